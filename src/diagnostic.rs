@@ -1,0 +1,250 @@
+//! The one type in which every stage says what is wrong.
+
+use std::fmt::{self, Display};
+use std::ops::Range;
+use std::path::Path;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+named! {
+    /// What kind of thing is wrong. The names are part of the JSON output.
+    pub enum Code {
+        AlsoMoved = "also-moved",
+        AmbiguousFigure = "ambiguous-figure",
+        BrokenLink = "broken-link",
+        DuplicateAddress = "duplicate-address",
+        EmptyField = "empty-field",
+        FailedVerdict = "failed-verdict",
+        FigureMismatch = "figure-mismatch",
+        FloorRounding = "floor-rounding",
+        FragileResult = "fragile-result",
+        HashMismatch = "hash-mismatch",
+        Incomparable = "incomparable",
+        InvalidCitation = "invalid-citation",
+        InvalidConfig = "invalid-config",
+        InvalidEvidence = "invalid-evidence",
+        InvalidPage = "invalid-page",
+        InvalidReceipt = "invalid-receipt",
+        InvalidReport = "invalid-report",
+        Io = "io",
+        LimitExceeded = "limit-exceeded",
+        MissingReceipt = "missing-receipt",
+        NewerSchema = "newer-schema",
+        NoMatch = "no-match",
+        NotRecorded = "not-recorded",
+        OtherJudge = "other-judge",
+        OutputRefused = "output-refused",
+        PartialJudgeCost = "partial-judge-cost",
+        RecomputeMismatch = "recompute-mismatch",
+        RowCount = "row-count",
+        SiteOutOfDate = "site-out-of-date",
+        StaleFigure = "stale-figure",
+        Template = "template",
+        UnamendedChange = "unamended-change",
+        UncheckedFigure = "unchecked-figure",
+        UnknownFact = "unknown-fact",
+        UnknownReport = "unknown-report",
+        UnpairedLift = "unpaired-lift",
+        UnsafeLink = "unsafe-link",
+        Usage = "usage",
+    }
+}
+
+/// A file as diagnostics name it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FileName {
+    /// Relative to the project's root, with forward slashes.
+    InProject(String),
+    /// As the user typed it.
+    AsTyped(String),
+}
+
+impl FileName {
+    pub fn typed(path: &Path) -> Self {
+        Self::AsTyped(path.display().to_string())
+    }
+
+    pub fn as_str(&self) -> &str {
+        let (Self::InProject(name) | Self::AsTyped(name)) = self;
+        name
+    }
+
+    pub fn join(&self, relative: &str) -> Self {
+        let joined = match self.as_str() {
+            "" | "." => relative.to_owned(),
+            base => format!("{}/{relative}", base.trim_end_matches('/')),
+        };
+        match self {
+            Self::InProject(_) => Self::InProject(joined),
+            Self::AsTyped(_) => Self::AsTyped(joined),
+        }
+    }
+}
+
+impl Display for FileName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// A place in a file. Lines and columns count from 1, columns in characters.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+    /// The line, or a window of it when it is long.
+    pub excerpt: String,
+    /// The bytes of `excerpt` to underline.
+    pub highlight: Range<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Location {
+    pub file: FileName,
+    pub position: Option<Position>,
+}
+
+impl From<&FileName> for Location {
+    fn from(file: &FileName) -> Self {
+        Self { file: file.clone(), position: None }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Hint {
+    Note(String),
+    Help(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub code: Code,
+    pub message: String,
+    pub location: Option<Box<Location>>,
+    /// The words under the highlighted text.
+    pub label: Option<String>,
+    pub hints: Vec<Hint>,
+    /// The fact that this is about.
+    pub key: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { severity, code, message, location: None, label: None, hints: Vec::new(), key: None }
+    }
+
+    pub fn error(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, message)
+    }
+
+    pub fn warning(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message)
+    }
+
+    pub fn io(action: &str, path: &Path, error: impl Display) -> Self {
+        Self::error(Code::Io, format!("cannot {action} {}: {error}", path.display()))
+    }
+
+    pub fn at(mut self, location: impl Into<Location>) -> Self {
+        self.location = Some(Box::new(location.into()));
+        self
+    }
+
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.hints.push(Hint::Note(note.into()));
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.hints.push(Hint::Help(help.into()));
+        self
+    }
+
+    pub fn key(mut self, key: impl Into<String>) -> Self {
+        self.key = Some(key.into());
+        self
+    }
+
+    /// Adds "did you mean" help if any of `known` is close to `typed`.
+    pub fn suggest<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(typed, known).as_slice() {
+            [] => self,
+            near => self.help(format!("did you mean `{}`?", near.join("` or `"))),
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub fn file(&self) -> Option<&FileName> {
+        self.location.as_ref().map(|location| &location.file)
+    }
+
+    pub fn position(&self) -> Option<&Position> {
+        self.location.as_ref()?.position.as_ref()
+    }
+}
+
+pub fn any_error(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(Diagnostic::is_error)
+}
+
+/// Up to three of `known` that are close to `typed`, closest first.
+fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    const LONGEST: usize = 300;
+    if typed.len() > LONGEST {
+        return Vec::new();
+    }
+    let typed = typed.to_lowercase();
+    let likeness =
+        |name: &str| strsim::normalized_damerau_levenshtein(&typed, &name.to_lowercase());
+    let mut scored: Vec<_> = known
+        .into_iter()
+        .filter(|name| name.len() <= LONGEST)
+        .map(|name| (likeness(name), name))
+        .filter(|(score, _)| *score >= 0.5)
+        .collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    scored.dedup();
+    let best = scored.first().map_or(0.0, |first| first.0);
+    scored.iter().take(3).filter(|(score, _)| best - score < 0.08).map(|(_, name)| *name).collect()
+}
+
+/// A fault that kept a command from running at all.
+#[derive(Debug)]
+pub struct Fatal(pub Diagnostic);
+
+impl Fatal {
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self(Diagnostic::error(Code::Usage, message))
+    }
+}
+
+impl From<Diagnostic> for Fatal {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(diagnostic)
+    }
+}

@@ -1,0 +1,85 @@
+//! Every verdict that anything can get, and the classes that group them.
+
+named! {
+    pub enum Label {
+        Improved = "improved",
+        Regressed = "regressed",
+        Mixed = "mixed",
+        NoSeparation = "no-separation",
+        NotEnoughDraws = "not-enough-draws",
+        Inconclusive = "inconclusive",
+        NotMeasured = "not-measured",
+        Refused = "refused",
+        Durable = "durable",
+        SubstrateDependent = "substrate-dependent",
+        TierDependent = "tier-dependent",
+        NoEffect = "no-effect",
+        Helps = "helps",
+        Hurts = "hurts",
+        Flat = "flat",
+        Priced = "priced",
+        Saving = "saving",
+        DriverOnly = "driver-only",
+        Passed = "passed",
+        Failed = "failed",
+        ResistsDrift = "resists-drift",
+        Converges = "converges",
+        WorseWithSkill = "worse-with-skill",
+        MismatchedScenario = "mismatched-scenario",
+        Suggestive = "suggestive",
+        /// A class: at least one case separated.
+        Separated = "separated",
+        /// A class: separated, with a lift at or above the floor.
+        Cleared = "cleared",
+        /// A class: anything that got a verdict.
+        Measured = "measured",
+    }
+}
+
+impl Label {
+    /// Whether something with `verdict` is counted under this label.
+    pub fn includes(self, verdict: Self) -> bool {
+        use Label::*;
+        match self {
+            Separated => {
+                matches!(verdict, Improved | Regressed | Mixed | Priced | Saving | DriverOnly)
+            }
+            Cleared => matches!(verdict, Priced | Saving),
+            Measured => !NotMeasured.includes(verdict),
+            NotMeasured => matches!(verdict, NotMeasured | Refused),
+            label => label == verdict,
+        }
+    }
+
+    pub fn is_class(self) -> bool {
+        matches!(self, Self::Separated | Self::Cleared | Self::Measured)
+    }
+
+    /// The classes that this label divides, narrowest first.
+    pub fn classes(self) -> impl Iterator<Item = Self> {
+        let member = if self == Self::Cleared { Self::Priced } else { self };
+        [Self::Cleared, Self::Separated, Self::Measured]
+            .into_iter()
+            .filter(move |class| *class != self && class.includes(member))
+    }
+
+    /// The verdict in a table.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::NoSeparation => "no separation detected",
+            Self::NotEnoughDraws => "not enough draws",
+            Self::NotMeasured => "not measured",
+            Self::NoEffect => "no effect",
+            Self::ResistsDrift => "resists drift",
+            Self::WorseWithSkill => "worse with the skill",
+            Self::MismatchedScenario => "mismatched scenario",
+            label => label.name(),
+        }
+    }
+
+    /// The verdict after a count: "3 improved", "1 with no separation detected".
+    pub fn after(self, count: usize) -> String {
+        let with = matches!(self, Self::NoSeparation | Self::NotEnoughDraws);
+        format!("{count} {}{}", if with { "with " } else { "" }, self.words())
+    }
+}

@@ -1,0 +1,107 @@
+//! Pass counts of repeated runs, and the cross-check of two harnesses.
+
+use std::cmp::Ordering;
+
+use super::Label;
+use crate::receipt::Mode;
+
+named! {
+    pub enum Harness {
+        /// One agent answers every turn at once, so it can see the later ones.
+        RolePlay = "role-play",
+        /// Each turn is answered with only the turns before it in view.
+        Sequential = "sequential",
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub name: String,
+    /// Absent when the run got no judgement.
+    pub passed: Option<bool>,
+    /// The checks inside the run, each by its segments in keys, and whether it held.
+    pub checks: Vec<(String, bool)>,
+}
+
+impl Run {
+    pub fn verdict(&self) -> Label {
+        match self.passed {
+            Some(true) => Label::Passed,
+            Some(false) => Label::Failed,
+            None => Label::NotMeasured,
+        }
+    }
+}
+
+/// The runs of one scenario under one harness and arm.
+#[derive(Debug, Clone)]
+pub struct Series {
+    pub harness: Option<Harness>,
+    pub arm: Option<Mode>,
+    pub runs: Vec<Run>,
+}
+
+impl Series {
+    pub fn count(&self, verdict: Label) -> usize {
+        self.runs.iter().filter(|run| verdict.includes(run.verdict())).count()
+    }
+
+    /// The share of judged runs that passed.
+    pub fn rate(&self) -> Option<f64> {
+        let measured = self.count(Label::Measured);
+        (measured > 0).then(|| self.count(Label::Passed) as f64 / measured as f64)
+    }
+
+    /// Puts the runs in order of name, with run 2 before run 10.
+    pub fn sort(&mut self) {
+        self.runs.sort_by(|a, b| (a.name.len(), &a.name).cmp(&(b.name.len(), &b.name)));
+    }
+
+    pub fn title(&self) -> String {
+        let parts = [self.harness.map(Harness::name), self.arm.map(Mode::words)];
+        let title = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        if title.is_empty() { "runs".to_owned() } else { title }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Scenario {
+    pub name: String,
+    /// Its segments in keys.
+    pub key: String,
+    pub series: Vec<Series>,
+    /// The files that it was read from.
+    pub files: Vec<String>,
+}
+
+impl Scenario {
+    /// The with-skill rate minus the baseline's, under one harness.
+    pub fn delta(&self, harness: Option<Harness>) -> Option<f64> {
+        let rate =
+            |arm| self.series.iter().find(|s| s.harness == harness && s.arm == Some(arm))?.rate();
+        Some(rate(Mode::WithSkill)? - rate(Mode::Baseline)?)
+    }
+
+    /// Whether it comes from a trial log, and so has a drift verdict.
+    pub fn is_logged(&self) -> bool {
+        self.series.iter().any(|series| series.harness.is_some())
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.series.iter().flat_map(|series| &series.runs)
+    }
+
+    /// The drift verdict: trusted only where both harnesses agree.
+    pub fn cross_check(&self) -> Label {
+        let direction = |harness| self.delta(Some(harness))?.partial_cmp(&0.0);
+        match (direction(Harness::RolePlay), direction(Harness::Sequential)) {
+            (Some(a), Some(b)) if a != b => Label::MismatchedScenario,
+            (Some(Ordering::Greater), Some(_)) => Label::ResistsDrift,
+            (Some(Ordering::Equal), Some(_)) => Label::Converges,
+            (Some(Ordering::Less), Some(_)) => Label::WorseWithSkill,
+            (None, None) => Label::NotMeasured,
+            (Some(Ordering::Greater), None) | (None, Some(Ordering::Greater)) => Label::Suggestive,
+            _ => Label::Inconclusive,
+        }
+    }
+}

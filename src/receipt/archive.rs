@@ -1,0 +1,142 @@
+//! A folder of receipts and other evidence.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+
+use super::{Receipt, verify};
+use crate::diagnostic::{Code, Diagnostic, FileName, any_error};
+use crate::files::{Walk, extension};
+use crate::progress::Progress;
+use crate::source::Source;
+
+/// What a file in the archive turned out to be.
+#[derive(Debug)]
+pub enum Held {
+    Receipt(Arc<Receipt>),
+    Evidence,
+    /// Already reported. Whatever rests on it is passed over without further errors.
+    Faulty,
+}
+
+/// The first file that holds a receipt.
+#[derive(Debug)]
+pub struct Original {
+    pub receipt: Arc<Receipt>,
+    pub path: String,
+    digest: Option<[u8; 32]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Load<'a> {
+    /// Whether to remember what each file held, so that it can be published later.
+    pub publish: bool,
+    pub progress: &'a Progress,
+}
+
+#[derive(Debug)]
+pub struct Archive {
+    folder: PathBuf,
+    pub name: FileName,
+    /// Every file, sorted by its path below the folder.
+    files: Vec<(String, Held)>,
+    by_hash: BTreeMap<String, Original>,
+}
+
+impl Archive {
+    pub fn load(walk: &Walk, load: Load, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let paths = if walk.folder.exists() { walk.files(diagnostics) } else { Vec::new() };
+        let mut archive = Self {
+            folder: walk.folder.to_owned(),
+            name: walk.name.clone(),
+            files: Vec::with_capacity(paths.len()),
+            by_hash: BTreeMap::new(),
+        };
+        load.progress.start("verifying", paths.len());
+        let read: Vec<_> = paths
+            .into_par_iter()
+            .map(|path| {
+                let mut found = Vec::new();
+                let verified = archive.verify(&path, load.publish, &mut found);
+                load.progress.step();
+                (path, verified, found)
+            })
+            .collect();
+        for (path, verified, mut found) in read {
+            let held = match verified {
+                Some((receipt, digest)) => {
+                    let original = archive.by_hash.entry(receipt.hash.clone());
+                    let original = original.or_insert_with(|| Original {
+                        receipt,
+                        path: path.clone(),
+                        digest,
+                    });
+                    Held::Receipt(Arc::clone(&original.receipt))
+                }
+                None if any_error(&found) => Held::Faulty,
+                None => Held::Evidence,
+            };
+            archive.files.push((path, held));
+            diagnostics.append(&mut found);
+        }
+        archive
+    }
+
+    fn verify(
+        &self,
+        path: &str,
+        publish: bool,
+        found: &mut Vec<Diagnostic>,
+    ) -> Option<(Arc<Receipt>, Option<[u8; 32]>)> {
+        if extension(path) != "json" {
+            return None;
+        }
+        let source =
+            self.read(path, Code::InvalidReceipt).map_err(|error| found.push(error)).ok()?;
+        let receipt = verify(&source, found)?;
+        Some((Arc::new(receipt), publish.then(|| Sha256::digest(&source.text).into())))
+    }
+
+    pub fn read(&self, path: &str, code: Code) -> Result<Source, Diagnostic> {
+        Source::read(&self.folder.join(path), self.name.join(path), code)
+    }
+
+    /// The text of a receipt, read again and proven to be the text that was verified.
+    pub fn verified_text(&self, original: &Original) -> Result<String, Diagnostic> {
+        let source = self.read(&original.path, Code::InvalidReceipt)?;
+        if original.digest != Some(Sha256::digest(&source.text).into()) {
+            let message =
+                "this receipt changed after it was verified, while the site was being built";
+            return Err(Diagnostic::error(Code::HashMismatch, message).at(&source.name));
+        }
+        Ok(source.text)
+    }
+
+    /// The files whose path starts with `prefix`.
+    pub fn files_under(&self, prefix: &str) -> &[(String, Held)] {
+        let rest = &self.files[self.files.partition_point(|(path, _)| path.as_str() < prefix)..];
+        &rest[..rest.partition_point(|(path, _)| path.starts_with(prefix))]
+    }
+
+    /// Every distinct receipt, in order of hash.
+    pub fn originals(&self) -> impl ExactSizeIterator<Item = &Original> {
+        self.by_hash.values()
+    }
+
+    pub fn with_prefix(&self, prefix: &str) -> impl Iterator<Item = &Original> {
+        let prefix = prefix.to_owned();
+        let later = self.by_hash.range(prefix.clone()..);
+        later.take_while(move |(hash, _)| hash.starts_with(&prefix)).map(|(_, original)| original)
+    }
+
+    pub fn get(&self, hash: &str) -> Option<&Original> {
+        self.by_hash.get(hash)
+    }
+
+    pub fn has_faults(&self) -> bool {
+        self.files.iter().any(|(_, held)| matches!(held, Held::Faulty))
+    }
+}
