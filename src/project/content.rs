@@ -1,0 +1,170 @@
+//! Finding and reading everything under `reports/`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::spec::ReportSpec;
+use super::{FrontMatter, Page, PageKind, Project, toml_text};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::files::extension;
+use crate::source::Source;
+use crate::text::segment;
+
+/// The words that structure keys and addresses.
+const RESERVED: [&str; 25] = [
+    "r",
+    "site",
+    "none",
+    "tally",
+    "skill",
+    "case",
+    "cases",
+    "rows",
+    "runs",
+    "column",
+    "figure",
+    "floor",
+    "rule",
+    "date",
+    "verdict",
+    "scenario",
+    "expectation",
+    "control",
+    "essays",
+    "pages",
+    "page",
+    "published",
+    "delta",
+    "resolution",
+    "draws-needed",
+];
+
+/// Why `name` cannot be a report's id or the name of one of its parts.
+pub fn name_fault(name: &str) -> Option<String> {
+    if RESERVED.contains(&name) {
+        Some(format!("`{name}` is one of the words that structure fact keys"))
+    } else {
+        (segment(name) != name)
+            .then(|| format!("`{name}` may hold only letters, digits, `-`, `_` and an inner `.`"))
+    }
+}
+
+#[derive(Debug)]
+pub struct ReportSource {
+    pub id: String,
+    pub page: Page,
+    pub spec: ReportSpec,
+}
+
+#[derive(Debug, Default)]
+pub struct Content {
+    pub reports: Vec<ReportSource>,
+    /// Reports whose file has already been reported as faulty.
+    pub faulty: BTreeSet<String>,
+    /// Essays and plain pages.
+    pub pages: Vec<Page>,
+    /// The addresses of pages that have already been reported as faulty.
+    pub faulty_pages: BTreeSet<String>,
+    /// Files beside a report, which are published beside its page. Paths are below `reports/`.
+    pub assets: Vec<String>,
+    /// The names of the files in each report's `published/` folder.
+    pub published: BTreeMap<String, Vec<String>>,
+}
+
+enum Loaded {
+    Report(Box<ReportSource>),
+    Page(Box<Page>),
+}
+
+impl Content {
+    pub fn load(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let folder = &project.reports;
+        let paths =
+            if folder.path.exists() { project.walk(folder).files(diagnostics) } else { Vec::new() };
+        let mut content = Self::default();
+        let mut pages = Vec::new();
+        for path in &paths {
+            let markdown = matches!(&*extension(path), "md" | "markdown");
+            if let Some(kind) = PageKind::of_source(path) {
+                pages.push((kind, path));
+                continue;
+            }
+            match path.split('/').collect::<Vec<_>>()[..] {
+                [.., "README.md"] => {}
+                [id, "published", file] => content.published.entry(id.to_owned()).or_default().push(file.to_owned()),
+                _ if markdown => diagnostics.push(
+                    Diagnostic::error(Code::InvalidPage, "this file is in no place that makes a page")
+                        .at(&folder.name.join(path))
+                        .help("use reports/<id>/index.md, reports/essays/<slug>.md or reports/pages/<slug>.md"),
+                ),
+                [_, _, ..] => content.assets.push(path.clone()),
+                _ => {}
+            }
+        }
+        let loaded: Vec<_> =
+            pages.par_iter().map(|(kind, path)| read(project, kind, path)).collect();
+        for ((kind, _), loaded) in pages.into_iter().zip(loaded) {
+            match loaded {
+                Ok(Loaded::Report(report)) if project.drafts || !report.page.draft => {
+                    content.reports.push(*report)
+                }
+                Ok(Loaded::Page(page)) if project.drafts || !page.draft => {
+                    content.pages.push(*page)
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    content.faulty.extend(kind.report().map(str::to_owned));
+                    content.faulty_pages.insert(kind.address());
+                    diagnostics.push(error);
+                }
+            }
+        }
+        let ids: BTreeSet<&str> = content.reports.iter().map(|report| report.id.as_str()).collect();
+        content.assets.retain(|path| path.split('/').next().is_some_and(|id| ids.contains(id)));
+        content
+    }
+}
+
+fn read(project: &Project, kind: &PageKind, path: &str) -> Result<Loaded, Diagnostic> {
+    let code = if kind.report().is_some() { Code::InvalidReport } else { Code::InvalidPage };
+    let source =
+        Source::read(&project.reports.path.join(path), project.reports.name.join(path), code)?;
+    Ok(match kind.report() {
+        Some(id) => Loaded::Report(Box::new(ReportSource::parse(id, source)?)),
+        None => Loaded::Page(Box::new(Page::parse(kind.clone(), source)?)),
+    })
+}
+
+impl ReportSource {
+    pub fn parse(id: &str, source: Source) -> Result<Self, Diagnostic> {
+        let code = Code::InvalidReport;
+        if let Some(fault) = name_fault(id) {
+            let error = Diagnostic::error(
+                code,
+                format!("this folder's name cannot be a report's id: {fault}"),
+            );
+            return Err(error.at(&source.name));
+        }
+        let front = FrontMatter::of_project_page(&source, code)?.ok_or_else(|| {
+            source
+                .error(code, 0..0, "this report has no front matter")
+                .help("`driftpress new` writes a first version")
+        })?;
+        let spec: ReportSpec = toml_text::parse(&source, front.settings, code)?;
+        let of_comparisons =
+            spec.comparison.iter().flat_map(|c| c.title.iter().chain(c.allow.values()));
+        let page = Page {
+            kind: PageKind::Report(id.to_owned()),
+            source,
+            body: front.body,
+            title: Some(spec.title.clone()),
+            description: spec.description.clone(),
+            captions: spec.allow.values().chain(of_comparisons).cloned().collect(),
+            date: Some(spec.date.0),
+            author: spec.author.clone(),
+            draft: spec.draft,
+        };
+        Ok(Self { id: id.to_owned(), page, spec })
+    }
+}

@@ -1,0 +1,135 @@
+//! A project on disk: its configuration, and the reports and pages that it holds.
+
+mod config;
+mod content;
+mod link;
+mod page;
+pub mod spec;
+mod toml_text;
+
+use std::path::{Path, PathBuf};
+
+pub use config::{BaseUrl, Config};
+pub use content::{Content, ReportSource, name_fault};
+pub use link::Target;
+pub use page::{FrontMatter, Inline, Page, PageKind};
+
+use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};
+use crate::files::{self, Walk};
+use crate::source::Source;
+
+pub const CONFIG_FILE: &str = "driftpress.toml";
+
+/// What the command line says about where a project is and what belongs to it.
+#[derive(Debug, Clone, Default)]
+pub struct Selection {
+    pub root: Option<PathBuf>,
+    pub receipts: Option<PathBuf>,
+    pub base_url: Option<BaseUrl>,
+    pub drafts: bool,
+}
+
+impl Selection {
+    /// The given root, or the nearest folder upward with a configuration.
+    pub fn find_root(&self) -> Option<PathBuf> {
+        let here = std::env::current_dir().ok();
+        let upward = || {
+            here?.ancestors().find(|folder| folder.join(CONFIG_FILE).is_file()).map(Path::to_owned)
+        };
+        self.root.as_deref().map(files::resolve).or_else(upward)
+    }
+}
+
+#[derive(Debug)]
+pub struct Project {
+    pub root: PathBuf,
+    pub config: Config,
+    pub config_source: Source,
+    pub receipts: Folder,
+    pub reports: Folder,
+    pub templates: Folder,
+    pub drafts: bool,
+    /// Where symbolic links may lead.
+    homes: [PathBuf; 2],
+}
+
+#[derive(Debug)]
+pub struct Folder {
+    pub path: PathBuf,
+    pub name: FileName,
+}
+
+impl Project {
+    pub fn open(selection: &Selection) -> Result<Self, Fatal> {
+        let root = selection
+            .find_root()
+            .filter(|root| root.join(CONFIG_FILE).exists())
+            .ok_or_else(|| {
+                let place =
+                    selection.root.as_ref().map_or("this folder or any above it".into(), |root| {
+                        root.display().to_string()
+                    });
+                Diagnostic::error(Code::Usage, format!("there is no {CONFIG_FILE} in {place}"))
+                    .help("start a project with `driftpress init`, or name one with --root")
+            })?;
+        let name = FileName::InProject(CONFIG_FILE.to_owned());
+        let config_source = Source::read(&root.join(CONFIG_FILE), name, Code::InvalidConfig)?;
+        let mut config = Config::parse(&config_source)?;
+        if let Some(base_url) = &selection.base_url {
+            config.published_at = Some(std::mem::replace(&mut config.base_url, base_url.clone()));
+        }
+        let inside = |name: &str| Folder {
+            path: root.join(name),
+            name: FileName::InProject(name.to_owned()),
+        };
+        let receipts = match &selection.receipts {
+            Some(path) => Folder { path: path.clone(), name: FileName::typed(path) },
+            None => inside(config.receipts.as_deref().unwrap_or("receipts")),
+        };
+        if (selection.receipts.is_some() || config.receipts.is_some()) && !receipts.path.is_dir() {
+            let message = format!("the receipts folder {} does not exist", receipts.name);
+            return Err(Diagnostic::error(Code::Io, message)
+                .help("name it with --receipts DIR")
+                .into());
+        }
+        let homes = [files::resolve(&root), files::resolve(&receipts.path)];
+        let (reports, templates) = (inside("reports"), inside("templates"));
+        for folder in [&reports.path, &templates.path, &templates.path.join("static")] {
+            if !homes.iter().any(|home| files::resolve(folder).starts_with(home)) {
+                let message = format!(
+                    "{} is a symbolic link that leads outside the project",
+                    folder.display()
+                );
+                return Err(Diagnostic::error(Code::UnsafeLink, message).into());
+            }
+        }
+        Ok(Self {
+            root,
+            config,
+            config_source,
+            receipts,
+            reports,
+            templates,
+            drafts: selection.drafts,
+            homes,
+        })
+    }
+
+    pub fn walk<'a>(&'a self, folder: &'a Folder) -> Walk<'a> {
+        Walk {
+            folder: &folder.path,
+            name: &folder.name,
+            allowed: &self.homes,
+            drafts: self.drafts,
+            hidden: false,
+        }
+    }
+
+    pub fn output(&self) -> PathBuf {
+        self.root.join(self.config.output.as_deref().unwrap_or("site"))
+    }
+
+    pub fn source_folders(&self) -> [&Folder; 3] {
+        [&self.receipts, &self.reports, &self.templates]
+    }
+}

@@ -1,0 +1,161 @@
+//! A column: the files that a report's globs name.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use globset::GlobBuilder;
+use toml::Spanned;
+
+use super::{Reader, all, trial_files};
+use crate::diagnostic::Code;
+use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType, Several};
+use crate::reading::Scenario;
+use crate::receipt::{Held, Receipt};
+use crate::text::{distinct, listed};
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    pub receipt: Arc<Receipt>,
+    pub path: String,
+    /// The N of the nearest `run-N` folder above the file.
+    pub run: Option<u32>,
+}
+
+/// Holds either receipts or trials.
+#[derive(Debug)]
+pub struct Column {
+    pub name: Arc<str>,
+    pub span: std::ops::Range<usize>,
+    pub entries: Vec<Entry>,
+    pub scenarios: Vec<Scenario>,
+}
+
+impl Column {
+    pub(super) fn read(
+        spec: &ColumnSpec,
+        report: &ReportSpec,
+        reader: &mut Reader,
+    ) -> Option<Self> {
+        let name = spec.name.get_ref().as_str();
+        let globs = matches(&spec.files, reader)?;
+        let is_receipt = |file: &&(String, Held)| matches!(file.1, Held::Receipt(_));
+        let mut column = Self {
+            name: name.into(),
+            span: spec.files.span(),
+            entries: Vec::new(),
+            scenarios: Vec::new(),
+        };
+        if may_hold_trials(report) && !globs.iter().flatten().any(is_receipt) {
+            if let Some(model) = &spec.model {
+                return reader.fail(
+                    reader.invalid(
+                        model.span(),
+                        "`model` narrows receipts, and this column has none",
+                    ),
+                );
+            }
+            let paths = distinct(globs.iter().flatten().map(|(path, _)| path.as_str()));
+            column.scenarios = trial_files::read(name, &paths, reader)?;
+            return Some(column);
+        }
+
+        let mut seen = HashSet::new();
+        let wanted = spec.model.as_ref().map(Spanned::get_ref);
+        all(spec.files.get_ref().as_slice().iter().zip(&globs).map(|(glob, files)| {
+            let entries = files.iter().filter_map(|(path, held)| match held {
+                Held::Receipt(receipt) => Some(Entry {
+                    receipt: Arc::clone(receipt),
+                    path: path.clone(),
+                    run: run_of(path),
+                }),
+                _ => None,
+            });
+            let (kept, others): (Vec<_>, Vec<_>) =
+                entries.partition(|entry| wanted.is_none_or(|model| entry.receipt.model == *model));
+            if kept.is_empty() {
+                let models = distinct(others.iter().map(|entry| entry.receipt.model.as_str()));
+                return reader.fail(match spec.model.as_ref().filter(|_| !models.is_empty()) {
+                    Some(model) => reader
+                        .source
+                        .error(
+                            Code::NoMatch,
+                            model.span(),
+                            format!("`{glob}` matches no receipt of {}", model.get_ref()),
+                        )
+                        .note(format!("its receipts are of {}", listed(&models))),
+                    None => reader.source.error(
+                        Code::NoMatch,
+                        spec.files.span(),
+                        format!("`{glob}` matches files, but no receipt"),
+                    ),
+                });
+            }
+            column
+                .entries
+                .extend(kept.into_iter().filter(|entry| seen.insert(Arc::as_ptr(&entry.receipt))));
+            Some(())
+        }))?;
+        Some(column)
+    }
+
+    pub fn holds_trials(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub fn models(&self) -> Vec<&str> {
+        distinct(self.entries.iter().map(|entry| entry.receipt.model.as_str()))
+    }
+}
+
+fn may_hold_trials(report: &ReportSpec) -> bool {
+    let mut readings =
+        report.comparison.iter().map(|comparison| comparison.reading).chain([report.reading]);
+    matches!(report.kind.get_ref(), ReportType::InstrumentComparison | ReportType::DriftEval)
+        || readings.any(|reading| reading == Some(Reading::Trials))
+}
+
+fn run_of(path: &str) -> Option<u32> {
+    path.rsplit('/').skip(1).find_map(|folder| folder.strip_prefix("run-")?.parse().ok())
+}
+
+/// The files that each glob matches. Nothing if one matches no file, or a faulty one.
+pub(super) fn matches<'a>(
+    globs: &Spanned<Several>,
+    reader: &mut Reader<'a>,
+) -> Option<Vec<Vec<&'a (String, Held)>>> {
+    let (archive, span) = (reader.archive, globs.span());
+    if globs.get_ref().as_slice().is_empty() {
+        return reader.fail(reader.invalid(span, "this list names no file"));
+    }
+    all(globs.get_ref().as_slice().iter().map(|typed| {
+        let glob = typed.replace('\\', "/");
+        let glob = glob.trim_start_matches("./");
+        if glob.starts_with('/') || glob.split('/').any(|part| part == "..") {
+            return reader.fail(reader.invalid(span.clone(), format!("`{typed}` leads outside the receipts folder")));
+        }
+        let files: Vec<_> = match select(glob, archive.files_under(glob.split(['*', '?', '[', '{']).next().unwrap_or_default())) {
+            Ok(files) => files,
+            Err(error) => return reader.fail(reader.invalid(span.clone(), format!("`{typed}` is not a glob: {}", error.kind()))),
+        };
+        if files.is_empty() {
+            let error = reader.source.error(Code::NoMatch, span.clone(), format!("`{typed}` matches no file in {}", archive.name));
+            return reader.fail(if glob.contains("-draft/") {
+                error.help("folders named *-draft are read only with --drafts")
+            } else if archive.files_under("").is_empty() {
+                error.help("that folder is empty or missing; name another with --receipts DIR")
+            } else {
+                error.note("globs start below the receipts folder; `*` does not cross a `/`, and `**` does")
+            });
+        }
+        (!files.iter().any(|(_, held)| matches!(held, Held::Faulty))).then_some(files)
+    }))
+}
+
+fn select<'a>(
+    glob: &str,
+    files: &'a [(String, Held)],
+) -> Result<Vec<&'a (String, Held)>, globset::Error> {
+    let mut set = globset::GlobSetBuilder::new();
+    let set = set.add(GlobBuilder::new(glob).literal_separator(true).build()?).build()?;
+    Ok(files.iter().filter(|(path, _)| set.is_match(path)).collect())
+}

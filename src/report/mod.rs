@@ -1,0 +1,166 @@
+//! Reports: front matter and receipts in, rows and tallies out.
+
+mod caution;
+mod column;
+mod comparison;
+mod evidence;
+mod figure;
+mod fragile;
+mod pairing;
+mod plan;
+mod still;
+mod tally;
+mod trial_files;
+mod trial_log;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use caution::Caution;
+pub use column::{Column, Entry};
+pub use comparison::{Comparison, Row};
+pub use figure::{Definition, Figure, Operator};
+pub use pairing::RowId;
+pub use plan::{Plan, Rollup};
+pub use still::{Constancy, Stillness};
+pub use tally::{Tally, Unit};
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::project::spec::ReportType;
+use crate::project::{Page, ReportSource, name_fault};
+use crate::receipt::{Archive, Receipt};
+use crate::source::Source;
+use crate::text::distinct;
+
+#[derive(Debug)]
+pub struct Report {
+    pub id: String,
+    pub kind: ReportType,
+    pub date: chrono::NaiveDate,
+    pub columns: Vec<Column>,
+    pub headline: Comparison,
+    pub others: Vec<Comparison>,
+    pub figures: Vec<Figure>,
+    pub cautions: Vec<Caution>,
+    /// The hash of each file that is read but is no receipt, by its path.
+    pub evidence: BTreeMap<String, String>,
+}
+
+/// What reading one report needs, and what it finds.
+struct Reader<'a> {
+    source: &'a Source,
+    archive: &'a Archive,
+    evidence: BTreeMap<String, String>,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
+        self.diagnostics.push(error);
+        None
+    }
+
+    fn invalid(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
+        self.source.error(Code::InvalidReport, span, message)
+    }
+
+    /// Checks that names can be parts of keys, and that no two are alike.
+    fn check_names<'n>(
+        &mut self,
+        what: &str,
+        names: impl Iterator<Item = &'n toml::Spanned<String>>,
+    ) -> Option<()> {
+        let mut seen = std::collections::HashSet::new();
+        all(names.map(|name| {
+            // Figures have a namespace of their own, so no word is reserved there.
+            let fault = name_fault(name.get_ref()).filter(|_| {
+                what != "figure" || crate::text::segment(name.get_ref()) != **name.get_ref()
+            });
+            match fault.or_else(|| {
+                (!seen.insert(name.get_ref())).then(|| format!("another {what} has it"))
+            }) {
+                Some(fault) => self.fail(
+                    self.invalid(name.span(), format!("a {what} cannot have this name: {fault}")),
+                ),
+                None => Some(()),
+            }
+        }))
+        .map(drop)
+    }
+}
+
+/// Like collecting into an `Option`, but goes on after a failure so that every fault is reported.
+fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+    items.collect::<Vec<_>>().into_iter().collect()
+}
+
+impl Report {
+    /// Reads a report. Gives nothing if it, or a file that it rests on, has been reported as faulty.
+    pub fn read(
+        written: &ReportSource,
+        archive: &Archive,
+        judge: Option<&str>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let ReportSource { id, page: Page { source, .. }, spec } = written;
+        let reader = &mut Reader { source, archive, evidence: BTreeMap::new(), diagnostics };
+        let names = [
+            reader.check_names("column", spec.column.iter().map(|column| &column.name)),
+            reader.check_names(
+                "comparison",
+                spec.comparison.iter().map(|comparison| &comparison.name),
+            ),
+            reader.check_names("figure", spec.figure.iter().map(|figure| &figure.name)),
+        ];
+        all(names.into_iter())?;
+        let columns = all(spec.column.iter().map(|column| Column::read(column, spec, reader)));
+        let figures = all(spec.figure.iter().map(|figure| Figure::read(figure, reader)));
+        let columns = columns?;
+        let plans = plan::plans(spec, &columns, reader)?;
+        let comparisons = plans.into_iter().enumerate().map(|(place, plan)| {
+            let key = if place == 0 { id.clone() } else { format!("{id}/{}", plan.name) };
+            Comparison::read(key, plan, &columns, reader)
+        });
+        let mut comparisons = all(comparisons)?.into_iter();
+        let mut report = Self {
+            id: id.clone(),
+            kind: *spec.kind.get_ref(),
+            date: spec.date.0,
+            headline: comparisons.next()?,
+            others: comparisons.collect(),
+            columns,
+            figures: figures?,
+            cautions: Vec::new(),
+            evidence: std::mem::take(&mut reader.evidence),
+        };
+        all(report.untallied().map(|column| pairing::index(&[column], true, reader)))?;
+        report.cautions = caution::cautions(&report, judge);
+        Some(report)
+    }
+
+    pub fn comparisons(&self) -> impl Iterator<Item = &Comparison> {
+        [&self.headline].into_iter().chain(&self.others)
+    }
+
+    /// Every receipt of every column, once.
+    pub fn receipts(&self) -> Vec<&Arc<Receipt>> {
+        let mut seen = std::collections::HashSet::new();
+        let entries = self.columns.iter().flat_map(|column| &column.entries);
+        entries.map(|entry| &entry.receipt).filter(|receipt| seen.insert(&receipt.hash)).collect()
+    }
+
+    /// The columns that are shown and citable, but in no comparison.
+    pub fn untallied(&self) -> impl Iterator<Item = &Column> {
+        let used = distinct(self.comparisons().flat_map(|comparison| &comparison.plan.columns));
+        self.columns
+            .iter()
+            .enumerate()
+            .filter(move |(place, _)| !used.contains(&place))
+            .map(|(_, column)| column)
+    }
+
+    pub fn address(&self) -> String {
+        format!("reports/{}/", self.id)
+    }
+}

@@ -1,0 +1,260 @@
+//! What each comparison is to do: a report type's preset, with the front matter's overrides.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use toml::Spanned;
+
+use super::{Column, Reader, Unit, all};
+use crate::project::Inline;
+use crate::project::spec::{Allowance, ComparisonSpec, Reading, ReportSpec, ReportType, TallyOver};
+use crate::reading::{ControlKind, DEFAULT_FLOOR, Label, Rule, RuleKind};
+
+/// How a row gets its verdict.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rollup {
+    Release,
+    /// With the type's word for a benefit that depends on the side.
+    Durability(Label),
+    Value,
+    /// The receipt's own verdict.
+    Own,
+    /// None: runs are counted.
+    Runs,
+    CrossCheck,
+}
+
+impl Rollup {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Release => {
+                "A row is improved if its separated cases all moved up, regressed if they all moved down, \
+                 and mixed if some moved each way."
+            }
+            Self::Durability(_) => {
+                "Each receipt is read alone: the skill helps if cases separate only upward, and hurts if only \
+                 downward. A skill is regressed if it hurts on any side, durable if it helps on every side, and has \
+                 no effect if no case separates on any. Otherwise it depends on the side. Scores are never compared \
+                 across sides."
+            }
+            Self::Value => {
+                "A cell clears if a case separates and its lift is at or above the floor. It is then a saving if \
+                 calls cost less with the skill, and priced if not. With a separated case but a smaller lift it is \
+                 driver-only. Costs are list prices from the receipt's own snapshot, without the judge. \
+                 Accuracy, cost and latency are never one score."
+            }
+            Self::Own => {
+                "Each receipt is read alone. It is regressed if any case separates downward, and otherwise improved \
+                 if one separates upward. Repeated runs are never pooled."
+            }
+            Self::Runs => {
+                "A run passes or fails as the instrument that made it says. A run with no judgement is not measured. \
+                 These counts are on a scale of their own, and are not ranked against any other."
+            }
+            Self::CrossCheck => {
+                "Δ is the share of runs that held with the skill, minus the share without it; a run with no judgement \
+                 is in neither. Under both harnesses, a positive Δ resists drift, a level one converges and a negative \
+                 one is worse with the skill. If the two disagree, the scenario is mismatched. One harness alone is \
+                 suggestive if positive, and otherwise inconclusive."
+            }
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub name: String,
+    pub title: Option<Inline>,
+    pub kind: ReportType,
+    pub reading: Reading,
+    /// Places in the report's columns. For a change: from, then to.
+    pub columns: Vec<usize>,
+    pub rule: Rule,
+    pub rollup: Rollup,
+    pub unit: Unit,
+    /// What one row is.
+    pub row_unit: Unit,
+    pub control: ControlKind,
+    pub allow: BTreeMap<Allowance, Inline>,
+    pub rows: Option<Spanned<usize>>,
+    /// Where to point at the comparison as a whole.
+    pub span: Range<usize>,
+}
+
+impl Plan {
+    /// Whether a row sets receipts of several columns side by side.
+    pub fn is_paired(&self) -> bool {
+        self.reading == Reading::Change || matches!(self.rollup, Rollup::Durability(_))
+    }
+
+    /// Whether the model is part of what identifies a row.
+    pub fn by_model(&self) -> bool {
+        self.row_unit == Unit::Cells
+    }
+}
+
+/// The plans of a report's comparisons; the first is the headline.
+pub(super) fn plans(
+    spec: &ReportSpec,
+    columns: &[Column],
+    reader: &mut Reader,
+) -> Option<Vec<Plan>> {
+    if columns.is_empty() {
+        let error = reader.invalid(spec.kind.span(), "this report has no column");
+        return reader.fail(error.help("add a [[column]] with a `name` and `files`"));
+    }
+    if !spec.comparison.is_empty() {
+        let plans = spec.comparison.iter().enumerate().map(|(place, comparison)| {
+            let named = named_columns(comparison, columns, reader)?;
+            plan(spec, Some(comparison), place == 0, named, columns, reader)
+        });
+        return all(plans);
+    }
+    // Receipts and another instrument's results never share a comparison.
+    let (trials, receipts): (Vec<_>, Vec<_>) =
+        (0..columns.len()).partition(|&place| columns[place].holds_trials());
+    let groups = [receipts, trials].into_iter().filter(|group| !group.is_empty()).enumerate();
+    all(groups.map(|(place, group)| plan(spec, None, place == 0, group, columns, reader)))
+}
+
+fn named_columns(
+    spec: &ComparisonSpec,
+    columns: &[Column],
+    reader: &mut Reader,
+) -> Option<Vec<usize>> {
+    let names: Vec<(&String, Range<usize>)> =
+        match (&spec.from, &spec.to, &spec.of) {
+            (Some(from), Some(to), None) => {
+                vec![(from.get_ref(), from.span()), (to.get_ref(), to.span())]
+            }
+            (None, None, Some(of)) if !of.get_ref().as_slice().is_empty() => {
+                of.get_ref().as_slice().iter().map(|name| (name, of.span())).collect()
+            }
+            _ => {
+                return reader.fail(reader.invalid(
+                    spec.name.span(),
+                    "a comparison needs either `from` and `to`, or `of`",
+                ));
+            }
+        };
+    all(names.iter().enumerate().map(|(place, (name, span))| {
+        if names[..place].iter().any(|(earlier, _)| earlier == name) {
+            return reader.fail(
+                reader.invalid(span.clone(), format!("this comparison names `{name}` twice")),
+            );
+        }
+        columns.iter().position(|column| *column.name == ***name).or_else(|| {
+            let error = reader.invalid(span.clone(), format!("there is no column named `{name}`"));
+            reader.fail(error.suggest(name, columns.iter().map(|column| &*column.name)))
+        })
+    }))
+}
+
+fn plan(
+    report: &ReportSpec,
+    own: Option<&ComparisonSpec>,
+    headline: bool,
+    places: Vec<usize>,
+    columns: &[Column],
+    reader: &mut Reader,
+) -> Option<Plan> {
+    use ReportType::*;
+    let kind = *report.kind.get_ref();
+    let span = own.map_or(report.kind.span(), |own| own.name.span());
+    let trials = places.iter().filter(|&&place| columns[place].holds_trials()).count();
+    let directed = own.map(|own| own.from.is_some());
+    let reading = own
+        .and_then(|own| own.reading)
+        .or(report.reading.filter(|_| headline))
+        .unwrap_or(match (kind, directed) {
+            _ if trials > 0 => Reading::Trials,
+            (DriftEval, _) => Reading::Trials,
+            (SubstrateDurability | CapabilityGap, _) => Reading::Lift,
+            (_, Some(true)) | (ReleaseDrift | RevisionDrift, None) => Reading::Change,
+            _ => Reading::Lift,
+        });
+    let rule_kind = own.and_then(|own| own.rule).or(report.rule).unwrap_or(RuleKind::Bands);
+    let floor = own.and_then(|own| own.floor.as_ref()).or(report.floor.as_ref());
+    if let Some(floor) = floor.filter(|floor| !(0.0..=1.0).contains(floor.get_ref())) {
+        return reader
+            .fail(reader.invalid(floor.span(), "the floor is a move in score, from 0 to 1"));
+    }
+    let scenarios = || places.iter().flat_map(|&place| &columns[place].scenarios);
+    let logged = scenarios().filter(|scenario| scenario.is_logged()).count();
+    let rollup = match (reading, kind) {
+        (Reading::Trials, _) if logged > 0 => Rollup::CrossCheck,
+        (Reading::Trials, _) => Rollup::Runs,
+        (Reading::Lift, SubstrateDurability) => Rollup::Durability(Label::SubstrateDependent),
+        (Reading::Lift, CapabilityGap) => Rollup::Durability(Label::TierDependent),
+        (Reading::Lift, Value) => Rollup::Value,
+        (Reading::Lift, _) if rule_kind == RuleKind::Power => Rollup::Own,
+        _ => Rollup::Release,
+    };
+    let fault = match reading {
+        Reading::Trials if trials < places.len() => {
+            Some("the trials reading takes trial files, not receipts")
+        }
+        Reading::Trials if logged > 0 && logged < scenarios().count() => {
+            Some("trial logs cannot share a comparison with other trial files")
+        }
+        Reading::Change | Reading::Lift if trials > 0 => {
+            Some("this reading takes receipts, but a column holds none")
+        }
+        Reading::Change if places.len() != 2 => Some(
+            "a change goes from one column to another: give two columns, or a [[comparison]] with `from` and `to`",
+        ),
+        _ if matches!(rollup, Rollup::Durability(_)) && places.len() < 2 => {
+            Some("this type sets at least two columns side by side")
+        }
+        _ => None,
+    };
+    if let Some(fault) = fault {
+        return reader.fail(reader.invalid(span, fault));
+    }
+
+    let holds_model =
+        matches!(kind, Value | RevisionDrift | InstrumentRemeasurement | InstrumentComparison);
+    let row_unit = match rollup {
+        Rollup::Runs => Unit::Runs,
+        Rollup::CrossCheck => Unit::Scenarios,
+        Rollup::Durability(_) => Unit::Skills,
+        _ if reading == Reading::Lift || (holds_model && kind != Value) => Unit::Cells,
+        _ => Unit::Skills,
+    };
+    let by_case = match own.and_then(|own| own.tally).or(report.tally) {
+        Some(over) => over == TallyOver::Cases,
+        None if reading == Reading::Change => rule_kind == RuleKind::Power,
+        None => {
+            rollup == Rollup::Release
+                && matches!(kind, InstrumentRemeasurement | InstrumentComparison)
+        }
+    };
+    let control = own.and_then(|own| own.control).or(report.control).unwrap_or(match kind {
+        RevisionDrift => ControlKind::WithFloor,
+        InstrumentRemeasurement => ControlKind::WithoutFloor,
+        _ => ControlKind::None,
+    });
+    let mut allow = report.allow.clone();
+    allow.extend(own.iter().flat_map(|own| own.allow.clone()));
+    if let Some(reason) = allow.values().find(|reason| reason.get_ref().trim().is_empty()) {
+        return reader.fail(reader.invalid(reason.span(), "say why this difference is allowed"));
+    }
+    Some(Plan {
+        name: own.map_or(reading.name(), |own| own.name.get_ref()).to_owned(),
+        title: own.and_then(|own| own.title.clone()),
+        kind,
+        reading,
+        columns: places,
+        rule: Rule {
+            kind: rule_kind,
+            floor: floor.map_or(DEFAULT_FLOOR, |floor| *floor.get_ref()),
+        },
+        rollup,
+        unit: if by_case && reading != Reading::Trials { Unit::Cases } else { row_unit },
+        row_unit,
+        control: if reading == Reading::Change { control } else { ControlKind::None },
+        allow,
+        rows: own.and_then(|own| own.rows.clone()).or(report.rows.clone().filter(|_| headline)),
+        span,
+    })
+}

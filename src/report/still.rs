@@ -1,0 +1,157 @@
+//! What a comparison holds still, and whether the receipts bear that out.
+
+use super::{Plan, Reader, Row, all};
+use crate::diagnostic::Code;
+use crate::project::Inline;
+use crate::project::spec::{Allowance, Reading, ReportType};
+use crate::receipt::Receipt;
+use crate::text::{distinct, short};
+
+struct Factor {
+    words: &'static str,
+    read: fn(&Receipt) -> Option<String>,
+    /// Set where a difference is an error unless it is allowed under this name.
+    binding: Option<Allowance>,
+    /// Whether to say so when the receipts do not record it.
+    expected: bool,
+}
+
+const fn factor(
+    words: &'static str,
+    binding: Option<Allowance>,
+    read: fn(&Receipt) -> Option<String>,
+) -> Factor {
+    Factor { words, read, binding, expected: true }
+}
+
+fn factors(plan: &Plan) -> Vec<Factor> {
+    let revision = plan.kind == ReportType::RevisionDrift;
+    let judge = Some(Allowance::Judge);
+    let mut factors = vec![factor("suite", Some(Allowance::Suite), |r| Some(r.suite_hash.clone()))];
+    if !revision {
+        factors
+            .push(factor("skill text", Some(Allowance::SkillText), |r| Some(r.skill_hash.clone())));
+    }
+    factors.extend([
+        factor("judge", judge, |r| r.judge.model.clone()),
+        Factor { expected: false, ..factor("judge prompt", judge, |r| r.judge.template.clone()) },
+        Factor {
+            expected: false,
+            ..factor("judge temperature", judge, |r| r.judge.temperature.map(|t| t.to_string()))
+        },
+        factor("judge sample count", None, |r| r.judge.samples.map(|n| n.to_string())),
+        factor("runner", None, |r| r.runner.clone()),
+    ]);
+    if plan.kind != ReportType::SubstrateDurability {
+        factors.extend([
+            factor("provider", revision.then_some(Allowance::Provider), |r| {
+                Some(r.provider.clone())
+            }),
+            factor("surface", revision.then_some(Allowance::Surface), |r| r.surface.clone()),
+            factor("harness", None, |r| r.harness.clone()),
+        ]);
+    }
+    factors
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Constancy {
+    Same,
+    /// Each distinct move, such as "0.6.0 to 0.7.2".
+    Differs(Vec<String>),
+    NotRecorded,
+}
+
+#[derive(Debug)]
+pub struct Stillness {
+    pub what: &'static str,
+    pub constancy: Constancy,
+    /// The author's reason for comparing all the same.
+    pub reason: Option<Inline>,
+}
+
+/// A hash by its start; anything else whole.
+fn brief(value: &str) -> &str {
+    if value.len() == 64 && value.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        short(value)
+    } else {
+        value
+    }
+}
+
+/// Checks every pair. Nothing if one differs in a way that rules the comparison out.
+pub(super) fn check(plan: &Plan, rows: &[Row], reader: &mut Reader) -> Option<Vec<Stillness>> {
+    let sound = all(rows.iter().map(|row| check_pair(plan, row, reader)));
+    let results = factors(plan).into_iter().map(|factor| {
+        let reason = factor.binding.and_then(|binding| plan.allow.get(&binding));
+        let (mut moves, mut unrecorded, mut refused) = (Vec::new(), false, false);
+        for row in rows {
+            let values: Vec<_> =
+                row.entries.iter().map(|entry| (factor.read)(&entry.receipt)).collect();
+            unrecorded |= values.contains(&None);
+            let recorded = distinct(values.iter().flatten());
+            if recorded.len() < 2 {
+                continue;
+            }
+            let moved = recorded.iter().map(|value| brief(value)).collect::<Vec<_>>().join(" to ");
+            if let Some(binding) = factor.binding.filter(|_| reason.is_none()) {
+                let message = format!(
+                    "{} cannot be compared: its {} differs, from {moved}",
+                    row.id, factor.words
+                );
+                let error = reader
+                    .source
+                    .error(Code::Incomparable, plan.span.clone(), message)
+                    .note(row.files());
+                reader.diagnostics.push(error.help(format!(
+                    "to compare them anyway, add allow = {{ {binding} = \"why\" }}"
+                )));
+                refused = true;
+            }
+            moves.push(moved);
+        }
+        let constancy = match (moves.is_empty(), unrecorded) {
+            (false, _) => Constancy::Differs(distinct(moves)),
+            (true, true) => Constancy::NotRecorded,
+            (true, false) => Constancy::Same,
+        };
+        let shown = factor.expected || constancy != Constancy::NotRecorded;
+        let reason = reason.filter(|_| matches!(constancy, Constancy::Differs(_))).cloned();
+        (!refused).then_some(shown.then_some(Stillness { what: factor.words, constancy, reason }))
+    });
+    let results = all(results);
+    sound.and(results).map(|results| results.into_iter().flatten().collect())
+}
+
+/// The faults of a pair that no single field shows.
+fn check_pair(plan: &Plan, row: &Row, reader: &mut Reader) -> Option<()> {
+    let receipts = || row.entries.iter().map(|entry| &entry.receipt);
+    let same = |field: fn(&Receipt) -> &str| {
+        receipts().all(|receipt| field(receipt) == field(&row.entries[0].receipt))
+    };
+    let rubric =
+        row.contrasts.iter().filter(|_| plan.reading == Reading::Change).find_map(|contrast| {
+            let case = contrast
+                .cases
+                .iter()
+                .find(|case| contrast.rubrics(case).is_some_and(|(a, b)| a != b))?;
+            Some(contrast.id(case))
+        });
+    let fault = if distinct(receipts().map(|receipt| &receipt.hash)).len() < row.entries.len() {
+        "both sides are the same receipt".to_owned()
+    } else if plan.kind == ReportType::RevisionDrift
+        && same(|r| &r.skill_hash)
+        && !plan.allow.contains_key(&Allowance::SkillText)
+    {
+        "its skill text is the same on both sides, so there is no revision".to_owned()
+    } else if let Some(case) =
+        rubric.filter(|_| same(|r| &r.suite_hash) && !plan.allow.contains_key(&Allowance::Suite))
+    {
+        format!("the rubric of {case} differs")
+    } else {
+        return Some(());
+    };
+    let message = format!("{} cannot be compared: {fault}", row.id);
+    reader
+        .fail(reader.source.error(Code::Incomparable, plan.span.clone(), message).note(row.files()))
+}

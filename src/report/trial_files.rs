@@ -1,0 +1,149 @@
+//! Other instruments' result files, read as they are.
+
+use serde_json::Value;
+
+use super::Reader;
+use super::evidence::Evidence;
+use super::trial_log::TrialLog;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::reading::{Label, Run, Scenario, Series};
+use crate::receipt::Mode;
+use crate::text::{printable, segment};
+
+/// The scenarios in a column's files, each file told apart by its shape.
+pub(super) fn read(column: &str, paths: &[&str], reader: &mut Reader) -> Option<Vec<Scenario>> {
+    let (mut log, mut scenarios, mut errors) = (TrialLog::default(), Vec::new(), Vec::new());
+    let (mut graded, mut graded_files, mut readable) = (Vec::new(), Vec::new(), true);
+    for &path in paths {
+        let Some(evidence) = reader.evidence(path) else {
+            readable = false;
+            continue;
+        };
+        let result = if evidence.value.is_array() {
+            log.add(path, &evidence, &mut errors);
+            Ok(())
+        } else if evidence.value["expectations"].is_array() {
+            graded_files.push(path.to_owned());
+            grading(path, &evidence).map(|run| graded.push(run))
+        } else if evidence.value["cases"][0]["arms"].is_object() {
+            plugin_eval(path, &evidence).map(|found| scenarios.extend(found))
+        } else {
+            Err(evidence.error(
+                None,
+                "this is neither a receipt, a trial log, a grading file nor a plugin-eval result",
+            ))
+        };
+        errors.extend(result.err());
+    }
+    if !graded.is_empty() {
+        let mut series = Series { harness: None, arm: None, runs: graded };
+        series.sort();
+        let key = format!("scenario/{column}");
+        scenarios.push(Scenario {
+            name: column.to_owned(),
+            key,
+            series: vec![series],
+            files: graded_files,
+        });
+    }
+    scenarios.extend(log.into_scenarios());
+    let sound = readable && errors.is_empty();
+    reader.diagnostics.append(&mut errors);
+    sound.then_some(scenarios)
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn name(value: &Value) -> Option<String> {
+    value
+        .as_str()
+        .map(|text| printable(text).into_owned())
+        .or(value.as_f64().map(|number| number.to_string()))
+}
+
+/// Fails if a file's own summary disagrees with the results that it sums up.
+fn agrees(
+    evidence: &Evidence,
+    field: &str,
+    stored: &Value,
+    recomputed: Option<f64>,
+) -> Result<(), Diagnostic> {
+    match stored.as_f64().zip(recomputed) {
+        Some((stored, recomputed)) if (stored - recomputed).abs() > 1e-9 => {
+            let message =
+                format!("`{field}` is {stored}, but the results in the file give {recomputed}");
+            Err(Diagnostic::error(Code::RecomputeMismatch, message).at(&evidence.source.name))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// One run of a skill's own eval, which passes only if every expectation does.
+fn grading(path: &str, evidence: &Evidence) -> Result<Run, Diagnostic> {
+    let expectations = list(&evidence.value["expectations"]);
+    let mut checks = Vec::new();
+    for expectation in expectations {
+        let id = name(&expectation["id"]).or(name(&expectation["text"]));
+        let id = id.ok_or_else(|| {
+            evidence.error(None, "an expectation has neither an `id` nor a `text`")
+        })?;
+        match expectation["passed"] {
+            Value::Bool(passed) => checks.push((format!("expectation/{}", segment(&id)), passed)),
+            Value::Null => {}
+            _ => {
+                return Err(evidence
+                    .error(None, format!("`passed` of expectation {id} must be true or false")));
+            }
+        }
+    }
+    let held = checks.iter().filter(|(_, passed)| *passed).count();
+    let summary = &evidence.value["summary"];
+    agrees(evidence, "summary.passed", &summary["passed"], Some(held as f64))?;
+    agrees(evidence, "summary.total", &summary["total"], Some(expectations.len() as f64))?;
+    let judged = held < checks.len() || (held == expectations.len() && held > 0);
+    let file = path.rsplit('/').next().unwrap_or(path);
+    let name = file.trim_end_matches(".json").trim_end_matches(".grading").to_owned();
+    Ok(Run { name, passed: judged.then_some(held == expectations.len()), checks })
+}
+
+/// The result of Claude Code's plugin eval: a scenario for each case.
+fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnostic> {
+    let plugins: Vec<_> = list(&evidence.value["suite"]["plugins"])
+        .iter()
+        .filter_map(|plugin| name(&plugin["name"]))
+        .collect();
+    let skill = if plugins.is_empty() { "plugin".to_owned() } else { plugins.join("+") };
+    let scenario = |case: &Value| {
+        let id = name(&case["name"]).ok_or_else(|| evidence.error(None, "a case has no `name`"))?;
+        let mut series = Vec::new();
+        for (arm, field, rate) in
+            [(Mode::Baseline, "without", "passRateWithout"), (Mode::WithSkill, "with", "passRate")]
+        {
+            let runs = list(&case["arms"][field]).iter().enumerate().map(|(place, run)| {
+                let checks = list(&run["graders"]).iter().filter_map(|grader| {
+                    Some((
+                        format!("grader/{}", segment(&name(&grader["name"])?)),
+                        grader["passed"].as_bool()?,
+                    ))
+                });
+                let passed = run["passed"].as_bool().filter(|_| run["error"].is_null());
+                Run { name: (place + 1).to_string(), passed, checks: checks.collect() }
+            });
+            let one = Series { harness: None, arm: Some(arm), runs: runs.collect() };
+            if one.count(Label::NotMeasured) == 0 {
+                agrees(
+                    evidence,
+                    &format!("aggregates.{rate}"),
+                    &case["aggregates"][rate],
+                    one.rate(),
+                )?;
+            }
+            series.extend((!one.runs.is_empty()).then_some(one));
+        }
+        let key = format!("skill/{}/case/{}", segment(&skill), segment(&id));
+        Ok(Scenario { name: format!("{skill}: {id}"), key, series, files: vec![path.to_owned()] })
+    };
+    list(&evidence.value["cases"]).iter().map(scenario).collect()
+}

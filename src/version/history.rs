@@ -1,0 +1,255 @@
+//! One report's published versions: reading the chain, checking it and adding to it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::{Record, Snapshot, Version, diff};
+use crate::diagnostic::{Code, Diagnostic, any_error};
+use crate::project::{Folder, Project};
+use crate::receipt::Archive;
+use crate::source::Source;
+use crate::text::{counted, listed, short, text_hash};
+
+const CODE: Code = Code::UnamendedChange;
+const RESTORE: &str = "restore it from version control; a published version is never changed";
+
+/// An amendment's note, attached to a fact.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize)]
+pub struct Caveat {
+    pub report: String,
+    pub version: String,
+    pub note: String,
+}
+
+impl std::fmt::Display for Caveat {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Caveat from Report {} v{}: {}", self.report, self.version, self.note)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct History {
+    /// Oldest first.
+    pub records: Vec<Record>,
+    /// The Markdown frozen with each record.
+    pub texts: Vec<Source>,
+    /// By the key of a fact that is still as it was when the caveat was made.
+    caveats: BTreeMap<String, Vec<Caveat>>,
+}
+
+fn folder(project: &Project, id: &str) -> Folder {
+    let relative = format!("{id}/published");
+    Folder {
+        path: project.reports.path.join(&relative),
+        name: project.reports.name.join(&relative),
+    }
+}
+
+/// The name that a record has until its text is safely beside it.
+fn pending(version: &Version) -> String {
+    format!(".v{version}.tsv.pending")
+}
+
+impl History {
+    /// Reads the `files` of a report's `published/` folder. Nothing if the chain is not whole.
+    pub fn load(
+        project: &Project,
+        id: &str,
+        files: &[String],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let folder = folder(project, id);
+        let version = |file: &String| {
+            file.strip_suffix(".tsv").or(file.strip_suffix(".md"))?.strip_prefix('v')?.parse().ok()
+        };
+        let versions: BTreeSet<Version> = files.iter().filter_map(version).collect();
+        let (mut history, mut found) = (Self::default(), Vec::new());
+        for version in &versions {
+            let [record_file, text_file] =
+                ["tsv", "md"].map(|extension| format!("v{version}.{extension}"));
+            if !files.contains(&record_file) && folder.path.join(pending(version)).exists() {
+                continue;
+            }
+            let read = |file: &String| match files.contains(file) {
+                true => Source::read(&folder.path.join(file), folder.name.join(file), CODE),
+                false => Err(Diagnostic::error(
+                    CODE,
+                    format!("v{version} of report {id} was published, but {file} has been removed"),
+                )
+                .at(&folder.name.join(file))
+                .help(RESTORE)),
+            };
+            let loaded = read(&record_file).and_then(|source| {
+                let (record, text) = (Record::parse(&source)?, read(&text_file)?);
+                if (record.report.as_str(), &record.version) != (id, version) {
+                    let message = format!("this is the record of report {} v{}, under another name", record.report, record.version);
+                    return Err(Diagnostic::error(CODE, message).at(&source.name).help(RESTORE));
+                }
+                if text_hash(&text.text) != record.text_hash {
+                    return Err(Diagnostic::error(CODE, "this published text has been edited").at(&text.name).help(RESTORE));
+                }
+                let before = history.records.last().map(|last| (last.version.clone(), last.seal.clone()));
+                if found.is_empty() && record.previous != before {
+                    let message = match &record.previous {
+                        Some((previous, _)) if versions.contains(previous) => format!("v{previous} of report {id} is not the record that v{version} amended"),
+                        Some((previous, _)) => format!("v{previous} of report {id} was published, but its record has been removed"),
+                        None => format!("v{version} is the first version of report {id}, but an earlier record stands beside it"),
+                    };
+                    return Err(Diagnostic::error(CODE, message).at(&source.name).help(RESTORE));
+                }
+                Ok((record, text))
+            });
+            match loaded {
+                Ok((record, text)) => history.push(record, text),
+                Err(error) => found.push(error),
+            }
+        }
+        let whole = !any_error(&found);
+        diagnostics.append(&mut found);
+        whole.then_some(history)
+    }
+
+    pub fn push(&mut self, record: Record, text: Source) {
+        let unchanged = |key: &String| {
+            self.records.last().and_then(|last| last.snapshot.facts.get(key))
+                == record.snapshot.facts.get(key)
+        };
+        self.caveats.retain(|key, _| unchanged(key));
+        let keys: BTreeSet<_> = record
+            .caveats
+            .iter()
+            .flat_map(|prefix| record.snapshot.under(prefix))
+            .map(|(key, _)| key)
+            .collect();
+        for key in keys {
+            let (report, version, note) = (
+                record.report.clone(),
+                record.version.to_string(),
+                record.note.clone().unwrap_or_default(),
+            );
+            self.caveats.entry(key.clone()).or_default().push(Caveat { report, version, note });
+        }
+        self.records.push(record);
+        self.texts.push(text);
+    }
+
+    pub fn last(&self) -> Option<&Record> {
+        self.records.last()
+    }
+
+    pub fn get(&self, version: &Version) -> Option<&Record> {
+        self.records.iter().find(|record| record.version == *version)
+    }
+
+    /// The record that superseded `record`.
+    pub fn successor(&self, record: &Record) -> Option<&Record> {
+        self.records.iter().find(|later| later.version > record.version)
+    }
+
+    pub fn caveats(&self) -> &BTreeMap<String, Vec<Caveat>> {
+        &self.caveats
+    }
+
+    /// "v1.0 and v1.1".
+    pub fn versions(&self) -> String {
+        listed(
+            &self.records.iter().map(|record| format!("v{}", record.version)).collect::<Vec<_>>(),
+        )
+    }
+
+    /// An error if `now` has lost or changed anything that was last published. New facts are no change.
+    pub fn unamended(&self, now: &Snapshot) -> Option<Diagnostic> {
+        const SHOWN: usize = 5;
+        let last = self.last()?;
+        let mut changes = last.snapshot.changes(now);
+        changes.retain(|change| change.before.is_some());
+        let same_evidence = last.snapshot.same_evidence(now);
+        if changes.is_empty() && same_evidence {
+            return None;
+        }
+        let (id, version) = (&last.report, &last.version);
+        let mut error = Diagnostic::error(
+            CODE,
+            format!(
+                "Report {id} has changed since v{version} was published, and no amendment says so"
+            ),
+        );
+        changes.sort_by_key(|change| diff::Topic::of(&change.key));
+        error.key = changes.first().map(|change| change.key.clone());
+        for change in changes.iter().take(SHOWN) {
+            error = error.note(format!("{}: {}", change.key, change.words()));
+        }
+        if changes.len() > SHOWN {
+            error = error.note(format!("and {}", counted(changes.len() - SHOWN, "other fact")));
+        }
+        if !same_evidence {
+            error =
+                error.note("its receipts or evidence files are not the ones that were published");
+        }
+        Some(error.help(format!(
+            "review with `driftpress diff {id}`, then run `driftpress amend {id} --note \"…\"`"
+        )))
+    }
+
+    /// A warning for each superseded version whose receipts are no longer all in the archive.
+    pub fn missing_receipts(&self, archive: &Archive) -> Vec<Diagnostic> {
+        let mut seen: BTreeSet<_> = self
+            .last()
+            .iter()
+            .flat_map(|last| last.snapshot.receipts.values())
+            .map(|sealed| &sealed.hash)
+            .collect();
+        let warnings = self.records.iter().zip(&self.texts).rev().filter_map(|(record, text)| {
+            let hashes = record.snapshot.receipts.values().map(|sealed| &sealed.hash);
+            let gone: Vec<_> = hashes
+                .filter(|hash| seen.insert(hash) && archive.get(hash).is_none())
+                .map(|hash| short(hash))
+                .collect();
+            let message = format!(
+                "{} behind v{} of report {} cannot be found in the archive",
+                counted(gone.len(), "receipt"),
+                record.version,
+                record.report
+            );
+            let warning = Diagnostic::warning(Code::MissingReceipt, message)
+                .at(&text.name)
+                .note(format!("missing: {}", listed(&gone)));
+            (!gone.is_empty()).then(|| {
+                warning.help("keep superseded receipts in a folder that no column matches")
+            })
+        });
+        warnings.collect()
+    }
+
+    /// Writes the newest version. It appears in one step, with its text already in place.
+    pub fn write_last(&self, project: &Project) -> Result<(), Diagnostic> {
+        let Some((record, text)) = self.last().zip(self.texts.last()) else { return Ok(()) };
+        let folder = folder(project, &record.report).path;
+        let path = |extension| folder.join(format!("v{}.{extension}", record.version));
+        let (pending, target) = (folder.join(pending(&record.version)), path("tsv"));
+        if target.symlink_metadata().is_ok() {
+            return Err(Diagnostic::io("write", &target, "a published record is never rewritten"));
+        }
+        let write = || -> io::Result<()> {
+            fs::create_dir_all(&folder)?;
+            write_synced(&pending, &record.to_text())?;
+            write_synced(&path("md"), &text.text)?;
+            fs::rename(&pending, &target)
+        };
+        write().map_err(|error| {
+            // The text first: without the pending record it would look like a removed version.
+            if fs::remove_file(path("md")).is_ok() || !path("md").exists() {
+                fs::remove_file(&pending).ok();
+            }
+            Diagnostic::io("write", &target, error)
+        })
+    }
+}
+
+fn write_synced(path: &Path, text: &str) -> io::Result<()> {
+    let mut file = fs::File::create(path)?;
+    file.write_all(text.as_bytes())?;
+    file.sync_all()
+}

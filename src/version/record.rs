@@ -1,0 +1,243 @@
+//! The file that freezes one version: sorted lines of tab-separated fields.
+
+use chrono::NaiveDate;
+
+use super::snapshot::{Method, Sealed};
+use super::{Snapshot, Version};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::fact::Value;
+use crate::source::Source;
+use crate::text::sha256;
+
+const FORMAT: &str = "1";
+const CODE: Code = Code::UnamendedChange;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Record {
+    pub report: String,
+    pub version: Version,
+    pub date: NaiveDate,
+    pub note: Option<String>,
+    /// The keys, or prefixes of keys, that the note is a caveat on.
+    pub caveats: Vec<String>,
+    /// The version before this one, and its seal.
+    pub previous: Option<(Version, String)>,
+    /// The hash of the Markdown frozen beside the record.
+    pub text_hash: String,
+    pub snapshot: Snapshot,
+    /// The hash of all other lines.
+    pub seal: String,
+}
+
+fn escape(field: &str) -> String {
+    field.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r")
+}
+
+fn unescape(field: &str) -> String {
+    let parts = field
+        .split("\\\\")
+        .map(|part| part.replace("\\t", "\t").replace("\\n", "\n").replace("\\r", "\r"));
+    parts.collect::<Vec<_>>().join("\\")
+}
+
+fn line<S: AsRef<str>>(fields: impl IntoIterator<Item = S>) -> String {
+    let fields: Vec<_> = fields.into_iter().map(|field| escape(field.as_ref())).collect();
+    fields.join("\t").trim_end_matches('\t').to_owned() + "\n"
+}
+
+impl Record {
+    /// Sets the seal from everything else.
+    pub fn sealed(mut self) -> Self {
+        self.seal = sha256(self.lines().concat());
+        self
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let snapshot = &self.snapshot;
+        let mut lines = vec![
+            line(["#format", FORMAT]),
+            line(["#report", &self.report]),
+            line(["#version", &self.version.to_string()]),
+            line(["#date", &self.date.to_string()]),
+            line(["#text", &self.text_hash]),
+        ];
+        lines.extend(self.note.iter().map(|note| line(["#note", note])));
+        lines.extend(self.caveats.iter().map(|key| line(["#caveat", key])));
+        lines.extend(
+            self.previous
+                .iter()
+                .map(|(version, seal)| line(["#previous", &version.to_string(), seal])),
+        );
+        lines.extend(snapshot.evidence.iter().map(|(path, hash)| line(["#evidence", path, hash])));
+        for (key, Method { name, reading, unit, rule, floor, columns }) in &snapshot.methods {
+            lines.push(line([
+                "#comparison",
+                key,
+                name,
+                reading,
+                unit,
+                rule,
+                floor,
+                &columns.join(","),
+            ]));
+        }
+        for ((column, row), sealed) in &snapshot.receipts {
+            let traits = sealed.traits.iter().map(|(name, value)| format!("{name}={value}"));
+            lines.push(line(
+                ["#receipt", column, row, &sealed.hash]
+                    .map(str::to_owned)
+                    .into_iter()
+                    .chain(traits),
+            ));
+        }
+        lines.extend(
+            snapshot
+                .facts
+                .iter()
+                .map(|(key, value)| line([key].into_iter().chain(&value.fields()))),
+        );
+        lines.sort();
+        lines
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut lines = self.lines();
+        lines.push(line(["#seal", &self.seal]));
+        lines.sort();
+        lines.concat()
+    }
+
+    pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        if let Some(conflict) = source.conflict(CODE) {
+            return Err(conflict);
+        }
+        let lines = || source.text.lines().enumerate().filter(|(_, line)| !line.is_empty());
+        let header =
+            |name: &str| lines().find_map(|(_, line)| line.strip_prefix(name)?.strip_prefix('\t'));
+        let whole = |message: String| Diagnostic::error(CODE, message).at(&source.name);
+        if let Some(format) = header("#format").filter(|format| *format != FORMAT) {
+            return Err(whole(format!(
+                "this record is in format {format}, which needs a newer driftpress"
+            )));
+        }
+        let sealed_lines = lines().filter(|(_, line)| !line.starts_with("#seal\t"));
+        let seal = sha256(sealed_lines.flat_map(|(_, line)| [line, "\n"]).collect::<String>());
+        if header("#seal") != Some(&seal) {
+            let error = whole("this published record has been edited".to_owned());
+            return Err(error.help(
+                "restore it from version control; a correction is made with `driftpress amend`",
+            ));
+        }
+        let required = |name: &str| {
+            header(name).ok_or_else(|| whole(format!("this record has no {name} line")))
+        };
+        let mut record = Self {
+            report: required("#report")?.to_owned(),
+            version: required("#version")?.parse().map_err(whole)?,
+            date: required("#date")?
+                .parse()
+                .map_err(|_| whole("this record's date is not a date".to_owned()))?,
+            text_hash: required("#text")?.to_owned(),
+            note: header("#note").map(unescape),
+            caveats: Vec::new(),
+            previous: None,
+            snapshot: Snapshot::default(),
+            seal,
+        };
+        for (index, line) in lines() {
+            let fields: Vec<String> = line.split('\t').map(unescape).collect();
+            record.read_line(&fields.iter().map(String::as_str).collect::<Vec<_>>()).ok_or_else(
+                || {
+                    let start = source.line_start(index + 1);
+                    source.error(
+                        CODE,
+                        start..start + line.len(),
+                        "this line of a published record cannot be read",
+                    )
+                },
+            )?;
+        }
+        Ok(record)
+    }
+
+    fn read_line(&mut self, fields: &[&str]) -> Option<()> {
+        let snapshot = &mut self.snapshot;
+        match *fields {
+            ["#caveat", key] => self.caveats.push(key.to_owned()),
+            ["#previous", version, seal] => {
+                self.previous = Some((version.parse().ok()?, seal.to_owned()))
+            }
+            ["#evidence", path, hash] => {
+                drop(snapshot.evidence.insert(path.to_owned(), hash.to_owned()))
+            }
+            ["#comparison", key, name, reading, unit, rule, floor, columns, ..] => {
+                let [name, reading, unit, rule, floor] =
+                    [name, reading, unit, rule, floor].map(str::to_owned);
+                let columns = columns.split(',').map(str::to_owned).collect();
+                snapshot
+                    .methods
+                    .insert(key.to_owned(), Method { name, reading, unit, rule, floor, columns });
+            }
+            ["#receipt", column, row, hash, ref traits @ ..] => {
+                let traits = traits
+                    .iter()
+                    .filter_map(|pair| pair.split_once('='))
+                    .map(|(name, value)| (name.to_owned(), value.to_owned()));
+                snapshot.receipts.insert(
+                    (column.to_owned(), row.to_owned()),
+                    Sealed { hash: hash.to_owned(), traits: traits.collect() },
+                );
+            }
+            [other, ..] if other.starts_with('#') => {}
+            [key, kind, ref values @ ..] => {
+                let field = |place: usize| values.get(place).copied().unwrap_or_default();
+                snapshot
+                    .facts
+                    .insert(key.to_owned(), Value::from_fields(kind, field(0), field(1))?);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// The address of this version's page.
+    pub fn address(&self) -> String {
+        format!("reports/{}/v{}/", self.report, self.version)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::diagnostic::FileName;
+    use crate::fact::Kind;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_record_reads_back_whole(note in "[a\\\\tn\t\r\n é#]{1,12}", mean in -1.0..1.0f64, n in 0..99usize) {
+            let facts = [("1/a", Value::text(&note)), ("1/b", Value::Band(Kind::Move, mean, 0.5)), ("1/c", Value::share(n, 99))];
+            let record = Record {
+                report: "1".into(),
+                version: Version::first().next(),
+                date: NaiveDate::default(),
+                note: Some(note),
+                caveats: vec!["1/b".into()],
+                previous: Some((Version::first(), "ab".into())),
+                text_hash: "cd".into(),
+                snapshot: Snapshot { facts: facts.map(|(key, value)| (key.to_owned(), value)).into(), ..Snapshot::default() },
+                seal: String::new(),
+            }
+            .sealed();
+            let text = record.to_text();
+            prop_assert!(text.lines().is_sorted());
+            for text in [text.replace('\n', "\r\n"), text] {
+                let parsed = Record::parse(&Source::new(FileName::AsTyped("v.tsv".into()), text));
+                prop_assert_eq!(parsed.as_ref(), Ok(&record));
+            }
+        }
+    }
+}

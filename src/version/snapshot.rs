@@ -1,0 +1,166 @@
+//! A report's facts and evidence at one moment.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::fact::{Facts, Value};
+use crate::receipt::Receipt;
+use crate::report::{Report, RowId};
+use crate::text::short;
+
+/// How a comparison was read.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Method {
+    pub name: String,
+    pub reading: String,
+    pub unit: String,
+    pub rule: String,
+    pub floor: String,
+    pub columns: Vec<String>,
+}
+
+/// A receipt, with enough about it to say what differs in one that replaces it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sealed {
+    pub hash: String,
+    pub traits: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Snapshot {
+    pub facts: BTreeMap<String, Value>,
+    /// By the comparison's key.
+    pub methods: BTreeMap<String, Method>,
+    /// By column and row.
+    pub receipts: BTreeMap<(String, String), Sealed>,
+    /// The hash of each other file, by its path.
+    pub evidence: BTreeMap<String, String>,
+}
+
+/// A fact that is not what it was.
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Change {
+    pub key: String,
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+}
+
+impl Sealed {
+    fn of(receipt: &Receipt) -> Self {
+        let rubrics: BTreeSet<_> =
+            receipt.cases.iter().filter_map(|case| case.rubric.as_deref().map(short)).collect();
+        let traits = [
+            ("judge", receipt.judge.model.clone()),
+            ("model", Some(receipt.model.clone())),
+            ("rubrics", Some(Vec::from_iter(rubrics).join(","))),
+            ("runner", receipt.runner.clone()),
+            ("skill-text", Some(short(&receipt.skill_hash).to_owned())),
+            ("suite", Some(short(&receipt.suite_hash).to_owned())),
+        ];
+        let traits = traits.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
+        Self { hash: receipt.hash.clone(), traits: traits.collect() }
+    }
+}
+
+impl Snapshot {
+    pub fn of(report: &Report, facts: &Facts) -> Self {
+        let methods = report.comparisons().map(|comparison| {
+            let plan = &comparison.plan;
+            let method = Method {
+                name: plan.name.clone(),
+                reading: plan.reading.to_string(),
+                unit: plan.unit.to_string(),
+                rule: plan.rule.kind.to_string(),
+                floor: plan.rule.floor.to_string(),
+                columns: comparison.column_names.iter().map(|name| name.to_string()).collect(),
+            };
+            (comparison.key.clone(), method)
+        });
+        let receipts = report.columns.iter().flat_map(|column| {
+            column.entries.iter().map(|entry| {
+                (
+                    (column.name.to_string(), RowId::of(entry, true).key()),
+                    Sealed::of(&entry.receipt),
+                )
+            })
+        });
+        Self {
+            facts: facts.under(&report.id).into_iter().map(|fact| (fact.key, fact.value)).collect(),
+            methods: methods.collect(),
+            receipts: receipts.collect(),
+            evidence: report.evidence.clone(),
+        }
+    }
+
+    /// A fact, or a part of one such as its `sd`.
+    pub fn get(&self, key: &str) -> Option<Value> {
+        self.facts.get(key).cloned().or_else(|| {
+            let (parent, name) = key.rsplit_once('/')?;
+            self.facts.get(parent)?.part(name)
+        })
+    }
+
+    /// The facts at or below a key.
+    pub fn under<'a>(
+        &'a self,
+        prefix: &str,
+    ) -> impl Iterator<Item = (&'a String, &'a Value)> + use<'a> {
+        // `0` is the character after `/`.
+        self.facts
+            .get_key_value(prefix)
+            .into_iter()
+            .chain(self.facts.range(format!("{prefix}/")..format!("{prefix}0")))
+    }
+
+    /// Every fact that differs in `after`, is gone from it or is new in it.
+    pub fn changes(&self, after: &Self) -> Vec<Change> {
+        let keys: BTreeSet<&String> = self.facts.keys().chain(after.facts.keys()).collect();
+        let change = |key: &String| {
+            let (before, after) = (self.facts.get(key), after.facts.get(key));
+            (before != after).then(|| Change {
+                key: key.clone(),
+                before: before.cloned(),
+                after: after.cloned(),
+            })
+        };
+        keys.into_iter().filter_map(change).collect()
+    }
+
+    /// Whether the same receipts and files stand behind both. A moved file is the same file.
+    pub fn same_evidence(&self, other: &Self) -> bool {
+        fn hashes(snapshot: &Snapshot) -> Vec<&String> {
+            let mut hashes: Vec<_> = snapshot
+                .receipts
+                .values()
+                .map(|sealed| &sealed.hash)
+                .chain(snapshot.evidence.values())
+                .collect();
+            hashes.sort();
+            hashes
+        }
+        hashes(self) == hashes(other)
+    }
+}
+
+impl Change {
+    /// "3 → 2", with a total that both sides share left out.
+    pub fn words(&self) -> String {
+        let [before, after] = self.sides();
+        format!("{before} → {after}")
+    }
+
+    pub fn sides(&self) -> [String; 2] {
+        let sides = [&self.before, &self.after];
+        let show = |how: fn(&Value) -> String| {
+            sides.map(|side| side.as_ref().map_or("absent".to_owned(), how))
+        };
+        match (sides, show(Value::rounded)) {
+            ([Some(Value::Count { n: a, of: x }), Some(Value::Count { n: b, of: y })], _)
+                if x == y =>
+            {
+                [a.to_string(), b.to_string()]
+            }
+            (_, [before, after]) if before == after => show(Value::to_string),
+            (_, rounded) => rounded,
+        }
+    }
+}
