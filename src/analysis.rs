@@ -1,0 +1,168 @@
+//! The stages from a project on disk to checked prose, run in order.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use crate::diagnostic::{Code, Diagnostic, Fatal, Location, Severity};
+use crate::fact::Facts;
+use crate::project::{Content, Page, PageKind, Project, Selection};
+use crate::prose::{Checker, Counts, Findings, Format, Prose};
+use crate::receipt::{Archive, Load};
+use crate::report::Report;
+use crate::version::{Ledger, Snapshot};
+
+/// A project whose receipts are verified and whose reports are read.
+pub struct Analysis {
+    pub project: Project,
+    pub ledger: Ledger,
+    /// Reports, essays and plain pages.
+    pub pages: Vec<Page>,
+    /// The addresses of pages that have already been reported as faulty.
+    pub faulty_pages: BTreeSet<String>,
+    pub assets: Vec<String>,
+}
+
+/// What checking a project's prose found.
+pub struct Checked {
+    /// For each of the analysis's pages.
+    pub pages: Vec<Findings>,
+    pub config: Findings,
+}
+
+impl Analysis {
+    pub fn load(
+        selection: &Selection,
+        load: Load,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Fatal> {
+        let project = Project::open(selection)?;
+        let archive = Archive::load(&project.walk(&project.receipts), load, diagnostics);
+        let Content { reports: written, mut faulty, mut pages, faulty_pages, assets, published } =
+            Content::load(&project, diagnostics);
+
+        let read: Vec<_> = written
+            .par_iter()
+            .map(|report| {
+                let mut found = Vec::new();
+                (Report::read(report, &archive, project.config.judge.as_deref(), &mut found), found)
+            })
+            .collect();
+        let essays = pages.iter().filter(|page| matches!(page.kind, PageKind::Essay(_))).count();
+        let mut reports = BTreeMap::new();
+        for (written, (report, mut found)) in written.into_iter().zip(read) {
+            diagnostics.append(&mut found);
+            match report {
+                Some(report) => drop(reports.insert(written.id, report)),
+                None => drop(faulty.insert(written.id)),
+            }
+            pages.push(written.page);
+        }
+        let mut facts = Facts::new(archive, reports, faulty, essays);
+        facts.settle_figures(
+            |id| pages.iter().find(|page| page.kind.report() == Some(id)).map(|page| &page.source),
+            diagnostics,
+        );
+        let ledger = Ledger::load(facts, &project, &published, diagnostics);
+        Ok(Self { project, ledger, pages, faulty_pages, assets })
+    }
+
+    pub fn page_of(&self, report: &str) -> Option<&Page> {
+        self.pages.iter().find(|page| page.kind.report() == Some(report))
+    }
+
+    /// Each report with its page.
+    pub fn reports(&self) -> impl Iterator<Item = (&Report, &Page)> {
+        self.pages
+            .iter()
+            .filter_map(|page| Some((self.ledger.facts.reports.get(page.kind.report()?)?, page)))
+    }
+
+    /// Compares every published report with its last record.
+    pub fn check_history(&self) -> Vec<Diagnostic> {
+        let facts = &self.ledger.facts;
+        let each = self.ledger.histories.par_iter().flat_map_iter(|(id, history)| {
+            let error = match (facts.reports.get(id), self.page_of(id)) {
+                (Some(report), Some(page)) if facts.is_settled(report) => history
+                    .unamended(&Snapshot::of(report, facts))
+                    .map(|error| error.at(&page.source.name)),
+                (None, _) if !facts.faulty.contains(id) => {
+                    let message =
+                        format!("Report {id} was published, but is now gone or marked as a draft");
+                    Some(
+                        Diagnostic::error(Code::UnamendedChange, message).at(&self
+                            .project
+                            .reports
+                            .name
+                            .join(&format!("{id}/index.md"))),
+                    )
+                }
+                _ => None,
+            };
+            let missing = if facts.archive.has_faults() {
+                Vec::new()
+            } else {
+                history.missing_receipts(&facts.archive)
+            };
+            error.into_iter().chain(missing)
+        });
+        each.collect()
+    }
+
+    pub fn checker(&self, strict: bool) -> Checker<'_> {
+        Checker::new(&self.ledger, &self.project.config, strict)
+    }
+
+    pub fn check_prose(&self, checker: &Checker) -> Checked {
+        let (source, config) = (&self.project.config_source, &self.project.config);
+        let inlines = config.description.iter().collect();
+        let settings = Prose {
+            source,
+            format: Format::Markdown,
+            inlines,
+            body: source.text.len(),
+            page: &PageKind::Home,
+            as_of: None,
+        };
+        Checked {
+            pages: self.pages.par_iter().map(|page| checker.check(&page.into())).collect(),
+            config: checker.check(&settings),
+        }
+    }
+
+    /// Every report's cautions, as notes.
+    pub fn cautions(&self) -> Vec<Diagnostic> {
+        let notes = self.reports().flat_map(|(report, page)| {
+            report.cautions.iter().map(|caution| {
+                let note = Diagnostic::new(
+                    Severity::Note,
+                    caution.code,
+                    format!("Report {}: {}", report.id, caution.summary),
+                );
+                caution
+                    .details
+                    .iter()
+                    .fold(note.at(Location::from(&page.source.name)), Diagnostic::note)
+            })
+        });
+        notes.collect()
+    }
+}
+
+impl Checked {
+    fn all(&self) -> impl Iterator<Item = &Findings> {
+        self.pages.iter().chain([&self.config])
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.all().map(|findings| findings.counts).sum()
+    }
+
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        self.pages
+            .iter_mut()
+            .chain([&mut self.config])
+            .flat_map(|findings| std::mem::take(&mut findings.diagnostics))
+            .collect()
+    }
+}

@@ -1,0 +1,264 @@
+//! Whether a claim agrees with a value, and what it should say if not. All in decimal.
+
+use std::ops::Range;
+
+use rust_decimal::prelude::ToPrimitive;
+use rust_decimal::{Decimal, RoundingStrategy};
+
+use super::claim::{Bound, Claim, Relation};
+use super::scan::{Numeral, Style, Unit, in_words};
+use crate::fact::{Kind, Value};
+use crate::number::grouped;
+use crate::text::capitalized;
+
+/// Below this many places, a fact that is not zero cannot be quoted as zero.
+const ZERO_PLACES: i64 = 3;
+
+/// A part of a block's text, and what should stand there.
+pub type Correction = (Range<usize>, String);
+
+#[derive(Debug)]
+pub enum Disagreement {
+    /// The right kind of figure, with the wrong value. No corrections if none would do.
+    Value(Vec<Correction>),
+    /// A figure that this fact could never be.
+    Form(&'static str),
+}
+
+/// One written number beside the fact, in the writer's units.
+struct Pair<'a> {
+    numeral: &'a Numeral,
+    bound: Option<Bound>,
+    fact: Decimal,
+    exact: bool,
+    /// How many places the writer's units moved the point to the right.
+    shift: i64,
+}
+
+fn decimal(x: f64) -> Decimal {
+    x.to_string().parse().unwrap_or_default()
+}
+
+impl<'a> Pair<'a> {
+    /// `kind` is absent for a count.
+    fn new(
+        numeral: &'a Numeral,
+        bound: Option<Bound>,
+        kind: Option<Kind>,
+        fact: Decimal,
+    ) -> Result<Self, Disagreement> {
+        use Kind::*;
+        let (fact, shift) = match (numeral.unit, kind) {
+            (Unit::Percent, Some(Score | Move | Rate | Ratio | Number))
+            | (Unit::Cents, Some(Money)) => (fact * Decimal::ONE_HUNDRED, 2),
+            (Unit::Time(ms), Some(Milliseconds)) => (fact / Decimal::from(ms), 0),
+            (Unit::None, _)
+            | (Unit::Dollars, Some(Money))
+            | (Unit::Times, None | Some(Ratio | Number))
+            | (Unit::Time(_), None | Some(Number)) => (fact, 0),
+            (Unit::Percent, _) => {
+                return Err(Disagreement::Form("it is not a share, so it cannot be a percentage"));
+            }
+            (Unit::Dollars | Unit::Cents, _) => {
+                return Err(Disagreement::Form("it is not an amount of money"));
+            }
+            (Unit::Times, _) => return Err(Disagreement::Form("it is not a multiple")),
+            (Unit::Time(_), _) => return Err(Disagreement::Form("it is not a time")),
+        };
+        let fact = fact / Decimal::from(10u64.pow(numeral.scale));
+        Ok(Self {
+            numeral,
+            bound,
+            fact,
+            exact: kind.is_none() && numeral.scale == 0,
+            shift: shift - i64::from(numeral.scale),
+        })
+    }
+
+    fn magnitude(&self) -> Decimal {
+        self.numeral.magnitude.unwrap_or_default()
+    }
+
+    fn written(&self) -> Decimal {
+        if self.numeral.negative { -self.magnitude() } else { self.magnitude() }
+    }
+
+    fn agrees(&self) -> bool {
+        let (fact, written, places) = (self.fact, self.written(), self.magnitude().scale());
+        let (negative, signed) = (self.numeral.negative, !self.numeral.sign.is_empty());
+        let below_zero = fact < Decimal::ZERO;
+        match self.bound {
+            Some(_) if below_zero && !negative && !written.is_zero() => false,
+            Some(Bound::Over) => fact > written,
+            Some(Bound::AtLeast) => fact >= written,
+            Some(Bound::Under) => fact < written,
+            Some(Bound::AtMost) => fact <= written,
+            None if negative != below_zero && (signed || !written.is_zero()) => false,
+            None if self.exact => fact == written,
+            None if written.is_zero()
+                && !fact.is_zero()
+                && i64::from(places) + self.shift < ZERO_PLACES =>
+            {
+                false
+            }
+            None => (fact - written).abs() <= Decimal::new(5, places + 1),
+        }
+    }
+
+    /// The nearest number that agrees, at the writer's number of places where that is possible.
+    fn nearest(&self) -> Decimal {
+        let round = |places, strategy| {
+            let mut rounded = self.fact.round_dp_with_strategy(places, strategy);
+            rounded.rescale(places);
+            rounded
+        };
+        let mut places = self.magnitude().scale();
+        let (down, up) = (
+            round(places, RoundingStrategy::ToNegativeInfinity),
+            round(places, RoundingStrategy::ToPositiveInfinity),
+        );
+        let step = if down == up { Decimal::new(1, places) } else { Decimal::ZERO };
+        match self.bound {
+            Some(Bound::Over) => down - step,
+            Some(Bound::AtLeast) => down,
+            Some(Bound::Under) => up + step,
+            Some(Bound::AtMost) => up,
+            None => {
+                let vanishes = |places| {
+                    round(places, RoundingStrategy::MidpointAwayFromZero).is_zero()
+                        && !self.fact.is_zero()
+                };
+                while vanishes(places) && i64::from(places) + self.shift < ZERO_PLACES {
+                    places += 1;
+                }
+                round(places, RoundingStrategy::MidpointAwayFromZero)
+            }
+        }
+    }
+
+    fn corrections(&self, text: &str, signs: bool) -> Vec<Correction> {
+        let Numeral { sign, digits, style, .. } = self.numeral;
+        let (old_sign, old) = (&text[sign.clone()], &text[digits.clone()]);
+        let right = self.nearest();
+        let negative =
+            if self.bound.is_some() { right < Decimal::ZERO } else { self.fact < Decimal::ZERO };
+        let mut new = right.abs().to_string();
+        let spelled = right
+            .abs()
+            .to_usize()
+            .filter(|_| *style == Style::Words && right.scale() == 0 && !negative)
+            .and_then(in_words);
+        if let Some(words) = spelled {
+            new = if old.starts_with(char::is_uppercase) { capitalized(&words) } else { words };
+        } else if let Some(separator) = old.chars().find(|c| matches!(c, ',' | '\u{202f}')) {
+            new = grouped(&new).replace(',', &separator.to_string());
+        } else if old.starts_with('.') && new.starts_with("0.") {
+            new.remove(0);
+        }
+        if ["once", "twice"].iter().any(|word| old.eq_ignore_ascii_case(word)) {
+            new += " times";
+        }
+        let new_sign = match (negative, self.numeral.negative) {
+            (true, true) => old_sign,
+            // After the dash of a range, a hyphen would not be read as a sign.
+            (true, false) if text.contains('−') || text[..sign.start].ends_with(['-', '–']) => {
+                "−"
+            }
+            (true, false) => "-",
+            (false, _) if signs && !old_sign.is_empty() && *style == Style::Digits => "+",
+            (false, false) => old_sign,
+            (false, true) => "",
+        };
+        let changes = [(sign, old_sign, new_sign), (digits, old, &new)];
+        changes
+            .into_iter()
+            .filter(|(_, old, new)| old != new)
+            .map(|(range, _, new)| (range.clone(), new.to_owned()))
+            .collect()
+    }
+}
+
+/// `classes` are totals other than the fact's own that a count may be given out of.
+pub fn check(
+    claim: &Claim,
+    value: &Value,
+    classes: &[usize],
+    text: &str,
+) -> Result<(), Disagreement> {
+    let form = |why| Err(Disagreement::Form(why));
+    let first = |kind, x| Pair::new(&claim.first, claim.bound, Some(kind), decimal(x));
+    let second = claim.second.as_ref().map(|(relation, numeral)| (*relation, numeral));
+    let other = |numeral, kind, x| Pair::new(numeral, None, Some(kind), decimal(x));
+    let pairs = match (value, second) {
+        (&Value::Count { n, of }, None | Some((Relation::Of, _))) => {
+            let stated = second
+                .and_then(|(_, total)| total.magnitude.ok()?.to_usize())
+                .filter(|total| classes.contains(total));
+            let total = stated.or(of);
+            let mut pairs = Vec::new();
+            match (claim.first.unit, total) {
+                (_, None) if second.is_some() || claim.all || claim.first.unit == Unit::Percent => {
+                    return form("it is not out of any total");
+                }
+                (_, Some(total)) if claim.all && n == total => {}
+                (_, Some(_)) if claim.all => {
+                    return Err(Disagreement::Value(vec![(
+                        claim.first.digits.clone(),
+                        n.to_string(),
+                    )]));
+                }
+                (Unit::Percent, Some(total)) => {
+                    let share = Decimal::from(n).checked_div(total.into()).unwrap_or_default();
+                    pairs.push(Pair::new(&claim.first, claim.bound, Some(Kind::Rate), share)?);
+                }
+                _ => pairs.push(Pair::new(&claim.first, claim.bound, None, n.into())?),
+            }
+            if let Some(((_, numeral), total)) = second.zip(total) {
+                pairs.push(Pair::new(numeral, None, None, total.into())?);
+            }
+            pairs
+        }
+        _ if claim.all => return form("it is not a count"),
+        (&(Value::Number(kind, x) | Value::Band(kind, x, _)), None) => vec![first(kind, x)?],
+        (&Value::Band(kind, mean, sd), Some((Relation::PlusOrMinus, numeral))) => {
+            vec![first(kind, mean)?, other(numeral, kind, sd)?]
+        }
+        (&Value::Band(..), Some((Relation::To, _))) => {
+            return value.part("span").map_or(Ok(()), |span| check(claim, &span, classes, text));
+        }
+        (&Value::Range(kind, min, max), Some((Relation::To, numeral))) => {
+            vec![first(kind, min)?, other(numeral, kind, max)?]
+        }
+        (Value::Range(..), _) => {
+            return form("it is a range: quote both ends, or cite its /min or /max");
+        }
+        (_, Some((Relation::Of, _))) => return form("it is not a count"),
+        (_, Some((Relation::PlusOrMinus, _))) => return form("it has no band"),
+        (_, Some((Relation::To, _))) => return form("it is not a range"),
+        (_, None) => return form("it is not a number"),
+    };
+    if pairs.iter().all(Pair::agrees) {
+        return Ok(());
+    }
+    let signs = matches!(value.scalar(), Some((Kind::Move | Kind::Correlation | Kind::Rate, _)));
+    Err(Disagreement::Value(
+        pairs
+            .iter()
+            .filter(|pair| !pair.agrees())
+            .flat_map(|pair| pair.corrections(text, signs))
+            .collect(),
+    ))
+}
+
+/// Whether rounding puts the quoted move on the other side of the floor from the real one.
+pub fn crosses_floor(claim: &Claim, value: &Value, floor: f64) -> bool {
+    let Some((Kind::Move, x)) = value.scalar().filter(|_| claim.bound.is_none()) else {
+        return false;
+    };
+    let [fact, floor] =
+        [x, floor].map(|x| Pair::new(&claim.first, None, Some(Kind::Move), decimal(x)).ok());
+    let is_range = matches!(claim.second, Some((Relation::To, _)));
+    fact.zip(floor).is_some_and(|(pair, floor)| {
+        !is_range && (pair.fact.abs() >= floor.fact) != (pair.magnitude() >= floor.fact)
+    })
+}

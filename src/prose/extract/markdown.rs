@@ -1,0 +1,132 @@
+use std::ops::Range;
+
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use super::{Builder, Role, Syntax, html};
+
+/// The one dialect that is both checked and rendered.
+pub fn options() -> Options {
+    Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_HEADING_ATTRIBUTES
+}
+
+/// The lines of an HTML block, without the list indents and quote marks between them.
+#[derive(Default)]
+struct HtmlBlock {
+    text: String,
+    /// Where each line starts, in `text` and in the source.
+    lines: Vec<(usize, usize)>,
+}
+
+impl HtmlBlock {
+    fn origin(&self, at: usize) -> usize {
+        let line = self.lines.partition_point(|(start, _)| *start <= at).saturating_sub(1);
+        self.lines.get(line).map_or(0, |(start, origin)| origin + at - start)
+    }
+}
+
+pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
+    let (mut in_code_block, mut in_footnote, mut raw) = (false, false, HtmlBlock::default());
+    for (event, span) in Parser::new_ext(&source[body..], options()).into_offset_iter() {
+        let span = body + span.start..body + span.end;
+        match event {
+            Event::Text(text) if !in_code_block && !builder.html.is_hidden() => {
+                builder.push(&text, source, span)
+            }
+            Event::Code(text) => {
+                builder.code += 1;
+                builder.push(&text, source, span);
+                builder.code -= 1;
+            }
+            Event::SoftBreak | Event::HardBreak | Event::FootnoteReference(_) => {
+                builder.push_char(' ', span)
+            }
+            Event::Html(_) => {
+                raw.lines.push((raw.text.len(), span.start));
+                raw.text.push_str(&source[span]);
+            }
+            Event::End(TagEnd::HtmlBlock) => {
+                let raw = std::mem::take(&mut raw);
+                html::extract(builder, &raw.text, &|at| raw.origin(at));
+                builder.flush();
+            }
+            Event::InlineHtml(_) => {
+                html::extract(builder, &source[span.clone()], &|at| span.start + at)
+            }
+            Event::Start(Tag::Link { link_type, dest_url, title, .. }) => {
+                let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
+                start_link(
+                    builder,
+                    source,
+                    &format!("{scheme}{dest_url}"),
+                    &title,
+                    span,
+                    Syntax::Link,
+                );
+            }
+            Event::Start(Tag::Image { dest_url, title, .. }) => {
+                builder.push_char(' ', span.start..span.start);
+                start_link(builder, source, &dest_url, &title, span, Syntax::Image);
+            }
+            Event::End(end @ (TagEnd::Link | TagEnd::Image)) => {
+                if let Some(place) = builder.open.iter().rposition(|open| open.element.is_none()) {
+                    builder.close_link(place);
+                }
+                if end == TagEnd::Image {
+                    builder.push_char(' ', span.end..span.end);
+                }
+            }
+            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Strikethrough)
+            | Event::End(TagEnd::Emphasis | TagEnd::Strong) => {}
+            Event::End(TagEnd::Strikethrough) => builder.push_char(' ', span.end..span.end),
+            Event::Start(tag) => {
+                end_block(builder);
+                in_code_block = matches!(tag, Tag::CodeBlock(_));
+                in_footnote |= matches!(tag, Tag::FootnoteDefinition(_));
+                builder.rows += usize::from(matches!(tag, Tag::TableRow | Tag::TableHead));
+                builder.role = match tag {
+                    Tag::Heading { level, .. } => Role::Heading(level as u8),
+                    Tag::TableCell => Role::Cell(builder.rows),
+                    _ if in_footnote => Role::Aside,
+                    _ => Role::Text,
+                };
+            }
+            Event::End(end) => {
+                end_block(builder);
+                in_code_block = false;
+                in_footnote &= end != TagEnd::FootnoteDefinition;
+                builder.role = if in_footnote { Role::Aside } else { Role::Text };
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A tag left open in one paragraph must not hide the paragraphs after it.
+fn end_block(builder: &mut Builder) {
+    if !builder.block.text.is_empty() {
+        while !builder.open.is_empty() {
+            builder.close_link(0);
+        }
+    }
+    builder.flush();
+    (builder.code, builder.html) = Default::default();
+}
+
+fn start_link(
+    builder: &mut Builder,
+    source: &str,
+    target: &str,
+    title: &str,
+    span: Range<usize>,
+    syntax: Syntax,
+) {
+    builder.open_link(target, title, span.clone(), syntax, None);
+    // A citation's title is the reason for it, and is not checked itself.
+    if !title.is_empty() && builder.open.last().is_some_and(|open| open.link.citation().is_none()) {
+        builder.aside(|aside| aside.push(title, source, span));
+    }
+}

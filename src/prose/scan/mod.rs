@@ -1,0 +1,228 @@
+//! Splits a block into words, numbers and the things with digits in them that are not figures.
+
+mod date;
+mod names;
+mod numeral;
+mod reference;
+mod words;
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+pub use date::Date;
+pub use names::{NameKind, Names};
+pub use numeral::{Numeral, Style, Unit};
+use regex::Regex;
+pub use words::in_words;
+
+use super::extract::Block;
+use super::vocabulary::Vocabulary;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Kind {
+    Word,
+    Mark(char),
+    Number(Box<Numeral>),
+    Date(Box<Date>),
+    /// A report, and whether the project has it.
+    Report {
+        id: String,
+        known: bool,
+    },
+    Version(String),
+    Name(NameKind),
+    /// "run 2".
+    Run,
+    Url,
+    /// Code, a hash, a time or a numbered thing.
+    Opaque,
+}
+
+#[derive(Debug, Clone)]
+pub struct Token {
+    pub kind: Kind,
+    pub range: Range<usize>,
+}
+
+pub struct Tokens<'a> {
+    pub text: &'a str,
+    pub list: Vec<Token>,
+}
+
+static URL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"^(?:(?:[a-z]{2,8}://|www\.)[^ <>"\])]*[^ <>"\]).,;:!?']|(?i:arxiv|doi): ?[0-9][^ <>"\])]*[0-9A-Za-z])"#).expect("valid")
+});
+
+/// Whether `text` has ended a word or a number by `at`.
+fn ends_at(text: &str, at: usize) -> bool {
+    let mut rest = text[at..].chars();
+    match rest.next() {
+        Some('.' | ',') => !rest.next().is_some_and(|c| c.is_ascii_digit()),
+        next => !next.is_some_and(|c| c.is_ascii_alphanumeric() || c == '%'),
+    }
+}
+
+/// The length of the word that `text` starts with. Digits after a Latin letter belong to it.
+fn word_length(text: &str) -> usize {
+    let mut last = ' ';
+    let mut chars = text.char_indices().peekable();
+    while let Some((at, c)) = chars.next() {
+        let digit_next = chars.peek().is_some_and(|(_, next)| next.is_ascii_digit());
+        let inside = c.is_alphabetic()
+            || matches!(c, '\u{300}'..='\u{36f}')
+            || (c.is_ascii_digit() && (last.is_ascii_alphanumeric() || last == '.'))
+            || (c == '.' && last.is_ascii_digit() && digit_next);
+        if !inside {
+            return at;
+        }
+        last = c;
+    }
+    text.len()
+}
+
+impl<'a> Tokens<'a> {
+    pub fn scan(block: &'a Block, names: &Names, vocabulary: &Vocabulary) -> Self {
+        let text = block.text.as_str();
+        let mut list: Vec<Token> = Vec::new();
+        let mut code = block.code.iter().peekable();
+        let mut at = 0;
+        while let Some(c) = text[at..].chars().next() {
+            let (kind, length) = if let Some(code) = code.next_if(|code| code.start <= at) {
+                (
+                    names.exactly(text[code.clone()].trim()).map_or(Kind::Opaque, Kind::Name),
+                    code.end - at,
+                )
+            } else if c.is_whitespace() {
+                at += c.len_utf8();
+                continue;
+            } else {
+                let prose = &text[..code.peek().map_or(text.len(), |code| code.start)];
+                token(prose, at, c, names)
+            };
+            list.push(Token { kind, range: at..at + length });
+            at += length;
+        }
+        let mut tokens = Self { text, list };
+        reference::mark(&mut tokens, names, vocabulary);
+        tokens
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Takes any index, so that callers can look around with `wrapping_sub`.
+    pub fn kind(&self, at: usize) -> Option<&Kind> {
+        self.list.get(at).map(|token| &token.kind)
+    }
+
+    pub fn text_of(&self, at: usize) -> &'a str {
+        self.list.get(at).map_or("", |token| &self.text[token.range.clone()])
+    }
+
+    /// The text from one token up to another.
+    pub fn range(&self, tokens: Range<usize>) -> Range<usize> {
+        self.list[tokens.start].range.start..self.list[tokens.end - 1].range.end
+    }
+
+    pub fn word(&self, at: usize) -> Option<&'a str> {
+        (self.kind(at) == Some(&Kind::Word)).then(|| self.text_of(at))
+    }
+
+    pub fn number(&self, at: usize) -> Option<&Numeral> {
+        if let Kind::Number(numeral) = self.kind(at)? { Some(numeral) } else { None }
+    }
+
+    /// Whether a token is one of some words or marks, in any case.
+    pub fn is(&self, at: usize, any: &[&str]) -> bool {
+        matches!(self.kind(at), Some(Kind::Word | Kind::Mark(_)))
+            && any.iter().any(|word| self.text_of(at).eq_ignore_ascii_case(word))
+    }
+
+    /// The number of tokens in `phrase`, if it stands at `at`.
+    pub fn starts(&self, at: usize, phrase: &str) -> Option<usize> {
+        let mut words = phrase.split(' ').enumerate();
+        words
+            .all(|(place, word)| self.is(at.wrapping_add(place), &[word]))
+            .then(|| phrase.split(' ').count())
+    }
+
+    /// Whether `phrase` stands directly before `at`.
+    pub fn follows(&self, at: usize, phrase: &str) -> bool {
+        at.checked_sub(phrase.split(' ').count())
+            .is_some_and(|start| self.starts(start, phrase).is_some())
+    }
+
+    /// Whether there is no space between a token and the one before it.
+    pub fn touches(&self, at: usize) -> bool {
+        self.list
+            .get(at.wrapping_sub(1))
+            .zip(self.list.get(at))
+            .is_some_and(|(a, b)| a.range.end == b.range.start)
+    }
+
+    /// Whether a token is a hyphen or an apostrophe inside a word.
+    pub fn joins(&self, at: usize) -> bool {
+        self.is(at, &["-", "'", "’"])
+            && self.touches(at)
+            && self.touches(at + 1)
+            && self.word(at + 1).is_some()
+    }
+
+    /// The tokens that lie at least partly in a range of the text.
+    pub fn within(&self, range: &Range<usize>) -> Range<usize> {
+        let start = self.list.partition_point(|token| token.range.end <= range.start);
+        let end = self.list.partition_point(|token| token.range.start < range.end);
+        start..if range.is_empty() { start } else { end.max(start) }
+    }
+
+    /// Whether a sentence ends with this token.
+    pub fn ends_sentence(&self, at: usize) -> bool {
+        const ABBREVIATIONS: [&str; 8] = ["e", "g", "i", "vs", "cf", "approx", "al", "incl"];
+        let closed = !self.touches(at + 1) || self.is(at + 1, &[")", "\"", "”", "’", "'"]);
+        self.is(at, &["。"])
+            || (self.is(at, &[".", "!", "?"])
+                && closed
+                && !self.is(at.wrapping_sub(1), &ABBREVIATIONS))
+    }
+}
+
+/// The kind and length of the token at `at`, which starts with `c`.
+fn token(text: &str, at: usize, c: char, names: &Names) -> (Kind, usize) {
+    let rest = &text[at..];
+    if c.is_alphanumeric() {
+        let word = &rest[..word_length(rest)];
+        let after_word = rest[word.len()..].chars().next();
+        if let Some(url) = matches!(after_word, Some(':' | '.')).then(|| URL.find(rest)).flatten() {
+            return (Kind::Url, url.end());
+        }
+        if let Some((kind, length)) = names.at(rest) {
+            return (Kind::Name(kind), length);
+        }
+        if let Some((kind, length)) = date::at(text, at, word) {
+            return (kind, length);
+        }
+        let run = rest.bytes().take(65).take_while(u8::is_ascii_alphanumeric).count();
+        if names.is_hash(&rest[..run]) && ends_at(rest, run) {
+            return (Kind::Opaque, run);
+        }
+        if let Some(numeral) = words::at(text, at, word) {
+            let length = numeral.digits.len();
+            return (Kind::Number(Box::new(numeral)), length);
+        }
+        match word
+            .strip_prefix(['v', 'V', 'x'])
+            .filter(|number| number.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            Some(_) if c == 'x' => return (Kind::Word, 1),
+            Some(version) => return (Kind::Version(version.to_owned()), word.len()),
+            None if !word.is_empty() => return (Kind::Word, word.len()),
+            None => {}
+        }
+    }
+    let plus_or_minus = ["+/-", "+/−", "+-"].into_iter().find(|form| rest.starts_with(form));
+    plus_or_minus
+        .map(|form| (Kind::Mark('±'), form.len()))
+        .or_else(|| numeral::at(text, at))
+        .unwrap_or((Kind::Mark(c), c.len_utf8()))
+}

@@ -1,0 +1,179 @@
+//! Numbers that name something, which only the words around them can show: reports, runs,
+//! versions, years and headings.
+
+use super::{Date, Kind, Names, Style, Token, Tokens};
+use crate::prose::vocabulary::Vocabulary;
+
+/// Nouns that a number after them names one of. In lower case the first are too often verbs, or
+/// about a quantity.
+const CAPITALIZED: [&str; 14] = [
+    "figure", "fig", "table", "section", "step", "chapter", "part", "appendix", "line", "page",
+    "case", "rfc", "pr", "issue",
+];
+const ANY_CASE: [&str; 5] = ["run", "amendment", "expectation", "version", "schema"];
+const BEFORE_VERB: [&str; 17] = [
+    "i", "we", "you", "they", "can", "will", "must", "should", "be", "been", "is", "are", "was",
+    "were", "has", "have", "had",
+];
+const BEFORE_YEAR: [&str; 10] =
+    ["in", "since", "until", "during", "early", "late", "mid", "copyright", "©", "year"];
+const JOINERS: [&str; 9] = [",", "and", "or", "to", "through", "&", "–", "-", "/"];
+
+/// Words that end in s and are no plural noun.
+const NOT_PLURAL: [&str; 14] = [
+    "is",
+    "was",
+    "has",
+    "as",
+    "its",
+    "this",
+    "does",
+    "reads",
+    "shows",
+    "gives",
+    "says",
+    "adds",
+    "vs",
+    "separates",
+];
+
+struct Marker<'m, 'a> {
+    tokens: &'m Tokens<'a>,
+    names: &'m Names<'m>,
+    vocabulary: &'m Vocabulary,
+}
+
+/// Replaces each reference with one token.
+pub(super) fn mark(tokens: &mut Tokens, names: &Names, vocabulary: &Vocabulary) {
+    let marker = Marker { tokens, names, vocabulary };
+    let mut marked = Vec::with_capacity(tokens.len());
+    let (mut at, mut in_list) = (0, false);
+    while at < tokens.len() {
+        let (kind, end) = marker
+            .report(at, in_list)
+            .or_else(|| marker.numbered(at))
+            .unwrap_or_else(|| (tokens.list[at].kind.clone(), at + 1));
+        in_list = match kind {
+            Kind::Report { .. } => in_list || tokens.is(at, &["report", "reports"]),
+            _ => in_list && tokens.is(at, &JOINERS),
+        };
+        marked.push(Token { kind, range: tokens.range(at..end) });
+        at = end;
+    }
+    tokens.list = marked;
+}
+
+impl Marker<'_, '_> {
+    fn digits(&self, at: usize) -> Option<&str> {
+        let text = self.tokens.text_of(at);
+        (self.tokens.number(at).is_some() && text.bytes().all(|byte| byte.is_ascii_digit()))
+            .then_some(text)
+    }
+
+    /// Whether the number at `at` counts the noun after it.
+    fn counts_something(&self, at: usize) -> bool {
+        let plural = self.tokens.word(at + 1).is_some_and(|word| word.ends_with('s'))
+            && !self.tokens.is(at + 1, &NOT_PLURAL);
+        plural && self.vocabulary.at(self.tokens, at + 1).is_none()
+    }
+
+    /// "Report #N", "#N" or a bare id with zeros in front, and the token after it.
+    fn report(&self, start: usize, in_list: bool) -> Option<(Kind, usize)> {
+        let tokens = self.tokens;
+        let worded = tokens.is(start, &["report", "reports"]);
+        let capital = worded && tokens.text_of(start).starts_with('R');
+        let mut at = start + usize::from(worded);
+        let hashed = tokens.is(at, &["#"]) && tokens.touches(at + 1);
+        at += usize::from(hashed);
+        let report = |id: &str, known, end| Some((Kind::Report { id: id.to_owned(), known }, end));
+
+        // An id such as `q3-audit` is several tokens.
+        let glued = (at + 1..at + 12)
+            .take_while(|&next| (capital || hashed) && tokens.touches(next))
+            .count();
+        let ends = (at + 1..=at + 1 + glued)
+            .rev()
+            .filter(|&end| (capital || hashed) && end <= tokens.len());
+        if let Some((id, end)) = ends
+            .map(|end| (&tokens.text[tokens.range(at..end)], end))
+            .find(|(id, _)| self.names.is_report(id))
+        {
+            return report(id, true, end);
+        }
+        let number = self.digits(at)?;
+        let padded = number.len() > 1 && number.starts_with('0');
+        let meant = (worded || in_list) && (padded || (hashed && (capital || in_list)));
+        let meant = meant || (capital && !self.counts_something(at));
+        let listed = in_list
+            && self.names.is_report(number)
+            && !self.counts_something(at)
+            && self.vocabulary.after_count(tokens, at + 1).is_none();
+        match self.names.numbered_report(number) {
+            Some(id) if meant || listed || (id == number && (padded || hashed)) => {
+                report(id, true, at + 1)
+            }
+            None if meant => report(number, false, at + 1),
+            _ => hashed.then_some((Kind::Opaque, at + 1)),
+        }
+    }
+
+    /// "run 2", "runs 1 to 3", "version 1.2", "in 2026" or a heading's "2.", and the token after it.
+    fn numbered(&self, start: usize) -> Option<(Kind, usize)> {
+        let tokens = self.tokens;
+        if let Some(digits) = self.digits(start) {
+            let before =
+                start.wrapping_sub(1 + usize::from(tokens.is(start.wrapping_sub(1), &["-"])));
+            let year = digits.len() == 4 && (digits.starts_with("19") || digits.starts_with("20"));
+            if year && tokens.is(before, &BEFORE_YEAR) && !self.counts_something(start) {
+                return Some((
+                    Kind::Date(Box::new(Date::year_alone(tokens.list[start].range.clone()))),
+                    start + 1,
+                ));
+            }
+            let marker = start == 0
+                && digits.len() < 3
+                && tokens.is(1, &[".", ")"])
+                && tokens.touches(1)
+                && tokens.len() > 2;
+            return marker.then_some((Kind::Opaque, 2));
+        }
+        let word = tokens.word(start)?;
+        let hyphenated =
+            tokens.is(start + 1, &["-"]) && tokens.touches(start + 1) && tokens.touches(start + 2);
+        let first = start + 1 + usize::from(hyphenated);
+        let numeral = tokens.number(first).filter(|numeral| numeral.style == Style::Digits)?;
+        let noun = word.trim_end_matches('s').to_lowercase();
+        let is_version = matches!(&*noun, "version" | "schema");
+        let plain = tokens.text_of(first).bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        let known = ANY_CASE.contains(&&*noun)
+            || (CAPITALIZED.contains(&&*noun) && word.starts_with(char::is_uppercase));
+        if !known || !plain || !(numeral.is_count() || is_version || noun == "section") {
+            return None;
+        }
+        let mut last = first;
+        while word.ends_with('s') && tokens.is(last + 1, &JOINERS) {
+            let joiners = 1 + usize::from(tokens.starts(last + 1, ", and").is_some());
+            let closes = !tokens.is(last + joiners, &[","]);
+            if tokens.number(last + joiners + 1).is_none_or(|next| next.style != Style::Digits) {
+                break;
+            }
+            last += joiners + 1;
+            if closes {
+                break;
+            }
+        }
+        let verb = noun == "run"
+            && (tokens.is(start.wrapping_sub(1), &BEFORE_VERB) || tokens.follows(start, "re -"));
+        let quantity = !is_version
+            && (verb || self.counts_something(last) || tokens.is(last + 1, &["times", "more"]));
+        if !hyphenated && (quantity || (word.ends_with('s') && last == first)) {
+            return None;
+        }
+        let kind = match &*noun {
+            "version" if last == first => Kind::Version(tokens.text_of(first).to_owned()),
+            "run" => Kind::Run,
+            _ => Kind::Opaque,
+        };
+        Some((kind, last + 1))
+    }
+}
