@@ -1,0 +1,276 @@
+//! The arguments.
+
+use std::path::PathBuf;
+
+use chrono::NaiveDate;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+use crate::project::spec::ReportType;
+use crate::project::{BaseUrl, Selection};
+use crate::reading::Label;
+use crate::version::Version;
+
+/// Builds a site from evaluation receipts, and fails if a figure in prose disagrees with them.
+#[derive(Parser)]
+#[command(
+    name = "driftpress",
+    version,
+    after_help = "\
+Examples:
+  driftpress init my-site        start from a working example
+  driftpress serve               preview while you write
+  driftpress check README.md     check any file's figures
+  driftpress build               write the site
+
+Exit codes: 0 nothing wrong; 1 receipts, reports or prose are wrong; 2 could not run."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// The project [default: the nearest folder upward with a driftpress.toml]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// The receipts folder, instead of the configured one
+    #[arg(long, global = true, value_name = "DIR")]
+    pub receipts: Option<PathBuf>,
+    /// Also read folders named *-draft, and pages with `draft = true`
+    #[arg(long, global = true)]
+    pub drafts: bool,
+    /// How to print results and diagnostics
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub format: Format,
+    /// When to use colour; `auto` respects NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value_t)]
+    pub color: ColorChoice,
+    /// Print no progress, notes or summary
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+impl Global {
+    pub fn selection(&self) -> Selection {
+        Selection {
+            root: self.root.clone(),
+            receipts: self.receipts.clone(),
+            base_url: None,
+            drafts: self.drafts,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Human,
+    /// One object on stdout, whatever the outcome
+    Json,
+    /// Workflow annotations
+    Github,
+    /// For a pull request; `diff` only
+    Markdown,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run every check, and write the site
+    #[command(after_help = "\
+Examples:
+  driftpress build
+  driftpress build --out public --base-url https://example.org/evals/
+  driftpress build --check       fail if the committed site is out of date")]
+    Build(Build),
+    /// Run every check, and write nothing
+    #[command(after_help = "\
+Examples:
+  driftpress check
+  driftpress check --fix
+  driftpress check --strict README.md index.html
+  driftpress check --report ID announcement.txt")]
+    Check(Check),
+    /// Check receipts alone; needs no project
+    #[command(after_help = "\
+Examples:
+  driftpress verify receipts/
+  driftpress verify --fail-on regressed latest.json")]
+    Verify(Verify),
+    /// List what prose can cite
+    #[command(after_help = "\
+Examples:
+  driftpress facts ID/tally
+  driftpress facts ID@1.0    as that version published them
+  driftpress facts r/HASH    one receipt's")]
+    Facts {
+        /// Only the facts at or below this key
+        prefix: Option<String>,
+    },
+    /// Show how one fact follows from the samples
+    #[command(after_help = "Example:\n  driftpress explain ID/tally/regressed")]
+    Explain {
+        /// The fact's key
+        key: String,
+    },
+    /// Freeze a report's first version
+    #[command(after_help = "Example:\n  driftpress publish ID --date 2026-07-28")]
+    Publish(Publish),
+    /// Freeze a report's next version
+    #[command(after_help = "\
+Examples:
+  driftpress amend ID --note \"A rubric was corrected and its skill run again.\"
+  driftpress amend ID --note \"This lift rests on one answer.\" --caveat ID/skill/SKILL")]
+    Amend(Amend),
+    /// Show what changed between versions
+    #[command(after_help = "\
+Examples:
+  driftpress diff ID            last published against now
+  driftpress diff ID 1.1 1.2
+  driftpress diff --base origin/main --format markdown")]
+    Diff(Diff),
+    /// Start a project from a working example
+    #[command(after_help = "Example:\n  driftpress init my-site")]
+    Init {
+        /// Where to put it [default: the current folder]
+        dir: Option<PathBuf>,
+    },
+    /// Scaffold a report from a folder of receipts
+    #[command(after_help = "\
+Examples:
+  driftpress new ID        from receipts/report-ID
+  driftpress new ID nightly/june --type capability-gap
+  driftpress new ID --models model-old,model-new")]
+    New(New),
+    /// Preview the site on this machine, rebuilding on every change
+    #[command(after_help = "Example:\n  driftpress serve --drafts --port 8000")]
+    Serve {
+        /// The port on 127.0.0.1; 0 takes any free one
+        #[arg(long, default_value_t = 1111)]
+        port: u16,
+    },
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  driftpress completions bash > ~/.local/share/bash-completion/completions/driftpress"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args, Default)]
+pub struct Build {
+    /// The output folder, instead of the configured one
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The site's address, instead of the configured one
+    #[arg(long, value_name = "URL")]
+    pub base_url: Option<BaseUrl>,
+    /// Write nothing, and fail if the site is out of date
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Markdown, HTML or text files, or folders of them, to check instead of the project's prose
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Make an unchecked number an error
+    #[arg(long)]
+    pub strict: bool,
+    /// Rewrite wrong figures in place
+    #[arg(long)]
+    pub fix: bool,
+    /// The report that the files are about
+    #[arg(long, value_name = "ID", requires = "files")]
+    pub report: Option<String>,
+}
+
+/// A parser for one of an enum's names.
+fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let names = PossibleValuesParser::new(choices.iter().map(|choice| name(*choice)));
+    names.try_map(move |typed| {
+        choices.iter().copied().find(|choice| name(*choice) == typed).ok_or("unknown choice")
+    })
+}
+
+const OWN_VERDICTS: [Label; 5] = [
+    Label::Regressed,
+    Label::Inconclusive,
+    Label::NotMeasured,
+    Label::NotEnoughDraws,
+    Label::NoSeparation,
+];
+
+#[derive(Args)]
+pub struct Verify {
+    /// Receipts, or folders of them [default: the project's receipts, or else the current folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Also fail if a receipt's own verdict is one of these
+    #[arg(long, value_name = "VERDICT", value_delimiter = ',', value_parser = one_of(&OWN_VERDICTS, Label::name))]
+    pub fail_on: Vec<Label>,
+}
+
+#[derive(Args)]
+pub struct Publish {
+    /// The report
+    pub id: String,
+    /// The version [default: 1.0, or the next after the last]
+    #[arg(long)]
+    pub version: Option<Version>,
+    /// Its date [default: today, in UTC]
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    pub date: Option<NaiveDate>,
+}
+
+#[derive(Args)]
+pub struct Amend {
+    #[command(flatten)]
+    pub publish: Publish,
+    /// What changed, and why
+    #[arg(long, value_name = "TEXT")]
+    pub note: String,
+    /// Show the note wherever this fact, or any below this key, is displayed or cited
+    #[arg(long, value_name = "KEY")]
+    pub caveat: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The report [default: every report]
+    pub id: Option<String>,
+    /// The older version [default: the last published]
+    pub from: Option<Version>,
+    /// The newer version [default: the report as it is now]
+    pub to: Option<Version>,
+    /// Compare with the records committed at this revision, and fail if one has been altered
+    #[arg(long, value_name = "GIT_REV", conflicts_with = "from")]
+    pub base: Option<String>,
+    /// List every changed value, rather than counting the lesser ones
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The new report's id
+    pub id: String,
+    /// The folder of its receipts, inside the receipts folder [default: report-ID]
+    pub folder: Option<PathBuf>,
+    /// Its type [default: release-drift]
+    #[arg(long = "type", value_name = "TYPE", value_parser = one_of(ReportType::ALL, ReportType::name))]
+    pub kind: Option<ReportType>,
+    /// The models of its columns, in order [default: all, by release date]
+    #[arg(long, value_delimiter = ',')]
+    pub models: Vec<String>,
+    /// Its title
+    #[arg(long)]
+    pub title: Option<String>,
+}

@@ -1,0 +1,75 @@
+use super::args::Build;
+use super::{Outcome, Session};
+use crate::analysis::Analysis;
+use crate::diagnostic::{Code, Diagnostic, Fatal};
+use crate::output::{Changes, Mode, Output};
+use crate::project::Selection;
+use crate::receipt::Load;
+use crate::render::Site;
+use crate::text::counted;
+
+pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
+    let selection = Selection { base_url: args.base_url.clone(), ..session.global.selection() };
+    let analysis = Analysis::load(
+        &selection,
+        Load { publish: true, progress: session.progress },
+        &mut outcome.diagnostics,
+    )?;
+    outcome.diagnostics.extend(analysis.check_history());
+    let checker = analysis.checker(analysis.project.config.strict);
+    let mut checked = analysis.check_prose(&checker);
+    outcome.diagnostics.extend(checked.take_diagnostics());
+    outcome.figures = Some(checked.counts());
+    let site = Site::plan(&analysis, &checked, &checker, &mut outcome.diagnostics);
+    if outcome.failed() {
+        return Ok(());
+    }
+
+    let folder = args.out.clone().unwrap_or_else(|| analysis.project.output());
+    let output = Output::open(
+        &folder,
+        &analysis.project,
+        if args.check { Mode::Compare } else { Mode::Write },
+    )?;
+    outcome
+        .diagnostics
+        .extend(site.render_all(session.progress, |path, bytes| output.put(path, bytes)));
+    if outcome.failed() {
+        return Ok(());
+    }
+    let changes = output.commit(site.paths())?;
+    let here = std::env::current_dir().unwrap_or_default();
+    let shown = folder.strip_prefix(here).unwrap_or(&folder).display();
+    let Changes { files, written, removed } = &changes;
+    outcome.put(
+        "site",
+        serde_json::json!({ "files": files, "written": written.len(), "removed": removed.len() }),
+    );
+    if written.is_empty() && removed.is_empty() {
+        outcome.summary.push(format!("{shown} is up to date: {}", counted(*files, "file")));
+    } else if args.check {
+        outcome.diagnostics.push(out_of_date(&shown.to_string(), &changes));
+    } else {
+        outcome.summary.push(format!(
+            "built {shown}: {}, {} written, {} removed",
+            counted(*files, "file"),
+            written.len(),
+            removed.len()
+        ));
+    }
+    Ok(())
+}
+
+fn out_of_date(folder: &str, changes: &Changes) -> Diagnostic {
+    const SHOWN: usize = 10;
+    let written = changes.written.iter().map(|path| format!("would write {path}"));
+    let notes = written.chain(changes.removed.iter().map(|path| format!("would remove {path}")));
+    let message = format!(
+        "{folder} is out of date in {}",
+        counted(changes.written.len() + changes.removed.len(), "file")
+    );
+    notes
+        .take(SHOWN)
+        .fold(Diagnostic::error(Code::SiteOutOfDate, message), Diagnostic::note)
+        .help("run `driftpress build`")
+}

@@ -1,0 +1,177 @@
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::args::Check;
+use super::{Outcome, Session, no_such_report};
+use crate::analysis::Analysis;
+use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};
+use crate::files::{self, Walk, extension};
+use crate::project::{Page, PageKind};
+use crate::prose::{self, Findings, Format, Prose};
+use crate::render::Site;
+use crate::source::Source;
+use crate::text::counted;
+
+pub fn run(args: &Check, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
+    let mut summary = Vec::new();
+    if args.fix {
+        // A first pass only for its fixes; what is reported is what they leave.
+        let (mut figures, mut files) = (0, 0);
+        check(args, session, &mut Outcome::default(), &mut |source, findings| {
+            let is_frozen =
+                source.path.parent().is_some_and(|folder| folder.ends_with("published"))
+                    && source.path.with_extension("tsv").exists();
+            if findings.fixes.is_empty() || is_frozen {
+                return Ok(());
+            }
+            (figures, files) = (figures + findings.fixes.len(), files + 1);
+            files::replace(
+                &source.path,
+                &source.encode(&prose::apply(&source.text, findings.fixes.iter().flatten())),
+            )
+        })?;
+        summary.push(format!("fixed {} in {}", counted(figures, "figure"), counted(files, "file")));
+        outcome.put("fixed", figures);
+    }
+    outcome.summary = summary;
+    check(args, session, outcome, &mut |_, _| Ok(()))
+}
+
+type Visit<'a> = &'a mut dyn FnMut(&Source, &Findings) -> Result<(), Diagnostic>;
+
+fn check(
+    args: &Check,
+    session: &Session,
+    outcome: &mut Outcome,
+    visit: Visit,
+) -> Result<(), Fatal> {
+    let analysis = session.analyse(outcome)?;
+    outcome.diagnostics.extend(analysis.check_history());
+    if !args.files.is_empty() {
+        outcome.diagnostics.retain(Diagnostic::is_error);
+        return check_files(args, &analysis, outcome, visit);
+    }
+    let checker = analysis.checker(args.strict || analysis.project.config.strict);
+    let mut checked = analysis.check_prose(&checker);
+    let sources = analysis.pages.iter().map(|page| &page.source).zip(&checked.pages);
+    sources
+        .chain([(&analysis.project.config_source, &checked.config)])
+        .try_for_each(|(source, findings)| visit(source, findings))?;
+    outcome.diagnostics.extend(checked.take_diagnostics());
+    outcome.figures = Some(checked.counts());
+    let site = Site::plan(&analysis, &checked, &checker, &mut outcome.diagnostics);
+    if !outcome.failed() {
+        outcome.diagnostics.extend(site.try_templates());
+    }
+    // Notes first, so that what needs mending is what stays on the screen.
+    outcome.diagnostics.splice(0..0, analysis.cautions());
+    Ok(())
+}
+
+fn format_of(path: &Path) -> Option<Format> {
+    match &*extension(path) {
+        "md" | "markdown" | "mdx" => Some(Format::Markdown),
+        "html" | "htm" | "xhtml" => Some(Format::Html),
+        "txt" => Some(Format::Plain),
+        _ => None,
+    }
+}
+
+/// The files that the arguments name, each once.
+fn named_files(
+    arguments: &[PathBuf],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<PathBuf>, Fatal> {
+    let mut paths = Vec::new();
+    for argument in arguments {
+        if !argument.is_dir() {
+            paths.push(argument.clone());
+            continue;
+        }
+        let walk = Walk {
+            folder: argument,
+            name: &FileName::typed(argument),
+            allowed: &[],
+            drafts: true,
+            hidden: false,
+        };
+        let found: Vec<_> = walk
+            .files(diagnostics)
+            .into_iter()
+            .map(|path| argument.join(path))
+            .filter(|path| format_of(path).is_some())
+            .collect();
+        if found.is_empty() {
+            return Err(Fatal::usage(format!(
+                "{} has no Markdown, HTML or text file",
+                argument.display()
+            )));
+        }
+        paths.extend(found);
+    }
+    let mut seen = std::collections::HashSet::new();
+    paths.retain(|path| seen.insert(files::resolve(path)));
+    Ok(paths)
+}
+
+fn check_files(
+    args: &Check,
+    analysis: &Analysis,
+    outcome: &mut Outcome,
+    visit: Visit,
+) -> Result<(), Fatal> {
+    let facts = &analysis.ledger.facts;
+    if let Some(id) = args
+        .report
+        .as_ref()
+        .filter(|id| !facts.reports.contains_key(*id) && !facts.faulty.contains(*id))
+    {
+        return Err(no_such_report(id, analysis));
+    }
+    let (checker, reports) =
+        (analysis.checker(args.strict), files::resolve(&analysis.project.reports.path));
+    let check_one = |path: &PathBuf| -> Result<(Page, Findings), Diagnostic> {
+        let source = Source::read(path, FileName::typed(path), Code::InvalidPage)?;
+        // One of the project's own files keeps its report, and a frozen text its version too.
+        let below =
+            files::resolve(path).strip_prefix(&reports).map(files::slashed).unwrap_or_default();
+        let frozen = below
+            .split_once("/published/")
+            .and_then(|(id, file)| Some((id, file.strip_suffix(".md")?.parse().ok()?)));
+        let own = PageKind::of_source(&below)
+            .or(frozen.as_ref().map(|(id, _)| PageKind::Report((*id).to_owned())));
+        let page = Page::parse_loosely(
+            args.report.clone().map(PageKind::Report).or(own).unwrap_or(PageKind::Home),
+            source,
+        )?;
+        let inlines = analysis
+            .pages
+            .iter()
+            .find(|known| known.kind == page.kind && known.source.text == page.source.text)
+            .unwrap_or(&page)
+            .inlines();
+        let (format, as_of) =
+            (format_of(path).unwrap_or(Format::Plain), frozen.as_ref().map(|(_, version)| version));
+        let findings = checker.check(&Prose {
+            format,
+            as_of,
+            inlines: inlines.collect(),
+            ..Prose::from(&page)
+        });
+        Ok((page, findings))
+    };
+    let results: Vec<_> =
+        named_files(&args.files, &mut outcome.diagnostics)?.par_iter().map(check_one).collect();
+    outcome.figures = Some(results.iter().flatten().map(|(_, findings)| findings.counts).sum());
+    for result in results {
+        match result {
+            Ok((page, findings)) => {
+                visit(&page.source, &findings)?;
+                outcome.diagnostics.extend(findings.diagnostics);
+            }
+            Err(error) => outcome.diagnostics.push(error),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! `facts` and `explain`.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use super::args::Format;
+use super::{Outcome, Session};
+use crate::diagnostic::{Code, Diagnostic, Fatal};
+use crate::fact::{Depth, Miss};
+use crate::render::data::Entry;
+use crate::text::capitalized;
+use crate::version::{Cited, Ledger};
+
+/// The fact under a key, or else an error that suggests near ones.
+fn find<'a>(key: &str, ledger: &'a Ledger, outcome: &mut Outcome) -> Option<Cited<'a>> {
+    let found = ledger.get(key);
+    if let Err(Miss::Unknown(message)) = &found {
+        let near = ledger.neighbours(key);
+        outcome.diagnostics.push(
+            Diagnostic::error(Code::UnknownFact, message)
+                .key(key)
+                .suggest(key, near.iter().map(String::as_str)),
+        );
+    }
+    found.ok()
+}
+
+fn bare(key: &str) -> &str {
+    key.trim_start_matches("fig:").trim_end_matches("?abs").trim_end_matches('/')
+}
+
+fn put_facts(facts: &[Cited], ledger: &Ledger, outcome: &mut Outcome) {
+    let entries = facts.iter().map(|Cited { fact, .. }| {
+        (&fact.key, Entry { value: &fact.value, caveats: ledger.caveats(fact) })
+    });
+    outcome.put("facts", entries.collect::<BTreeMap<_, _>>());
+}
+
+pub fn list(prefix: &str, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
+    outcome.put("facts", serde_json::Map::new());
+    let analysis = session.analyse_quietly(outcome)?;
+    let (ledger, prefix) = (&analysis.ledger, bare(prefix));
+    let mut facts = ledger.under(prefix);
+    if facts.is_empty() && !prefix.is_empty() {
+        // A prefix may also end in the middle of a segment.
+        facts = ledger.under(prefix.rsplit_once('/').map_or("", |(parent, _)| parent));
+        facts.retain(|cited| cited.fact.key.starts_with(prefix));
+        if facts.is_empty() {
+            facts.extend(find(prefix, ledger, outcome));
+        }
+    }
+    if session.global.format == Format::Json {
+        put_facts(&facts, ledger, outcome);
+        return Ok(());
+    }
+    let width = facts.iter().map(|cited| cited.fact.key.chars().count()).max().unwrap_or(0).min(64);
+    for Cited { fact, .. } in &facts {
+        let caveats: String = ledger
+            .caveats(fact)
+            .iter()
+            .map(|caveat| format!("  (caveat in v{})", caveat.version))
+            .collect();
+        writeln!(outcome.text, "{:<width$}  {}{caveats}", fact.key, fact.value).ok();
+    }
+    Ok(())
+}
+
+pub fn explain(key: &str, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
+    let analysis = session.analyse_quietly(outcome)?;
+    let ledger = &analysis.ledger;
+    let Some(cited) = find(bare(key), ledger, outcome) else { return Ok(()) };
+    let (fact, steps) = (&cited.fact, cited.steps(&ledger.facts, Depth::Samples));
+    let mut paragraphs =
+        vec![format!("{} = {}\n{}.", fact.key, fact.value, capitalized(fact.about))];
+    paragraphs.extend(ledger.caveats(fact).iter().map(ToString::to_string));
+    paragraphs.extend(fact.rules());
+    let lines = steps.iter().map(|step| {
+        let receipt = step.receipt.as_ref().map(|hash| format!("receipt {hash}: "));
+        format!("{}{}{}", "  ".repeat(step.level), receipt.unwrap_or_default(), step.text)
+    });
+    paragraphs.extend(lines.reduce(|all, line| all + "\n" + &line));
+    outcome.text = paragraphs.join("\n\n") + "\n";
+    outcome.put("derivation", serde_json::json!({ "key": fact.key, "about": fact.about, "rules": fact.rules(), "steps": steps }));
+    put_facts(&[cited], ledger, outcome);
+    Ok(())
+}

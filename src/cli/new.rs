@@ -1,0 +1,161 @@
+//! Scaffolds a report, and writes it only if it can be read.
+
+use std::fmt::Write;
+
+use super::args::New;
+use super::{Outcome, Session, init};
+use crate::analysis::Analysis;
+use crate::diagnostic::{Code, Diagnostic, Fatal};
+use crate::files::{extension, resolve, slashed};
+use crate::project::spec::ReportType;
+use crate::project::{ReportSource, name_fault};
+use crate::receipt::{Held, Receipt};
+use crate::report::Report;
+use crate::source::Source;
+use crate::text::{counted, distinct, escape_markdown, listed, segment};
+
+/// JSON's strings are TOML's too.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+pub fn run(args: &New, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
+    let id = &args.id;
+    if let Some(fault) = name_fault(id) {
+        return Err(Fatal::usage(format!("that cannot be a report's id: {fault}")));
+    }
+    let analysis = session.analyse_quietly(outcome)?;
+    let (project, archive) = (&analysis.project, &analysis.ledger.facts.archive);
+    let file = format!("{id}/index.md");
+    let (path, name) = (project.reports.path.join(&file), project.reports.name.join(&file));
+    if path.symlink_metadata().is_ok() {
+        return Err(Fatal::usage(format!("{name} already exists")));
+    }
+    let folder = folder(args, &analysis);
+    let files = archive.files_under(&folder);
+    if files.iter().any(|(_, held)| matches!(held, Held::Faulty)) {
+        return Ok(());
+    }
+    outcome.diagnostics.clear();
+    let (kind, settings) = columns(args, &folder, files, &analysis)?;
+    let title = args.title.clone().unwrap_or_else(|| kind.words().to_owned());
+    let head = format!(
+        "+++\ntitle = {}\ntype = \"{kind}\"\ndate = {}\n",
+        quoted(&title),
+        chrono::Utc::now().date_naive()
+    );
+
+    let draft =
+        ReportSource::parse(id, Source::new(name.clone(), format!("{head}{settings}+++\n")))?;
+    let Some(report) = Report::read(&draft, archive, None, &mut outcome.diagnostics) else {
+        outcome
+            .summary
+            .push("nothing was written; --type and --models choose another reading".to_owned());
+        return Ok(());
+    };
+    let (tally, rows) = (report.headline.tally(), report.headline.row_tally().total);
+    let total = if tally.unit == report.headline.plan.row_unit { "rows" } else { "cases" };
+    let (counted_in, report_name) = (tally.unit.counted(tally.total), escape_markdown(id));
+    let body = format!(
+        "Across [{counted_in}](fig:{id}/{total}), Report #{report_name} reads {}.\n",
+        tally.words()
+    );
+    init::create(&path, format!("{head}rows = {rows}\n{settings}+++\n\n{body}").as_bytes())?;
+    outcome.summary.push(format!("wrote {name}: {}, {}", counted(rows, "row"), tally.words()));
+    outcome.put("file", name.as_str());
+    Ok(())
+}
+
+/// The folder's path below the receipts folder, with a slash at its end.
+fn folder(args: &New, analysis: &Analysis) -> String {
+    let Some(typed) = &args.folder else { return format!("report-{}/", args.id) };
+    let inside = resolve(typed)
+        .strip_prefix(resolve(&analysis.project.receipts.path))
+        .map(slashed)
+        .ok()
+        .filter(|_| typed.is_dir());
+    let folder = inside.unwrap_or_else(|| slashed(typed).replace('\\', "/"));
+    if folder.is_empty() { folder } else { format!("{}/", folder.trim_end_matches('/')) }
+}
+
+/// The report's type, and its front matter from the columns on.
+fn columns(
+    args: &New,
+    folder: &str,
+    files: &[(String, Held)],
+    analysis: &Analysis,
+) -> Result<(ReportType, String), Fatal> {
+    let receipts = |inside: &dyn Fn(&str) -> bool| -> Vec<&Receipt> {
+        let matching = files.iter().filter(|(path, _)| inside(&path[folder.len()..]));
+        matching
+            .filter_map(
+                |(_, held)| if let Held::Receipt(receipt) = held { Some(&**receipt) } else { None },
+            )
+            .collect()
+    };
+    let column = |name: &str, pattern: &str| {
+        format!(
+            "\n[[column]]\nname = {}\nfiles = {}\n",
+            quoted(name),
+            quoted(&(globset::escape(folder) + pattern))
+        )
+    };
+    let (direct, repeated) = (
+        receipts(&|path| !path.contains('/')),
+        receipts(&|path| path.starts_with("run-") && path.matches('/').count() == 1),
+    );
+    let (mut found, pattern) =
+        if direct.is_empty() { (repeated, "run-*/*.json") } else { (direct, "*.json") };
+    if found.is_empty() {
+        let kinds = distinct(
+            files
+                .iter()
+                .map(|(path, _)| extension(path))
+                .filter(|kind| ["csv", "tsv", "jsonl", "json"].contains(&&**kind)),
+        );
+        if kinds.is_empty() {
+            let message = format!(
+                "{} has no receipts or trial files",
+                analysis.ledger.facts.archive.name.join(folder)
+            );
+            return Err(Diagnostic::error(Code::Usage, message)
+                .help("name a folder inside the receipts folder: `driftpress new ID FOLDER`")
+                .into());
+        }
+        let kind = args.kind.unwrap_or(if kinds == ["json"] {
+            ReportType::InstrumentComparison
+        } else {
+            ReportType::DriftEval
+        });
+        return Ok((kind, column("log", &format!("**/*.{{{}}}", kinds.join(",")))));
+    }
+
+    found.sort_by_key(|receipt| {
+        (receipt.model_released.is_none(), receipt.model_released, &receipt.model)
+    });
+    let mut models = distinct(found.iter().map(|receipt| receipt.model.as_str()));
+    if let Some(unknown) = args.models.iter().find(|model| !models.contains(&model.as_str())) {
+        return Err(Fatal::usage(format!(
+            "no receipt there is of {unknown}; they are of {}",
+            listed(&models)
+        )));
+    }
+    if !args.models.is_empty() {
+        models = args.models.iter().map(String::as_str).collect();
+    }
+    let kind = args.kind.unwrap_or(ReportType::ReleaseDrift);
+    let mut settings = String::new();
+    if kind == ReportType::ReleaseDrift && models.len() != 2 {
+        settings += "reading = \"lift\"\n";
+    }
+    if kind == ReportType::ReleaseDrift && found.iter().all(|receipt| receipt.answered_by_model) {
+        settings += "rule = \"power\"\n";
+    }
+    if models.len() == 2 && args.models.is_empty() {
+        settings += "\n# Check the order: a change is read from the first column to the second.";
+    }
+    for model in models {
+        writeln!(settings, "{}model = {}", column(&segment(model), pattern), quoted(model)).ok();
+    }
+    Ok((kind, settings))
+}

@@ -1,0 +1,176 @@
+//! `publish` and `amend`.
+
+use super::args::{Amend, Publish};
+use super::{Outcome, Session, no_such_report};
+use crate::analysis::Analysis;
+use crate::diagnostic::{Code, Diagnostic, Fatal, FileName, Severity};
+use crate::project::{PageKind, Project};
+use crate::prose::{Format, Prose};
+use crate::render::Site;
+use crate::source::Source;
+use crate::text::{counted, printable, text_hash};
+use crate::version::{Record, Snapshot, Version};
+
+pub fn run(
+    args: &Publish,
+    amendment: Option<&Amend>,
+    session: &Session,
+    outcome: &mut Outcome,
+) -> Result<(), Fatal> {
+    let id = &args.id;
+    let _lock = crate::files::lock(&Project::open(&session.global.selection())?.root)?;
+    let mut analysis = session.analyse_quietly(outcome)?;
+    let ledger = &analysis.ledger;
+    if ledger.facts.faulty.contains(id) || ledger.faulty.contains(id) {
+        return Ok(());
+    }
+    let (Some(report), Some(page)) = (ledger.facts.reports.get(id), analysis.page_of(id)) else {
+        return Err(no_such_report(id, &analysis));
+    };
+    if !ledger.facts.is_settled(report) {
+        return Ok(());
+    }
+    if page.draft || id.ends_with("-draft") {
+        return Err(Fatal::usage(format!("report {id} is a draft")));
+    }
+    // What is wrong elsewhere in the project is for `check` to say.
+    outcome.diagnostics.clear();
+    let record = next_record(
+        args,
+        amendment,
+        Snapshot::of(report, &ledger.facts),
+        &page.source.text,
+        &analysis,
+    )?;
+    let (version, facts) = (record.version.clone(), record.snapshot.facts.len());
+    let (own_file, text) =
+        (page.source.name.clone(), Source::new(page.source.name.clone(), &page.source.text));
+
+    // The prose is checked as it will be once the version exists, so that it may cite that version.
+    analysis.ledger.histories.entry(id.clone()).or_default().push(record, text);
+    let checker = analysis.checker(analysis.project.config.strict);
+    let mut checked = analysis.check_prose(&checker);
+    let mut found = checked.take_diagnostics();
+    Site::plan(&analysis, &checked, &checker, &mut found);
+    let (own, others): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|found| found.file() == Some(&own_file));
+    outcome.diagnostics = own;
+    if let Some(amendment) = amendment {
+        let (source, page) = (
+            Source::new(FileName::AsTyped("--note".to_owned()), &amendment.note),
+            PageKind::Report(id.clone()),
+        );
+        let note = Prose {
+            source: &source,
+            format: Format::Plain,
+            inlines: Vec::new(),
+            body: 0,
+            page: &page,
+            as_of: None,
+        };
+        outcome.diagnostics.extend(analysis.checker(false).check(&note).diagnostics);
+    }
+    if outcome.failed() {
+        outcome
+            .summary
+            .push(format!("nothing was written: report {id}'s own text must agree with it first"));
+        return Ok(());
+    }
+
+    analysis.ledger.histories[id].write_last(&analysis.project)?;
+    let quotes_it =
+        |found: &Diagnostic| found.key.as_ref().is_some_and(|key| crate::fact::is_under(key, id));
+    let outdated = others.into_iter().filter(|found| {
+        quotes_it(found)
+            && matches!(found.code, Code::StaleFigure | Code::FigureMismatch | Code::UnknownFact)
+    });
+    let outdated: Vec<_> =
+        outdated.map(|found| Diagnostic { severity: Severity::Warning, ..found }).collect();
+    let file = format!("reports/{id}/published/v{version}.tsv");
+    outcome
+        .summary
+        .push(format!("published report {id} v{version}: {} in {file}", counted(facts, "fact")));
+    if !outdated.is_empty() {
+        outcome.summary.push(format!(
+            "{} elsewhere must be brought up to date before the site builds",
+            counted(outdated.len(), "figure")
+        ));
+    }
+    outcome.diagnostics.extend(outdated);
+    outcome.put(
+        "published",
+        serde_json::json!({ "report": id, "version": version.to_string(), "file": file }),
+    );
+    Ok(())
+}
+
+fn next_record(
+    args: &Publish,
+    amendment: Option<&Amend>,
+    snapshot: Snapshot,
+    text: &str,
+    analysis: &Analysis,
+) -> Result<Record, Fatal> {
+    let id = &args.id;
+    let last = analysis.ledger.histories.get(id).and_then(|history| history.last());
+    let version = args
+        .version
+        .clone()
+        .unwrap_or_else(|| last.map_or_else(Version::first, |last| last.version.next()));
+    let date = args.date.unwrap_or_else(|| chrono::Utc::now().date_naive());
+    let note = amendment.map(|amendment| printable(&amendment.note).trim().to_owned());
+    let fault = match (last, &note) {
+        (Some(last), None) => Some(format!(
+            "report {id} is already published, as v{}; use `driftpress amend`",
+            last.version
+        )),
+        (None, Some(_)) => {
+            Some(format!("report {id} has never been published; use `driftpress publish`"))
+        }
+        (Some(last), _) if version <= last.version => {
+            Some(format!("the version must be later than v{}", last.version))
+        }
+        (Some(last), _) if date < last.date => {
+            Some(format!("the date cannot be before v{}'s, {}", last.version, last.date))
+        }
+        (_, Some(note)) if note.is_empty() => Some("the note must say what changed".to_owned()),
+        _ if !(1000..=9999).contains(&chrono::Datelike::year(&date)) => {
+            Some("the date needs a year of four digits".to_owned())
+        }
+        _ => None,
+    };
+    if let Some(fault) = fault {
+        return Err(Fatal::usage(fault));
+    }
+    let mut caveats = Vec::new();
+    for typed in amendment.iter().flat_map(|amendment| &amendment.caveat) {
+        let key = analysis
+            .ledger
+            .facts
+            .canonical(typed.trim_start_matches("fig:").trim_end_matches('/'))
+            .into_owned();
+        if snapshot.under(&key).next().is_none() {
+            let error = Diagnostic::error(
+                Code::UnknownFact,
+                format!("report {id} has no fact at or below `{key}`"),
+            );
+            return Err(error.suggest(&key, snapshot.facts.keys().map(String::as_str)).into());
+        }
+        caveats.push(key);
+    }
+    caveats.sort();
+    caveats.dedup();
+    let previous = last.map(|last| (last.version.clone(), last.seal.clone()));
+    Ok(Record {
+        report: id.clone(),
+        version,
+        date,
+        note,
+        caveats,
+        previous,
+        text_hash: text_hash(text),
+        snapshot,
+        seal: String::new(),
+    }
+    .sealed())
+}

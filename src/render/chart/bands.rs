@@ -1,0 +1,170 @@
+//! Both bands of each case, on one axis.
+
+use serde::Serialize;
+
+use super::canvas::{Axis, Canvas, Ink};
+use crate::number::{fixed, signed};
+use crate::reading::{CaseReading, Contrast, Label};
+use crate::receipt::{Arm, Mode, Spread};
+use crate::render::view::Verdict;
+use crate::text::{distinct, listed};
+
+const HEIGHT: i32 = 44;
+/// The middle of each arm's lane.
+const LANES: [i32; 2] = [12, 32];
+/// Beyond this many, an arm's samples are thinned evenly.
+const MOST_DOTS: usize = 60;
+
+/// One case to draw, and the run that it is from.
+pub type Drawn<'a> = (&'a Contrast, &'a CaseReading, Option<u32>);
+
+#[derive(Serialize)]
+pub struct BandChart {
+    pub title: String,
+    pub from: String,
+    pub to: String,
+    /// What the bands are a spread of.
+    pub spread: String,
+    pub floor: String,
+    /// Where the axis starts, if not at zero.
+    pub cut: Option<String>,
+    pub steps: i64,
+    pub axis: String,
+    pub cases: Vec<Strip>,
+    /// The notes of the amendments that put a caveat on it.
+    pub caveats: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Strip {
+    pub name: String,
+    pub run: Option<u32>,
+    pub verdict: Verdict,
+    /// Why it has that verdict, where the verdict does not say.
+    pub remark: String,
+    pub delta: String,
+    /// The text alternative.
+    pub alt: String,
+    pub svg: String,
+}
+
+impl BandChart {
+    pub fn new(title: String, cases: &[Drawn]) -> Option<Self> {
+        let (first, ..) = cases.first()?;
+        let floor = first.rule.floor;
+        let arms = || cases.iter().flat_map(|(contrast, case, _)| contrast.arms(case)).flatten();
+        let edges = arms().filter_map(|arm| arm.band).flat_map(|band| [band.low(), band.high()]);
+        // Room for the floor on the side that each case moved to.
+        let reach = cases.iter().filter_map(|(contrast, case, _)| {
+            Some(contrast.arms(case)[0]?.band?.mean + floor.copysign(case.result.delta?))
+        });
+        let values = arms().flat_map(Arm::points).chain(edges).chain(reach);
+        let axis = Axis::covering(values.map(|x| x.clamp(0.0, 1.0)), 0.01);
+        let name = |side: &crate::reading::Side| match (first.is_lift(), side.mode) {
+            (true, mode) => mode.words().to_owned(),
+            (false, Mode::Baseline) => format!("{} baseline", side.name),
+            _ if first.from.receipt.model == first.to.receipt.model => side.name.to_string(),
+            _ => side.receipt.model.clone(),
+        };
+        let (from, to) = (name(&first.from), name(&first.to));
+        let spreads: Vec<_> = distinct(arms().filter_map(|arm| Some(arm.band?.spread)))
+            .into_iter()
+            .map(Spread::words)
+            .collect();
+        Some(Self {
+            title,
+            spread: listed(&spreads).replace(" and ", ", or of "),
+            floor: floor.to_string(),
+            cut: (axis.range().start > 0.0).then(|| fixed(axis.range().start, axis.places())),
+            steps: axis.steps,
+            axis: Canvas::draw(axis.range(), 18, |canvas| {
+                axis.label(canvas, 9, |tick| fixed(tick, axis.places()))
+            }),
+            cases: cases.iter().map(|drawn| Strip::new(drawn, axis, [&from, &to])).collect(),
+            caveats: Vec::new(),
+            from,
+            to,
+        })
+    }
+}
+
+impl Strip {
+    fn new(&(contrast, case, run): &Drawn, axis: Axis, names: [&str; 2]) -> Self {
+        let (arms, result) = (contrast.arms(case), &case.result);
+        let bands = arms.map(|arm| arm?.band);
+        let lost: usize = arms.iter().flatten().map(|arm| arm.lost_draws).sum();
+        let remarks = [
+            result.is_below_floor().then(|| "apart, but under the floor".to_owned()),
+            (result.is_driver() && result.zero_width).then(|| "zero-width band".to_owned()),
+            result.draws_needed.map(|draws| format!("needs {draws} draws an arm")),
+            (lost > 0).then(|| format!("{} lost", crate::text::counted(lost, "draw"))),
+        ];
+        let shown = bands.map(|band| {
+            band.map_or("not measured".to_owned(), |band| {
+                format!("{} ± {}", fixed(band.mean, 3), fixed(band.sd, 3))
+            })
+        });
+        let svg = Canvas::draw(axis.range(), HEIGHT, |canvas| {
+            if let Some(from) = bands[0].filter(|_| result.delta.is_some()) {
+                canvas.bar(
+                    Ink::Floor,
+                    (from.mean - contrast.rule.floor, 1),
+                    (from.mean + contrast.rule.floor, HEIGHT - 1),
+                );
+            }
+            if let ([Some(a), Some(b)], true) = (bands, result.apart) {
+                let (start, end) =
+                    if b.mean > a.mean { (a.high(), b.low()) } else { (a.low(), b.high()) };
+                canvas.line(
+                    if result.is_driver() { Ink::Gap } else { Ink::SmallGap },
+                    (start, HEIGHT / 2),
+                    (end, HEIGHT / 2),
+                );
+            }
+            lane(canvas, axis, arms[0], LANES[0], [Ink::BandFrom, Ink::MeanFrom, Ink::DotFrom]);
+            lane(canvas, axis, arms[1], LANES[1], [Ink::BandTo, Ink::MeanTo, Ink::DotTo]);
+        });
+        let verdict = match result.verdict {
+            Label::NoSeparation => Verdict { words: "no separation", ..result.verdict.into() },
+            verdict => verdict.into(),
+        };
+        Self {
+            name: contrast.id(case).to_owned(),
+            run,
+            verdict,
+            remark: remarks.into_iter().flatten().collect::<Vec<_>>().join("; "),
+            delta: result.delta.map(|delta| signed(delta, 3)).unwrap_or_default(),
+            alt: format!("{} {}, {} {}", names[0], shown[0], names[1], shown[1]),
+            svg,
+        }
+    }
+}
+
+fn lane(
+    canvas: &Canvas,
+    axis: Axis,
+    arm: Option<&Arm>,
+    y: i32,
+    [band_ink, mean_ink, dot_ink]: [Ink; 3],
+) {
+    let Some((arm, band)) = arm.and_then(|arm| Some((arm, arm.band?))) else {
+        return canvas.line(Ink::Lost, (axis.range().start, y), (axis.range().end, y));
+    };
+    if band.sd == 0.0 {
+        canvas.dot(Ink::Ring, (band.mean, y), 6);
+    } else {
+        canvas.bar(band_ink, (band.low(), y - 6), (band.high(), y + 6));
+    }
+    canvas.line(mean_ink, (band.mean, y - 8), (band.mean, y + 8));
+    let points = crate::number::sorted(arm.points());
+    let points: Vec<f64> =
+        points.iter().copied().step_by(points.len().div_ceil(MOST_DOTS).max(1)).collect();
+    // Equal scores make one larger dot, whose area is their number.
+    for equal in points.chunk_by(|a, b| a == b) {
+        canvas.dot(
+            dot_ink,
+            (equal[0], y),
+            (2.0 * (equal.len() as f64).sqrt()).round().min(4.0) as u32,
+        );
+    }
+}

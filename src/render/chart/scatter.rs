@@ -1,0 +1,133 @@
+//! Lift against cost: one point for each cell of a value report.
+
+use serde::Serialize;
+
+use super::canvas::{Align, Axis, Canvas, Ink};
+use crate::fact::Kind;
+use crate::number::{fixed, grouped, signed};
+use crate::reading::Label;
+use crate::render::view::Verdict;
+use crate::report::Comparison;
+
+const HEIGHT: i32 = 360;
+const TOP: i32 = 18;
+const BOTTOM: i32 = HEIGHT - 26;
+/// The narrowest that the chart is shown, in pixels. Labels that are clear here are clear at any width.
+const NARROWEST: f64 = 320.0;
+
+#[derive(Serialize)]
+pub struct Scatter {
+    pub svg: String,
+    pub alt: String,
+    pub floor: String,
+    /// The cells with a lift beyond the floor.
+    pub points: Vec<Named>,
+}
+
+#[derive(Serialize)]
+pub struct Named {
+    /// Its number in the chart, if there was room for one.
+    pub number: Option<usize>,
+    pub name: String,
+    pub verdict: Verdict,
+    pub lift: String,
+    pub cost: String,
+}
+
+impl Scatter {
+    pub fn new(comparison: &Comparison) -> Option<Self> {
+        let measured = comparison.rows.iter().filter(|row| row.withheld.is_none());
+        let mut cells: Vec<_> =
+            measured.filter_map(|row| Some((row, row.cost_per_1k()?, row.lift()?))).collect();
+        cells.sort_by(|a, b| b.2.total_cmp(&a.2));
+        cells.first()?;
+        let floor = comparison.plan.rule.floor;
+        let costs = Axis::covering(cells.iter().map(|cell| cell.1 * 1.05).chain([0.0]), 0.01);
+        let lifts = Axis::covering(cells.iter().map(|cell| cell.2).chain([0.0, floor]), 0.01);
+        let (across, up) = (costs.range(), lifts.range());
+        let y = |lift: f64| {
+            BOTTOM
+                - (f64::from(BOTTOM - TOP) * (lift - up.start) / (up.end - up.start)).round() as i32
+        };
+        let pixel = (across.end - across.start) / NARROWEST;
+
+        let mut points = Vec::new();
+        let svg = Canvas::draw(across.clone(), HEIGHT, |canvas| {
+            canvas.bar(
+                Ink::Floor,
+                (across.start, y(floor)),
+                (across.end, y((-floor).max(up.start))),
+            );
+            let mut taken: Vec<(f64, i32)> =
+                cells.iter().map(|&(_, cost, lift)| (cost, y(lift))).collect();
+            for tick in lifts.ticks() {
+                canvas.line(
+                    if tick == 0.0 { Ink::Axis } else { Ink::Grid },
+                    (across.start, y(tick)),
+                    (across.end, y(tick)),
+                );
+                canvas.text(
+                    &signed(tick, lifts.places()),
+                    (across.start, y(tick) - 9),
+                    Align::Start,
+                );
+                taken
+                    .extend([8.0, 24.0].map(|offset| (across.start + offset * pixel, y(tick) - 9)));
+            }
+            canvas.line(Ink::Axis, (0.0, TOP), (0.0, BOTTOM));
+            let dollars = |tick: f64| {
+                format!(
+                    "{}${}",
+                    if tick < 0.0 { "−" } else { "" },
+                    grouped(&fixed(tick.abs(), costs.places()))
+                )
+            };
+            costs.label(canvas, HEIGHT - 12, dollars);
+            let mut numbers = 1..;
+            for &(row, cost, lift) in &cells {
+                let at = (cost, y(lift));
+                match row.verdict {
+                    Label::Priced => canvas.dot(Ink::DotTo, at, 5),
+                    Label::Saving => [(Ink::Ring, 7), (Ink::DotTo, 3)]
+                        .into_iter()
+                        .for_each(|(ink, radius)| canvas.dot(ink, at, radius)),
+                    Label::Regressed => canvas.dot(Ink::Ring, at, 6),
+                    _ => {
+                        canvas.dot(Ink::Hollow, at, 3);
+                        continue;
+                    }
+                }
+                // Beside a point the offset grows with the chart's width, so above and below come first.
+                let places = [(0.0, -14), (0.0, 15), (13.0, 0), (-13.0, 0)]
+                    .map(|(right, down)| (at.0 + right * pixel, at.1 + down));
+                let clear = |place: &(f64, i32)| {
+                    across.contains(&place.0)
+                        && taken.iter().all(|other| {
+                            *other == at
+                                || (other.0 - place.0).abs() > 13.0 * pixel
+                                || (other.1 - place.1).abs() > 11
+                        })
+                };
+                let number = places.into_iter().find(clear).and_then(|place| {
+                    let number = numbers.next()?;
+                    canvas.text(&format!("{number}"), place, Align::Middle);
+                    taken.push(place);
+                    Some(number)
+                });
+                points.push(Named {
+                    number,
+                    name: row.id.to_string(),
+                    verdict: row.verdict.into(),
+                    lift: signed(lift, 3),
+                    cost: Kind::Money.show(cost),
+                });
+            }
+        });
+        let alt = format!(
+            "Lift against added cost for {}: {}.",
+            comparison.plan.row_unit.counted(cells.len()),
+            comparison.row_tally().words()
+        );
+        Some(Self { svg, alt, floor: floor.to_string(), points })
+    }
+}

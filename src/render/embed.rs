@@ -1,0 +1,137 @@
+//! Charts and tables that an author places in prose: `![caption](chart:KEY)` and `![caption](table:KEY)`.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::chart::{BandChart, Scatter};
+use super::view::caveat_notes;
+use super::view::charts::{CloseUp, Panel};
+use super::view::receipt::lift_chart;
+use super::view::table::{Table, Trial};
+use super::view::tally::TallyView;
+use crate::fact::{Basis, Miss};
+use crate::reading::{CaseReading, Contrast, Scenario};
+use crate::receipt::Receipt;
+use crate::report::{Column, Comparison, Report, Rollup, Row};
+use crate::version::Ledger;
+
+pub enum Embed<'a> {
+    Tally(&'a Comparison),
+    Table(&'a Report, &'a Comparison),
+    Column(&'a Report, &'a Column),
+    Scatter(&'a Comparison),
+    Rows(&'a Comparison, &'a [Row]),
+    Trials(&'a Comparison, &'a [Scenario]),
+    Case(&'a Contrast, &'a CaseReading, String),
+    Receipt(&'a Arc<Receipt>),
+}
+
+#[derive(Default, Serialize)]
+pub struct EmbedView {
+    tally: Option<TallyView>,
+    table: Option<Table>,
+    scatter: Option<Scatter>,
+    trials: Vec<Trial>,
+    charts: Vec<BandChart>,
+}
+
+impl<'a> Embed<'a> {
+    pub fn is_target(target: &str) -> bool {
+        target.starts_with("chart:") || target.starts_with("table:")
+    }
+
+    pub fn resolve(target: &str, ledger: &'a Ledger) -> Result<Self, Miss> {
+        let (kind, key) = target.split_once(':').unwrap_or_default();
+        let facts = &ledger.facts;
+        let id = key.split('/').next().unwrap_or_default();
+        let unknown = || {
+            if facts.faulty.contains(id) {
+                Miss::Faulty
+            } else {
+                Miss::Unknown(format!("there is no {kind} `{key}`"))
+            }
+        };
+        if let Some(hash) = key.strip_prefix("r/").filter(|_| kind == "chart") {
+            return facts.receipt(hash).map(Self::Receipt);
+        }
+        let report = facts.reports.get(id).ok_or_else(unknown)?;
+        // The slash lets a headline be named, as its facts can.
+        let with_slash = format!("{}/", key.trim_end_matches('/'));
+        let key = facts.canonical(&with_slash);
+        let key = key.trim_end_matches('/');
+        let whole = |suffix: &str| {
+            report
+                .comparisons()
+                .find(|comparison| key.strip_suffix(suffix) == Some(&comparison.key))
+        };
+        let found = match (kind, whole(""), whole("/tally")) {
+            (_, Some(comparison), _) if comparison.rows.is_empty() => {
+                Some(Self::Trials(comparison, &comparison.scenarios))
+            }
+            ("table", Some(comparison), _) => Some(Self::Table(report, comparison)),
+            ("table", ..) => report
+                .untallied()
+                .find(|column| key == format!("{id}/column/{}", column.name))
+                .map(|column| Self::Column(report, column)),
+            (_, Some(comparison), _) if comparison.plan.rollup == Rollup::Value => {
+                Some(Self::Scatter(comparison))
+            }
+            (_, Some(comparison), _) => Some(Self::Rows(comparison, &comparison.rows)),
+            (_, _, Some(comparison)) => Some(Self::Tally(comparison)),
+            _ => ["verdict", "runs/improved", "delta"].iter().find_map(|name| {
+                match facts.get(&format!("{key}/{name}")).ok()?.basis {
+                    Basis::Rows(comparison, rows) => Some(Self::Rows(comparison, rows)),
+                    Basis::Case(contrast, case) => Some(Self::Case(contrast, case, key.to_owned())),
+                    Basis::Trials(comparison, scenarios) => {
+                        Some(Self::Trials(comparison, scenarios))
+                    }
+                    _ => None,
+                }
+            }),
+        };
+        found.ok_or_else(unknown)
+    }
+
+    pub fn view(&self, ledger: &Ledger) -> EmbedView {
+        let mut view = EmbedView::default();
+        match *self {
+            Self::Tally(comparison) => view.tally = Some(TallyView::of(comparison, ledger)),
+            Self::Table(report, comparison) => {
+                view.table = Some(Table::of(report, comparison, ledger))
+            }
+            Self::Column(report, column) => {
+                view.table = Some(Table::of_column(report, column, ledger))
+            }
+            Self::Scatter(comparison) => view.scatter = Scatter::new(comparison),
+            Self::Trials(comparison, scenarios) => view.trials.extend(
+                scenarios.iter().map(|scenario| Trial::of(&comparison.key, scenario, ledger)),
+            ),
+            Self::Case(contrast, case, ref key) => {
+                let chart = CloseUp::of(contrast.to.receipt.skill.clone(), contrast, case)
+                    .map(|close_up| close_up.chart);
+                view.charts.extend(chart.map(|chart| BandChart {
+                    caveats: caveat_notes(ledger.caveats_under(key)),
+                    ..chart
+                }));
+            }
+            Self::Receipt(receipt) => {
+                let title = format!("{} on {}", receipt.skill, receipt.model);
+                view.charts.extend(lift_chart(receipt).1.map(|chart| BandChart { title, ..chart }));
+            }
+            Self::Rows(comparison, rows) => {
+                for series in rows.chunk_by(|a, b| a.id.series() == b.id.series()) {
+                    let Panel { title, charts, .. } = Panel::of(comparison, series, ledger);
+                    let titled = |chart: BandChart| BandChart {
+                        title: format!("{title}. {}", chart.title)
+                            .trim_end_matches(['.', ' '])
+                            .to_owned(),
+                        ..chart
+                    };
+                    view.charts.extend(charts.into_iter().map(titled));
+                }
+            }
+        }
+        view
+    }
+}

@@ -1,0 +1,269 @@
+//! The site: pages, charts, feeds, badges and data. Returns files, and writes none.
+
+mod badge;
+mod chart;
+pub mod data;
+mod embed;
+mod links;
+mod markdown;
+mod overview;
+mod pages;
+mod plan;
+mod templates;
+mod usage;
+mod view;
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use rayon::prelude::*;
+
+use self::links::PageLinks;
+use self::plan::{Job, Plan};
+use self::templates::Templates;
+use self::usage::Usages;
+use crate::analysis::{Analysis, Checked};
+use crate::diagnostic::Diagnostic;
+use crate::progress::Progress;
+use crate::project::{Config, Page, PageKind};
+use crate::prose::{Checker, Findings, Prose, Standing};
+use crate::receipt::Original;
+use crate::source::Source;
+use crate::version::{Ledger, Record};
+
+const PER_PAGE: usize = 100;
+
+/// An address as it stands in a URL.
+fn encode(address: &str) -> String {
+    const UNSAFE: &AsciiSet = &CONTROLS
+        .add(b' ')
+        .add(b'"')
+        .add(b'\'')
+        .add(b'<')
+        .add(b'>')
+        .add(b'#')
+        .add(b'?')
+        .add(b'%')
+        .add(b'&');
+    utf8_percent_encode(address, UNSAFE).to_string()
+}
+
+/// A page of prose: one of the project's, or the frozen text of a superseded version.
+struct Document<'a> {
+    address: String,
+    text: Text<'a>,
+    /// For a frozen text, its record and the one that superseded it.
+    record: Option<(&'a Record, &'a Record)>,
+}
+
+enum Text<'a> {
+    Current(&'a Page, &'a Findings),
+    Frozen(Box<(Page, Findings)>),
+}
+
+impl Document<'_> {
+    fn page(&self) -> &Page {
+        match &self.text {
+            Text::Current(page, _) => page,
+            Text::Frozen(frozen) => &frozen.0,
+        }
+    }
+
+    fn findings(&self) -> &Findings {
+        match &self.text {
+            Text::Current(_, findings) => findings,
+            Text::Frozen(frozen) => &frozen.1,
+        }
+    }
+
+    fn has_figures(&self) -> bool {
+        self.findings().figures.iter().any(|figure| figure.standing != Standing::Attributed(None))
+    }
+
+    fn figures_address(&self) -> String {
+        format!("figures/{}", self.address)
+    }
+}
+
+/// What the indexes list, newest first.
+struct Lists<'a> {
+    reports: Vec<&'a Page>,
+    essays: Vec<&'a Page>,
+    receipts: Vec<&'a Original>,
+    per_page: usize,
+}
+
+impl<'a> Lists<'a> {
+    fn of(analysis: &'a Analysis) -> Self {
+        let newest_first = |mut pages: Vec<&'a Page>| {
+            pages.sort_by_cached_key(|page| Reverse((page.date, page.kind.address())));
+            pages
+        };
+        let mut receipts: Vec<_> = analysis.ledger.facts.archive.originals().collect();
+        receipts.sort_by_key(|original| {
+            (Reverse(original.receipt.date), &original.receipt.skill, &original.receipt.model)
+        });
+        Self {
+            reports: newest_first(analysis.reports().map(|(_, page)| page).collect()),
+            essays: newest_first(
+                analysis
+                    .pages
+                    .iter()
+                    .filter(|page| matches!(page.kind, PageKind::Essay(_)))
+                    .collect(),
+            ),
+            receipts,
+            per_page: analysis.project.config.per_page.map_or(PER_PAGE, usize::from),
+        }
+    }
+}
+
+pub struct Site<'a> {
+    analysis: &'a Analysis,
+    config: &'a Config,
+    ledger: &'a Ledger,
+    templates: Templates,
+    documents: Vec<Document<'a>>,
+    lists: Lists<'a>,
+    usages: Usages<'a>,
+    plan: Plan<'a>,
+}
+
+impl<'a> Site<'a> {
+    /// Plans the site, and checks its templates, its addresses and the links that authors wrote.
+    pub fn plan(
+        analysis: &'a Analysis,
+        checked: &'a Checked,
+        checker: &Checker,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let current = analysis.pages.iter().zip(&checked.pages);
+        let mut documents: Vec<_> = current
+            .map(|(page, findings)| Document {
+                address: page.kind.address(),
+                text: Text::Current(page, findings),
+                record: None,
+            })
+            .collect();
+        documents.extend(superseded(&analysis.ledger, checker));
+        let (lists, usages) = (Lists::of(analysis), Usages::of(&analysis.ledger.facts));
+        let templates = Templates::load(&analysis.project, diagnostics);
+        let plan = Plan::new(analysis, &documents, &lists, &usages, &templates, diagnostics);
+        let mut site = Self {
+            analysis,
+            config: &analysis.project.config,
+            ledger: &analysis.ledger,
+            templates,
+            documents,
+            lists,
+            usages,
+            plan,
+        };
+        site.templates.set_global("site", &overview::SiteView::of(&site));
+        let renderable =
+            analysis.ledger.facts.faulty.is_empty() && analysis.ledger.faulty.is_empty();
+        diagnostics.extend(links::check_authored(&site, renderable));
+        site
+    }
+
+    /// Whether an address may be missing only because of a fault that is already reported.
+    fn may_be_faulty(&self, address: &str) -> bool {
+        let facts = &self.ledger.facts;
+        let parts: Vec<_> = address.split('/').collect();
+        match parts[..] {
+            ["reports", id, ..] if facts.faulty.contains(id) || self.ledger.faulty.contains(id) => {
+                true
+            }
+            ["r" | "skills" | "badges" | "data" | "figures", ..]
+                if facts.archive.has_faults() || !facts.faulty.is_empty() =>
+            {
+                true
+            }
+            _ => self
+                .analysis
+                .faulty_pages
+                .iter()
+                .any(|faulty| faulty.trim_end_matches('/') == address.trim_end_matches('/')),
+        }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.plan.files.iter().map(|(path, _)| path.as_str())
+    }
+
+    /// Renders one page of each kind that a template makes, to find a template's errors.
+    pub fn try_templates(&self) -> Vec<Diagnostic> {
+        let mut seen = std::collections::HashSet::new();
+        let firsts = self.plan.files.iter().enumerate().filter(|(path, (_, job))| match job {
+            Job::ReceiptJson(_) | Job::Json(_) | Job::Csv(_) | Job::Static(_) | Job::Asset(_) => {
+                false
+            }
+            _ => seen.insert(self.template(*path)),
+        });
+        distinct_errors(firsts.filter_map(|(place, _)| self.render(place).err()))
+    }
+
+    /// Renders every file, hands each to `put`, and checks every link. Stops early at an error.
+    pub fn render_all(
+        &self,
+        progress: &Progress,
+        put: impl Fn(&str, &[u8]) -> Result<(), Diagnostic> + Sync,
+    ) -> Vec<Diagnostic> {
+        progress.start("rendering", self.plan.files.len());
+        let failed = AtomicBool::new(false);
+        let one = |(place, (path, job)): (usize, &(String, Job))| -> Result<_, Box<Diagnostic>> {
+            if failed.load(Ordering::Relaxed) {
+                return Ok(None);
+            }
+            progress.step();
+            let bytes = self.render(place)?;
+            put(path, &bytes)?;
+            let is_page = path.ends_with(".html") && !matches!(job, Job::Static(_) | Job::Asset(_));
+            Ok(is_page.then(|| Box::new(PageLinks::of(self, path, &bytes))))
+        };
+        let results: Vec<Result<_, Box<Diagnostic>>> = self
+            .plan
+            .files
+            .par_iter()
+            .enumerate()
+            .with_max_len(48)
+            .map(|file| one(file).inspect_err(|_| failed.store(true, Ordering::Relaxed)))
+            .collect();
+        match results.into_iter().collect::<Result<Vec<_>, _>>() {
+            Ok(pages) => links::check_rendered(self, &pages),
+            Err(error) => vec![*error],
+        }
+    }
+}
+
+fn distinct_errors(errors: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
+    let mut distinct = Vec::new();
+    for error in errors {
+        if !distinct.contains(&error) {
+            distinct.push(error);
+        }
+    }
+    distinct
+}
+
+/// The frozen texts, read as of their own versions. Nothing in them can fail a build.
+fn superseded<'a>(ledger: &'a Ledger, checker: &Checker) -> Vec<Document<'a>> {
+    let versions = ledger.histories.iter().flat_map(|(id, history)| {
+        history.records.array_windows().zip(&history.texts).map(move |pair| (id, pair))
+    });
+    let documents = versions.filter_map(|(id, ([record, next], text))| {
+        let page = Page::parse_loosely(
+            PageKind::Report(id.clone()),
+            Source::new(text.name.clone(), &text.text),
+        )
+        .ok()?;
+        let findings = checker.check(&Prose { as_of: Some(&record.version), ..Prose::from(&page) });
+        Some(Document {
+            address: record.address(),
+            text: Text::Frozen(Box::new((page, findings))),
+            record: Some((record, next)),
+        })
+    });
+    documents.collect()
+}

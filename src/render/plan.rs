@@ -1,0 +1,310 @@
+//! Every file of the site, known before any is rendered.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::usage::Usages;
+use super::view::index::Pager;
+use super::{Document, Lists, templates::Templates};
+use crate::analysis::Analysis;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::files::stays_inside;
+use crate::project::{PageKind, Target};
+use crate::receipt::{Original, Receipt};
+use crate::report::Report;
+use crate::text::segment;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Index<'a> {
+    Reports,
+    Essays,
+    Receipts,
+    Skills,
+    Skill(&'a str),
+    Data,
+}
+
+impl Index<'_> {
+    pub fn address(self) -> String {
+        match self {
+            Self::Reports => "reports/".to_owned(),
+            Self::Essays => "writing/".to_owned(),
+            Self::Receipts => "r/".to_owned(),
+            Self::Skills => "skills/".to_owned(),
+            Self::Skill(name) => format!("skills/{}/", segment(name)),
+            Self::Data => "data/".to_owned(),
+        }
+    }
+}
+
+pub enum Job<'a> {
+    /// The home page of a project without `pages/index.md`.
+    Home,
+    /// A place in the site's documents.
+    Document(usize),
+    Figures(usize),
+    /// A list, and which page of it.
+    Index(Index<'a>, usize),
+    Receipt(&'a Original),
+    ReceiptJson(&'a Original),
+    BadgeSvg(Vec<&'a Arc<Receipt>>),
+    BadgeJson(Vec<&'a Arc<Receipt>>),
+    /// One report's facts, or every report's tallies.
+    Json(Option<&'a Report>),
+    Csv(Option<&'a Report>),
+    /// A file that is rendered from the template of its name.
+    Overview,
+    NotFound,
+    Redirect(String),
+    Static(Option<&'static [u8]>),
+    Asset(&'a str),
+}
+
+#[derive(Default)]
+pub struct Plan<'a> {
+    /// Each file's path, and how to make it.
+    pub files: Vec<(String, Job<'a>)>,
+    places: HashMap<String, usize>,
+}
+
+/// The file that serves an address.
+pub fn file_of(address: &str) -> String {
+    if address.is_empty() || address.ends_with('/') {
+        format!("{address}index.html")
+    } else {
+        address.to_owned()
+    }
+}
+
+pub fn address_of(file: &str) -> &str {
+    file.strip_suffix("index.html")
+        .filter(|folder| folder.is_empty() || folder.ends_with('/'))
+        .unwrap_or(file)
+}
+
+struct Planner<'a, 'p> {
+    plan: Plan<'a>,
+    documents: &'p [Document<'a>],
+    diagnostics: &'p mut Vec<Diagnostic>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(
+        analysis: &'a Analysis,
+        documents: &[Document<'a>],
+        lists: &Lists<'a>,
+        usages: &Usages<'a>,
+        templates: &Templates,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut planner = Planner { plan: Self::default(), documents, diagnostics };
+        planner.add_generated(analysis, lists, usages);
+        for (place, document) in documents.iter().enumerate() {
+            planner.add(&document.address, Job::Document(place));
+            if document.has_figures() {
+                planner.add(&document.figures_address(), Job::Figures(place));
+            }
+        }
+        if !documents.iter().any(|document| document.page().kind == PageKind::Home) {
+            planner.add("", Job::Home);
+        }
+        analysis
+            .assets
+            .iter()
+            .for_each(|path| planner.add(&format!("reports/{path}"), Job::Asset(path)));
+        templates
+            .statics
+            .iter()
+            .for_each(|(address, built_in)| planner.add(address, Job::Static(*built_in)));
+        planner.add_configured(analysis, usages);
+        planner.check_folders();
+        planner.plan
+    }
+
+    pub fn place(&self, address: &str) -> Option<usize> {
+        self.places
+            .get(&file_of(address))
+            .or_else(|| self.places.get(&format!("{address}/index.html")))
+            .copied()
+    }
+
+    /// The site's own spelling of an address, if it has a file there.
+    pub fn find(&self, address: &str) -> Option<String> {
+        self.place(address).map(|place| address_of(&self.files[place].0).to_owned())
+    }
+}
+
+impl<'a> Planner<'a, '_> {
+    fn add(&mut self, address: &str, job: Job<'a>) {
+        let file = file_of(address);
+        if !stays_inside(&file)
+            || file.contains(char::is_control)
+            || crate::output::is_reserved(&file)
+        {
+            let message =
+                format!("{} cannot have the address /{address}", self.describe(&file, &job));
+            return self.diagnostics.push(Diagnostic::error(Code::DuplicateAddress, message));
+        }
+        match self.plan.places.get(&file) {
+            Some(&taken) => self.clash(taken, &file, &job),
+            None => {
+                self.plan.places.insert(file.clone(), self.plan.files.len());
+                self.plan.files.push((file, job));
+            }
+        }
+    }
+
+    fn clash(&mut self, taken: usize, file: &str, job: &Job) {
+        let (first_file, first) = &self.plan.files[taken];
+        let message = format!(
+            "{} and {} both have the address /{}",
+            self.describe(first_file, first),
+            self.describe(file, job),
+            address_of(first_file)
+        );
+        let source = [job, first].into_iter().find_map(|job| {
+            if let Job::Document(place) = job {
+                Some(&self.documents[*place].page().source.name)
+            } else {
+                None
+            }
+        });
+        let error =
+            Diagnostic::error(Code::DuplicateAddress, message).help("rename or remove one of them");
+        self.diagnostics.push(source.into_iter().fold(error, Diagnostic::at));
+    }
+
+    fn describe(&self, file: &str, job: &Job) -> String {
+        match job {
+            Job::Document(place) => self.documents[*place].page().source.name.to_string(),
+            Job::Static(_) => format!("templates/static/{file}"),
+            Job::Asset(path) => format!("reports/{path}"),
+            Job::Redirect(_) => "a redirect".to_owned(),
+            _ => "a generated file".to_owned(),
+        }
+    }
+
+    /// A path cannot be both a file and a folder.
+    fn check_folders(&mut self) {
+        let files = std::mem::take(&mut self.plan.files);
+        let clashes: Vec<_> = files
+            .iter()
+            .filter_map(|(file, _)| {
+                file.match_indices('/').find_map(|(end, _)| {
+                    self.plan.places.contains_key(&file[..end]).then(|| file[..end].to_owned())
+                })
+            })
+            .collect();
+        self.plan.files = files;
+        for path in crate::text::distinct(clashes) {
+            let message = format!("/{path} would be both a file and a folder");
+            self.diagnostics.push(Diagnostic::error(Code::DuplicateAddress, message));
+        }
+    }
+
+    fn add_generated(&mut self, analysis: &'a Analysis, lists: &Lists<'a>, usages: &Usages<'a>) {
+        let ledger = &analysis.ledger;
+        let lengths = [
+            (Index::Reports, lists.reports.len()),
+            (Index::Essays, lists.essays.len()),
+            (Index::Receipts, lists.receipts.len()),
+            (Index::Skills, usages.skills.len()),
+            (Index::Data, lists.reports.len()),
+        ];
+        for (index, length) in lengths
+            .into_iter()
+            .chain(usages.skills.iter().map(|(name, skill)| (Index::Skill(name), skill.rows.len())))
+        {
+            for number in 1..=Pager::count(length, lists.per_page) {
+                self.add(&Pager::address(&index.address(), number), Job::Index(index, number));
+            }
+        }
+        ["feed.xml", "sitemap.xml", "robots.txt", "llms.txt"]
+            .into_iter()
+            .for_each(|name| self.add(name, Job::Overview));
+        self.add("404.html", Job::NotFound);
+        let data = ledger
+            .facts
+            .reports
+            .values()
+            .map(|report| (format!("data/reports/{}", report.id), Some(report)));
+        for (stem, report) in data.chain([("data/tallies".to_owned(), None)]) {
+            self.add(&format!("{stem}.json"), Job::Json(report));
+            self.add(&format!("{stem}.csv"), Job::Csv(report));
+        }
+        for original in ledger.facts.archive.originals() {
+            let folder = super::view::receipt_url(&original.receipt.hash);
+            self.add(&folder, Job::Receipt(original));
+            self.add(&format!("{folder}receipt.json"), Job::ReceiptJson(original));
+            self.add(&format!("{folder}badge.svg"), Job::BadgeSvg(vec![&original.receipt]));
+        }
+        for (name, skill) in &usages.skills {
+            for (model, (_, receipts)) in &skill.latest {
+                self.add_badge(&format!("badges/{}/{}", segment(name), segment(model)), receipts);
+            }
+        }
+        // The newest version's address works before it is superseded, too.
+        for record in ledger.histories.values().filter_map(|history| history.last()) {
+            self.add(&record.address(), Job::Redirect(format!("/reports/{}/", record.report)));
+        }
+    }
+
+    fn add_badge(&mut self, stem: &str, receipts: &[&'a Arc<Receipt>]) {
+        self.add(&format!("{stem}.svg"), Job::BadgeSvg(receipts.to_vec()));
+        self.add(&format!("{stem}.json"), Job::BadgeJson(receipts.to_vec()));
+    }
+
+    fn add_configured(&mut self, analysis: &'a Analysis, usages: &Usages<'a>) {
+        let (config, source) = (&analysis.project.config, &analysis.project.config_source);
+        let whole = analysis.ledger.facts.faulty.is_empty() && analysis.faulty_pages.is_empty();
+        for (skill, model) in &config.badges {
+            match usages
+                .skills
+                .get(skill.as_str())
+                .and_then(|known| known.latest.get(model.get_ref().as_str()))
+            {
+                Some((_, receipts)) => {
+                    self.add_badge(&format!("badges/{}", segment(skill)), receipts)
+                }
+                None if whole => self.diagnostics.push(source.error(
+                    Code::NoMatch,
+                    model.span(),
+                    format!("no report has {skill} on {}", model.get_ref()),
+                )),
+                None => {}
+            }
+        }
+        for (from, to) in &config.redirects {
+            let from = from.trim_start_matches('/');
+            let folder = !from.is_empty()
+                && !from.ends_with('/')
+                && !matches!(&*crate::files::extension(from), "html" | "htm");
+            self.add(
+                &format!("{from}{}", if folder { "/" } else { "" }),
+                Job::Redirect(to.get_ref().clone()),
+            );
+        }
+        for to in config.redirects.values().filter(|_| whole) {
+            let place =
+                |address: &str| self.plan.place(address).map(|place| &self.plan.files[place].1);
+            let fault = match Target::of(to.get_ref(), "", config) {
+                Target::External => continue,
+                Target::Internal { address, .. } => match place(&address) {
+                    None => "is not on this site",
+                    Some(Job::Redirect(next))
+                        if config.redirects.values().any(|to| to.get_ref() == next) =>
+                    {
+                        "is itself a redirect"
+                    }
+                    Some(_) => continue,
+                },
+                Target::Other => "is not a web address",
+            };
+            self.diagnostics.push(source.error(
+                Code::BrokenLink,
+                to.span(),
+                format!("this redirect leads to {}, which {fault}", to.get_ref()),
+            ));
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Which band charts a report's rows get.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::table::row_anchor;
+use super::{Verdict, caveat_notes, receipt_url};
+use crate::reading::{CaseReading, Contrast, Label};
+use crate::receipt::{Arm, Spread};
+use crate::render::chart::{BandChart, Drawn};
+use crate::report::{Comparison, Row};
+use crate::text::segment;
+use crate::version::Ledger;
+
+/// The charts of one row, or of its repeated runs.
+#[derive(Serialize)]
+pub struct Panel {
+    pub anchor: String,
+    pub title: String,
+    /// One for each run.
+    pub verdicts: Vec<Verdict>,
+    /// Whether no case separated.
+    pub quiet: bool,
+    /// Why a run has no verdict.
+    pub withheld: Vec<String>,
+    pub charts: Vec<BandChart>,
+    pub receipts: Vec<ReceiptLink>,
+}
+
+#[derive(Serialize)]
+pub struct ReceiptLink {
+    pub url: String,
+    pub text: String,
+}
+
+/// The cases that decided one row's verdict, each on an axis of its own.
+#[derive(Serialize)]
+pub struct Behind {
+    pub title: String,
+    pub verdict: Verdict,
+    pub cases: Vec<CloseUp>,
+}
+
+#[derive(Serialize)]
+pub struct CloseUp {
+    pub chart: BandChart,
+    pub arms: Vec<Samples>,
+}
+
+#[derive(Serialize)]
+pub struct Samples {
+    pub name: String,
+    pub url: String,
+    pub band: String,
+    /// "samples 0.9 0.88", or "draws 0.901 0.887".
+    pub values: String,
+}
+
+pub fn band_text(arm: Option<&Arm>) -> String {
+    crate::fact::Value::band(arm.and_then(|arm| arm.band))
+        .map_or("not measured".to_owned(), |band| band.rounded())
+}
+
+pub fn numbers(values: &[f64]) -> String {
+    let mut buffer = ryu_js::Buffer::new();
+    values.iter().fold(
+        String::new(),
+        |text, value| if text.is_empty() { text } else { text + " " } + buffer.format(*value),
+    )
+}
+
+/// Each contrast of a row, the control's first, with a title that tells it from the others.
+fn contrasts<'a>(comparison: &Comparison, row: &'a Row) -> Vec<(String, &'a Contrast)> {
+    let control =
+        row.control.iter().map(|control| ("The control: baselines".to_owned(), &control.baselines));
+    let main = row.contrasts.iter().enumerate().filter(|_| row.verdict != Label::Refused).map(
+        |(place, contrast)| {
+            let title = match comparison.contrast_segment(place) {
+                Some(_) => format!("On {}", contrast.to.receipt.model),
+                None if row.control.is_some() => "With the skill".to_owned(),
+                None => String::new(),
+            };
+            (title, contrast)
+        },
+    );
+    control.chain(main).collect()
+}
+
+impl Panel {
+    pub fn of(comparison: &Comparison, series: &[Row], ledger: &Ledger) -> Self {
+        // Each chart's cases, with the runs of one case next to each other.
+        let mut groups: Vec<(String, Vec<Drawn>)> = Vec::new();
+        for row in series {
+            for (title, contrast) in contrasts(comparison, row) {
+                let cases = contrast.cases.iter().map(|case| (contrast, case, row.id.run));
+                match groups.iter_mut().find(|(known, _)| *known == title) {
+                    Some((_, drawn)) => drawn.extend(cases),
+                    None => groups.push((title, cases.collect())),
+                }
+            }
+        }
+        let charts = groups.into_iter().filter_map(|(title, mut drawn)| {
+            let mut order = HashMap::new();
+            drawn.sort_by_cached_key(|(contrast, case, _)| {
+                let next = order.len();
+                *order.entry(contrast.id(case)).or_insert(next)
+            });
+            BandChart::new(title, &drawn)
+        });
+        let mut charts: Vec<_> = charts.collect();
+        if let Some(last) = charts.last_mut() {
+            last.caveats = caveat_notes(
+                series.iter().flat_map(|row| ledger.caveats_under(&comparison.row_key(row))),
+            );
+        }
+        let run = |row: &Row| row.id.run.map(|run| format!(", run {run}")).unwrap_or_default();
+        let receipts = series.iter().flat_map(|row| {
+            row.entries.iter().map(|entry| ReceiptLink {
+                url: receipt_url(&entry.receipt.hash),
+                text: format!(
+                    "{}{} ({})",
+                    entry.receipt.model,
+                    run(row),
+                    entry.receipt.short_hash()
+                ),
+            })
+        });
+        let withheld = series.iter().filter_map(|row| {
+            Some(format!(
+                "{}{}: {}.",
+                crate::text::capitalized(row.verdict.words()),
+                run(row),
+                row.withheld.as_ref()?
+            ))
+        });
+        Self {
+            anchor: row_anchor(comparison, &series[0].id),
+            title: series[0].id.series().to_string(),
+            verdicts: series.iter().map(|row| row.verdict.into()).collect(),
+            quiet: series.iter().all(|row| {
+                row.withheld.is_none()
+                    && row.contrasts.iter().all(|contrast| contrast.drivers().next().is_none())
+            }),
+            withheld: withheld.collect(),
+            charts,
+            receipts: receipts.collect(),
+        }
+    }
+}
+
+impl Behind {
+    /// Nothing if no case's bands are apart.
+    pub fn of(comparison: &Comparison, row: &Row) -> Option<Self> {
+        let cases: Vec<_> = contrasts(comparison, row)
+            .into_iter()
+            .flat_map(|(title, contrast)| {
+                let apart = contrast.cases.iter().filter(|case| case.result.apart);
+                apart.filter_map(move |case| CloseUp::of(title.clone(), contrast, case))
+            })
+            .collect();
+        (!cases.is_empty()).then(|| Self {
+            title: row.id.to_string(),
+            verdict: row.verdict.into(),
+            cases,
+        })
+    }
+}
+
+impl CloseUp {
+    pub fn of(title: String, contrast: &Contrast, case: &CaseReading) -> Option<Self> {
+        let chart = BandChart::new(title, &[(contrast, case, None)])?;
+        let sides = [(&contrast.from, &chart.from), (&contrast.to, &chart.to)]
+            .into_iter()
+            .zip(contrast.arms(case));
+        let arms = sides.filter_map(|((side, name), arm)| {
+            let what = if arm?.band?.spread == Spread::Draws { "draws" } else { "samples" };
+            Some(Samples {
+                name: name.clone(),
+                url: format!(
+                    "{}#case/{}",
+                    receipt_url(&side.receipt.hash),
+                    segment(contrast.id(case))
+                ),
+                band: band_text(arm),
+                values: format!("{what} {}", numbers(&arm?.points())),
+            })
+        });
+        Some(Self { arms: arms.collect(), chart })
+    }
+}

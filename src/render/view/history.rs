@@ -1,0 +1,138 @@
+//! Amendments, and the page of a superseded version. All of it comes from records.
+
+use serde::Serialize;
+
+use super::tally::TallyView;
+use super::{Verdict, receipt_url};
+use crate::text::short;
+use crate::version::diff::{self, Difference};
+use crate::version::{History, Ledger, Record};
+
+#[derive(Serialize)]
+pub struct Amendment {
+    pub version: String,
+    pub date: String,
+    /// None for the first version.
+    pub note: Option<String>,
+    /// The version's own page, once it is superseded.
+    pub url: Option<String>,
+    /// What the note is a caveat on.
+    pub caveats: Vec<String>,
+    pub changes: Vec<Changed>,
+    /// How many other values changed.
+    pub others: usize,
+}
+
+#[derive(Serialize)]
+pub struct Changed {
+    pub topic: &'static str,
+    pub subject: String,
+    pub before: String,
+    pub after: String,
+}
+
+impl Amendment {
+    /// Every version, newest first.
+    pub fn all(history: &History) -> Vec<Self> {
+        let amendments = history.records.iter().enumerate().rev().map(|(place, record)| {
+            let before = place.checked_sub(1).map(|earlier| &history.records[earlier].snapshot);
+            let difference = before
+                .map(|before| Difference::between(before, &record.snapshot))
+                .unwrap_or_default();
+            let changes = difference.sections().into_iter().flat_map(|section| {
+                section.lines.into_iter().map(move |(subject, [before, after])| Changed {
+                    topic: section.noun,
+                    subject,
+                    before,
+                    after,
+                })
+            });
+            Self {
+                version: record.version.to_string(),
+                date: record.date.to_string(),
+                note: record.note.clone(),
+                url: history.successor(record).map(|_| record.address()),
+                caveats: record.caveats.iter().map(|key| diff::subject(key)).collect(),
+                changes: changes.collect(),
+                others: difference.others.len(),
+            }
+        });
+        amendments.collect()
+    }
+}
+
+#[derive(Serialize)]
+pub struct VersionView {
+    pub report: String,
+    pub version: String,
+    pub date: String,
+    pub superseded_by: String,
+    pub superseded_on: String,
+    pub comparisons: Vec<Published>,
+    pub receipts: Vec<PublishedReceipt>,
+}
+
+#[derive(Serialize)]
+pub struct Published {
+    pub name: String,
+    pub tally: TallyView,
+    pub rows: Vec<PublishedRow>,
+}
+
+#[derive(Serialize)]
+pub struct PublishedRow {
+    pub subject: String,
+    pub verdict: Verdict,
+    /// Its move or its lift, if it has one.
+    pub figure: String,
+}
+
+#[derive(Serialize)]
+pub struct PublishedReceipt {
+    pub subject: String,
+    pub hash: String,
+    /// None if the archive no longer has it.
+    pub url: Option<String>,
+}
+
+impl VersionView {
+    pub fn of(record: &Record, next: &Record, ledger: &Ledger) -> Self {
+        let snapshot = &record.snapshot;
+        let comparisons = snapshot.methods.iter().map(|(key, method)| {
+            let rows = diff::verdicts(snapshot, key, false).into_iter().map(|(key, verdict)| {
+                let row = key.trim_end_matches("verdict");
+                let figure = ["delta", "lift", "lift-shift"].iter().find_map(|name| {
+                    Some(format!(
+                        "{} {}",
+                        name.replace("delta", "move").replace('-', " "),
+                        snapshot.get(&format!("{row}{name}"))?.rounded()
+                    ))
+                });
+                PublishedRow {
+                    subject: diff::subject(key),
+                    verdict: verdict.into(),
+                    figure: figure.unwrap_or_default(),
+                }
+            });
+            Published {
+                name: method.name.clone(),
+                tally: TallyView::published(snapshot, key),
+                rows: rows.collect(),
+            }
+        });
+        let receipts = snapshot.receipts.iter().map(|((_, row), sealed)| PublishedReceipt {
+            subject: diff::subject(&format!("/{row}")),
+            hash: short(&sealed.hash).to_owned(),
+            url: ledger.facts.archive.get(&sealed.hash).map(|_| receipt_url(&sealed.hash)),
+        });
+        Self {
+            report: record.report.clone(),
+            version: record.version.to_string(),
+            date: record.date.to_string(),
+            superseded_by: next.version.to_string(),
+            superseded_on: next.date.to_string(),
+            comparisons: comparisons.collect(),
+            receipts: receipts.collect(),
+        }
+    }
+}

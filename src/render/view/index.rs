@@ -1,0 +1,157 @@
+//! Entries of lists: reports, essays, skills and a skill's history.
+
+use serde::Serialize;
+
+use super::table::row_anchor;
+use super::tally::TallyView;
+use super::{Verdict, caveat_notes};
+use crate::project::Page;
+use crate::project::spec::Reading;
+use crate::render::markdown::plain;
+use crate::render::usage::Usage;
+use crate::report::Report;
+use crate::version::Ledger;
+
+/// A report or an essay in a list.
+#[derive(Serialize)]
+pub struct Card {
+    pub url: String,
+    pub title: String,
+    pub description: Option<String>,
+    pub date: Option<String>,
+    pub report: Option<ReportCard>,
+}
+
+#[derive(Serialize)]
+pub struct ReportCard {
+    pub id: String,
+    pub kind: &'static str,
+    pub version: Option<String>,
+    pub subject: String,
+    pub tally: TallyView,
+}
+
+impl Card {
+    pub fn of(page: &Page, ledger: &Ledger) -> Self {
+        let report = page.kind.report().and_then(|id| ledger.facts.reports.get(id));
+        let card = |report: &Report| ReportCard {
+            id: report.id.clone(),
+            kind: report.kind.words(),
+            version: ledger
+                .histories
+                .get(&report.id)
+                .and_then(|history| history.last())
+                .map(|record| record.version.to_string()),
+            subject: super::report::subject(report, &report.headline),
+            tally: TallyView::of(&report.headline, ledger),
+        };
+        Self {
+            url: page.kind.address(),
+            title: page.title.as_ref().map(plain).unwrap_or_default(),
+            description: page.description.as_ref().map(plain),
+            date: page.date.map(|date| date.to_string()),
+            report: report.map(card),
+        }
+    }
+}
+
+/// What one report found for a skill.
+#[derive(Serialize)]
+pub struct Finding<'a> {
+    pub report: &'a str,
+    pub kind: &'static str,
+    pub date: String,
+    pub url: String,
+    pub subject: String,
+    pub verdict: Verdict,
+    /// Its move or its lift.
+    pub figure: String,
+    pub caveats: Vec<String>,
+}
+
+impl<'a> Finding<'a> {
+    pub fn of(usage: &Usage<'a>, ledger: &Ledger) -> Option<Self> {
+        let (report, (comparison, row)) = (usage.report, usage.row?);
+        let key = comparison.row_key(row);
+        let models =
+            crate::text::distinct(row.entries.iter().map(|entry| entry.receipt.model.as_str()));
+        let (subject, figure) = match comparison.plan.reading {
+            Reading::Change => {
+                let sides = if models.len() == 1 {
+                    format!("{}: {}", models[0], comparison.column_names.join(" → "))
+                } else {
+                    models.join(" → ")
+                };
+                (
+                    sides,
+                    row.delta().map(|delta| format!("move {}", crate::number::signed(delta, 3))),
+                )
+            }
+            _ => {
+                let lifts: Option<Vec<_>> =
+                    row.entries.iter().map(|entry| Some(entry.receipt.lift()?.delta)).collect();
+                (
+                    models.join(", "),
+                    lifts.map(|lifts| {
+                        format!(
+                            "lift {}",
+                            lifts
+                                .iter()
+                                .map(|lift| crate::number::signed(*lift, 3))
+                                .collect::<Vec<_>>()
+                                .join(", ")
+                        )
+                    }),
+                )
+            }
+        };
+        Some(Self {
+            report: &report.id,
+            kind: report.kind.words(),
+            date: report.date.to_string(),
+            url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
+            subject: subject + &row.id.run.map(|run| format!(", run {run}")).unwrap_or_default(),
+            verdict: row.verdict.into(),
+            figure: figure.unwrap_or_default(),
+            caveats: caveat_notes(ledger.caveats_under(&key)),
+        })
+    }
+}
+
+/// Where one page of a long list stands.
+#[derive(Serialize)]
+pub struct Pager {
+    pub number: usize,
+    pub count: usize,
+    pub previous: Option<String>,
+    pub next: Option<String>,
+}
+
+impl Pager {
+    /// The address of a list's page, counting from 1.
+    pub fn address(list: &str, number: usize) -> String {
+        if number == 1 { list.to_owned() } else { format!("{list}page/{number}/") }
+    }
+
+    pub fn count(items: usize, per_page: usize) -> usize {
+        items.div_ceil(per_page).max(1)
+    }
+
+    /// One page of `items`.
+    pub fn page<'i, T>(
+        list: &str,
+        items: &'i [T],
+        number: usize,
+        per_page: usize,
+    ) -> (Self, &'i [T]) {
+        let count = Self::count(items.len(), per_page);
+        let (previous, next) = (
+            (number > 1).then(|| Self::address(list, number - 1)),
+            (number < count).then(|| Self::address(list, number + 1)),
+        );
+        (
+            Self { number, count, previous, next },
+            items.chunks(per_page).nth(number - 1).unwrap_or_default(),
+        )
+    }
+}

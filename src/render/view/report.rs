@@ -1,0 +1,228 @@
+//! A report's page.
+
+use serde::Serialize;
+
+use super::charts::{Behind, Panel};
+use super::history::Amendment;
+use super::table::{Table, Trial};
+use super::tally::TallyView;
+use super::{Property, Verdict, properties, receipt_url};
+use crate::project::Inline;
+use crate::project::spec::Reading;
+use crate::reading::OwnVerdict;
+use crate::receipt::Receipt;
+use crate::render::chart::Scatter;
+use crate::report::{Caution, Column, Comparison, Constancy, Report, Rollup};
+use crate::text::{capitalized, distinct, listed, short};
+use crate::version::Ledger;
+
+#[derive(Serialize)]
+pub struct ReportView<'a> {
+    pub id: &'a str,
+    pub kind: &'static str,
+    /// The last published version, and its date.
+    pub version: Option<String>,
+    pub version_date: Option<String>,
+    /// The first is the headline.
+    pub comparisons: Vec<ComparisonView>,
+    pub has_charts: bool,
+    pub has_close_ups: bool,
+    pub untallied: Vec<Untallied>,
+    pub cautions: &'a [Caution],
+    pub record: Vec<Property>,
+    pub receipts: Vec<ReceiptRow>,
+    pub evidence: Vec<EvidenceRow<'a>>,
+    /// Newest first.
+    pub amendments: Vec<Amendment>,
+    /// Its facts' address, without `.json` or `.csv`.
+    pub data: String,
+}
+
+#[derive(Serialize)]
+pub struct ComparisonView {
+    pub name: String,
+    /// HTML.
+    pub title: String,
+    /// What is set against what.
+    pub subject: String,
+    pub rule: Option<&'static str>,
+    pub floor: Option<String>,
+    pub tally: TallyView,
+    pub table: Option<Table>,
+    pub scatter: Option<Scatter>,
+    pub trials: Vec<Trial>,
+    pub panels: Vec<Panel>,
+    pub behind: Vec<Behind>,
+    pub rules: Vec<String>,
+    pub still: Vec<StillRow>,
+}
+
+#[derive(Serialize)]
+pub struct StillRow {
+    pub what: String,
+    pub state: String,
+    /// HTML.
+    pub reason: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Untallied {
+    pub name: String,
+    pub table: Option<Table>,
+    pub trials: Vec<Trial>,
+}
+
+#[derive(Serialize)]
+pub struct ReceiptRow {
+    pub url: String,
+    pub hash: String,
+    pub skill: String,
+    pub model: String,
+    pub date: String,
+    pub own: Verdict,
+}
+
+#[derive(Serialize)]
+pub struct EvidenceRow<'a> {
+    pub path: &'a str,
+    pub hash: &'a str,
+}
+
+impl ReceiptRow {
+    pub fn of(receipt: &std::sync::Arc<Receipt>) -> Self {
+        Self {
+            url: receipt_url(&receipt.hash),
+            hash: receipt.short_hash().to_owned(),
+            skill: receipt.skill.clone(),
+            model: receipt.model.clone(),
+            date: receipt.date.map(|date| date.to_string()).unwrap_or_default(),
+            own: OwnVerdict::of(receipt).label.into(),
+        }
+    }
+}
+
+/// "model-a → model-b", or "with and without the skill, on model-a".
+pub fn subject(report: &Report, comparison: &Comparison) -> String {
+    let columns: Vec<&Column> =
+        comparison.plan.columns.iter().map(|&place| &report.columns[place]).collect();
+    let models = distinct(columns.iter().flat_map(|column| column.models()));
+    match comparison.plan.reading {
+        Reading::Change
+            if !comparison.plan.by_model()
+                && models.len() == 2
+                && columns.iter().all(|column| column.models().len() == 1) =>
+        {
+            models.join(" → ")
+        }
+        Reading::Change => comparison.column_names.join(" → "),
+        Reading::Lift if models.len() <= 4 => {
+            format!("with and without the skill, on {}", listed(&models))
+        }
+        Reading::Lift => format!("with and without the skill, on {} models", models.len()),
+        Reading::Trials => format!("runs in {}", listed(&comparison.column_names)),
+    }
+}
+
+impl ComparisonView {
+    fn of(
+        report: &Report,
+        comparison: &Comparison,
+        ledger: &Ledger,
+        inline: &dyn Fn(&Inline) -> String,
+    ) -> Self {
+        let plan = &comparison.plan;
+        let of_receipts = plan.reading != Reading::Trials;
+        let still = comparison.still.iter().map(|still| StillRow {
+            what: capitalized(still.what),
+            state: match &still.constancy {
+                Constancy::Same => "the same".to_owned(),
+                Constancy::NotRecorded => "not recorded".to_owned(),
+                Constancy::Differs(moves) => format!("differs: {}", listed(moves)),
+            },
+            reason: still.reason.as_ref().map(inline),
+        });
+        Self {
+            name: plan.name.clone(),
+            title: plan
+                .title
+                .as_ref()
+                .map_or_else(|| capitalized(&plan.name.replace('-', " ")), inline),
+            subject: subject(report, comparison),
+            rule: of_receipts.then(|| plan.rule.title()),
+            floor: of_receipts.then(|| plan.rule.floor.to_string()),
+            tally: TallyView::of(comparison, ledger),
+            table: of_receipts.then(|| Table::of(report, comparison, ledger)),
+            scatter: (plan.rollup == Rollup::Value).then(|| Scatter::new(comparison)).flatten(),
+            trials: comparison
+                .scenarios
+                .iter()
+                .map(|scenario| Trial::of(&comparison.key, scenario, ledger))
+                .collect(),
+            panels: comparison
+                .series()
+                .map(|series| Panel::of(comparison, series, ledger))
+                .collect(),
+            behind: comparison.rows.iter().filter_map(|row| Behind::of(comparison, row)).collect(),
+            rules: comparison.rule_words(),
+            still: still.collect(),
+        }
+    }
+}
+
+impl<'a> ReportView<'a> {
+    /// `inline` renders a setting that is prose.
+    pub fn of(report: &'a Report, ledger: &Ledger, inline: &dyn Fn(&Inline) -> String) -> Self {
+        let (receipts, history) = (report.receipts(), ledger.histories.get(&report.id));
+        let each = |field: fn(&Receipt) -> Option<String>| {
+            let mut values = distinct(
+                receipts
+                    .iter()
+                    .map(|receipt| field(receipt).unwrap_or_else(|| "not recorded".to_owned())),
+            );
+            values.sort();
+            (!values.is_empty()).then(|| values.join(", "))
+        };
+        let untallied = report.untallied().map(|column| Untallied {
+            name: column.name.to_string(),
+            table: (!column.holds_trials()).then(|| Table::of_column(report, column, ledger)),
+            trials: column
+                .scenarios
+                .iter()
+                .map(|scenario| Trial::of(&report.id, scenario, ledger))
+                .collect(),
+        });
+        let comparisons: Vec<_> = report
+            .comparisons()
+            .map(|comparison| ComparisonView::of(report, comparison, ledger, inline))
+            .collect();
+        let last = history.and_then(|history| history.last());
+        Self {
+            id: &report.id,
+            kind: report.kind.words(),
+            version: last.map(|record| record.version.to_string()),
+            version_date: last.map(|record| record.date.to_string()),
+            has_charts: comparisons.iter().any(|comparison| !comparison.panels.is_empty()),
+            has_close_ups: comparisons.iter().any(|comparison| !comparison.behind.is_empty()),
+            comparisons,
+            untallied: untallied.collect(),
+            cautions: &report.cautions,
+            record: properties([
+                ("Models", each(|r| Some(r.model.clone()))),
+                ("Judge", each(|r| r.judge.model.clone())),
+                ("Judge samples", each(|r| r.judge.samples.map(|n| n.to_string()))),
+                ("Surface", each(|r| r.surface.clone())),
+                ("Harness", each(|r| r.harness.clone())),
+                ("Runner", each(|r| r.runner.clone())),
+                ("Receipt schema", each(|r| Some(r.schema.clone()))),
+            ]),
+            receipts: receipts.iter().map(|receipt| ReceiptRow::of(receipt)).collect(),
+            evidence: report
+                .evidence
+                .iter()
+                .map(|(path, hash)| EvidenceRow { path, hash: short(hash) })
+                .collect(),
+            amendments: history.map(Amendment::all).unwrap_or_default(),
+            data: format!("data/reports/{}", report.id),
+        }
+    }
+}

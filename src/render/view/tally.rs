@@ -1,0 +1,92 @@
+//! A tally as words and a picture, drawn from its facts.
+
+use serde::Serialize;
+
+use super::{Verdict, caveat_notes};
+use crate::fact::Value;
+use crate::reading::Label;
+use crate::report::{Comparison, Unit};
+use crate::version::{Ledger, Snapshot};
+
+/// Above this total, the picture is a bar rather than a square for each unit.
+const MOST_SQUARES: usize = 60;
+
+#[derive(Serialize)]
+pub struct TallyView {
+    /// "10 skills".
+    pub total: String,
+    pub words: String,
+    pub squares: bool,
+    pub parts: Vec<Part>,
+    pub caveats: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Part {
+    pub verdict: Verdict,
+    pub count: usize,
+}
+
+impl TallyView {
+    fn new(total: String, counts: Vec<(Label, usize)>, caveats: Vec<String>) -> Self {
+        // That nothing regressed is news. That nothing was inconclusive is not.
+        let measured =
+            counts.iter().any(|(label, count)| Label::Measured.includes(*label) && *count > 0);
+        let telling =
+            |label| measured && matches!(label, Label::Improved | Label::Regressed | Label::Failed);
+        let shown: Vec<_> =
+            counts.into_iter().filter(|(label, count)| *count > 0 || telling(*label)).collect();
+        Self {
+            total,
+            words: shown
+                .iter()
+                .map(|(label, count)| label.after(*count))
+                .collect::<Vec<_>>()
+                .join(", "),
+            squares: shown.iter().map(|(_, count)| count).sum::<usize>() <= MOST_SQUARES,
+            parts: shown
+                .into_iter()
+                .map(|(label, count)| Part { verdict: label.into(), count })
+                .collect(),
+            caveats,
+        }
+    }
+
+    pub fn of(comparison: &Comparison, ledger: &Ledger) -> Self {
+        let tally = comparison.tally();
+        Self::new(
+            tally.unit.counted(tally.total),
+            tally.parts,
+            caveat_notes(ledger.caveats_under(&format!("{}/tally", comparison.key))),
+        )
+    }
+
+    /// The tally that a record holds for the comparison under `key`.
+    pub fn published(snapshot: &Snapshot, key: &str) -> Self {
+        let count = |label: Label| match snapshot.facts.get(&format!("{key}/tally/{label}"))? {
+            Value::Count { n, .. } => Some(*n),
+            _ => None,
+        };
+        let refused = count(Label::Refused).unwrap_or(0);
+        let own = |label| {
+            Some((
+                label,
+                count(label)?.saturating_sub(if label == Label::NotMeasured { refused } else { 0 }),
+            ))
+        };
+        let counts: Vec<_> =
+            Label::ALL.iter().copied().filter(|label| !label.is_class()).filter_map(own).collect();
+        let unit = snapshot
+            .methods
+            .get(key)
+            .and_then(|method| Unit::from_name(&method.unit))
+            .unwrap_or(Unit::Cells);
+        Self::new(
+            unit.counted(
+                counts.iter().map(|(_, count)| count).fold(0, |sum, n| n.saturating_add(sum)),
+            ),
+            counts,
+            Vec::new(),
+        )
+    }
+}
