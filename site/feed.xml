@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+<title>Skill Watch</title>
+<subtitle>Simulated data: every skill, model and score on this site is invented.</subtitle>
+<id>https://example.org/</id>
+<link href="https://example.org/"/>
+<link rel="self" href="https://example.org/feed.xml"/>
+<author><name>Skill Watch</name></author>
+<updated>2026-05-18T00:00:00Z</updated>
+<entry><title>Skills age</title><id>https://example.org/writing/skills-age/</id><link href="https://example.org/writing/skills-age/"/><updated>2026-05-18T00:00:00Z</updated><summary>What nine reports say about instructions that outlive their model.</summary></entry>
+<entry><title>Heron 3 to Heron 3.5</title><id>https://example.org/reports/009/</id><link href="https://example.org/reports/009/"/><updated>2026-05-12T00:00:00Z</updated><summary>A point release, with every run repeated and none pooled. Of 6 cases: 3 improved, 0 regressed, 3 with no separation detected.</summary></entry>
+<entry><title>Holding the line under pressure</title><id>https://example.org/reports/008/</id><link href="https://example.org/reports/008/"/><updated>2026-04-21T00:00:00Z</updated><summary>Whether a review skill keeps its discipline through a long, pushy conversation. Of 4 scenarios: 1 resists drift, 1 converges, 1 mismatched scenario, 1 suggestive.</summary></entry>
+<entry><title>A receipt beside the skill&#39;s own eval</title><id>https://example.org/reports/007/</id><link href="https://example.org/reports/007/"/><updated>2026-04-07T00:00:00Z</updated><summary>Different instruments on one skill, neither ranked above the other. Of 2 cases: 1 improved, 0 regressed, 1 with no separation detected.</summary></entry>
+<entry><title>Several answers for each case</title><id>https://example.org/reports/006/</id><link href="https://example.org/reports/006/"/><updated>2026-03-17T00:00:00Z</updated><summary>Earlier cells, measured again by a runner that draws more than once. Of 8 cases: 3 improved, 0 regressed, 5 with no separation detected.</summary></entry>
+<entry><title>Rewritten skills</title><id>https://example.org/reports/005/</id><link href="https://example.org/reports/005/"/><updated>2026-03-03T00:00:00Z</updated><summary>The model stays and the skill&#39;s text changes. Of 3 cells: 1 improved, 0 regressed, 1 with no separation detected, 1 refused.</summary></entry>
+<entry><title>Report 004 amended: v1.1</title><id>https://example.org/reports/004/#v1.1</id><link href="https://example.org/reports/004/#v1.1"/><updated>2026-03-03T00:00:00Z</updated><summary>This cell rests on one answer for each case, and a later probe found that its baseline varies widely from answer to answer.</summary></entry>
+<entry><title>What the skills cost</title><id>https://example.org/reports/004/</id><link href="https://example.org/reports/004/"/><updated>2026-02-23T00:00:00Z</updated><summary>Lift, price and latency side by side, on every model so far. Of 15 cells: 3 saving, 6 priced, 1 driver-only, 0 regressed, 5 with no separation detected.</summary></entry>
+<entry><title>Heron 3 beside Heron 3 Max</title><id>https://example.org/reports/003/</id><link href="https://example.org/reports/003/"/><updated>2026-02-10T00:00:00Z</updated><summary>Whether a stronger model still needs the skills. Of 5 skills: 2 durable, 1 tier-dependent, 0 regressed, 2 no effect.</summary></entry>
+<entry><title>Heron beside Otter</title><id>https://example.org/reports/002/</id><link href="https://example.org/reports/002/"/><updated>2026-01-27T00:00:00Z</updated><summary>Whether a skill&#39;s benefit survives a change of vendor. Of 5 skills: 2 durable, 1 substrate-dependent, 1 regressed, 1 no effect.</summary></entry>
+<entry><title>Report 001 amended: v1.1</title><id>https://example.org/reports/001/#v1.1</id><link href="https://example.org/reports/001/#v1.1"/><updated>2026-01-20T00:00:00Z</updated><summary>The rubrics of error-messages asked for something that the skill never mentions. They were corrected, and the skill was run again on both models.</summary></entry>
+<entry><title>Heron 2 to Heron 3</title><id>https://example.org/reports/001/</id><link href="https://example.org/reports/001/"/><updated>2026-01-13T00:00:00Z</updated><summary>The same skills and suites, before and after a model release. Of 5 skills: 2 improved, 1 regressed, 1 mixed, 1 with no separation detected.</summary></entry>
+</feed>
