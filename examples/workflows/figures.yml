@@ -1,0 +1,19 @@
+# Checks the figures in every pull request. Copy it to .github/workflows/.
+name: Figures
+
+on: pull_request
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # The summary needs the records at the pull request's base.
+          fetch-depth: 0
+      - uses: OWNER/driftpress@main
+        with:
+          files: README.md
