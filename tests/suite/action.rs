@@ -1,0 +1,59 @@
+//! The script of the GitHub Action, run as a runner would run it.
+
+#![cfg(unix)]
+
+use crate::support::{BINARY, Project, REPOSITORY, Text};
+
+fn action(project: &Project, inputs: &[(&str, &str)]) -> Text {
+    let mut bash = project.program("bash");
+    bash.arg(format!("{REPOSITORY}/action/run.sh")).env("DRIFTPRESS", BINARY);
+    bash.env("GITHUB_STEP_SUMMARY", project.path("summary.md")).envs(inputs.iter().copied());
+    Text::of(&mut bash)
+}
+
+#[test]
+fn it_annotates_summarises_and_then_builds() {
+    let project = Project::small();
+    project.run("publish 001").passes();
+    project.commit();
+    project.rerun("delta", 0.7, 0.9);
+    let inputs = [("INPUT_BASE", "HEAD"), ("INPUT_BUILD", "true"), ("INPUT_OUT", "my site")];
+    action(&project, &inputs)
+        .exits(1)
+        .says("::error file=reports/001/index.md,title=unamended-change::");
+    assert!(
+        project.read("summary.md").contains("| delta | regressed | mixed |")
+            && !project.has("my site")
+    );
+
+    project.run("amend 001 --note Rerun").passes();
+    action(&project, &inputs).exits(0);
+    assert!(project.has("my site/index.html"));
+}
+
+#[test]
+fn it_checks_other_files_from_a_project_in_a_subfolder() {
+    let workspace = Project::bare();
+    workspace.copy(Project::small().path(""), "evals");
+    workspace.write("READ ME.md", "Report #001 has 3 improved, of 12.");
+    let inputs = [("INPUT_ROOT", "evals"), ("INPUT_FILES", "READ ME.md\n")];
+    action(&workspace, &inputs).exits(0).says("::warning file=READ ME.md,line=1,col=32");
+    action(&workspace, &[inputs[0], inputs[1], ("INPUT_STRICT", "true")]).exits(1);
+}
+
+#[test]
+fn inputs_are_never_run_as_shell() {
+    let project = Project::small();
+    for input in ["INPUT_ROOT", "INPUT_RECEIPTS", "INPUT_FILES", "INPUT_BASE", "INPUT_STRICT"] {
+        assert_ne!(
+            action(&project, &[(input, "$(touch ran); touch ran")]).code,
+            Some(0),
+            "{input}"
+        );
+        assert!(!project.has("ran"));
+    }
+    let definition = std::fs::read_to_string(format!("{REPOSITORY}/action.yml")).unwrap();
+    for line in definition.lines().filter(|line| line.contains("inputs.")) {
+        assert!(line.trim_start().starts_with("INPUT_"), "{line}");
+    }
+}

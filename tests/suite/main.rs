@@ -1,0 +1,30 @@
+//! Runs the binary as a user would. One module for each feature.
+//!
+//! Expected values are worked out by hand from the samples that a test makes, or in `real` are the
+//! ones that Driftproof published.
+
+#![allow(clippy::unwrap_used, reason = "a test should stop at the first surprise")]
+
+mod action;
+mod citations;
+mod commands;
+mod documents;
+mod example;
+mod faults;
+mod figures;
+mod fix;
+mod limits;
+mod mutation;
+mod output;
+mod readings;
+mod real;
+mod receipts;
+mod reports;
+mod saved;
+mod serve;
+mod site;
+mod styles;
+mod support;
+mod tallies;
+mod trials;
+mod versions;

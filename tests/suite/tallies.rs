@@ -1,0 +1,101 @@
+//! Unmarked tallies, and how each finds its report.
+
+use crate::support::Project;
+
+#[test]
+fn any_wording_order_and_separator_is_checked() {
+    let project = Project::small();
+    let text = "Report #001: 1 with no separation detected · 2 regresses; 3 separated upward / 1 mixed \
+                and 0 not measured, so 6 of 7 showed a separation.";
+    assert_eq!(project.check(text).passes().figures(), [6, 0, 0]);
+    project.refuses(
+        "figure-mismatch",
+        &[
+            "Report #001: 4 improved",
+            "Report #001: 3 of 8 improved",
+            "Report #001: 3 improved out of 6",
+        ],
+    );
+}
+
+#[test]
+fn the_nearest_report_in_the_sentence_binds() {
+    Project::small().accepts(&[
+        "Report #001 has 3 improved.",
+        "Report 002 has 2 improved.",
+        "Unlike #001, Report #002 has 2 improved.",
+        "[The reverse](/reports/002/) has 2 improved.",
+        "[Report #001 has 3 improved](https://example.com/post).",
+        "Report #001 came first. Then #002 had 2 improved.",
+    ]);
+}
+
+#[test]
+fn one_candidate_around_it_binds() {
+    let project = Project::small();
+    project.accepts(&[
+        "Report #002 came later. It has 2 improved.",
+        "Report #002 came later. #001's receipts were reused. It has 2 improved.",
+        "# Report #002\n\nIt has 2 improved.",
+        "| report | tally |\n|---|---|\n| #002 | 2 improved |",
+    ]);
+    project.append("reports/002/index.md", "It has 3 improved.");
+    project.run("check").fails(&["figure-mismatch"]).says("Report 002 has 2 improved, not 3");
+}
+
+#[test]
+fn a_binding_is_never_chosen_because_it_would_pass() {
+    let project = Project::small();
+    project.refuses("figure-mismatch", &["After Report #001, Report #002 has 3 improved."]);
+    let both = project.check("Report #001 came first. Report #002 came later. It has 3 improved.");
+    assert_eq!(both.says("could be about report 001 or 002").figures(), [0, 0, 1]);
+}
+
+#[test]
+fn a_doubt_leaves_it_unchecked_with_a_hint() {
+    let texts = [
+        "There were 9 improved.",
+        "Report #001 has at least 2 improved.",
+        "Report #001 has not 9 improved.",
+        "Reports #001 and #002 have 5 improved.",
+        "In Report #001, alpha has 1 improved.",
+        "Report #002 differs from the 3 improved in Report #001.",
+        "Report #001 has 4 improved cases.",
+        "Report #001 has 2 durable.",
+    ];
+    let outcome = Project::small().judges("md", &["unchecked-figure"], &texts);
+    assert_eq!(
+        outcome.about("unchecked-figure").matches("looks like a tally").count(),
+        texts.len()
+    );
+}
+
+#[test]
+fn a_label_means_what_the_reports_type_makes_it_mean() {
+    let project = Project::small();
+    project.report("003", "capability-gap", "", &["old", "new"]);
+    project.accepts(&["Report #001 has 1 no effect.", "Report #003 has 0 no effect."]);
+}
+
+#[test]
+fn a_project_can_extend_the_vocabulary() {
+    let project = Project::small();
+    project.configure("[vocabulary]\nregressed = [\"got worse\"]");
+    project.accepts(&["In Report #001, 2 got worse."]);
+    project.refuses("figure-mismatch", &["In Report #001, 3 got worse."]);
+}
+
+#[test]
+fn a_file_can_be_told_its_report() {
+    let project = Project::small();
+    project.write("post.txt", "We saw 3 improved.");
+    assert_eq!(project.run("check --report 001 post.txt").passes().figures(), [1, 0, 0]);
+    project.run("check --report 002 post.txt").fails(&["figure-mismatch"]);
+    project.run("check --report 009 post.txt").cannot_run("unknown-report");
+}
+
+#[test]
+fn a_report_that_does_not_exist_is_an_error() {
+    let outcome = Project::small().check("Report #012 has 3 improved.").fails(&["unknown-report"]);
+    assert_eq!(outcome.figures(), [0, 0, 1]);
+}
