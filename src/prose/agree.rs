@@ -88,7 +88,7 @@ impl<'a> Pair<'a> {
         let (negative, signed) = (self.numeral.negative, !self.numeral.sign.is_empty());
         let below_zero = fact < Decimal::ZERO;
         match self.bound {
-            Some(_) if below_zero && !negative && !written.is_zero() => false,
+            Some(_) if below_zero && !signed && !written.is_zero() => false,
             Some(Bound::Over) => fact > written,
             Some(Bound::AtLeast) => fact >= written,
             Some(Bound::Under) => fact < written,
@@ -113,11 +113,21 @@ impl<'a> Pair<'a> {
             rounded
         };
         let mut places = self.magnitude().scale();
-        let (down, up) = (
-            round(places, RoundingStrategy::ToNegativeInfinity),
-            round(places, RoundingStrategy::ToPositiveInfinity),
-        );
-        let step = if down == up { Decimal::new(1, places) } else { Decimal::ZERO };
+        // A bound stays as round as it was: "over 6,000" becomes "over 5,000".
+        let powers =
+            std::iter::successors(Some(Decimal::new(1, places)), |unit| Some(unit * Decimal::TEN));
+        let fits = |unit: &Decimal| {
+            (self.magnitude() % unit).is_zero()
+                && *unit < self.fact.abs()
+                && *unit <= self.magnitude()
+        };
+        let unit = powers
+            .take_while(fits)
+            .last()
+            .filter(|_| places == 0)
+            .unwrap_or(Decimal::new(1, places));
+        let (down, up) = ((self.fact / unit).floor() * unit, (self.fact / unit).ceil() * unit);
+        let step = if down == up { unit } else { Decimal::ZERO };
         match self.bound {
             Some(Bound::Over) => down - step,
             Some(Bound::AtLeast) => down,
@@ -139,6 +149,15 @@ impl<'a> Pair<'a> {
     fn corrections(&self, text: &str, signs: bool) -> Vec<Correction> {
         let Numeral { sign, digits, style, .. } = self.numeral;
         let (old_sign, old) = (&text[sign.clone()], &text[digits.clone()]);
+        let before = |word: &str| {
+            let last =
+                text[..sign.start].strip_suffix(' ').and_then(|rest| rest.rsplit(' ').next());
+            last.is_some_and(|last| last.eq_ignore_ascii_case(word))
+        };
+        // "All ten" and "a dozen" cannot be mended by changing the number alone.
+        if before("all") || (before("a") && *style == Style::Words) {
+            return Vec::new();
+        }
         let right = self.nearest();
         let negative =
             if self.bound.is_some() { right < Decimal::ZERO } else { self.fact < Decimal::ZERO };
@@ -219,7 +238,12 @@ pub fn check(
             pairs
         }
         _ if claim.all => return form("it is not a count"),
-        (&(Value::Number(kind, x) | Value::Band(kind, x, _)), None) => vec![first(kind, x)?],
+        (&Value::Band(kind, _, sd), None) if claim.spread && claim.bound.is_none() => {
+            vec![first(kind, sd)?]
+        }
+        (&(Value::Number(kind, x) | Value::Band(kind, x, _)), None) => {
+            vec![first(kind, if claim.spread { x.abs() } else { x })?]
+        }
         (&Value::Band(kind, mean, sd), Some((Relation::PlusOrMinus, numeral))) => {
             vec![first(kind, mean)?, other(numeral, kind, sd)?]
         }
@@ -250,6 +274,19 @@ pub fn check(
     ))
 }
 
+/// The outcome for a negative fact that is cited by its size, where either sign would mislead.
+pub fn unsigned(claim: &Claim, outcome: Result<(), Disagreement>) -> Result<(), Disagreement> {
+    let sign = &claim.first.sign;
+    let mut corrections = match outcome {
+        Ok(()) if !sign.is_empty() => Vec::new(),
+        Err(Disagreement::Value(corrections)) if !sign.is_empty() => corrections,
+        outcome => return outcome,
+    };
+    corrections.retain(|(range, _)| range != sign);
+    corrections.push((sign.clone(), String::new()));
+    Err(Disagreement::Value(corrections))
+}
+
 /// Whether rounding puts the quoted move on the other side of the floor from the real one.
 pub fn crosses_floor(claim: &Claim, value: &Value, floor: f64) -> bool {
     let Some((Kind::Move, x)) = value.scalar().filter(|_| claim.bound.is_none()) else {
@@ -257,7 +294,7 @@ pub fn crosses_floor(claim: &Claim, value: &Value, floor: f64) -> bool {
     };
     let [fact, floor] =
         [x, floor].map(|x| Pair::new(&claim.first, None, Some(Kind::Move), decimal(x)).ok());
-    let is_range = matches!(claim.second, Some((Relation::To, _)));
+    let is_range = claim.spread || matches!(claim.second, Some((Relation::To, _)));
     fact.zip(floor).is_some_and(|(pair, floor)| {
         !is_range && (pair.fact.abs() >= floor.fact) != (pair.magnitude() >= floor.fact)
     })

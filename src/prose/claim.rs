@@ -14,7 +14,7 @@ pub enum Bound {
 }
 
 /// A phrase comes before any that it ends with.
-pub const BOUNDS: [(&str, Bound); 30] = {
+pub const BOUNDS: [(&str, Bound); 34] = {
     use Bound::*;
     [
         ("no more than", AtMost),
@@ -31,6 +31,10 @@ pub const BOUNDS: [(&str, Bound); 30] = {
         ("over", Over),
         ("above", Over),
         ("exceeds", Over),
+        ("exceeding", Over),
+        ("in excess of", Over),
+        ("beyond", Over),
+        ("short of", Under),
         ("fewer than", Under),
         ("less than", Under),
         ("lower than", Under),
@@ -58,6 +62,8 @@ const BOUNDS_AFTER: [(&str, Bound); 4] = [
 
 pub const NEGATIONS: [&str; 7] =
     ["not", "never", "no longer", "rather than", "instead of", "' t", "’ t"];
+const SCALES: [(&str, u32); 6] =
+    [("hundred", 2), ("thousand", 3), ("k", 3), ("million", 6), ("billion", 9), ("bn", 9)];
 const FRACTIONS: [&str; 9] =
     ["half", "halves", "third", "thirds", "quarter", "quarters", "fifths", "tenths", "hundredths"];
 
@@ -75,6 +81,8 @@ pub struct Claim {
     pub first: Numeral,
     /// Whether the first number is the word "all", which stands for the total.
     pub all: bool,
+    /// Whether `±` stands before the first number.
+    pub spread: bool,
     pub second: Option<(Relation, Numeral)>,
     /// The tokens from the first number to the last.
     pub tokens: Range<usize>,
@@ -93,17 +101,16 @@ pub enum Unclear {
 pub fn numeral_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
     let mut numeral = tokens.number(at)?.clone();
     if numeral.sign.is_empty()
-        && tokens.is(at.wrapping_sub(1), &["minus", "negative", "−"])
+        && tokens.is(at.wrapping_sub(1), &["minus", "negative", "−", "plus"])
         && !tokens.follows(at, "or minus")
     {
-        (numeral.negative, numeral.sign) =
-            (true, tokens.list[at - 1].range.start..tokens.list[at].range.start);
+        (numeral.negative, numeral.sign) = (
+            !tokens.is(at - 1, &["plus"]),
+            tokens.list[at - 1].range.start..tokens.list[at].range.start,
+        );
     }
     let mut next = at + 1 + usize::from(tokens.joins(at + 1));
-    if let Some((_, scale)) = [("hundred", 2), ("thousand", 3), ("million", 6), ("billion", 9)]
-        .into_iter()
-        .find(|(word, _)| tokens.is(next, &[word]))
-    {
+    if let Some((_, scale)) = SCALES.into_iter().find(|(word, _)| tokens.is(next, &[word])) {
         (numeral.scale, next) = (scale, next + 1);
     }
     if tokens.is(next, &FRACTIONS)
@@ -112,6 +119,9 @@ pub fn numeral_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
     {
         numeral.magnitude =
             Err("a fraction or a multiple in words cannot be checked; write it in digits");
+    }
+    if tokens.is(next, &["€", "£", "¥", "euro", "euros", "eur", "pounds", "gbp", "yen"]) {
+        numeral.magnitude = Err("receipts are priced in US dollars");
     }
     let named = if tokens.starts(next, "per cent").is_some() {
         Some(Unit::Percent)
@@ -175,16 +185,19 @@ fn relation(tokens: &Tokens, first: usize, second: usize) -> Option<Relation> {
 }
 
 impl Claim {
+    /// One number, with nothing around it.
+    pub fn single(first: Numeral, at: usize) -> Self {
+        Self { bound: None, first, all: false, spread: false, second: None, tokens: at..at + 1 }
+    }
+
     /// A count, perhaps out of a total.
     pub fn count(tokens: &Tokens, at: usize, total: Option<usize>) -> Option<Self> {
         let second =
             total.and_then(|total| tokens.number(total)).map(|total| (Relation::Of, total.clone()));
         Some(Self {
-            bound: None,
-            first: tokens.number(at)?.clone(),
-            all: false,
             second,
             tokens: at..total.unwrap_or(at) + 1,
+            ..Self::single(tokens.number(at)?.clone(), at)
         })
     }
 
@@ -243,23 +256,45 @@ impl Claim {
         {
             return Err(Unclear::Extra(extra));
         }
+        let dashed = at > link.start && tokens.is(at - 1, &["-", "–", "—"]);
+        if dashed
+            && first.sign.is_empty()
+            && !first.is_count()
+            && (at - 1 == link.start || tokens.touches(at))
+        {
+            return Err(Unclear::Unreadable(
+                at,
+                "the dash before this number may be its sign; write a sign directly before the digits, after a space",
+            ));
+        }
+        let spread = at > link.start && tokens.kind(at - 1) == Some(&Kind::Mark('±'));
+        let start = at - usize::from(spread);
         let before = BOUNDS.iter().find(|(phrase, _)| {
-            at >= link.start + phrase.split(' ').count() && tokens.follows(at, phrase)
+            start >= link.start + phrase.split(' ').count() && tokens.follows(start, phrase)
         });
         let after = || {
             BOUNDS_AFTER.iter().find(|(phrase, _)| {
-                tokens.starts(at + 1, phrase).is_some_and(|length| at + length < link.end)
+                let closes =
+                    phrase.contains(' ') && tokens.follows(link.end, phrase) && link.end > last + 2;
+                closes || tokens.starts(at + 1, phrase).is_some_and(|length| at + length < link.end)
             })
         };
         let bound = before.or_else(after).map(|(_, bound)| *bound);
         let negated =
             |at: usize| NEGATIONS.iter().any(|word| at > link.start && tokens.follows(at, word));
-        if negated(at - before.map_or(0, |(phrase, _)| phrase.split(' ').count())) {
+        if negated(start - before.map_or(0, |(phrase, _)| phrase.split(' ').count())) {
             return Err(Unclear::Unreadable(
                 at,
                 "a negated figure cannot be checked; cite the figure itself",
             ));
         }
-        Ok(Self { bound, first, all: tokens.is(at, &["all"]), second, tokens: at..last + 1 })
+        Ok(Self {
+            bound,
+            first,
+            all: tokens.is(at, &["all"]),
+            spread,
+            second,
+            tokens: at..last + 1,
+        })
     }
 }

@@ -1,9 +1,12 @@
 //! Which reports a block names, and so which one a tally in it is about.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use super::extract::{Block, Syntax};
+use super::extract::{Block, Role, Syntax};
+use super::label::captions;
 use super::scan::{Kind, NameKind, Tokens};
+use super::surroundings::Surroundings;
 use super::{Checker, Prose};
 use crate::project::Target;
 
@@ -15,19 +18,13 @@ pub struct Mention {
     pub id: String,
     /// The first token at or after it.
     pub at: usize,
+    /// The token after its last.
+    pub end: usize,
     /// Whether it is one of a list of reports.
     pub listed: bool,
     possessive: bool,
     /// For a link to a superseded version's page, that version.
     pub version: Option<String>,
-}
-
-/// What stands around a block: its headings, its table row and its page.
-#[derive(Debug, Clone, Default)]
-pub struct Surroundings {
-    pub reports: Vec<String>,
-    /// Whether its table row is about one skill.
-    pub skill: bool,
 }
 
 pub fn add_candidate(candidates: &mut Vec<String>, id: &str) {
@@ -43,6 +40,8 @@ pub struct Paragraph<'a> {
     pub mentions: Vec<Mention>,
     /// For each token, whether it is in the text of a link that is no citation.
     pub linked: Vec<bool>,
+    /// The counts that stand after their labels, each with the start of its label.
+    pub captions: HashMap<usize, usize>,
     /// The first token of each sentence.
     sentences: Vec<usize>,
     /// For each sentence, the first report named in each of those before it.
@@ -63,8 +62,9 @@ impl<'a> Paragraph<'a> {
             .iter()
             .filter(|link| link.citation().is_none())
             .for_each(|link| linked[tokens.within(&link.range)].fill(true));
+        let captions = captions(&tokens, &checker.vocabulary);
         let mut paragraph =
-            Self { block, tokens, mentions, linked, sentences, earlier: Vec::new() };
+            Self { block, tokens, mentions, linked, captions, sentences, earlier: Vec::new() };
         let mut named = Vec::new();
         for &start in &paragraph.sentences {
             paragraph.earlier.push(named.clone());
@@ -93,7 +93,7 @@ impl<'a> Paragraph<'a> {
         self.sentences[number]..self.sentences.get(number + 1).copied().unwrap_or(self.tokens.len())
     }
 
-    fn mentions_in(&self, tokens: Range<usize>) -> &[Mention] {
+    pub fn mentions_in(&self, tokens: Range<usize>) -> &[Mention] {
         let place = |at| self.mentions.partition_point(|mention| mention.at < at);
         &self.mentions[place(tokens.start)..place(tokens.end)]
     }
@@ -101,6 +101,24 @@ impl<'a> Paragraph<'a> {
     /// The nearest report named earlier in a token's sentence.
     pub fn nearest(&self, at: usize) -> Option<&Mention> {
         self.mentions_in(self.sentence(at).start..at + 1).last()
+    }
+
+    /// Whether a mention only interrupts a sentence about another report, and ends before `at`:
+    /// "Report A, unlike Report B, has…".
+    pub fn is_aside(&self, mention: &Mention, at: usize) -> bool {
+        let (tokens, start) = (&self.tokens, mention.at);
+        let contrasts =
+            [", unlike", ", like", ", not"].iter().any(|words| tokens.follows(start, words));
+        let bracketed = (1..=3).any(|back| tokens.is(start.wrapping_sub(back), &["("]));
+        let closed = mention.end < at
+            && ((contrasts && tokens.is(mention.end, &[","]))
+                || (bracketed && tokens.is(mention.end, &[")"])));
+        let earlier = self.mentions_in(self.sentence(start).start..start).last();
+        closed && earlier.is_some_and(|earlier| earlier.id != mention.id)
+    }
+
+    pub fn is_cell(&self) -> bool {
+        matches!(self.block.role, Role::Cell(_))
     }
 
     /// The reports that a token may be about, if its own sentence has not named one.
@@ -153,19 +171,10 @@ fn mentions(block: &Block, tokens: &Tokens, checker: &Checker, prose: &Prose) ->
     let possessive = |next: usize| {
         tokens.is(next, &["'", "’"]) && tokens.touches(next) && tokens.is(next + 1, &["s"])
     };
-    // Each mention, with the token after it.
-    let mut found: Vec<(Mention, usize)> = Vec::new();
+    let mut found: Vec<Mention> = Vec::new();
     let mut add = |(id, version), tokens: Range<usize>| {
-        found.push((
-            Mention {
-                id,
-                at: tokens.start,
-                listed: false,
-                possessive: possessive(tokens.end),
-                version,
-            },
-            tokens.end,
-        ));
+        let (at, end) = (tokens.start, tokens.end);
+        found.push(Mention { id, at, end, listed: false, possessive: possessive(end), version });
     };
     let mut covered = vec![false; tokens.len()];
     for link in
@@ -189,9 +198,9 @@ fn mentions(block: &Block, tokens: &Tokens, checker: &Checker, prose: &Prose) ->
             _ => {}
         }
     }
-    found.sort_by_key(|(mention, _)| mention.at);
+    found.sort_by_key(|mention| mention.at);
     for next in 1..found.len() {
-        let (between, start) = (found[next - 1].1..found[next].0.at, found[next].0.at);
+        let (between, start) = (found[next - 1].end..found[next].at, found[next].at);
         let joined = (1..=2).contains(&between.len())
             && between.clone().all(|at| {
                 tokens.is(
@@ -206,9 +215,9 @@ fn mentions(block: &Block, tokens: &Tokens, checker: &Checker, prose: &Prose) ->
         let new_subject = between.len() == 1
             && tokens.is(between.start, &[","])
             && tokens.text_of(start).starts_with(['R', 'r']);
-        if joined && !new_subject && found[next - 1].0.id != found[next].0.id {
-            (found[next - 1].0.listed, found[next].0.listed) = (true, true);
+        if joined && !new_subject && found[next - 1].id != found[next].id {
+            (found[next - 1].listed, found[next].listed) = (true, true);
         }
     }
-    found.into_iter().map(|(mention, _)| mention).collect()
+    found
 }

@@ -2,39 +2,19 @@
 //!
 //! A doubt leaves the number unchecked, with the doubt as a hint. It never lets one pass.
 
-use super::claim::{BOUNDS, NEGATIONS};
-use super::pass::Work;
-use super::scan::{Kind, NameKind, Tokens};
-use super::tally::Unmarked;
-use crate::project::spec::Reading;
-use crate::report::{Report, Unit};
+use std::ops::Range;
 
-const UNIT_NOUNS: [&str; 24] = [
-    "skill",
-    "cell",
-    "pair",
-    "row",
-    "comparison",
-    "receipt",
-    "case",
-    "run",
-    "scenario",
-    "draw",
-    "answer",
-    "sample",
-    "check",
-    "expectation",
-    "call",
-    "model",
-    "arm",
-    "band",
-    "test",
-    "baseline",
-    "report",
-    "suite",
-    "result",
-    "verdict",
-];
+use super::Checker;
+use super::claim::{BOUNDS, NEGATIONS};
+use super::context::Paragraph;
+use super::history::{INTRODUCING, introducer};
+use super::nouns::{is_tallied, is_unit_noun, unit_noun};
+use super::pass::Work;
+use super::scan::{Kind, NameKind, Tokens, is_same_name};
+use super::tally::{SEPARATORS, Unmarked};
+use crate::project::spec::Reading;
+use crate::report::{Comparison, Report};
+
 const APPROXIMATIONS: [&str; 12] = [
     "about",
     "around",
@@ -53,168 +33,217 @@ const QUANTIFIERS: [&str; 13] = [
     "none", "neither", "each", "any", "all", "both", "half", "most", "some", "several", "many",
     "few", "which",
 ];
+/// Labels that are as often nouns about something else: "3 passes over the data".
+const NOUNS: [&str; 6] = ["pass", "passes", "failure", "improvement", "improvements", "regression"];
+/// How many tokens before a tally are searched for what it is said of.
+const REACH: usize = 24;
 
-/// Words that lead from a subject to its tally: "v1.1 read", "the skill has", "the cases were".
-const INTRODUCING: [&str; 30] = [
-    ":", "(", "—", "–", "-", "'", "’", "s", "tally", "of", "is", "are", "was", "were", "has",
-    "have", "had", "with", "read", "reads", "show", "shows", "showed", "said", "says", "gave",
-    "gives", "reported", "counted", "found",
-];
-
-fn unit_noun(tokens: &Tokens, at: usize) -> Option<&'static str> {
-    let word = tokens.word(at)?;
-    UNIT_NOUNS
-        .into_iter()
-        .find(|noun| word.strip_suffix('s').unwrap_or(word).eq_ignore_ascii_case(noun))
-}
-
-pub fn is_unit_noun(tokens: &Tokens, at: usize) -> bool {
-    unit_noun(tokens, at).is_some()
-}
-
-/// Whether a noun means what the report's headline tallies.
-fn is_tallied(noun: &str, report: &Report) -> bool {
-    let headline = &report.headline;
-    let one_case_each = || headline.rows.iter().all(|row| row.case_verdicts().count() == 1);
-    let rows = || headline.plan.unit != Unit::Cases || one_case_each();
-    match (noun, headline.plan.unit) {
-        ("result" | "verdict", _)
-        | ("run", Unit::Runs)
-        | ("scenario", Unit::Scenarios)
-        | ("case", Unit::Cases) => true,
-        (_, Unit::Runs | Unit::Scenarios) => false,
-        ("case", _) => one_case_each(),
-        ("cell" | "pair" | "row" | "comparison", _) => rows(),
-        ("receipt", _) => rows() && !headline.plan.is_paired(),
-        ("skill", _) => {
-            rows()
-                && headline.rows.chunk_by(|a, b| a.id.skill == b.id.skill).count()
-                    == headline.rows.len()
-        }
-        _ => false,
-    }
-}
-
-/// The token that a tally at `start` is said of, past the words that only introduce it.
-fn introducer(tokens: &Tokens, start: usize, skips: impl Fn(usize) -> bool) -> Option<usize> {
-    (start.saturating_sub(7)..start).rev().find(|&at| !tokens.is(at, &INTRODUCING) && !skips(at))
-}
-
-/// The version in "v1.1 read 3 improved" or "in v1.1, 3 improved", but not in "since v1.1, 3 improved".
-pub fn introducing_version(tokens: &Tokens, start: usize) -> Option<String> {
-    let is_report = |at| matches!(tokens.kind(at), Some(Kind::Report { .. }));
-    let at =
-        introducer(tokens, start, |at| is_report(at) || tokens.is(at, &[",", ")", "the", "it"]))?;
-    let Some(Kind::Version(version)) = tokens.kind(at) else { return None };
-    let before = at.wrapping_sub(1 + usize::from(is_report(at.wrapping_sub(1))));
-    let set_off = (at..start).any(|at| tokens.is(at, &[",", "the", "it"]));
-    let placed = tokens.is(before, &["in", "at", "under"])
-        || tokens.starts(before.wrapping_sub(1), "as of").is_some();
-    let mentioned = tokens.is(
-        before,
-        &[
-            "since",
-            "after",
-            "before",
-            "unlike",
-            "than",
-            "until",
-            "from",
-            "superseded",
-            "replaced",
-            "amended",
-            "against",
-        ],
-    );
-    (!mentioned && (placed || !set_off)).then(|| version.clone())
-}
-
-/// Whether the noun at `at` gives the tally's extent rather than its unit: "across the three runs".
-fn spans_all(tokens: &Tokens, at: usize) -> bool {
-    let is_determiner = |at| tokens.number(at).is_some() || tokens.is(at, &["the", "all", "its"]);
-    let before = (at.saturating_sub(4)..at).rev().find(|&at| !is_determiner(at));
-    tokens.is(at, &["runs"]) && before.is_some_and(|at| tokens.is(at, &["across", "over"]))
+/// A list of tallies, and the report that it would be bound to.
+struct List<'a> {
+    tokens: &'a Tokens<'a>,
+    tallies: &'a [Unmarked<'a>],
+    span: Range<usize>,
+    /// The tokens of its sentence that lead up to it.
+    lead: Range<usize>,
+    report: &'a Report,
 }
 
 /// A doubt that covers a whole list of tallies.
-pub fn about_list(work: &Work, list: &[Unmarked], report: Option<&Report>) -> Option<String> {
-    let tokens = &work.paragraph.tokens;
-    let (start, end) = (list.first()?.start, list.last()?.end);
-    let foreign = |at| {
-        unit_noun(tokens, at).filter(|noun| report.is_some_and(|report| !is_tallied(noun, report)))
-    };
-    let several_models = report.is_some_and(|report| {
-        let headline = &report.headline;
-        let models =
-            || headline.rows.iter().flat_map(|row| &row.entries).map(|entry| &entry.receipt.model);
-        (headline.plan.reading != Reading::Change || headline.plan.by_model())
-            && models().any(|model| Some(model) != models().next())
-    });
-    let part = |at| match tokens.kind(at)? {
-        Kind::Name(NameKind::Skill) => Some("one skill"),
-        Kind::Name(NameKind::Model) if several_models => Some("one model"),
-        Kind::Run => Some("one run"),
-        _ => None,
-    };
-    let said_of = introducer(tokens, start, |at| tokens.is(at, &[",", "alone"]));
-    let after = end + usize::from(is_unit_noun(tokens, end));
-    let qualifier = tokens
-        .is(after, &["in", "on", "for", "of", "from", "under", "within"])
-        .then(|| after + 1 + usize::from(tokens.is(after + 1, &["the"])));
+pub fn about_list(
+    work: &Work,
+    tallies: &[Unmarked],
+    report: &Report,
+    checker: &Checker,
+) -> Option<String> {
+    let (paragraph, span) = (work.paragraph, tallies.first()?.start..tallies.last()?.end);
+    let (tokens, start) = (&paragraph.tokens, span.start);
+    let lead = paragraph.sentence(start).start.max(start.saturating_sub(REACH))..start;
+    let list = List { tokens, tallies, span, lead, report };
+    let placed =
+        work.around.part.filter(|_| paragraph.nearest(start).is_none() || paragraph.is_cell());
     if NEGATIONS.iter().any(|words| tokens.follows(start, words)) {
         Some("it follows a negation".to_owned())
-    } else if qualifier
-        .is_some_and(|at| matches!(tokens.kind(at), Some(Kind::Report { .. } | Kind::Version(_))))
+    } else if ["from", "than", "compared to", "compared with"]
+        .iter()
+        .any(|words| tokens.follows(start, words))
     {
+        Some("it is what another figure is set against".to_owned())
+    } else if list.is_named_after() {
         Some("its report or version is named after it, not before".to_owned())
-    } else if let Some(part) = said_of
-        .and_then(part)
-        .or(qualifier.and_then(part))
-        .or(work.around.skill.then_some("one skill"))
-    {
-        Some(format!("it may be about {part}, not the whole report"))
+    } else if let Some(part) = list.part().or(placed) {
+        Some(format!("it may be about {part}, not the report as it stands"))
+    } else if let Some(other) = list.other_comparison() {
+        Some(format!("it may be about {}, which is not the headline", other.key))
     } else {
-        // "the 70 cases read 8 improved", but not "the report reads 3 improved" or "on the new model: 3 improved".
-        let counted = |at: &usize| {
-            tokens.text_of(*at).ends_with('s')
-                && (tokens.is(*at, &["cases"])
-                    || !tokens.is(at + 1, &[",", ":", "(", "—", "–", "-"]))
+        let noun = list.other_unit(checker)?;
+        Some(format!("it counts {noun}s, and this report tallies {}", report.headline.plan.unit))
+    }
+}
+
+fn models(comparison: &Comparison) -> impl Iterator<Item = &String> {
+    comparison.rows.iter().flat_map(|row| &row.entries).map(|entry| &entry.receipt.model)
+}
+
+impl<'a> List<'a> {
+    fn after(&self) -> usize {
+        self.span.end + usize::from(is_unit_noun(self.tokens, self.span.end))
+    }
+
+    /// The object of a preposition that follows the list.
+    fn qualifier(&self) -> Option<usize> {
+        let at = self.after() + usize::from(self.tokens.is(self.after(), &["back"]));
+        let is_preposition =
+            self.tokens.is(at, &["in", "on", "for", "of", "from", "under", "within"]);
+        is_preposition.then(|| at + 1 + usize::from(self.tokens.is(at + 1, &["the"])))
+    }
+
+    fn is_named_after(&self) -> bool {
+        let kind = |at: Option<usize>| self.tokens.kind(at?);
+        let bracket =
+            self.tokens.is(self.after(), &["("]) && self.tokens.is(self.after() + 2, &[")"]);
+        matches!(kind(self.qualifier()), Some(Kind::Report { .. } | Kind::Version(_)))
+            || match kind(bracket.then(|| self.after() + 1)) {
+                Some(Kind::Report { id, .. }) => *id != self.report.id,
+                other => matches!(other, Some(Kind::Version(_))),
+            }
+    }
+
+    fn said_of(&self) -> Option<usize> {
+        introducer(self.tokens, self.span.start, |at| self.tokens.is(at, &[",", "alone", "skill"]))
+    }
+
+    fn part(&self) -> Option<&'static str> {
+        let headline = &self.report.headline;
+        let several_models = || {
+            (headline.plan.reading != Reading::Change || headline.plan.by_model())
+                && models(headline).any(|model| Some(model) != models(headline).next())
         };
-        let before = said_of
-            .filter(counted)
-            .and_then(foreign)
-            .filter(|noun| ["case", "skill", "cell", "run", "draw", "check"].contains(noun))
-            .filter(|_| !said_of.is_some_and(|at| spans_all(tokens, at)));
-        let noun = list
-            .iter()
-            .find_map(|tally| foreign(tally.end).or(foreign(tally.phrase.end)))
-            .or(before)?;
-        Some(format!("it counts {noun}s, and this report tallies {}", report?.headline.plan.unit))
+        self.said_of().into_iter().chain(self.qualifier()).find_map(|at| {
+            match self.tokens.kind(at)? {
+                Kind::Name(NameKind::Skill) => Some("one skill"),
+                Kind::Name(NameKind::Model) if several_models() => Some("one model"),
+                Kind::Run => Some("one run"),
+                _ => None,
+            }
+        })
+    }
+
+    /// A comparison that the sentence names, or that alone has a model that it names.
+    fn other_comparison(&self) -> Option<&'a Comparison> {
+        let tokens = self.tokens;
+        let has =
+            |comparison, at| models(comparison).any(|id| is_same_name(tokens.text_of(at), id));
+        self.report.others.iter().find(|other| {
+            self.lead.clone().any(|at| match tokens.kind(at) {
+                Some(Kind::Name(NameKind::Model)) => {
+                    has(other, at) && !has(&self.report.headline, at)
+                }
+                _ => {
+                    tokens.is(at, &["comparison", "tally", "table", "pairing"])
+                        && tokens.follows(at, &other.plan.name.replace('-', " - "))
+                }
+            })
+        })
+    }
+
+    fn other_unit(&self, checker: &Checker) -> Option<&'static str> {
+        let (tokens, start) = (self.tokens, self.span.start);
+        let foreign =
+            |at: usize| unit_noun(tokens, at).filter(|noun| !is_tallied(noun, self.report));
+        let is_determiner =
+            |at| tokens.number(at).is_some() || tokens.is(at, &["the", "all", "its"]);
+        // "the 70 cases read 8 improved", but not "on the new models: 3 improved" or "across the
+        // three runs reads 2 improved".
+        let is_subject = |&at: &usize| {
+            let before = (at.saturating_sub(4)..at).rev().find(|&at| !is_determiner(at));
+            let spans = tokens.is(at, &["runs"])
+                && before.is_some_and(|at| tokens.is(at, &["across", "over"]));
+            let set_off = tokens.is(at + 1, &[",", ":", "(", "—", "–", "-"]);
+            tokens.is(at, &["cases"])
+                || (tokens.is(at, &["skills", "cells", "runs", "draws", "checks"])
+                    && !set_off
+                    && !spans)
+        };
+        // "per case:", "at case level," and "8 cases improved and".
+        let sets_unit = |&at: &usize| {
+            let level = at + 1 + usize::from(tokens.joins(at + 1));
+            let closes = |end: usize| {
+                (end..start).all(|at| tokens.is(at, &SEPARATORS) || tokens.is(at, &[":"]))
+            };
+            let label = checker.vocabulary.after_count(tokens, at + 1);
+            (tokens.is(at.wrapping_sub(1), &["per", "by"]) && closes(at + 1))
+                || tokens.is(level, &["level"])
+                || (tokens.number(at.wrapping_sub(1)).is_some()
+                    && label.is_some_and(|label| closes(label.end)))
+        };
+        let after = self.tallies.iter().flat_map(|tally| [tally.end, tally.phrase.end]);
+        let before = self
+            .said_of()
+            .filter(is_subject)
+            .into_iter()
+            .chain(self.lead.clone().filter(sets_unit));
+        after.chain(before).find_map(foreign)
     }
 }
 
 /// A doubt about one tally of a list.
-pub fn about_one(tokens: &Tokens, tally: &Unmarked) -> Option<String> {
-    let start = tally.start;
+pub fn about_one(
+    paragraph: &Paragraph,
+    tally: &Unmarked,
+    checker: &Checker,
+) -> Option<&'static str> {
+    let (tokens, start, end) = (&paragraph.tokens, tally.start, tally.phrase.end);
     let before = |back: usize| start.wrapping_sub(back);
     let of = 1 + usize::from(tokens.is(before(1), &["the", "these", "those"]));
     let is_quantity = |at| tokens.number(at).is_some() || tokens.is(at, &QUANTIFIERS);
-    if BOUNDS.iter().any(|(bound, _)| tokens.follows(start, bound))
-        || tokens.is(before(1), &APPROXIMATIONS)
-    {
-        Some("it follows a bound or a qualifier".to_owned())
-    } else if tokens.is(before(1), &["to", "or", "-", "–", "→", "/", "±", ":", "+", "×"])
-        && tokens.number(before(2)).is_some()
-        && (tokens.touches(start) || !tokens.is(before(1), &[":"]))
-    {
-        Some("it is the second of two numbers".to_owned())
-    } else if tokens.is(before(of), &["of", "in"])
-        && (is_quantity(before(of + 1)) || tokens.is(before(of + 1), &["out"]))
-    {
-        Some("it is a total that something else is counted out of".to_owned())
-    } else if tokens.text_of(start).len() > 1 && tokens.text_of(start).starts_with('0') {
-        Some("it starts with a zero, as a report's number does".to_owned())
-    } else {
-        None
-    }
+    let paired = tokens.is(before(1), &["to", "or", "-", "–", "→", "/", "±", "+", "×"])
+        || (tokens.is(before(1), &[":"]) && tokens.touches(start))
+        || (tokens.is(before(1), &["and"]) && tokens.is(before(3), &["between"]));
+    let second_run =
+        tokens.is(before(1), &["and", "or"]) && tokens.kind(before(2)) == Some(&Kind::Run);
+    let is_name = tokens.word(before(1)).is_some_and(|word| {
+        let capital = word.starts_with(char::is_uppercase) && !tokens.is(before(1), &INTRODUCING);
+        let inside = before(1) > paragraph.sentence(start).start
+            && tokens.text_of(start + 1).starts_with(char::is_lowercase);
+        let numbered = tokens.is(
+            before(1),
+            &["case", "row", "cell", "scenario", "skill", "draw", "sample", "test", "check"],
+        );
+        (capital && (inside || checker.names.starts_a_name(word)))
+            || (numbered && !tokens.is_determined(before(1)))
+    });
+    let is_noun = tokens.is(end - 1, &NOUNS)
+        && (tokens.is(end, &["to", "over", "through"])
+            || (tokens.is_plural(end) && !is_unit_noun(tokens, end)));
+    let of_the = tally
+        .total
+        .is_some_and(|total| total < end && tokens.is(total - 1, &["the", "these", "those"]));
+    [
+        (paragraph.block.is_struck(tokens.range(start..start + 1).start), "it is struck out"),
+        (paragraph.captions.contains_key(&start), "its label may be the one before it"),
+        (
+            BOUNDS.iter().any(|(bound, _)| tokens.follows(start, bound))
+                || tokens.is(before(1), &APPROXIMATIONS),
+            "it follows a bound or a qualifier",
+        ),
+        (
+            (paired && tokens.number(before(2)).is_some()) || second_run,
+            "it is the second of two numbers",
+        ),
+        (
+            tokens.is(before(of), &["of", "in"])
+                && (is_quantity(before(of + 1)) || tokens.is(before(of + 1), &["out"])),
+            "it is a total that something else is counted out of",
+        ),
+        (of_the && is_unit_noun(tokens, end), "it is some part of those with that label"),
+        (tokens.text_of(start).starts_with(char::is_alphabetic), "it may be a date"),
+        (is_name, "it may be part of a name"),
+        (is_noun, "its label may be a noun about something else"),
+        (
+            tokens.text_of(start).len() > 1 && tokens.text_of(start).starts_with('0'),
+            "it starts with a zero, as a report's number does",
+        ),
+    ]
+    .into_iter()
+    .find_map(|(applies, doubt)| applies.then_some(doubt))
 }

@@ -1,13 +1,28 @@
 //! The numbers that nothing has accounted for, and references to reports that do not exist.
 
-use super::agree;
 use super::claim::{Claim, numeral_at};
 use super::pass::{Pass, Use, Work};
 use super::scan::Kind;
+use super::{Format, agree};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::fact::{Value, counted_label};
 
 const SUGGESTED: usize = 3;
+
+fn how_to_cite(written: &str, format: Format) -> String {
+    match format {
+        Format::Markdown => format!(
+            "cite it as [{written}](fig:KEY), link its source, or give a reason: [{written}](fig:none \"why\")"
+        ),
+        Format::Html => format!(
+            "cite it as <span data-fig=\"KEY\">{written}</span>, link its source, or use data-fig=\"none\" with a title"
+        ),
+        Format::Plain => {
+            "plain text has no citations: only a tally after its report's name is checked"
+                .to_owned()
+        }
+    }
+}
 
 impl Pass<'_> {
     pub(super) fn loose_numbers(&mut self, work: &mut Work) {
@@ -51,7 +66,7 @@ impl Pass<'_> {
                         diagnostic = self.suggest_facts(work, at, diagnostic);
                     }
                     self.findings.counts.unchecked += 1;
-                    self.report(diagnostic.help(format!("cite it as [{written}](fig:KEY), link its source, or give a reason: [{written}](fig:none \"why\")")));
+                    self.report(diagnostic.help(how_to_cite(&written, self.prose.format)));
                 }
                 _ => {}
             }
@@ -59,11 +74,11 @@ impl Pass<'_> {
     }
 
     /// Lists facts that the number would agree with. That proves nothing, so it changes nothing.
-    fn suggest_facts(&self, work: &Work, at: usize, diagnostic: Diagnostic) -> Diagnostic {
+    fn suggest_facts(&mut self, work: &Work, at: usize, diagnostic: Diagnostic) -> Diagnostic {
         let (paragraph, ledger) = (work.paragraph, self.checker.ledger);
         let tokens = &paragraph.tokens;
         let Some(first) = numeral_at(tokens, at) else { return diagnostic };
-        let claim = Claim { bound: None, first, all: false, second: None, tokens: at..at + 1 };
+        let claim = Claim::single(first, at);
         let named: Vec<String> = paragraph.nearest(at).map_or_else(
             || paragraph.candidates(at, &work.around),
             |mention| vec![mention.id.clone()],
@@ -86,9 +101,12 @@ impl Pass<'_> {
             .after_count(tokens, at + 1)
             .map_or(&[][..], |phrase| phrase.labels);
         let next = tokens.word(at + 1).unwrap_or("/").to_lowercase();
+        for prefix in &prefixes {
+            self.searched.entry(prefix.clone()).or_insert_with(|| ledger.facts.under(prefix));
+        }
         let mut keys: Vec<_> = prefixes
             .iter()
-            .flat_map(|prefix| ledger.facts.under(prefix))
+            .flat_map(|prefix| &self.searched[prefix])
             .filter(|fact| {
                 matches!(fact.value, Value::Count { .. })
                     || !claim.first.is_count()
@@ -98,10 +116,14 @@ impl Pass<'_> {
             .map(|fact| {
                 let fits = counted_label(&fact.key, &fact.value)
                     .map_or(fact.key.ends_with(&next), |label| labels.contains(&label));
-                (!fits, fact.key.matches('/').count(), !fact.key.contains("/tally/"), fact.key)
+                (!fits, fact.key.matches('/').count(), !fact.key.contains("/tally/"), &fact.key)
             })
             .collect();
         keys.sort();
+        // Where the words after the number fit some of them, the others are coincidence.
+        if keys.first().is_some_and(|(unfit, ..)| !unfit) {
+            keys.retain(|(unfit, ..)| !unfit);
+        }
         let shown: Vec<_> = keys.iter().take(SUGGESTED).map(|(.., key)| key.as_str()).collect();
         match keys.len() {
             0 => diagnostic,

@@ -11,9 +11,13 @@ mod context;
 mod doubt;
 mod extract;
 mod fix;
+mod history;
+mod label;
 mod loose;
+mod nouns;
 mod pass;
 mod scan;
+mod surroundings;
 mod tally;
 mod vocabulary;
 

@@ -5,16 +5,17 @@ use std::ops::Range;
 
 use super::agree::{self, Correction, Disagreement};
 use super::claim::Claim;
-use super::context::{Paragraph, Surroundings, add_candidate};
+use super::context::Paragraph;
 use super::extract::{Block, Role};
+use super::surroundings::{Outline, Surroundings};
 use super::{Checker, Edit, Figure, Findings, Prose, Standing, Syntax, apply, fix};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::fact::{Miss, Value, counted_label};
+use crate::fact::{Fact, Miss, Value, counted_label};
 use crate::reading::{DEFAULT_FLOOR, Label};
 use crate::version::Cited;
 
 /// Looking for what the author meant is costly, so only so many diagnostics in a file get it.
-const SUGGESTIONS: usize = 100;
+const SUGGESTIONS: usize = 40;
 
 /// What has become of a token.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub struct Pass<'a> {
     pub findings: Findings,
     facts: HashMap<String, Result<Cited<'a>, Miss>>,
     suggestions_left: usize,
+    /// The facts that have been searched for suggestions, by their prefix.
+    pub searched: HashMap<String, Vec<Fact<'a>>>,
 }
 
 /// One block's state, as the stages work through it.
@@ -84,41 +87,18 @@ impl<'a> Pass<'a> {
             findings: Findings::default(),
             facts: HashMap::new(),
             suggestions_left: SUGGESTIONS,
+            searched: HashMap::new(),
         }
     }
 
     pub fn run(mut self, blocks: &[Block]) -> Findings {
-        // The open headings, each with its level and the reports that it names.
-        let mut headings: Vec<(u8, Vec<String>)> = Vec::new();
+        let mut outline = Outline::default();
         for group in blocks.chunk_by(|a, b| matches!(a.role, Role::Cell(_)) && a.role == b.role) {
             let paragraphs: Vec<_> = group
                 .iter()
                 .map(|block| Paragraph::scan(block, self.checker, self.prose))
                 .collect();
-            let mut named = Vec::new();
-            paragraphs
-                .iter()
-                .flat_map(|paragraph| &paragraph.mentions)
-                .for_each(|mention| add_candidate(&mut named, &mention.id));
-            let role = group[0].role;
-            if let Role::Heading(level) = role {
-                headings.retain(|(open, _)| *open < level);
-            }
-            let mut around = Surroundings::default();
-            if let Role::Cell(_) = role {
-                around = Surroundings {
-                    reports: named.clone(),
-                    skill: paragraphs.iter().any(Paragraph::is_skill),
-                };
-            }
-            let heading = headings
-                .iter()
-                .rev()
-                .map(|(_, named)| named)
-                .find(|named| !named.is_empty() && role != Role::Aside);
-            let outer =
-                heading.into_iter().flatten().map(String::as_str).chain(self.prose.page.report());
-            outer.for_each(|id| add_candidate(&mut around.reports, id));
+            let around = outline.enter(&paragraphs, self.prose.page.report());
             for paragraph in &paragraphs {
                 let uses = vec![Use::Free; paragraph.tokens.len()];
                 let work = &mut Work {
@@ -131,9 +111,6 @@ impl<'a> Pass<'a> {
                 self.citations(work);
                 self.tallies(work);
                 self.loose_numbers(work);
-            }
-            if let Role::Heading(level) = role {
-                headings.push((level, named));
             }
         }
         self.findings
@@ -216,7 +193,9 @@ impl<'a> Pass<'a> {
             if let (Value::Count { of, .. }, Some(_)) = (&mut value, named_class.and(class)) {
                 *of = class;
             }
-            agree::check(claim, &value, class.as_slice(), paragraph.tokens.text)
+            let outcome = agree::check(claim, &value, class.as_slice(), paragraph.tokens.text);
+            let negative = cited.fact.value.scalar().is_some_and(|(_, x)| x < 0.0);
+            if binding.absolute && negative { agree::unsigned(claim, outcome) } else { outcome }
         });
         if agrees && matches!(fact.value.scalar(), Some((crate::fact::Kind::Move, _))) {
             let floor = self.floor_of(&fact.key);
@@ -288,7 +267,7 @@ impl<'a> Pass<'a> {
                     label.after(*n).replacen(' ', &format!("{} ", total.unwrap_or_default()), 1);
                 format!("Report {} has {has}, not {quoted}", report.replace('@', " v"))
             }
-            _ => format!("{} is {}, not {written}", fact.key, binding.view(&fact.value)),
+            _ => format!("{} is {}, not {written}", fact.key, fact.value),
         };
         let earlier = self.checker.ledger.earlier(&fact.key);
         let once_true = earlier.into_iter().find(|then| check(self, then).is_ok());

@@ -1,16 +1,17 @@
 //! Unmarked tallies: a count directly before a label.
 
 use super::claim::{Claim, denominator_at};
-use super::doubt;
+use super::nouns::is_unit_noun;
 use super::pass::{Binding, Fixable, Pass, Use, Work};
 use super::scan::{Style, Tokens};
 use super::vocabulary::Phrase;
+use super::{doubt, history};
 use crate::fact::{Miss, Value};
 use crate::reading::Label;
 use crate::text::listed;
 
 /// What may stand between the tallies of one list.
-const SEPARATORS: [&str; 14] =
+pub const SEPARATORS: [&str; 14] =
     [",", ";", "·", "•", "/", "|", "and", "&", "+", "-", "–", "—", "(", ")"];
 
 pub struct Unmarked<'a> {
@@ -39,8 +40,7 @@ impl<'a> Pass<'a> {
         }
         let in_one_list = |a: &Unmarked, b: &Unmarked| {
             b.start - a.end <= 3
-                && (a.end..b.start)
-                    .all(|at| tokens.is(at, &SEPARATORS) || doubt::is_unit_noun(tokens, at))
+                && (a.end..b.start).all(|at| tokens.is(at, &SEPARATORS) || is_unit_noun(tokens, at))
         };
         for list in found.chunk_by(in_one_list) {
             let subject = self.subject(work, list);
@@ -87,6 +87,9 @@ impl<'a> Pass<'a> {
             Some(mention) if mention.listed => {
                 return Err("it follows a list of reports".to_owned());
             }
+            Some(mention) if paragraph.is_aside(mention, start) => {
+                return Err(format!("report {} is named only in an aside", mention.id));
+            }
             Some(mention) => mention.id.clone(),
             None => match &paragraph.candidates(start, &work.around)[..] {
                 [] => return Err("no report is named before it".to_owned()),
@@ -100,9 +103,10 @@ impl<'a> Pass<'a> {
             },
         };
         let report = self.checker.ledger.facts.reports.get(&id);
-        doubt::about_list(work, list, report).map_or(Ok(()), Err)?;
-        let version = doubt::introducing_version(&paragraph.tokens, start)
-            .or(nearest.and_then(|mention| mention.version.clone()));
+        report
+            .and_then(|report| doubt::about_list(work, list, report, self.checker))
+            .map_or(Ok(()), Err)?;
+        let version = history::version(&paragraph.tokens, start, nearest);
         let since = nearest.map_or(paragraph.sentence(start).start, |mention| mention.at);
         let cited =
             work.cited_tallies[..work.cited_tallies.partition_point(|(at, _)| *at < start)].last();
@@ -123,7 +127,7 @@ impl<'a> Pass<'a> {
     fn bind(&mut self, work: &Work, tally: &Unmarked, subject: &Subject) -> Result<(), String> {
         let (paragraph, id) = (work.paragraph, &subject.id);
         let tokens = &paragraph.tokens;
-        doubt::about_one(tokens, tally).map_or(Ok(()), Err)?;
+        doubt::about_one(paragraph, tally, self.checker).map_or(Ok(()), Err)?;
         if !self.checker.names.is_report(id) {
             return Err(format!("there is no report {id}"));
         }

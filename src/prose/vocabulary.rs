@@ -6,7 +6,7 @@ use super::scan::Tokens;
 use crate::reading::Label;
 
 /// Words that may stand between a count and its label.
-const LINKING: [&str; 13] = [
+pub const LINKING: [&str; 13] = [
     "with", "is", "are", "was", "were", "has", "have", "had", "show", "shows", "showed", "read",
     "reads",
 ];

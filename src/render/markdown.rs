@@ -278,13 +278,14 @@ impl<'a> Writer<'a> {
                         let title = if title.is_empty() { String::new() } else { format!(" title=\"{}\"", escape_html(&title)) };
                         Some([escape_html(&url?), format!("{class}{title}")])
                     });
+                    // Links do not nest.
+                    let nested = figure.is_some_and(|figure| figure.linked);
                     let start = attributes.map(|[href, rest]| {
-                        html(
-                            format!("<a href=\"{href}\" {}", rest.trim()).trim_end().to_owned()
-                                + ">",
-                        )
+                        let tag =
+                            if nested { "span".to_owned() } else { format!("a href=\"{href}\"") };
+                        html(format!("<{tag} {}", rest.trim()).trim_end().to_owned() + ">")
                     });
-                    let end = start.as_ref().map(|_| html("</a>"));
+                    let end = start.as_ref().map(|_| html(if nested { "</span>" } else { "</a>" }));
                     open(start, end);
                 }
                 Event::End(TagEnd::Paragraph | TagEnd::Link | TagEnd::Image) => {

@@ -167,6 +167,19 @@ impl<'a> Site<'a> {
         site
     }
 
+    /// Renders a page that is not one of the project's.
+    #[cfg(any(test, fuzzing))]
+    pub fn write_alone(&self, page: &Page, findings: &Findings) -> Result<String, Diagnostic> {
+        let document = Document {
+            address: page.kind.address(),
+            text: Text::Current(page, findings),
+            record: None,
+        };
+        let writer = markdown::Writer::new(self, &document, "./");
+        Ok(page.inlines().map(|inline| writer.inline(inline)).collect::<String>()
+            + &writer.body()?)
+    }
+
     /// Whether an address may be missing only because of a fault that is already reported.
     fn may_be_faulty(&self, address: &str) -> bool {
         let facts = &self.ledger.facts;

@@ -142,9 +142,11 @@ impl Ledger {
     pub fn caveats(&self, fact: &Fact) -> Vec<&Caveat> {
         let (id, version, rest) = split(&fact.key);
         let mut keys = vec![format!("{id}{rest}")];
-        if let (Basis::Receipt(receipt) | Basis::ReceiptCase(receipt, _), "r") = (fact.basis, id) {
-            let tail = fact.key.splitn(3, '/').nth(2).unwrap_or_default();
-            keys = self.row_keys(&receipt.hash).iter().map(|row| format!("{row}/{tail}")).collect();
+        // A receipt's own figure is the same figure in every report that has the receipt.
+        if let Basis::Receipt(receipt) | Basis::ReceiptCase(receipt, _) = fact.basis {
+            let tail = if id == "r" { rest.splitn(3, '/').nth(2) } else { rest.rsplit('/').next() };
+            let tail = tail.unwrap_or_default();
+            keys.extend(self.row_keys(&receipt.hash).iter().map(|row| format!("{row}/{tail}")));
         }
         // An old version's figure has the caveat only if it is the figure that the caveat is on.
         if version.is_some() && !self.facts.get(&keys[0]).is_ok_and(|now| now.value == fact.value) {

@@ -69,8 +69,8 @@ fn a_decimal_agrees_within_half_a_unit_of_its_last_place() {
 #[test]
 fn the_sign_must_agree_unless_the_key_drops_it() {
     let project = Project::small();
-    quotes(&project, DIP, "-0.002; −0.002; –0.002; minus 0.002; −.002", "0.002; +0.002; —0.002");
-    quotes(&project, &format!("{DIP}?abs"), "0.002", "-0.002");
+    quotes(&project, DIP, "-0.002; −0.002; –0.002; minus 0.002; −.002", "0.002; +0.002");
+    quotes(&project, &format!("{DIP}?abs"), "0.002", "-0.002; +0.002");
 }
 
 #[test]
@@ -114,8 +114,9 @@ fn a_bound_in_the_link_is_checked_as_a_bound() {
         &Project::small(),
         IMPROVED,
         right,
-        "over 3; at least 4; under 3; at most two; no fewer than 4",
+        "over 3; at least 4; under 3; at most two; no fewer than 4; exceeding 3",
     );
+    quotes(&Project::small(), DIP, "within ±0.01; less than +0.05", "within ±0.001; under 0.05");
 }
 
 #[test]
@@ -126,8 +127,8 @@ fn dates_verdicts_and_names_are_checked_when_cited() {
     quotes(
         &project,
         "001/skill/delta/verdict",
-        "regressed; a regression",
-        "improved; mixed; not regressed",
+        "regressed; a regression; separated",
+        "improved; mixed; not regressed; no regression; did not really regress",
     );
     quotes(&project, "001/column/new/model", "heron-3; Heron 3", "Heron 2");
 }
@@ -146,8 +147,35 @@ fn a_label_beside_the_figure_must_be_the_facts() {
             "[3](fig:001/tally/improved) regressed",
             "[three skills](fig:001/tally/improved) were mixed",
             "[3](fig:001/tally/improved) of 8",
+            "[3](fig:001/tally/improved) of [14](fig:001/cases)",
+            "[3 in 2000](fig:001/tally/improved)",
+            "a total of [3](fig:001/tally/improved) regressed",
+            "[1](fig:001/tally/mixed) mixed / [3](fig:001/tally/improved) regressed",
+            "[3](fig:001/tally/improved) of them have also “regressed”",
+            "[3](fig:001/tally/improved) skills that show a regression",
+            "[3](fig:001/tally/improved) didn't improve",
+            "[3](fig:001/tally/improved) failed to improve",
+            "[3 showed no improvement](fig:001/tally/improved)",
+            "Regressed: [3](fig:001/tally/improved)",
+            "[Report 002's 3 improved](fig:001/tally/improved)",
         ],
     );
+}
+
+#[test]
+fn words_around_a_citation_do_not_swallow_it() {
+    let project = Project::small();
+    project.accepts(&[
+        "In run [3](fig:001/tally/improved) improved.",
+        "By July [3](fig:001/tally/improved) improved.",
+        "[3](fig:001/tally/improved). That is all.",
+        "[3](fig:001/tally/improved) of those that separated",
+        "[no regressions](fig:001/skill/alpha/cases/regressed)",
+        "move[-0.002](fig:001/skill/bravo/case/c2/delta)",
+    ]);
+    project.refuses("figure-mismatch", &["lift[-0.055](fig:001/skill/bravo/case/c1/delta)"]);
+    let list = "Improved: [3](fig:001/tally/improved)  \nRegressed: [2](fig:001/tally/regressed)";
+    assert_eq!(project.check(list).passes().figures(), [2, 0, 0]);
 }
 
 #[test]
@@ -172,7 +200,11 @@ fn rounding_across_the_floor_is_a_warning() {
 #[test]
 fn an_ambiguous_number_is_named_as_such() {
     let text = format!("[0,055](fig:{RISE})");
-    Project::small().check(&text).fails(&["ambiguous-figure"]).says("write decimals with a point");
+    let project = Project::small();
+    project.check(&text).fails(&["ambiguous-figure"]).says("write decimals with a point");
+    for text in ["—0.055", "- 0.055", "0.055 euros"] {
+        project.check(&format!("[{text}](fig:{RISE})")).fails(&["ambiguous-figure"]);
+    }
 }
 
 #[test]
@@ -235,10 +267,24 @@ fn what_only_looks_like_a_number_is_no_figure() {
         "Receipt 7d940158 has `0.5`.\n\n```\n12\n```",
         "1. first\n2. second",
         "One might think so.",
+        "July 28–30, 2026, 28–30 July, Sept. 21, Q3 2026, in 2025 and 2026 (Lee et al., 2024).",
+        "See Fig. 2, v1.2.3-rc.1 and the version 1.2 notes.",
     ];
     assert_eq!(project.judges("md", &[], &texts).figures(), [0; 3]);
     project.refuses(
         "unchecked-figure",
-        &["Two were.", "Heron 4 answered.", "It fell—12 times.", "Up 90%."],
+        &[
+            "Two were.",
+            "Heron 4 answered.",
+            "It fell—12 times.",
+            "Up 90%.",
+            "In each run 12 of them failed.",
+            "Tests run 40 at a time.",
+            "The old version 0.82.",
+            "One in 2000 did.",
+            "By March 12 skills fell.",
+            "It ended in May. 12 fell.",
+            "See https://example.com—500 did.",
+        ],
     );
 }

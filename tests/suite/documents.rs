@@ -35,6 +35,8 @@ fn markdown_hides_nothing() {
             "+++\ntitle = \"Report #001 has 3 improved\"\n+++\n",
             "+++\ndescription = '[3](fig:001/tally/improved)'\n+++\n",
             "---\ntitle: Report 001 has 3 improved\nweight: 7\n---\n",
+            "---\nseo:\n  Description: Report 001 has 3 improved\n---\n",
+            "---\nUpdate: none.\n\nReport #001 has 3 improved\n\n---\n",
         ],
     );
 }
@@ -51,8 +53,19 @@ fn hand_written_html_is_checked_in_place() {
             "<img width=12 alt='Report #001 has 3 improved'>",
             "<table><tr><td><a href='/reports/001/'>first</a><td>3 improved</table>",
             "<h2>Report 001</h2><p><span>3</span><span>improved</span>",
+            "<noscript><img width=12>Report #001 has 3 improved</noscript>",
         ],
     );
+}
+
+#[test]
+fn only_the_text_of_a_link_is_attributed_to_it() {
+    let texts = [
+        "<base href='https://example.com/'><p>12",
+        "<a href='https://example.com/'>a <a name=b></a>12",
+        "<h1>Report 001</h1><footer>2 improved",
+    ];
+    Project::small().judges("html", &["unchecked-figure"], &texts).says("data-fig");
 }
 
 #[test]

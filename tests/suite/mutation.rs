@@ -92,7 +92,11 @@ fn changes(text: &str) -> Vec<String> {
     {
         if let Some(digits) = found.get(2) {
             let places = digits.as_str().split_once('.').map_or(0, |(_, fraction)| fraction.len());
-            let x: f64 = digits.as_str().replace(',', "").parse().unwrap();
+            let Ok(x) = digits.as_str().replace(',', "").parse::<f64>() else {
+                // A version, such as a runner's.
+                changed.push(replaced(text, digits.range(), &format!("{}1", digits.as_str())));
+                continue;
+            };
             let unit = 0.1f64.powi(places as i32);
             for near in [x + unit, x - unit].into_iter().filter(|near| *near > -unit / 2.0) {
                 let (near, width) =
@@ -138,7 +142,7 @@ fn is_tie(project: &Project, key: &str, text: &str) -> bool {
     NUMBER.captures_iter(text).filter_map(|found| found.get(2)).any(|digits| {
         let places = digits.as_str().split_once('.').map_or(0, |(_, fraction)| fraction.len());
         let (written, half) =
-            (digits.as_str().parse::<f64>().unwrap(), 0.5 * 0.1f64.powi(places as i32));
+            (digits.as_str().parse().unwrap_or(f64::NAN), 0.5 * 0.1f64.powi(places as i32));
         let values = ["value", "sd", "min", "max"].map(|part| fact[part].as_f64());
         values.iter().flatten().any(|x| ((x.abs() - written).abs() - half).abs() < 1e-12)
     })

@@ -14,6 +14,7 @@ fn any_wording_order_and_separator_is_checked() {
             "Report #001: 4 improved",
             "Report #001: 3 of 8 improved",
             "Report #001: 3 improved out of 6",
+            "In Report #001, after the amendment 3 regressed.",
         ],
     );
 }
@@ -62,12 +63,41 @@ fn a_doubt_leaves_it_unchecked_with_a_hint() {
         "Report #002 differs from the 3 improved in Report #001.",
         "Report #001 has 4 improved cases.",
         "Report #001 has 2 durable.",
+        "Report #002 beats the 3 improved (Report #001).",
+        "Report #002 is down from 3 improved.",
+        "Report #001, unlike Report #002, has 2 improved.",
+        "In Report #001, per case: 4 improved.",
+        "In Report #001, the alpha skill had just 1 improved.",
+        "In Report #001, Heron 4 regressed.",
+        "In Report #001, case 5 regressed.",
+        "Report #001 led to 5 improvements to the runner.",
+        "Report #001 had ~~3 regressed~~.",
+        "Report #001 was rerun, and by July 7 improved.",
+        "# Report #001\n\n## alpha\n\n1 improved",
+        "# Report #001\n\nReport #002 came later:\n\n- 2 improved",
+        "# Report #001\n\n| Report #002 |\n|---|\n| 2 improved |",
     ];
     let outcome = Project::small().judges("md", &["unchecked-figure"], &texts);
     assert_eq!(
         outcome.about("unchecked-figure").matches("looks like a tally").count(),
         texts.len()
     );
+}
+
+#[test]
+fn a_count_is_not_bound_to_a_label_that_is_not_its_own() {
+    let project = Project::small();
+    let comparisons = "comparison = [{ name = 'a', from = 'old', to = 'new' }, { name = 'back', from = 'new', to = 'old' }]";
+    project.report("003", "release-drift", comparisons, &["old", "new"]);
+    for (text, numbers) in [
+        ("Report #001\nImproved: 3\nRegressed: 2\nMixed: 1", 3),
+        ("In Report #001, 4 cases improved and 3 regressed.", 2),
+        ("In Report #001, 2 of the 3 improved skills are new.", 2),
+        ("Report #001 had between 2 and 4 improved.", 2),
+        ("Report #003's back comparison has 2 improved.", 1),
+    ] {
+        assert_eq!(project.check(text).passes().figures(), [0, 0, numbers], "{text}");
+    }
 }
 
 #[test]

@@ -144,8 +144,21 @@ fn an_old_figure_is_stale_unless_it_is_quoted_as_history() {
     project.accepts(&[
         "[2 regressed](fig:001@1.0/tally/regressed)",
         "Report #001 v1.0 read 2 regressed.",
+        "Report #001 (v1.0) originally listed 2 regressed.",
+        "In v1.0 of Report #001, 2 regressed.",
+        "[The first version](/reports/001/v1.0/) had 2 regressed.",
     ]);
-    project.refuses("stale-figure", &["Since v1.0, Report #001 has 2 regressed."]);
+    project.refuses(
+        "stale-figure",
+        &[
+            "Since v1.0, Report #001 has 2 regressed.",
+            "Report #001 (which supersedes v1.0) reads 2 regressed.",
+            "Report #001, no longer at v1.0, has 2 regressed.",
+            "The successor to v1.0 of Report #001 reads 2 regressed.",
+            "Report #001 with runner v1.0 found 2 regressed.",
+            "Report #001 (see [the old one](/reports/001/v1.0/)) has 2 regressed.",
+        ],
+    );
     project.refuses(
         "figure-mismatch",
         &["Report #001 has 5 regressed.", "[1](fig:001@1.0/tally/regressed)"],

@@ -3,7 +3,7 @@ use std::ops::Range;
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Token, Tokenizer};
 
-use super::{Builder, Role, Syntax};
+use super::{Block, Builder, Role, Syntax};
 
 /// Elements that a phrase can run through.
 const INLINE: [&str; 29] = [
@@ -14,13 +14,17 @@ const INLINE: [&str; 29] = [
 /// Elements that part words but not sentences.
 const SPACING: [&str; 4] = ["br", "img", "sub", "sup"];
 const CODE: [&str; 4] = ["code", "kbd", "samp", "tt"];
-const HIDDEN: [&str; 3] = ["pre", "script", "style"];
-const VOID: [&str; 8] = ["area", "br", "hr", "img", "input", "link", "meta", "source"];
+const STRUCK: [&str; 2] = ["del", "s"];
+const HIDDEN: [&str; 4] = ["pre", "script", "style", "textarea"];
+const VOID: [&str; 12] =
+    ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track"];
 
 #[derive(Default)]
 pub(super) struct State {
     hidden: usize,
     in_superscript: bool,
+    /// The tokenizer gives the inside of a `<noscript>` as text, which is then read as HTML.
+    in_noscript: bool,
     /// The tags since the last text: whether there was one, and whether one ended and another began.
     boundary: Option<bool>,
     just_closed: bool,
@@ -70,6 +74,14 @@ pub(super) fn extract(builder: &mut Builder, html: &str, origin: &dyn Fn(usize) 
                     reader.start(&tag, self_closing, span.end)
                 }
                 CallbackEvent::EndTag { name } => reader.end(&string(name), span.start),
+                CallbackEvent::String { .. }
+                    if tag.name == "noscript" && !reader.builder.html.in_noscript =>
+                {
+                    tag.name.clear();
+                    reader.builder.html.in_noscript = true;
+                    extract(reader.builder, &html[span.clone()], &|at| origin(span.start + at));
+                    reader.builder.html.in_noscript = false;
+                }
                 CallbackEvent::String { .. } if !reader.builder.html.is_hidden() => {
                     reader.text(span)
                 }
@@ -95,6 +107,13 @@ fn value_span(html: &str, name_end: usize) -> Range<usize> {
     }
 }
 
+impl Builder {
+    /// Nothing from here on is under a heading that came before.
+    fn close_headings(&mut self) {
+        self.blocks.push(Block { role: Role::Heading(0), ..Block::default() });
+    }
+}
+
 impl Reader<'_> {
     fn source(&self, span: &Range<usize>) -> Range<usize> {
         (self.origin)(span.start)..(self.origin)(span.end)
@@ -107,7 +126,7 @@ impl Reader<'_> {
             self.builder.push_char(' ', origin);
         } else if !INLINE.contains(&name) {
             self.builder.flush();
-            self.builder.code = 0;
+            (self.builder.code, self.builder.struck) = (0, 0);
         }
     }
 
@@ -115,6 +134,16 @@ impl Reader<'_> {
         let name = tag.name.as_str();
         self.part(name, at);
         let builder = &mut *self.builder;
+        let is_anchor = |open: &super::OpenLink| {
+            open.element.as_ref().is_some_and(|(element, _)| element == "a")
+        };
+        // As in a browser, a link ends any that was left open.
+        while let Some(place) = builder.open.iter().position(is_anchor).filter(|_| name == "a") {
+            builder.close_link(place);
+        }
+        if name == "footer" {
+            builder.close_headings();
+        }
         builder.html.boundary = Some(builder.html.just_closed);
         builder.rows += usize::from(name == "tr");
         match (name, name.strip_prefix('h').and_then(|level| level.parse().ok())) {
@@ -126,6 +155,7 @@ impl Reader<'_> {
         let has_content = !self_closing && !VOID.contains(&name);
         if has_content {
             builder.code += usize::from(CODE.contains(&name));
+            builder.struck += usize::from(STRUCK.contains(&name));
             builder.html.hidden += usize::from(HIDDEN.contains(&name));
             builder.html.in_superscript |= name == "sup";
             let around = builder.open.iter_mut().filter_map(|open| open.element.as_mut());
@@ -144,13 +174,14 @@ impl Reader<'_> {
             let Some((_, target, span)) = attribute(wanted) else { continue };
             let target = format!("{scheme}{}", target.strip_prefix(scheme).unwrap_or(target));
             self.builder.open_link(&target, value("title"), self.source(span), syntax, Some(name));
-            if !has_content || wanted == "src" {
+            if !has_content || (syntax == Syntax::Attribute && (name, wanted) != ("a", "href")) {
                 self.builder.close_link(self.builder.open.len() - 1);
             }
         }
-        let described = ["description", "title"]
+        let described = ["name", "property"]
+            .map(|name| value(name).to_lowercase())
             .iter()
-            .any(|end| value("name").ends_with(end) || value("property").ends_with(end));
+            .any(|name| ["description", "title", ":alt"].iter().any(|end| name.ends_with(end)));
         let prose = [
             ("alt", true),
             ("aria-label", true),
@@ -175,11 +206,15 @@ impl Reader<'_> {
             }
         }
         builder.code = builder.code.saturating_sub(usize::from(CODE.contains(&name)));
+        builder.struck = builder.struck.saturating_sub(usize::from(STRUCK.contains(&name)));
         let state = &mut builder.html;
         state.hidden = state.hidden.saturating_sub(usize::from(HIDDEN.contains(&name)));
         state.in_superscript &= name != "sup";
         (state.boundary, state.just_closed) = (Some(false), true);
         self.part(name, at);
+        if matches!(name, "article" | "main") {
+            self.builder.close_headings();
+        }
         if matches!(
             name,
             "td" | "th" | "tr" | "table" | "title" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6"

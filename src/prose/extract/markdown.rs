@@ -79,9 +79,13 @@ pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
                     builder.push_char(' ', span.end..span.end);
                 }
             }
-            Event::Start(Tag::Emphasis | Tag::Strong | Tag::Strikethrough)
+            Event::Start(Tag::Strikethrough) => builder.struck += 1,
+            Event::Start(Tag::Emphasis | Tag::Strong)
             | Event::End(TagEnd::Emphasis | TagEnd::Strong) => {}
-            Event::End(TagEnd::Strikethrough) => builder.push_char(' ', span.end..span.end),
+            Event::End(TagEnd::Strikethrough) => {
+                builder.struck = builder.struck.saturating_sub(1);
+                builder.push_char(' ', span.end..span.end);
+            }
             Event::Start(tag) => {
                 end_block(builder);
                 in_code_block = matches!(tag, Tag::CodeBlock(_));
@@ -113,7 +117,7 @@ fn end_block(builder: &mut Builder) {
         }
     }
     builder.flush();
-    (builder.code, builder.html) = Default::default();
+    (builder.code, builder.struck, builder.html) = Default::default();
 }
 
 fn start_link(

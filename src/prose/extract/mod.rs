@@ -72,10 +72,24 @@ pub struct Block {
     /// In order of their start.
     pub links: Vec<Link>,
     pub code: Vec<Range<usize>>,
+    struck: Vec<Range<usize>>,
     pub role: Role,
 }
 
+/// Adds a range to sorted ones, joining it to the last if they touch.
+fn extend(ranges: &mut Vec<Range<usize>>, range: Range<usize>) {
+    match ranges.last_mut() {
+        Some(last) if last.end == range.start => last.end = range.end,
+        _ => ranges.push(range),
+    }
+}
+
 impl Block {
+    pub fn is_struck(&self, at: usize) -> bool {
+        let next = self.struck.partition_point(|range| range.end <= at);
+        self.struck.get(next).is_some_and(|range| range.contains(&at))
+    }
+
     /// The source that a part of the text came from.
     pub fn span(&self, range: Range<usize>) -> Range<usize> {
         let after_last = self.origins.last().map_or(0, |origin| origin.1);
@@ -100,6 +114,8 @@ struct Builder {
     rows: usize,
     /// How many elements are open whose text is code.
     code: usize,
+    /// How many are open whose text is struck out.
+    struck: usize,
     html: html::State,
 }
 
@@ -115,7 +131,7 @@ impl Builder {
             | '\u{feff}' => return,
             // A thin space after a digit may separate thousands.
             '\u{2009}' | '\u{202f}' if after_digit => '\u{202f}',
-            '\u{2010}' | '\u{2011}' => '-',
+            '\u{2010}' | '\u{2011}' | '\u{2012}' | '\u{fe63}' | '\u{ff0d}' => '-',
             c if c.is_whitespace() && (block.text.is_empty() || block.text.ends_with(' ')) => {
                 return;
             }
@@ -126,10 +142,10 @@ impl Builder {
         block.text.push(c);
         block.origins.resize(block.text.len(), (origin.start as u32, origin.end as u32));
         if self.code > 0 && !self.open.iter().any(|open| open.link.citation().is_some()) {
-            match block.code.last_mut() {
-                Some(code) if code.end == start => code.end = block.text.len(),
-                _ => block.code.push(start..block.text.len()),
-            }
+            extend(&mut block.code, start..block.text.len());
+        }
+        if self.struck > 0 {
+            extend(&mut block.struck, start..block.text.len());
         }
     }
 

@@ -23,7 +23,8 @@ pub(super) fn extract(builder: &mut Builder, source: &str) {
             .chars()
             .next_back()
             .is_none_or(|last| ".:".contains(last))
-            || builder.role == Role::Aside;
+            || builder.role == Role::Aside
+            || text.starts_with("1. ");
         let numbered = (1..=3).contains(&(text.len() - after_number.len())) && may_number;
         let item = ["- ", "* ", "• "].iter().find_map(|marker| text.strip_prefix(marker));
         let item = item.or_else(|| {
@@ -45,12 +46,15 @@ pub(super) fn extract(builder: &mut Builder, source: &str) {
 /// that is what the block is.
 pub(super) fn yaml(builder: &mut Builder, source: &str, settings: Range<usize>) -> bool {
     let key = |line: &'_ str| {
-        line.split_once(':').map(|(key, _)| key.to_owned()).filter(|key| !key.contains(' '))
+        line.split_once(':').map(|(key, _)| key.to_owned()).filter(|key| !key.trim().contains(' '))
     };
-    if lines(source, settings.clone())
-        .find(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'))
-        .and_then(|(_, line)| key(line))
-        .is_none()
+    // Two rules with paragraphs between them are not front matter.
+    let is_yaml =
+        |line: &str| line.starts_with([' ', '\t', '#', '-', '\r', '\n']) || key(line).is_some();
+    let first = lines(source, settings.clone())
+        .find(|(_, line)| !line.trim().is_empty() && !line.starts_with('#'));
+    if first.and_then(|(_, line)| key(line)).is_none()
+        || !lines(source, settings.clone()).all(|(_, line)| is_yaml(line))
     {
         return false;
     }
@@ -58,9 +62,13 @@ pub(super) fn yaml(builder: &mut Builder, source: &str, settings: Range<usize>) 
     builder.role = Role::Aside;
     for (offset, line) in lines(source, settings) {
         let mut skipped = 0;
-        if let Some(key) = key(line) {
+        let nested = line.starts_with(char::is_whitespace);
+        if let Some(key) = key(line).filter(|_| !(wanted && nested)) {
             builder.flush();
-            wanted = matches!(&*key, "title" | "description" | "subtitle" | "summary" | "excerpt");
+            wanted = matches!(
+                &*key.trim().to_lowercase(),
+                "title" | "description" | "subtitle" | "summary" | "excerpt"
+            );
             skipped = if line[key.len() + 1..].trim_start().starts_with(['>', '|']) {
                 line.len()
             } else {

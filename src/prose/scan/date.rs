@@ -26,10 +26,12 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let forms = [
         format!("{YEAR}[-/](?<m>0[1-9]|1[0-2])[-/](?<d>0[1-9]|[12][0-9]|3[01])(?:T{TIME})?"),
         format!("{YEAR}-(?<m>0[1-9]|1[0-2])"),
+        format!("{MONTH}[.]? {DAY}[–-][1-3]?[0-9](?:,? {YEAR})?"),
+        format!("[1-3]?[0-9][–-]{DAY} {MONTH}(?:,? {YEAR})?"),
         format!("{MONTH}[.]? {DAY},? {YEAR}"),
-        format!("{DAY} (?:of )?{MONTH},? {YEAR}"),
-        format!("{MONTH},? {YEAR}"),
-        format!("{MONTH} {DAY}"),
+        format!("{DAY} (?:of )?{MONTH}[.,]? {YEAR}"),
+        format!("{MONTH}[.,]? {YEAR}"),
+        format!("{MONTH}[.]? {DAY}"),
         format!("{DAY} (?:of )?{MONTH}"),
         "[0-3]?[0-9][/.][0-3]?[0-9][/.](?:19|20)[0-9]{2}".to_owned(),
         TIME.to_owned(),
@@ -50,7 +52,14 @@ pub(super) fn at(text: &str, at: usize, word: &str) -> Option<(Kind, usize)> {
         .iter()
         .filter(|form| possible && form.is_match(rest))
         .filter_map(|form| form.captures(rest))
-        .find(|found| ends_at(rest, found[0].len()))?;
+        .find(|found| {
+            // Only a shortened month has a full stop that does not end its sentence.
+            let stops = found.name("m").is_some_and(|month| {
+                let whole = month.len() > 4 || matches!(month.as_str(), "May" | "June" | "July");
+                whole && found[0][month.end()..].starts_with('.')
+            });
+            ends_at(rest, found[0].len()) && !stops
+        })?;
     let part = |name| found.name(name).map(|part| at + part.start()..at + part.end());
     let date = Date { year: part("y"), month: part("m"), day: part("d") };
     // "In June 3 improved" has no date in it.
@@ -74,6 +83,13 @@ fn month(text: &str) -> Option<u32> {
 impl Date {
     pub fn year_alone(year: Range<usize>) -> Self {
         Self { year: Some(year), month: None, day: None }
+    }
+
+    /// The day, if it ends the date and so could as well be a count: "by July 7 improved".
+    pub fn last_day(&self) -> Option<Range<usize>> {
+        self.day.clone().filter(|day| {
+            self.year.is_none() && self.month.as_ref().is_some_and(|month| month.end < day.start)
+        })
     }
 
     /// What each part that is not `date`'s should say instead, in the same style.

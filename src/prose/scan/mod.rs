@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 pub use date::Date;
-pub use names::{NameKind, Names};
+pub use names::{NameKind, Names, is_same_name};
 pub use numeral::{Numeral, Style, Unit};
 use regex::Regex;
 pub use words::in_words;
@@ -47,11 +47,16 @@ pub struct Token {
 pub struct Tokens<'a> {
     pub text: &'a str,
     pub list: Vec<Token>,
+    /// Where the text of each citation starts, in order.
+    citations: Vec<usize>,
 }
 
 static URL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"^(?:(?:[a-z]{2,8}://|www\.)[^ <>"\])]*[^ <>"\]).,;:!?']|(?i:arxiv|doi): ?[0-9][^ <>"\])]*[0-9A-Za-z])"#).expect("valid")
+    Regex::new(r#"^(?:(?:[a-z]{2,8}://|www\.)[^ <>"\])—–]*[^ <>"\])—–.,;:!?']|(?i:arxiv|doi): ?[0-9][^ <>"\])]*[0-9A-Za-z])"#).expect("valid")
 });
+
+static PRE_RELEASE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("^-(?:alpha|beta|rc)[.]?[0-9]+").expect("valid"));
 
 /// Whether `text` has ended a word or a number by `at`.
 fn ends_at(text: &str, at: usize) -> bool {
@@ -85,6 +90,8 @@ impl<'a> Tokens<'a> {
         let text = block.text.as_str();
         let mut list: Vec<Token> = Vec::new();
         let mut code = block.code.iter().peekable();
+        let cited = block.links.iter().filter(|link| link.citation().is_some());
+        let citations: Vec<usize> = cited.map(|link| link.range.start).collect();
         let mut at = 0;
         while let Some(c) = text[at..].chars().next() {
             let (kind, length) = if let Some(code) = code.next_if(|code| code.start <= at) {
@@ -97,12 +104,18 @@ impl<'a> Tokens<'a> {
                 continue;
             } else {
                 let prose = &text[..code.peek().map_or(text.len(), |code| code.start)];
-                token(prose, at, c, names)
+                token(
+                    prose,
+                    at,
+                    c,
+                    names,
+                    &citations[citations.partition_point(|start| *start < at)..],
+                )
             };
             list.push(Token { kind, range: at..at + length });
             at += length;
         }
-        let mut tokens = Self { text, list };
+        let mut tokens = Self { text, list, citations };
         reference::mark(&mut tokens, names, vocabulary);
         tokens
     }
@@ -169,6 +182,46 @@ impl<'a> Tokens<'a> {
             && self.word(at + 1).is_some()
     }
 
+    /// Whether a token is the first of a citation.
+    fn opens_citation(&self, at: usize) -> bool {
+        let since = self.list.get(at.wrapping_sub(1)).map_or(0, |before| before.range.end);
+        let next = self.citations.get(self.citations.partition_point(|start| *start < since));
+        next.zip(self.list.get(at)).is_some_and(|(start, token)| *start <= token.range.start)
+    }
+
+    pub fn is_plural(&self, at: usize) -> bool {
+        const OTHERS: [&str; 17] = [
+            "is",
+            "was",
+            "has",
+            "as",
+            "its",
+            "this",
+            "does",
+            "reads",
+            "shows",
+            "gives",
+            "says",
+            "adds",
+            "vs",
+            "versus",
+            "plus",
+            "across",
+            "separates",
+        ];
+        self.word(at).is_some_and(|word| word.ends_with('s')) && !self.is(at, &OTHERS)
+    }
+
+    /// Whether the noun at `at` follows "the" or "the latest", and so needs no number to name it.
+    pub fn is_determined(&self, at: usize) -> bool {
+        const DETERMINERS: [&str; 8] = ["the", "this", "that", "a", "an", "each", "every", "its"];
+        const PREPOSITIONS: [&str; 9] =
+            ["of", "in", "on", "for", "from", "to", "and", "at", "with"];
+        let before = at.wrapping_sub(1);
+        let adjective = self.word(before).is_some() && !self.is(before, &PREPOSITIONS);
+        self.is(before, &DETERMINERS) || (adjective && self.is(at.wrapping_sub(2), &DETERMINERS))
+    }
+
     /// The tokens that lie at least partly in a range of the text.
     pub fn within(&self, range: &Range<usize>) -> Range<usize> {
         let start = self.list.partition_point(|token| token.range.end <= range.start);
@@ -187,19 +240,25 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// The kind and length of the token at `at`, which starts with `c`.
-fn token(text: &str, at: usize, c: char, names: &Names) -> (Kind, usize) {
+/// The kind and length of the token at `at`, which starts with `c`. `citations` are the starts of
+/// those from there on.
+fn token(text: &str, at: usize, c: char, names: &Names, citations: &[usize]) -> (Kind, usize) {
+    // A name or a date does not run on into a citation.
+    let uncited = &text[..citations
+        .iter()
+        .find(|start| **start > at)
+        .map_or(text.len(), |start| text.len().min(*start))];
     let rest = &text[at..];
     if c.is_alphanumeric() {
-        let word = &rest[..word_length(rest)];
+        let word = &rest[..word_length(&uncited[at..])];
         let after_word = rest[word.len()..].chars().next();
         if let Some(url) = matches!(after_word, Some(':' | '.')).then(|| URL.find(rest)).flatten() {
             return (Kind::Url, url.end());
         }
-        if let Some((kind, length)) = names.at(rest) {
+        if let Some((kind, length)) = names.at(&uncited[at..]) {
             return (Kind::Name(kind), length);
         }
-        if let Some((kind, length)) = date::at(text, at, word) {
+        if let Some((kind, length)) = date::at(uncited, at, word) {
             return (kind, length);
         }
         let run = rest.bytes().take(65).take_while(u8::is_ascii_alphanumeric).count();
@@ -215,7 +274,10 @@ fn token(text: &str, at: usize, c: char, names: &Names) -> (Kind, usize) {
             .filter(|number| number.starts_with(|c: char| c.is_ascii_digit()))
         {
             Some(_) if c == 'x' => return (Kind::Word, 1),
-            Some(version) => return (Kind::Version(version.to_owned()), word.len()),
+            Some(version) => {
+                let tag = PRE_RELEASE.find(&rest[word.len()..]).map_or(0, |tag| tag.end());
+                return (Kind::Version(version.to_owned()), word.len() + tag);
+            }
             None if !word.is_empty() => return (Kind::Word, word.len()),
             None => {}
         }
@@ -223,6 +285,6 @@ fn token(text: &str, at: usize, c: char, names: &Names) -> (Kind, usize) {
     let plus_or_minus = ["+/-", "+/−", "+-"].into_iter().find(|form| rest.starts_with(form));
     plus_or_minus
         .map(|form| (Kind::Mark('±'), form.len()))
-        .or_else(|| numeral::at(text, at))
+        .or_else(|| numeral::at(text, at, citations.first() == Some(&at)))
         .unwrap_or((Kind::Mark(c), c.len_utf8()))
 }

@@ -73,6 +73,29 @@ fn is_number(run: &str) -> bool {
     run.starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// A name agrees with the whole of an id, or with its end from a word on: "Model 5" with
+/// `vendor-model-5`.
+pub fn is_same_name(written: &str, id: &str) -> bool {
+    let words = |text: &str| {
+        text.split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect::<Vec<_>>()
+    };
+    let (said, mut fact) = (
+        words(
+            written
+                .strip_prefix('v')
+                .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+                .unwrap_or(written),
+        ),
+        words(id),
+    );
+    fact.pop_if(|last| last.len() == 8 && last.starts_with("20") && said.last() != Some(last));
+    let from_a_word = said.first().is_some_and(|word| word.starts_with(char::is_alphabetic));
+    said == fact || (from_a_word && fact.ends_with(&said))
+}
+
 impl<'a> Names<'a> {
     pub fn new(facts: &'a Facts, config: &Config) -> Self {
         let reports = facts.reports.keys().chain(&facts.faulty).map(String::as_str).collect();
@@ -163,6 +186,10 @@ impl<'a> Names<'a> {
         hex && digits > 0
             && (digits < run.len()
                 || (digits >= 8 && self.facts.archive.with_prefix(run).next().is_some()))
+    }
+
+    pub fn starts_a_name(&self, word: &str) -> bool {
+        self.starts.contains(&word.to_lowercase())
     }
 
     pub fn is_report(&self, id: &str) -> bool {

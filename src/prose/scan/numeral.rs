@@ -70,8 +70,8 @@ impl Numeral {
 }
 
 /// The number that starts at `at`, with its sign and unit, and its length.
-pub(super) fn at(text: &str, at: usize) -> Option<(Kind, usize)> {
-    let before = text[..at].chars().next_back().unwrap_or(' ');
+pub(super) fn at(text: &str, at: usize, opens_citation: bool) -> Option<(Kind, usize)> {
+    let before = text[..at].chars().next_back().filter(|_| !opens_citation).unwrap_or(' ');
     let first = text[at..].chars().next()?;
     if first.is_numeric() && !first.is_ascii() {
         // Superscripts are exponents and footnote marks.
@@ -88,7 +88,7 @@ pub(super) fn at(text: &str, at: usize) -> Option<(Kind, usize)> {
     // After a word or a number, a dash is punctuation and a full stop ends a sentence.
     let attached = before.is_ascii_alphanumeric()
         || ")]%×-–.!?”’".contains(before)
-        || (before.is_alphabetic() && before < '\u{2000}');
+        || (before.is_alphabetic() && before < '\u{250}');
     let (mut end, mut sign, mut currency) = (at, at..at, None);
     for c in text[at..].chars().take(2) {
         match c {
@@ -198,6 +198,7 @@ impl Unit {
             "s" | "sec" | "second" | "seconds" => Self::Time(1000),
             "min" | "minute" | "minutes" => Self::Time(60_000),
             "h" | "hour" | "hours" => Self::Time(3_600_000),
+            "day" | "days" => Self::Time(86_400_000),
             _ => return None,
         })
     }

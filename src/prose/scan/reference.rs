@@ -1,7 +1,7 @@
 //! Numbers that name something, which only the words around them can show: reports, runs,
 //! versions, years and headings.
 
-use super::{Date, Kind, Names, Style, Token, Tokens};
+use super::{Date, Kind, Names, Numeral, Style, Token, Tokens};
 use crate::prose::vocabulary::Vocabulary;
 
 /// Nouns that a number after them names one of. In lower case the first are too often verbs, or
@@ -15,27 +15,24 @@ const BEFORE_VERB: [&str; 17] = [
     "i", "we", "you", "they", "can", "will", "must", "should", "be", "been", "is", "are", "was",
     "were", "has", "have", "had",
 ];
-const BEFORE_YEAR: [&str; 10] =
-    ["in", "since", "until", "during", "early", "late", "mid", "copyright", "©", "year"];
-const JOINERS: [&str; 9] = [",", "and", "or", "to", "through", "&", "–", "-", "/"];
-
-/// Words that end in s and are no plural noun.
-const NOT_PLURAL: [&str; 14] = [
-    "is",
-    "was",
-    "has",
-    "as",
-    "its",
-    "this",
-    "does",
-    "reads",
-    "shows",
-    "gives",
-    "says",
-    "adds",
-    "vs",
-    "separates",
+const BEFORE_YEAR: [&str; 14] = [
+    "q1",
+    "q2",
+    "q3",
+    "q4",
+    "in",
+    "since",
+    "until",
+    "during",
+    "early",
+    "late",
+    "mid",
+    "copyright",
+    "©",
+    "year",
 ];
+const YEARS: std::ops::Range<u32> = 1950..2040;
+const JOINERS: [&str; 9] = [",", "and", "or", "to", "through", "&", "–", "-", "/"];
 
 struct Marker<'m, 'a> {
     tokens: &'m Tokens<'a>,
@@ -51,6 +48,7 @@ pub(super) fn mark(tokens: &mut Tokens, names: &Names, vocabulary: &Vocabulary) 
     while at < tokens.len() {
         let (kind, end) = marker
             .report(at, in_list)
+            .or_else(|| marker.dated(at))
             .or_else(|| marker.numbered(at))
             .unwrap_or_else(|| (tokens.list[at].kind.clone(), at + 1));
         in_list = match kind {
@@ -72,9 +70,7 @@ impl Marker<'_, '_> {
 
     /// Whether the number at `at` counts the noun after it.
     fn counts_something(&self, at: usize) -> bool {
-        let plural = self.tokens.word(at + 1).is_some_and(|word| word.ends_with('s'))
-            && !self.tokens.is(at + 1, &NOT_PLURAL);
-        plural && self.vocabulary.at(self.tokens, at + 1).is_none()
+        self.tokens.is_plural(at + 1) && self.vocabulary.at(self.tokens, at + 1).is_none()
     }
 
     /// "Report #N", "#N" or a bare id with zeros in front, and the token after it.
@@ -100,7 +96,7 @@ impl Marker<'_, '_> {
         {
             return report(id, true, end);
         }
-        let number = self.digits(at)?;
+        let number = self.digits(at).filter(|_| at == start || !tokens.opens_citation(at))?;
         let padded = number.len() > 1 && number.starts_with('0');
         let meant = (worded || in_list) && (padded || (hashed && (capital || in_list)));
         let meant = meant || (capital && !self.counts_something(at));
@@ -117,31 +113,54 @@ impl Marker<'_, '_> {
         }
     }
 
-    /// "run 2", "runs 1 to 3", "version 1.2", "in 2026" or a heading's "2.", and the token after it.
+    /// A year on its own, or a day that may be a count instead, and the token after it.
+    fn dated(&self, at: usize) -> Option<(Kind, usize)> {
+        let (tokens, back) = (self.tokens, |count: usize| at.wrapping_sub(count));
+        if let Some(Kind::Date(date)) = tokens.kind(at) {
+            let day = date.last_day().filter(|_| {
+                !tokens.opens_citation(at) && !tokens.is(back(1), &["on", "the", "of"])
+            })?;
+            let counts = self.vocabulary.at(tokens, at + 1).is_some()
+                || (tokens.follows(at, "by") && tokens.is_plural(at + 1));
+            let number = Numeral {
+                style: Style::Digits,
+                ..Numeral::spelled(tokens.text[day.clone()].parse().ok()?, day)
+            };
+            return counts.then(|| (Kind::Number(Box::new(number)), at + 1));
+        }
+        let is_year = |at| {
+            self.digits(at)
+                .and_then(|digits| digits.parse().ok())
+                .is_some_and(|year| YEARS.contains(&year))
+        };
+        let introduced = |at: usize| {
+            let before = at.wrapping_sub(1 + usize::from(tokens.follows(at, "-")));
+            let is_odds =
+                tokens.is(before, &["in"]) && tokens.number(before.wrapping_sub(1)).is_some();
+            (tokens.is(before, &BEFORE_YEAR) && !is_odds) || tokens.follows(at, "al . ,")
+        };
+        let listed = || tokens.is(back(1), &JOINERS) && is_year(back(2)) && introduced(back(2));
+        (is_year(at) && (introduced(at) || listed()) && !self.counts_something(at)).then(|| {
+            (Kind::Date(Box::new(Date::year_alone(tokens.list[at].range.clone()))), at + 1)
+        })
+    }
+
+    /// "run 2", "runs 1 to 3", "version 1.2" or a heading's "2.", and the token after it.
     fn numbered(&self, start: usize) -> Option<(Kind, usize)> {
         let tokens = self.tokens;
         if let Some(digits) = self.digits(start) {
-            let before =
-                start.wrapping_sub(1 + usize::from(tokens.is(start.wrapping_sub(1), &["-"])));
-            let year = digits.len() == 4 && (digits.starts_with("19") || digits.starts_with("20"));
-            if year && tokens.is(before, &BEFORE_YEAR) && !self.counts_something(start) {
-                return Some((
-                    Kind::Date(Box::new(Date::year_alone(tokens.list[start].range.clone()))),
-                    start + 1,
-                ));
-            }
-            let marker = start == 0
-                && digits.len() < 3
-                && tokens.is(1, &[".", ")"])
-                && tokens.touches(1)
-                && tokens.len() > 2;
-            return marker.then_some((Kind::Opaque, 2));
+            let marker =
+                start == 0 && digits.len() < 3 && tokens.is(1, &[".", ")"]) && tokens.touches(1);
+            return (marker && tokens.len() > 2 && !tokens.opens_citation(0))
+                .then_some((Kind::Opaque, 2));
         }
         let word = tokens.word(start)?;
         let hyphenated =
             tokens.is(start + 1, &["-"]) && tokens.touches(start + 1) && tokens.touches(start + 2);
-        let first = start + 1 + usize::from(hyphenated);
-        let numeral = tokens.number(first).filter(|numeral| numeral.style == Style::Digits)?;
+        let first = start + 1 + usize::from(hyphenated || tokens.starts(start, "fig .").is_some());
+        let numeral = tokens
+            .number(first)
+            .filter(|numeral| numeral.style == Style::Digits && !tokens.opens_citation(first))?;
         let noun = word.trim_end_matches('s').to_lowercase();
         let is_version = matches!(&*noun, "version" | "schema");
         let plain = tokens.text_of(first).bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
@@ -163,9 +182,19 @@ impl Marker<'_, '_> {
             }
         }
         let verb = noun == "run"
-            && (tokens.is(start.wrapping_sub(1), &BEFORE_VERB) || tokens.follows(start, "re -"));
-        let quantity = !is_version
-            && (verb || self.counts_something(last) || tokens.is(last + 1, &["times", "more"]));
+            && (tokens.is(start.wrapping_sub(1), &BEFORE_VERB)
+                || tokens.follows(start, "re -")
+                || tokens.is_plural(start.wrapping_sub(1)));
+        let counted = verb
+            || self.counts_something(last)
+            || tokens.is(last + 1, &["times", "more"])
+            || tokens.starts(last + 1, "of them").is_some();
+        // "The version 1.2 amendment" names one, but "in this run 3 improved" and "the old version 0.82" do not.
+        let is_score = tokens.text_of(first).starts_with("0.") && !tokens.follows(start, "the");
+        let determined = tokens.is_determined(start)
+            && word.starts_with(char::is_lowercase)
+            && (numeral.is_count() || is_score);
+        let quantity = determined || (counted && !is_version);
         if !hyphenated && (quantity || (word.ends_with('s') && last == first)) {
             return None;
         }
