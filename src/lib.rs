@@ -22,6 +22,8 @@ mod cli;
 mod diagnostic;
 mod fact;
 mod files;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod json;
 mod number;
 mod output;

@@ -25,6 +25,8 @@ pub use pairing::RowId;
 pub use plan::{Plan, Rollup};
 pub use still::{Constancy, Stillness};
 pub use tally::{Tally, Unit};
+#[cfg(any(test, fuzzing))]
+pub use {evidence::Evidence, trial_log::TrialLog};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::project::spec::ReportType;

@@ -1,0 +1,159 @@
+//! What must hold of each parser on any input. The fuzz targets and the property tests call these.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use crate::analysis::{Analysis, Checked};
+use crate::diagnostic::{Code, Diagnostic, FileName};
+use crate::json::Json;
+use crate::progress::Progress;
+use crate::project::{Config, Page, PageKind, ReportSource, Selection};
+use crate::prose::{self, Checker, Format, Prose};
+use crate::receipt::Load;
+use crate::render::Site;
+use crate::report::{Evidence, Report, TrialLog};
+use crate::source::Source;
+use crate::text::sha256;
+use crate::version::Record;
+use crate::version::diff::Difference;
+
+const CODE: Code = Code::InvalidPage;
+
+static EXAMPLE: LazyLock<Analysis> = LazyLock::new(|| {
+    let root = Some(PathBuf::from(env!("CARGO_MANIFEST_DIR")));
+    let load = Load { publish: false, progress: &Progress::default() };
+    Analysis::load(&Selection { root, ..Selection::default() }, load, &mut Vec::new())
+        .expect("the example project loads")
+});
+static CHECKER: LazyLock<Checker> = LazyLock::new(|| EXAMPLE.checker(false));
+
+static CHECKED: LazyLock<Checked> = LazyLock::new(|| EXAMPLE.check_prose(&CHECKER));
+static SITE: LazyLock<Site> =
+    LazyLock::new(|| Site::plan(&EXAMPLE, &CHECKED, &CHECKER, &mut Vec::new()));
+
+fn decode(bytes: &[u8]) -> Option<Source> {
+    Source::decode(bytes.to_vec(), FileName::AsTyped("input".to_owned()), CODE).ok()
+}
+
+fn assert_located(diagnostics: impl IntoIterator<Item = Diagnostic>) {
+    for diagnostic in diagnostics {
+        let highlighted =
+            |at: &crate::diagnostic::Position| at.excerpt.get(at.highlight.clone()).is_some();
+        assert!(diagnostic.position().is_none_or(highlighted), "{diagnostic:?}");
+    }
+}
+
+/// In every format, each span lies in the source on character boundaries.
+pub fn prose(bytes: &[u8]) {
+    let kind = PageKind::Essay("input".to_owned());
+    let Some(Ok(page)) = decode(bytes).map(|source| Page::parse_loosely(kind, source)) else {
+        return;
+    };
+    for format in [Format::Markdown, Format::Html, Format::Plain] {
+        let findings = CHECKER.check(&Prose { format, ..Prose::from(&page) });
+        let figures = findings.figures.iter().map(|figure| &figure.span);
+        let links = findings.references.iter().map(|link| &link.origin);
+        for span in
+            figures.chain(links).chain(findings.fixes.iter().flatten().map(|edit| &edit.span))
+        {
+            assert!(page.source.text.get(span.clone()).is_some(), "{format:?} {span:?}");
+        }
+        prose::apply(&page.source.text, findings.fixes.iter().flatten());
+        if format == Format::Markdown {
+            assert_located(SITE.write_alone(&page, &findings).err());
+        }
+        assert_located(findings.diagnostics);
+    }
+}
+
+/// Canonical JSON is its own canonical form, and a receipt that is sealed afresh reads or is refused.
+pub fn receipt(bytes: &[u8]) {
+    let Some(source) = decode(bytes) else { return };
+    let json = match Json::parse(&source, CODE) {
+        Ok(json) => json,
+        Err(error) => return assert_located([error]),
+    };
+    let canonical = json.canonical(Some("receipt_hash"), 0);
+    let again = Source::new(source.name.clone(), &canonical);
+    assert_eq!(
+        Json::parse(&again, CODE).map(|json| json.canonical(None, 0)).as_ref(),
+        Ok(&canonical)
+    );
+    let sealed =
+        canonical.replacen('{', &format!("{{\"receipt_hash\":\"{}\",", sha256(&canonical)), 1);
+    let mut found = Vec::new();
+    if let Some(receipt) =
+        crate::receipt::verify(&Source::new(source.name.clone(), sealed), &mut found)
+    {
+        crate::reading::OwnVerdict::of(&receipt.into());
+    }
+    assert_located(found);
+}
+
+/// The configuration, and a report's front matter as far as its tallies.
+pub fn settings(bytes: &[u8]) {
+    let Some(source) = decode(bytes) else { return };
+    let mut found = Vec::from_iter(Config::parse(&source).err());
+    match ReportSource::parse("input", source) {
+        Ok(written) => {
+            drop(Report::read(&written, &EXAMPLE.ledger.facts.archive, None, &mut found))
+        }
+        Err(error) => found.push(error),
+    }
+    assert_located(found);
+}
+
+/// A trial log, as CSV and as JSON Lines.
+pub fn evidence(bytes: &[u8]) {
+    for extension in ["csv", "jsonl"] {
+        let mut found = Vec::new();
+        match decode(bytes).map(|source| Evidence::parse(source, extension)) {
+            Some(Ok(evidence)) => TrialLog::default().add("input", &evidence, &mut found),
+            other => found.extend(other.and_then(Result::err)),
+        }
+        assert_located(found);
+    }
+}
+
+/// A published record, sealed afresh so that its lines are read.
+pub fn record(bytes: &[u8]) {
+    let Some(source) = decode(bytes) else { return };
+    let lines = source.text.lines().filter(|line| !line.is_empty() && !line.starts_with("#seal\t"));
+    let text: String = lines.flat_map(|line| [line, "\n"]).collect();
+    match Record::parse(&Source::new(
+        source.name.clone(),
+        format!("#seal\t{}\n{text}", sha256(&text)),
+    )) {
+        Ok(record) => drop(Difference::between(&Default::default(), &record.snapshot).sections()),
+        Err(error) => assert_located([error]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    /// Pieces that reach deep into the scanner, with `|` between them.
+    const PIECES: &str = "Report #7|Report 1| improved| of the |3|0.05|,|.|−|-|±|%|$|[|]|![|](chart:7)|\
+        ](fig:site/reports)|](fig:none \"a\")|<a href=|<b data-fig=\"site/skills\">|</b>|<noscript>|>|\
+        &nbsp;|&#50;|`|*|~~|\n|\n\n|\r|\n# |\n> |\n- |+++\ntitle = \"|\"\n+++\n|\\|twenty|July |v1.0|run ";
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn spans_are_valid_on_any_text(pieces in prop::collection::vec(
+            prop_oneof![3 => prop::sample::select(Vec::from_iter(PIECES.split('|').map(String::from))), 1 => any::<char>().prop_map(String::from)],
+            0..40,
+        )) {
+            super::prose(pieces.concat().as_bytes());
+        }
+
+        #[test]
+        fn no_parser_panics_on_any_text(text in any::<String>()) {
+            for parser in [super::prose, super::receipt, super::settings, super::evidence, super::record] {
+                parser(text.as_bytes());
+            }
+        }
+    }
+}
