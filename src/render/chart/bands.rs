@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::canvas::{Axis, Canvas, Ink};
+use super::canvas::{Align, Axis, Canvas, Ink};
 use crate::number::{fixed, signed};
 use crate::reading::{CaseReading, Contrast, Label};
 use crate::receipt::{Arm, Mode, Spread};
 use crate::render::view::Verdict;
-use crate::text::{distinct, listed};
+use crate::text::distinct;
 
 const HEIGHT: i32 = 44;
 /// The middle of each arm's lane.
@@ -43,8 +43,6 @@ pub struct Strip {
     /// Why it has that verdict, where the verdict does not say.
     pub remark: String,
     pub delta: String,
-    /// The text alternative.
-    pub alt: String,
     pub svg: String,
 }
 
@@ -73,12 +71,14 @@ impl BandChart {
             .collect();
         Some(Self {
             title,
-            spread: listed(&spreads).replace(" and ", ", or of "),
+            spread: spreads.join(", or "),
             floor: floor.to_string(),
             cut: (axis.range().start > 0.0).then(|| fixed(axis.range().start, axis.places())),
             steps: axis.steps,
-            axis: Canvas::draw(axis.range(), 18, |canvas| {
-                axis.label(canvas, 9, |tick| fixed(tick, axis.places()))
+            axis: Canvas::draw(axis.range(), 22, None, |canvas| {
+                for tick in axis.ticks() {
+                    canvas.text(&fixed(tick, axis.places()), (tick, 14), Align::Middle);
+                }
             }),
             cases: cases.iter().map(|drawn| Strip::new(drawn, axis, [&from, &to])).collect(),
             caveats: Vec::new(),
@@ -104,7 +104,8 @@ impl Strip {
                 format!("{} ± {}", fixed(band.mean, 3), fixed(band.sd, 3))
             })
         });
-        let svg = Canvas::draw(axis.range(), HEIGHT, |canvas| {
+        let alt = format!("{} {}, {} {}", names[0], shown[0], names[1], shown[1]);
+        let svg = Canvas::draw(axis.range(), HEIGHT, Some(&alt), |canvas| {
             if let Some(from) = bands[0].filter(|_| result.delta.is_some()) {
                 canvas.bar(
                     Ink::Floor,
@@ -134,7 +135,6 @@ impl Strip {
             verdict,
             remark: remarks.into_iter().flatten().collect::<Vec<_>>().join("; "),
             delta: result.delta.map(|delta| signed(delta, 3)).unwrap_or_default(),
-            alt: format!("{} {}, {} {}", names[0], shown[0], names[1], shown[1]),
             svg,
         }
     }

@@ -10,6 +10,8 @@ use plotters::coord::types::{RangedCoordf64, RangedCoordi32};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::text::escape_html;
+
 /// Tenths of a percent.
 const WIDTH: i32 = 1000;
 
@@ -57,15 +59,20 @@ pub struct Canvas<'a> {
 
 /// Drawing into a string cannot fail, so the results of drawing are dropped.
 impl Canvas<'_> {
-    /// The inline SVG of whatever `paint` draws. It is decoration: its page gives the text alternative.
-    pub fn draw(axis: Range<f64>, height: i32, paint: impl FnOnce(&Canvas)) -> String {
+    /// The inline SVG of whatever `paint` draws. Without a text alternative, it is decoration.
+    pub fn draw(
+        axis: Range<f64>,
+        height: i32,
+        alt: Option<&str>,
+        paint: impl FnOnce(&Canvas),
+    ) -> String {
         let mut svg = String::with_capacity(2048);
         let root = SVGBackend::with_string(&mut svg, (WIDTH as u32 + 1, height as u32 + 1))
             .into_drawing_area();
         let area = root.apply_coord_spec(Cartesian2d::new(axis, 0..height, (0..WIDTH, 0..height)));
         paint(&Canvas { area });
         drop(root);
-        fit(&svg, height)
+        fit(&svg, height, alt)
     }
 
     pub fn line(&self, ink: Ink, from: Point, to: Point) {
@@ -124,9 +131,13 @@ impl<B: DrawingBackend> plotters::element::Drawable<B> for Line {
 }
 
 /// Rewrites plotters' output, which has one tag or one text on each line.
-fn fit(svg: &str, height: i32) -> String {
+fn fit(svg: &str, height: i32, alt: Option<&str>) -> String {
     let mut out = String::with_capacity(svg.len() / 2);
-    out.push_str(&format!("<svg width=\"100%\" height=\"{height}\" aria-hidden=\"true\">"));
+    out.push_str(&format!("<svg width=\"100%\" height=\"{height}\" "));
+    match alt {
+        Some(alt) => out.extend(["role=\"img\" aria-label=\"", &escape_html(alt), "\">"]),
+        None => out.push_str("aria-hidden=\"true\">"),
+    }
     for line in svg.lines().skip(1) {
         let Some((tag, mut rest)) = line.split_once(' ').filter(|_| line.starts_with('<')) else {
             out.push_str(line);
@@ -221,7 +232,7 @@ mod tests {
 
     #[test]
     fn marks_land_at_their_share_of_the_axis() {
-        let svg = Canvas::draw(0.5..1.0, 40, |canvas| {
+        let svg = Canvas::draw(0.5..1.0, 40, Some("\"a\" <b>"), |canvas| {
             canvas.bar(Ink::BandTo, (0.75, 10), (0.875, 20));
             canvas.line(Ink::Gap, (0.5, 0), (1.0, 40));
             canvas.text("<b> & \"c\"", (0.75, 5), Align::Middle);
@@ -235,6 +246,7 @@ mod tests {
             attributes("rect", &["x", "width", "y", "height", "class"]),
             "50.0% 25.0% 10 10 bb"
         );
+        assert_eq!(attributes("svg", &["aria-label"]), "\"a\" <b>");
         assert_eq!(attributes("line", &["x1", "x2", "y2"]), ".0% 100.0% 40");
         assert!(document.descendants().any(|node| node.text() == Some("<b> & \"c\"")));
     }

@@ -9,7 +9,7 @@ use crate::reading::Label;
 use crate::render::view::Verdict;
 use crate::report::Comparison;
 
-const HEIGHT: i32 = 360;
+const HEIGHT: i32 = 420;
 const TOP: i32 = 18;
 const BOTTOM: i32 = HEIGHT - 26;
 /// The narrowest that the chart is shown, in pixels. Labels that are clear here are clear at any width.
@@ -18,7 +18,6 @@ const NARROWEST: f64 = 320.0;
 #[derive(Serialize)]
 pub struct Scatter {
     pub svg: String,
-    pub alt: String,
     pub floor: String,
     /// The cells with a lift beyond the floor.
     pub points: Vec<Named>,
@@ -51,8 +50,13 @@ impl Scatter {
         };
         let pixel = (across.end - across.start) / NARROWEST;
 
+        let alt = format!(
+            "Lift against added cost for {}: {}.",
+            comparison.plan.row_unit.counted(cells.len()),
+            comparison.row_tally().words()
+        );
         let mut points = Vec::new();
-        let svg = Canvas::draw(across.clone(), HEIGHT, |canvas| {
+        let svg = Canvas::draw(across.clone(), HEIGHT, Some(&alt), |canvas| {
             canvas.bar(
                 Ink::Floor,
                 (across.start, y(floor)),
@@ -67,7 +71,7 @@ impl Scatter {
                     (across.end, y(tick)),
                 );
                 canvas.text(
-                    &signed(tick, lifts.places()),
+                    &if tick == 0.0 { "0".to_owned() } else { signed(tick, lifts.places()) },
                     (across.start, y(tick) - 9),
                     Align::Start,
                 );
@@ -100,15 +104,21 @@ impl Scatter {
                 // Beside a point the offset grows with the chart's width, so above and below come first.
                 let places = [(0.0, -14), (0.0, 15), (13.0, 0), (-13.0, 0)]
                     .map(|(right, down)| (at.0 + right * pixel, at.1 + down));
-                let clear = |place: &(f64, i32)| {
-                    across.contains(&place.0)
-                        && taken.iter().all(|other| {
-                            *other == at
-                                || (other.0 - place.0).abs() > 13.0 * pixel
-                                || (other.1 - place.1).abs() > 11
-                        })
+                // The distance to the nearest other mark, in widths and heights of a label.
+                let room = |place: &(f64, i32)| {
+                    let others = taken.iter().filter(|other| **other != at);
+                    others.fold(f64::MAX, |least, other| {
+                        let sideways = (other.0 - place.0).abs() / (13.0 * pixel);
+                        least.min(sideways.max(f64::from((other.1 - place.1).abs()) / 11.0))
+                    })
                 };
-                let number = places.into_iter().find(clear).and_then(|place| {
+                // A label that only just fits could be taken for its neighbour's.
+                let place = [2.0, 1.0].into_iter().find_map(|least| {
+                    places
+                        .into_iter()
+                        .find(|place| across.contains(&place.0) && room(place) > least)
+                });
+                let number = place.and_then(|place| {
                     let number = numbers.next()?;
                     canvas.text(&format!("{number}"), place, Align::Middle);
                     taken.push(place);
@@ -123,11 +133,6 @@ impl Scatter {
                 });
             }
         });
-        let alt = format!(
-            "Lift against added cost for {}: {}.",
-            comparison.plan.row_unit.counted(cells.len()),
-            comparison.row_tally().words()
-        );
-        Some(Self { svg, alt, floor: floor.to_string(), points })
+        Some(Self { svg, floor: floor.to_string(), points })
     }
 }

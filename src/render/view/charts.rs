@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::table::row_anchor;
 use super::{Verdict, caveat_notes, receipt_url};
+use crate::number::fixed;
 use crate::reading::{CaseReading, Contrast, Label};
 use crate::receipt::{Arm, Spread};
 use crate::render::chart::{BandChart, Drawn};
@@ -174,7 +175,13 @@ impl CloseUp {
             .into_iter()
             .zip(contrast.arms(case));
         let arms = sides.filter_map(|((side, name), arm)| {
-            let what = if arm?.band?.spread == Spread::Draws { "draws" } else { "samples" };
+            let points = arm?.points();
+            let values = if arm?.band?.spread == Spread::Draws {
+                let means: Vec<_> = points.iter().map(|mean| fixed(*mean, 3)).collect();
+                format!("draws {}", means.join(" "))
+            } else {
+                format!("samples {}", numbers(&points))
+            };
             Some(Samples {
                 name: name.clone(),
                 url: format!(
@@ -183,7 +190,7 @@ impl CloseUp {
                     segment(contrast.id(case))
                 ),
                 band: band_text(arm),
-                values: format!("{what} {}", numbers(&arm?.points())),
+                values,
             })
         });
         Some(Self { arms: arms.collect(), chart })

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::{caveat_notes, receipt_url};
-use crate::fact::Depth;
+use super::{Verdict, caveat_notes, receipt_url};
+use crate::fact::{Depth, counted_label};
 use crate::prose::{Findings, Standing};
 use crate::text::{capitalized, distinct, short};
 use crate::version::{Cited, Ledger};
@@ -20,6 +20,8 @@ pub struct FiguresView {
 pub struct Derivation {
     pub key: String,
     pub value: String,
+    /// The verdict that it is a count of.
+    pub verdict: Option<Verdict>,
     pub about: String,
     /// The report, or the version of it, that the fact belongs to.
     pub report: Option<String>,
@@ -48,7 +50,12 @@ pub struct Attributed {
 /// What hovering over a figure shows.
 pub fn preview(cited: &Cited, ledger: &Ledger) -> String {
     let fact = &cited.fact;
-    let mut lines = vec![format!("{}: {}.", fact.value, fact.about), fact.key.clone()];
+    let label = counted_label(&fact.key, &fact.value).map(|label| format!(" · {}", label.words()));
+    let mut lines = vec![
+        format!("{}{}", fact.value, label.unwrap_or_default()),
+        format!("{}.", capitalized(fact.about)),
+        fact.key.clone(),
+    ];
     lines.extend(
         cited
             .superseded_by
@@ -86,6 +93,7 @@ impl FiguresView {
                 Derivation {
                     key: cited.fact.key.clone(),
                     value: cited.fact.value.to_string(),
+                    verdict: counted_label(&cited.fact.key, &cited.fact.value).map(Verdict::from),
                     about: capitalized(cited.fact.about),
                     report: report.map(|report| {
                         report.id.clone()

@@ -7,6 +7,7 @@ use super::history::Amendment;
 use super::table::{Table, Trial};
 use super::tally::TallyView;
 use super::{Property, Verdict, properties, receipt_url};
+use crate::diagnostic::Code;
 use crate::project::Inline;
 use crate::project::spec::Reading;
 use crate::reading::OwnVerdict;
@@ -29,6 +30,8 @@ pub struct ReportView<'a> {
     pub has_close_ups: bool,
     pub untallied: Vec<Untallied>,
     pub cautions: &'a [Caution],
+    /// The summaries of the cautions that bear most on the tally.
+    pub doubts: Vec<&'a str>,
     pub record: Vec<Property>,
     pub receipts: Vec<ReceiptRow>,
     pub evidence: Vec<EvidenceRow<'a>>,
@@ -119,8 +122,17 @@ pub fn subject(report: &Report, comparison: &Comparison) -> String {
             format!("with and without the skill, on {}", listed(&models))
         }
         Reading::Lift => format!("with and without the skill, on {} models", models.len()),
-        Reading::Trials => format!("runs in {}", listed(&comparison.column_names)),
+        Reading::Trials => format!("recorded in {}", listed(&comparison.column_names)),
     }
+}
+
+fn doubts(cautions: &[Caution]) -> Vec<&str> {
+    [Code::FragileResult, Code::AlsoMoved, Code::OtherJudge, Code::UnpairedLift, Code::NotRecorded]
+        .into_iter()
+        .filter_map(|code| cautions.iter().find(|caution| caution.code == code))
+        .map(|caution| caution.summary.as_str())
+        .take(2)
+        .collect()
 }
 
 impl ComparisonView {
@@ -150,7 +162,7 @@ impl ComparisonView {
             subject: subject(report, comparison),
             rule: of_receipts.then(|| plan.rule.title()),
             floor: of_receipts.then(|| plan.rule.floor.to_string()),
-            tally: TallyView::of(comparison, ledger),
+            tally: TallyView::named(report, comparison, ledger),
             table: of_receipts.then(|| Table::of(report, comparison, ledger)),
             scatter: (plan.rollup == Rollup::Value).then(|| Scatter::new(comparison)).flatten(),
             trials: comparison
@@ -206,6 +218,7 @@ impl<'a> ReportView<'a> {
             comparisons,
             untallied: untallied.collect(),
             cautions: &report.cautions,
+            doubts: doubts(&report.cautions),
             record: properties([
                 ("Models", each(|r| Some(r.model.clone()))),
                 ("Judge", each(|r| r.judge.model.clone())),

@@ -19,6 +19,8 @@ pub struct Table {
     pub verdict: Option<String>,
     pub headings: Vec<String>,
     pub rows: Vec<TableRow>,
+    /// Whether any cell has a ±.
+    pub has_spread: bool,
     pub low_resolution: bool,
     pub caveats: Vec<String>,
 }
@@ -28,6 +30,8 @@ pub struct TableRow {
     pub skill: String,
     /// The model and the run, where they tell rows apart.
     pub detail: String,
+    /// Whether the row above is of the same skill.
+    pub again: bool,
     pub url: String,
     pub verdict: Option<Verdict>,
     pub low_resolution: bool,
@@ -125,6 +129,7 @@ impl Table {
             .filter(|(_, key)| rows.iter().any(|(row, _)| value(row, key).is_some()))
             .collect();
         let caveats = caveat_notes(rows.iter().flat_map(|(key, _)| ledger.caveats_under(key)));
+        let mut above = None;
         let rows: Vec<_> = rows
             .into_iter()
             .map(|(key, row)| {
@@ -145,7 +150,9 @@ impl Table {
                     None => "–".to_owned(),
                 };
                 let cells = cells.iter().map(|(_, name)| show(name)).collect();
-                TableRow { cells, caveat: !ledger.caveats_under(&key).is_empty(), ..row }
+                let again =
+                    above.replace(row.skill.clone()).is_some_and(|skill| skill == row.skill);
+                TableRow { cells, again, caveat: !ledger.caveats_under(&key).is_empty(), ..row }
             })
             .collect();
         let headings = cells.into_iter().map(|(heading, _)| heading).collect();
@@ -153,6 +160,7 @@ impl Table {
             label,
             verdict,
             headings,
+            has_spread: rows.iter().flat_map(|row| &row.cells).any(|cell| cell.contains('±')),
             low_resolution: rows.iter().any(|row| row.low_resolution),
             rows,
             caveats,
@@ -222,6 +230,7 @@ impl TableRow {
         Self {
             skill: id.skill.clone(),
             detail,
+            again: false,
             url,
             verdict: None,
             low_resolution: false,

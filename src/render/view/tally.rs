@@ -2,14 +2,17 @@
 
 use serde::Serialize;
 
+use super::table::row_anchor;
 use super::{Verdict, caveat_notes};
 use crate::fact::Value;
 use crate::reading::Label;
-use crate::report::{Comparison, Unit};
+use crate::report::{Comparison, Report, Row, Unit};
 use crate::version::{Ledger, Snapshot};
 
 /// Above this total, the picture is a bar rather than a square for each unit.
 const MOST_SQUARES: usize = 60;
+/// The room beside a count for the names of its rows, in bytes.
+const ROOM_FOR_NAMES: usize = 130;
 
 #[derive(Serialize)]
 pub struct TallyView {
@@ -25,6 +28,34 @@ pub struct TallyView {
 pub struct Part {
     pub verdict: Verdict,
     pub count: usize,
+    /// What the verdict means, where its words do not say.
+    pub meaning: Option<&'static str>,
+    /// The rows that have it: all of them, or none if they do not fit. Only on a report's own page.
+    pub members: Vec<Member>,
+}
+
+#[derive(Serialize)]
+pub struct Member {
+    pub name: String,
+    pub url: String,
+}
+
+fn meaning(label: Label) -> Option<&'static str> {
+    Some(match label {
+        Label::Mixed => "cases moved both ways",
+        Label::NoSeparation => "not proof that nothing changed",
+        Label::NotEnoughDraws => "too noisy to tell",
+        Label::Refused => "the control did not hold",
+        Label::Durable => "helps on every side",
+        Label::SubstrateDependent | Label::TierDependent => "differs from side to side",
+        Label::NoEffect => "no case separated",
+        Label::Saving => "helps, and costs less",
+        Label::Priced => "helps, at a cost",
+        Label::DriverOnly => "a case separated; the lift is under the floor",
+        Label::MismatchedScenario => "the harnesses disagree",
+        Label::Suggestive => "one harness alone",
+        _ => return None,
+    })
 }
 
 impl TallyView {
@@ -46,7 +77,12 @@ impl TallyView {
             squares: shown.iter().map(|(_, count)| count).sum::<usize>() <= MOST_SQUARES,
             parts: shown
                 .into_iter()
-                .map(|(label, count)| Part { verdict: label.into(), count })
+                .map(|(label, count)| Part {
+                    verdict: label.into(),
+                    count,
+                    meaning: meaning(label),
+                    members: Vec::new(),
+                })
                 .collect(),
             caveats,
         }
@@ -59,6 +95,28 @@ impl TallyView {
             tally.parts,
             caveat_notes(ledger.caveats_under(&format!("{}/tally", comparison.key))),
         )
+    }
+
+    /// The tally, with the rows behind each count. Repeated runs are named once.
+    pub fn named(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Self {
+        let mut tally = Self::of(comparison, ledger);
+        for part in &mut tally.parts {
+            let counted = |row: &Row| match comparison.plan.unit {
+                Unit::Cases => row.case_verdicts().any(|label| label.name() == part.verdict.slug),
+                _ => row.verdict.name() == part.verdict.slug,
+            };
+            let rows = comparison.series().filter_map(|runs| runs.iter().find(|row| counted(row)));
+            let members: Vec<_> = rows
+                .map(|row| Member {
+                    name: row.id.series().to_string(),
+                    url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
+                })
+                .collect();
+            if members.iter().map(|member| member.name.len()).sum::<usize>() <= ROOM_FOR_NAMES {
+                part.members = members;
+            }
+        }
+        tally
     }
 
     /// The tally that a record holds for the comparison under `key`.
