@@ -127,6 +127,10 @@ impl Strip {
         });
         let verdict = match result.verdict {
             Label::NoSeparation => Verdict { words: "no separation", ..result.verdict.into() },
+            // A control's baselines should hold still, so neither way is good news.
+            Label::Improved | Label::Regressed if contrast.to.mode == Mode::Baseline => {
+                Verdict { slug: "moved", words: "moved" }
+            }
             verdict => verdict.into(),
         };
         Self {

@@ -1,5 +1,7 @@
 //! Lift against cost: one point for each cell of a value report.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 
 use super::canvas::{Align, Axis, Canvas, Ink};
@@ -14,6 +16,8 @@ const TOP: i32 = 18;
 const BOTTOM: i32 = HEIGHT - 26;
 /// The narrowest that the chart is shown, in pixels. Labels that are clear here are clear at any width.
 const NARROWEST: f64 = 320.0;
+/// Between a point and a label beside it: an en space and a thin one.
+const GAP: &str = "\u{2002}\u{2009}";
 
 #[derive(Serialize)]
 pub struct Scatter {
@@ -101,7 +105,6 @@ impl Scatter {
                         continue;
                     }
                 }
-                // Beside a point the offset grows with the chart's width, so above and below come first.
                 let places = [(0.0, -14), (0.0, 15), (13.0, 0), (-13.0, 0)]
                     .map(|(right, down)| (at.0 + right * pixel, at.1 + down));
                 // The distance to the nearest other mark, in widths and heights of a label.
@@ -120,7 +123,14 @@ impl Scatter {
                 });
                 let number = place.and_then(|place| {
                     let number = numbers.next()?;
-                    canvas.text(&format!("{number}"), place, Align::Middle);
+                    // Spaces keep their width, where an offset along the axis would grow with the chart's.
+                    match place.0.total_cmp(&at.0) {
+                        Ordering::Greater => {
+                            canvas.text(&format!("{GAP}{number}"), at, Align::Start)
+                        }
+                        Ordering::Less => canvas.text(&format!("{number}{GAP}"), at, Align::End),
+                        Ordering::Equal => canvas.text(&number.to_string(), place, Align::Middle),
+                    }
                     taken.push(place);
                     Some(number)
                 });

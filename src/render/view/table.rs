@@ -94,10 +94,10 @@ fn cells_of(comparison: &Comparison) -> Vec<(String, String)> {
         .concat(),
         (_, Rollup::Value) => owned(&[
             ("Lift", "lift"),
-            ("Cost per 1,000 calls", "cost-per-1k"),
+            ("Added cost per 1,000 calls", "cost-per-1k"),
             ("Price per 0.01 of lift", "price"),
-            ("Input tokens", "input-delta"),
-            ("Median latency", "latency-delta"),
+            ("Added input tokens", "input-delta"),
+            ("Added median latency", "latency-delta"),
         ]),
         _ => [owned(&RECEIPT_CELLS), moved].concat(),
     }

@@ -12,7 +12,7 @@ use crate::version::{Ledger, Snapshot};
 /// Above this total, the picture is a bar rather than a square for each unit.
 const MOST_SQUARES: usize = 60;
 /// The room beside a count for the names of its rows, in bytes.
-const ROOM_FOR_NAMES: usize = 130;
+const ROOM_FOR_NAMES: usize = 200;
 
 #[derive(Serialize)]
 pub struct TallyView {
@@ -106,11 +106,19 @@ impl TallyView {
                 _ => row.verdict.name() == part.verdict.slug,
             };
             let rows = comparison.series().filter_map(|runs| runs.iter().find(|row| counted(row)));
+            let scenarios = comparison.scenarios.iter().filter(|scenario| {
+                comparison.plan.unit == Unit::Scenarios
+                    && scenario.cross_check().name() == part.verdict.slug
+            });
             let members: Vec<_> = rows
                 .map(|row| Member {
                     name: row.id.series().to_string(),
                     url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
                 })
+                .chain(scenarios.map(|scenario| Member {
+                    name: scenario.name.clone(),
+                    url: format!("{}#results", report.address()),
+                }))
                 .collect();
             if members.iter().map(|member| member.name.len()).sum::<usize>() <= ROOM_FOR_NAMES {
                 part.members = members;
