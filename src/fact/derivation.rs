@@ -251,13 +251,7 @@ impl Outline {
             return;
         }
         if [
-            "skill",
-            "model",
-            "model-released",
-            "date",
-            "judge",
-            "judge-samples",
-            "runner",
+            "skill", "model", "model-released", "date", "judge", "judge-samples", "runner",
             "skill-tokens",
         ]
         .contains(&last)

@@ -13,31 +13,9 @@ use crate::text::segment;
 
 /// The words that structure keys and addresses.
 const RESERVED: [&str; 25] = [
-    "r",
-    "site",
-    "none",
-    "tally",
-    "skill",
-    "case",
-    "cases",
-    "rows",
-    "runs",
-    "column",
-    "figure",
-    "floor",
-    "rule",
-    "date",
-    "verdict",
-    "scenario",
-    "expectation",
-    "control",
-    "essays",
-    "pages",
-    "page",
-    "published",
-    "delta",
-    "resolution",
-    "draws-needed",
+    "r", "site", "none", "tally", "skill", "case", "cases", "rows", "runs", "column", "figure",
+    "floor", "rule", "date", "verdict", "scenario", "expectation", "control", "essays", "pages",
+    "page", "published", "delta", "resolution", "draws-needed",
 ];
 
 /// Why `name` cannot be a report's id or the name of one of its parts.

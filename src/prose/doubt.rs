@@ -16,18 +16,8 @@ use crate::project::spec::Reading;
 use crate::report::{Comparison, Report};
 
 const APPROXIMATIONS: [&str; 12] = [
-    "about",
-    "around",
-    "roughly",
-    "nearly",
-    "almost",
-    "approximately",
-    "~",
-    "≈",
-    "another",
-    "other",
-    "further",
-    "remaining",
+    "about", "around", "roughly", "nearly", "almost", "approximately", "~", "≈", "another",
+    "other", "further", "remaining",
 ];
 const QUANTIFIERS: [&str; 13] = [
     "none", "neither", "each", "any", "all", "both", "half", "most", "some", "several", "many",

@@ -4,30 +4,9 @@ use super::scan::Tokens;
 use crate::report::{Report, Unit};
 
 const UNIT_NOUNS: [&str; 24] = [
-    "skill",
-    "cell",
-    "pair",
-    "row",
-    "comparison",
-    "receipt",
-    "case",
-    "run",
-    "scenario",
-    "draw",
-    "answer",
-    "sample",
-    "check",
-    "expectation",
-    "call",
-    "model",
-    "arm",
-    "band",
-    "test",
-    "baseline",
-    "report",
-    "suite",
-    "result",
-    "verdict",
+    "skill", "cell", "pair", "row", "comparison", "receipt", "case", "run", "scenario", "draw",
+    "answer", "sample", "check", "expectation", "call", "model", "arm", "band", "test", "baseline",
+    "report", "suite", "result", "verdict",
 ];
 
 /// The singular of the noun at `at`.

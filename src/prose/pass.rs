@@ -313,11 +313,9 @@ impl<'a> Pass<'a> {
         if binding.fixable == Fixable::Always
             || (binding.fixable == Fixable::UnlessStale && once_true.is_none())
         {
-            self.findings.fixes.extend(fix::edits(
-                paragraph.block,
-                &self.prose.source.text,
-                corrections,
-            ));
+            self.findings
+                .fixes
+                .extend(fix::edits(paragraph.block, &self.prose.source.text, corrections));
         }
         self.report(error);
         false

@@ -222,13 +222,8 @@ impl Comparison {
             Rollup::Value => vec![Saving, Priced, DriverOnly, Regressed, NoSeparation, NotMeasured],
             Rollup::Runs => vec![Passed, Failed, NotMeasured],
             Rollup::CrossCheck => vec![
-                ResistsDrift,
-                Converges,
-                WorseWithSkill,
-                MismatchedScenario,
-                Suggestive,
-                Inconclusive,
-                NotMeasured,
+                ResistsDrift, Converges, WorseWithSkill, MismatchedScenario, Suggestive,
+                Inconclusive, NotMeasured,
             ],
         };
         if self.plan.rollup == Rollup::Release {

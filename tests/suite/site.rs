@@ -170,11 +170,7 @@ fn redirects_static_files_data_and_paging() {
     let project = built(project);
     assert!(project.read("site/old/index.html").contains("url=../reports/001/"));
     for path in [
-        "CNAME",
-        "reports/001/plot.png",
-        "r/page/3/index.html",
-        "robots.txt",
-        "llms.txt",
+        "CNAME", "reports/001/plot.png", "r/page/3/index.html", "robots.txt", "llms.txt",
         "404.html",
     ] {
         assert!(project.has(&format!("site/{path}")), "{path}");

@@ -191,23 +191,8 @@ impl<'a> Tokens<'a> {
 
     pub fn is_plural(&self, at: usize) -> bool {
         const OTHERS: [&str; 17] = [
-            "is",
-            "was",
-            "has",
-            "as",
-            "its",
-            "this",
-            "does",
-            "reads",
-            "shows",
-            "gives",
-            "says",
-            "adds",
-            "vs",
-            "versus",
-            "plus",
-            "across",
-            "separates",
+            "is", "was", "has", "as", "its", "this", "does", "reads", "shows", "gives", "says",
+            "adds", "vs", "versus", "plus", "across", "separates",
         ];
         self.word(at).is_some_and(|word| word.ends_with('s')) && !self.is(at, &OTHERS)
     }

@@ -8,14 +8,7 @@ use crate::project::Config;
 
 /// Standards whose numbers any technical text may have.
 const COMMON: [&str; 9] = [
-    "UTF-8",
-    "UTF-16",
-    "SHA-1",
-    "SHA-256",
-    "SHA-512",
-    "Apache-2.0",
-    "ISO 8601",
-    "x86-64",
+    "UTF-8", "UTF-16", "SHA-1", "SHA-256", "SHA-512", "Apache-2.0", "ISO 8601", "x86-64",
     "Windows-1252",
 ];
 

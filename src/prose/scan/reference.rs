@@ -16,20 +16,8 @@ const BEFORE_VERB: [&str; 17] = [
     "were", "has", "have", "had",
 ];
 const BEFORE_YEAR: [&str; 14] = [
-    "q1",
-    "q2",
-    "q3",
-    "q4",
-    "in",
-    "since",
-    "until",
-    "during",
-    "early",
-    "late",
-    "mid",
-    "copyright",
-    "©",
-    "year",
+    "q1", "q2", "q3", "q4", "in", "since", "until", "during", "early", "late", "mid", "copyright",
+    "©", "year",
 ];
 const YEARS: std::ops::Range<u32> = 1950..2040;
 const JOINERS: [&str; 9] = [",", "and", "or", "to", "through", "&", "–", "-", "/"];
