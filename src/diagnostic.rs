@@ -35,6 +35,8 @@ named! {
         FragileResult = "fragile-result",
         HashMismatch = "hash-mismatch",
         Incomparable = "incomparable",
+        IncompleteReceipt = "incomplete-receipt",
+        InconsistentCount = "inconsistent-count",
         InvalidCitation = "invalid-citation",
         InvalidConfig = "invalid-config",
         InvalidEvidence = "invalid-evidence",

@@ -1,5 +1,6 @@
 //! Scaffolds a report, and writes it only if it can be read.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::args::New;
@@ -145,13 +146,17 @@ fn columns(
     }
     let kind = args.kind.unwrap_or(ReportType::ReleaseDrift);
     let mut settings = String::new();
-    if kind == ReportType::ReleaseDrift && models.len() != 2 {
+    let skills = |model: &str| {
+        found.iter().filter(|r| r.model == model).map(|r| &r.skill).collect::<BTreeSet<_>>()
+    };
+    let is_pair = matches!(models[..], [from, to] if !skills(from).is_disjoint(&skills(to)));
+    if kind == ReportType::ReleaseDrift && !is_pair {
         settings += "reading = \"lift\"\n";
     }
     if kind == ReportType::ReleaseDrift && found.iter().all(|receipt| receipt.answered_by_model) {
         settings += "rule = \"power\"\n";
     }
-    if models.len() == 2 && args.models.is_empty() {
+    if is_pair && args.models.is_empty() {
         settings += "\n# Check the order: a change is read from the first column to the second.";
     }
     for model in models {

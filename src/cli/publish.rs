@@ -68,12 +68,14 @@ pub fn run(
             page: &page,
             as_of: None,
         };
-        outcome.diagnostics.extend(analysis.checker(false).check(&note).diagnostics);
+        // A note is the place to say what a figure used to be.
+        let found = analysis.checker(false).check(&note).diagnostics.into_iter();
+        outcome.diagnostics.extend(found.filter(|found| found.code != Code::StaleFigure));
     }
     if outcome.failed() {
-        outcome
-            .summary
-            .push(format!("nothing was written: report {id}'s own text must agree with it first"));
+        outcome.summary.push(format!(
+            "nothing was written: what is said of report {id} must agree with it first"
+        ));
         return Ok(());
     }
 

@@ -30,6 +30,8 @@ impl OwnVerdict {
         }
         if receipt.paired_means().next().is_none() {
             reasons.push("no case has two readable arms".to_owned());
+        } else if !receipt.states_lift {
+            reasons.push("it states no lift".to_owned());
         }
         let could_regress = contrast.cases.iter().any(|case| match contrast.arms(case) {
             [Some(baseline), Some(with_skill)] => {

@@ -92,6 +92,7 @@ impl Calls {
             ("wall_ms_p75", self.quartiles_ms.map(|(_, high)| high)),
             ("wall_ms_iqr", self.quartiles_ms.map(|(low, high)| round(high - low, 2))),
         ];
+        stored.object()?;
         let count = stored.get("call_count");
         let no_calls = count.is_null() || count.json.as_f64() == Some(0.0);
         if no_calls && figures.iter().all(|(name, _)| stored.json.get(name).is_null()) {
@@ -163,6 +164,7 @@ impl Economics {
             judge_cost: total(&every_draw),
             partial_judge_cost: None,
         };
+        stored.object()?;
         if !stored.is_null() {
             if economics.check_arms(&stored, &run)? {
                 let message =
@@ -171,6 +173,7 @@ impl Economics {
                 warnings.push(warning.note("costs are recomputed from the calls"));
             }
             let overhead = stored.get("judge_overhead");
+            overhead.object()?;
             let answers: usize = rows.iter().map(|row| row.judgings.len()).sum();
             overhead.get("case_rows_measured").counts(last_draws.len())?;
             overhead.get("judged_draws_counted").counts(every_draw.len())?;

@@ -5,6 +5,7 @@
 mod archive;
 mod economics;
 mod node;
+mod oddities;
 mod rows;
 mod verify;
 
@@ -172,6 +173,8 @@ pub struct Receipt {
     pub answered_by_model: bool,
     /// Whether the run says that it is incomplete, or lost a row.
     pub incomplete: bool,
+    /// Whether `comparison.delta` is filled in.
+    pub states_lift: bool,
     pub cases: Vec<Case>,
     /// The with-skill rows' checks: passed and in all.
     pub checks: (usize, usize),
@@ -225,12 +228,11 @@ impl Receipt {
         if self.incomplete {
             reasons.push("the run is incomplete".to_owned());
         }
-        if self.cases.len() < self.suite_cases {
-            reasons.push(format!(
-                "{} of the suite's {} cases ran",
-                self.cases.len(),
-                self.suite_cases
-            ));
+        let rows = [Mode::WithSkill, Mode::Baseline]
+            .map(|mode| self.cases.iter().filter(|case| case.arm(mode).is_some()).count());
+        let ran = rows.into_iter().filter(|rows| *rows > 0).min().unwrap_or(0);
+        if ran < self.suite_cases {
+            reasons.push(format!("{ran} of the suite's {} cases ran", self.suite_cases));
         }
         reasons
     }

@@ -59,6 +59,11 @@ impl<'a> Node<'a> {
         read(self.json).map(Some).ok_or_else(|| self.expected(what))
     }
 
+    /// Fails unless this is an object or empty. Any other value would read as one without members.
+    pub fn object(&self) -> Checked {
+        self.optional("an object", |json| matches!(json, Json::Object(_)).then_some(())).map(drop)
+    }
+
     pub fn optional_str(&self) -> Checked<Option<&'a str>> {
         self.optional("text", Json::as_str)
     }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use chrono::NaiveDate;
 
 use super::node::{Checked, Node};
+use super::oddities;
 use super::rows::Row;
 use super::{Band, Case, Economics, Judge, Lift, Mode, Receipt, Spread};
 use crate::diagnostic::{Code, Diagnostic, any_error};
@@ -136,6 +137,7 @@ fn recompute(root: &Node, hash: &str, found: &mut Vec<Diagnostic>) -> Checked<Op
         [Mode::WithSkill, Mode::Baseline, Mode::Placebo].map(|mode| aggregate(&all, mode));
     let economics = Economics::verify(root, &rows, schema, found)?;
 
+    found.extend(oddities::warnings(root, &rows));
     let (skill, suite) = (root.get("skill"), root.get("suite"));
     let suite_cases = suite.get("case_count");
     let harness = run.json.get("harness");
@@ -164,6 +166,7 @@ fn recompute(root: &Node, hash: &str, found: &mut Vec<Diagnostic>) -> Checked<Op
         level: root.get("verification_level").text()?,
         answered_by_model: run.json.get("answered_by").get("kind").as_str() == Some("model"),
         incomplete,
+        states_lift: !root.json.get("comparison").get("delta").is_null(),
         checks: (passed, checks.len()),
         cases: cases(rows),
         economics,
@@ -186,6 +189,7 @@ fn check_summaries(root: &Node, rows: &[&Row]) -> Checked {
         if aggregates.is_null() && comparison.is_null() {
             continue;
         }
+        aggregates.object().and(comparison.object())?;
         let with = check_aggregate(&aggregates, rows, Mode::WithSkill)?;
         let without = check_aggregate(&aggregates, rows, other)?;
         let lift = Lift::between(without, with);
@@ -205,6 +209,7 @@ fn check_summaries(root: &Node, rows: &[&Row]) -> Checked {
 
 fn check_aggregate(aggregates: &Node, rows: &[&Row], mode: Mode) -> Checked<Option<Band>> {
     let (stored, band) = (aggregates.get(mode.name()), aggregate(rows, mode));
+    stored.object()?;
     let measured = || rows.iter().filter(|row| row.mode == Some(mode) && row.arm.band.is_some());
     let with_outcome = |outcome| measured().filter(|row| row.outcome == Some(outcome)).count();
     stored.get("case_count").counts(measured().count())?;

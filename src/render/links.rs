@@ -1,9 +1,11 @@
 //! Checks that every link inside the site leads somewhere.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
+use regex::bytes::Regex;
 
 use super::Site;
 use super::embed::Embed;
@@ -22,7 +24,16 @@ pub struct PageLinks {
     broken: Vec<String>,
 }
 
-/// Calls `found` with the name and value of each attribute that holds an id or a link.
+/// The tags that may have an id or a link, and the parts of a page in which a tag is only text.
+/// They are a small part of a page, and tokenizing all of it would take a quarter of a build.
+static CANDIDATES: LazyLock<Regex> = LazyLock::new(|| {
+    let inside = r#"(?:[^<>"']|"[^"]*"|'[^']*')*"#;
+    let tag = format!(r"<[a-z]{inside}(?:id|name|href|src)\s*={inside}>");
+    let text = "<!--.*?-->|<script.*?</script>|<style.*?</style>|<textarea.*?</textarea>";
+    Regex::new(&format!("(?is-u){text}|{tag}")).expect("valid")
+});
+
+/// Calls `found` with each id and each link, and whether it is an id.
 fn attributes(html: &[u8], mut found: impl FnMut(bool, &str)) {
     let (mut is_id, mut in_anchor) = (None, false);
     let mut emitter = CallbackEmitter::new(|event: CallbackEvent, _: Span<()>| -> Option<()> {
@@ -45,7 +56,8 @@ fn attributes(html: &[u8], mut found: impl FnMut(bool, &str)) {
         None
     });
     emitter.naively_switch_states(true);
-    Tokenizer::new_with_emitter(html, emitter).for_each(drop);
+    let candidates: Vec<&[u8]> = CANDIDATES.find_iter(html).map(|tag| tag.as_bytes()).collect();
+    Tokenizer::new_with_emitter(&candidates.concat(), emitter).for_each(drop);
 }
 
 impl PageLinks {
@@ -167,4 +179,17 @@ pub fn check_authored(site: &Site, look_for_anchors: bool) -> Vec<Diagnostic> {
         }
     }
     errors
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn links_and_ids_are_found_however_they_are_written() {
+        let html = r#"<p>src="a"</p><!-- <a href=b> --><script src=c>"<a href=d>"</script>
+            <A title="1 > 0" HREF = 'e&amp;f'><p data-id=g title='href="h"'><a
+            name=i><svg><g id="j"/></svg>"#;
+        let mut found = Vec::new();
+        super::attributes(html.as_bytes(), |is_id, value| found.push(format!("{is_id} {value}")));
+        assert_eq!(found, ["false c", "false e&f", "true i", "true j"]);
+    }
 }

@@ -1,8 +1,9 @@
 //! What a reader should know before trusting a tally. No caution fails a build.
 
-use super::{Comparison, Constancy, Report, fragile};
+use super::{Comparison, Constancy, Report, Unit, fragile};
 use crate::diagnostic::Code;
 use crate::number::{fixed, signed};
+use crate::reading::Label;
 use crate::receipt::{Mode, Receipt};
 use crate::text::{counted, distinct, listed};
 
@@ -33,7 +34,7 @@ pub(super) fn cautions(report: &Report, judge: Option<&str>) -> Vec<Caution> {
         } else {
             format!(" in “{}”", comparison.plan.name)
         };
-        let moved = moved(comparison);
+        let moved = moved(report, comparison);
         if !moved.is_empty() {
             add(Code::AlsoMoved, format!("More moved{place} than the report's subject."), moved);
         }
@@ -46,6 +47,20 @@ pub(super) fn cautions(report: &Report, judge: Option<&str>) -> Vec<Caution> {
                 listed(&unrecorded)
             );
             add(Code::NotRecorded, summary, Vec::new());
+        }
+        let partial = comparison
+            .rows
+            .iter()
+            .filter(|row| row.case_verdicts().any(|case| case != Label::NotMeasured));
+        let partial: Vec<_> = partial
+            .filter_map(|row| Some(format!("{}: {}", row.id, row.withheld.as_ref()?)))
+            .collect();
+        if comparison.plan.unit == Unit::Cases && !partial.is_empty() {
+            add(
+                Code::IncompleteReceipt,
+                format!("The tally{place} counts cases of receipts that are not whole."),
+                partial,
+            );
         }
         let fragile = fragile::fragile(comparison);
         if !fragile.is_empty() {
@@ -81,13 +96,22 @@ pub(super) fn cautions(report: &Report, judge: Option<&str>) -> Vec<Caution> {
     found
 }
 
-fn moved(comparison: &Comparison) -> Vec<String> {
+fn moved(report: &Report, comparison: &Comparison) -> Vec<String> {
     let sentences = comparison.still.iter().filter_map(|still| {
         let Constancy::Differs(moves) = &still.constancy else { return None };
         let allowed = if still.reason.is_some() { ", which the report allows" } else { "" };
         Some(format!("The {} went from {}{allowed}", still.what, listed(moves)))
     });
-    sentences.collect()
+    let plan = &comparison.plan;
+    let sides = plan
+        .columns
+        .iter()
+        .map(|&place| &report.columns[place])
+        .filter(|_| plan.is_paired() && !plan.by_model());
+    let mixed = sides.filter(|column| column.models().len() > 1).map(|column| {
+        format!("Column {} is not one model, but {}", column.name, listed(&column.models()))
+    });
+    mixed.chain(sentences).collect()
 }
 
 fn unpaired(receipt: &Receipt) -> Option<String> {

@@ -58,8 +58,13 @@ impl Row {
             ),
         };
         let refusal = control.as_ref().and_then(Control::refusal);
-        // Lost rows leave the other cases readable; an untested receipt does not.
-        if refusal.is_some() || entries.iter().any(|entry| entry.receipt.level != "TESTED") {
+        // Lost rows leave the other cases readable, except where the rules withhold the whole receipt.
+        let whole_only = plan.rollup == Rollup::Value
+            || (plan.reading == Reading::Change && plan.rule.kind == RuleKind::Power);
+        let is_unread = |Entry { receipt, .. }: &Entry| {
+            receipt.level != "TESTED" || (whole_only && !receipt.shortcomings().is_empty())
+        };
+        if refusal.is_some() || entries.iter().any(is_unread) {
             contrasts = contrasts.into_iter().map(Contrast::withheld).collect();
         }
         let own =

@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::Value;
 use serde_json_path::JsonPath;
 use toml::Spanned;
 
+use super::evidence::Evidence;
 use super::{Reader, all, column};
 use crate::number;
 use crate::project::spec::{Aggregate, FigureSpec, FigureUnit, Several};
@@ -100,9 +104,12 @@ fn select(
         column::matches(globs, reader)?.into_iter().flatten().map(|(path, _)| path.clone()),
     );
     let documents = all(files.iter().map(|file| reader.evidence(file)))?;
+    let values = documents.iter().flat_map(|document| query.query(&document.value).all());
     let selected: Vec<&Value> =
-        documents.iter().flat_map(|document| query.query(&document.value).all()).collect();
-    match reduce(&selected, aggregate, path.get_ref()) {
+        values.filter(|value| !value.is_null() || aggregate != Some(Aggregate::Count)).collect();
+    match check_filters(path.get_ref(), &documents)
+        .and_then(|()| reduce(&selected, aggregate, path.get_ref()))
+    {
         Ok(value) => Some(Definition::Selected {
             selected: selected.len(),
             files,
@@ -112,6 +119,29 @@ fn select(
         }),
         Err(message) => reader.fail(reader.invalid(path.span(), message)),
     }
+}
+
+/// A filter on a mistyped field, or on one of another type, matches nothing rather than failing.
+fn check_filters(path: &str, documents: &[Evidence]) -> Result<(), String> {
+    static FILTER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"@\.(\w+)\s*(?:[=!<>]=?\s*([-\d'"tf]))?"#).expect("valid"));
+    for filter in FILTER.captures_iter(path) {
+        let (what, fits): (_, fn(&Value) -> bool) =
+            match filter.get(2).map(|literal| literal.as_str()) {
+                None => ("anything", |_| true),
+                Some("'" | "\"") => ("text", Value::is_string),
+                Some("t" | "f") => ("true or false", Value::is_boolean),
+                Some(_) => ("a number", Value::is_number),
+            };
+        let anywhere = parse_path(&format!("$..{}", &filter[1]))?;
+        if !documents.iter().any(|document| anywhere.query(&document.value).into_iter().any(fits)) {
+            return Err(format!(
+                "this path filters on `{}`, but no such field holds {what}",
+                &filter[1]
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn reduce(selected: &[&Value], aggregate: Option<Aggregate>, path: &str) -> Result<f64, String> {

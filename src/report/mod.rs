@@ -8,6 +8,7 @@ mod figure;
 mod fragile;
 mod pairing;
 mod plan;
+mod spreadsheet;
 mod still;
 mod tally;
 mod trial_files;

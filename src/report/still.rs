@@ -144,6 +144,8 @@ fn check_pair(plan: &Plan, row: &Row, reader: &mut Reader) -> Option<()> {
         && !plan.allow.contains_key(&Allowance::SkillText)
     {
         "its skill text is the same on both sides, so there is no revision".to_owned()
+    } else if same(|r| &r.suite_hash) && distinct(receipts().map(|r| r.suite_cases)).len() > 1 {
+        "its receipts name one suite, but give it different numbers of cases".to_owned()
     } else if let Some(case) =
         rubric.filter(|_| same(|r| &r.suite_hash) && !plan.allow.contains_key(&Allowance::Suite))
     {

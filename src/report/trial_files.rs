@@ -14,6 +14,7 @@ use crate::text::{printable, segment};
 pub(super) fn read(column: &str, paths: &[&str], reader: &mut Reader) -> Option<Vec<Scenario>> {
     let (mut log, mut scenarios, mut errors) = (TrialLog::default(), Vec::new(), Vec::new());
     let (mut graded, mut graded_files, mut readable) = (Vec::new(), Vec::new(), true);
+    let mut stamped = std::collections::HashSet::new();
     for &path in paths {
         let Some(evidence) = reader.evidence(path) else {
             readable = false;
@@ -23,6 +24,13 @@ pub(super) fn read(column: &str, paths: &[&str], reader: &mut Reader) -> Option<
             log.add(path, &evidence, &mut errors);
             Ok(())
         } else if evidence.value["expectations"].is_array() {
+            // Two runs can be graded alike, but not at the same instant: that is a copy.
+            if evidence.value["run"]["timestamp"].is_string()
+                && !stamped.insert(evidence.value.to_string())
+            {
+                reader.evidence.remove(path);
+                continue;
+            }
             graded_files.push(path.to_owned());
             grading(path, &evidence).map(|run| graded.push(run))
         } else if evidence.value["cases"][0]["arms"].is_object() {

@@ -8,7 +8,7 @@ use super::{Caveat, History, Record, Version};
 use crate::diagnostic::Diagnostic;
 use crate::fact::{Basis, Depth, Fact, Facts, Miss, Step, Value, counted_label};
 use crate::project::Project;
-use crate::report::RowId;
+use crate::report::{RowId, Unit};
 use crate::text::distinct;
 
 #[derive(Debug)]
@@ -32,6 +32,10 @@ pub struct Cited<'a> {
 fn split(key: &str) -> (&str, Option<&str>, &str) {
     let (first, rest) = key.split_at(key.find('/').unwrap_or(key.len()));
     first.split_once('@').map_or((first, None, rest), |(id, version)| (id, Some(version), rest))
+}
+
+fn skill_of(key: &str) -> Option<&str> {
+    key.split_once("/skill/")?.1.split('/').next()
 }
 
 impl Ledger {
@@ -148,6 +152,16 @@ impl Ledger {
             let tail = tail.unwrap_or_default();
             keys.extend(self.row_keys(&receipt.hash).iter().map(|row| format!("{row}/{tail}")));
         }
+        // So is a count under `tally` and under `rows` or `cases`, whichever the tally is of.
+        if let Basis::Rows(comparison, _) | Basis::Cases(comparison, _) = fact.basis
+            && let Some(label) = counted_label(&fact.key, &fact.value)
+        {
+            let unit = if comparison.plan.unit == Unit::Cases { "cases" } else { "rows" };
+            let twins = ["tally", unit].map(|name| format!("{}/{name}/{label}", comparison.key));
+            if twins.contains(&fact.key) {
+                keys.extend(twins);
+            }
+        }
         // An old version's figure has the caveat only if it is the figure that the caveat is on.
         if version.is_some() && !self.facts.get(&keys[0]).is_ok_and(|now| now.value == fact.value) {
             return Vec::new();
@@ -230,6 +244,7 @@ impl Cited<'_> {
             step(0, format!("v{} superseded it on {}.", next.version, next.date), None)
         }));
         let rest = split(&self.fact.key).2;
+        let mut skills: Vec<&str> = Vec::from_iter(skill_of(rest));
         let tallied =
             counted_label(&self.fact.key, &self.fact.value).zip(rest.rsplit_once("/tally/"));
         if let Some((label, (comparison, _))) = tallied {
@@ -238,17 +253,20 @@ impl Cited<'_> {
                 &format!("{}{comparison}", record.report),
                 true,
             );
-            steps.extend(rows.into_iter().filter(|(_, verdict)| label.includes(*verdict)).map(
-                |(key, verdict)| {
-                    step(0, format!("{}: {}", super::diff::subject(key), verdict.words()), None)
-                },
-            ));
+            for (key, verdict) in rows.into_iter().filter(|(_, verdict)| label.includes(*verdict)) {
+                steps.push(step(
+                    0,
+                    format!("{}: {}", super::diff::subject(key), verdict.words()),
+                    None,
+                ));
+                skills.extend(skill_of(key));
+            }
         }
-        let skill = rest.split_once("/skill/").and_then(|(_, rest)| rest.split('/').next());
-        let receipts =
-            record.snapshot.receipts.iter().filter(|((_, row), _)| {
-                skill.is_none_or(|skill| row.split('/').nth(1) == Some(skill))
-            });
+
+        let receipts = record.snapshot.receipts.iter().filter(|((_, row), _)| {
+            (skills.is_empty() && tallied.is_none())
+                || row.split('/').nth(1).is_some_and(|skill| skills.contains(&skill))
+        });
         steps.extend(receipts.map(|((_, row), sealed)| {
             step(
                 0,

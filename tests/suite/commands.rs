@@ -24,6 +24,9 @@ fn new_scaffolds_a_report_that_passes_strict() {
     }
     project.run("new 003").passes();
     project.run("new 004 old --type value").passes();
+    project.write("receipts/report-006/a.json", project.read("receipts/old/alpha.json"));
+    project.write("receipts/report-006/b.json", project.read("receipts/new/bravo.json"));
+    project.run("new 006").passes();
     project.run("build").passes();
     assert!(project.read("reports/003/index.md").contains("1 regressed"));
     project.run("new 003").cannot_run("usage");

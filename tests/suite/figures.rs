@@ -34,6 +34,17 @@ fn each_aggregate_reads_each_kind_of_file() {
 }
 
 #[test]
+fn a_spreadsheets_habits_do_not_change_a_figure() {
+    let project = with("{ name = 'low', file = 'probe.csv', path = '$[?@.x < 0.5 && @.ok == true]', aggregate = 'count' },
+        { name = 'filled', file = 'probe.csv', path = '$[*].x', aggregate = 'count' }");
+    project.write(
+        "receipts/probe.csv",
+        "#;x;ok\n1;0,3;yes\n# a comment\n2;0,9;yes\n3;0,4;no\n4;;no\n",
+    );
+    project.facts().has("001/figure", &[("low", "1"), ("filled", "3")]);
+}
+
+#[test]
 fn figures_combine_with_each_other_and_with_facts() {
     let project = with(
         r#"{ name = "span", range = ["gap", "both"] },
@@ -59,6 +70,8 @@ fn there_are_no_constants_and_no_silent_gaps() {
         ("file = 'probe.json', path = '$.rows[*].x'", "needs an `aggregate`"),
         ("file = 'probe.json', path = '$.name'", "not a number"),
         ("file = 'probe.json', path = 'rows.x'", "not a JSONPath"),
+        ("file = 'probe.csv', path = '$[?@.z < 5]', aggregate = 'count'", "filters on `z`"),
+        ("file = 'probe.csv', path = '$[?@.y < 5]', aggregate = 'count'", "holds a number"),
         ("file = '../driftpress.toml', path = '$'", "outside the receipts folder"),
     ] {
         let outcome = with(&format!("{{ name = 'a', {figure} }}")).run("check");

@@ -111,6 +111,35 @@ fn empty_economics_claim_nothing() {
 }
 
 #[test]
+fn counts_that_do_not_add_up_and_blank_rows_are_warnings() {
+    for (pointer, value, words) in [
+        ("/run/judge/samples", json!(5), "3 samples, but `run.judge.samples` is 5"),
+        ("/suite/case_count", json!(1), "less than the 2 cases"),
+        ("/results/cases/0/mean", Value::Null, "no `mean`"),
+    ] {
+        let project = with(&judged());
+        project.reseal(FILE, |receipt| *receipt.pointer_mut(pointer).unwrap() = value);
+        project.run("verify").passes().says(words);
+    }
+}
+
+#[test]
+fn a_block_of_the_wrong_type_is_not_an_empty_one() {
+    for pointer in ["/comparison", "/results/aggregates/baseline", "/economics"] {
+        let project = with(&judged());
+        project.reseal(FILE, |receipt| *receipt.pointer_mut(pointer).unwrap() = json!("+0.9"));
+        project.run("verify").fails(&["invalid-receipt"]).says("must be an object");
+    }
+}
+
+#[test]
+fn a_receipt_that_states_no_lift_has_no_verdict_of_its_own() {
+    let project = with(&drawn());
+    project.reseal(FILE, |receipt| receipt["comparison"]["delta"] = Value::Null);
+    project.run("verify --fail-on not-measured").fails(&["failed-verdict"]).says("states no lift");
+}
+
+#[test]
 fn broken_files_get_a_located_error() {
     for (text, place, words) in [
         ("{\n  \"receipt_hash\": \"a\",\n  oops\n}", "3:3", "broken JSON"),

@@ -90,6 +90,34 @@ fn an_incomplete_receipt_is_not_measured() {
     run.cases[1].baseline = Arm(vec![Vec::new()]);
     project.receipt("new/alpha.json", &run);
     project.facts().has("001/tally", &[("improved", "2/7"), ("not-measured", "1/7")]);
+
+    project.edit(REPORT, "rows = 7", "tally = \"cases\"");
+    assert!(project.run("check").passes().about("incomplete-receipt").contains("alpha"));
+    project.edit(REPORT, "tally = \"cases\"", "rule = \"power\"");
+    project.facts().has("001/tally", &[("not-measured", "2/14")]);
+}
+
+#[test]
+fn a_dropped_row_never_hides_a_regression() {
+    let project = alone();
+    project.reseal("receipts/new/delta.json", |receipt| {
+        receipt["results"]["cases"].as_array_mut().unwrap().remove(0);
+        receipt["results"]["aggregates"].take();
+        receipt["comparison"].take();
+        receipt["economics"].take();
+    });
+    project.facts().has("001/skill", &[("delta/verdict", "not-measured")]);
+    project.receipt("new/delta.json", &run_of("delta", "heron-3", &[(0.5, 0.8)]));
+    project.run("check").fails(&["incomparable"]).says("different numbers of cases");
+}
+
+#[test]
+fn a_side_with_several_models_gets_a_caution() {
+    let project = alone();
+    project.receipt("new/alpha.json", &Run { model: "otter-7".to_owned(), ..alpha() });
+    assert!(
+        project.run("check").about("also-moved").contains("not one model, but otter-7 and heron-3")
+    );
 }
 
 #[test]

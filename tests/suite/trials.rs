@@ -89,6 +89,7 @@ fn a_bad_record_is_located() {
         ("a,role-play,baseline,1,no", "twice"),
         ("a,role-play,baseline,2,maybe", "`maybe`"),
         ("a,rehearsal,baseline,2,no", "`rehearsal`"),
+        ("a,role-play,baseline,\"2,no\na,role-play,baseline,3,no", "quote not closed"),
     ] {
         let project = with_log("a.csv", &format!("{HEADER}a,role-play,baseline,1,yes\n{record}\n"));
         project.run("check").fails(&["invalid-evidence"]).at("receipts/log/a.csv:3").says(words);
@@ -100,13 +101,14 @@ fn a_graded_run_passes_only_if_every_expectation_does() {
     let project = Project::new();
     let grade = |run: usize, second: bool, claimed: usize| {
         let expectations = json!([{ "id": 1, "passed": true }, { "id": 2, "passed": second }]);
-        let file =
-            json!({ "expectations": expectations, "summary": { "passed": claimed, "total": 2 } });
+        let file = json!({ "run": { "timestamp": format!("12:0{run}") }, "expectations": expectations, "summary": { "passed": claimed, "total": 2 } });
         project.write(&format!("receipts/own/run-{run}.grading.json"), file.to_string());
     };
     [(1, true, 2), (2, false, 1), (3, true, 2)]
         .into_iter()
         .for_each(|(run, second, n)| grade(run, second, n));
+    project
+        .write("receipts/own/run-1 (copy).json", project.read("receipts/own/run-1.grading.json"));
     project.report("001", "instrument-comparison", "", &["own"]);
     project.facts().has("001", &[("tally/passed", "2/3"), ("expectation/2/failed", "1/3")]);
     grade(2, false, 2);

@@ -115,7 +115,11 @@ fn the_reports_own_text_blocks_an_amendment_and_an_essay_does_not() {
     project.run("amend 001 --note Rerun").fails(&["stale-figure"]).at("reports/001/index.md");
     assert!(!project.has(SECOND));
     project.edit("reports/001/index.md", "has 2", "has 1");
-    project.say("amend 001 --note Rerun").exits(0).says("reports/essays/a.md:4:17");
+    project.run("amend 001 --note 'Now 5 regressed.'").fails(&["figure-mismatch"]).at("--note");
+    project
+        .say("amend 001 --note 'Was 2 regressed, now 1 regressed.'")
+        .exits(0)
+        .says("reports/essays/a.md:4:17");
 }
 
 #[test]
@@ -202,6 +206,9 @@ fn a_caveat_follows_its_fact_everywhere() {
     }
     assert!(!project.read("site/skills/bravo/index.html").contains("Rests on one answer."));
     project.say("explain 001/skill/alpha/verdict").says("Rests on one answer.");
+    project.say("explain 002/skill/alpha/new/lift").says("Rests on one answer.");
+    project.run("amend 001 --note 'A close call.' --caveat 001/tally/mixed").passes();
+    project.say("explain 001/rows/mixed").says("A close call.");
 }
 
 #[test]
