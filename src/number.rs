@@ -59,13 +59,13 @@ pub fn correlation(pairs: &[(f64, f64)]) -> Option<f64> {
 /// `x` to a fixed number of places, as JavaScript's `toFixed` gives it: an exact binary tie goes
 /// away from zero, where Rust's formatter goes to the even digit.
 pub fn fixed(x: f64, places: u8) -> String {
-    let digits = ryu_js::Buffer::new().format_to_fixed(x.abs(), places).to_owned();
-    if x < 0.0 { format!("−{digits}") } else { digits }
+    [if x < 0.0 { "−" } else { "" }, ryu_js::Buffer::new().format_to_fixed(x.abs(), places)]
+        .concat()
 }
 
 /// Like [`fixed`], but always with the sign of the unrounded value.
 pub fn signed(x: f64, places: u8) -> String {
-    if x < 0.0 { fixed(x, places) } else { format!("+{}", fixed(x, places)) }
+    if x < 0.0 { fixed(x, places) } else { ["+", &fixed(x, places)].concat() }
 }
 
 /// A string of digits with a comma between thousands.

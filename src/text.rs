@@ -70,11 +70,14 @@ pub fn capitalized(text: &str) -> String {
 
 /// The items in their first order, each once.
 pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = foldhash::HashSet::default();
     items.into_iter().filter(|item| seen.insert(item.clone())).collect()
 }
 
 pub fn escape_html(text: &str) -> String {
+    if !text.bytes().any(|byte| b"&<>\"".contains(&byte)) {
+        return text.to_owned();
+    }
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 

@@ -1,13 +1,15 @@
 //! Checks that every link inside the site leads somewhere.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use foldhash::{HashMap, HashSet};
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
+use memchr::memmem::Finder;
 use regex::bytes::Regex;
 
 use super::Site;
+use super::chart::Canvas;
 use super::embed::Embed;
 use super::plan::address_of;
 use crate::diagnostic::{Code, Diagnostic};
@@ -28,10 +30,24 @@ pub struct PageLinks {
 /// They are a small part of a page, and tokenizing all of it would take a quarter of a build.
 static CANDIDATES: LazyLock<Regex> = LazyLock::new(|| {
     let inside = r#"(?:[^<>"']|"[^"]*"|'[^']*')*"#;
-    let tag = format!(r"<[a-z]{inside}(?:id|name|href|src)\s*={inside}>");
+    let tag = format!(r"<(?:[a-z]{inside}(?:id|href|src)|a\s{inside}name)\s*={inside}>");
     let text = "<!--.*?-->|<script.*?</script>|<style.*?</style>|<textarea.*?</textarea>";
     Regex::new(&format!("(?is-u){text}|{tag}")).expect("valid")
 });
+
+/// Charts are half of a page's bytes, and have neither ids nor links.
+fn without_charts(mut html: &[u8]) -> Vec<u8> {
+    let (opening, closing) = (Finder::new(Canvas::OPENING), Finder::new("</svg>"));
+    let mut kept = Vec::with_capacity(html.len());
+    while let Some(start) = opening.find(html)
+        && let Some(length) = closing.find(&html[start..])
+    {
+        kept.extend_from_slice(&html[..start]);
+        html = &html[start + length..];
+    }
+    kept.extend_from_slice(html);
+    kept
+}
 
 /// Calls `found` with each id and each link, and whether it is an id.
 fn attributes(html: &[u8], mut found: impl FnMut(bool, &str)) {
@@ -56,16 +72,28 @@ fn attributes(html: &[u8], mut found: impl FnMut(bool, &str)) {
         None
     });
     emitter.naively_switch_states(true);
-    let candidates: Vec<&[u8]> = CANDIDATES.find_iter(html).map(|tag| tag.as_bytes()).collect();
+    let html = without_charts(html);
+    let candidates: Vec<&[u8]> = CANDIDATES.find_iter(&html).map(|tag| tag.as_bytes()).collect();
     Tokenizer::new_with_emitter(&candidates.concat(), emitter).for_each(drop);
 }
 
 impl PageLinks {
     pub fn of(site: &Site, file: &str, html: &[u8]) -> Self {
-        let mut links = Self::default();
+        let (mut links, root) = (Self::default(), "../".repeat(file.matches('/').count()));
         attributes(html, |is_id, value| {
             if is_id {
                 links.ids.insert(value.into());
+                return;
+            }
+            // Nearly every link is the way up to the root and then an address just as it is planned.
+            let (address, anchor) = value.split_once('#').unwrap_or((value, ""));
+            let address = address
+                .strip_prefix(&root)
+                .filter(|_| !root.is_empty() && !value.contains(['%', '?']));
+            if let Some(place) = address.and_then(|address| site.plan.place(address)) {
+                links
+                    .anchors
+                    .extend((!matches!(anchor, "" | "top")).then(|| (place, anchor.to_owned())));
                 return;
             }
             // A browser takes a leading slash from the host's root, which under a sub-path is not the site's.
@@ -93,7 +121,7 @@ impl PageLinks {
 
 /// The broken links of the rendered pages, each once. `pages` follows the plan's order.
 pub fn check_rendered(site: &Site, pages: &[Option<Box<PageLinks>>]) -> Vec<Diagnostic> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let mut errors = Vec::new();
     for ((file, _), links) in site.plan.files.iter().zip(pages) {
         let Some(links) = links else { continue };
@@ -122,7 +150,7 @@ pub fn check_rendered(site: &Site, pages: &[Option<Box<PageLinks>>]) -> Vec<Diag
 /// Checks the links and embeds that authors wrote, where they wrote them. Renders a page only to
 /// look for an anchor in it.
 pub fn check_authored(site: &Site, look_for_anchors: bool) -> Vec<Diagnostic> {
-    let mut ids: HashMap<usize, Option<PageLinks>> = HashMap::new();
+    let mut ids: HashMap<usize, Option<PageLinks>> = HashMap::default();
     let mut errors = Vec::new();
     for document in site.documents.iter().filter(|document| document.record.is_none()) {
         let page = document.page();

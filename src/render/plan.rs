@@ -1,7 +1,8 @@
 //! Every file of the site, known before any is rendered.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::usage::Usages;
 use super::view::index::Pager;
@@ -70,7 +71,7 @@ pub struct Plan<'a> {
 /// The file that serves an address.
 pub fn file_of(address: &str) -> String {
     if address.is_empty() || address.ends_with('/') {
-        format!("{address}index.html")
+        [address, "index.html"].concat()
     } else {
         address.to_owned()
     }

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::canvas::{Align, Axis, Canvas, Ink};
+use super::canvas::{Axis, Canvas};
+use super::mark::{Align, Ink};
 use crate::number::{fixed, signed};
 use crate::reading::{CaseReading, Contrast, Label};
 use crate::receipt::{Arm, Mode, Spread};
@@ -101,10 +102,10 @@ impl Strip {
         ];
         let shown = bands.map(|band| {
             band.map_or("not measured".to_owned(), |band| {
-                format!("{} ± {}", fixed(band.mean, 3), fixed(band.sd, 3))
+                [fixed(band.mean, 3), fixed(band.sd, 3)].join(" ± ")
             })
         });
-        let alt = format!("{} {}, {} {}", names[0], shown[0], names[1], shown[1]);
+        let alt = [names[0], " ", &shown[0], ", ", names[1], " ", &shown[1]].concat();
         let svg = Canvas::draw(axis.range(), HEIGHT, Some(&alt), |canvas| {
             if let Some(from) = bands[0].filter(|_| result.delta.is_some()) {
                 canvas.bar(
@@ -145,7 +146,7 @@ impl Strip {
 }
 
 fn lane(
-    canvas: &Canvas,
+    canvas: &mut Canvas,
     axis: Axis,
     arm: Option<&Arm>,
     y: i32,

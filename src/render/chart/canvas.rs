@@ -1,172 +1,65 @@
-//! Draws with plotters, and makes the result fit a page.
-//!
-//! Plotters' SVG has a fixed width and fixed colours. Here its horizontal coordinates become
-//! percentages, so that a chart fills any width while dots stay round and text stays its size, and
-//! its colours become classes, so that the style sheet can theme them.
+//! A chart's coordinates, and its axes.
 
 use std::ops::Range;
 
+use plotters::coord::CoordTranslate;
 use plotters::coord::types::{RangedCoordf64, RangedCoordi32};
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::prelude::Cartesian2d;
 
+use super::mark::{Align, Ink, Place, Shape, WIDTH};
 use crate::text::escape_html;
-
-/// Tenths of a percent.
-const WIDTH: i32 = 1000;
-
-named! {
-    /// What a mark is. The names are classes in the style sheet.
-    pub enum Ink {
-        Floor = "f",
-        BandFrom = "ba",
-        BandTo = "bb",
-        MeanFrom = "ma",
-        MeanTo = "mb",
-        DotFrom = "da",
-        DotTo = "db",
-        Ring = "z",
-        Gap = "g",
-        SmallGap = "s",
-        Lost = "l",
-        Axis = "x",
-        Grid = "r",
-        Text = "t",
-        Hollow = "h",
-    }
-}
-
-impl Ink {
-    /// A colour that only stands for the ink.
-    fn color(self) -> RGBColor {
-        RGBColor(0, 0, self as u8)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Align {
-    Start,
-    Middle,
-    End,
-}
 
 /// A place: a value along the axis, and pixels from the top.
 pub type Point = (f64, i32);
 
-pub struct Canvas<'a> {
-    area: DrawingArea<SVGBackend<'a>, Cartesian2d<RangedCoordf64, RangedCoordi32>>,
+pub struct Canvas {
+    coordinates: Cartesian2d<RangedCoordf64, RangedCoordi32>,
+    svg: String,
 }
 
-/// Drawing into a string cannot fail, so the results of drawing are dropped.
-impl Canvas<'_> {
+impl Canvas {
     /// The inline SVG of whatever `paint` draws. Without a text alternative, it is decoration.
     pub fn draw(
         axis: Range<f64>,
         height: i32,
         alt: Option<&str>,
-        paint: impl FnOnce(&Canvas),
+        paint: impl FnOnce(&mut Self),
     ) -> String {
-        let mut svg = String::with_capacity(2048);
-        let root = SVGBackend::with_string(&mut svg, (WIDTH as u32 + 1, height as u32 + 1))
-            .into_drawing_area();
-        let area = root.apply_coord_spec(Cartesian2d::new(axis, 0..height, (0..WIDTH, 0..height)));
-        paint(&Canvas { area });
-        drop(root);
-        fit(&svg, height, alt)
-    }
-
-    pub fn line(&self, ink: Ink, from: Point, to: Point) {
-        let [from, to] = [from, to].map(|point| self.area.map_coordinate(&point));
-        self.area.use_screen_coord().draw(&Line { ends: [from, to], ink }).ok();
-    }
-
-    pub fn bar(&self, ink: Ink, corner: Point, opposite: Point) {
-        self.area.draw(&Rectangle::new([corner, opposite], ink.color().filled())).ok();
-    }
-
-    pub fn dot(&self, ink: Ink, centre: Point, radius: u32) {
-        self.area.draw(&Circle::new(centre, radius, ink.color().filled())).ok();
-    }
-
-    pub fn text(&self, text: &str, at: Point, align: Align) {
-        let side = match align {
-            Align::Start => HPos::Left,
-            Align::Middle => HPos::Center,
-            Align::End => HPos::Right,
-        };
-        let style = ("sans-serif", 12)
-            .into_font()
-            .color(&Ink::Text.color())
-            .pos(Pos::new(side, VPos::Center));
-        self.area.draw(&Text::new(text, at, style)).ok();
-    }
-}
-
-/// A `<line>`. Plotters' own path element gives a `<polyline>`, whose points cannot be percentages.
-struct Line {
-    ends: [(i32, i32); 2],
-    ink: Ink,
-}
-
-impl<'a> plotters::element::PointCollection<'a, (i32, i32)> for &'a Line {
-    type Point = &'a (i32, i32);
-    type IntoIter = &'a [(i32, i32)];
-
-    fn point_iter(self) -> Self::IntoIter {
-        &self.ends
-    }
-}
-
-impl<B: DrawingBackend> plotters::element::Drawable<B> for Line {
-    fn draw<I: Iterator<Item = (i32, i32)>>(
-        &self,
-        mut ends: I,
-        backend: &mut B,
-        _: (u32, u32),
-    ) -> Result<(), plotters_backend::DrawingErrorKind<B::ErrorType>> {
-        ends.next().zip(ends.next()).map_or(Ok(()), |(from, to)| {
-            backend.draw_line(from, to, &self.ink.color().stroke_width(1))
-        })
-    }
-}
-
-/// Rewrites plotters' output, which has one tag or one text on each line.
-fn fit(svg: &str, height: i32, alt: Option<&str>) -> String {
-    let mut out = String::with_capacity(svg.len() / 2);
-    out.push_str(&format!("<svg width=\"100%\" height=\"{height}\" "));
-    match alt {
-        Some(alt) => out.extend(["role=\"img\" aria-label=\"", &escape_html(alt), "\">"]),
-        None => out.push_str("aria-hidden=\"true\">"),
-    }
-    for line in svg.lines().skip(1) {
-        let Some((tag, mut rest)) = line.split_once(' ').filter(|_| line.starts_with('<')) else {
-            out.push_str(line);
-            continue;
-        };
-        out.push_str(tag);
-        while let Some(quote) = rest.bytes().position(|byte| byte == b'"') {
-            let (name, after) = (rest[..quote].trim_start(), &rest[quote + 1..]);
-            let length = after.bytes().position(|byte| byte == b'"').unwrap_or(after.len());
-            let value = &after[..length];
-            rest = after.get(length + 1..).unwrap_or_default();
-            match name {
-                "x=" | "x1=" | "x2=" | "cx=" | "width=" => {
-                    let (whole, tenth) = value.split_at(length.saturating_sub(1));
-                    out.extend([" ", name, "\"", whole, ".", tenth, "%\""]);
-                }
-                "fill=" | "stroke=" => {
-                    let ink = value
-                        .strip_prefix('#')
-                        .and_then(|hex| Ink::ALL.get(usize::from_str_radix(hex, 16).ok()?));
-                    ink.into_iter().for_each(|ink| out.extend([" class=\"", ink.name(), "\""]));
-                }
-                "opacity=" | "stroke-width=" | "font-family=" | "font-size=" => {}
-                _ => out.extend([" ", name, "\"", value, "\""]),
-            }
+        let mut svg = String::with_capacity(1280);
+        svg.extend([Self::OPENING, "height=\"", &height.to_string(), "\" "]);
+        match alt {
+            Some(alt) => svg.extend(["role=\"img\" aria-label=\"", &escape_html(alt), "\">"]),
+            None => svg.push_str("aria-hidden=\"true\">"),
         }
-        out.push_str(rest);
+        let coordinates = Cartesian2d::new(axis, 0..height, (0..WIDTH, 0..height));
+        let mut canvas = Self { coordinates, svg };
+        paint(&mut canvas);
+        canvas.svg + "</svg>"
     }
-    out
+
+    /// How every chart starts, and no SVG of an author's.
+    pub const OPENING: &str = "<svg class=\"dp\" width=\"100%\" ";
+
+    fn place(&self, point: Point) -> Place {
+        let (x, y) = self.coordinates.translate(&point);
+        (x.clamp(0, WIDTH), y)
+    }
+
+    pub fn line(&mut self, ink: Ink, from: Point, to: Point) {
+        Shape::Line(self.place(from), self.place(to)).add_to(&mut self.svg, ink);
+    }
+
+    pub fn bar(&mut self, ink: Ink, upper_left: Point, lower_right: Point) {
+        Shape::Bar(self.place(upper_left), self.place(lower_right)).add_to(&mut self.svg, ink);
+    }
+
+    pub fn dot(&mut self, ink: Ink, centre: Point, radius: u32) {
+        Shape::Dot(self.place(centre), radius).add_to(&mut self.svg, ink);
+    }
+
+    pub fn text(&mut self, text: &str, at: Point, align: Align) {
+        Shape::Text(self.place(at), align, text.into()).add_to(&mut self.svg, Ink::Text);
+    }
 }
 
 /// An axis from one round value to another.
@@ -212,7 +105,7 @@ impl Axis {
     }
 
     /// Draws the ticks' labels at `y`, the outer ones turned inward so that none is clipped.
-    pub fn label(self, canvas: &Canvas, y: i32, show: impl Fn(f64) -> String) {
+    pub fn label(self, canvas: &mut Canvas, y: i32, show: impl Fn(f64) -> String) {
         for (place, tick) in (0..).zip(self.ticks()) {
             let align = if place == 0 {
                 Align::Start

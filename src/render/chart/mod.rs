@@ -2,7 +2,9 @@
 
 mod bands;
 mod canvas;
+mod mark;
 mod scatter;
 
 pub use bands::{BandChart, Drawn};
+pub use canvas::Canvas;
 pub use scatter::Scatter;

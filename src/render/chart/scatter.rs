@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::canvas::{Align, Axis, Canvas, Ink};
+use super::canvas::{Axis, Canvas};
+use super::mark::{Align, Ink};
 use crate::fact::Kind;
 use crate::number::{fixed, grouped, signed};
 use crate::reading::Label;

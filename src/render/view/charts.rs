@@ -66,7 +66,7 @@ pub fn band_text(arm: Option<&Arm>) -> String {
 pub fn numbers(values: &[f64]) -> String {
     let mut buffer = ryu_js::Buffer::new();
     values.iter().fold(
-        String::new(),
+        String::with_capacity(values.len() * 5),
         |text, value| if text.is_empty() { text } else { text + " " } + buffer.format(*value),
     )
 }

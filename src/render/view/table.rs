@@ -1,7 +1,6 @@
 //! Tables, whose every cell is a fact.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::{Verdict, caveat_notes, receipt_url};
