@@ -138,14 +138,16 @@ mod tests {
         ](fig:site/reports)|](fig:none \"a\")|<a href=|<b data-fig=\"site/skills\">|</b>|<noscript>|>|\
         &nbsp;|&#50;|`|*|~~|\n|\n\n|\r|\n# |\n> |\n- |+++\ntitle = \"|\"\n+++\n|\\|twenty|July |v1.0|run ";
 
+    fn piece() -> impl Strategy<Value = String> {
+        let pieces: Vec<_> = PIECES.split('|').map(String::from).collect();
+        prop_oneof![3 => prop::sample::select(pieces), 1 => any::<char>().prop_map(String::from)]
+    }
+
     proptest! {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn spans_are_valid_on_any_text(pieces in prop::collection::vec(
-            prop_oneof![3 => prop::sample::select(Vec::from_iter(PIECES.split('|').map(String::from))), 1 => any::<char>().prop_map(String::from)],
-            0..40,
-        )) {
+        fn spans_are_valid_on_any_text(pieces in prop::collection::vec(piece(), 0..40)) {
             super::prose(pieces.concat().as_bytes());
         }
 

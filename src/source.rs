@@ -31,6 +31,8 @@ pub struct Source {
     pub text: String,
     encoding: Encoding,
     marked: bool,
+    /// Whether its lines end in a bare CR, which `text` has as LF.
+    bare_returns: bool,
     index: OnceLock<Index>,
 }
 
@@ -43,7 +45,15 @@ struct Index {
 impl Source {
     pub fn new(name: FileName, text: impl Into<String>) -> Self {
         let (path, index) = (PathBuf::new(), OnceLock::new());
-        Self { name, path, text: text.into(), encoding: Encoding::Utf8, marked: false, index }
+        Self {
+            name,
+            path,
+            text: text.into(),
+            encoding: Encoding::Utf8,
+            marked: false,
+            bare_returns: false,
+            index,
+        }
     }
 
     /// Reads a file. `code` is what to call one that is not text.
@@ -92,12 +102,17 @@ impl Source {
                 .at(&name)
                 .help("run `git lfs pull`"));
         }
-        Ok(Self { encoding, marked, ..Self::new(name, text) })
+        let bare_returns = !text.contains('\n') && text.contains('\r');
+        if bare_returns {
+            text = text.replace('\r', "\n");
+        }
+        Ok(Self { encoding, marked, bare_returns, ..Self::new(name, text) })
     }
 
     /// `text` in this file's own encoding.
     pub fn encode(&self, text: &str) -> Vec<u8> {
         let text = format!("{}{text}", if self.marked { "\u{feff}" } else { "" });
+        let text = if self.bare_returns { text.replace('\n', "\r") } else { text };
         match self.encoding {
             Encoding::Utf8 => text.into_bytes(),
             Encoding::Utf16 { big_endian } => {

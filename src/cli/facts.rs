@@ -80,7 +80,10 @@ pub fn explain(key: &str, session: &Session, outcome: &mut Outcome) -> Result<()
     });
     paragraphs.extend(lines.reduce(|all, line| all + "\n" + &line));
     outcome.text = paragraphs.join("\n\n") + "\n";
-    outcome.put("derivation", serde_json::json!({ "key": fact.key, "about": fact.about, "rules": fact.rules(), "steps": steps }));
+    let derivation = serde_json::json!({
+        "key": fact.key, "about": fact.about, "rules": fact.rules(), "steps": steps,
+    });
+    outcome.put("derivation", derivation);
     put_facts(&[cited], ledger, outcome);
     Ok(())
 }

@@ -246,7 +246,9 @@ impl Outline {
                 let [input, output, cost, wall] =
                     [calls.input_tokens, calls.output_tokens, calls.cost, calls.median_ms]
                         .map(|x| x.map_or("?".to_owned(), |x| x.to_string()));
-                self.line(1, format!("{}: {} averaging {input} tokens in, {output} out and ${cost}; median {wall} ms", mode.words(), counted(calls.count, "call")));
+                let calls = format!("{}: {}", mode.words(), counted(calls.count, "call"));
+                let averages = format!("{input} tokens in, {output} out and ${cost}");
+                self.line(1, format!("{calls} averaging {averages}; median {wall} ms"));
             }
             return;
         }

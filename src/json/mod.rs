@@ -57,6 +57,7 @@ impl<'a> Json<'a> {
             }
             let cause = match cause {
                 _ if text.trim().is_empty() => "the file is empty",
+                _ if text.starts_with("```") => "it starts with a Markdown code fence",
                 _ if error.is_eof() => "the text stops short of its end",
                 _ if text
                     .get(span.start - part.start..)

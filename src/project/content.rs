@@ -11,6 +11,9 @@ use crate::files::extension;
 use crate::source::Source;
 use crate::text::segment;
 
+const PLACES: &str =
+    "use reports/<id>/index.md, reports/essays/<slug>.md or reports/pages/<slug>.md";
+
 /// The words that structure keys and addresses.
 const RESERVED: [&str; 25] = [
     "r", "site", "none", "tally", "skill", "case", "cases", "rows", "runs", "column", "figure",
@@ -70,11 +73,16 @@ impl Content {
             }
             match path.split('/').collect::<Vec<_>>()[..] {
                 [.., "README.md"] => {}
-                [id, "published", file] => content.published.entry(id.to_owned()).or_default().push(file.to_owned()),
+                [id, "published", file] => {
+                    content.published.entry(id.to_owned()).or_default().push(file.to_owned())
+                }
                 _ if markdown => diagnostics.push(
-                    Diagnostic::error(Code::InvalidPage, "this file is in no place that makes a page")
-                        .at(&folder.name.join(path))
-                        .help("use reports/<id>/index.md, reports/essays/<slug>.md or reports/pages/<slug>.md"),
+                    Diagnostic::error(
+                        Code::InvalidPage,
+                        "this file is in no place that makes a page",
+                    )
+                    .at(&folder.name.join(path))
+                    .help(PLACES),
                 ),
                 [_, _, ..] => content.assets.push(path.clone()),
                 _ => {}

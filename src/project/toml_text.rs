@@ -15,10 +15,8 @@ pub fn parse<T: DeserializeOwned>(
     part: Range<usize>,
     code: Code,
 ) -> Result<T, Diagnostic> {
-    let mut text = " ".repeat(part.start) + &source.text[part.clone()];
-    if !text.contains('\n') {
-        text = text.replace('\r', "\n");
-    }
+    let text = " ".repeat(part.start) + &source.text[part.clone()];
+
     toml::from_str(&text).map_err(|error| {
         let span =
             error.span().filter(|span| span.start >= part.start).unwrap_or(part.start..part.start);
@@ -44,6 +42,10 @@ pub fn parse<T: DeserializeOwned>(
             _ if line.contains(['“', '”', '‘', '’']) => {
                 error(message.to_owned()).help("TOML needs straight quotes")
             }
+            _ if line.contains('\u{a0}') => {
+                error(message.to_owned()).help("this line has a no-break space")
+            }
+            _ if line.starts_with("```") => error("this is a Markdown code fence".to_owned()),
             _ if line.contains(':') && !line.contains('=') => {
                 error(message.to_owned()).help("this is TOML: write `name = \"value\"`")
             }

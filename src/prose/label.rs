@@ -12,7 +12,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Value, counted_label};
 use crate::reading::Label;
 
-/// Labels that are also everyday words. After a link, one of these is a label only in a report that has it.
+/// Labels that are also everyday words. After a link, one of these is a label only in a report
+/// that has it.
 const EVERYDAY: [Label; 8] = [
     Label::Passed,
     Label::Failed,

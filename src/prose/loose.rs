@@ -7,6 +7,8 @@ use super::{Format, agree};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::fact::{Value, counted_label};
 
+const NOT_OURS: &str =
+    "for someone else's report, link to it or write [Report N](fig:none \"whose it is\")";
 const SUGGESTED: usize = 3;
 
 fn how_to_cite(written: &str, format: Format) -> String {
@@ -37,7 +39,7 @@ impl Pass<'_> {
                         at..at + 1,
                         format!("there is no report {id}"),
                     );
-                    self.report(error.help("for someone else's report, link to it or write [Report 12](fig:none \"whose it is\")"));
+                    self.report(error.help(NOT_OURS));
                 }
                 (Kind::Number(numeral), Use::Sourced(link))
                     if numeral.is_figure() && attributed != Some(link) =>

@@ -81,6 +81,10 @@ impl Badge {
 
     /// A shields.io endpoint.
     pub fn json(&self) -> String {
-        serde_json::json!({ "schemaVersion": 1, "label": self.label, "message": self.message, "color": self.color }).to_string() + "\n"
+        let Self { label, message, color, .. } = self;
+        let endpoint = serde_json::json!({
+            "schemaVersion": 1, "label": label, "message": message, "color": color,
+        });
+        format!("{endpoint}\n")
     }
 }

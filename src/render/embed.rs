@@ -1,4 +1,4 @@
-//! Charts and tables that an author places in prose: `![caption](chart:KEY)` and `![caption](table:KEY)`.
+//! Charts and tables that an author places in prose, as images of `chart:KEY` or `table:KEY`.
 
 use std::sync::Arc;
 

@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use globset::GlobBuilder;
 use toml::Spanned;
 
-use super::{Reader, all, trial_files};
+use super::{Reader, all, glob, trial_files};
 use crate::diagnostic::Code;
-use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType, Several};
+use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType};
 use crate::reading::Scenario;
 use crate::receipt::{Held, Receipt};
 use crate::text::{distinct, listed};
@@ -37,7 +36,7 @@ impl Column {
         reader: &mut Reader,
     ) -> Option<Self> {
         let name = spec.name.get_ref().as_str();
-        let globs = matches(&spec.files, reader)?;
+        let globs = glob::matches(&spec.files, reader)?;
         let is_receipt = |file: &&(String, Held)| matches!(file.1, Held::Receipt(_));
         let mut column = Self {
             name: name.into(),
@@ -116,46 +115,4 @@ fn may_hold_trials(report: &ReportSpec) -> bool {
 
 fn run_of(path: &str) -> Option<u32> {
     path.rsplit('/').skip(1).find_map(|folder| folder.strip_prefix("run-")?.parse().ok())
-}
-
-/// The files that each glob matches. Nothing if one matches no file, or a faulty one.
-pub(super) fn matches<'a>(
-    globs: &Spanned<Several>,
-    reader: &mut Reader<'a>,
-) -> Option<Vec<Vec<&'a (String, Held)>>> {
-    let (archive, span) = (reader.archive, globs.span());
-    if globs.get_ref().as_slice().is_empty() {
-        return reader.fail(reader.invalid(span, "this list names no file"));
-    }
-    all(globs.get_ref().as_slice().iter().map(|typed| {
-        let glob = typed.replace('\\', "/");
-        let glob = glob.trim_start_matches("./");
-        if glob.starts_with('/') || glob.split('/').any(|part| part == "..") {
-            return reader.fail(reader.invalid(span.clone(), format!("`{typed}` leads outside the receipts folder")));
-        }
-        let files: Vec<_> = match select(glob, archive.files_under(glob.split(['*', '?', '[', '{']).next().unwrap_or_default())) {
-            Ok(files) => files,
-            Err(error) => return reader.fail(reader.invalid(span.clone(), format!("`{typed}` is not a glob: {}", error.kind()))),
-        };
-        if files.is_empty() {
-            let error = reader.source.error(Code::NoMatch, span.clone(), format!("`{typed}` matches no file in {}", archive.name));
-            return reader.fail(if glob.contains("-draft/") {
-                error.help("folders named *-draft are read only with --drafts")
-            } else if archive.files_under("").is_empty() {
-                error.help("that folder is empty or missing; name another with --receipts DIR")
-            } else {
-                error.note("globs start below the receipts folder; `*` does not cross a `/`, and `**` does")
-            });
-        }
-        (!files.iter().any(|(_, held)| matches!(held, Held::Faulty))).then_some(files)
-    }))
-}
-
-fn select<'a>(
-    glob: &str,
-    files: &'a [(String, Held)],
-) -> Result<Vec<&'a (String, Held)>, globset::Error> {
-    let mut set = globset::GlobSetBuilder::new();
-    let set = set.add(GlobBuilder::new(glob).literal_separator(true).build()?).build()?;
-    Ok(files.iter().filter(|(path, _)| set.is_match(path)).collect())
 }

@@ -10,7 +10,7 @@ use serde_json_path::JsonPath;
 use toml::Spanned;
 
 use super::evidence::Evidence;
-use super::{Reader, all, column};
+use super::{Reader, all, glob};
 use crate::number;
 use crate::project::spec::{Aggregate, FigureSpec, FigureUnit, Several};
 use crate::text::{counted, distinct};
@@ -70,7 +70,8 @@ impl Figure {
                 operands.span(),
             ),
             _ => {
-                let message = "a figure needs either `files` and `path`, or one of `sum`, `difference`, `ratio` and `range`";
+                let message = "a figure needs either `files` and `path`, or one of `sum`, \
+                               `difference`, `ratio` and `range`";
                 return reader.fail(reader.invalid(spec.name.span(), message));
             }
         };
@@ -100,9 +101,8 @@ fn select(
         Ok(query) => query,
         Err(message) => return reader.fail(reader.invalid(path.span(), message)),
     };
-    let files = distinct(
-        column::matches(globs, reader)?.into_iter().flatten().map(|(path, _)| path.clone()),
-    );
+    let files =
+        distinct(glob::matches(globs, reader)?.into_iter().flatten().map(|(path, _)| path.clone()));
     let documents = all(files.iter().map(|file| reader.evidence(file)))?;
     let values = documents.iter().flat_map(|document| query.query(&document.value).all());
     let selected: Vec<&Value> =

@@ -6,6 +6,7 @@ mod comparison;
 mod evidence;
 mod figure;
 mod fragile;
+mod glob;
 mod pairing;
 mod plan;
 mod spreadsheet;

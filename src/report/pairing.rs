@@ -7,6 +7,9 @@ use super::{Column, Entry, Plan, Reader, all};
 use crate::diagnostic::Code;
 use crate::text::segment;
 
+const NO_PARTNER: &str =
+    "restore the missing receipt, or narrow the globs so that the row is in no column";
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RowId {
     pub skill: String,
@@ -81,16 +84,20 @@ pub(super) fn rows<'a>(
         .flat_map(|(index, single)| index.keys().filter(|id| !*single || !repeated.contains(id)))
         .collect();
     all(ids.into_iter().map(|id| {
-        let found: Vec<_> =
-            indexes.iter().zip(&single).map(|(index, single)| if *single { index.get(&id.series()) } else { index.get(id) }).collect();
+        let found: Vec<_> = indexes
+            .iter()
+            .zip(&single)
+            .map(|(index, single)| if *single { index.get(&id.series()) } else { index.get(id) })
+            .collect();
         let members = found.iter().zip(&chosen).map(|(member, column)| {
             member.copied().or_else(|| {
                 let message = format!("{id} has no partner in column `{}`", column.name);
-                let mut error = reader.source.error(Code::Incomparable, column.span.clone(), message);
+                let mut error =
+                    reader.source.error(Code::Incomparable, column.span.clone(), message);
                 for (other, entry) in found.iter().flatten() {
                     error = error.note(format!("column `{}` has {}", other.name, entry.path));
                 }
-                reader.fail(error.help("restore the missing receipt, or narrow the globs so that the row is in no column"))
+                reader.fail(error.help(NO_PARTNER))
             })
         });
         Some((id.clone(), all(members)?))

@@ -57,11 +57,12 @@ pub(super) fn table(source: &Source) -> Result<Vec<(usize, Value)>, Diagnostic> 
         rows.filter(|record| record.iter().ne(&header) && !record[0].starts_with("# ")).collect();
     let rows = rows.iter().map(|record| {
         // A quote that is never closed makes one cell of the rows after it.
-let is_row = |line: &str| line.matches(char::from(delimiter)).count() + 2 >= header.len().max(3);
-if record.iter().any(|cell| cell.split(['\n', '\r']).skip(1).any(is_row)) {
-return Err(fault(record, "a cell of this row runs on into what looks like the next row: is a quote not closed?"));
-}
-let named = |place| header.get(place).is_some_and(|name| !name.is_empty());
+        let is_row =
+            |line: &str| line.matches(char::from(delimiter)).count() + 2 >= header.len().max(3);
+        if record.iter().any(|cell| cell.split(['\n', '\r']).skip(1).any(is_row)) {
+            return Err(fault(record, "a cell runs on into the next row: is a quote not closed?"));
+        }
+        let named = |place| header.get(place).is_some_and(|name| !name.is_empty());
         // Data-frame libraries write a first column of row numbers, with no name.
         if record.iter().enumerate().skip(1).any(|(place, cell)| !cell.is_empty() && !named(place))
         {
@@ -70,7 +71,10 @@ let named = |place| header.get(place).is_some_and(|name| !name.is_empty());
         let cells = header.iter().zip(record).filter(|(name, _)| !name.is_empty());
         Ok((
             offset(record),
-            cells.map(|(name, text)| (name.to_owned(), cell(text, delimiter))).collect::<Map<_, _>>().into(),
+            cells
+                .map(|(name, text)| (name.to_owned(), cell(text, delimiter)))
+                .collect::<Map<_, _>>()
+                .into(),
         ))
     });
     rows.collect()

@@ -52,6 +52,37 @@ fn pending(version: &Version) -> String {
     format!(".v{version}.tsv.pending")
 }
 
+fn tampered(folder: &Folder, file: &str, message: String) -> Diagnostic {
+    Diagnostic::error(CODE, message).at(&folder.name.join(file)).help(RESTORE)
+}
+
+/// One version's record, and the text that it was sealed with.
+fn read_version(
+    folder: &Folder,
+    files: &[String],
+    id: &str,
+    version: &Version,
+) -> Result<(Record, Source), Diagnostic> {
+    let [record_file, text_file] = ["tsv", "md"].map(|extension| format!("v{version}.{extension}"));
+    let read = |file: &String| {
+        if !files.contains(file) {
+            let message = format!("v{version} of report {id} was published, but {file} is gone");
+            return Err(tampered(folder, file, message));
+        }
+        Source::read(&folder.path.join(file), folder.name.join(file), CODE)
+    };
+    let (record, text) = (Record::parse(&read(&record_file)?)?, read(&text_file)?);
+    if (record.report.as_str(), &record.version) != (id, version) {
+        let Record { report, version, .. } = record;
+        let message = format!("this is the record of report {report} v{version}, renamed");
+        return Err(tampered(folder, &record_file, message));
+    }
+    if text_hash(&text.text) != record.text_hash {
+        return Err(tampered(folder, &text_file, "this published text has been edited".to_owned()));
+    }
+    Ok((record, text))
+}
+
 impl History {
     /// Reads the `files` of a report's `published/` folder. Nothing if the chain is not whole.
     pub fn load(
@@ -67,48 +98,43 @@ impl History {
         let versions: BTreeSet<Version> = files.iter().filter_map(version).collect();
         let (mut history, mut found) = (Self::default(), Vec::new());
         for version in &versions {
-            let [record_file, text_file] =
-                ["tsv", "md"].map(|extension| format!("v{version}.{extension}"));
-            if !files.contains(&record_file) && folder.path.join(pending(version)).exists() {
+            let unfinished = !files.contains(&format!("v{version}.tsv"))
+                && folder.path.join(pending(version)).exists();
+            if unfinished {
                 continue;
             }
-            let read = |file: &String| match files.contains(file) {
-                true => Source::read(&folder.path.join(file), folder.name.join(file), CODE),
-                false => Err(Diagnostic::error(
-                    CODE,
-                    format!("v{version} of report {id} was published, but {file} has been removed"),
-                )
-                .at(&folder.name.join(file))
-                .help(RESTORE)),
-            };
-            let loaded = read(&record_file).and_then(|source| {
-                let (record, text) = (Record::parse(&source)?, read(&text_file)?);
-                if (record.report.as_str(), &record.version) != (id, version) {
-                    let message = format!("this is the record of report {} v{}, under another name", record.report, record.version);
-                    return Err(Diagnostic::error(CODE, message).at(&source.name).help(RESTORE));
+            match read_version(&folder, files, id, version) {
+                Ok((record, text)) => {
+                    // After one fault, the chain would only repeat it.
+                    if found.is_empty() {
+                        let fault = history.gap_before(&record, &versions);
+                        found.extend(
+                            fault.map(|fault| tampered(&folder, &format!("v{version}.tsv"), fault)),
+                        );
+                    }
+                    history.push(record, text);
                 }
-                if text_hash(&text.text) != record.text_hash {
-                    return Err(Diagnostic::error(CODE, "this published text has been edited").at(&text.name).help(RESTORE));
-                }
-                let before = history.records.last().map(|last| (last.version.clone(), last.seal.clone()));
-                if found.is_empty() && record.previous != before {
-                    let message = match &record.previous {
-                        Some((previous, _)) if versions.contains(previous) => format!("v{previous} of report {id} is not the record that v{version} amended"),
-                        Some((previous, _)) => format!("v{previous} of report {id} was published, but its record has been removed"),
-                        None => format!("v{version} is the first version of report {id}, but an earlier record stands beside it"),
-                    };
-                    return Err(Diagnostic::error(CODE, message).at(&source.name).help(RESTORE));
-                }
-                Ok((record, text))
-            });
-            match loaded {
-                Ok((record, text)) => history.push(record, text),
                 Err(error) => found.push(error),
             }
         }
         let whole = !any_error(&found);
         diagnostics.append(&mut found);
         whole.then_some(history)
+    }
+
+    /// Why `record` does not follow the last one, if it does not.
+    fn gap_before(&self, record: &Record, present: &BTreeSet<Version>) -> Option<String> {
+        let Record { report, version, previous, .. } = record;
+        let last = self.last().map(|last| (last.version.clone(), last.seal.clone()));
+        (*previous != last).then(|| match previous {
+            Some((previous, _)) if present.contains(previous) => {
+                format!("v{previous} of report {report} is not the record that v{version} amended")
+            }
+            Some((previous, _)) => {
+                format!("v{previous} of report {report} was published, but its record is gone")
+            }
+            None => format!("v{version} of report {report} was its first, but follows another"),
+        })
     }
 
     pub fn push(&mut self, record: Record, text: Source) {

@@ -17,7 +17,8 @@ fn pages(project: &Project) -> std::collections::BTreeMap<String, Vec<u8>> {
 #[test]
 fn any_encoding_and_line_ending_gives_the_same_site() {
     let clean = pages(&Project::example());
-    let ways: [fn(&str) -> Vec<u8>; 3] = [
+    let ways: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.replace('\n', "\r").into_bytes(),
         |text| format!("\u{feff}{text}").into_bytes(),
         |text| text.replace('\n', "\r\n").into_bytes(),
         |text| utf16(&text.replace('\n', "\r\n")),

@@ -144,7 +144,9 @@ fn a_badge_is_from_the_latest_report_and_says_when_runs_disagree() {
     project.report("001", "release-drift", "reading = \"lift\"", &["first"]);
     project.configure("[badges]\nalpha = \"heron-3-20260101\"");
     let project = built(project);
-    let expected = json!({ "schemaVersion": 1, "label": "alpha", "message": "passing on heron-3", "color": "brightgreen" });
+    let expected = json!({
+        "schemaVersion": 1, "label": "alpha", "message": "passing on heron-3", "color": "brightgreen",
+    });
     assert_eq!(json_at(&project, "site/badges/alpha/heron-3-20260101.json"), expected);
     assert_eq!(
         project.read("site/badges/alpha.svg"),

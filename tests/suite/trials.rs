@@ -43,7 +43,9 @@ fn the_published_scenarios_get_their_published_verdicts() {
         ("router", &[(1, 3), (3, 2)]),
     ]);
     let lines = records.iter().map(|[scenario, harness, arm, run, held]| {
-        let record = json!({ "scenario": scenario, "harness": harness, "arm": arm, "run": run, "held": held == "true" });
+        let record = json!({
+            "scenario": scenario, "harness": harness, "arm": arm, "run": run, "held": held == "true",
+        });
         format!("{record}\n")
     });
     for project in
@@ -101,7 +103,11 @@ fn a_graded_run_passes_only_if_every_expectation_does() {
     let project = Project::new();
     let grade = |run: usize, second: bool, claimed: usize| {
         let expectations = json!([{ "id": 1, "passed": true }, { "id": 2, "passed": second }]);
-        let file = json!({ "run": { "timestamp": format!("12:0{run}") }, "expectations": expectations, "summary": { "passed": claimed, "total": 2 } });
+        let file = json!({
+            "run": { "timestamp": format!("12:0{run}") },
+            "expectations": expectations,
+            "summary": { "passed": claimed, "total": 2 },
+        });
         project.write(&format!("receipts/own/run-{run}.grading.json"), file.to_string());
     };
     [(1, true, 2), (2, false, 1), (3, true, 2)]
@@ -122,7 +128,10 @@ fn a_plugin_eval_keeps_its_own_scale() {
         passed.iter().map(|passed| json!({ "passed": passed })).collect::<Vec<_>>()
     };
     let arms = json!({ "with": runs(&[true, true]), "without": runs(&[true, false]) });
-    let file = json!({ "suite": { "plugins": [{ "name": "alpha" }] }, "cases": [{ "name": "c1", "arms": arms }] });
+    let file = json!({
+        "suite": { "plugins": [{ "name": "alpha" }] },
+        "cases": [{ "name": "c1", "arms": arms }],
+    });
     project.write("receipts/native/a.json", file.to_string());
     project.report("003", "instrument-comparison", "", &["old", "native"]);
     let expected = [("tally/improved", "14/14"), ("trials/skill/alpha/case/c1/delta", "0.5")];
