@@ -58,7 +58,9 @@ impl Config {
 
     /// The path that `url` has below the site's root, if it points into the site.
     pub fn own_path<'a>(&self, url: &'a str) -> Option<&'a str> {
-        self.published_at.iter().chain([&self.base_url]).find_map(|base| base.strip(url))
+        // One base may lie below the other, and then it is the one that is meant.
+        let bases = self.published_at.iter().chain([&self.base_url]);
+        bases.filter_map(|base| base.strip(url)).min_by_key(|path| path.len())
     }
 }
 

@@ -107,12 +107,20 @@ impl<'a> Paragraph<'a> {
     /// "Report A, unlike Report B, has…".
     pub fn is_aside(&self, mention: &Mention, at: usize) -> bool {
         let (tokens, start) = (&self.tokens, mention.at);
-        let contrasts =
-            [", unlike", ", like", ", not"].iter().any(|words| tokens.follows(start, words));
-        let bracketed = (1..=3).any(|back| tokens.is(start.wrapping_sub(back), &["("]));
-        let closed = mention.end < at
-            && ((contrasts && tokens.is(mention.end, &[","]))
-                || (bracketed && tokens.is(mention.end, &[")"])));
+        const REACH: usize = 10;
+        let interrupts =
+            [", unlike", ", like", ", not"].iter().any(|words| tokens.follows(start, words))
+                || (start.saturating_sub(REACH)..start)
+                    .rfind(|&at| tokens.is(at, &[","]))
+                    .is_some_and(|comma| tokens.is(comma + 1, &["which"]));
+        let bracket = |at: &usize| tokens.is(*at, &["(", ")"]);
+        let opened = (start.saturating_sub(REACH)..start)
+            .rfind(bracket)
+            .is_some_and(|at| tokens.is(at, &["("]));
+        let shut =
+            (mention.end..at).take(REACH).find(bracket).is_some_and(|at| tokens.is(at, &[")"]));
+        let closed =
+            (opened && shut) || (interrupts && mention.end < at && tokens.is(mention.end, &[","]));
         let earlier = self.mentions_in(self.sentence(start).start..start).last();
         closed && earlier.is_some_and(|earlier| earlier.id != mention.id)
     }

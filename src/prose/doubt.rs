@@ -19,12 +19,13 @@ const APPROXIMATIONS: [&str; 12] = [
     "about", "around", "roughly", "nearly", "almost", "approximately", "~", "≈", "another",
     "other", "further", "remaining",
 ];
-const QUANTIFIERS: [&str; 13] = [
+pub const QUANTIFIERS: [&str; 13] = [
     "none", "neither", "each", "any", "all", "both", "half", "most", "some", "several", "many",
     "few", "which",
 ];
 /// Labels that are as often nouns about something else: "3 passes over the data".
 const NOUNS: [&str; 6] = ["pass", "passes", "failure", "improvement", "improvements", "regression"];
+const ORDINALS: [&str; 5] = ["first", "second", "third", "last", "one"];
 /// How many tokens before a tally are searched for what it is said of.
 const REACH: usize = 24;
 
@@ -105,7 +106,9 @@ impl<'a> List<'a> {
     fn part(&self) -> Option<&'static str> {
         let headline = &self.report.headline;
         let several_models = || {
-            (headline.plan.reading != Reading::Change || headline.plan.by_model())
+            let is_model = |at: &usize| self.tokens.kind(*at) == Some(&Kind::Name(NameKind::Model));
+            self.lead.clone().filter(is_model).count() < 2
+                && (headline.plan.reading != Reading::Change || headline.plan.by_model())
                 && models(headline).any(|model| Some(model) != models(headline).next())
         };
         self.said_of().into_iter().chain(self.qualifier()).find_map(|at| {
@@ -113,6 +116,11 @@ impl<'a> List<'a> {
                 Kind::Name(NameKind::Skill) => Some("one skill"),
                 Kind::Name(NameKind::Model) if several_models() => Some("one model"),
                 Kind::Run => Some("one run"),
+                _ if self.tokens.is(at, &["run"])
+                    && self.tokens.is(at.wrapping_sub(1), &ORDINALS) =>
+                {
+                    Some("one run")
+                }
                 _ => None,
             }
         })
@@ -161,7 +169,7 @@ impl<'a> List<'a> {
                 (end..start).all(|at| tokens.is(at, &SEPARATORS) || tokens.is(at, &[":"]))
             };
             let label = checker.vocabulary.after_count(tokens, at + 1);
-            (tokens.is(at.wrapping_sub(1), &["per", "by"]) && closes(at + 1))
+            (tokens.is(at.wrapping_sub(1), &["per", "by"]) && at + 2 >= start && closes(at + 1))
                 || tokens.is(level, &["level"])
                 || (tokens.number(at.wrapping_sub(1)).is_some()
                     && label.is_some_and(|label| closes(label.end)))
@@ -194,6 +202,7 @@ pub fn about_one(
     let is_name = tokens.word(before(1)).is_some_and(|word| {
         let capital = word.starts_with(char::is_uppercase) && !tokens.is(before(1), &INTRODUCING);
         let inside = before(1) > paragraph.sentence(start).start
+            && !word.ends_with('s')
             && tokens.text_of(start + 1).starts_with(char::is_lowercase);
         let numbered = tokens.is(
             before(1),
@@ -202,12 +211,18 @@ pub fn about_one(
         (capital && (inside || checker.names.starts_a_name(word)))
             || (numbered && !tokens.is_determined(before(1)))
     });
+    let hyphenated = tokens.is(before(1), &["-"])
+        && tokens.touches(start)
+        && tokens.touches(before(1))
+        && tokens.word(before(2)).is_some();
     let is_noun = tokens.is(end - 1, &NOUNS)
         && (tokens.is(end, &["to", "over", "through"])
             || (tokens.is_plural(end) && !is_unit_noun(tokens, end)));
-    let of_the = tally
-        .total
-        .is_some_and(|total| total < end && tokens.is(total - 1, &["the", "these", "those"]));
+    let is_part = tally.total.is_some_and(|total| {
+        let said_of_some = tokens.is(total - 1, &["the", "these", "those"])
+            || checker.vocabulary.after_count(tokens, end + 1).is_some();
+        total < end && is_unit_noun(tokens, end) && said_of_some
+    });
     [
         (paragraph.block.is_struck(tokens.range(start..start + 1).start), "it is struck out"),
         (paragraph.captions.contains_key(&start), "its label may be the one before it"),
@@ -225,9 +240,9 @@ pub fn about_one(
                 && (is_quantity(before(of + 1)) || tokens.is(before(of + 1), &["out"])),
             "it is a total that something else is counted out of",
         ),
-        (of_the && is_unit_noun(tokens, end), "it is some part of those with that label"),
+        (is_part, "it is some part of those with that label"),
         (tokens.text_of(start).starts_with(char::is_alphabetic), "it may be a date"),
-        (is_name, "it may be part of a name"),
+        (is_name || hyphenated, "it may be part of a name"),
         (is_noun, "its label may be a noun about something else"),
         (
             tokens.text_of(start).len() > 1 && tokens.text_of(start).starts_with('0'),

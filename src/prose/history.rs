@@ -15,9 +15,15 @@ pub const INTRODUCING: [&str; 46] = [
     "published", "stated", "claimed", "saw", "scored", "ended", "finished", "originally", "once",
     "still", "just", "only",
 ];
-const CLAUSE_OPENERS: [&str; 17] = [
+const CLAUSE_OPENERS: [&str; 27] = [
     ".", "!", "?", ";", ":", ",", "(", "—", "and", "but", "while", "whereas", "where", "when",
-    "though", "although", "that",
+    "though", "although", "that", "because", "yet", "so", "as", "for", "then", "originally",
+    "earlier", "old", "original",
+];
+/// Words that make the version after them a mere mention.
+const MENTIONING: [&str; 17] = [
+    "to", "of", "with", "since", "after", "before", "until", "from", "unlike", "than", "against",
+    "not", "runner", "supersedes", "superseded", "replaces", "replaced",
 ];
 
 /// The token that a tally at `start` is said of, past the words that only introduce it.
@@ -25,32 +31,60 @@ pub fn introducer(tokens: &Tokens, start: usize, skips: impl Fn(usize) -> bool) 
     (start.saturating_sub(7)..start).rev().find(|&at| !tokens.is(at, &INTRODUCING) && !skips(at))
 }
 
-/// The version that directly introduces the tally at `start`, by name or as a link to its page.
-pub fn version(tokens: &Tokens, start: usize, nearest: Option<&Mention>) -> Option<String> {
+/// The version that directly introduces the tally at `start`, by name or as a link to its page. An
+/// error if the words leave that open.
+pub fn version(
+    tokens: &Tokens,
+    start: usize,
+    nearest: Option<&Mention>,
+) -> Result<Option<String>, String> {
     let linked = nearest.filter(|mention| {
         introducer(tokens, start, |_| false).is_none_or(|subject| subject < mention.end)
     });
-    named(tokens, start).or_else(|| linked?.version.clone())
+    let is_skipped = |at| {
+        is_report(tokens, at) || tokens.is(at, &[",", ")", "the", "it", "a", "that", "\"", "“"])
+    };
+    match introducer(tokens, start, is_skipped).and_then(|at| Some((at, tokens.kind(at)?))) {
+        Some((at, Kind::Version(version))) => match introduces(tokens, at, start) {
+            Some(true) => Ok(Some(version.clone())),
+            Some(false) => Ok(None),
+            None => Err(format!("it may be about v{version}, or about the report as it stands")),
+        },
+        _ => Ok(linked.and_then(|mention| mention.version.clone())),
+    }
 }
 
-fn named(tokens: &Tokens, start: usize) -> Option<String> {
-    let is_report = |at| matches!(tokens.kind(at), Some(Kind::Report { .. }));
-    let at =
-        introducer(tokens, start, |at| is_report(at) || tokens.is(at, &[",", ")", "the", "it"]))?;
-    let Some(Kind::Version(version)) = tokens.kind(at) else { return None };
-    let has = |words: &[&str]| (at..start).any(|at| tokens.is(at, words));
+fn is_report(tokens: &Tokens, at: usize) -> bool {
+    matches!(tokens.kind(at), Some(Kind::Report { .. }))
+}
+
+/// Whether the version at `at` is what the tally at `start` is said of, if that is clear.
+fn introduces(tokens: &Tokens, at: usize, start: usize) -> Option<bool> {
     // "Report N (v1.1) read" is about that version, and "Report N (once v1.1) reads" is not.
-    let bracketed = tokens.follows(at, "(") && is_report(at.wrapping_sub(2));
-    let owners = |at: &usize| is_report(*at) || tokens.is(*at, &["the", "its", "'", "’", "s"]);
-    let phrase = at - usize::from(bracketed);
-    let first = (0..phrase).rev().take(4).take_while(owners).last().unwrap_or(phrase);
-    let preposition =
-        ["in", "at", "under", "as of"].iter().find(|words| tokens.follows(first, words));
-    let introduces = match preposition {
-        Some(words) => {
-            !NEGATIONS.iter().any(|not| tokens.follows(first - words.split(' ').count(), not))
+    let enclosed = [("(", ")"), (",", ",")]
+        .iter()
+        .any(|(open, close)| tokens.follows(at, open) && tokens.is(at + 1, &[close]));
+    let owner = at.wrapping_sub(2);
+    let apposed = enclosed && (is_report(tokens, owner) || tokens.is(owner, &["version"]));
+    if apposed && !is_report(tokens, owner) {
+        return Some(true);
+    }
+    let has =
+        |words: &[&str]| (at + 1 + usize::from(apposed)..start).any(|at| tokens.is(at, words));
+    let owns =
+        |at: &usize| is_report(tokens, *at) || tokens.is(*at, &["the", "its", "'", "’", "s"]);
+    let phrase = at - usize::from(apposed);
+    let first = (0..phrase).rev().take(4).take_while(owns).last().unwrap_or(phrase);
+    let preposition = ["in", "at", "under", "as of", "according to"]
+        .iter()
+        .find(|words| tokens.follows(first, words));
+    match preposition.map(|words| first - words.split(' ').count()) {
+        _ if has(&[")"]) => Some(false),
+        Some(start) => Some(!NEGATIONS.iter().any(|not| tokens.follows(start, not))),
+        None if has(&[",", "the", "it"]) || tokens.is(first.wrapping_sub(1), &MENTIONING) => {
+            Some(false)
         }
-        None => (first == 0 || tokens.is(first - 1, &CLAUSE_OPENERS)) && !has(&[",", "the", "it"]),
-    };
-    (introduces && (bracketed || !has(&[")"]))).then(|| version.clone())
+        None => (first == 0 || tokens.is(first - 1, &CLAUSE_OPENERS) || is_report(tokens, first))
+            .then_some(true),
+    }
 }

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::claim::{Claim, NEGATIONS, denominator_at};
+use super::doubt::QUANTIFIERS;
 use super::nouns::is_unit_noun;
 use super::pass::{Binding, Pass, Use, Work};
-use super::scan::Tokens;
+use super::scan::{Kind, Tokens};
 use super::vocabulary::{LINKING, Phrase, Vocabulary};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Value, counted_label};
@@ -26,9 +27,10 @@ const EVERYDAY: [Label; 8] = [
 ];
 const DENIALS: [&str; 5] = ["no", "not", "never", "without", "neither"];
 /// Words that can stand between a count and what is said of it: "3 of them have also regressed".
-const FILLERS: [&str; 24] = [
-    "of", "them", "the", "these", "those", "that", "which", "also", "all", "been", "a", "an",
-    "did", "do", "does", "not", "never", "now", "still", "really", "actually", "\"", "“", "‘",
+const FILLERS: [&str; 26] = [
+    "others", "more", "of", "them", "the", "these", "those", "that", "which", "also", "all",
+    "been", "a", "an", "did", "do", "does", "not", "never", "now", "still", "really", "actually",
+    "\"", "“", "‘",
 ];
 
 /// Whether a phrase can mean `label`. A receipt that passed is one where the skill clearly helped.
@@ -91,6 +93,50 @@ pub fn captions(tokens: &Tokens, vocabulary: &Vocabulary) -> HashMap<usize, usiz
     found
 }
 
+fn is_filler(tokens: &Tokens, at: usize, first: bool) -> bool {
+    let adverb = tokens.word(at).is_some_and(|word| word.ends_with("ly"));
+    let adjective = first
+        && tokens.word(at).is_some()
+        && tokens.is_plural(at + 1)
+        && is_unit_noun(tokens, at + 1)
+        && !tokens.is(at, &["and", "or", "in", "on", "for", "but"]);
+    let bracket = tokens.is(at, &["("]) && tokens.is(at + 2, &[")"]);
+    tokens.is(at, &FILLERS)
+        || tokens.is(at, &LINKING)
+        || is_unit_noun(tokens, at)
+        || adverb
+        || adjective
+        || bracket
+}
+
+/// Whether the count at `start` is what something else is counted out of, so that a label after it
+/// is not its own: "two of our ten regressed", "not all ten improved".
+fn is_total(tokens: &Tokens, start: usize, has_label: bool) -> bool {
+    let is_quantity = |at: usize| tokens.number(at).is_some() || tokens.is(at, &QUANTIFIERS);
+    let owns = |at: &usize| {
+        tokens.is(*at, &["the", "these", "those", "all", "our", "its", "their", "'", "’", "s"])
+            || matches!(tokens.kind(*at), Some(Kind::Report { .. }))
+    };
+    let partitive = (start.saturating_sub(4)..start).rfind(|at| !owns(at)).is_some_and(|at| {
+        let before = at.wrapping_sub(1 + usize::from(tokens.follows(at, "out")));
+        // A count without a label of its own is a total after any "of", but for "a total of".
+        let loosely = !has_label && tokens.is(at, &["of", "/"]) && !tokens.is(before, &["total"]);
+        loosely || (tokens.is(at, &["of", "in", "/"]) && is_quantity(before))
+    });
+    partitive || tokens.follows(start, "not all")
+}
+
+/// Whether to deny a phrase is to say `label`.
+fn is_opposite(phrase: Phrase, label: Label) -> bool {
+    use Label::*;
+    phrase.labels.iter().any(|said| {
+        matches!(
+            (said, label),
+            (Passed, Failed) | (Separated, NoSeparation) | (Measured, NotMeasured)
+        )
+    })
+}
+
 impl<'a> Pass<'a> {
     /// The label that is said of a count whose link ends before `end`.
     fn label_after(&self, work: &Work, end: usize) -> Option<(usize, Phrase<'a>)> {
@@ -108,9 +154,7 @@ impl<'a> Pass<'a> {
             match vocabulary.at(tokens, at) {
                 _ if contracted || failing => {}
                 Some(phrase) => return Some((at, phrase)),
-                None if tokens.is(at, &FILLERS)
-                    || tokens.is(at, &LINKING)
-                    || is_unit_noun(tokens, at) => {}
+                None if is_filler(tokens, at, at == start) => {}
                 None => break,
             }
         }
@@ -126,16 +170,12 @@ impl<'a> Pass<'a> {
         claim: &Claim,
     ) -> Result<Option<Label>, Diagnostic> {
         let (tokens, fact, link) = (&work.paragraph.tokens, &binding.cited.fact, &binding.tokens);
-        let Value::Count { of, .. } = fact.value else { return Ok(None) };
+        let Value::Count { n, of } = fact.value else { return Ok(None) };
         if fact.key.contains("/figure/") {
             return Ok(None);
         }
         let (own, vocabulary) = (counted_label(&fact.key, &fact.value), &self.checker.vocabulary);
-        let is_total = ["of", "of the", "/"].iter().any(|words| {
-            let numerator = link.start.wrapping_sub(words.split(' ').count() + 1);
-            tokens.follows(link.start, words)
-                && (own.is_none() || tokens.number(numerator).is_some())
-        });
+        let is_total = is_total(tokens, link.start, own.is_some());
         let mut said = phrases(vocabulary, tokens, link.clone());
         match work.paragraph.captions.get(&claim.tokens.start) {
             Some(&start) => said.extend(vocabulary.at(tokens, start).map(|phrase| (start, phrase))),
@@ -146,7 +186,10 @@ impl<'a> Pass<'a> {
         let mut class = None;
         for (start, phrase) in said {
             let negated = is_negated(tokens, start, claim.tokens.end);
-            if !negated && own.is_some_and(|own| means(phrase, own, &fact.key)) {
+            let fits = |own| {
+                if negated { is_opposite(phrase, own) } else { means(phrase, own, &fact.key) }
+            };
+            if own.is_some_and(fits) {
                 continue;
             }
             // "10 of the 14 cleared" and "3 of those that separated" name a class of the fact's.
@@ -159,7 +202,12 @@ impl<'a> Pass<'a> {
             });
             let restricts =
                 claim.second.is_some() || tokens.is(start.wrapping_sub(1), &["that", "which"]);
-            if divided.is_some() && partitive && restricts && class.is_none() && !negated {
+            let cleared = divided == Some(Label::Cleared) && claim.second.is_some();
+            if divided.is_some()
+                && (cleared || (partitive && restricts))
+                && class.is_none()
+                && !negated
+            {
                 class = divided;
                 continue;
             }
@@ -167,8 +215,23 @@ impl<'a> Pass<'a> {
                 Some(_) => fact.key.clone(),
                 None => format!("{}/tally/", fact.key.split('/').next().unwrap_or_default()),
             };
-            let in_report =
-                phrase.labels.iter().any(|label| self.sibling(&tally, *label).is_some());
+            let counts: Vec<_> = phrase
+                .labels
+                .iter()
+                .filter_map(|&label| Some((label, self.sibling(&tally, label)?)))
+                .collect();
+            // "All three were refused", "three separated" where all rose, or "nine improved or regressed".
+            let alternative = tokens.is(phrase.end, &["or"]) || tokens.follows(start, "or");
+            let is_true = |&(said, count): &(Label, usize)| match own {
+                Some(own) => {
+                    (said.includes(own) && count == n) || (own.includes(said) && alternative)
+                }
+                None => count == n,
+            };
+            if !negated && counts.iter().any(is_true) {
+                continue;
+            }
+            let in_report = !counts.is_empty();
             let everyday = phrase.labels.iter().all(|label| EVERYDAY.contains(label));
             let is_own_word = |label: &Label| {
                 fact.key.rsplit('/').next().is_some_and(|last| last.contains(label.name()))

@@ -1,6 +1,7 @@
 //! The numbers that nothing has accounted for, and references to reports that do not exist.
 
 use super::claim::{Claim, numeral_at};
+use super::nouns::is_unit_noun;
 use super::pass::{Pass, Use, Work};
 use super::scan::Kind;
 use super::{Format, agree};
@@ -100,7 +101,7 @@ impl Pass<'_> {
         let labels = self
             .checker
             .vocabulary
-            .after_count(tokens, at + 1)
+            .after_count(tokens, at + 1 + usize::from(is_unit_noun(tokens, at + 1)))
             .map_or(&[][..], |phrase| phrase.labels);
         let next = tokens.word(at + 1).unwrap_or("/").to_lowercase();
         for prefix in &prefixes {

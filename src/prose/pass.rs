@@ -15,7 +15,7 @@ use crate::reading::{DEFAULT_FLOOR, Label};
 use crate::version::Cited;
 
 /// Looking for what the author meant is costly, so only so many diagnostics in a file get it.
-const SUGGESTIONS: usize = 40;
+const SUGGESTIONS: usize = if cfg!(fuzzing) { 0 } else { 40 };
 
 /// What has become of a token.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

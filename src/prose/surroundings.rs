@@ -10,6 +10,8 @@ pub struct Surroundings {
     pub reports: Vec<String>,
     /// What its heading or table row narrows it to, such as "one skill".
     pub part: Option<&'static str>,
+    /// The version that its heading names.
+    pub version: Option<String>,
 }
 
 /// Follows a text's headings, tables and lists from block to block.
@@ -35,10 +37,11 @@ impl Outline {
         }
         if is_row {
             let part = group.iter().any(Paragraph::is_skill).then_some("one skill");
-            around = Surroundings { reports: named.clone(), part };
+            around = Surroundings { reports: named.clone(), part, version: None };
         }
         for (_, heading) in self.headings.iter().rev().filter(|_| role != Role::Aside) {
             around.part = around.part.or(heading.part);
+            around.version = around.version.or_else(|| heading.version.clone());
             heading.reports.iter().for_each(|id| add_candidate(&mut around.reports, id));
             if !heading.reports.is_empty() {
                 break;
@@ -62,11 +65,15 @@ impl Outline {
         if let Role::Heading(level) = role {
             let part = first.tokens.list.iter().find_map(|token| match token.kind {
                 Kind::Name(NameKind::Skill) => Some("one skill"),
-                Kind::Version(_) => Some("one version"),
+
                 Kind::Run => Some("one run"),
                 _ => None,
             });
-            self.headings.push((level, Surroundings { reports: named, part }));
+            let version = first.tokens.list.iter().find_map(|token| match &token.kind {
+                Kind::Version(version) => Some(version.clone()),
+                _ => None,
+            });
+            self.headings.push((level, Surroundings { reports: named, part, version }));
         }
         around
     }

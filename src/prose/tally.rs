@@ -106,7 +106,22 @@ impl<'a> Pass<'a> {
         report
             .and_then(|report| doubt::about_list(work, list, report, self.checker))
             .map_or(Ok(()), Err)?;
-        let version = history::version(&paragraph.tokens, start, nearest);
+        let version = history::version(&paragraph.tokens, start, nearest)?;
+        let ledger = self.checker.ledger;
+        let is_superseded = |version: &&String| {
+            ledger
+                .get(&format!("{id}@{version}/date"))
+                .is_ok_and(|then| then.superseded_by.is_some())
+        };
+        if let Some(heading) = work
+            .around
+            .version
+            .as_ref()
+            .filter(is_superseded)
+            .filter(|_| nearest.is_none() && version.is_none())
+        {
+            return Err(format!("it stands under a heading about v{heading}"));
+        }
         let since = nearest.map_or(paragraph.sentence(start).start, |mention| mention.at);
         let cited =
             work.cited_tallies[..work.cited_tallies.partition_point(|(at, _)| *at < start)].last();

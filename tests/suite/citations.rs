@@ -157,6 +157,9 @@ fn a_label_beside_the_figure_must_be_the_facts() {
             "[3](fig:001/tally/improved) failed to improve",
             "[3 showed no improvement](fig:001/tally/improved)",
             "Regressed: [3](fig:001/tally/improved)",
+            "[3](fig:001/tally/improved) agent skills significantly regressed",
+            "[3](fig:001/tally/improved) (regressed)",
+            "A total of [7](fig:001/rows) regressed.",
             "[Report 002's 3 improved](fig:001/tally/improved)",
         ],
     );
@@ -170,10 +173,16 @@ fn words_around_a_citation_do_not_swallow_it() {
         "By July [3](fig:001/tally/improved) improved.",
         "[3](fig:001/tally/improved). That is all.",
         "[3](fig:001/tally/improved) of those that separated",
+        "None of these [seven](fig:001/rows) skills were inconclusive, and not all improved.",
+        "Not all [seven](fig:001/rows) improved.",
+        "[6 of 7](fig:001/tally/separated) improved or regressed.",
+        "[One](fig:001/tally/no-separation) skill was not separated.",
         "[no regressions](fig:001/skill/alpha/cases/regressed)",
         "move[-0.002](fig:001/skill/bravo/case/c2/delta)",
     ]);
     project.refuses("figure-mismatch", &["lift[-0.055](fig:001/skill/bravo/case/c1/delta)"]);
+    let pair = "[Two](fig:001/tally/regressed) of our [seven](fig:001/rows) skills regressed.";
+    assert_eq!(project.check(pair).passes().figures(), [2, 0, 0]);
     let list = "Improved: [3](fig:001/tally/improved)  \nRegressed: [2](fig:001/tally/regressed)";
     assert_eq!(project.check(list).passes().figures(), [2, 0, 0]);
 }
@@ -184,7 +193,7 @@ fn a_denominator_may_be_that_of_the_class() {
     quotes(
         &project,
         "004/tally/priced",
-        "6 of 15; 6 of the 9; 6 of the 9 that cleared",
+        "6 of 15; 6 of the 9; 6 of 9 cleared; 6 of the 9 that cleared",
         "6 of 10; 6 of the 15 that cleared",
     );
 }
@@ -267,6 +276,9 @@ fn what_only_looks_like_a_number_is_no_figure() {
         "Receipt 7d940158 has `0.5`.\n\n```\n12\n```",
         "1. first\n2. second",
         "One might think so.",
+        "Report 1 compares things. Run 2 differs. The worst was run 2, in the run 2 receipt.",
+        "It shows that runs 1 and 3 improved, and that run 2 failed. This is version 2 of it.",
+        "From 2024 to 2026.",
         "July 28–30, 2026, 28–30 July, Sept. 21, Q3 2026, in 2025 and 2026 (Lee et al., 2024).",
         "See Fig. 2, v1.2.3-rc.1 and the version 1.2 notes.",
     ];
@@ -279,6 +291,8 @@ fn what_only_looks_like_a_number_is_no_figure() {
             "It fell—12 times.",
             "Up 90%.",
             "In each run 12 of them failed.",
+            "In the most recent run 7 improved.",
+            "We had to run 40 prompts.",
             "Tests run 40 at a time.",
             "The old version 0.82.",
             "One in 2000 did.",

@@ -193,9 +193,9 @@ pub fn every_changed_figure_is_caught(project: &Project) {
 
 pub fn every_inserted_number_is_reported(project: &Project) {
     let (noise, gap) = (&mut Noise::new("insertions"), Regex::new(r"[a-z,.] [a-zA-Z]").unwrap());
-    // Not in markup, nor after a word that makes a number the name of something.
+    // Not in markup or attributed text, nor after a word that makes a number a name.
     let closed = pattern(
-        r#"\]\([^)]*\)|`[^`]*`|(?i:runs?|reports?|version|amendment|expectation|schema)\s"#,
+        r#"\[[^\]]*\]\((?:fig:none|http)[^)]*\)|\]\([^)]*\)|`[^`]*`|(?i:runs?|reports?|version|amendment|expectation|schema)\s"#,
     );
     for (path, page, options) in pages(project) {
         let body = page.rfind("+++").unwrap();

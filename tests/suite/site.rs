@@ -69,13 +69,13 @@ fn the_feed_and_sitemap_parse() {
 #[test]
 fn under_a_sub_path_every_link_leads_to_a_file_of_the_site() {
     let project = Project::example();
-    project.run("build --base-url https://example.net/a/b --out host/a/b").passes();
+    project.run("build --base-url https://example.org/a/b --out host/a/b").passes();
     let link = Regex::new(r##"(?:href|src)="([^"#]+)"##).unwrap();
     let mut links = 0;
     for (path, bytes) in crate::support::tree(project.path("host")) {
         let page = String::from_utf8(bytes).unwrap();
         for found in link.captures_iter(&page).filter(|_| path.ends_with(".html")) {
-            let url = found[1].trim_start_matches("https://example.net");
+            let url = found[1].trim_start_matches("https://example.org");
             let folder = if url.starts_with('/') { "" } else { path.rsplit_once('/').unwrap().0 };
             let target = project.path(&format!("host/{folder}/{url}")).canonicalize();
             let inside = project.path("host/a/b").canonicalize().unwrap();

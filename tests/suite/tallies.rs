@@ -15,6 +15,9 @@ fn any_wording_order_and_separator_is_checked() {
             "Report #001: 3 of 8 improved",
             "Report #001: 3 improved out of 6",
             "In Report #001, after the amendment 3 regressed.",
+            "In the Report #001 run 7 regressed.",
+            "Report #001 has samples per case, and 7 regressed.",
+            "# Report #001 Finds 7 regressed",
         ],
     );
 }
@@ -70,6 +73,10 @@ fn a_doubt_leaves_it_unchecked_with_a_hint() {
         "In Report #001, the alpha skill had just 1 improved.",
         "In Report #001, Heron 4 regressed.",
         "In Report #001, case 5 regressed.",
+        "Report #001 shows that Llama-4 regressed.",
+        "In Report #001, the first run had 1 improved.",
+        "Report #002 (a rerun of Report #001) has 3 improved.",
+        "Report #002, which followed Report #001, has 3 improved.",
         "Report #001 led to 5 improvements to the runner.",
         "Report #001 had ~~3 regressed~~.",
         "Report #001 was rerun, and by July 7 improved.",
@@ -93,6 +100,7 @@ fn a_count_is_not_bound_to_a_label_that_is_not_its_own() {
         ("Report #001\nImproved: 3\nRegressed: 2\nMixed: 1", 3),
         ("In Report #001, 4 cases improved and 3 regressed.", 2),
         ("In Report #001, 2 of the 3 improved skills are new.", 2),
+        ("In Report #001, 2 of 6 separated skills regressed.", 2),
         ("Report #001 had between 2 and 4 improved.", 2),
         ("Report #003's back comparison has 2 improved.", 1),
     ] {

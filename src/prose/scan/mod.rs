@@ -199,12 +199,14 @@ impl<'a> Tokens<'a> {
 
     /// Whether the noun at `at` follows "the" or "the latest", and so needs no number to name it.
     pub fn is_determined(&self, at: usize) -> bool {
-        const DETERMINERS: [&str; 8] = ["the", "this", "that", "a", "an", "each", "every", "its"];
-        const PREPOSITIONS: [&str; 9] =
-            ["of", "in", "on", "for", "from", "to", "and", "at", "with"];
+        const DETERMINERS: [&str; 7] = ["the", "this", "a", "an", "each", "every", "its"];
+        const LINKING: [&str; 11] =
+            ["is", "was", "of", "in", "on", "for", "from", "to", "and", "at", "with"];
         let before = at.wrapping_sub(1);
-        let adjective = self.word(before).is_some() && !self.is(before, &PREPOSITIONS);
-        self.is(before, &DETERMINERS) || (adjective && self.is(at.wrapping_sub(2), &DETERMINERS))
+        let adjective = self.word(before).is_some() && !self.is(before, &LINKING);
+        self.is(before, &DETERMINERS)
+            || self.follows(at, "in that")
+            || (adjective && self.is(at.wrapping_sub(2), &DETERMINERS))
     }
 
     /// The tokens that lie at least partly in a range of the text.

@@ -1,7 +1,10 @@
 //! Numbers that name something, which only the words around them can show: reports, runs,
 //! versions, years and headings.
 
+use std::ops::RangeInclusive;
+
 use super::{Date, Kind, Names, Numeral, Style, Token, Tokens};
+use crate::prose::nouns::is_unit_noun;
 use crate::prose::vocabulary::Vocabulary;
 
 /// Nouns that a number after them names one of. In lower case the first are too often verbs, or
@@ -15,6 +18,8 @@ const BEFORE_VERB: [&str; 17] = [
     "i", "we", "you", "they", "can", "will", "must", "should", "be", "been", "is", "are", "was",
     "were", "has", "have", "had",
 ];
+const BEFORE_SUBJECT: [&str; 12] =
+    ["that", "and", "but", "or", "only", "while", "when", "because", "of", "in", "for", "than"];
 const BEFORE_YEAR: [&str; 14] = [
     "q1", "q2", "q3", "q4", "in", "since", "until", "during", "early", "late", "mid", "copyright",
     "©", "year",
@@ -61,6 +66,13 @@ impl Marker<'_, '_> {
         self.tokens.is_plural(at + 1) && self.vocabulary.at(self.tokens, at + 1).is_none()
     }
 
+    /// Whether that noun is one that reports count, and so no verb.
+    fn counts_units(&self, at: usize) -> bool {
+        self.counts_something(at)
+            && is_unit_noun(self.tokens, at + 1)
+            && !self.tokens.is(at + 1, &["results"])
+    }
+
     /// "Report #N", "#N" or a bare id with zeros in front, and the token after it.
     fn report(&self, start: usize, in_list: bool) -> Option<(Kind, usize)> {
         let tokens = self.tokens;
@@ -87,7 +99,9 @@ impl Marker<'_, '_> {
         let number = self.digits(at).filter(|_| at == start || !tokens.opens_citation(at))?;
         let padded = number.len() > 1 && number.starts_with('0');
         let meant = (worded || in_list) && (padded || (hashed && (capital || in_list)));
-        let meant = meant || (capital && !self.counts_something(at));
+        let meant = meant
+            || (capital && !self.counts_something(at))
+            || (capital && !self.counts_units(at) && self.names.numbered_report(number).is_some());
         let listed = in_list
             && self.names.is_report(number)
             && !self.counts_something(at)
@@ -126,11 +140,43 @@ impl Marker<'_, '_> {
             let is_odds =
                 tokens.is(before, &["in"]) && tokens.number(before.wrapping_sub(1)).is_some();
             (tokens.is(before, &BEFORE_YEAR) && !is_odds) || tokens.follows(at, "al . ,")
+// These stand before amounts too, so the year must be a likely one.
+|| (tokens.text_of(at).starts_with("202") && tokens.is(before, &["by", "before", "after", "from"]))
         };
         let listed = || tokens.is(back(1), &JOINERS) && is_year(back(2)) && introduced(back(2));
         (is_year(at) && (introduced(at) || listed()) && !self.counts_something(at)).then(|| {
             (Kind::Date(Box::new(Date::year_alone(tokens.list[at].range.clone()))), at + 1)
         })
+    }
+
+    /// Whether the `numbers` after the noun at `start` count something rather than name it.
+    fn is_quantity(&self, start: usize, numbers: RangeInclusive<usize>, is_version: bool) -> bool {
+        let (tokens, first, next) = (self.tokens, *numbers.start(), numbers.end() + 1);
+        let (before, lower_case) =
+            (start.wrapping_sub(1), tokens.text_of(start).starts_with(char::is_lowercase));
+        let is_subject = start == 0
+            || tokens.is(before, &BEFORE_SUBJECT)
+            || matches!(tokens.kind(before), Some(Kind::Mark(_)));
+        let is_word = tokens.word(next).is_some();
+        let verb = tokens.is(start, &["run"])
+            && is_word
+            && (tokens.is(before, &BEFORE_VERB)
+                || tokens.follows(start, "re -")
+                || tokens.is_plural(before));
+        // "Run 2 differs" has a verb after it, and "to run 2 prompts" a noun.
+        let counts = self.counts_units(next - 1)
+            || (!is_subject && lower_case && self.counts_something(next - 1));
+        let counted = verb
+            || counts
+            || tokens.is(next, &["times", "more"])
+            || tokens.starts(next, "of them").is_some();
+        // "The version 1.2 notes" names one, but not "in this run 3 improved" or "the old version 0.82".
+        let whole = tokens.number(first).is_some_and(Numeral::is_count);
+        let score = tokens.text_of(first).starts_with("0.") && !tokens.follows(start, "the");
+        let determined =
+            tokens.is_determined(start) && (score || (whole && !is_unit_noun(tokens, next)));
+        let tallied = whole && !is_subject && self.vocabulary.after_count(tokens, next).is_some();
+        (lower_case && first + 1 == next && (determined || tallied)) || (counted && !is_version)
     }
 
     /// "run 2", "runs 1 to 3", "version 1.2" or a heading's "2.", and the token after it.
@@ -169,20 +215,7 @@ impl Marker<'_, '_> {
                 break;
             }
         }
-        let verb = noun == "run"
-            && (tokens.is(start.wrapping_sub(1), &BEFORE_VERB)
-                || tokens.follows(start, "re -")
-                || tokens.is_plural(start.wrapping_sub(1)));
-        let counted = verb
-            || self.counts_something(last)
-            || tokens.is(last + 1, &["times", "more"])
-            || tokens.starts(last + 1, "of them").is_some();
-        // "The version 1.2 amendment" names one, but "in this run 3 improved" and "the old version 0.82" do not.
-        let is_score = tokens.text_of(first).starts_with("0.") && !tokens.follows(start, "the");
-        let determined = tokens.is_determined(start)
-            && word.starts_with(char::is_lowercase)
-            && (numeral.is_count() || is_score);
-        let quantity = determined || (counted && !is_version);
+        let quantity = self.is_quantity(start, first..=last, is_version);
         if !hyphenated && (quantity || (word.ends_with('s') && last == first)) {
             return None;
         }
