@@ -8,12 +8,12 @@ use super::context::Mention;
 use super::scan::{Kind, Tokens};
 
 /// Words that lead from a subject to its tally: "v1.1 read", "the skill has", "the cases were".
-pub const INTRODUCING: [&str; 46] = [
+pub const INTRODUCING: [&str; 47] = [
     ":", "(", "—", "–", "-", "'", "’", "s", "tally", "of", "is", "are", "was", "were", "has",
     "have", "had", "with", "read", "reads", "show", "shows", "showed", "said", "says", "gave",
     "gives", "reported", "counted", "counts", "found", "listed", "tallied", "recorded",
-    "published", "stated", "claimed", "saw", "scored", "ended", "finished", "originally", "once",
-    "still", "just", "only",
+    "published", "stated", "claimed", "saw", "scored", "ended", "finished", "originally",
+    "wrongly", "once", "still", "just", "only",
 ];
 const CLAUSE_OPENERS: [&str; 27] = [
     ".", "!", "?", ";", ":", ",", "(", "—", "and", "but", "while", "whereas", "where", "when",
@@ -71,8 +71,11 @@ fn introduces(tokens: &Tokens, at: usize, start: usize) -> Option<bool> {
     }
     let has =
         |words: &[&str]| (at + 1 + usize::from(apposed)..start).any(|at| tokens.is(at, words));
-    let owns =
-        |at: &usize| is_report(tokens, *at) || tokens.is(*at, &["the", "its", "'", "’", "s"]);
+    let owns = |at: &usize| {
+        is_report(tokens, *at)
+            || tokens.is(*at, &["the", "its", "'", "’", "s"])
+            || tokens.follows(at + 1, "the superseded")
+    };
     let phrase = at - usize::from(apposed);
     let first = (0..phrase).rev().take(4).take_while(owns).last().unwrap_or(phrase);
     let preposition = ["in", "at", "under", "as of", "according to"]

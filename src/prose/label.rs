@@ -132,7 +132,10 @@ fn is_opposite(phrase: Phrase, label: Label) -> bool {
     phrase.labels.iter().any(|said| {
         matches!(
             (said, label),
-            (Passed, Failed) | (Separated, NoSeparation) | (Measured, NotMeasured)
+            (Passed, Failed)
+                | (Failed, Passed)
+                | (Separated, NoSeparation)
+                | (Measured, NotMeasured)
         )
     })
 }
@@ -224,7 +227,8 @@ impl<'a> Pass<'a> {
             let alternative = tokens.is(phrase.end, &["or"]) || tokens.follows(start, "or");
             let is_true = |&(said, count): &(Label, usize)| match own {
                 Some(own) => {
-                    (said.includes(own) && count == n) || (own.includes(said) && alternative)
+                    (said.includes(own) && count == n)
+                        || (own.includes(said) && (alternative || count == n))
                 }
                 None => count == n,
             };
@@ -257,44 +261,7 @@ impl<'a> Pass<'a> {
         Ok(class)
     }
 
-    /// Checks what else a citation's text says of its fact: whose it is, and what it is out of.
-    pub(super) fn setting(&mut self, work: &Work, binding: &Binding<'a>) -> Result<(), Diagnostic> {
-        let (tokens, fact, owner) =
-            (&work.paragraph.tokens, &binding.cited.fact, binding.cited.owner());
-        let named = work.paragraph.mentions_in(binding.tokens.clone());
-        if let Some(other) = named.first()
-            && self.checker.names.is_report(owner)
-            && named.iter().all(|mention| mention.id != owner)
-            && !fact.key.contains("/column/")
-            && !fact.key.contains("/skill/")
-        {
-            let message =
-                format!("the text names report {}, but the key is report {owner}'s", other.id);
-            return Err(self.contradiction(work, binding, binding.tokens.clone(), message));
-        }
-        let total =
-            denominator_at(tokens, binding.tokens.end).filter(|&at| work.uses[at] == Use::Taken);
-        let label = counted_label(&fact.key, &fact.value).filter(|_| fact.key.contains("/tally/"));
-        if let (Some(at), Some(label), &Value::Count { of: Some(of), .. }) =
-            (total, label, &fact.value)
-        {
-            let stated = tokens.number(at).and_then(|total| total.magnitude.ok());
-            let mut totals =
-                label.classes().filter_map(|class| self.sibling(&fact.key, class)).chain([of]);
-            if !totals.any(|total| stated == Some(total.into())) {
-                let message = format!("{} is out of {of}, not {}", fact.key, tokens.text_of(at));
-                return Err(self.contradiction(
-                    work,
-                    binding,
-                    binding.tokens.start..at + 1,
-                    message,
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    fn contradiction(
+    pub(super) fn contradiction(
         &self,
         work: &Work,
         binding: &Binding,

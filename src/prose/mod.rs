@@ -17,6 +17,7 @@ mod loose;
 mod nouns;
 mod pass;
 mod scan;
+mod setting;
 mod surroundings;
 mod tally;
 mod vocabulary;

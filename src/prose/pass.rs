@@ -46,6 +46,8 @@ pub struct Work<'a> {
     pub hints: HashMap<usize, String>,
     /// Each cited count of a verdict: its first token, and its key without the label.
     pub cited_tallies: Vec<(usize, String)>,
+    /// The last cited tally that was said of a named report: its end, its label and that report.
+    pub listing: Option<(usize, Label, String)>,
 }
 
 /// A figure and the fact that it is bound to.
@@ -107,6 +109,7 @@ impl<'a> Pass<'a> {
                     uses,
                     hints: HashMap::new(),
                     cited_tallies: Vec::new(),
+                    listing: None,
                 };
                 self.citations(work);
                 self.tallies(work);

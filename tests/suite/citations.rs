@@ -160,7 +160,7 @@ fn a_label_beside_the_figure_must_be_the_facts() {
             "[3](fig:001/tally/improved) agent skills significantly regressed",
             "[3](fig:001/tally/improved) (regressed)",
             "A total of [7](fig:001/rows) regressed.",
-            "[Report 002's 3 improved](fig:001/tally/improved)",
+            "[Report 002's 3 improved](fig:001/tally/improved)", "Report 002 has [3 improved](fig:001/tally/improved).", "In Report 002, [2 improved](fig:002/tally/improved) and [2 regressed](fig:001/tally/regressed).",
         ],
     );
 }
@@ -175,6 +175,8 @@ fn words_around_a_citation_do_not_swallow_it() {
         "[3](fig:001/tally/improved) of those that separated",
         "None of these [seven](fig:001/rows) skills were inconclusive, and not all improved.",
         "Not all [seven](fig:001/rows) improved.",
+        "Report 002 fell short of the [3 improved](fig:001/tally/improved) before it.",
+        "Unlike Report 002, [3](fig:001/tally/improved) improved here.",
         "[6 of 7](fig:001/tally/separated) improved or regressed.",
         "[One](fig:001/tally/no-separation) skill was not separated.",
         "[no regressions](fig:001/skill/alpha/cases/regressed)",

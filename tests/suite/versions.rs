@@ -150,6 +150,7 @@ fn an_old_figure_is_stale_unless_it_is_quoted_as_history() {
         "Report #001 v1.0 read 2 regressed.",
         "Report #001 (v1.0) originally listed 2 regressed.",
         "In v1.0 of Report #001, 2 regressed.",
+        "Report #001 changed. The superseded v1.0 wrongly read 2 regressed.",
         "Report #001 was amended because v1.0 read “2 regressed”.",
         "Report #001, v1.0, said that 2 regressed.",
         "We know Report #001 v1.0 had a tally of 2 regressed.",
