@@ -23,15 +23,27 @@ const HASHING: &str = "find receipts -name '*.json' -print0 | xargs -0 cat | ope
 struct Job {
     name: &'static str,
     script: &'static str,
+    /// The folders that it reads.
+    reads: &'static str,
     /// A folder to move out of the way before each run.
     fresh: Option<&'static str>,
     seconds: Vec<f64>,
+    /// The least time in user mode, over all cores.
+    cpu: f64,
     mebibytes: f64,
 }
 
 impl Job {
     fn new(name: &'static str, script: &'static str, fresh: Option<&'static str>) -> Self {
-        Self { name, script, fresh, seconds: Vec::new(), mebibytes: 0.0 }
+        Self {
+            name,
+            script,
+            reads: "receipts reports",
+            fresh,
+            cpu: f64::MAX,
+            seconds: Vec::new(),
+            mebibytes: 0.0,
+        }
     }
 
     fn run(&mut self, root: &Path) -> Result<()> {
@@ -41,9 +53,11 @@ impl Job {
             // Not removed: ext4 is slow to make files for a while after many were deleted.
             fs::rename(&folder, folder.with_extension(self.seconds.len().to_string()))?;
         }
-        Command::new("sync").status()?;
+        // Every run starts with nothing left to write, and with what it reads in the page cache.
+        let warm = format!("sync; find {} -type f -exec cat {{}} + >/dev/null", self.reads);
+        Command::new("sh").args(["-c", &warm]).current_dir(root).status()?;
         let mut command = Command::new("time");
-        command.args(["-f", "%M", "-o", "peak", "sh", "-c", self.script]).current_dir(root);
+        command.args(["-f", "%U %M", "-o", "peak", "sh", "-c", self.script]).current_dir(root);
         let start = Instant::now();
         let output = command.env("DRIFTPRESS", env!("CARGO_BIN_EXE_driftpress")).output()?;
         self.seconds.push(start.elapsed().as_secs_f64());
@@ -52,8 +66,10 @@ impl Job {
                 format!("{}: {}", self.name, String::from_utf8_lossy(&output.stderr)).into()
             );
         }
-        let kibibytes: f64 = fs::read_to_string(root.join("peak"))?.trim().parse()?;
-        self.mebibytes = self.mebibytes.max(kibibytes / 1024.0);
+        let usage = fs::read_to_string(root.join("peak"))?;
+        let (cpu, kibibytes) = usage.trim().split_once(' ').ok_or("`time` is not GNU time")?;
+        self.cpu = self.cpu.min(cpu.parse()?);
+        self.mebibytes = self.mebibytes.max(kibibytes.parse::<f64>()? / 1024.0);
         self.seconds.sort_by(f64::total_cmp);
         Ok(())
     }
@@ -73,11 +89,15 @@ fn measure(root: &Path, receipts: usize) -> Result<Vec<Job>> {
     let mut jobs = vec![
         Job::new("`build`", "$DRIFTPRESS build --quiet", Some("site")),
         Job::new("`check`", "$DRIFTPRESS check --quiet", None),
-        Job::new("`build` again, writing no file", rebuild, None),
+        Job {
+            reads: "receipts reports site",
+            ..Job::new("`build` again, writing no file", rebuild, None)
+        },
     ];
     if peers {
         hugo::add_layouts(&root.join("hugo"))?;
-        jobs.push(Job::new("Hugo", "hugo --quiet --source hugo", Some("hugo/public")));
+        let hugo = Job::new("Hugo", "hugo --quiet --source hugo", Some("hugo/public"));
+        jobs.push(Job { reads: "hugo/content", ..hugo });
         jobs.push(Job::new("`cat \\| openssl sha256`", HASHING, None));
     }
     // In turns, so that a slow spell of the machine falls on all of them.
@@ -91,12 +111,16 @@ fn main() -> Result<()> {
     let given: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     let (scratch, mut ratios) = (tempfile::tempdir()?, Vec::new());
     let mut smaller: Option<(usize, Vec<Job>)> = None;
-    println!("| receipts | command | median s | range s | peak MiB |\n|--:|---|--:|--:|--:|");
+    println!("| receipts | command | median s | range s | least user s | peak MiB |");
+    println!("|--:|---|--:|--:|--:|--:|");
     for receipts in if given.is_empty() { SIZES.to_vec() } else { given } {
         let jobs = measure(&scratch.path().join(receipts.to_string()), receipts)?;
-        for job @ Job { name, seconds, mebibytes, .. } in &jobs {
+        for job @ Job { name, seconds, cpu, mebibytes, .. } in &jobs {
             let range = format!("{:.2}–{:.2}", seconds[0], seconds[seconds.len() - 1]);
-            println!("| {receipts} | {name} | {:.2} | {range} | {mebibytes:.0} |", job.median());
+            println!(
+                "| {receipts} | {name} | {:.2} | {range} | {cpu:.2} | {mebibytes:.0} |",
+                job.median()
+            );
         }
         for (own, peer) in jobs.iter().zip(&jobs[3..]) {
             ratios.push(format!(

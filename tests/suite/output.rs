@@ -17,7 +17,7 @@ fn the_site_is_the_same_in_any_folder_zone_and_thread_count() {
 
 #[test]
 fn a_failed_build_leaves_the_site_untouched() {
-    let faults: [(&str, fn(&Project)); 2] = [
+    let faults: [(_, fn(&Project)); 2] = [
         ("figure-mismatch", |project| project.essay("Report #001 has 9 improved.")),
         // This one is found only while the pages are being rendered.
         ("template", |project| project.write("templates/skill.html", "{{ no_such_thing }}")),

@@ -156,7 +156,7 @@ fn broken_files_get_a_located_error() {
 
 #[test]
 fn impossible_rows_are_invalid() {
-    let changes: [(fn(&mut Value), &str); 3] = [
+    let changes: [(fn(&mut Value), _); 3] = [
         (|rows| rows[1] = rows[0].clone(), "duplicate row"),
         (|rows| rows[0]["samples"][0] = json!(1.2), "from 0 to 1"),
         (|rows| rows[0]["case_status"] = json!("failed_timeout"), "marked as lost"),
