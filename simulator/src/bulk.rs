@@ -26,8 +26,11 @@ pub fn receipts(report: usize) -> Vec<(String, Value)> {
         let worths: Vec<f64> = (0..CASES).map(|_| noise.around(0.82, 0.1)).collect();
         for side in ["old", "new"] {
             let cases = worths.iter().enumerate().map(|(case, &worth)| {
-                // About one case in five separates, as in published release reports.
-                let worths = [noise.around(worth - 0.06, 0.15), noise.around(worth, 0.068)];
+                // About one case in four separates and few others are apart, as in the most
+                // eventful of the published release reports.
+                let moves = side == "new" && noise.around(0.0, 1.0) > 0.2;
+                let reach = if moves { 0.3 } else { 0.015 };
+                let worths = [noise.around(worth - 0.06, 0.15), noise.around(worth, reach)];
                 let [baseline, with_skill] = worths.map(|worth| noise.judged(worth));
                 Case::new(&format!("simulated-case-number-{case}"), baseline, with_skill)
             });
