@@ -35,7 +35,7 @@ pub struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
-    /// The project [default: the nearest folder upward with a driftpress.toml]
+    /// The project [default: found by looking upward for driftpress.toml]
     #[arg(long, global = true, value_name = "DIR")]
     pub root: Option<PathBuf>,
     /// The receipts folder, instead of the configured one

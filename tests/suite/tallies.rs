@@ -48,7 +48,7 @@ fn one_candidate_around_it_binds() {
 }
 
 #[test]
-fn a_binding_is_never_chosen_because_it_would_pass() {
+fn agreement_does_not_pick_the_report() {
     let project = Project::small();
     project.refuses("figure-mismatch", &["After Report #001, Report #002 has 3 improved."]);
     let both = project.check("Report #001 came first. Report #002 came later. It has 3 improved.");
