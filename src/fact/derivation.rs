@@ -157,9 +157,7 @@ impl Outline {
     fn cases(&mut self, comparison: &Comparison, row: &Row, last: &str) {
         let wanted = |result: &CaseResult| match last {
             "below-floor" => result.is_below_floor(),
-            "on-floor" => {
-                result.is_driver() && result.delta.map(f64::abs) == Some(comparison.plan.rule.floor)
-            }
+            "on-floor" => result.is_on_floor(comparison.plan.rule),
             "moved" => result.is_driver(),
             "missing" => result.verdict == Label::NotMeasured,
             _ => self.counts(result.verdict),

@@ -118,9 +118,7 @@ fn of_comparison<'a>(comparison: &'a Comparison, sink: &mut Sink<'a, '_>) {
         let flagged = |test: &dyn Fn(&CaseResult) -> bool| {
             Value::share(results().filter(|case| test(case)).count(), results().count())
         };
-        let on_floor = |case: &CaseResult| {
-            case.is_driver() && case.delta.map(f64::abs) == Some(plan.rule.floor)
-        };
+
         sink.put("", "the cases compared", Value::count(results().count()));
         counts("", by_case, || comparison.case_tally(), sink);
         sink.put(
@@ -131,7 +129,7 @@ fn of_comparison<'a>(comparison: &'a Comparison, sink: &mut Sink<'a, '_>) {
         sink.put(
             "on-floor",
             "the separated cases whose move is exactly the floor",
-            flagged(&on_floor),
+            flagged(&|case| case.is_on_floor(plan.rule)),
         );
     });
     if plan.rollup == Rollup::Value {

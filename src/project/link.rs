@@ -59,10 +59,14 @@ impl Target {
 
     pub fn anchor(&self) -> Option<String> {
         let Self::Internal { tail, .. } = self else { return None };
-        let (_, anchor) =
-            tail.split_once('#').filter(|(_, anchor)| !matches!(*anchor, "" | "top"))?;
-        Some(percent_decode_str(anchor).decode_utf8_lossy().into_owned())
+        anchor_of(tail)
     }
+}
+
+/// The id that a URL's `#anchor` asks for, unless it is the top of the page.
+pub fn anchor_of(url: &str) -> Option<String> {
+    let (_, anchor) = url.split_once('#').filter(|(_, anchor)| !matches!(*anchor, "" | "top"))?;
+    Some(percent_decode_str(anchor).decode_utf8_lossy().into_owned())
 }
 
 fn normalized(path: &str) -> String {

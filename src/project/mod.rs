@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub use config::{BaseUrl, Config};
 pub use content::{Content, ReportSource, name_fault};
-pub use link::Target;
+pub use link::{Target, anchor_of};
 pub use page::{FrontMatter, Inline, Page, PageKind};
 
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};

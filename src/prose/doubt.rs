@@ -19,10 +19,6 @@ const APPROXIMATIONS: [&str; 12] = [
     "about", "around", "roughly", "nearly", "almost", "approximately", "~", "≈", "another",
     "other", "further", "remaining",
 ];
-pub const QUANTIFIERS: [&str; 13] = [
-    "none", "neither", "each", "any", "all", "both", "half", "most", "some", "several", "many",
-    "few", "which",
-];
 /// Labels that are as often nouns about something else: "3 passes over the data".
 const NOUNS: [&str; 6] = ["pass", "passes", "failure", "improvement", "improvements", "regression"];
 const ORDINALS: [&str; 5] = ["first", "second", "third", "last", "one"];
@@ -192,8 +188,8 @@ pub fn about_one(
 ) -> Option<&'static str> {
     let (tokens, start, end) = (&paragraph.tokens, tally.start, tally.phrase.end);
     let before = |back: usize| start.wrapping_sub(back);
-    let of = 1 + usize::from(tokens.is(before(1), &["the", "these", "those"]));
-    let is_quantity = |at| tokens.number(at).is_some() || tokens.is(at, &QUANTIFIERS);
+    let of = 1 + usize::from(tokens.is_definite(start));
+
     let paired = tokens.is(before(1), &["to", "or", "-", "–", "→", "/", "±", "+", "×"])
         || (tokens.is(before(1), &[":"]) && tokens.touches(start))
         || (tokens.is(before(1), &["and"]) && tokens.is(before(3), &["between"]));
@@ -219,8 +215,8 @@ pub fn about_one(
         && (tokens.is(end, &["to", "over", "through"])
             || (tokens.is_plural(end) && !is_unit_noun(tokens, end)));
     let is_part = tally.total.is_some_and(|total| {
-        let said_of_some = tokens.is(total - 1, &["the", "these", "those"])
-            || checker.vocabulary.after_count(tokens, end + 1).is_some();
+        let said_of_some =
+            tokens.is_definite(total) || checker.vocabulary.after_count(tokens, end + 1).is_some();
         total < end && is_unit_noun(tokens, end) && said_of_some
     });
     [
@@ -237,7 +233,7 @@ pub fn about_one(
         ),
         (
             tokens.is(before(of), &["of", "in"])
-                && (is_quantity(before(of + 1)) || tokens.is(before(of + 1), &["out"])),
+                && (tokens.is_quantity(before(of + 1)) || tokens.is(before(of + 1), &["out"])),
             "it is a total that something else is counted out of",
         ),
         (is_part, "it is some part of those with that label"),

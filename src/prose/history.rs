@@ -42,7 +42,7 @@ pub fn version(
         introducer(tokens, start, |_| false).is_none_or(|subject| subject < mention.end)
     });
     let is_skipped = |at| {
-        is_report(tokens, at) || tokens.is(at, &[",", ")", "the", "it", "a", "that", "\"", "“"])
+        tokens.is_report(at) || tokens.is(at, &[",", ")", "the", "it", "a", "that", "\"", "“"])
     };
     match introducer(tokens, start, is_skipped).and_then(|at| Some((at, tokens.kind(at)?))) {
         Some((at, Kind::Version(version))) => match introduces(tokens, at, start) {
@@ -54,10 +54,6 @@ pub fn version(
     }
 }
 
-fn is_report(tokens: &Tokens, at: usize) -> bool {
-    matches!(tokens.kind(at), Some(Kind::Report { .. }))
-}
-
 /// Whether the version at `at` is what the tally at `start` is said of, if that is clear.
 fn introduces(tokens: &Tokens, at: usize, start: usize) -> Option<bool> {
     // "Report N (v1.1) read" is about that version, and "Report N (once v1.1) reads" is not.
@@ -65,14 +61,14 @@ fn introduces(tokens: &Tokens, at: usize, start: usize) -> Option<bool> {
         .iter()
         .any(|(open, close)| tokens.follows(at, open) && tokens.is(at + 1, &[close]));
     let owner = at.wrapping_sub(2);
-    let apposed = enclosed && (is_report(tokens, owner) || tokens.is(owner, &["version"]));
-    if apposed && !is_report(tokens, owner) {
+    let apposed = enclosed && (tokens.is_report(owner) || tokens.is(owner, &["version"]));
+    if apposed && !tokens.is_report(owner) {
         return Some(true);
     }
     let has =
         |words: &[&str]| (at + 1 + usize::from(apposed)..start).any(|at| tokens.is(at, words));
     let owns = |at: &usize| {
-        is_report(tokens, *at)
+        tokens.is_report(*at)
             || tokens.is(*at, &["the", "its", "'", "’", "s"])
             || tokens.follows(at + 1, "the superseded")
     };
@@ -87,7 +83,7 @@ fn introduces(tokens: &Tokens, at: usize, start: usize) -> Option<bool> {
         None if has(&[",", "the", "it"]) || tokens.is(first.wrapping_sub(1), &MENTIONING) => {
             Some(false)
         }
-        None => (first == 0 || tokens.is(first - 1, &CLAUSE_OPENERS) || is_report(tokens, first))
+        None => (first == 0 || tokens.is(first - 1, &CLAUSE_OPENERS) || tokens.is_report(first))
             .then_some(true),
     }
 }

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::claim::{Claim, NEGATIONS, denominator_at};
-use super::doubt::QUANTIFIERS;
 use super::nouns::is_unit_noun;
 use super::pass::{Binding, Pass, Use, Work};
-use super::scan::{Kind, Tokens};
+use super::scan::Tokens;
 use super::vocabulary::{LINKING, Phrase, Vocabulary};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Value, counted_label};
@@ -112,16 +111,15 @@ fn is_filler(tokens: &Tokens, at: usize, first: bool) -> bool {
 /// Whether the count at `start` is what something else is counted out of, so that a label after it
 /// is not its own: "two of our ten regressed", "not all ten improved".
 fn is_total(tokens: &Tokens, start: usize, has_label: bool) -> bool {
-    let is_quantity = |at: usize| tokens.number(at).is_some() || tokens.is(at, &QUANTIFIERS);
     let owns = |at: &usize| {
         tokens.is(*at, &["the", "these", "those", "all", "our", "its", "their", "'", "’", "s"])
-            || matches!(tokens.kind(*at), Some(Kind::Report { .. }))
+            || tokens.is_report(*at)
     };
     let partitive = (start.saturating_sub(4)..start).rfind(|at| !owns(at)).is_some_and(|at| {
         let before = at.wrapping_sub(1 + usize::from(tokens.follows(at, "out")));
         // A count without a label of its own is a total after any "of", but for "a total of".
         let loosely = !has_label && tokens.is(at, &["of", "/"]) && !tokens.is(before, &["total"]);
-        loosely || (tokens.is(at, &["of", "in", "/"]) && is_quantity(before))
+        loosely || (tokens.is(at, &["of", "in", "/"]) && tokens.is_quantity(before))
     });
     partitive || tokens.follows(start, "not all")
 }

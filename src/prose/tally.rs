@@ -161,8 +161,7 @@ impl<'a> Pass<'a> {
             };
             let Some(claim) = Claim::count(tokens, tally.start, tally.total) else { continue };
             let stated = claim.second.as_ref().and_then(|(_, total)| total.magnitude.ok());
-            let of_the =
-                tally.total.is_some_and(|total| tokens.is(total - 1, &["the", "these", "those"]));
+            let of_the = tally.total.is_some_and(|total| tokens.is_definite(total));
             if let Value::Count { n, of } = cited.fact.value
                 && Label::is_class(label)
                 && of_the

@@ -51,6 +51,11 @@ impl CaseResult {
         matches!(self.verdict, Label::Improved | Label::Regressed)
     }
 
+    /// Separated, by a move of exactly the floor.
+    pub fn is_on_floor(&self, rule: Rule) -> bool {
+        self.is_driver() && self.delta.map(f64::abs) == Some(rule.floor)
+    }
+
     /// Apart, but by a move too small to count.
     pub fn is_below_floor(&self) -> bool {
         self.apart && !self.is_driver() && self.verdict != Label::Inconclusive

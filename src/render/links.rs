@@ -14,7 +14,7 @@ use super::embed::Embed;
 use super::plan::address_of;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::Miss;
-use crate::project::Target;
+use crate::project::{Target, anchor_of};
 use crate::prose::{Reference, Syntax};
 
 /// What one rendered page offers and asks for.
@@ -86,14 +86,12 @@ impl PageLinks {
                 return;
             }
             // Nearly every link is the way up to the root and then an address just as it is planned.
-            let (address, anchor) = value.split_once('#').unwrap_or((value, ""));
+            let address = value.split_once('#').map_or(value, |(address, _)| address);
             let address = address
                 .strip_prefix(&root)
                 .filter(|_| !root.is_empty() && !value.contains(['%', '?']));
             if let Some(place) = address.and_then(|address| site.plan.place(address)) {
-                links
-                    .anchors
-                    .extend((!matches!(anchor, "" | "top")).then(|| (place, anchor.to_owned())));
+                links.anchors.extend(anchor_of(value).map(|anchor| (place, anchor)));
                 return;
             }
             // A browser takes a leading slash from the host's root, which under a sub-path is not the site's.

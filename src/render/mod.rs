@@ -208,11 +208,11 @@ impl<'a> Site<'a> {
     /// Renders one page of each kind that a template makes, to find a template's errors.
     pub fn try_templates(&self) -> Vec<Diagnostic> {
         let mut seen = std::collections::HashSet::new();
-        let firsts = self.plan.files.iter().enumerate().filter(|(path, (_, job))| match job {
+        let firsts = self.plan.files.iter().enumerate().filter(|(place, (_, job))| match job {
             Job::ReceiptJson(_) | Job::Json(_) | Job::Csv(_) | Job::Static(_) | Job::Asset(_) => {
                 false
             }
-            _ => seen.insert(self.template(*path)),
+            _ => seen.insert(self.template(*place)),
         });
         distinct_errors(firsts.filter_map(|(place, _)| self.render(place).err()))
     }

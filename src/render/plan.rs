@@ -187,8 +187,9 @@ impl<'a> Planner<'a, '_> {
 
     /// A path cannot be both a file and a folder.
     fn check_folders(&mut self) {
-        let files = std::mem::take(&mut self.plan.files);
-        let clashes: Vec<_> = files
+        let clashes: Vec<_> = self
+            .plan
+            .files
             .iter()
             .filter_map(|(file, _)| {
                 file.match_indices('/').find_map(|(end, _)| {
@@ -196,7 +197,7 @@ impl<'a> Planner<'a, '_> {
                 })
             })
             .collect();
-        self.plan.files = files;
+
         for path in crate::text::distinct(clashes) {
             let message = format!("/{path} would be both a file and a folder");
             self.diagnostics.push(Diagnostic::error(Code::DuplicateAddress, message));

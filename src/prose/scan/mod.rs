@@ -189,6 +189,24 @@ impl<'a> Tokens<'a> {
         next.zip(self.list.get(at)).is_some_and(|(start, token)| *start <= token.range.start)
     }
 
+    pub fn is_report(&self, at: usize) -> bool {
+        matches!(self.kind(at), Some(Kind::Report { .. }))
+    }
+
+    /// Whether a token is a number, or a word such as "none" or "most".
+    pub fn is_quantity(&self, at: usize) -> bool {
+        const WORDS: [&str; 13] = [
+            "none", "neither", "each", "any", "all", "both", "half", "most", "some", "several",
+            "many", "few", "which",
+        ];
+        self.number(at).is_some() || self.is(at, &WORDS)
+    }
+
+    /// Whether the number at `at` points back to some things, as in "of the 10".
+    pub fn is_definite(&self, at: usize) -> bool {
+        self.is(at.wrapping_sub(1), &["the", "these", "those"])
+    }
+
     pub fn is_plural(&self, at: usize) -> bool {
         const OTHERS: [&str; 17] = [
             "is", "was", "has", "as", "its", "this", "does", "reads", "shows", "gives", "says",
