@@ -19,6 +19,7 @@ mod output;
 mod readings;
 mod real;
 mod receipts;
+mod release;
 mod reports;
 mod saved;
 mod serve;
