@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use crate::diagnostic::{Code, Diagnostic, Fatal, Location, Severity};
+use crate::evidence::Store;
 use crate::fact::Facts;
 use crate::project::{Content, Page, PageKind, Project, Selection};
 use crate::prose::{Checker, Counts, Findings, Format, Prose};
@@ -41,13 +42,15 @@ impl Analysis {
         let Content { reports: written, mut faulty, mut pages, faulty_pages, assets, published } =
             Content::load(&project, diagnostics);
 
+        let store = Store::new(&archive);
         let read: Vec<_> = written
             .par_iter()
             .map(|report| {
                 let mut found = Vec::new();
-                (Report::read(report, &archive, project.config.judge.as_deref(), &mut found), found)
+                (Report::read(report, &store, project.config.judge.as_deref(), &mut found), found)
             })
             .collect();
+        drop(store);
         let essays = pages.iter().filter(|page| matches!(page.kind, PageKind::Essay(_))).count();
         let mut reports = BTreeMap::new();
         for (written, (report, mut found)) in written.into_iter().zip(read) {

@@ -5,13 +5,14 @@ use std::sync::LazyLock;
 
 use crate::analysis::{Analysis, Checked};
 use crate::diagnostic::{Code, Diagnostic, FileName};
+use crate::evidence::{Evidence, Store, scenarios};
 use crate::json::Json;
 use crate::progress::Progress;
 use crate::project::{Config, Page, PageKind, ReportSource, Selection};
 use crate::prose::{self, Checker, Format, Prose};
 use crate::receipt::Load;
 use crate::render::Site;
-use crate::report::{Evidence, Report, TrialLog};
+use crate::report::Report;
 use crate::source::Source;
 use crate::text::sha256;
 use crate::version::Record;
@@ -95,9 +96,12 @@ pub fn settings(bytes: &[u8]) {
     let Some(source) = decode(bytes) else { return };
     let mut found = Vec::from_iter(Config::parse(&source).err());
     match ReportSource::parse("input", source) {
-        Ok(written) => {
-            drop(Report::read(&written, &EXAMPLE.ledger.facts.archive, None, &mut found))
-        }
+        Ok(written) => drop(Report::read(
+            &written,
+            &Store::new(&EXAMPLE.ledger.facts.archive),
+            None,
+            &mut found,
+        )),
         Err(error) => found.push(error),
     }
     assert_located(found);
@@ -105,10 +109,12 @@ pub fn settings(bytes: &[u8]) {
 
 /// A trial log, as CSV and as JSON Lines.
 pub fn evidence(bytes: &[u8]) {
-    for extension in ["csv", "jsonl"] {
+    for path in ["input.csv", "input.jsonl"] {
         let mut found = Vec::new();
-        match decode(bytes).map(|source| Evidence::parse(source, extension)) {
-            Some(Ok(evidence)) => TrialLog::default().add("input", &evidence, &mut found),
+        match decode(bytes).map(|source| Evidence::parse(path, source)) {
+            Some(Ok(evidence)) => {
+                found = scenarios("input", &mut vec![evidence.into()]).err().unwrap_or_default()
+            }
             other => found.extend(other.and_then(Result::err)),
         }
         assert_located(found);

@@ -5,7 +5,8 @@
 //!
 //! 1. `project` finds the configuration and the Markdown: `Project`, `Page`.
 //! 2. `receipt` checks each hash and recomputes each stored figure: `Archive`.
-//! 3. `report` pairs receipts and reads them by the rules in `reading`: `Report`.
+//! 3. `report` pairs receipts and reads them by the rules in `reading`: `Report`. Files that are
+//!    not receipts come from `evidence`.
 //! 4. `fact` gives every number a key: `Facts`.
 //! 5. `version` adds what was published: `Ledger`.
 //! 6. `prose` checks each figure in the text against it: `Findings`.
@@ -20,6 +21,7 @@ mod named;
 mod analysis;
 mod cli;
 mod diagnostic;
+mod evidence;
 mod fact;
 mod files;
 #[cfg(any(test, fuzzing))]

@@ -7,6 +7,7 @@ use super::args::New;
 use super::{Outcome, Session, init};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
+use crate::evidence::Store;
 use crate::files::{extension, resolve, slashed};
 use crate::project::spec::ReportType;
 use crate::project::{ReportSource, name_fault};
@@ -48,7 +49,8 @@ pub fn run(args: &New, session: &Session, outcome: &mut Outcome) -> Result<(), F
 
     let draft =
         ReportSource::parse(id, Source::new(name.clone(), format!("{head}{settings}+++\n")))?;
-    let Some(report) = Report::read(&draft, archive, None, &mut outcome.diagnostics) else {
+    let Some(report) = Report::read(&draft, &Store::new(archive), None, &mut outcome.diagnostics)
+    else {
         outcome
             .summary
             .push("nothing was written; --type and --models choose another reading".to_owned());

@@ -143,6 +143,8 @@ pub struct ComparisonSpec {
 #[serde(deny_unknown_fields)]
 pub struct FigureSpec {
     pub name: Spanned<String>,
+    /// What the figure is, in plain text.
+    pub description: Option<String>,
     #[serde(alias = "file")]
     pub files: Option<Spanned<Several>>,
     pub path: Option<Spanned<String>>,

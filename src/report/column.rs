@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::{Reader, all, glob, trial_files};
+use super::{Reader, all, glob};
 use crate::diagnostic::Code;
+use crate::evidence;
 use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType};
 use crate::reading::Scenario;
 use crate::receipt::{Held, Receipt};
@@ -54,7 +55,15 @@ impl Column {
                 );
             }
             let paths = distinct(globs.iter().flatten().map(|(path, _)| path.as_str()));
-            column.scenarios = trial_files::read(name, &paths, reader)?;
+            let mut files = all(paths.iter().map(|path| reader.evidence(path)))?;
+            match evidence::scenarios(name, &mut files) {
+                Ok(scenarios) => column.scenarios = scenarios,
+                Err(errors) => {
+                    reader.diagnostics.extend(errors);
+                    return None;
+                }
+            }
+            files.iter().for_each(|file| reader.rests_on(file));
             return Some(column);
         }
 

@@ -3,17 +3,13 @@
 mod caution;
 mod column;
 mod comparison;
-mod evidence;
 mod figure;
 mod fragile;
 mod glob;
 mod pairing;
 mod plan;
-mod spreadsheet;
 mod still;
 mod tally;
-mod trial_files;
-mod trial_log;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -27,10 +23,9 @@ pub use pairing::RowId;
 pub use plan::{Plan, Rollup};
 pub use still::{Constancy, Stillness};
 pub use tally::{Tally, Unit};
-#[cfg(any(test, fuzzing))]
-pub use {evidence::Evidence, trial_log::TrialLog};
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::evidence::{Evidence, Fingerprint, Store};
 use crate::project::spec::ReportType;
 use crate::project::{Page, ReportSource, name_fault};
 use crate::receipt::{Archive, Receipt};
@@ -49,13 +44,18 @@ pub struct Report {
     pub cautions: Vec<Caution>,
     /// The hash of each file that is read but is no receipt, by its path.
     pub evidence: BTreeMap<String, String>,
+    /// The same files, each with the means to get its bytes as they were read.
+    #[allow(dead_code, reason = "for the pages that publish evidence")]
+    pub evidence_files: BTreeMap<String, Fingerprint>,
 }
 
 /// What reading one report needs, and what it finds.
 struct Reader<'a> {
     source: &'a Source,
     archive: &'a Archive,
-    evidence: BTreeMap<String, String>,
+    store: &'a Store<'a>,
+    /// The evidence files that the report rests on, by path.
+    used: BTreeMap<String, Arc<Evidence>>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -63,6 +63,17 @@ impl Reader<'_> {
     fn fail<T>(&mut self, error: Diagnostic) -> Option<T> {
         self.diagnostics.push(error);
         None
+    }
+
+    fn evidence(&mut self, path: &str) -> Option<Arc<Evidence>> {
+        match self.store.get(path) {
+            Ok(evidence) => Some(evidence),
+            Err(error) => self.fail(error),
+        }
+    }
+
+    fn rests_on(&mut self, evidence: &Arc<Evidence>) {
+        self.used.insert(evidence.path.clone(), Arc::clone(evidence));
     }
 
     fn invalid(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
@@ -103,12 +114,18 @@ impl Report {
     /// Reads a report. Gives nothing if it, or a file that it rests on, has been reported as faulty.
     pub fn read(
         written: &ReportSource,
-        archive: &Archive,
+        store: &Store,
         judge: Option<&str>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let ReportSource { id, page: Page { source, .. }, spec } = written;
-        let reader = &mut Reader { source, archive, evidence: BTreeMap::new(), diagnostics };
+        let reader = &mut Reader {
+            source,
+            archive: store.archive,
+            store,
+            used: BTreeMap::new(),
+            diagnostics,
+        };
         let names = [
             reader.check_names("column", spec.column.iter().map(|column| &column.name)),
             reader.check_names(
@@ -127,6 +144,7 @@ impl Report {
             Comparison::read(key, plan, &columns, reader)
         });
         let mut comparisons = all(comparisons)?.into_iter();
+        let used = reader.used.iter();
         let mut report = Self {
             id: id.clone(),
             kind: *spec.kind.get_ref(),
@@ -136,7 +154,10 @@ impl Report {
             columns,
             figures: figures?,
             cautions: Vec::new(),
-            evidence: std::mem::take(&mut reader.evidence),
+            evidence: used.clone().map(|(path, file)| (path.clone(), file.hash.clone())).collect(),
+            evidence_files: used
+                .map(|(path, file)| (path.clone(), file.fingerprint.clone()))
+                .collect(),
         };
         all(report.untallied().map(|column| pairing::index(&[column], true, reader)))?;
         report.cautions = caution::cautions(&report, judge);

@@ -1,40 +1,41 @@
 //! Other instruments' result files, read as they are.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
-use super::Reader;
-use super::evidence::Evidence;
+use super::Evidence;
 use super::trial_log::TrialLog;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::reading::{Label, Run, Scenario, Series};
 use crate::receipt::Mode;
 use crate::text::{printable, segment};
 
-/// The scenarios in a column's files, each file told apart by its shape.
-pub(super) fn read(column: &str, paths: &[&str], reader: &mut Reader) -> Option<Vec<Scenario>> {
-    let (mut log, mut scenarios, mut errors) = (TrialLog::default(), Vec::new(), Vec::new());
-    let (mut graded, mut graded_files, mut readable) = (Vec::new(), Vec::new(), true);
+/// The scenarios in a column's files, each file told apart by its shape. Takes out of `files`
+/// each one that is a copy of an earlier grading.
+pub fn scenarios(
+    column: &str,
+    files: &mut Vec<Arc<Evidence>>,
+) -> Result<Vec<Scenario>, Vec<Diagnostic>> {
+    // Two runs can be graded alike, but not at the same instant: that is a copy.
     let mut stamped = std::collections::HashSet::new();
-    for &path in paths {
-        let Some(evidence) = reader.evidence(path) else {
-            readable = false;
-            continue;
-        };
+    files.retain(|file| {
+        let is_stamped =
+            file.value["expectations"].is_array() && file.value["run"]["timestamp"].is_string();
+        !is_stamped || stamped.insert(file.hash.clone())
+    });
+    let (mut log, mut scenarios, mut errors) = (TrialLog::default(), Vec::new(), Vec::new());
+    let (mut graded, mut graded_files) = (Vec::new(), Vec::new());
+    for evidence in files.iter() {
+        let path = &evidence.path;
         let result = if evidence.value.is_array() {
-            log.add(path, &evidence, &mut errors);
+            log.add(evidence, &mut errors);
             Ok(())
         } else if evidence.value["expectations"].is_array() {
-            // Two runs can be graded alike, but not at the same instant: that is a copy.
-            if evidence.value["run"]["timestamp"].is_string()
-                && !stamped.insert(evidence.value.to_string())
-            {
-                reader.evidence.remove(path);
-                continue;
-            }
             graded_files.push(path.to_owned());
-            grading(path, &evidence).map(|run| graded.push(run))
+            grading(path, evidence).map(|run| graded.push(run))
         } else if evidence.value["cases"][0]["arms"].is_object() {
-            plugin_eval(path, &evidence).map(|found| scenarios.extend(found))
+            plugin_eval(path, evidence).map(|found| scenarios.extend(found))
         } else {
             Err(evidence.error(
                 None,
@@ -55,9 +56,7 @@ pub(super) fn read(column: &str, paths: &[&str], reader: &mut Reader) -> Option<
         });
     }
     scenarios.extend(log.into_scenarios());
-    let sound = readable && errors.is_empty();
-    reader.diagnostics.append(&mut errors);
-    sound.then_some(scenarios)
+    if errors.is_empty() { Ok(scenarios) } else { Err(errors) }
 }
 
 fn list(value: &Value) -> &[Value] {

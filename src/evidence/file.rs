@@ -2,47 +2,32 @@
 
 use serde_json::Value;
 
-use super::Reader;
-use crate::diagnostic::{Code, Diagnostic};
+use super::{CODE, Fingerprint};
+use crate::diagnostic::Diagnostic;
 use crate::files::extension;
 use crate::json::Json;
 use crate::source::Source;
 use crate::text::sha256;
 
-const CODE: Code = Code::InvalidEvidence;
-
 pub struct Evidence {
+    /// Below the receipts folder.
+    pub path: String,
     pub source: Source,
+    /// Of the contents rather than the bytes, so that saving a file another way is no change.
+    pub hash: String,
+    pub fingerprint: Fingerprint,
     /// The document, or for JSON Lines and CSV a list of the records.
     pub value: Value,
     /// The offset of each record, where the file is a list of lines.
     pub offsets: Vec<usize>,
 }
 
-impl Reader<'_> {
-    /// Reads an evidence file, and remembers that the report rests on it.
-    pub(super) fn evidence(&mut self, path: &str) -> Option<Evidence> {
-        match self
-            .archive
-            .read(path, CODE)
-            .and_then(|source| Evidence::parse(source, &extension(path)))
-        {
-            Ok(evidence) => {
-                // Of the contents rather than the bytes, so that saving a file another way is no change.
-                self.evidence.insert(path.to_owned(), sha256(evidence.value.to_string()));
-                Some(evidence)
-            }
-            Err(error) => self.fail(error),
-        }
-    }
-}
-
 impl Evidence {
-    pub fn parse(source: Source, extension: &str) -> Result<Self, Diagnostic> {
-        let records = match extension {
+    pub fn parse(path: &str, source: Source) -> Result<Self, Diagnostic> {
+        let records = match &*extension(path) {
             "json" => {
                 let value = Json::parse(&source, CODE)?.to_value();
-                return Ok(Self { source, value, offsets: Vec::new() });
+                return Ok(Self::new(path, source, value, Vec::new()));
             }
             "jsonl" | "ndjson" => lines(&source)?,
             "csv" | "tsv" => super::spreadsheet::table(&source)?,
@@ -55,7 +40,12 @@ impl Evidence {
             }
         };
         let (offsets, values): (_, Vec<_>) = records.into_iter().unzip();
-        Ok(Self { source, value: values.into(), offsets })
+        Ok(Self::new(path, source, values.into(), offsets))
+    }
+
+    fn new(path: &str, source: Source, value: Value, offsets: Vec<usize>) -> Self {
+        let (hash, fingerprint) = (sha256(value.to_string()), Fingerprint::of(&source));
+        Self { path: path.to_owned(), source, hash, fingerprint, value, offsets }
     }
 
     /// An error at the line of one record.

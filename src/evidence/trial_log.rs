@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 
-use super::evidence::Evidence;
+use super::Evidence;
 use crate::diagnostic::Diagnostic;
 use crate::reading::{Harness, Run, Scenario, Series};
 use crate::receipt::Mode;
@@ -36,7 +36,7 @@ fn field(record: &Value, name: &str) -> Option<String> {
 }
 
 impl TrialLog {
-    pub fn add(&mut self, path: &str, evidence: &Evidence, errors: &mut Vec<Diagnostic>) {
+    pub fn add(&mut self, evidence: &Evidence, errors: &mut Vec<Diagnostic>) {
         let records = evidence.value.as_array().map_or(&[][..], Vec::as_slice);
         let missing = ["scenario", "harness", "arm", "run", "held"]
             .into_iter()
@@ -54,7 +54,7 @@ impl TrialLog {
             );
         }
         for (place, record) in records.iter().enumerate() {
-            if let Err(message) = self.add_run(path, record) {
+            if let Err(message) = self.add_run(&evidence.path, record) {
                 errors.push(evidence.error(Some(place), message));
             }
         }
