@@ -1,29 +1,35 @@
-//! A chart's coordinates, and its axes.
+//! What a chart is drawn on: a plotters drawing area, and the axis that runs across it.
 
 use std::ops::Range;
 
-use plotters::coord::CoordTranslate;
 use plotters::coord::types::{RangedCoordf64, RangedCoordi32};
-use plotters::prelude::Cartesian2d;
+use plotters::prelude::{
+    Cartesian2d, Circle, DrawingArea, IntoDrawingArea, PathElement, Rectangle, Text, TextStyle,
+};
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::mark::{Align, Ink, Place, Shape, WIDTH};
+use super::mark::{Align, Ink};
+use super::svg::{InlineSvg, WIDTH};
 use crate::text::escape_html;
 
 /// A place: a value along the axis, and pixels from the top.
 pub type Point = (f64, i32);
 
-pub struct Canvas {
-    coordinates: Cartesian2d<RangedCoordf64, RangedCoordi32>,
-    svg: String,
+pub struct Canvas<'a> {
+    area: DrawingArea<InlineSvg<'a>, Cartesian2d<RangedCoordf64, RangedCoordi32>>,
 }
 
-impl Canvas {
+// Drawing into a string cannot fail, so the results of `draw` are dropped.
+impl Canvas<'_> {
+    /// How every chart starts, and no SVG of an author's.
+    pub const OPENING: &'static str = "<svg class=\"dp\" width=\"100%\" ";
+
     /// The inline SVG of whatever `paint` draws. Without a text alternative, it is decoration.
     pub fn draw(
         axis: Range<f64>,
         height: i32,
         alt: Option<&str>,
-        paint: impl FnOnce(&mut Self),
+        paint: impl FnOnce(&mut Canvas),
     ) -> String {
         let mut svg = String::with_capacity(1280);
         svg.extend([Self::OPENING, "height=\"", &height.to_string(), "\" "]);
@@ -32,33 +38,33 @@ impl Canvas {
             None => svg.push_str("aria-hidden=\"true\">"),
         }
         let coordinates = Cartesian2d::new(axis, 0..height, (0..WIDTH, 0..height));
-        let mut canvas = Self { coordinates, svg };
-        paint(&mut canvas);
-        canvas.svg + "</svg>"
-    }
-
-    /// How every chart starts, and no SVG of an author's.
-    pub const OPENING: &str = "<svg class=\"dp\" width=\"100%\" ";
-
-    fn place(&self, point: Point) -> Place {
-        let (x, y) = self.coordinates.translate(&point);
-        (x.clamp(0, WIDTH), y)
+        let backend = InlineSvg { text: &mut svg, height };
+        paint(&mut Canvas { area: backend.into_drawing_area().apply_coord_spec(coordinates) });
+        svg + "</svg>"
     }
 
     pub fn line(&mut self, ink: Ink, from: Point, to: Point) {
-        Shape::Line(self.place(from), self.place(to)).add_to(&mut self.svg, ink);
+        self.area.draw(&PathElement::new([from, to], ink.to_color())).ok();
     }
 
     pub fn bar(&mut self, ink: Ink, upper_left: Point, lower_right: Point) {
-        Shape::Bar(self.place(upper_left), self.place(lower_right)).add_to(&mut self.svg, ink);
+        self.area.draw(&Rectangle::new([upper_left, lower_right], ink.to_color())).ok();
     }
 
     pub fn dot(&mut self, ink: Ink, centre: Point, radius: u32) {
-        Shape::Dot(self.place(centre), radius).add_to(&mut self.svg, ink);
+        self.area.draw(&Circle::new(centre, radius, ink.to_color())).ok();
     }
 
     pub fn text(&mut self, text: &str, at: Point, align: Align) {
-        Shape::Text(self.place(at), align, text.into()).add_to(&mut self.svg, Ink::Text);
+        let side = match align {
+            Align::Start => HPos::Left,
+            Align::Middle => HPos::Center,
+            Align::End => HPos::Right,
+        };
+        let color = Ink::Text.to_color();
+        // Plotters needs a font, though the style sheet chooses the one that is shown.
+        let style = TextStyle::from(("sans-serif", 12)).color(&color);
+        self.area.draw(&Text::new(text, at, style.pos(Pos::new(side, VPos::Center)))).ok();
     }
 }
 
@@ -76,19 +82,18 @@ impl Axis {
         let (low, high) =
             values.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
         let (low, high) = if low <= high { (low, high) } else { (0.0, 1.0) };
-        let steps = (0..24).flat_map(|power| {
-            [1.0, 2.0, 5.0].map(|digit| smallest_step * digit * 10f64.powi(power))
-        });
-        let axes = steps.map(|step| {
-            let (first, last) =
-                ((low / step + 1e-9).floor() as i64, (high / step - 1e-9).ceil() as i64);
-            Self { first, steps: last.saturating_sub(first).max(1), step }
-        });
-        axes.into_iter().find(|axis| axis.steps <= 5).unwrap_or(Self {
-            first: 0,
-            steps: 5,
-            step: 0.2,
-        })
+        for power in 0..24 {
+            for digit in [1.0, 2.0, 5.0] {
+                let step = smallest_step * digit * 10f64.powi(power);
+                let first = (low / step + 1e-9).floor() as i64;
+                let last = (high / step - 1e-9).ceil() as i64;
+                let steps = last.saturating_sub(first).max(1);
+                if steps <= 5 {
+                    return Self { first, steps, step };
+                }
+            }
+        }
+        Self { first: 0, steps: 5, step: 0.2 }
     }
 
     pub fn range(self) -> Range<f64> {
@@ -142,6 +147,15 @@ mod tests {
         assert_eq!(attributes("svg", &["aria-label"]), "\"a\" <b>");
         assert_eq!(attributes("line", &["x1", "x2", "y2"]), ".0% 100.0% 40");
         assert!(document.descendants().any(|node| node.text() == Some("<b> & \"c\"")));
+    }
+
+    #[test]
+    fn every_ink_is_its_class_and_a_mark_stops_at_the_edge() {
+        for &ink in Ink::ALL {
+            let svg = Canvas::draw(0.0..1.0, 40, None, |canvas| canvas.dot(ink, (1.5, 12), 2));
+            let dot = format!(r#"><circle class="{ink}" cx="100.0%" cy="12" r="2"/></svg>"#);
+            assert!(svg.ends_with(&dot), "{svg}");
+        }
     }
 
     #[test]

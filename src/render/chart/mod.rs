@@ -4,6 +4,7 @@ mod bands;
 mod canvas;
 mod mark;
 mod scatter;
+mod svg;
 
 pub use bands::{BandChart, Drawn};
 pub use canvas::Canvas;
