@@ -40,15 +40,15 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A checked figure: its text, its key if it is cited, and its label if it is not.
-struct Site {
+struct Figure {
     text: Range<usize>,
     key: Option<String>,
     label: Option<Range<usize>>,
 }
 
-fn sites(page: &str) -> Vec<Site> {
+fn figures_in(page: &str) -> Vec<Figure> {
     let links: Vec<_> = CITATION.captures_iter(page).collect();
-    let cited = links.iter().filter(|link| &link[2] != "none").map(|link| Site {
+    let cited = links.iter().filter(|link| &link[2] != "none").map(|link| Figure {
         text: link.get(1).unwrap().range(),
         key: Some(link[2].to_owned()),
         label: None,
@@ -56,7 +56,7 @@ fn sites(page: &str) -> Vec<Site> {
     let is_free = |at: usize| !links.iter().any(|link| link.get(0).unwrap().range().contains(&at));
     let unmarked = TALLY.captures_iter(page).filter_map(|tally| {
         let [text, label] = [1, 2].map(|group| tally.get(group).unwrap().range());
-        is_free(text.start).then_some(Site { text, key: None, label: Some(label) })
+        is_free(text.start).then_some(Figure { text, key: None, label: Some(label) })
     });
     cited.chain(unmarked).collect()
 }
@@ -130,45 +130,63 @@ fn is_tie(project: &Project, key: &str, text: &str) -> bool {
     })
 }
 
-/// Each page's path and text, and the options under which a copy of it means the same.
-fn pages(project: &Project) -> Vec<(String, String, String)> {
-    let files = tree(project.path("reports")).into_iter();
-    let pages = files.filter(|(path, _)| path.ends_with(".md") && !path.contains("/published/"));
-    let pages = pages.map(|(path, bytes)| {
-        let id = path.strip_suffix("/index.md").filter(|id| *id != "pages");
-        let options = id.map(|id| format!("--report {id}")).unwrap_or_default();
-        (path, String::from_utf8(bytes).unwrap(), options)
-    });
-    pages.collect()
+struct Page {
+    path: String,
+    text: String,
+    /// The options under which a copy of the page means the same.
+    options: String,
+}
+
+fn pages(project: &Project) -> Vec<Page> {
+    let mut pages = Vec::new();
+    for (path, bytes) in tree(project.path("reports")) {
+        if path.ends_with(".md") && !path.contains("/published/") {
+            let id = path.strip_suffix("/index.md").filter(|id| *id != "pages");
+            let options = id.map(|id| format!("--report {id}")).unwrap_or_default();
+            pages.push(Page { path, text: String::from_utf8(bytes).unwrap(), options });
+        }
+    }
+    pages
 }
 
 /// The places among `mutants` of those that get no error.
-fn survivors(project: &Project, page: &str, options: &str, mutants: &[&str]) -> Vec<usize> {
-    let folder = format!("mutants/{}", page.replace('/', "-"));
-    let name = |place: usize| format!("{folder}/{place}.md");
-    mutants.iter().enumerate().for_each(|(place, text)| project.write(&name(place), text));
-    let outcome = project.run(&format!("check --strict {options} {folder}"));
-    let caught: HashSet<_> =
-        outcome.errors().iter().map(|error| error["file"].as_str().unwrap()).collect();
+///
+/// An unchanged copy of the page is checked beside them, and must get no error. Otherwise every
+/// mutant would count as caught, whatever was changed in it.
+fn survivors(project: &Project, page: &Page, mutants: &[&str]) -> Vec<usize> {
+    let folder = tempfile::TempDir::with_prefix_in("mutants", project.path("")).unwrap();
+    let folder = folder.path().file_name().unwrap().to_str().unwrap();
+    let (control, name) = (format!("{folder}/control.md"), |place| format!("{folder}/{place}.md"));
+    project.write(&control, &page.text);
+    for (place, text) in mutants.iter().enumerate() {
+        project.write(&name(place), text);
+    }
+    let outcome = project.run(&format!("check --strict {} {folder}", page.options));
+    let mut caught = HashSet::new();
+    for error in outcome.errors() {
+        assert_ne!(error["file"], control, "{} fails unchanged: {error}", page.path);
+        caught.insert(error["file"].as_str().unwrap());
+    }
     (0..mutants.len()).filter(|&place| !caught.contains(&*name(place))).collect()
 }
 
 pub fn every_changed_figure_is_caught(project: &Project) {
     let (mut figures, mut made, mut missed) = (0, 0, Vec::new());
-    for (path, page, options) in pages(project) {
-        let (sites, mut mutants) = (sites(&page), Vec::new());
-        for site in &sites {
-            let changed = changes(&page[site.text.clone()]).into_iter();
+    for original in pages(project) {
+        let page = &original.text;
+        let (found, mut mutants) = (figures_in(page), Vec::new());
+        for figure in &found {
+            let changed = changes(&page[figure.text.clone()]).into_iter();
             mutants.extend(
-                changed.map(|text| (replaced(&page, site.text.clone(), &text), site, text)),
+                changed.map(|text| (replaced(page, figure.text.clone(), &text), figure, text)),
             );
         }
-        for [a, b] in sites.array_windows() {
+        for [a, b] in found.array_windows() {
             let (Some(first), Some(second)) = (a.label.clone(), b.label.clone()) else { continue };
             let differ = page[a.text.clone()] != page[b.text.clone()]
                 && page[first.clone()] != page[second.clone()];
             if differ && b.text.start - first.end < 20 {
-                let swapped = replaced(&page, second.clone(), &page[first.clone()]);
+                let swapped = replaced(page, second.clone(), &page[first.clone()]);
                 mutants.push((
                     replaced(&swapped, first, &page[second]),
                     a,
@@ -176,13 +194,13 @@ pub fn every_changed_figure_is_caught(project: &Project) {
                 ));
             }
         }
-        (figures, made) = (figures + sites.len(), made + mutants.len());
+        (figures, made) = (figures + found.len(), made + mutants.len());
         let texts: Vec<&str> = mutants.iter().map(|(text, ..)| text.as_str()).collect();
-        for (_, site, text) in
-            survivors(project, &path, &options, &texts).iter().map(|&place| &mutants[place])
+        for (_, figure, text) in
+            survivors(project, &original, &texts).iter().map(|&place| &mutants[place])
         {
-            if !site.key.as_ref().is_some_and(|key| is_tie(project, key, text)) {
-                missed.push(format!("{path}: {:?} as {text:?}", &page[site.text.clone()]));
+            if !figure.key.as_ref().is_some_and(|key| is_tie(project, key, text)) {
+                missed.push(format!("{}: {:?} as {text:?}", original.path, &page[figure.text.clone()]));
             }
         }
     }
@@ -197,13 +215,14 @@ pub fn every_inserted_number_is_reported(project: &Project) {
     let closed = pattern(
         r#"\[[^\]]*\]\((?:fig:none|http)[^)]*\)|\]\([^)]*\)|`[^`]*`|(?i:runs?|reports?|version|amendment|expectation|schema)\s"#,
     );
-    for (path, page, options) in pages(project) {
+    for original in pages(project) {
+        let page = &original.text;
         let body = page.rfind("+++").unwrap();
         let is_open = |at: &usize| {
-            *at > body && !closed.find_iter(&page).any(|part| part.range().contains(at))
+            *at > body && !closed.find_iter(page).any(|part| part.range().contains(at))
         };
         let places: Vec<usize> =
-            gap.find_iter(&page).map(|gap| gap.start() + 1).filter(is_open).collect();
+            gap.find_iter(page).map(|gap| gap.start() + 1).filter(is_open).collect();
         let mutants: Vec<String> = (0..40)
             .map(|round| {
                 let half = places.len() as f64 / 2.0;
@@ -215,11 +234,11 @@ pub fn every_inserted_number_is_reported(project: &Project) {
                     format!("{n:.0}%"),
                     "forty".into(),
                 ];
-                replaced(&page, at..at, &format!(" {}", number[round % 4]))
+                replaced(page, at..at, &format!(" {}", number[round % 4]))
             })
             .collect();
         let texts: Vec<&str> = mutants.iter().map(String::as_str).collect();
-        let missed = survivors(project, &format!("inserted/{path}"), &options, &texts);
+        let missed = survivors(project, &original, &texts);
         assert!(missed.is_empty(), "{}", texts[missed[0]]);
     }
 }
