@@ -150,13 +150,8 @@ fn usage(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
     let wants_json = arguments.iter().any(|argument| argument == "--format=json")
         || arguments.array_windows().any(|[flag, value]| flag == "--format" && value == "json");
     if error.use_stderr() && wants_json {
-        let text = error.to_string();
-        let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        print::json(
-            &Outcome { diagnostics: vec![Fatal::usage(message).0], ..Outcome::default() },
-            &mut std::io::stdout(),
-        )
-        .ok();
+        let diagnostics = vec![Fatal::usage(error.to_string().trim_end()).0];
+        print::json(&Outcome { diagnostics, ..Outcome::default() }, &mut std::io::stdout()).ok();
     } else {
         error.print().ok();
     }

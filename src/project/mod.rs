@@ -6,6 +6,7 @@ mod link;
 mod page;
 pub mod spec;
 mod toml_text;
+mod toml_value;
 
 use std::path::{Path, PathBuf};
 

@@ -5,7 +5,9 @@ use std::ops::Range;
 use chrono::NaiveDate;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
+use toml::de::{DeTable, DeValue};
 
+use super::toml_value::{Mistake, TomlValue, UnknownName};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
 
@@ -16,42 +18,45 @@ pub fn parse<T: DeserializeOwned>(
     code: Code,
 ) -> Result<T, Diagnostic> {
     let text = " ".repeat(part.start) + &source.text[part.clone()];
-
-    toml::from_str(&text).map_err(|error| {
-        let span =
-            error.span().filter(|span| span.start >= part.start).unwrap_or(part.start..part.start);
-        let message = error.message().trim();
-        let line = source.text[source.line_start(source.line_of(span.start))..]
-            .lines()
-            .next()
-            .unwrap_or_default();
-        let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
-        let error = |message: String| source.error(code, span.clone(), message);
-        match quoted.split_first() {
-            Some((typed, known)) if message.starts_with("unknown ") => {
-                let what = if message.starts_with("unknown field") { "setting" } else { "choice" };
-                error(format!("`{typed}` is not a known {what}"))
-                    .suggest(typed, known.iter().copied())
-                    .note(format!("the {what}s here are {}", known.join(", ")))
-            }
-            Some((field, _)) if message.starts_with("missing field") => {
-                error(format!("`{field}` must be set"))
-            }
-            _ if line.contains('\\') && message.contains("escape") => error(message.to_owned())
-                .help("write paths with `/`, or put them in 'single quotes'"),
-            _ if line.contains(['“', '”', '‘', '’']) => {
-                error(message.to_owned()).help("TOML needs straight quotes")
-            }
-            _ if line.contains('\u{a0}') => {
-                error(message.to_owned()).help("this line has a no-break space")
-            }
-            _ if line.starts_with("```") => error("this is a Markdown code fence".to_owned()),
-            _ if line.contains(':') && !line.contains('=') => {
-                error(message.to_owned()).help("this is TOML: write `name = \"value\"`")
-            }
-            _ => error(message.to_owned()),
+    // A mistake in the whole, such as a missing setting, is shown at its start.
+    let place = |span: Option<Range<usize>>| match span {
+        Some(span) if span.start >= part.start => span,
+        _ => part.start..part.start,
+    };
+    let table = DeTable::parse(&text)
+        .map_err(|error| syntax_error(source, place(error.span()), code, error.message()))?;
+    let root = TomlValue { span: table.span(), value: DeValue::Table(table.into_inner()) };
+    T::deserialize(root).map_err(|Mistake { message, span, unknown }| {
+        let error = source.error(code, place(span), message);
+        match unknown {
+            Some(UnknownName { noun, typed, known }) => error
+                .suggest(&typed, known.iter().copied())
+                .note(format!("the {noun}s here are {}", known.join(", "))),
+            None => error,
         }
     })
+}
+
+/// The parser's own message, with help if the line shows one of the usual slips.
+fn syntax_error(source: &Source, span: Range<usize>, code: Code, message: &str) -> Diagnostic {
+    let line_start = source.line_start(source.line_of(span.start));
+    let line = source.text[line_start..].lines().next().unwrap_or_default();
+    if line.starts_with("```") {
+        return source.error(code, span, "this is a Markdown code fence");
+    }
+    let follows_backslash = line.find('\\').is_some_and(|at| line_start + at <= span.start);
+    let error = source.error(code, span, message);
+    if follows_backslash {
+        error.help("write paths with `/`, or put them in 'single quotes'")
+    } else if line.contains(['“', '”', '‘', '’']) {
+        error.help("TOML needs straight quotes")
+    } else if line.contains('\u{a0}') {
+        error.help("this line has a no-break space")
+    } else if line.contains(':') && !line.contains('=') {
+        error.help("this is TOML: write `name = \"value\"`")
+    } else {
+        error
+    }
 }
 
 /// A day, written bare or in quotes. A time of day after it is ignored.

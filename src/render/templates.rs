@@ -85,43 +85,31 @@ impl Templates {
     }
 
     fn diagnostic(&self, error: &tera::Error) -> Diagnostic {
-        let text = error.to_string();
-        // Tera gives some errors only as a finished report, with `--> name:line:column` in it.
-        let reported = || {
-            let mut place = text
-                .lines()
-                .find_map(|line| line.trim_start().strip_prefix("--> "))?
-                .rsplitn(3, ':');
-            let (column, line) =
-                (place.next()?.parse::<usize>().ok()?, place.next()?.parse().ok()?);
-            Some((
-                text.lines().next()?.trim_start_matches("error: "),
-                place.next()?,
-                line,
-                column.saturating_sub(1),
-            ))
-        };
-        let place = match error.kind() {
-            ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => Some((
-                report.message(),
-                report.filename(),
-                report.span().start_line,
-                report.span().start_col,
-            )),
+        let located = match error.kind() {
+            ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) => {
+                let span = report.span();
+                self.error_at(report.filename(), span.start_line, span.start_col, report.message())
+            }
             ErrorKind::MissingParent { current: name, .. }
             | ErrorKind::CircularExtend { tpl: name, .. }
             | ErrorKind::CircularInclude { tpl: name, .. } => {
-                Some((text.as_str(), name.as_str(), 1, 0))
+                self.error_at(name, 1, 0, &error.to_string())
             }
-            _ => reported(),
+            _ => None,
         };
-        let located = place.and_then(|(message, name, line, column)| {
-            let source = self.sources.get(name)?;
-            let start = source.line_start(line);
-            let at = start
-                + source.text[start..].chars().take(column).map(char::len_utf8).sum::<usize>();
-            Some(source.error(Code::Template, at..at + 1, message))
-        });
-        located.unwrap_or_else(|| Diagnostic::error(Code::Template, text.as_str()))
+        // Tera gives other errors, such as an unknown filter, as a finished report that quotes the
+        // template's line.
+        located.unwrap_or_else(|| {
+            Diagnostic::error(Code::Template, format!("a template cannot be used:\n{error}"))
+        })
+    }
+
+    /// An error in the template `name`. As in Tera, lines count from 1 and columns from 0.
+    fn error_at(&self, name: &str, line: usize, column: usize, message: &str) -> Option<Diagnostic> {
+        let source = self.sources.get(name)?;
+        let line_start = source.line_start(line);
+        let before = source.text[line_start..].chars().take(column);
+        let at = line_start + before.map(char::len_utf8).sum::<usize>();
+        Some(source.error(Code::Template, at..at + 1, message))
     }
 }
