@@ -1,5 +1,6 @@
 //! A project on disk: its configuration, and the reports and pages that it holds.
 
+mod base_url;
 mod config;
 mod content;
 mod link;
@@ -10,9 +11,10 @@ mod toml_value;
 
 use std::path::{Path, PathBuf};
 
-pub use config::{BaseUrl, Config};
+pub use base_url::BaseUrl;
+pub use config::Config;
 pub use content::{Content, ReportSource, name_fault};
-pub use link::{Target, anchor_of};
+pub use link::{Target, address_of, anchor_of, file_of};
 pub use page::{FrontMatter, Inline, Page, PageKind};
 
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};

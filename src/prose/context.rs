@@ -163,7 +163,7 @@ fn linked_report(url: &str, checker: &Checker, prose: &Prose) -> Option<(String,
     let Target::Internal { address, .. } = Target::authored(url, prose.page, checker.config) else {
         return None;
     };
-    let address = address.strip_prefix(&checker.config.base_url.path()[1..]).unwrap_or(&address);
+    let address = address.strip_prefix(&checker.config.base_url.folder()).unwrap_or(&address);
     let mut parts = address.strip_prefix("reports/")?.split('/');
     let id = parts.next().filter(|id| checker.names.is_report(id) && !url.starts_with('#'))?;
     match parts.next().unwrap_or_default() {

@@ -11,10 +11,9 @@ use regex::bytes::Regex;
 use super::Site;
 use super::chart::Canvas;
 use super::embed::Embed;
-use super::plan::address_of;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::Miss;
-use crate::project::{Target, anchor_of};
+use crate::project::{Page, Target, address_of, anchor_of};
 use crate::prose::{Reference, Syntax};
 
 /// What one rendered page offers and asks for.
@@ -63,10 +62,11 @@ fn attributes(html: &[u8], mut found: impl FnMut(bool, &str)) {
                     _ => None,
                 }
             }
-            CallbackEvent::AttributeValue { value } => is_id
-                .take()
-                .into_iter()
-                .for_each(|is_id| found(is_id, &String::from_utf8_lossy(value))),
+            CallbackEvent::AttributeValue { value } => {
+                if let Some(is_id) = is_id.take() {
+                    found(is_id, &String::from_utf8_lossy(value));
+                }
+            }
             _ => {}
         }
         None
@@ -83,38 +83,36 @@ impl PageLinks {
         attributes(html, |is_id, value| {
             if is_id {
                 links.ids.insert(value.into());
-                return;
-            }
-            // Nearly every link is the way up to the root and then an address just as it is planned.
-            let address = value.split_once('#').map_or(value, |(address, _)| address);
-            let address = address
-                .strip_prefix(&root)
-                .filter(|_| !root.is_empty() && !value.contains(['%', '?']));
-            if let Some(place) = address.and_then(|address| site.plan.place(address)) {
-                links.anchors.extend(anchor_of(value).map(|anchor| (place, anchor)));
-                return;
-            }
-            // A browser takes a leading slash from the host's root, which under a sub-path is not the site's.
-            let from_host = value.starts_with('/') && !value.starts_with("//");
-            let local = if from_host {
-                value.strip_prefix(site.config.base_url.path().trim_end_matches('/'))
+            } else if let Some((place, fragment)) = as_planned(site, &root, value) {
+                links.anchors.extend(anchor_of(fragment).map(|anchor| (place, anchor)));
             } else {
-                Some(value)
-            };
-            let target = local.map(|url| Target::of(url, address_of(file), site.config));
-            match target.as_ref().map(|target| (target, target.anchor())) {
-                Some((Target::Internal { address, .. }, anchor)) => {
-                    match site.plan.place(address) {
-                        Some(place) => links.anchors.extend(anchor.map(|anchor| (place, anchor))),
-                        None => links.broken.push(value.to_owned()),
-                    }
-                }
-                Some(_) => {}
-                None => links.broken.push(value.to_owned()),
+                links.resolve(site, file, value);
             }
         });
         links
     }
+
+    fn resolve(&mut self, site: &Site, file: &str, link: &str) {
+        match Target::rendered(link, address_of(file), site.config) {
+            Some(Target::Internal { address, anchor, .. }) => match site.plan.place(&address) {
+                Some(place) => self.anchors.extend(anchor.map(|anchor| (place, anchor))),
+                None => self.broken.push(link.to_owned()),
+            },
+            Some(Target::External | Target::Other) => {}
+            None => self.broken.push(link.to_owned()),
+        }
+    }
+}
+
+/// The place in the plan and the fragment of a link that is the way up to the root, and then an
+/// address spelt just as it is planned. Nearly every link is, and looking it up is far quicker
+/// than resolving it as a URL.
+fn as_planned<'a>(site: &Site, root: &str, link: &'a str) -> Option<(usize, &'a str)> {
+    if root.is_empty() || link.contains(['%', '?']) {
+        return None;
+    }
+    let (path, fragment) = link.split_once('#').unwrap_or((link, ""));
+    Some((site.plan.place(path.strip_prefix(root)?)?, fragment))
 }
 
 /// The broken links of the rendered pages, each once. `pages` follows the plan's order.
@@ -148,63 +146,88 @@ pub fn check_rendered(site: &Site, pages: &[Option<Box<PageLinks>>]) -> Vec<Diag
 /// Checks the links and embeds that authors wrote, where they wrote them. Renders a page only to
 /// look for an anchor in it.
 pub fn check_authored(site: &Site, look_for_anchors: bool) -> Vec<Diagnostic> {
-    let mut ids: HashMap<usize, Option<PageLinks>> = HashMap::default();
-    let mut errors = Vec::new();
+    let mut check =
+        AuthoredLinks { site, look_for_anchors, rendered: HashMap::default(), errors: Vec::new() };
     for document in site.documents.iter().filter(|document| document.record.is_none()) {
-        let page = document.page();
-        for Reference { target: url, origin, syntax } in &document.findings().references {
-            let error =
-                |message: String| page.source.error(Code::BrokenLink, origin.clone(), message);
-            if Embed::is_target(url) {
-                match Embed::resolve(url, site.ledger) {
-                    _ if *syntax != Syntax::Image => errors.push(error(format!(
-                        "a chart or table is placed like an image: ![caption]({url})"
-                    ))),
-                    Err(Miss::Unknown(message)) => errors.push(error(message).help(
-                        "its key is that of a comparison, its tally, a row, a case or a receipt",
-                    )),
-                    _ => {}
-                }
-                continue;
-            }
-            let target = Target::authored(url, &page.kind, site.config);
-            let Target::Internal { address, .. } = &target else { continue };
-            let Some(place) = site.plan.place(address) else {
-                if !site.may_be_faulty(address) {
-                    let pages = site
-                        .documents
-                        .iter()
-                        .map(|document| format!("/{}", document.address))
-                        .filter(|_| errors.len() < 100)
-                        .collect::<Vec<_>>();
-                    errors.push(
-                        error(format!("there is nothing at /{address} on this site"))
-                            .suggest(&format!("/{address}"), pages.iter().map(String::as_str)),
-                    );
-                }
-                continue;
-            };
-            let Some(anchor) = target.anchor().filter(|_| look_for_anchors) else { continue };
-            let file = &site.plan.files[place].0;
-            let rendered = ids.entry(place).or_insert_with(|| {
-                Some(PageLinks::of(
-                    site,
-                    file,
-                    &file.ends_with(".html").then(|| site.render(place).ok())??,
-                ))
-            });
-            if let Some(rendered) =
-                rendered.as_ref().filter(|rendered| !rendered.ids.contains(anchor.as_str()))
-            {
-                let error = error(format!("/{} has no anchor #{anchor}", address_of(file)));
-                errors.push(error.suggest(
-                    &anchor,
-                    rendered.ids.iter().map(|id| &**id).filter(|_| errors.len() < 100),
-                ));
+        for reference in &document.findings().references {
+            if Embed::is_target(&reference.target) {
+                check.embed(document.page(), reference);
+            } else {
+                check.link(document.page(), reference);
             }
         }
     }
-    errors
+    check.errors
+}
+
+/// Finding a suggestion is slow, so only this many errors get one.
+const MOST_SUGGESTIONS: usize = 100;
+
+struct AuthoredLinks<'a> {
+    site: &'a Site<'a>,
+    look_for_anchors: bool,
+    /// The pages rendered so far, by their place in the plan. None for one that did not render.
+    rendered: HashMap<usize, Option<PageLinks>>,
+    errors: Vec<Diagnostic>,
+}
+
+fn broken(page: &Page, reference: &Reference, message: String) -> Diagnostic {
+    page.source.error(Code::BrokenLink, reference.origin.clone(), message)
+}
+
+impl AuthoredLinks<'_> {
+    fn embed(&mut self, page: &Page, reference: &Reference) {
+        let url = &reference.target;
+        if reference.syntax != Syntax::Image {
+            let message = format!("a chart or table is placed like an image: ![caption]({url})");
+            self.errors.push(broken(page, reference, message));
+        } else if let Err(Miss::Unknown(message)) = Embed::resolve(url, self.site.ledger) {
+            let help = "its key is that of a comparison, its tally, a row, a case or a receipt";
+            self.errors.push(broken(page, reference, message).help(help));
+        }
+    }
+
+    fn link(&mut self, page: &Page, reference: &Reference) {
+        let site = self.site;
+        let target = Target::authored(&reference.target, &page.kind, site.config);
+        let Target::Internal { address, anchor, .. } = target else { return };
+        match (site.plan.place(&address), anchor) {
+            (None, _) if !site.may_be_faulty(&address) => self.no_page(page, reference, &address),
+            (Some(place), Some(anchor)) if self.look_for_anchors => {
+                self.anchor(page, reference, place, &anchor)
+            }
+            _ => {}
+        }
+    }
+
+    fn no_page(&mut self, page: &Page, reference: &Reference, address: &str) {
+        let mut error =
+            broken(page, reference, format!("there is nothing at /{address} on this site"));
+        if self.errors.len() < MOST_SUGGESTIONS {
+            let known: Vec<_> =
+                self.site.documents.iter().map(|known| format!("/{}", known.address)).collect();
+            error = error.suggest(&format!("/{address}"), known.iter().map(String::as_str));
+        }
+        self.errors.push(error);
+    }
+
+    fn anchor(&mut self, page: &Page, reference: &Reference, place: usize, anchor: &str) {
+        let (site, file) = (self.site, &self.site.plan.files[place].0);
+        if !file.ends_with(".html") {
+            return;
+        }
+        let render = || Some(PageLinks::of(site, file, &site.render(place).ok()?));
+        let Some(rendered) = self.rendered.entry(place).or_insert_with(render) else { return };
+        if rendered.ids.contains(anchor) {
+            return;
+        }
+        let mut error =
+            broken(page, reference, format!("/{} has no anchor #{anchor}", address_of(file)));
+        if self.errors.len() < MOST_SUGGESTIONS {
+            error = error.suggest(anchor, rendered.ids.iter().map(|id| &**id));
+        }
+        self.errors.push(error);
+    }
 }
 
 #[cfg(test)]

@@ -4,10 +4,10 @@ use serde::Serialize;
 use tera::Context;
 
 use super::markdown::plain;
-use super::plan::{Job, address_of};
+use super::plan::Job;
 use super::view::index::Card;
 use super::{Site, encode};
-use crate::project::PageKind;
+use crate::project::{PageKind, address_of};
 
 const FEED_ENTRIES: usize = 100;
 /// The most that the sitemap protocol allows in one file.

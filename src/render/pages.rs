@@ -6,7 +6,7 @@ use tera::Context;
 use super::badge::Badge;
 use super::embed::Embed;
 use super::markdown::{Writer, plain};
-use super::plan::{Index, Job, address_of};
+use super::plan::{Index, Job};
 use super::view::figures::FiguresView;
 use super::view::history::VersionView;
 use super::view::index::{Card, Finding, Pager};
@@ -15,7 +15,7 @@ use super::view::report::{ReceiptRow, ReportView};
 use super::{Document, Site, data, encode};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::Fact;
-use crate::project::{Folder, Page, PageKind, Target};
+use crate::project::{Folder, Page, PageKind, Target, address_of};
 use crate::prose::Counts;
 use crate::report::Report;
 use crate::source::read_bytes;
@@ -180,7 +180,7 @@ impl Site<'_> {
             }
             Job::Redirect(to) => {
                 let (url, canonical) = match Target::of(to, "", self.config) {
-                    Target::Internal { address, tail } => {
+                    Target::Internal { address, tail, .. } => {
                         let address = self.plan.find(&address).unwrap_or(address);
                         (format!("{root}{}{tail}", encode(&address)), self.absolute(&address))
                     }

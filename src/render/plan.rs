@@ -10,7 +10,7 @@ use super::{Document, Lists, templates::Templates};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::stays_inside;
-use crate::project::{PageKind, Target};
+use crate::project::{PageKind, Target, address_of, file_of};
 use crate::receipt::{Original, Receipt};
 use crate::report::Report;
 use crate::text::segment;
@@ -66,21 +66,6 @@ pub struct Plan<'a> {
     /// Each file's path, and how to make it.
     pub files: Vec<(String, Job<'a>)>,
     places: HashMap<String, usize>,
-}
-
-/// The file that serves an address.
-pub fn file_of(address: &str) -> String {
-    if address.is_empty() || address.ends_with('/') {
-        [address, "index.html"].concat()
-    } else {
-        address.to_owned()
-    }
-}
-
-pub fn address_of(file: &str) -> &str {
-    file.strip_suffix("index.html")
-        .filter(|folder| folder.is_empty() || folder.ends_with('/'))
-        .unwrap_or(file)
 }
 
 struct Planner<'a, 'p> {

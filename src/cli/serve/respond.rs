@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 use tiny_http::{Header, Request, Response};
+use url::Url;
 
 use crate::files::stays_inside;
+use crate::project::file_of;
 use crate::text::escape_html;
 
 /// Where a page asks whether there is a newer build.
@@ -35,6 +37,15 @@ fn response(
     )
 }
 
+/// A page elsewhere could point a name of its own at this port, and read the drafts.
+fn is_for_loopback(request: &Request) -> bool {
+    let Some(host) = request.headers().iter().find(|header| header.field.equiv("Host")) else {
+        return true;
+    };
+    Url::parse(&format!("http://{}", host.value))
+        .is_ok_and(|url| matches!(url.host_str(), Some("127.0.0.1" | "localhost")))
+}
+
 impl Preview {
     pub fn new(folder: &Path) -> Self {
         Self { folder: folder.to_owned(), builds: 0, errors: Vec::new() }
@@ -51,27 +62,17 @@ impl Preview {
     }
 
     pub fn respond(&self, request: &Request) -> Response<Cursor<Vec<u8>>> {
-        // A page elsewhere could point a name of its own at this port, and read the drafts.
-        let host = request
-            .headers()
-            .iter()
-            .find(|header| header.field.equiv("Host"))
-            .map(|header| header.value.as_str());
-        if host
-            .is_some_and(|host| !matches!(host.split(':').next(), Some("127.0.0.1" | "localhost")))
-        {
+        if !is_for_loopback(request) {
             return response(403, &[], "This preview answers only to 127.0.0.1 and localhost.\n");
         }
-        let raw = request.url().split(['?', '#']).next().unwrap_or_default();
-        if raw == STATE {
+        let Ok(url) = Url::parse(&format!("http://localhost{}", request.url())) else {
+            return response(400, &[], "This is not an address.\n");
+        };
+        if url.path() == STATE {
             return response(200, &[("Content-Type", "text/plain")], self.state());
         }
-        let path = percent_decode_str(raw).decode_utf8_lossy();
-        let file = format!(
-            "{}{}",
-            path.strip_prefix('/').unwrap_or(&path),
-            if path.ends_with('/') { "index.html" } else { "" }
-        );
+        let path = percent_decode_str(url.path()).decode_utf8_lossy();
+        let file = file_of(path.strip_prefix('/').unwrap_or(&path));
         let read = |file: &str| {
             stays_inside(file).then(|| std::fs::read(self.folder.join(file)).ok()).flatten()
         };
@@ -84,7 +85,7 @@ impl Preview {
                 response(200, &[("Content-Type", &format!("{kind}{charset}"))], bytes)
             }
             None if read(&format!("{file}/index.html")).is_some() => {
-                response(302, &[("Location", &format!("{raw}/"))], "")
+                response(302, &[("Location", &format!("{}/", url.path()))], "")
             }
             None => {
                 response(404, &html, self.decorated(&read("404.html").unwrap_or(NO_SITE.into())))

@@ -65,7 +65,7 @@ impl Writer<'_> {
         let frozen = self.document.record.is_some();
         match Target::authored(url, &self.document.page().kind, self.site.config) {
             Target::Internal { .. } if url.starts_with('#') && !frozen => Some(url.to_owned()),
-            Target::Internal { address, tail } => {
+            Target::Internal { address, tail, .. } => {
                 let address = self.site.plan.find(&address)?;
                 Some(format!(
                     "{}{}{}",
