@@ -1,10 +1,15 @@
 //! What must hold of each parser on any input. The fuzz targets and the property tests call these.
+//!
+//! Each function panics if a rule is broken, and otherwise says whether the input was free of errors.
+
+#[cfg(test)]
+mod mutants;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use crate::analysis::{Analysis, Checked};
-use crate::diagnostic::{Code, Diagnostic, FileName};
+use crate::diagnostic::{Code, Diagnostic, FileName, any_error};
 use crate::evidence::{Evidence, Store, scenarios};
 use crate::json::Json;
 use crate::progress::Progress;
@@ -36,20 +41,23 @@ fn decode(bytes: &[u8]) -> Option<Source> {
     Source::decode(bytes.to_vec(), FileName::AsTyped("input".to_owned()), CODE).ok()
 }
 
-fn assert_located(diagnostics: impl IntoIterator<Item = Diagnostic>) {
+/// Asserts that each highlight lies in its excerpt, and says whether there is no error.
+fn located_and_clean(diagnostics: &[Diagnostic]) -> bool {
     for diagnostic in diagnostics {
-        let highlighted =
-            |at: &crate::diagnostic::Position| at.excerpt.get(at.highlight.clone()).is_some();
-        assert!(diagnostic.position().is_none_or(highlighted), "{diagnostic:?}");
+        if let Some(at) = diagnostic.position() {
+            assert!(at.excerpt.get(at.highlight.clone()).is_some(), "{diagnostic:?}");
+        }
     }
+    !any_error(diagnostics)
 }
 
 /// In every format, each span lies in the source on character boundaries.
-pub fn prose(bytes: &[u8]) {
+pub fn prose(bytes: &[u8]) -> bool {
     let kind = PageKind::Essay("input".to_owned());
     let Some(Ok(page)) = decode(bytes).map(|source| Page::parse_loosely(kind, source)) else {
-        return;
+        return false;
     };
+    let mut clean = true;
     for format in [Format::Markdown, Format::Html, Format::Plain] {
         let findings = CHECKER.check(&Prose { format, ..Prose::from(&page) });
         let figures = findings.figures.iter().map(|figure| &figure.span);
@@ -60,19 +68,21 @@ pub fn prose(bytes: &[u8]) {
             assert!(page.source.text.get(span.clone()).is_some(), "{format:?} {span:?}");
         }
         prose::apply(&page.source.text, findings.fixes.iter().flatten());
+        let checks = located_and_clean(&findings.diagnostics);
         if format == Format::Markdown {
-            assert_located(SITE.write_alone(&page, &findings).err());
+            let renders = located_and_clean(SITE.write_alone(&page, &findings).err().as_slice());
+            clean = checks && renders;
         }
-        assert_located(findings.diagnostics);
     }
+    clean
 }
 
 /// Canonical JSON is its own canonical form, and a receipt that is sealed afresh reads or is refused.
-pub fn receipt(bytes: &[u8]) {
-    let Some(source) = decode(bytes) else { return };
+pub fn receipt(bytes: &[u8]) -> bool {
+    let Some(source) = decode(bytes) else { return false };
     let json = match Json::parse(&source, CODE) {
         Ok(json) => json,
-        Err(error) => return assert_located([error]),
+        Err(error) => return located_and_clean(&[error]),
     };
     let canonical = json.canonical(Some("receipt_hash"), 0);
     let again = Source::new(source.name.clone(), &canonical);
@@ -88,13 +98,14 @@ pub fn receipt(bytes: &[u8]) {
     {
         crate::reading::OwnVerdict::of(&receipt.into());
     }
-    assert_located(found);
+    located_and_clean(&found)
 }
 
 /// The configuration, and a report's front matter as far as its tallies.
-pub fn settings(bytes: &[u8]) {
-    let Some(source) = decode(bytes) else { return };
-    let mut found = Vec::from_iter(Config::parse(&source).err());
+pub fn settings(bytes: &[u8]) -> bool {
+    let Some(source) = decode(bytes) else { return false };
+    let is_config = located_and_clean(Config::parse(&source).err().as_slice());
+    let mut found = Vec::new();
     match ReportSource::parse("input", source) {
         Ok(written) => drop(Report::read(
             &written,
@@ -104,34 +115,37 @@ pub fn settings(bytes: &[u8]) {
         )),
         Err(error) => found.push(error),
     }
-    assert_located(found);
+    located_and_clean(&found) || is_config
 }
 
 /// A trial log, as CSV and as JSON Lines.
-pub fn evidence(bytes: &[u8]) {
+pub fn evidence(bytes: &[u8]) -> bool {
+    let mut clean = false;
     for path in ["input.csv", "input.jsonl"] {
-        let mut found = Vec::new();
-        match decode(bytes).map(|source| Evidence::parse(path, source)) {
-            Some(Ok(evidence)) => {
-                found = scenarios("input", &mut vec![evidence.into()]).err().unwrap_or_default()
-            }
-            other => found.extend(other.and_then(Result::err)),
-        }
-        assert_located(found);
+        let Some(source) = decode(bytes) else { return false };
+        let found = match Evidence::parse(path, source) {
+            Ok(log) => scenarios("input", &mut vec![log.into()]).err().unwrap_or_default(),
+            Err(error) => vec![error],
+        };
+        clean |= located_and_clean(&found);
     }
+    clean
 }
 
 /// A published record, sealed afresh so that its lines are read.
-pub fn record(bytes: &[u8]) {
-    let Some(source) = decode(bytes) else { return };
+pub fn record(bytes: &[u8]) -> bool {
+    let Some(source) = decode(bytes) else { return false };
     let lines = source.text.lines().filter(|line| !line.is_empty() && !line.starts_with("#seal\t"));
     let text: String = lines.flat_map(|line| [line, "\n"]).collect();
     match Record::parse(&Source::new(
         source.name.clone(),
         format!("#seal\t{}\n{text}", sha256(&text)),
     )) {
-        Ok(record) => drop(Difference::between(&Default::default(), &record.snapshot).sections()),
-        Err(error) => assert_located([error]),
+        Ok(record) => {
+            Difference::between(&Default::default(), &record.snapshot).sections();
+            true
+        }
+        Err(error) => located_and_clean(&[error]),
     }
 }
 
@@ -155,13 +169,6 @@ mod tests {
         #[test]
         fn spans_are_valid_on_any_text(pieces in prop::collection::vec(piece(), 0..40)) {
             super::prose(pieces.concat().as_bytes());
-        }
-
-        #[test]
-        fn no_parser_panics_on_any_text(text in any::<String>()) {
-            for parser in [super::prose, super::receipt, super::settings, super::evidence, super::record] {
-                parser(text.as_bytes());
-            }
         }
     }
 }

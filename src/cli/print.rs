@@ -135,10 +135,8 @@ impl Printer {
                 let underline = AnnotationKind::Primary
                     .span(at.highlight.clone())
                     .label(found.label.as_deref());
-                // The place is given apart from the excerpt, which may be only a part of its line.
-                let place = Origin::path(path).line(at.line).char_column(at.column);
-                let snippet = Snippet::source(&at.excerpt).line_start(at.line);
-                group.element(place).element(snippet.annotation(underline))
+                let snippet = Snippet::source(&at.excerpt).path(path).line_start(at.line);
+                group.element(snippet.annotation(underline))
             }
         };
         let hints = found.hints.iter().map(|hint| match hint {
@@ -146,7 +144,13 @@ impl Printer {
             Hint::Help(text) => Level::HELP.message(printable(text)),
         });
         // The excerpt is already cut to size.
-        renderer.clone().term_width(usize::from(u16::MAX)).render(&[group.elements(hints)])
+        let text =
+            renderer.clone().term_width(usize::from(u16::MAX)).render(&[group.elements(hints)]);
+        let Some((path, at)) = path.zip(found.position()) else { return text };
+        // The renderer counts columns in the excerpt, which may be only a window of its line.
+        let place = |column| format!("{path}:{}:{column}\n", at.line);
+        let in_excerpt = at.excerpt[..at.highlight.start].chars().count() + 1;
+        text.replacen(&place(in_excerpt), &place(at.column), 1)
     }
 
     fn annotation(&self, found: &Diagnostic) -> String {

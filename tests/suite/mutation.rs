@@ -200,7 +200,11 @@ pub fn every_changed_figure_is_caught(project: &Project) {
             survivors(project, &original, &texts).iter().map(|&place| &mutants[place])
         {
             if !figure.key.as_ref().is_some_and(|key| is_tie(project, key, text)) {
-                missed.push(format!("{}: {:?} as {text:?}", original.path, &page[figure.text.clone()]));
+                missed.push(format!(
+                    "{}: {:?} as {text:?}",
+                    original.path,
+                    &page[figure.text.clone()]
+                ));
             }
         }
     }
