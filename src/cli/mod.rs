@@ -15,6 +15,7 @@ mod verify;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use clap::error::ContextKind;
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command, Format, Global};
@@ -150,10 +151,25 @@ fn usage(error: &clap::Error, arguments: &[OsString]) -> ExitCode {
     let wants_json = arguments.iter().any(|argument| argument == "--format=json")
         || arguments.array_windows().any(|[flag, value]| flag == "--format" && value == "json");
     if error.use_stderr() && wants_json {
-        let diagnostics = vec![Fatal::usage(error.to_string().trim_end()).0];
+        let diagnostics = vec![usage_diagnostic(error)];
         print::json(&Outcome { diagnostics, ..Outcome::default() }, &mut std::io::stdout()).ok();
     } else {
         error.print().ok();
     }
     ExitCode::from(if error.use_stderr() { 2 } else { 0 })
+}
+
+/// The kind of mistake and the arguments at fault, with all that clap would print as a note.
+fn usage_diagnostic(error: &clap::Error) -> Diagnostic {
+    let mut message = error.kind().as_str().unwrap_or("the command line is incomplete").to_owned();
+    for part in [ContextKind::InvalidSubcommand, ContextKind::InvalidArg, ContextKind::InvalidValue]
+    {
+        if let Some(culprit) = error.get(part) {
+            message += &format!(": {culprit}");
+        }
+    }
+    if let Some(cause) = std::error::Error::source(error) {
+        message += &format!(": {cause}");
+    }
+    Diagnostic::error(Code::Usage, message).note(error.to_string().trim_end())
 }

@@ -80,8 +80,8 @@ impl FromStr for BaseUrl {
         let url = Url::parse(&as_typed).map_err(|error| format!("{FORM} ({error})"))?;
         // The parser forgives slips such as `https:example.org`, but pages get the text as typed.
         let has_two_slashes = text.contains("://") && !text.contains(":///");
-        let is_plain =
-            !text.contains(|c: char| c.is_whitespace() || c.is_control() || "?#\"'<>\\".contains(c));
+        let is_plain = !text
+            .contains(|c: char| c.is_whitespace() || c.is_control() || "?#\"'<>\\".contains(c));
         if is_web(&url) && has_two_slashes && is_plain {
             Ok(Self { as_typed, url })
         } else {
@@ -112,8 +112,15 @@ mod tests {
     #[test]
     fn only_a_plain_web_address_is_a_base() {
         for text in [
-            "", "example.org", "//example.org", "https://", "https:example.org", "https:///sub",
-            "ftp://example.org", "https://example.org/?a", "https://example.org/a b",
+            "",
+            "example.org",
+            "//example.org",
+            "https://",
+            "https:example.org",
+            "https:///sub",
+            "ftp://example.org",
+            "https://example.org/?a",
+            "https://example.org/a b",
             "https://example.org:port/",
         ] {
             assert!(text.parse::<BaseUrl>().is_err(), "{text}");

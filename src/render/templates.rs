@@ -21,59 +21,54 @@ pub struct Templates {
 
 impl Templates {
     pub fn load(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let mut templates =
-            Self { tera: Tera::new(), sources: BTreeMap::new(), statics: BTreeMap::new() };
-        for file in BUILT_IN.files() {
-            let name = slashed(file.path());
-            let source = Source::new(
-                FileName::AsTyped(format!("built-in {name}")),
-                file.contents_utf8().unwrap_or_default(),
-            );
-            templates.sources.insert(name, source);
-        }
-        for file in BUILT_IN.dirs().flat_map(Dir::files) {
-            templates
-                .statics
-                .insert(slashed(file.path()).replacen("static/", "", 1), Some(file.contents()));
-        }
-        let folder = &project.templates;
-        // A site needs some hidden files, such as .nojekyll and .well-known/.
-        let paths = if folder.path.exists() {
-            Walk { hidden: true, ..project.walk(folder) }.files(diagnostics)
-        } else {
-            Vec::new()
-        };
-        for path in paths {
-            match path.strip_prefix("static/") {
-                Some(address) => drop(templates.statics.insert(address.to_owned(), None)),
-                None if path.starts_with('.') => {}
-                None => match Source::read(
-                    &folder.path.join(&path),
-                    folder.name.join(&path),
-                    Code::Template,
-                ) {
-                    Ok(source) => {
-                        diagnostics.extend(source.conflict(Code::Template));
-                        templates.sources.insert(path, source);
-                    }
-                    Err(error) => diagnostics.push(error),
-                },
-            }
-        }
-        let tera = &mut templates.tera;
-        tera.autoescape_on([".html", ".htm", ".xml", ".svg"]);
-        tera.register_filter("escape_markdown", |text: &str, _: Kwargs, _: &State| {
-            crate::text::escape_markdown(text)
-        });
-        // The same site whichever line endings the templates were checked out with.
-        let texts = templates
-            .sources
-            .iter()
-            .map(|(name, source)| (name, source.text.replace("\r\n", "\n")));
-        if let Err(error) = tera.add_raw_templates(texts) {
-            diagnostics.push(templates.diagnostic(&error));
+        let mut templates = Self::built_in();
+        templates.add_overrides(project, diagnostics);
+        match compile(templates.texts()) {
+            Ok(tera) => templates.tera = tera,
+            Err(error) => diagnostics.push(templates.compile_error(&error)),
         }
         templates
+    }
+
+    fn built_in() -> Self {
+        let (mut sources, mut statics) = (BTreeMap::new(), BTreeMap::new());
+        for file in BUILT_IN.files() {
+            let name = slashed(file.path());
+            let shown = FileName::AsTyped(format!("built-in {name}"));
+            sources.insert(name, Source::new(shown, file.contents_utf8().unwrap_or_default()));
+        }
+        for file in BUILT_IN.dirs().flat_map(Dir::files) {
+            statics.insert(slashed(file.path()).replacen("static/", "", 1), Some(file.contents()));
+        }
+        Self { tera: Tera::new(), sources, statics }
+    }
+
+    fn add_overrides(&mut self, project: &Project, diagnostics: &mut Vec<Diagnostic>) {
+        let folder = &project.templates;
+        if !folder.path.exists() {
+            return;
+        }
+        // A site needs some hidden files, such as .nojekyll and .well-known/.
+        let walk = Walk { hidden: true, ..project.walk(folder) };
+        for path in walk.files(diagnostics) {
+            if let Some(address) = path.strip_prefix("static/") {
+                self.statics.insert(address.to_owned(), None);
+            } else if !path.starts_with('.') {
+                let (file, name) = (folder.path.join(&path), folder.name.join(&path));
+                match Source::read(&file, name, Code::Template) {
+                    Ok(source) => {
+                        diagnostics.extend(source.conflict(Code::Template));
+                        self.sources.insert(path, source);
+                    }
+                    Err(error) => diagnostics.push(error),
+                }
+            }
+        }
+    }
+
+    /// Each template's text by its name.
+    fn texts(&self) -> BTreeMap<&str, String> {
+        self.sources.iter().map(|(name, source)| (name.as_str(), source.text.clone())).collect()
     }
 
     pub fn set_global(&mut self, name: &'static str, value: &impl serde::Serialize) {
@@ -97,19 +92,64 @@ impl Templates {
             }
             _ => None,
         };
-        // Tera gives other errors, such as an unknown filter, as a finished report that quotes the
-        // template's line.
-        located.unwrap_or_else(|| {
-            Diagnostic::error(Code::Template, format!("a template cannot be used:\n{error}"))
+        located.unwrap_or_else(|| Diagnostic::error(Code::Template, error.to_string()))
+    }
+
+    fn compile_error(&self, error: &tera::Error) -> Diagnostic {
+        if let ErrorKind::Msg(report) = error.kind()
+            && let Some((name, line)) = self.line_reported(error)
+        {
+            let message = format!("this template cannot be used. Tera reports:\n{report}");
+            if let Some(located) = self.error_at(name, line, 0, &message) {
+                return located;
+            }
+        }
+        self.diagnostic(error)
+    }
+
+    /// The template and line of an error that Tera gives only as a finished report, such as an
+    /// unknown filter. The report's wording is not ours to rely on, but it does change when the
+    /// faulty line moves. So the faulty line is the last above which a blank line changes it.
+    fn line_reported(&self, error: &tera::Error) -> Option<(&str, usize)> {
+        self.sources.iter().find_map(|(name, source)| {
+            let changes_report = |line: &usize| {
+                let mut moved = source.text.clone();
+                moved.insert(source.line_start(*line), '\n');
+                let mut texts = self.texts();
+                texts.insert(name, moved);
+                compile(texts).is_err_and(|other| other.kind() != error.kind())
+            };
+            if !changes_report(&1) {
+                return None;
+            }
+            let lines = Vec::from_iter(1..=source.line_of(source.text.len()));
+            Some((name.as_str(), lines.partition_point(changes_report)))
         })
     }
 
     /// An error in the template `name`. As in Tera, lines count from 1 and columns from 0.
-    fn error_at(&self, name: &str, line: usize, column: usize, message: &str) -> Option<Diagnostic> {
+    fn error_at(
+        &self,
+        name: &str,
+        line: usize,
+        column: usize,
+        message: &str,
+    ) -> Option<Diagnostic> {
         let source = self.sources.get(name)?;
         let line_start = source.line_start(line);
         let before = source.text[line_start..].chars().take(column);
         let at = line_start + before.map(char::len_utf8).sum::<usize>();
         Some(source.error(Code::Template, at..at + 1, message))
     }
+}
+
+fn compile(texts: BTreeMap<&str, String>) -> Result<Tera, tera::Error> {
+    let mut tera = Tera::new();
+    tera.autoescape_on([".html", ".htm", ".xml", ".svg"]);
+    tera.register_filter("escape_markdown", |text: &str, _: Kwargs, _: &State| {
+        crate::text::escape_markdown(text)
+    });
+    // The same site whichever line endings the templates were checked out with.
+    tera.add_raw_templates(texts.iter().map(|(name, text)| (name, text.replace("\r\n", "\n"))))?;
+    Ok(tera)
 }

@@ -45,7 +45,7 @@ fn the_project_is_the_nearest_one_upward() {
 fn whatever_stops_a_run_exits_2_and_is_still_json() {
     Project::bare().run("build --root .").cannot_run("usage").says("driftpress init");
     let project = Project::small();
-    project.run("biuld").cannot_run("usage");
+    project.run("biuld").cannot_run("usage").says("subcommand: biuld").says("'build'");
     project.run("check missing.md").cannot_run("io");
     project.run("check --receipts missing").cannot_run("io");
     project.configure("strict = 7");

@@ -190,10 +190,16 @@ fn a_template_can_be_overridden_and_its_errors_are_located() {
     let project = Project::small();
     project.write("templates/404.html", "{{ site.title }} has no such page");
     assert_eq!(built(project).read("site/404.html"), "Test has no such page");
-    for text in ["fine\n{{ site.title", "fine\n{{ site.titel }}"] {
+    for (text, words) in [
+        ("fine\n{{ site.title", "end of input"),
+        ("fine\n{{ site.titel }}", "titel"),
+        ("fine\n{{ site.title | shout }}\nfine\nfine\n", "shout"),
+        ("fine\r\n{% include \"nowhere.html\" %}\r\n", "nowhere.html"),
+        ("{% extends \"base.html\" %}\n{% block contnet %}\n{% endblock %}", "contnet"),
+    ] {
         let project = Project::small();
         project.write("templates/404.html", text);
-        project.run("check").fails(&["template"]).at("templates/404.html:2");
+        project.run("check").fails(&["template"]).at("templates/404.html:2").says(words);
     }
 }
 
