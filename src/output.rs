@@ -24,7 +24,7 @@ pub fn is_reserved(path: &str) -> bool {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
+pub enum OutputMode {
     Write,
     /// Only find out what writing would change.
     Compare,
@@ -39,7 +39,7 @@ pub struct Changes {
 
 pub struct Output {
     folder: PathBuf,
-    mode: Mode,
+    mode: OutputMode,
     /// What the last build wrote. None if the folder is empty.
     listed: Option<HashSet<String>>,
     changed: Mutex<Vec<String>>,
@@ -54,7 +54,7 @@ fn refusal(folder: &Path, why: &str) -> Diagnostic {
 }
 
 impl Output {
-    pub fn open(folder: &Path, project: &Project, mode: Mode) -> Result<Self, Fatal> {
+    pub fn open(folder: &Path, project: &Project, mode: OutputMode) -> Result<Self, Fatal> {
         let real = resolve(folder);
         let overlaps = |source: PathBuf| source.starts_with(&real) || real.starts_with(&source);
         let has_sources = project.root.starts_with(&real) || real.join(CONFIG_FILE).exists();
@@ -63,7 +63,7 @@ impl Output {
         {
             return Err(refusal(folder, "it holds sources, or lies among them").into());
         }
-        if mode == Mode::Write {
+        if mode == OutputMode::Write {
             fs::create_dir_all(&real).map_err(|error| Diagnostic::io("create", folder, error))?;
         }
         let lock = real.exists().then(|| files::lock(&real)).transpose()?;
@@ -98,7 +98,7 @@ impl Output {
     }
 
     fn clear_staging(&self) -> io::Result<()> {
-        let present = self.mode == Mode::Write && self.staging().symlink_metadata().is_ok();
+        let present = self.mode == OutputMode::Write && self.staging().symlink_metadata().is_ok();
         if present { fs::remove_dir_all(self.staging()) } else { Ok(()) }
     }
 
@@ -120,7 +120,7 @@ impl Output {
                 ));
             }
         }
-        if self.mode == Mode::Write {
+        if self.mode == OutputMode::Write {
             self.stage(&format!("site/{path}"), bytes)
                 .map_err(|error| Diagnostic::io("write", &self.folder.join(path), error))?;
         }
@@ -158,7 +158,7 @@ impl Output {
         changes.removed.sort();
         let current =
             changes.written.is_empty() && changes.removed.is_empty() && listed.len() == paths.len();
-        if self.mode == Mode::Write && !current {
+        if self.mode == OutputMode::Write && !current {
             self.replace(&paths, &changes.removed)
                 .map_err(|error| Diagnostic::io("update", &self.folder, error))?;
         }

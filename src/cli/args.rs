@@ -46,7 +46,7 @@ pub struct Global {
     pub drafts: bool,
     /// How to print results and diagnostics
     #[arg(long, global = true, value_enum, default_value_t)]
-    pub format: Format,
+    pub format: OutputFormat,
     /// When to use colour; `auto` respects NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value_t)]
     pub color: ColorChoice,
@@ -67,7 +67,7 @@ impl Global {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     #[default]
     Human,
     /// One object on stdout, whatever the outcome

@@ -2,7 +2,7 @@ use super::args::Build;
 use super::{Outcome, Session};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
-use crate::output::{Changes, Mode, Output};
+use crate::output::{Changes, Output, OutputMode};
 use crate::project::Selection;
 use crate::receipt::Load;
 use crate::render::Site;
@@ -29,7 +29,7 @@ pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(),
     let output = Output::open(
         &folder,
         &analysis.project,
-        if args.check { Mode::Compare } else { Mode::Write },
+        if args.check { OutputMode::Compare } else { OutputMode::Write },
     )?;
     outcome
         .diagnostics

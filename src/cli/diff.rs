@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::args::{Diff, Format};
+use super::args::{Diff, OutputFormat};
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::{Analysis, Checked};
 use crate::diagnostic::{Code, Diagnostic, Fatal};
@@ -15,7 +15,7 @@ use crate::version::{Change, Record, Snapshot, Version, git};
 
 /// One report's changes.
 #[derive(Serialize)]
-struct Compared {
+struct ReportChanges {
     report: String,
     /// None if it was not published.
     from: Option<String>,
@@ -93,12 +93,12 @@ pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), 
             report.from.is_none() || !report.difference.is_empty() || !report.amendments.is_empty()
         });
     }
-    let show = if session.global.format == Format::Markdown { markdown } else { human };
+    let show = if session.global.format == OutputFormat::Markdown { markdown } else { human };
     outcome.text = reports.iter().map(show).collect::<Vec<_>>().join("\n");
     if reports.is_empty() && !outcome.failed() {
         outcome.text = "No published figure has changed.\n".to_owned();
     }
-    if session.global.format == Format::Markdown {
+    if session.global.format == OutputFormat::Markdown {
         let errors = outcome.diagnostics.iter().map(|error| {
             let file = error.file().map(|file| format!("{file}: ")).unwrap_or_default();
             format!("> **Error:** {}\n\n", escape_markdown(&format!("{file}{}", error.message)))
@@ -116,7 +116,7 @@ fn compare(
     all: bool,
     analysis: &Analysis,
     checked: &Checked,
-) -> Compared {
+) -> ReportChanges {
     let (facts, history) = (&analysis.ledger.facts, analysis.ledger.histories.get(id));
     let report = facts.reports.get(id);
     let now = || report.map(|report| Snapshot::of(report, facts)).unwrap_or_default();
@@ -156,7 +156,7 @@ fn compare(
         (Some(from), None, _) => format!("v{} → now", from.version),
         (Some(from), Some(to), _) => format!("v{} → v{}", from.version, to.version),
     };
-    Compared {
+    ReportChanges {
         report: id.to_owned(),
         from: from.map(|record| record.version.to_string()),
         to: to.map(|record| record.version.to_string()),
@@ -196,7 +196,7 @@ fn sentences(difference: &Difference, analysis: &Analysis, checked: &Checked) ->
     sentences
 }
 
-impl Compared {
+impl ReportChanges {
     fn sections(&self) -> (Vec<Section>, Option<Section>) {
         let others =
             self.others.as_ref().filter(|others| !others.is_empty()).map(|others| Section {
@@ -219,7 +219,7 @@ impl Compared {
 
 const SENTENCES: &str = "Sentences that cite a changed fact";
 
-fn human(compared: &Compared) -> String {
+fn human(compared: &ReportChanges) -> String {
     let section = |section: &Section| {
         let width = section
             .lines
@@ -255,7 +255,7 @@ fn human(compared: &Compared) -> String {
     lines.iter().map(|line| format!("{}\n", printable(line))).collect()
 }
 
-fn markdown(compared: &Compared) -> String {
+fn markdown(compared: &ReportChanges) -> String {
     let table = |section: &Section| {
         let rows = section.lines.iter().map(|(subject, [before, after])| {
             format!(

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::args::Format;
+use super::args::OutputFormat;
 use super::{Outcome, Session};
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::fact::{Depth, Miss};
-use crate::render::data::Entry;
+use crate::render::data::FactJson;
 use crate::text::capitalized;
 use crate::version::{Cited, Ledger};
 
@@ -31,7 +31,7 @@ fn bare(key: &str) -> &str {
 
 fn put_facts(facts: &[Cited], ledger: &Ledger, outcome: &mut Outcome) {
     let entries = facts.iter().map(|Cited { fact, .. }| {
-        (&fact.key, Entry { value: &fact.value, caveats: ledger.caveats(fact) })
+        (&fact.key, FactJson { value: &fact.value, caveats: ledger.caveats(fact) })
     });
     outcome.put("facts", entries.collect::<BTreeMap<_, _>>());
 }
@@ -49,7 +49,7 @@ pub fn list(prefix: &str, session: &Session, outcome: &mut Outcome) -> Result<()
             facts.extend(find(prefix, ledger, outcome));
         }
     }
-    if session.global.format == Format::Json {
+    if session.global.format == OutputFormat::Json {
         put_facts(&facts, ledger, outcome);
         return Ok(());
     }

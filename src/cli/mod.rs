@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use clap::error::ContextKind;
 use clap::{CommandFactory, Parser};
 
-use self::args::{Cli, Command, Format, Global};
+use self::args::{Cli, Command, Global, OutputFormat};
 use self::print::Printer;
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, Fatal, any_error};
@@ -117,7 +117,7 @@ fn dispatch(
     printer: &Printer,
     outcome: &mut Outcome,
 ) -> Result<(), Fatal> {
-    if session.global.format == Format::Markdown && !matches!(command, Command::Diff(_)) {
+    if session.global.format == OutputFormat::Markdown && !matches!(command, Command::Diff(_)) {
         return Err(Fatal::usage("only `diff` has --format markdown"));
     }
     match command {

@@ -8,13 +8,13 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::json;
 
 use super::Outcome;
-use super::args::{Format, Global};
+use super::args::{Global, OutputFormat};
 use crate::diagnostic::{Diagnostic, FileName, Hint, Severity};
 use crate::progress::{Listener, Progress};
 use crate::text::{counted, printable};
 
 pub struct Printer {
-    format: Format,
+    format: OutputFormat,
     quiet: bool,
     color: anstream::ColorChoice,
     /// The project's root as seen from the current folder, where it lies below it.
@@ -22,12 +22,12 @@ pub struct Printer {
 }
 
 /// A progress bar that appears only once the work has proved long.
-struct Bar {
+struct DelayedBar {
     bar: ProgressBar,
     appears: Instant,
 }
 
-impl Listener for Bar {
+impl Listener for DelayedBar {
     fn start(&self, stage: &'static str, steps: usize) {
         self.bar.set_message(stage);
         self.bar.set_length(steps as u64);
@@ -68,7 +68,7 @@ impl Printer {
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::hidden().with_style(style);
         let listener =
-            Bar { bar: bar.clone(), appears: Instant::now() + Duration::from_millis(400) };
+            DelayedBar { bar: bar.clone(), appears: Instant::now() + Duration::from_millis(400) };
         let wanted = !self.quiet && io::stderr().is_terminal();
         (Progress(wanted.then(|| Box::new(listener) as Box<dyn Listener>)), bar)
     }
@@ -83,11 +83,13 @@ impl Printer {
                 .filter(|found| !self.quiet || found.severity > Severity::Note)
         };
         let results = match self.format {
-            Format::Json => json(outcome, &mut stdout),
-            Format::Github => shown()
+            OutputFormat::Json => json(outcome, &mut stdout),
+            OutputFormat::Github => shown()
                 .try_for_each(|found| writeln!(stdout, "{}", self.annotation(found)))
                 .and_then(|()| stdout.write_all(outcome.text.as_bytes())),
-            Format::Human | Format::Markdown => stdout.write_all(outcome.text.as_bytes()),
+            OutputFormat::Human | OutputFormat::Markdown => {
+                stdout.write_all(outcome.text.as_bytes())
+            }
         };
         let failure = results
             .and_then(|()| stdout.flush())
@@ -100,8 +102,9 @@ impl Printer {
         } else {
             Renderer::styled()
         };
-        let human = shown().filter(|_| matches!(self.format, Format::Human | Format::Markdown));
-        let summary = summary(outcome).filter(|_| !self.quiet && self.format != Format::Json);
+        let human =
+            shown().filter(|_| matches!(self.format, OutputFormat::Human | OutputFormat::Markdown));
+        let summary = summary(outcome).filter(|_| !self.quiet && self.format != OutputFormat::Json);
         let unwritten =
             failure.as_ref().map(|error| format!("error: cannot write to stdout: {error}"));
         let mut lines =

@@ -13,7 +13,7 @@ use crate::source::Source;
 use crate::text::{counted, printable};
 
 #[derive(Default)]
-struct Found {
+struct VerifiedFiles {
     receipts: Vec<(FileName, Arc<Receipt>)>,
     evidence: usize,
     faulty: usize,
@@ -22,7 +22,7 @@ struct Found {
 pub fn run(args: &Verify, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
     let (global, diagnostics) = (session.global, &mut outcome.diagnostics);
     let load = Load { publish: false, progress: session.progress };
-    let mut found = Found::default();
+    let mut found = VerifiedFiles::default();
     let mut paths: Vec<&Path> = args.paths.iter().map(AsRef::as_ref).collect();
     if paths.is_empty() {
         if global.receipts.is_none() && global.selection().find_root().is_some() {
@@ -105,7 +105,7 @@ pub fn run(args: &Verify, session: &Session, outcome: &mut Outcome) -> Result<()
     Ok(())
 }
 
-impl Found {
+impl VerifiedFiles {
     fn add(&mut self, archive: &Archive) {
         for (path, held) in archive.files_under("") {
             match held {

@@ -7,7 +7,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use toml::de::{DeTable, DeValue};
 
-use super::toml_value::{Mistake, TomlValue, UnknownName};
+use super::toml_value::{SettingsError, TomlValue, UnknownName};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
 
@@ -26,7 +26,7 @@ pub fn parse<T: DeserializeOwned>(
     let table = DeTable::parse(&text)
         .map_err(|error| syntax_error(source, place(error.span()), code, error.message()))?;
     let root = TomlValue { span: table.span(), value: DeValue::Table(table.into_inner()) };
-    T::deserialize(root).map_err(|Mistake { message, span, unknown }| {
+    T::deserialize(root).map_err(|SettingsError { message, span, unknown }| {
         let error = source.error(code, place(span), message);
         match unknown {
             Some(UnknownName { noun, typed, known }) => error

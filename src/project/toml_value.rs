@@ -1,8 +1,8 @@
 //! Turns parsed TOML into Rust types, with errors that are data rather than sentences.
 //!
 //! When a setting is mistyped, serde tells the error type which names it expected. The `toml`
-//! crate's error keeps only a finished sentence. `Mistake` keeps the names, so that `stict = true`
-//! can be answered with "did you mean `strict`?". To have serde use `Mistake`, this file walks
+//! crate's error keeps only a finished sentence. `SettingsError` keeps the names, so that `stict = true`
+//! can be answered with "did you mean `strict`?". To have serde use `SettingsError`, this file walks
 //! tables, lists and strings itself. It leaves every other value to `toml`.
 
 use std::fmt::{self, Display};
@@ -16,7 +16,7 @@ use toml::de::{DeTable, DeValue};
 
 /// Why valid TOML is not a valid set of settings.
 #[derive(Debug)]
-pub struct Mistake {
+pub struct SettingsError {
     pub message: String,
     pub span: Option<Range<usize>>,
     pub unknown: Option<UnknownName>,
@@ -30,7 +30,7 @@ pub struct UnknownName {
     pub known: &'static [&'static str],
 }
 
-impl Mistake {
+impl SettingsError {
     fn unknown(noun: &'static str, typed: &str, known: &'static [&'static str]) -> Self {
         Self {
             unknown: Some(UnknownName { noun, typed: typed.to_owned(), known }),
@@ -38,14 +38,14 @@ impl Mistake {
         }
     }
 
-    /// Places the mistake at `span`, unless a value further in has already placed it.
+    /// Places the error at `span`, unless a value further in has already placed it.
     fn within(mut self, span: Range<usize>) -> Self {
         self.span.get_or_insert(span);
         self
     }
 }
 
-impl Error for Mistake {
+impl Error for SettingsError {
     fn custom<T: Display>(message: T) -> Self {
         Self { message: message.to_string(), span: None, unknown: None }
     }
@@ -63,19 +63,19 @@ impl Error for Mistake {
     }
 }
 
-impl From<toml::de::Error> for Mistake {
+impl From<toml::de::Error> for SettingsError {
     fn from(error: toml::de::Error) -> Self {
         Self { message: error.message().to_owned(), span: error.span(), unknown: None }
     }
 }
 
-impl Display for Mistake {
+impl Display for SettingsError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.message)
     }
 }
 
-impl std::error::Error for Mistake {}
+impl std::error::Error for SettingsError {}
 
 /// A value, and where it was written.
 pub struct TomlValue<'a> {
@@ -89,7 +89,7 @@ impl<'a> From<Spanned<DeValue<'a>>> for TomlValue<'a> {
     }
 }
 
-impl<'a> IntoDeserializer<'a, Mistake> for TomlValue<'a> {
+impl<'a> IntoDeserializer<'a, SettingsError> for TomlValue<'a> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -98,9 +98,9 @@ impl<'a> IntoDeserializer<'a, Mistake> for TomlValue<'a> {
 }
 
 impl<'a> Deserializer<'a> for TomlValue<'a> {
-    type Error = Mistake;
+    type Error = SettingsError;
 
-    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, SettingsError> {
         let result = match self.value {
             DeValue::Table(table) => {
                 visitor.visit_map(Entries { rest: table.into_iter(), value: None })
@@ -114,7 +114,7 @@ impl<'a> Deserializer<'a> for TomlValue<'a> {
                 return Ok(toml.deserialize_any(visitor)?);
             }
         };
-        result.map_err(|mistake| mistake.within(self.span))
+        result.map_err(|error| error.within(self.span))
     }
 
     fn deserialize_enum<V: Visitor<'a>>(
@@ -122,7 +122,7 @@ impl<'a> Deserializer<'a> for TomlValue<'a> {
         name: &'static str,
         choices: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, SettingsError> {
         if let DeValue::String(text) = self.value {
             return visitor.visit_enum(text.into_deserializer());
         }
@@ -135,7 +135,7 @@ impl<'a> Deserializer<'a> for TomlValue<'a> {
         name: &'static str,
         _fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, SettingsError> {
         if is_spanned(name) {
             let span = self.span.clone();
             return visitor.visit_map(SpannedDeserializer::new(self, span));
@@ -144,7 +144,7 @@ impl<'a> Deserializer<'a> for TomlValue<'a> {
     }
 
     /// TOML has no null: a value that is written is there.
-    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, SettingsError> {
         visitor.visit_some(self)
     }
 
@@ -152,7 +152,7 @@ impl<'a> Deserializer<'a> for TomlValue<'a> {
         self,
         _name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Mistake> {
+    ) -> Result<V::Value, SettingsError> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -171,24 +171,30 @@ struct Entries<'a> {
 }
 
 impl<'a> MapAccess<'a> for Entries<'a> {
-    type Error = Mistake;
+    type Error = SettingsError;
 
     fn next_key_seed<S: DeserializeSeed<'a>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Mistake> {
+    ) -> Result<Option<S::Value>, SettingsError> {
         let Some((key, value)) = self.rest.next() else { return Ok(None) };
         self.value = Some(value.into());
         let key = TomlValue { span: key.span(), value: DeValue::String(key.into_inner()) };
         read(seed, key).map(Some)
     }
 
-    fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Mistake> {
-        read(seed, self.value.take().ok_or_else(|| Mistake::custom("this value has no key"))?)
+    fn next_value_seed<S: DeserializeSeed<'a>>(
+        &mut self,
+        seed: S,
+    ) -> Result<S::Value, SettingsError> {
+        read(seed, self.value.take().ok_or_else(|| SettingsError::custom("this value has no key"))?)
     }
 }
 
-fn read<'a, S: DeserializeSeed<'a>>(seed: S, value: TomlValue<'a>) -> Result<S::Value, Mistake> {
+fn read<'a, S: DeserializeSeed<'a>>(
+    seed: S,
+    value: TomlValue<'a>,
+) -> Result<S::Value, SettingsError> {
     let span = value.span.clone();
-    seed.deserialize(value).map_err(|mistake| mistake.within(span))
+    seed.deserialize(value).map_err(|error| error.within(span))
 }

@@ -7,7 +7,7 @@ use crate::version::{Caveat, Ledger};
 
 /// A fact's value in JSON.
 #[derive(Serialize)]
-pub struct Entry<'a> {
+pub struct FactJson<'a> {
     #[serde(flatten)]
     pub value: &'a Value,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -23,7 +23,10 @@ pub fn json(facts: &[Fact], ledger: &Ledger) -> serde_json::Result<Vec<u8>> {
         out.push(b':');
         serde_json::to_writer(
             &mut out,
-            &Entry { value: &fact.value, caveats: ledger.caveats_on(&fact.key).iter().collect() },
+            &FactJson {
+                value: &fact.value,
+                caveats: ledger.caveats_on(&fact.key).iter().collect(),
+            },
         )?;
     }
     out.extend_from_slice(b"\n}}\n");

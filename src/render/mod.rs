@@ -4,13 +4,13 @@ mod badge;
 mod chart;
 pub mod data;
 mod embed;
-mod links;
+mod link_check;
 mod markdown;
-mod overview;
 mod pages;
 mod plan;
+mod receipt_uses;
+mod site_wide;
 mod templates;
-mod usage;
 mod view;
 
 use std::cmp::Reverse;
@@ -19,10 +19,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rayon::prelude::*;
 
-use self::links::PageLinks;
-use self::plan::{Job, Plan};
+use self::link_check::PageLinks;
+use self::plan::{Job, SitePlan};
+use self::receipt_uses::ReceiptUses;
 use self::templates::Templates;
-use self::usage::Usages;
 use crate::analysis::{Analysis, Checked};
 use crate::diagnostic::Diagnostic;
 use crate::progress::Progress;
@@ -52,12 +52,12 @@ fn encode(address: &str) -> String {
 /// A page of prose: one of the project's, or the frozen text of a superseded version.
 struct Document<'a> {
     address: String,
-    text: Text<'a>,
+    text: DocumentText<'a>,
     /// For a frozen text, its record and the one that superseded it.
     record: Option<(&'a Record, &'a Record)>,
 }
 
-enum Text<'a> {
+enum DocumentText<'a> {
     Current(&'a Page, &'a Findings),
     Frozen(Box<(Page, Findings)>),
 }
@@ -65,15 +65,15 @@ enum Text<'a> {
 impl Document<'_> {
     fn page(&self) -> &Page {
         match &self.text {
-            Text::Current(page, _) => page,
-            Text::Frozen(frozen) => &frozen.0,
+            DocumentText::Current(page, _) => page,
+            DocumentText::Frozen(frozen) => &frozen.0,
         }
     }
 
     fn findings(&self) -> &Findings {
         match &self.text {
-            Text::Current(_, findings) => findings,
-            Text::Frozen(frozen) => &frozen.1,
+            DocumentText::Current(_, findings) => findings,
+            DocumentText::Frozen(frozen) => &frozen.1,
         }
     }
 
@@ -126,8 +126,8 @@ pub struct Site<'a> {
     templates: Templates,
     documents: Vec<Document<'a>>,
     lists: Lists<'a>,
-    usages: Usages<'a>,
-    plan: Plan<'a>,
+    usages: ReceiptUses<'a>,
+    plan: SitePlan<'a>,
 }
 
 impl<'a> Site<'a> {
@@ -142,14 +142,14 @@ impl<'a> Site<'a> {
         let mut documents: Vec<_> = current
             .map(|(page, findings)| Document {
                 address: page.kind.address(),
-                text: Text::Current(page, findings),
+                text: DocumentText::Current(page, findings),
                 record: None,
             })
             .collect();
         documents.extend(superseded(&analysis.ledger, checker));
-        let (lists, usages) = (Lists::of(analysis), Usages::of(&analysis.ledger.facts));
+        let (lists, usages) = (Lists::of(analysis), ReceiptUses::of(&analysis.ledger.facts));
         let templates = Templates::load(&analysis.project, diagnostics);
-        let plan = Plan::new(analysis, &documents, &lists, &usages, &templates, diagnostics);
+        let plan = SitePlan::new(analysis, &documents, &lists, &usages, &templates, diagnostics);
         let mut site = Self {
             analysis,
             config: &analysis.project.config,
@@ -160,10 +160,10 @@ impl<'a> Site<'a> {
             usages,
             plan,
         };
-        site.templates.set_global("site", &overview::SiteView::of(&site));
+        site.templates.set_global("site", &site_wide::SiteView::of(&site));
         let renderable =
             analysis.ledger.facts.faulty.is_empty() && analysis.ledger.faulty.is_empty();
-        diagnostics.extend(links::check_authored(&site, renderable));
+        diagnostics.extend(link_check::check_authored(&site, renderable));
         site
     }
 
@@ -172,7 +172,7 @@ impl<'a> Site<'a> {
     pub fn write_alone(&self, page: &Page, findings: &Findings) -> Result<String, Diagnostic> {
         let document = Document {
             address: page.kind.address(),
-            text: Text::Current(page, findings),
+            text: DocumentText::Current(page, findings),
             record: None,
         };
         let writer = markdown::Writer::new(self, &document, "./");
@@ -244,7 +244,7 @@ impl<'a> Site<'a> {
             .map(|file| one(file).inspect_err(|_| failed.store(true, Ordering::Relaxed)))
             .collect();
         match results.into_iter().collect::<Result<Vec<_>, _>>() {
-            Ok(pages) => links::check_rendered(self, &pages),
+            Ok(pages) => link_check::check_rendered(self, &pages),
             Err(error) => vec![*error],
         }
     }
@@ -274,7 +274,7 @@ fn superseded<'a>(ledger: &'a Ledger, checker: &Checker) -> Vec<Document<'a>> {
         let findings = checker.check(&Prose { as_of: Some(&record.version), ..Prose::from(&page) });
         Some(Document {
             address: record.address(),
-            text: Text::Frozen(Box::new((page, findings))),
+            text: DocumentText::Frozen(Box::new((page, findings))),
             record: Some((record, next)),
         })
     });

@@ -6,10 +6,10 @@ use tera::Context;
 use super::badge::Badge;
 use super::embed::Embed;
 use super::markdown::{Writer, plain};
-use super::plan::{Index, Job};
+use super::plan::{Job, Listing};
 use super::view::figures::FiguresView;
 use super::view::history::VersionView;
-use super::view::index::{Card, Finding, Pager};
+use super::view::index::{Card, Pager, SkillResult};
 use super::view::receipt::ReceiptView;
 use super::view::report::{ReceiptRow, ReportView};
 use super::{Document, Site, data, encode};
@@ -46,7 +46,7 @@ struct SkillRow<'a> {
     name: &'a str,
     url: String,
     receipts: usize,
-    latest: Option<Finding<'a>>,
+    latest: Option<SkillResult<'a>>,
 }
 
 #[derive(Serialize)]
@@ -72,11 +72,11 @@ impl Site<'_> {
                 }
             }
             Job::Figures(_) => "figures.html",
-            Job::Index(Index::Reports | Index::Essays, _) => "list.html",
-            Job::Index(Index::Receipts, _) => "receipts.html",
-            Job::Index(Index::Skills, _) => "skills.html",
-            Job::Index(Index::Skill(_), _) => "skill.html",
-            Job::Index(Index::Data, _) => "data.html",
+            Job::Listing(Listing::Reports | Listing::Essays, _) => "list.html",
+            Job::Listing(Listing::Receipts, _) => "receipts.html",
+            Job::Listing(Listing::Skills, _) => "skills.html",
+            Job::Listing(Listing::Skill(_), _) => "skill.html",
+            Job::Listing(Listing::Data, _) => "data.html",
             Job::Receipt(_) => "receipt.html",
             Job::BadgeSvg(_) | Job::BadgeJson(_) => "badge.svg",
             Job::Redirect(_) => "redirect.html",
@@ -116,7 +116,7 @@ impl Site<'_> {
                     .map_err(|error| failed(&error));
             }
             Job::BadgeSvg(receipts) => context.insert("badge", &Badge::of(receipts)),
-            Job::Overview => self.overview(path, &mut context),
+            Job::SiteWide => self.site_wide(path, &mut context),
             _ => self.page(address_of(path), job, &mut context)?,
         }
         self.templates.render(self.template(place), &context).map(String::into_bytes)
@@ -163,7 +163,7 @@ impl Site<'_> {
                 context.insert("source_url", &document.address);
                 context.insert("derivations", &FiguresView::of(document.findings(), self.ledger));
             }
-            Job::Index(index, number) => page.title = self.index(*index, *number, context),
+            Job::Listing(index, number) => page.title = self.index(*index, *number, context),
             Job::Receipt(original) => {
                 let receipt = &original.receipt;
                 let uses = self
@@ -241,7 +241,7 @@ impl Site<'_> {
     }
 
     /// Fills in one page of a list, and gives its title.
-    fn index(&self, index: Index, number: usize, context: &mut Context) -> String {
+    fn index(&self, index: Listing, number: usize, context: &mut Context) -> String {
         let (address, per_page, ledger) = (index.address(), self.lists.per_page, self.ledger);
         fn fill<'i, T, V: Serialize>(
             context: &mut Context,
@@ -252,35 +252,35 @@ impl Site<'_> {
             context.insert("items", &items.iter().map(view).collect::<Vec<_>>());
         }
         match index {
-            Index::Reports | Index::Data => fill(
+            Listing::Reports | Listing::Data => fill(
                 context,
                 Pager::page(&address, &self.lists.reports, number, per_page),
                 |page| Card::of(page, ledger),
             ),
-            Index::Essays => {
+            Listing::Essays => {
                 fill(context, Pager::page(&address, &self.lists.essays, number, per_page), |page| {
                     Card::of(page, ledger)
                 })
             }
-            Index::Receipts => fill(
+            Listing::Receipts => fill(
                 context,
                 Pager::page(&address, &self.lists.receipts, number, per_page),
                 |original| ReceiptRow::of(&original.receipt),
             ),
-            Index::Skills => fill(
+            Listing::Skills => fill(
                 context,
                 Pager::page(&address, &Vec::from_iter(&self.usages.skills), number, per_page),
                 |(name, skill)| SkillRow {
                     name,
-                    url: Index::Skill(name).address(),
+                    url: Listing::Skill(name).address(),
                     receipts: skill.receipts,
-                    latest: skill.rows.first().and_then(|usage| Finding::of(usage, ledger)),
+                    latest: skill.rows.first().and_then(|usage| SkillResult::of(usage, ledger)),
                 },
             ),
-            Index::Skill(name) => {
+            Listing::Skill(name) => {
                 let skill = &self.usages.skills[name];
                 fill(context, Pager::page(&address, &skill.rows, number, per_page), |usage| {
-                    Finding::of(usage, ledger)
+                    SkillResult::of(usage, ledger)
                 });
                 let badges = skill.latest.iter().filter(|_| number == 1).filter_map(
                     |(model, (report, receipts))| {
@@ -295,12 +295,12 @@ impl Site<'_> {
             }
         }
         match index {
-            Index::Reports => "Reports",
-            Index::Essays => "Writing",
-            Index::Receipts => "Receipts",
-            Index::Skills => "Skills",
-            Index::Skill(name) => name,
-            Index::Data => "Data",
+            Listing::Reports => "Reports",
+            Listing::Essays => "Writing",
+            Listing::Receipts => "Receipts",
+            Listing::Skills => "Skills",
+            Listing::Skill(name) => name,
+            Listing::Data => "Data",
         }
         .to_owned()
     }

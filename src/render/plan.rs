@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::usage::Usages;
+use super::receipt_uses::ReceiptUses;
 use super::view::index::Pager;
 use super::{Document, Lists, templates::Templates};
 use crate::analysis::Analysis;
@@ -16,7 +16,7 @@ use crate::report::Report;
 use crate::text::segment;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Index<'a> {
+pub enum Listing<'a> {
     Reports,
     Essays,
     Receipts,
@@ -25,7 +25,7 @@ pub enum Index<'a> {
     Data,
 }
 
-impl Index<'_> {
+impl Listing<'_> {
     pub fn address(self) -> String {
         match self {
             Self::Reports => "reports/".to_owned(),
@@ -45,7 +45,7 @@ pub enum Job<'a> {
     Document(usize),
     Figures(usize),
     /// A list, and which page of it.
-    Index(Index<'a>, usize),
+    Listing(Listing<'a>, usize),
     Receipt(&'a Original),
     ReceiptJson(&'a Original),
     BadgeSvg(Vec<&'a Arc<Receipt>>),
@@ -54,7 +54,7 @@ pub enum Job<'a> {
     Json(Option<&'a Report>),
     Csv(Option<&'a Report>),
     /// A file that is rendered from the template of its name.
-    Overview,
+    SiteWide,
     NotFound,
     Redirect(String),
     Static(Option<&'static [u8]>),
@@ -62,24 +62,24 @@ pub enum Job<'a> {
 }
 
 #[derive(Default)]
-pub struct Plan<'a> {
+pub struct SitePlan<'a> {
     /// Each file's path, and how to make it.
     pub files: Vec<(String, Job<'a>)>,
     places: HashMap<String, usize>,
 }
 
 struct Planner<'a, 'p> {
-    plan: Plan<'a>,
+    plan: SitePlan<'a>,
     documents: &'p [Document<'a>],
     diagnostics: &'p mut Vec<Diagnostic>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> SitePlan<'a> {
     pub fn new(
         analysis: &'a Analysis,
         documents: &[Document<'a>],
         lists: &Lists<'a>,
-        usages: &Usages<'a>,
+        usages: &ReceiptUses<'a>,
         templates: &Templates,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
@@ -189,26 +189,30 @@ impl<'a> Planner<'a, '_> {
         }
     }
 
-    fn add_generated(&mut self, analysis: &'a Analysis, lists: &Lists<'a>, usages: &Usages<'a>) {
+    fn add_generated(
+        &mut self,
+        analysis: &'a Analysis,
+        lists: &Lists<'a>,
+        usages: &ReceiptUses<'a>,
+    ) {
         let ledger = &analysis.ledger;
         let lengths = [
-            (Index::Reports, lists.reports.len()),
-            (Index::Essays, lists.essays.len()),
-            (Index::Receipts, lists.receipts.len()),
-            (Index::Skills, usages.skills.len()),
-            (Index::Data, lists.reports.len()),
+            (Listing::Reports, lists.reports.len()),
+            (Listing::Essays, lists.essays.len()),
+            (Listing::Receipts, lists.receipts.len()),
+            (Listing::Skills, usages.skills.len()),
+            (Listing::Data, lists.reports.len()),
         ];
-        for (index, length) in lengths
-            .into_iter()
-            .chain(usages.skills.iter().map(|(name, skill)| (Index::Skill(name), skill.rows.len())))
-        {
+        for (index, length) in lengths.into_iter().chain(
+            usages.skills.iter().map(|(name, skill)| (Listing::Skill(name), skill.rows.len())),
+        ) {
             for number in 1..=Pager::count(length, lists.per_page) {
-                self.add(&Pager::address(&index.address(), number), Job::Index(index, number));
+                self.add(&Pager::address(&index.address(), number), Job::Listing(index, number));
             }
         }
         ["feed.xml", "sitemap.xml", "robots.txt", "llms.txt"]
             .into_iter()
-            .for_each(|name| self.add(name, Job::Overview));
+            .for_each(|name| self.add(name, Job::SiteWide));
         self.add("404.html", Job::NotFound);
         let data = ledger
             .facts
@@ -241,7 +245,7 @@ impl<'a> Planner<'a, '_> {
         self.add(&format!("{stem}.json"), Job::BadgeJson(receipts.to_vec()));
     }
 
-    fn add_configured(&mut self, analysis: &'a Analysis, usages: &Usages<'a>) {
+    fn add_configured(&mut self, analysis: &'a Analysis, usages: &ReceiptUses<'a>) {
         let (config, source) = (&analysis.project.config, &analysis.project.config_source);
         let whole = analysis.ledger.facts.faulty.is_empty() && analysis.faulty_pages.is_empty();
         for (skill, model) in &config.badges {

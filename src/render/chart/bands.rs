@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::canvas::{Axis, Canvas};
-use super::mark::{Align, Ink};
+use super::mark::{Align, Mark};
 use crate::number::{fixed, signed};
 use crate::reading::{CaseReading, Contrast, Label};
 use crate::receipt::{Arm, Mode, Spread};
@@ -17,7 +17,7 @@ const LANES: [i32; 2] = [12, 32];
 const MOST_DOTS: usize = 60;
 
 /// One case to draw, and the run that it is from.
-pub type Drawn<'a> = (&'a Contrast, &'a CaseReading, Option<u32>);
+pub type CaseToDraw<'a> = (&'a Contrast, &'a CaseReading, Option<u32>);
 
 #[derive(Serialize)]
 pub struct BandChart {
@@ -48,7 +48,7 @@ pub struct Strip {
 }
 
 impl BandChart {
-    pub fn new(title: String, cases: &[Drawn]) -> Option<Self> {
+    pub fn new(title: String, cases: &[CaseToDraw]) -> Option<Self> {
         let (first, ..) = cases.first()?;
         let floor = first.rule.floor;
         let arms = || cases.iter().flat_map(|(contrast, case, _)| contrast.arms(case)).flatten();
@@ -90,7 +90,7 @@ impl BandChart {
 }
 
 impl Strip {
-    fn new(&(contrast, case, run): &Drawn, axis: Axis, names: [&str; 2]) -> Self {
+    fn new(&(contrast, case, run): &CaseToDraw, axis: Axis, names: [&str; 2]) -> Self {
         let (arms, result) = (contrast.arms(case), &case.result);
         let bands = arms.map(|arm| arm?.band);
         let lost: usize = arms.iter().flatten().map(|arm| arm.lost_draws).sum();
@@ -109,7 +109,7 @@ impl Strip {
         let svg = Canvas::draw(axis.range(), HEIGHT, Some(&alt), |canvas| {
             if let Some(from) = bands[0].filter(|_| result.delta.is_some()) {
                 canvas.bar(
-                    Ink::Floor,
+                    Mark::Floor,
                     (from.mean - contrast.rule.floor, 1),
                     (from.mean + contrast.rule.floor, HEIGHT - 1),
                 );
@@ -118,13 +118,13 @@ impl Strip {
                 let (start, end) =
                     if b.mean > a.mean { (a.high(), b.low()) } else { (a.low(), b.high()) };
                 canvas.line(
-                    if result.is_driver() { Ink::Gap } else { Ink::SmallGap },
+                    if result.is_driver() { Mark::Gap } else { Mark::SmallGap },
                     (start, HEIGHT / 2),
                     (end, HEIGHT / 2),
                 );
             }
-            lane(canvas, axis, arms[0], LANES[0], [Ink::BandFrom, Ink::MeanFrom, Ink::DotFrom]);
-            lane(canvas, axis, arms[1], LANES[1], [Ink::BandTo, Ink::MeanTo, Ink::DotTo]);
+            lane(canvas, axis, arms[0], LANES[0], [Mark::BandFrom, Mark::MeanFrom, Mark::DotFrom]);
+            lane(canvas, axis, arms[1], LANES[1], [Mark::BandTo, Mark::MeanTo, Mark::DotTo]);
         });
         let verdict = match result.verdict {
             Label::NoSeparation => Verdict { words: "no separation", ..result.verdict.into() },
@@ -150,24 +150,24 @@ fn lane(
     axis: Axis,
     arm: Option<&Arm>,
     y: i32,
-    [band_ink, mean_ink, dot_ink]: [Ink; 3],
+    [band_mark, mean_mark, dot_mark]: [Mark; 3],
 ) {
     let Some((arm, band)) = arm.and_then(|arm| Some((arm, arm.band?))) else {
-        return canvas.line(Ink::Lost, (axis.range().start, y), (axis.range().end, y));
+        return canvas.line(Mark::Lost, (axis.range().start, y), (axis.range().end, y));
     };
     if band.sd == 0.0 {
-        canvas.dot(Ink::Ring, (band.mean, y), 6);
+        canvas.dot(Mark::Ring, (band.mean, y), 6);
     } else {
-        canvas.bar(band_ink, (band.low(), y - 6), (band.high(), y + 6));
+        canvas.bar(band_mark, (band.low(), y - 6), (band.high(), y + 6));
     }
-    canvas.line(mean_ink, (band.mean, y - 8), (band.mean, y + 8));
+    canvas.line(mean_mark, (band.mean, y - 8), (band.mean, y + 8));
     let points = crate::number::sorted(arm.points());
     let points: Vec<f64> =
         points.iter().copied().step_by(points.len().div_ceil(MOST_DOTS).max(1)).collect();
     // Equal scores make one larger dot, whose area is their number.
     for equal in points.chunk_by(|a, b| a == b) {
         canvas.dot(
-            dot_ink,
+            dot_mark,
             (equal[0], y),
             (2.0 * (equal.len() as f64).sqrt()).round().min(4.0) as u32,
         );

@@ -8,7 +8,7 @@ use plotters::prelude::{
 };
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::mark::{Align, Ink};
+use super::mark::{Align, Mark};
 use super::svg::{InlineSvg, WIDTH};
 use crate::text::escape_html;
 
@@ -43,16 +43,16 @@ impl Canvas<'_> {
         svg + "</svg>"
     }
 
-    pub fn line(&mut self, ink: Ink, from: Point, to: Point) {
-        self.area.draw(&PathElement::new([from, to], ink.to_color())).ok();
+    pub fn line(&mut self, mark: Mark, from: Point, to: Point) {
+        self.area.draw(&PathElement::new([from, to], mark.to_color())).ok();
     }
 
-    pub fn bar(&mut self, ink: Ink, upper_left: Point, lower_right: Point) {
-        self.area.draw(&Rectangle::new([upper_left, lower_right], ink.to_color())).ok();
+    pub fn bar(&mut self, mark: Mark, upper_left: Point, lower_right: Point) {
+        self.area.draw(&Rectangle::new([upper_left, lower_right], mark.to_color())).ok();
     }
 
-    pub fn dot(&mut self, ink: Ink, centre: Point, radius: u32) {
-        self.area.draw(&Circle::new(centre, radius, ink.to_color())).ok();
+    pub fn dot(&mut self, mark: Mark, centre: Point, radius: u32) {
+        self.area.draw(&Circle::new(centre, radius, mark.to_color())).ok();
     }
 
     pub fn text(&mut self, text: &str, at: Point, align: Align) {
@@ -61,7 +61,7 @@ impl Canvas<'_> {
             Align::Middle => HPos::Center,
             Align::End => HPos::Right,
         };
-        let color = Ink::Text.to_color();
+        let color = Mark::Text.to_color();
         // Plotters needs a font, though the style sheet chooses the one that is shown.
         let style = TextStyle::from(("sans-serif", 12)).color(&color);
         self.area.draw(&Text::new(text, at, style.pos(Pos::new(side, VPos::Center)))).ok();
@@ -131,8 +131,8 @@ mod tests {
     #[test]
     fn marks_land_at_their_share_of_the_axis() {
         let svg = Canvas::draw(0.5..1.0, 40, Some("\"a\" <b>"), |canvas| {
-            canvas.bar(Ink::BandTo, (0.75, 10), (0.875, 20));
-            canvas.line(Ink::Gap, (0.5, 0), (1.0, 40));
+            canvas.bar(Mark::BandTo, (0.75, 10), (0.875, 20));
+            canvas.line(Mark::Gap, (0.5, 0), (1.0, 40));
             canvas.text("<b> & \"c\"", (0.75, 5), Align::Middle);
         });
         let document = roxmltree::Document::parse(&svg).unwrap();
@@ -150,10 +150,10 @@ mod tests {
     }
 
     #[test]
-    fn every_ink_is_its_class_and_a_mark_stops_at_the_edge() {
-        for &ink in Ink::ALL {
-            let svg = Canvas::draw(0.0..1.0, 40, None, |canvas| canvas.dot(ink, (1.5, 12), 2));
-            let dot = format!(r#"><circle class="{ink}" cx="100.0%" cy="12" r="2"/></svg>"#);
+    fn every_mark_has_its_class_and_stops_at_the_edge() {
+        for &mark in Mark::ALL {
+            let svg = Canvas::draw(0.0..1.0, 40, None, |canvas| canvas.dot(mark, (1.5, 12), 2));
+            let dot = format!(r#"><circle class="{mark}" cx="100.0%" cy="12" r="2"/></svg>"#);
             assert!(svg.ends_with(&dot), "{svg}");
         }
     }

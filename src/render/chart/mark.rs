@@ -5,7 +5,7 @@ use plotters_backend::BackendColor;
 
 named! {
     /// What a mark is. The names are classes in the style sheet.
-    pub enum Ink {
+    pub enum Mark {
         Floor = "f",
         BandFrom = "ba",
         BandTo = "bb",
@@ -25,8 +25,8 @@ named! {
 }
 
 // Plotters styles a mark with a colour, but the real colours are in the style sheet. So the colour
-// that plotters gets is only a number: the ink's place in the list above.
-impl Ink {
+// that plotters gets is only a number: the mark's place in the list above.
+impl Mark {
     pub fn to_color(self) -> RGBColor {
         RGBColor(self as u8, 0, 0)
     }

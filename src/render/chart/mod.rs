@@ -6,6 +6,6 @@ mod mark;
 mod scatter;
 mod svg;
 
-pub use bands::{BandChart, Drawn};
+pub use bands::{BandChart, CaseToDraw};
 pub use canvas::Canvas;
 pub use scatter::Scatter;

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use super::canvas::{Axis, Canvas};
-use super::mark::{Align, Ink};
+use super::mark::{Align, Mark};
 use crate::fact::Kind;
 use crate::number::{fixed, grouped, signed};
 use crate::reading::Label;
@@ -63,7 +63,7 @@ impl Scatter {
         let mut points = Vec::new();
         let svg = Canvas::draw(across.clone(), HEIGHT, Some(&alt), |canvas| {
             canvas.bar(
-                Ink::Floor,
+                Mark::Floor,
                 (across.start, y(floor)),
                 (across.end, y((-floor).max(up.start))),
             );
@@ -71,7 +71,7 @@ impl Scatter {
                 cells.iter().map(|&(_, cost, lift)| (cost, y(lift))).collect();
             for tick in lifts.ticks() {
                 canvas.line(
-                    if tick == 0.0 { Ink::Axis } else { Ink::Grid },
+                    if tick == 0.0 { Mark::Axis } else { Mark::Grid },
                     (across.start, y(tick)),
                     (across.end, y(tick)),
                 );
@@ -83,7 +83,7 @@ impl Scatter {
                 taken
                     .extend([8.0, 24.0].map(|offset| (across.start + offset * pixel, y(tick) - 9)));
             }
-            canvas.line(Ink::Axis, (0.0, TOP), (0.0, BOTTOM));
+            canvas.line(Mark::Axis, (0.0, TOP), (0.0, BOTTOM));
             let dollars = |tick: f64| {
                 format!(
                     "{}${}",
@@ -96,13 +96,13 @@ impl Scatter {
             for &(row, cost, lift) in &cells {
                 let at = (cost, y(lift));
                 match row.verdict {
-                    Label::Priced => canvas.dot(Ink::DotTo, at, 5),
-                    Label::Saving => [(Ink::Ring, 7), (Ink::DotTo, 3)]
+                    Label::Priced => canvas.dot(Mark::DotTo, at, 5),
+                    Label::Saving => [(Mark::Ring, 7), (Mark::DotTo, 3)]
                         .into_iter()
-                        .for_each(|(ink, radius)| canvas.dot(ink, at, radius)),
-                    Label::Regressed => canvas.dot(Ink::Ring, at, 6),
+                        .for_each(|(mark, radius)| canvas.dot(mark, at, radius)),
+                    Label::Regressed => canvas.dot(Mark::Ring, at, 6),
                     _ => {
-                        canvas.dot(Ink::Hollow, at, 3);
+                        canvas.dot(Mark::Hollow, at, 3);
                         continue;
                     }
                 }

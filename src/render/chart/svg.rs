@@ -12,7 +12,7 @@ use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
 };
 
-use super::mark::Ink;
+use super::mark::Mark;
 use crate::text::escape_html;
 
 /// The width of every chart as plotters sees it, which makes its unit a tenth of a percent.
@@ -32,7 +32,7 @@ impl InlineSvg<'_> {
     fn open(&mut self, tag: &str, color: BackendColor) {
         self.text.push('<');
         self.text.push_str(tag);
-        self.attribute("class", Ink::from_color(color).name());
+        self.attribute("class", Mark::from_color(color).name());
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! An author's Markdown as HTML, with each figure turned into a link to its derivation.
 
-mod ids;
+mod heading_ids;
 mod links;
 
 use std::collections::HashMap;
@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CowStr, Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
 
-use self::ids::Ids;
+use self::heading_ids::HeadingIds;
 use super::embed::Embed;
 use super::{Document, Site};
 use crate::diagnostic::Diagnostic;
@@ -100,7 +100,7 @@ impl<'a> Writer<'a> {
         let lower = |level: HeadingLevel| {
             HeadingLevel::try_from(level as usize + demote).unwrap_or(HeadingLevel::H6)
         };
-        let mut ids = Ids::new(&self.document.page().kind);
+        let mut ids = HeadingIds::new(&self.document.page().kind);
         let mut out: Vec<Event> = Vec::with_capacity(events.len());
         // What ends each open paragraph, link and image, and how many images are open.
         let (mut ends, mut in_alt): (Vec<Option<Event>>, usize) = (Vec::new(), 0);

@@ -9,7 +9,7 @@ use super::{Verdict, caveat_notes, receipt_url};
 use crate::number::fixed;
 use crate::reading::{CaseReading, Contrast, Label};
 use crate::receipt::{Arm, Spread};
-use crate::render::chart::{BandChart, Drawn};
+use crate::render::chart::{BandChart, CaseToDraw};
 use crate::report::{Comparison, Row};
 use crate::text::segment;
 use crate::version::Ledger;
@@ -37,7 +37,7 @@ pub struct ReceiptLink {
 
 /// The cases that decided one row's verdict, each on an axis of its own.
 #[derive(Serialize)]
-pub struct Behind {
+pub struct DecidingCases {
     pub title: String,
     pub verdict: Verdict,
     pub cases: Vec<CloseUp>,
@@ -91,7 +91,7 @@ fn contrasts<'a>(comparison: &Comparison, row: &'a Row) -> Vec<(String, &'a Cont
 impl Panel {
     pub fn of(comparison: &Comparison, series: &[Row], ledger: &Ledger) -> Self {
         // Each chart's cases, with the runs of one case next to each other.
-        let mut groups: Vec<(String, Vec<Drawn>)> = Vec::new();
+        let mut groups: Vec<(String, Vec<CaseToDraw>)> = Vec::new();
         for row in series {
             for (title, contrast) in contrasts(comparison, row) {
                 let cases = contrast.cases.iter().map(|case| (contrast, case, row.id.run));
@@ -150,7 +150,7 @@ impl Panel {
     }
 }
 
-impl Behind {
+impl DecidingCases {
     /// Nothing if no case's bands are apart.
     pub fn of(comparison: &Comparison, row: &Row) -> Option<Self> {
         let cases: Vec<_> = contrasts(comparison, row)

@@ -8,7 +8,7 @@ use super::{Verdict, caveat_notes};
 use crate::project::Page;
 use crate::project::spec::Reading;
 use crate::render::markdown::plain;
-use crate::render::usage::Usage;
+use crate::render::receipt_uses::ReceiptUse;
 use crate::report::Report;
 use crate::version::Ledger;
 
@@ -57,7 +57,7 @@ impl Card {
 
 /// What one report found for a skill.
 #[derive(Serialize)]
-pub struct Finding<'a> {
+pub struct SkillResult<'a> {
     pub report: &'a str,
     pub kind: &'static str,
     pub date: String,
@@ -69,8 +69,8 @@ pub struct Finding<'a> {
     pub caveats: Vec<String>,
 }
 
-impl<'a> Finding<'a> {
-    pub fn of(usage: &Usage<'a>, ledger: &Ledger) -> Option<Self> {
+impl<'a> SkillResult<'a> {
+    pub fn of(usage: &ReceiptUse<'a>, ledger: &Ledger) -> Option<Self> {
         let (report, (comparison, row)) = (usage.report, usage.row?);
         let key = comparison.row_key(row);
         let models =

@@ -12,7 +12,7 @@ use crate::project::spec::Reading;
 use crate::reading::{Contrast, OwnVerdict, Rule, RuleKind};
 use crate::receipt::{Arm, Mode, Receipt, Spread};
 use crate::render::chart::BandChart;
-use crate::render::usage::Usage;
+use crate::render::receipt_uses::ReceiptUse;
 use crate::text::{counted, listed, segment, short};
 use crate::version::Ledger;
 
@@ -95,8 +95,8 @@ impl<'a> ArmView<'a> {
 }
 
 impl<'a> UseView<'a> {
-    fn of(usage: &Usage<'a>) -> Self {
-        let Usage { report, row } = *usage;
+    fn of(usage: &ReceiptUse<'a>) -> Self {
+        let ReceiptUse { report, row } = *usage;
         let Some((comparison, row)) = row else {
             return Self {
                 report: &report.id,
@@ -122,7 +122,7 @@ impl<'a> UseView<'a> {
 }
 
 impl<'a> ReceiptView<'a> {
-    pub fn of(receipt: &'a Arc<Receipt>, uses: &[Usage<'a>], ledger: &Ledger) -> Self {
+    pub fn of(receipt: &'a Arc<Receipt>, uses: &[ReceiptUse<'a>], ledger: &Ledger) -> Self {
         let by_power = Contrast::lift(receipt, Rule::OWN);
         let own = OwnVerdict::from_lift(&by_power);
         let (by_bands, chart) = lift_chart(receipt);

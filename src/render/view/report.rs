@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::charts::{Behind, Panel};
+use super::charts::{DecidingCases, Panel};
 use super::history::Amendment;
 use super::table::{Table, Trial};
 use super::tally::TallyView;
@@ -55,13 +55,13 @@ pub struct ComparisonView {
     pub scatter: Option<Scatter>,
     pub trials: Vec<Trial>,
     pub panels: Vec<Panel>,
-    pub behind: Vec<Behind>,
+    pub behind: Vec<DecidingCases>,
     pub rules: Vec<String>,
-    pub still: Vec<StillRow>,
+    pub still: Vec<HeldConstantRow>,
 }
 
 #[derive(Serialize)]
-pub struct StillRow {
+pub struct HeldConstantRow {
     pub what: String,
     pub state: String,
     /// HTML.
@@ -126,7 +126,7 @@ pub fn subject(report: &Report, comparison: &Comparison) -> String {
     }
 }
 
-fn doubts(cautions: &[Caution]) -> Vec<&str> {
+fn main_cautions(cautions: &[Caution]) -> Vec<&str> {
     [Code::FragileResult, Code::AlsoMoved, Code::OtherJudge, Code::UnpairedLift, Code::NotRecorded]
         .into_iter()
         .filter_map(|code| cautions.iter().find(|caution| caution.code == code))
@@ -144,7 +144,7 @@ impl ComparisonView {
     ) -> Self {
         let plan = &comparison.plan;
         let of_receipts = plan.reading != Reading::Trials;
-        let still = comparison.still.iter().map(|still| StillRow {
+        let still = comparison.still.iter().map(|still| HeldConstantRow {
             what: capitalized(still.what),
             state: match &still.constancy {
                 Constancy::Same => "the same".to_owned(),
@@ -174,7 +174,11 @@ impl ComparisonView {
                 .series()
                 .map(|series| Panel::of(comparison, series, ledger))
                 .collect(),
-            behind: comparison.rows.iter().filter_map(|row| Behind::of(comparison, row)).collect(),
+            behind: comparison
+                .rows
+                .iter()
+                .filter_map(|row| DecidingCases::of(comparison, row))
+                .collect(),
             rules: comparison.rule_words(),
             still: still.collect(),
         }
@@ -218,7 +222,7 @@ impl<'a> ReportView<'a> {
             comparisons,
             untallied: untallied.collect(),
             cautions: &report.cautions,
-            doubts: doubts(&report.cautions),
+            doubts: main_cautions(&report.cautions),
             record: properties([
                 ("Models", each(|r| Some(r.model.clone()))),
                 ("Judge", each(|r| r.judge.model.clone())),

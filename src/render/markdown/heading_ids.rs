@@ -8,12 +8,12 @@ use crate::project::PageKind;
 const REPORT_IDS: [&str; 8] =
     ["main", "results", "charts", "cases", "cautions", "rule", "record", "amendments"];
 
-pub struct Ids {
+pub struct HeadingIds {
     taken: HashSet<String>,
     repeats: usize,
 }
 
-impl Ids {
+impl HeadingIds {
     pub fn new(page: &PageKind) -> Self {
         let reserved = if page.report().is_some() { &REPORT_IDS[..] } else { &REPORT_IDS[..1] };
         Self { taken: reserved.iter().map(|id| (*id).to_owned()).collect(), repeats: 0 }

@@ -8,28 +8,28 @@ use crate::receipt::Receipt;
 use crate::report::{Comparison, Report, Row};
 
 #[derive(Clone, Copy)]
-pub struct Usage<'a> {
+pub struct ReceiptUse<'a> {
     pub report: &'a Report,
     /// None if the receipt is only shown.
     pub row: Option<(&'a Comparison, &'a Row)>,
 }
 
 #[derive(Default)]
-pub struct Skill<'a> {
+pub struct SkillUses<'a> {
     /// Newest first.
-    pub rows: Vec<Usage<'a>>,
+    pub rows: Vec<ReceiptUse<'a>>,
     pub receipts: usize,
     /// For each model, its receipts in the latest report that has the pair.
     pub latest: BTreeMap<&'a str, (&'a Report, Vec<&'a Arc<Receipt>>)>,
 }
 
 #[derive(Default)]
-pub struct Usages<'a> {
-    pub by_receipt: HashMap<&'a str, Vec<Usage<'a>>>,
-    pub skills: BTreeMap<&'a str, Skill<'a>>,
+pub struct ReceiptUses<'a> {
+    pub by_receipt: HashMap<&'a str, Vec<ReceiptUse<'a>>>,
+    pub skills: BTreeMap<&'a str, SkillUses<'a>>,
 }
 
-impl<'a> Usages<'a> {
+impl<'a> ReceiptUses<'a> {
     pub fn of(facts: &'a Facts) -> Self {
         let mut usages = Self::default();
         for original in facts.archive.originals() {
@@ -44,7 +44,7 @@ impl<'a> Usages<'a> {
             for entry in report.untallied().flat_map(|column| &column.entries) {
                 let uses = usages.by_receipt.entry(&entry.receipt.hash).or_default();
                 if !uses.iter().any(|usage| usage.report.id == report.id) {
-                    uses.push(Usage { report, row: None });
+                    uses.push(ReceiptUse { report, row: None });
                 }
             }
         }
@@ -52,7 +52,7 @@ impl<'a> Usages<'a> {
     }
 
     fn add_row(&mut self, report: &'a Report, comparison: &'a Comparison, row: &'a Row) {
-        let usage = Usage { report, row: Some((comparison, row)) };
+        let usage = ReceiptUse { report, row: Some((comparison, row)) };
         let skill = self.skills.entry(&row.id.skill).or_default();
         skill.rows.push(usage);
         for (place, entry) in row.entries.iter().enumerate() {

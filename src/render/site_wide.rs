@@ -1,4 +1,4 @@
-//! What is said of the site as a whole: the feed, the sitemap and the like.
+//! Template context that covers the whole site: `site`, the feed, the sitemap and `llms.txt`.
 
 use serde::Serialize;
 use tera::Context;
@@ -68,7 +68,7 @@ struct SitemapEntry {
 }
 
 impl Site<'_> {
-    pub(super) fn overview(&self, name: &str, context: &mut Context) {
+    pub(super) fn site_wide(&self, name: &str, context: &mut Context) {
         let cards = |pages: &[&crate::project::Page]| {
             pages.iter().map(|page| Card::of(page, self.ledger)).collect::<Vec<_>>()
         };
@@ -146,7 +146,7 @@ impl Site<'_> {
                         page.kind.report().and_then(|id| self.ledger.histories.get(id)?.last());
                     (0, amended.map(|record| record.date).or(page.date))
                 }
-                Job::Index(..) => (1, None),
+                Job::Listing(..) => (1, None),
                 Job::Receipt(original) => (2, original.receipt.date),
                 _ => return None,
             };
