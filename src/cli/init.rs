@@ -1,3 +1,5 @@
+//! `init`: writes the example project, which is built into the binary.
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

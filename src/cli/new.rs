@@ -96,43 +96,58 @@ fn columns(
             )
             .collect()
     };
-    let column = |name: &str, pattern: &str| {
-        format!(
-            "\n[[column]]\nname = {}\nfiles = {}\n",
-            quoted(name),
-            quoted(&(globset::escape(folder) + pattern))
-        )
-    };
     let (direct, repeated) = (
         receipts(&|path| !path.contains('/')),
         receipts(&|path| path.starts_with("run-") && path.matches('/').count() == 1),
     );
-    let (mut found, pattern) =
-        if direct.is_empty() { (repeated, "run-*/*.json") } else { (direct, "*.json") };
-    if found.is_empty() {
-        let kinds = distinct(
-            files
-                .iter()
-                .map(|(path, _)| extension(path))
-                .filter(|kind| ["csv", "tsv", "jsonl", "json"].contains(&&**kind)),
-        );
-        if kinds.is_empty() {
-            let message = format!(
-                "{} has no receipts or trial files",
-                analysis.ledger.facts.archive.name.join(folder)
-            );
-            return Err(Diagnostic::error(Code::Usage, message)
-                .help("name a folder inside the receipts folder: `driftpress new ID FOLDER`")
-                .into());
-        }
-        let kind = args.kind.unwrap_or(if kinds == ["json"] {
-            ReportType::InstrumentComparison
-        } else {
-            ReportType::DriftEval
-        });
-        return Ok((kind, column("log", &format!("**/*.{{{}}}", kinds.join(",")))));
+    if !direct.is_empty() {
+        receipt_columns(args, folder, "*.json", direct)
+    } else if !repeated.is_empty() {
+        receipt_columns(args, folder, "run-*/*.json", repeated)
+    } else {
+        trial_column(args, folder, files, analysis)
     }
+}
 
+fn column(name: &str, folder: &str, pattern: &str) -> String {
+    let files = globset::escape(folder) + pattern;
+    format!("\n[[column]]\nname = {}\nfiles = {}\n", quoted(name), quoted(&files))
+}
+
+/// One column of every trial file, for a folder without receipts.
+fn trial_column(
+    args: &New,
+    folder: &str,
+    files: &[(String, Held)],
+    analysis: &Analysis,
+) -> Result<(ReportType, String), Fatal> {
+    let mut extensions = distinct(files.iter().map(|(path, _)| extension(path)));
+    extensions.retain(|extension| ["csv", "tsv", "jsonl", "json"].contains(&extension.as_str()));
+    if extensions.is_empty() {
+        let name = analysis.ledger.facts.archive.name.join(folder);
+        return Err(Diagnostic::error(
+            Code::Usage,
+            format!("{name} has no receipts or trial files"),
+        )
+        .help("name a folder inside the receipts folder: `driftpress new ID FOLDER`")
+        .into());
+    }
+    let likely = if extensions == ["json"] {
+        ReportType::InstrumentComparison
+    } else {
+        ReportType::DriftEval
+    };
+    let pattern = format!("**/*.{{{}}}", extensions.join(","));
+    Ok((args.kind.unwrap_or(likely), column("log", folder, &pattern)))
+}
+
+/// One column for each model, oldest first.
+fn receipt_columns(
+    args: &New,
+    folder: &str,
+    pattern: &str,
+    mut found: Vec<&Receipt>,
+) -> Result<(ReportType, String), Fatal> {
     found.sort_by_key(|receipt| {
         (receipt.model_released.is_none(), receipt.model_released, &receipt.model)
     });
@@ -162,7 +177,8 @@ fn columns(
         settings += "\n# Check the order: a change is read from the first column to the second.";
     }
     for model in models {
-        writeln!(settings, "{}model = {}", column(&segment(model), pattern), quoted(model)).ok();
+        writeln!(settings, "{}model = {}", column(&segment(model), folder, pattern), quoted(model))
+            .ok();
     }
     Ok((kind, settings))
 }

@@ -1,3 +1,5 @@
+//! `verify`: checks receipts, with or without a project, and lists each one's own verdict.
+
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -20,7 +22,47 @@ struct VerifiedFiles {
 }
 
 pub fn run(args: &Verify, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
-    let (global, diagnostics) = (session.global, &mut outcome.diagnostics);
+    let diagnostics = &mut outcome.diagnostics;
+    let mut found = verify_paths(args, session, diagnostics)?;
+    if found.receipts.is_empty() && !any_error(diagnostics) {
+        let error = Diagnostic::error(Code::NoMatch, "there is no receipt here to verify");
+        diagnostics
+            .push(error.note("a receipt is a .json file with `schema_version` or `receipt_hash`"));
+    }
+
+    let mut seen = HashSet::new();
+    found.receipts.retain(|(_, receipt)| seen.insert(receipt.hash.clone()));
+    let mut listed = Vec::new();
+    for (file, receipt) in &found.receipts {
+        let lift = Contrast::lift(receipt, Rule::OWN);
+        let own = OwnVerdict::from_lift(&lift);
+        outcome.text +=
+            &format!("{}  {:<16}  {}\n", receipt.short_hash(), own.label, printable(file.as_str()));
+        listed.push(serde_json::json!({
+            "file": file.as_str(), "hash": receipt.hash, "skill": receipt.skill, "model": receipt.model, "verdict": own.label,
+        }));
+        diagnostics.extend(
+            failed_verdict(&args.fail_on, receipt, &lift, &own).map(|found| found.at(file)),
+        );
+    }
+    outcome.put("receipts", listed);
+    let faulty =
+        if found.faulty > 0 { format!("; {} failed", found.faulty) } else { String::new() };
+    outcome.summary.push(format!(
+        "verified {}{faulty}; passed over {}",
+        counted(found.receipts.len(), "receipt"),
+        counted(found.evidence, "other file")
+    ));
+    Ok(())
+}
+
+/// Verifies the files and folders that were named, or else the project's receipts.
+fn verify_paths(
+    args: &Verify,
+    session: &Session,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<VerifiedFiles, Fatal> {
+    let global = session.global;
     let load = Load { publish: false, progress: session.progress };
     let mut found = VerifiedFiles::default();
     let mut paths: Vec<&Path> = args.paths.iter().map(AsRef::as_ref).collect();
@@ -55,54 +97,36 @@ pub fn run(args: &Verify, session: &Session, outcome: &mut Outcome) -> Result<()
         }
         diagnostics.append(&mut own);
     }
-    if found.receipts.is_empty() && !any_error(diagnostics) {
-        let error = Diagnostic::error(Code::NoMatch, "there is no receipt here to verify");
-        diagnostics
-            .push(error.note("a receipt is a .json file with `schema_version` or `receipt_hash`"));
-    }
+    Ok(found)
+}
 
-    let mut seen = HashSet::new();
-    found.receipts.retain(|(_, receipt)| seen.insert(receipt.hash.clone()));
-    let mut listed = Vec::new();
-    for (file, receipt) in &found.receipts {
-        let lift = Contrast::lift(receipt, Rule::OWN);
-        let own = OwnVerdict::from_lift(&lift);
-        outcome.text +=
-            &format!("{}  {:<16}  {}\n", receipt.short_hash(), own.label, printable(file.as_str()));
-        listed.push(serde_json::json!({
-            "file": file.as_str(), "hash": receipt.hash, "skill": receipt.skill, "model": receipt.model, "verdict": own.label,
-        }));
-        if args.fail_on.contains(&own.label) {
-            let error = Diagnostic::error(
-                Code::FailedVerdict,
-                format!("{} on {} reads {}", receipt.skill, receipt.model, own.label.words()),
-            );
-            let cases = lift.cases.iter().filter(|case| {
-                case.result.verdict == own.label && own.label != Label::NoSeparation
-            });
-            let cases = cases.map(|case| {
-                format!("{}: {:+}", lift.id(case), case.result.delta.unwrap_or_default())
-            });
-            diagnostics.push(
-                own.reasons.iter().cloned().chain(cases).fold(error.at(file), Diagnostic::note),
-            );
-        } else if own.label == Label::NotMeasured && !args.fail_on.is_empty() {
-            let warning = Diagnostic::warning(
-                Code::FailedVerdict,
-                "this receipt is not measured, so --fail-on cannot fail it",
-            );
-            diagnostics.push(own.reasons.iter().fold(warning.at(file), Diagnostic::note));
+/// What `--fail-on` has to say of a receipt.
+fn failed_verdict(
+    fail_on: &[Label],
+    receipt: &Receipt,
+    lift: &Contrast,
+    own: &OwnVerdict,
+) -> Option<Diagnostic> {
+    let mut notes = own.reasons.clone();
+    let found = if fail_on.contains(&own.label) {
+        for case in &lift.cases {
+            if case.result.verdict == own.label && own.label != Label::NoSeparation {
+                notes.push(format!(
+                    "{}: {:+}",
+                    lift.id(case),
+                    case.result.delta.unwrap_or_default()
+                ));
+            }
         }
-    }
-    outcome.put("receipts", listed);
-    let faulty =
-        if found.faulty > 0 { format!("; {} failed", found.faulty) } else { String::new() };
-    outcome.summary.push(format!(
-        "verified {}{faulty}; passed over {}",
-        counted(found.receipts.len(), "receipt"),
-        counted(found.evidence, "other file")
-    ));
-    Ok(())
+        let message = format!("{} on {} reads {}", receipt.skill, receipt.model, own.label.words());
+        Diagnostic::error(Code::FailedVerdict, message)
+    } else if own.label == Label::NotMeasured && !fail_on.is_empty() {
+        let message = "this receipt is not measured, so --fail-on cannot fail it";
+        Diagnostic::warning(Code::FailedVerdict, message)
+    } else {
+        return None;
+    };
+    Some(notes.into_iter().fold(found, Diagnostic::note))
 }
 
 impl VerifiedFiles {

@@ -41,6 +41,20 @@ impl Selection {
         };
         self.root.as_deref().map(files::resolve).or_else(upward)
     }
+
+    fn existing_root(&self) -> Result<PathBuf, Diagnostic> {
+        if let Some(root) = self.find_root()
+            && root.join(CONFIG_FILE).exists()
+        {
+            return Ok(root);
+        }
+        let place = match &self.root {
+            Some(root) => root.display().to_string(),
+            None => "this folder or any above it".to_owned(),
+        };
+        Err(Diagnostic::error(Code::Usage, format!("there is no {CONFIG_FILE} in {place}"))
+            .help("start a project with `driftpress init`, or name one with --root"))
+    }
 }
 
 #[derive(Debug)]
@@ -64,17 +78,7 @@ pub struct Folder {
 
 impl Project {
     pub fn open(selection: &Selection) -> Result<Self, Fatal> {
-        let root = selection
-            .find_root()
-            .filter(|root| root.join(CONFIG_FILE).exists())
-            .ok_or_else(|| {
-                let place =
-                    selection.root.as_ref().map_or("this folder or any above it".into(), |root| {
-                        root.display().to_string()
-                    });
-                Diagnostic::error(Code::Usage, format!("there is no {CONFIG_FILE} in {place}"))
-                    .help("start a project with `driftpress init`, or name one with --root")
-            })?;
+        let root = selection.existing_root()?;
         let name = FileName::InProject(CONFIG_FILE.to_owned());
         let config_source = Source::read(&root.join(CONFIG_FILE), name, Code::InvalidConfig)?;
         let mut config = Config::parse(&config_source)?;

@@ -5,6 +5,7 @@ mod chart;
 pub mod data;
 mod embed;
 mod link_check;
+mod listing;
 mod markdown;
 mod pages;
 mod plan;

@@ -1,25 +1,28 @@
 //! Makes one file of the plan: picks its template and gathers its context.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use tera::Context;
 
 use super::badge::Badge;
 use super::embed::Embed;
+use super::listing::Listing;
 use super::markdown::{Writer, plain};
-use super::plan::{Job, Listing};
+use super::plan::Job;
 use super::view::figures::FiguresView;
 use super::view::history::VersionView;
-use super::view::index::{Card, Pager, SkillResult};
+use super::view::index::Card;
 use super::view::receipt::ReceiptView;
-use super::view::report::{ReceiptRow, ReportView};
+use super::view::report::ReportView;
 use super::{Document, Site, data, encode};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::Fact;
 use crate::project::{Folder, Page, PageKind, Target, address_of};
 use crate::prose::Counts;
+use crate::receipt::Receipt;
 use crate::report::Report;
 use crate::source::read_bytes;
-use crate::text::segment;
 
 /// How many reports and essays the home page lists.
 const ON_HOME: usize = 12;
@@ -39,21 +42,6 @@ struct PageView {
     content: String,
     figures_url: Option<String>,
     figures: Counts,
-}
-
-#[derive(Serialize)]
-struct SkillRow<'a> {
-    name: &'a str,
-    url: String,
-    receipts: usize,
-    latest: Option<SkillResult<'a>>,
-}
-
-#[derive(Serialize)]
-struct BadgeRow<'a> {
-    url: String,
-    report: &'a str,
-    badge: Badge,
 }
 
 impl Site<'_> {
@@ -154,41 +142,13 @@ impl Site<'_> {
             Job::Document(place) => {
                 self.document(&self.documents[*place], &root, &mut page, context)?
             }
-            Job::Figures(place) => {
-                let document = &self.documents[*place];
-                page.title = format!(
-                    "The figures in “{}”",
-                    document.page().title.as_ref().map_or_else(|| self.config.title.clone(), plain)
-                );
-                context.insert("source_url", &document.address);
-                context.insert("derivations", &FiguresView::of(document.findings(), self.ledger));
+            Job::Figures(place) => self.figures(&self.documents[*place], &mut page, context),
+            Job::Listing(listing, number) => {
+                page.title = listing.title().to_owned();
+                self.listing(*listing, *number, context);
             }
-            Job::Listing(index, number) => page.title = self.index(*index, *number, context),
-            Job::Receipt(original) => {
-                let receipt = &original.receipt;
-                let uses = self
-                    .usages
-                    .by_receipt
-                    .get(receipt.hash.as_str())
-                    .map_or(&[][..], Vec::as_slice);
-                page.title = format!("{} on {}", receipt.skill, receipt.model);
-                page.description = Some(format!(
-                    "Receipt {}: every sample, verified and recomputed.",
-                    receipt.short_hash()
-                ));
-                context.insert("receipt", &ReceiptView::of(receipt, uses, self.ledger));
-            }
-            Job::Redirect(to) => {
-                let (url, canonical) = match Target::of(to, "", self.config) {
-                    Target::Internal { address, tail, .. } => {
-                        let address = self.plan.find(&address).unwrap_or(address);
-                        (format!("{root}{}{tail}", encode(&address)), self.absolute(&address))
-                    }
-                    _ => (to.clone(), to.clone()),
-                };
-                (page.title, page.canonical) = ("This page has moved".to_owned(), canonical);
-                context.insert("to", &url);
-            }
+            Job::Receipt(original) => self.receipt(&original.receipt, &mut page, context),
+            Job::Redirect(to) => self.redirect(to, &root, &mut page, context),
             Job::NotFound => page.title = "Page not found".to_owned(),
             _ => {}
         }
@@ -206,6 +166,35 @@ impl Site<'_> {
         context.insert("page", &page);
         context.insert("root", &root);
         Ok(())
+    }
+
+    fn figures(&self, document: &Document, view: &mut PageView, context: &mut Context) {
+        let title = document.page().title.as_ref().map_or_else(|| self.config.title.clone(), plain);
+        view.title = format!("The figures in “{title}”");
+        context.insert("source_url", &document.address);
+        context.insert("derivations", &FiguresView::of(document.findings(), self.ledger));
+    }
+
+    fn receipt(&self, receipt: &Arc<Receipt>, view: &mut PageView, context: &mut Context) {
+        let uses = self.usages.by_receipt.get(receipt.hash.as_str()).map_or(&[][..], Vec::as_slice);
+        view.title = format!("{} on {}", receipt.skill, receipt.model);
+        view.description = Some(format!(
+            "Receipt {}: every sample, verified and recomputed.",
+            receipt.short_hash()
+        ));
+        context.insert("receipt", &ReceiptView::of(receipt, uses, self.ledger));
+    }
+
+    fn redirect(&self, to: &str, root: &str, view: &mut PageView, context: &mut Context) {
+        view.title = "This page has moved".to_owned();
+        if let Target::Internal { address, tail, .. } = Target::of(to, "", self.config) {
+            let address = self.plan.find(&address).unwrap_or(address);
+            view.canonical = self.absolute(&address);
+            context.insert("to", &format!("{root}{}{tail}", encode(&address)));
+        } else {
+            view.canonical = to.to_owned();
+            context.insert("to", to);
+        }
     }
 
     fn document(
@@ -238,71 +227,6 @@ impl Site<'_> {
             (None, None) => {}
         }
         Ok(())
-    }
-
-    /// Fills in one page of a list, and gives its title.
-    fn index(&self, index: Listing, number: usize, context: &mut Context) -> String {
-        let (address, per_page, ledger) = (index.address(), self.lists.per_page, self.ledger);
-        fn fill<'i, T, V: Serialize>(
-            context: &mut Context,
-            (pager, items): (Pager, &'i [T]),
-            view: impl Fn(&'i T) -> V,
-        ) {
-            context.insert("pager", &pager);
-            context.insert("items", &items.iter().map(view).collect::<Vec<_>>());
-        }
-        match index {
-            Listing::Reports | Listing::Data => fill(
-                context,
-                Pager::page(&address, &self.lists.reports, number, per_page),
-                |page| Card::of(page, ledger),
-            ),
-            Listing::Essays => {
-                fill(context, Pager::page(&address, &self.lists.essays, number, per_page), |page| {
-                    Card::of(page, ledger)
-                })
-            }
-            Listing::Receipts => fill(
-                context,
-                Pager::page(&address, &self.lists.receipts, number, per_page),
-                |original| ReceiptRow::of(&original.receipt),
-            ),
-            Listing::Skills => fill(
-                context,
-                Pager::page(&address, &Vec::from_iter(&self.usages.skills), number, per_page),
-                |(name, skill)| SkillRow {
-                    name,
-                    url: Listing::Skill(name).address(),
-                    receipts: skill.receipts,
-                    latest: skill.rows.first().and_then(|usage| SkillResult::of(usage, ledger)),
-                },
-            ),
-            Listing::Skill(name) => {
-                let skill = &self.usages.skills[name];
-                fill(context, Pager::page(&address, &skill.rows, number, per_page), |usage| {
-                    SkillResult::of(usage, ledger)
-                });
-                let badges = skill.latest.iter().filter(|_| number == 1).filter_map(
-                    |(model, (report, receipts))| {
-                        Some(BadgeRow {
-                            url: format!("badges/{}/{}", segment(name), segment(model)),
-                            report: &report.id,
-                            badge: Badge::of(receipts)?,
-                        })
-                    },
-                );
-                context.insert("badges", &badges.collect::<Vec<_>>());
-            }
-        }
-        match index {
-            Listing::Reports => "Reports",
-            Listing::Essays => "Writing",
-            Listing::Receipts => "Receipts",
-            Listing::Skills => "Skills",
-            Listing::Skill(name) => name,
-            Listing::Data => "Data",
-        }
-        .to_owned()
     }
 
     /// The HTML of a chart or table that an author placed in a document.

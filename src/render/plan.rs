@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::listing::Listing;
 use super::receipt_uses::ReceiptUses;
 use super::view::index::Pager;
 use super::{Document, Lists, templates::Templates};
@@ -14,29 +15,6 @@ use crate::project::{PageKind, Target, address_of, file_of};
 use crate::receipt::{Original, Receipt};
 use crate::report::Report;
 use crate::text::segment;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Listing<'a> {
-    Reports,
-    Essays,
-    Receipts,
-    Skills,
-    Skill(&'a str),
-    Data,
-}
-
-impl Listing<'_> {
-    pub fn address(self) -> String {
-        match self {
-            Self::Reports => "reports/".to_owned(),
-            Self::Essays => "writing/".to_owned(),
-            Self::Receipts => "r/".to_owned(),
-            Self::Skills => "skills/".to_owned(),
-            Self::Skill(name) => format!("skills/{}/", segment(name)),
-            Self::Data => "data/".to_owned(),
-        }
-    }
-}
 
 pub enum Job<'a> {
     /// The home page of a project without `pages/index.md`.
@@ -94,15 +72,14 @@ impl<'a> SitePlan<'a> {
         if !documents.iter().any(|document| document.page().kind == PageKind::Home) {
             planner.add("", Job::Home);
         }
-        analysis
-            .assets
-            .iter()
-            .for_each(|path| planner.add(&format!("reports/{path}"), Job::Asset(path)));
-        templates
-            .statics
-            .iter()
-            .for_each(|(address, built_in)| planner.add(address, Job::Static(*built_in)));
-        planner.add_configured(analysis, usages);
+        for path in &analysis.assets {
+            planner.add(&format!("reports/{path}"), Job::Asset(path));
+        }
+        for (address, built_in) in &templates.statics {
+            planner.add(address, Job::Static(*built_in));
+        }
+        planner.add_short_badges(analysis, usages);
+        planner.add_redirects(analysis);
         planner.check_folders();
         planner.plan
     }
@@ -210,9 +187,9 @@ impl<'a> Planner<'a, '_> {
                 self.add(&Pager::address(&index.address(), number), Job::Listing(index, number));
             }
         }
-        ["feed.xml", "sitemap.xml", "robots.txt", "llms.txt"]
-            .into_iter()
-            .for_each(|name| self.add(name, Job::SiteWide));
+        for name in ["feed.xml", "sitemap.xml", "robots.txt", "llms.txt"] {
+            self.add(name, Job::SiteWide);
+        }
         self.add("404.html", Job::NotFound);
         let data = ledger
             .facts
@@ -245,9 +222,9 @@ impl<'a> Planner<'a, '_> {
         self.add(&format!("{stem}.json"), Job::BadgeJson(receipts.to_vec()));
     }
 
-    fn add_configured(&mut self, analysis: &'a Analysis, usages: &ReceiptUses<'a>) {
+    /// The badges of `[badges]` in the configuration, which name a skill and no model.
+    fn add_short_badges(&mut self, analysis: &'a Analysis, usages: &ReceiptUses<'a>) {
         let (config, source) = (&analysis.project.config, &analysis.project.config_source);
-        let whole = analysis.ledger.facts.faulty.is_empty() && analysis.faulty_pages.is_empty();
         for (skill, model) in &config.badges {
             match usages
                 .skills
@@ -257,7 +234,7 @@ impl<'a> Planner<'a, '_> {
                 Some((_, receipts)) => {
                     self.add_badge(&format!("badges/{}", segment(skill)), receipts)
                 }
-                None if whole => self.diagnostics.push(source.error(
+                None if is_whole(analysis) => self.diagnostics.push(source.error(
                     Code::NoMatch,
                     model.span(),
                     format!("no report has {skill} on {}", model.get_ref()),
@@ -265,6 +242,10 @@ impl<'a> Planner<'a, '_> {
                 None => {}
             }
         }
+    }
+
+    fn add_redirects(&mut self, analysis: &Analysis) {
+        let (config, source) = (&analysis.project.config, &analysis.project.config_source);
         for (from, to) in &config.redirects {
             let from = from.trim_start_matches('/');
             let folder = !from.is_empty()
@@ -275,7 +256,10 @@ impl<'a> Planner<'a, '_> {
                 Job::Redirect(to.get_ref().clone()),
             );
         }
-        for to in config.redirects.values().filter(|_| whole) {
+        if !is_whole(analysis) {
+            return;
+        }
+        for to in config.redirects.values() {
             let place =
                 |address: &str| self.plan.place(address).map(|place| &self.plan.files[place].1);
             let fault = match Target::of(to.get_ref(), "", config) {
@@ -298,4 +282,9 @@ impl<'a> Planner<'a, '_> {
             ));
         }
     }
+}
+
+/// Whether every report and page could be read. If not, what seems to be missing may only be faulty.
+fn is_whole(analysis: &Analysis) -> bool {
+    analysis.ledger.facts.faulty.is_empty() && analysis.faulty_pages.is_empty()
 }

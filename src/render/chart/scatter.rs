@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::canvas::{Axis, Canvas};
+use super::canvas::{Axis, Canvas, Point};
 use super::mark::{Align, Mark};
 use crate::fact::Kind;
 use crate::number::{fixed, grouped, signed};
@@ -25,11 +25,11 @@ pub struct Scatter {
     pub svg: String,
     pub floor: String,
     /// The cells with a lift beyond the floor.
-    pub points: Vec<Named>,
+    pub points: Vec<ScatterPoint>,
 }
 
 #[derive(Serialize)]
-pub struct Named {
+pub struct ScatterPoint {
     /// Its number in the chart, if there was room for one.
     pub number: Option<usize>,
     pub name: String,
@@ -48,94 +48,30 @@ impl Scatter {
         let floor = comparison.plan.rule.floor;
         let costs = Axis::covering(cells.iter().map(|cell| cell.1 * 1.05).chain([0.0]), 0.01);
         let lifts = Axis::covering(cells.iter().map(|cell| cell.2).chain([0.0, floor]), 0.01);
-        let (across, up) = (costs.range(), lifts.range());
-        let y = |lift: f64| {
-            BOTTOM
-                - (f64::from(BOTTOM - TOP) * (lift - up.start) / (up.end - up.start)).round() as i32
-        };
-        let pixel = (across.end - across.start) / NARROWEST;
-
+        let plot = Plot { costs, lifts };
         let alt = format!(
             "Lift against added cost for {}: {}.",
             comparison.plan.row_unit.counted(cells.len()),
             comparison.row_tally().words()
         );
         let mut points = Vec::new();
-        let svg = Canvas::draw(across.clone(), HEIGHT, Some(&alt), |canvas| {
-            canvas.bar(
-                Mark::Floor,
-                (across.start, y(floor)),
-                (across.end, y((-floor).max(up.start))),
-            );
-            let mut taken: Vec<(f64, i32)> =
-                cells.iter().map(|&(_, cost, lift)| (cost, y(lift))).collect();
-            for tick in lifts.ticks() {
-                canvas.line(
-                    if tick == 0.0 { Mark::Axis } else { Mark::Grid },
-                    (across.start, y(tick)),
-                    (across.end, y(tick)),
-                );
-                canvas.text(
-                    &if tick == 0.0 { "0".to_owned() } else { signed(tick, lifts.places()) },
-                    (across.start, y(tick) - 9),
-                    Align::Start,
-                );
-                taken
-                    .extend([8.0, 24.0].map(|offset| (across.start + offset * pixel, y(tick) - 9)));
-            }
-            canvas.line(Mark::Axis, (0.0, TOP), (0.0, BOTTOM));
-            let dollars = |tick: f64| {
-                format!(
-                    "{}${}",
-                    if tick < 0.0 { "−" } else { "" },
-                    grouped(&fixed(tick.abs(), costs.places()))
-                )
-            };
-            costs.label(canvas, HEIGHT - 12, dollars);
-            let mut numbers = 1..;
+        let svg = Canvas::draw(costs.range(), HEIGHT, Some(&alt), |canvas| {
+            let mut taken = plot.draw_background(canvas, floor);
+            taken.extend(cells.iter().map(|&(_, cost, lift)| (cost, plot.y(lift))));
+            let mut last_number = 0;
             for &(row, cost, lift) in &cells {
-                let at = (cost, y(lift));
-                match row.verdict {
-                    Label::Priced => canvas.dot(Mark::DotTo, at, 5),
-                    Label::Saving => [(Mark::Ring, 7), (Mark::DotTo, 3)]
-                        .into_iter()
-                        .for_each(|(mark, radius)| canvas.dot(mark, at, radius)),
-                    Label::Regressed => canvas.dot(Mark::Ring, at, 6),
-                    _ => {
-                        canvas.dot(Mark::Hollow, at, 3);
-                        continue;
-                    }
+                let at = (cost, plot.y(lift));
+                if !draw_point(canvas, row.verdict, at) {
+                    continue;
                 }
-                let places = [(0.0, -14), (0.0, 15), (13.0, 0), (-13.0, 0)]
-                    .map(|(right, down)| (at.0 + right * pixel, at.1 + down));
-                // The distance to the nearest other mark, in widths and heights of a label.
-                let room = |place: &(f64, i32)| {
-                    let others = taken.iter().filter(|other| **other != at);
-                    others.fold(f64::MAX, |least, other| {
-                        let sideways = (other.0 - place.0).abs() / (13.0 * pixel);
-                        least.min(sideways.max(f64::from((other.1 - place.1).abs()) / 11.0))
-                    })
-                };
-                // A label that only just fits could be taken for its neighbour's.
-                let place = [2.0, 1.0].into_iter().find_map(|least| {
-                    places
-                        .into_iter()
-                        .find(|place| across.contains(&place.0) && room(place) > least)
-                });
-                let number = place.and_then(|place| {
-                    let number = numbers.next()?;
-                    // Spaces keep their width, where an offset along the axis would grow with the chart's.
-                    match place.0.total_cmp(&at.0) {
-                        Ordering::Greater => {
-                            canvas.text(&format!("{GAP}{number}"), at, Align::Start)
-                        }
-                        Ordering::Less => canvas.text(&format!("{number}{GAP}"), at, Align::End),
-                        Ordering::Equal => canvas.text(&number.to_string(), place, Align::Middle),
-                    }
+                let mut number = None;
+                if let Some(place) = plot.room_for_label(at, &taken) {
+                    last_number += 1;
+                    draw_label(canvas, last_number, at, place);
                     taken.push(place);
-                    Some(number)
-                });
-                points.push(Named {
+                    number = Some(last_number);
+                }
+                points.push(ScatterPoint {
                     number,
                     name: row.id.to_string(),
                     verdict: row.verdict.into(),
@@ -145,5 +81,97 @@ impl Scatter {
             }
         });
         Some(Self { svg, floor: floor.to_string(), points })
+    }
+}
+
+/// The two axes: costs across, and lifts up.
+struct Plot {
+    costs: Axis,
+    lifts: Axis,
+}
+
+impl Plot {
+    /// A lift's distance from the top, in pixels.
+    fn y(&self, lift: f64) -> i32 {
+        let up = self.lifts.range();
+        BOTTOM - (f64::from(BOTTOM - TOP) * (lift - up.start) / (up.end - up.start)).round() as i32
+    }
+
+    /// The cost that one pixel spans when the chart is at its narrowest.
+    fn pixel(&self) -> f64 {
+        let across = self.costs.range();
+        (across.end - across.start) / NARROWEST
+    }
+
+    /// Draws the floor, the grid and the axes. Returns the places that the grid's labels take.
+    fn draw_background(&self, canvas: &mut Canvas, floor: f64) -> Vec<Point> {
+        let (left, right) = (self.costs.range().start, self.costs.range().end);
+        let lowest = (-floor).max(self.lifts.range().start);
+        canvas.bar(Mark::Floor, (left, self.y(floor)), (right, self.y(lowest)));
+        let mut taken = Vec::new();
+        for tick in self.lifts.ticks() {
+            let (mark, label) = if tick == 0.0 {
+                (Mark::Axis, "0".to_owned())
+            } else {
+                (Mark::Grid, signed(tick, self.lifts.places()))
+            };
+            let y = self.y(tick);
+            canvas.line(mark, (left, y), (right, y));
+            canvas.text(&label, (left, y - 9), Align::Start);
+            taken.extend([8.0, 24.0].map(|offset| (left + offset * self.pixel(), y - 9)));
+        }
+        canvas.line(Mark::Axis, (0.0, TOP), (0.0, BOTTOM));
+        self.costs.label(canvas, HEIGHT - 12, |tick| {
+            let sign = if tick < 0.0 { "−" } else { "" };
+            format!("{sign}${}", grouped(&fixed(tick.abs(), self.costs.places())))
+        });
+        taken
+    }
+
+    /// A place above, below or beside the point `at` that is clear of everything else in `taken`.
+    fn room_for_label(&self, at: Point, taken: &[Point]) -> Option<Point> {
+        let places = [(0.0, -14), (0.0, 15), (13.0, 0), (-13.0, 0)]
+            .map(|(right, down)| (at.0 + right * self.pixel(), at.1 + down));
+        // In widths and heights of a label.
+        let distance = |a: Point, b: Point| {
+            let sideways = (a.0 - b.0).abs() / (13.0 * self.pixel());
+            sideways.max(f64::from((a.1 - b.1).abs()) / 11.0)
+        };
+        // A label that only just fits could be taken for its neighbour's, so try for more room first.
+        for least in [2.0, 1.0] {
+            for place in places {
+                let is_clear = |&other: &Point| other == at || distance(other, place) > least;
+                if self.costs.range().contains(&place.0) && taken.iter().all(is_clear) {
+                    return Some(place);
+                }
+            }
+        }
+        None
+    }
+}
+
+/// Draws a cell's point, and says whether its lift is beyond the floor.
+fn draw_point(canvas: &mut Canvas, verdict: Label, at: Point) -> bool {
+    match verdict {
+        Label::Priced => canvas.dot(Mark::DotTo, at, 5),
+        Label::Saving => {
+            canvas.dot(Mark::Ring, at, 7);
+            canvas.dot(Mark::DotTo, at, 3);
+        }
+        Label::Regressed => canvas.dot(Mark::Ring, at, 6),
+        _ => {
+            canvas.dot(Mark::Hollow, at, 3);
+            return false;
+        }
+    }
+    true
+}
+
+fn draw_label(canvas: &mut Canvas, number: usize, point: Point, place: Point) {
+    // Spaces keep their width, where an offset along the axis would grow with the chart's.
+    match place.0.total_cmp(&point.0) {
+        Ordering::Greater => canvas.text(&format!("{GAP}{number}"), point, Align::Start),
+        Ordering::Less => canvas.text(&format!("{number}{GAP}"), point, Align::End),
+        Ordering::Equal => canvas.text(&number.to_string(), place, Align::Middle),
     }
 }

@@ -1,3 +1,7 @@
+//! `diff`: what has changed in each report since a published version, or since a Git revision.
+
+mod text;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
@@ -9,8 +13,8 @@ use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::fact::Miss;
 use crate::prose::Standing;
 use crate::report::Report;
-use crate::text::{counted, escape_markdown, printable};
-use crate::version::diff::{Difference, Section};
+use crate::text::escape_markdown;
+use crate::version::diff::Difference;
 use crate::version::{Change, Record, Snapshot, Version, git};
 
 /// One report's changes.
@@ -93,20 +97,26 @@ pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), 
             report.from.is_none() || !report.difference.is_empty() || !report.amendments.is_empty()
         });
     }
-    let show = if session.global.format == OutputFormat::Markdown { markdown } else { human };
-    outcome.text = reports.iter().map(show).collect::<Vec<_>>().join("\n");
-    if reports.is_empty() && !outcome.failed() {
-        outcome.text = "No published figure has changed.\n".to_owned();
-    }
-    if session.global.format == OutputFormat::Markdown {
-        let errors = outcome.diagnostics.iter().map(|error| {
-            let file = error.file().map(|file| format!("{file}: ")).unwrap_or_default();
-            format!("> **Error:** {}\n\n", escape_markdown(&format!("{file}{}", error.message)))
-        });
-        outcome.text.insert_str(0, &errors.collect::<String>());
-    }
+    outcome.text = as_text(&reports, session.global.format, outcome);
     outcome.put("reports", reports);
     Ok(())
+}
+
+fn as_text(reports: &[ReportChanges], format: OutputFormat, outcome: &Outcome) -> String {
+    let mut all = String::new();
+    // A comment on a pull request has no stderr beside it, so it starts with the errors.
+    if format == OutputFormat::Markdown {
+        for error in &outcome.diagnostics {
+            let file = error.file().map(|file| format!("{file}: ")).unwrap_or_default();
+            let message = escape_markdown(&format!("{file}{}", error.message));
+            all += &format!("> **Error:** {message}\n\n");
+        }
+    }
+    if reports.is_empty() && !outcome.failed() {
+        return all + "No published figure has changed.\n";
+    }
+    let show = if format == OutputFormat::Markdown { text::markdown } else { text::human };
+    all + &reports.iter().map(show).collect::<Vec<_>>().join("\n")
 }
 
 fn compare(
@@ -143,19 +153,6 @@ fn compare(
                 record.note.as_ref()?
             ))
         });
-    let tally = |report: &Report| {
-        Some(report.headline.tally())
-            .map(|tally| format!("Of {}: {}.", tally.unit.counted(tally.total), tally.words()))
-    };
-    let headline = match (from, to, report) {
-        (None, _, _) if history.is_some() => {
-            format!("newly published. {}", report.and_then(tally).unwrap_or_default())
-        }
-        (None, _, _) => format!("not published. {}", report.and_then(tally).unwrap_or_default()),
-        (Some(from), None, None) => format!("v{} → removed", from.version),
-        (Some(from), None, _) => format!("v{} → now", from.version),
-        (Some(from), Some(to), _) => format!("v{} → v{}", from.version, to.version),
-    };
     ReportChanges {
         report: id.to_owned(),
         from: from.map(|record| record.version.to_string()),
@@ -165,7 +162,29 @@ fn compare(
         other_changes: difference.others.len(),
         others: all.then(|| difference.others.clone()),
         difference,
-        headline,
+        headline: headline(from, to, report, history.is_some()),
+    }
+}
+
+/// Such as "v1.0 → now". A report with no earlier version gets its tally instead.
+fn headline(
+    from: Option<&Record>,
+    to: Option<&Record>,
+    report: Option<&Report>,
+    is_published: bool,
+) -> String {
+    let Some(from) = from else {
+        let state = if is_published { "newly published" } else { "not published" };
+        let tally = report.map(|report| {
+            let tally = report.headline.tally();
+            format!("Of {}: {}.", tally.unit.counted(tally.total), tally.words())
+        });
+        return format!("{state}. {}", tally.unwrap_or_default());
+    };
+    match (to, report) {
+        (Some(to), _) => format!("v{} → v{}", from.version, to.version),
+        (None, Some(_)) => format!("v{} → now", from.version),
+        (None, None) => format!("v{} → removed", from.version),
     }
 }
 
@@ -194,102 +213,4 @@ fn sentences(difference: &Difference, analysis: &Analysis, checked: &Checked) ->
         }
     }
     sentences
-}
-
-impl ReportChanges {
-    fn sections(&self) -> (Vec<Section>, Option<Section>) {
-        let others =
-            self.others.as_ref().filter(|others| !others.is_empty()).map(|others| Section {
-                title: "Other values",
-                noun: "value",
-                lines: others.iter().map(|change| (change.key.clone(), change.sides())).collect(),
-            });
-        (self.difference.sections(), others)
-    }
-
-    fn closing(&self) -> Option<String> {
-        if self.from.is_some() && self.difference.is_empty() {
-            return Some("No figure changed.".to_owned());
-        }
-        (self.others.is_none() && self.other_changes > 0).then(|| {
-            format!("{} changed; --all lists them.", counted(self.other_changes, "other value"))
-        })
-    }
-}
-
-const SENTENCES: &str = "Sentences that cite a changed fact";
-
-fn human(compared: &ReportChanges) -> String {
-    let section = |section: &Section| {
-        let width = section
-            .lines
-            .iter()
-            .map(|(subject, _)| subject.chars().count())
-            .max()
-            .unwrap_or(0)
-            .min(60);
-        let lines =
-            section.lines.iter().flat_map(|(subject, [before, after])| match section.noun {
-                "case" => vec![
-                    format!("  {subject}"),
-                    format!("    was  {before}"),
-                    format!("    now  {after}"),
-                ],
-                "tally" => vec![format!("  {subject} {before} → {after}")],
-                _ => vec![format!("  {subject:<width$}  {before} → {after}")],
-            });
-        [String::new(), section.title.to_owned()].into_iter().chain(lines).collect::<Vec<_>>()
-    };
-    let (sections, others) = compared.sections();
-    let mut lines = vec![format!("Report {}: {}", compared.report, compared.headline)];
-    lines.extend(compared.amendments.iter().map(|note| format!("  {note}")));
-    lines.extend(sections.iter().flat_map(section));
-    if !compared.sentences.is_empty() {
-        lines.extend([String::new(), SENTENCES.to_owned()]);
-    }
-    lines.extend(compared.sentences.iter().map(|Sentence { file, line, text, agrees, .. }| {
-        format!("  {file}:{line}  {}{text}", if *agrees { "" } else { "[now wrong] " })
-    }));
-    lines.extend(others.iter().flat_map(section));
-    lines.extend(compared.closing().into_iter().flat_map(|closing| [String::new(), closing]));
-    lines.iter().map(|line| format!("{}\n", printable(line))).collect()
-}
-
-fn markdown(compared: &ReportChanges) -> String {
-    let table = |section: &Section| {
-        let rows = section.lines.iter().map(|(subject, [before, after])| {
-            format!(
-                "| {} |\n",
-                [subject, before, after].map(|cell| escape_markdown(cell)).join(" | ")
-            )
-        });
-        format!(
-            "### {}\n\n| {} | before | after |\n|---|---|---|\n{}",
-            section.title,
-            section.noun,
-            rows.collect::<String>()
-        )
-    };
-    let (sections, others) = compared.sections();
-    let mut blocks = vec![format!(
-        "## Report {}\n",
-        escape_markdown(&format!("{}: {}", compared.report, compared.headline))
-    )];
-    blocks.extend(compared.amendments.iter().map(|note| format!("> {}\n", escape_markdown(note))));
-    blocks.extend(sections.iter().map(table));
-    let sentences =
-        compared.sentences.iter().map(|Sentence { file, line, text, agrees, .. }| {
-            format!(
-                "- {}:{line} {}{}\n",
-                escape_markdown(file),
-                if *agrees { "" } else { "**now wrong:** " },
-                escape_markdown(text)
-            )
-        });
-    blocks.extend(
-        sentences.reduce(|all, next| all + &next).map(|list| format!("### {SENTENCES}\n\n{list}")),
-    );
-    blocks.extend(others.iter().map(table));
-    blocks.extend(compared.closing().map(|closing| closing + "\n"));
-    blocks.join("\n")
 }
