@@ -4,14 +4,17 @@
 //! valid file with one number changed, or one line missing, goes most of the way.
 
 use std::cell::Cell;
+use std::fs::read_to_string;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use globset::Glob;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, TestRunner};
 use regex::Regex;
+use walkdir::WalkDir;
 
 const MUTANTS: u32 = 200;
 
@@ -86,39 +89,40 @@ fn run_on_mutants(parser: fn(&[u8]) -> bool, valid: &[String]) {
     assert!((MUTANTS / 20..MUTANTS).contains(&accepted));
 }
 
-/// A file of the example project, with Unix line endings.
-fn example(path: &str) -> String {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
-    std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+/// The example project's files that match a glob, with Unix line endings.
+fn examples(folder: &str, pattern: &str) -> Vec<String> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    let glob = Glob::new(pattern).unwrap().compile_matcher();
+    let mut paths: Vec<_> =
+        WalkDir::new(&folder).into_iter().map(|entry| entry.unwrap().path().to_owned()).collect();
+    paths.retain(|path| glob.is_match(path.strip_prefix(&folder).unwrap()));
+    paths.sort();
+    assert!(!paths.is_empty(), "nothing matches {pattern}");
+    paths.iter().map(|path| read_to_string(path).unwrap().replace("\r\n", "\n")).collect()
 }
 
 #[test]
 fn prose() {
-    run_on_mutants(super::prose, &[example("reports/essays/skills-age.md")]);
+    run_on_mutants(super::prose, &examples("reports", "essays/*.md"));
 }
 
 #[test]
 fn receipts() {
-    let paths = [
-        "receipts/report-001/api-docs__heron-2.json",
-        "receipts/report-007/api-docs__heron-3.json",
-        "receipts/report-009/run-1/api-docs__heron-3.json",
-    ];
-    run_on_mutants(super::receipt, &paths.map(example));
+    run_on_mutants(super::receipt, &examples("receipts", "**/api-docs__*.json"));
 }
 
 #[test]
 fn configuration() {
-    run_on_mutants(super::settings, &[example("driftpress.toml")]);
+    run_on_mutants(super::settings, &[include_str!("../../driftpress.toml").to_owned()]);
 }
 
 #[test]
 fn front_matter() {
-    let reports = ["001", "004", "005", "006", "007", "008", "009"].map(|id| {
-        let page = example(&format!("reports/{id}/index.md"));
-        // Without the prose, in which an edit would change no setting.
-        page[..page.rfind("+++").unwrap()].to_owned() + "+++\n"
-    });
+    let mut reports = examples("reports", "[0-9]*/index.md");
+    // Without the prose, in which an edit would change no setting.
+    for page in &mut reports {
+        page.truncate(page.rfind("+++\n").unwrap() + "+++\n".len());
+    }
     run_on_mutants(super::settings, &reports);
 }
 
@@ -131,14 +135,20 @@ fn trial_logs() {
         format!("{log}\n")
     };
     let lines = [("baseline", 1), ("baseline", 2), ("with-skill", 1), ("with-skill", 2)].map(line);
-    run_on_mutants(super::evidence, &[example("receipts/report-008/trials.csv"), lines.concat()]);
+    let mut logs = examples("receipts", "**/trials.csv");
+    logs.push(lines.concat());
+    run_on_mutants(super::evidence, &logs);
 }
 
 #[test]
 fn records() {
-    let record = example("reports/001/published/v1.1.tsv");
     // Every header line but few facts, so that edits fall on both.
-    let lines = record.split_inclusive('\n').enumerate();
-    let kept = lines.filter(|(place, line)| line.starts_with('#') || place % 12 == 0);
-    run_on_mutants(super::record, &[kept.map(|(_, line)| line).collect()]);
+    let thinned = |record: &String| {
+        let lines = record.split_inclusive('\n').enumerate();
+        let kept = lines.filter(|(place, line)| line.starts_with('#') || place % 20 == 0);
+        kept.map(|(_, line)| line).collect()
+    };
+    let records: Vec<String> =
+        examples("reports", "*/published/*.tsv").iter().map(thinned).collect();
+    run_on_mutants(super::record, &records);
 }

@@ -1,8 +1,8 @@
 //! Where a link leads: to an address in the site, to another web page, or to neither.
 //!
 //! An *address* is a page's path below the site's root, decoded and without `index.html`. On the
-//! page at `writing/a/`, the link `../../reports/001/index.html#rule` leads to the address
-//! `reports/001/` and the anchor `rule`.
+//! page at `writing/a/`, the link `../../reports/7/index.html#rule` leads to the address
+//! `reports/7/` and the anchor `rule`.
 
 use std::sync::LazyLock;
 
@@ -147,8 +147,8 @@ mod tests {
             ("plot%201.png?v=2", "/writing/100% é/plot 1.png?v=2"),
             (" ../b/index.html#c ", "/writing/b/#c"),
             ("..\\b\\", "/writing/b/"),
-            ("../../../../reports//001/.", "/reports/001/"),
-            ("/reports/001", "/reports/001"),
+            ("../../../../reports//7/.", "/reports/7/"),
+            ("/reports/7", "/reports/7"),
             ("https://example.org/sub", "/"),
             ("HTTP://www.Example.org:80/Sub/reports/#a", "/reports/#a"),
             ("//example.org/sub/r/", "/r/"),
@@ -158,7 +158,7 @@ mod tests {
             ("//example.com/sub/", "External"),
             ("http://localhost:PORT/", "External"),
             ("mailto:a@example.org", "Other"),
-            ("fig:001/tally", "Other"),
+            ("fig:7/tally", "Other"),
         ] {
             assert_eq!(shown(Target::of(link, "writing/100% é/", &config())), expected, "{link}");
         }
