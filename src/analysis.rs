@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Fatal, Location, Severity};
 use crate::evidence::Store;
 use crate::fact::Facts;
 use crate::project::{Content, Page, PageKind, Project, Selection};
-use crate::prose::{Checker, Counts, Findings, Format, Prose};
+use crate::prose::{Checker, Findings, Format, Prose};
 use crate::receipt::{Archive, Load};
 use crate::report::Report;
 use crate::version::{Ledger, Snapshot};
@@ -22,13 +22,6 @@ pub struct Analysis {
     /// The addresses of pages that have already been reported as faulty.
     pub faulty_pages: BTreeSet<String>,
     pub assets: Vec<String>,
-}
-
-/// What checking a project's prose found.
-pub struct Checked {
-    /// For each of the analysis's pages.
-    pub pages: Vec<Findings>,
-    pub config: Findings,
 }
 
 impl Analysis {
@@ -51,7 +44,8 @@ impl Analysis {
             })
             .collect();
         drop(store);
-        let essays = pages.iter().filter(|page| matches!(page.kind, PageKind::Essay(_))).count();
+        let essays = pages.iter().filter(|page| matches!(page.kind, PageKind::Essay(_)));
+        let essays = essays.map(|page| page.kind.address()).collect();
         let mut reports = BTreeMap::new();
         for (written, (report, mut found)) in written.into_iter().zip(read) {
             diagnostics.append(&mut found);
@@ -61,11 +55,9 @@ impl Analysis {
             }
             pages.push(written.page);
         }
-        let mut facts = Facts::new(archive, reports, faulty, essays);
-        facts.settle_figures(
-            |id| pages.iter().find(|page| page.kind.report() == Some(id)).map(|page| &page.source),
-            diagnostics,
-        );
+        let source =
+            |id: &str| Some(&pages.iter().find(|page| page.kind.report() == Some(id))?.source);
+        let facts = Facts::new(archive, reports, faulty, essays, source, diagnostics);
         let ledger = Ledger::load(facts, &project, &published, diagnostics);
         Ok(Self { project, ledger, pages, faulty_pages, assets })
     }
@@ -116,7 +108,12 @@ impl Analysis {
         Checker::new(&self.ledger, &self.project.config, strict)
     }
 
-    pub fn check_prose(&self, checker: &Checker) -> Checked {
+    /// What is found in each of the pages, in their order.
+    pub fn check_pages(&self, checker: &Checker) -> Vec<Findings> {
+        self.pages.par_iter().map(|page| checker.check(&page.into())).collect()
+    }
+
+    pub fn check_config(&self, checker: &Checker) -> Findings {
         let (source, config) = (&self.project.config_source, &self.project.config);
         let inlines = config.description.iter().collect();
         let settings = Prose {
@@ -127,10 +124,7 @@ impl Analysis {
             page: &PageKind::Home,
             as_of: None,
         };
-        Checked {
-            pages: self.pages.par_iter().map(|page| checker.check(&page.into())).collect(),
-            config: checker.check(&settings),
-        }
+        checker.check(&settings)
     }
 
     /// Every report's cautions, as notes.
@@ -152,20 +146,27 @@ impl Analysis {
     }
 }
 
-impl Checked {
-    fn all(&self) -> impl Iterator<Item = &Findings> {
-        self.pages.iter().chain([&self.config])
+#[cfg(any(test, fuzzing))]
+impl Analysis {
+    fn of_example(folder: &str, receipts: Option<std::path::PathBuf>) -> Self {
+        let root = Some(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+        let load = Load { publish: false, progress: &crate::progress::Progress::default() };
+        Self::load(&Selection { root, receipts, ..Selection::default() }, load, &mut Vec::new())
+            .expect("the example loads")
     }
 
-    pub fn counts(&self) -> Counts {
-        self.all().map(|findings| findings.counts).sum()
+    /// The simulated project at the repository's root.
+    pub fn simulated() -> Self {
+        Self::of_example("", None)
     }
 
-    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
-        self.pages
-            .iter_mut()
-            .chain([&mut self.config])
-            .flat_map(|findings| std::mem::take(&mut findings.diagnostics))
-            .collect()
+    /// The real example, on the archive in the folder that `DRIFTPROOF` names.
+    #[cfg(test)]
+    pub fn real() -> Self {
+        let folder = std::env::var_os("DRIFTPROOF").expect("DRIFTPROOF names the archive's folder");
+        Self::of_example(
+            "examples/driftproofhq",
+            Some(std::path::Path::new(&folder).join("receipts")),
+        )
     }
 }

@@ -5,17 +5,14 @@
 #[cfg(test)]
 mod mutants;
 
-use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use crate::analysis::{Analysis, Checked};
+use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, FileName, any_error};
 use crate::evidence::{Evidence, Store, scenarios};
 use crate::json::Json;
-use crate::progress::Progress;
-use crate::project::{Config, Page, PageKind, ReportSource, Selection};
+use crate::project::{Config, Page, PageKind, ReportSource};
 use crate::prose::{self, Checker, Format, Prose};
-use crate::receipt::Load;
 use crate::render::Site;
 use crate::report::Report;
 use crate::source::Source;
@@ -25,17 +22,12 @@ use crate::version::diff::Difference;
 
 const CODE: Code = Code::InvalidPage;
 
-static EXAMPLE: LazyLock<Analysis> = LazyLock::new(|| {
-    let root = Some(PathBuf::from(env!("CARGO_MANIFEST_DIR")));
-    let load = Load { publish: false, progress: &Progress::default() };
-    Analysis::load(&Selection { root, ..Selection::default() }, load, &mut Vec::new())
-        .expect("the example project loads")
-});
+static EXAMPLE: LazyLock<Analysis> = LazyLock::new(Analysis::simulated);
 static CHECKER: LazyLock<Checker> = LazyLock::new(|| EXAMPLE.checker(false));
 
-static CHECKED: LazyLock<Checked> = LazyLock::new(|| EXAMPLE.check_prose(&CHECKER));
-static SITE: LazyLock<Site> =
-    LazyLock::new(|| Site::plan(&EXAMPLE, &CHECKED, &CHECKER, &mut Vec::new()));
+static SITE: LazyLock<Site> = LazyLock::new(|| {
+    Site::plan(&EXAMPLE, EXAMPLE.check_pages(&CHECKER), &CHECKER, &mut Vec::new())
+});
 
 fn decode(bytes: &[u8]) -> Option<Source> {
     Source::decode(bytes.to_vec(), FileName::AsTyped("input".to_owned()), CODE).ok()
@@ -70,7 +62,7 @@ pub fn prose(bytes: &[u8]) -> bool {
         prose::apply(&page.source.text, findings.fixes.iter().flatten());
         let checks = located_and_clean(&findings.diagnostics);
         if format == Format::Markdown {
-            let renders = located_and_clean(SITE.write_alone(&page, &findings).err().as_slice());
+            let renders = located_and_clean(SITE.write_alone(&page, findings).err().as_slice());
             clean = checks && renders;
         }
     }

@@ -12,6 +12,7 @@
 //! 6. `prose` checks each figure in the text against it: `Findings`.
 //! 7. `render` makes the files, and `output` writes them.
 //!
+//! `analysis` runs stages 1 to 5, and `check` the checks of 5 to 7, for every command.
 //! Stages return `Diagnostic`s as values, and only `cli` prints. The command line is the
 //! supported interface; [`run`] is the whole public Rust API.
 
@@ -19,6 +20,7 @@
 mod named;
 
 mod analysis;
+mod check;
 mod cli;
 mod diagnostic;
 mod evidence;
@@ -27,6 +29,7 @@ mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod json;
+mod markdown;
 mod number;
 mod output;
 mod progress;

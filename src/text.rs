@@ -38,6 +38,16 @@ pub fn segment(name: &str) -> Cow<'_, str> {
     Cow::Owned(words.join("-"))
 }
 
+/// A file's name as one segment of an address, with its extension still at the end.
+pub fn file_segment(name: &str) -> String {
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if !stem.is_empty() => {
+            format!("{}.{}", segment(stem), segment(extension))
+        }
+        _ => segment(name).into_owned(),
+    }
+}
+
 /// `text` on one line, without the characters that a terminal would obey or XML would refuse.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let unsafe_char = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');

@@ -3,6 +3,7 @@
 //! Needs GNU `time`, and at 10,000 receipts `hugo` and `openssl`, on the PATH. It works in `TMPDIR`,
 //! and needs about 20 GB there for 100,000 receipts.
 
+mod citations;
 mod hugo;
 
 use std::error::Error;
@@ -141,6 +142,9 @@ fn main() -> Result<()> {
         }
         smaller = Some((receipts, jobs));
     }
+    let few = citations::seconds(&scratch.path().join("few-citations"), 125)?;
+    let many = citations::seconds(&scratch.path().join("many-citations"), 1250)?;
+    ratios.push(format!("`check` of 500 citations: {few:.3} s; of 5,000: {many:.3} s"));
     println!("\n{}", ratios.join("\n"));
     Ok(())
 }

@@ -1,11 +1,11 @@
 use super::args::Build;
 use super::{Outcome, Session};
 use crate::analysis::Analysis;
+use crate::check::{CheckedProject, Scope, check_project};
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::output::{Changes, Output, OutputMode};
 use crate::project::Selection;
 use crate::receipt::Load;
-use crate::render::Site;
 use crate::text::counted;
 
 pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
@@ -15,12 +15,10 @@ pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(),
         Load { publish: true, progress: session.progress },
         &mut outcome.diagnostics,
     )?;
-    outcome.diagnostics.extend(analysis.check_history());
-    let checker = analysis.checker(analysis.project.config.strict);
-    let mut checked = analysis.check_prose(&checker);
-    outcome.diagnostics.extend(checked.take_diagnostics());
-    outcome.figures = Some(checked.counts());
-    let site = Site::plan(&analysis, &checked, &checker, &mut outcome.diagnostics);
+    let strict = analysis.project.config.strict;
+    let CheckedProject { site, counts, .. } =
+        check_project(&analysis, Scope::Project, strict, &mut outcome.diagnostics);
+    outcome.figures = Some(counts);
     if outcome.failed() {
         return Ok(());
     }

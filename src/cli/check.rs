@@ -5,11 +5,11 @@ use rayon::prelude::*;
 use super::args::Check;
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
+use crate::check::{Scope, check_project, fail_if_blocked};
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};
 use crate::files::{self, Walk, extension};
 use crate::project::{Page, PageKind};
 use crate::prose::{self, Findings, Format, Prose};
-use crate::render::Site;
 use crate::source::Source;
 use crate::text::counted;
 
@@ -47,22 +47,19 @@ fn check(
     visit: Visit,
 ) -> Result<(), Fatal> {
     let analysis = session.analyse(outcome)?;
-    outcome.diagnostics.extend(analysis.check_history());
     if !args.files.is_empty() {
+        outcome.diagnostics.extend(analysis.check_history());
         outcome.diagnostics.retain(Diagnostic::is_error);
         return check_files(args, &analysis, outcome, visit);
     }
-    let checker = analysis.checker(args.strict || analysis.project.config.strict);
-    let mut checked = analysis.check_prose(&checker);
-    let sources = analysis.pages.iter().map(|page| &page.source).zip(&checked.pages);
-    sources
-        .chain([(&analysis.project.config_source, &checked.config)])
-        .try_for_each(|(source, findings)| visit(source, findings))?;
-    outcome.diagnostics.extend(checked.take_diagnostics());
-    outcome.figures = Some(checked.counts());
-    let site = Site::plan(&analysis, &checked, &checker, &mut outcome.diagnostics);
+    let strict = args.strict || analysis.project.config.strict;
+    let checked = check_project(&analysis, Scope::Project, strict, &mut outcome.diagnostics);
+    outcome.figures = Some(checked.counts);
+    for (source, findings) in checked.texts() {
+        visit(source, findings)?;
+    }
     if !outcome.failed() {
-        outcome.diagnostics.extend(site.try_templates());
+        outcome.diagnostics.extend(checked.site.try_templates());
     }
     // Notes first, so that what needs mending is what stays on the screen.
     outcome.diagnostics.splice(0..0, analysis.cautions());
@@ -169,6 +166,7 @@ fn check_files(
             Ok((page, findings)) => {
                 visit(&page.source, &findings)?;
                 outcome.diagnostics.extend(findings.diagnostics);
+                fail_if_blocked(findings.blocked, &mut outcome.diagnostics);
             }
             Err(error) => outcome.diagnostics.push(error),
         }

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::args::OutputFormat;
 use super::{Outcome, Session};
 use crate::diagnostic::{Code, Diagnostic, Fatal};
-use crate::fact::{Depth, Miss};
+use crate::fact::{Depth, Fact, Key, LookupError};
 use crate::render::data::FactJson;
 use crate::text::capitalized;
 use crate::version::{Cited, Ledger};
@@ -14,7 +14,7 @@ use crate::version::{Cited, Ledger};
 /// The fact under a key, or else an error that suggests near ones.
 fn find<'a>(key: &str, ledger: &'a Ledger, outcome: &mut Outcome) -> Option<Cited<'a>> {
     let found = ledger.get(key);
-    if let Err(Miss::Unknown(message)) = &found {
+    if let Err(LookupError::Unknown(message)) = &found {
         let near = ledger.neighbours(key);
         outcome.diagnostics.push(
             Diagnostic::error(Code::UnknownFact, message)
@@ -29,10 +29,10 @@ fn bare(key: &str) -> &str {
     key.trim_start_matches("fig:").trim_end_matches("?abs").trim_end_matches('/')
 }
 
-fn put_facts(facts: &[Cited], ledger: &Ledger, outcome: &mut Outcome) {
-    let entries = facts.iter().map(|Cited { fact, .. }| {
-        (&fact.key, FactJson { value: &fact.value, caveats: ledger.caveats(fact) })
-    });
+fn put_facts(facts: &[Fact], ledger: &Ledger, outcome: &mut Outcome) {
+    let entries = facts
+        .iter()
+        .map(|fact| (&fact.key, FactJson { value: &fact.value, caveats: ledger.caveats(fact) }));
     outcome.put("facts", entries.collect::<BTreeMap<_, _>>());
 }
 
@@ -43,18 +43,18 @@ pub fn list(prefix: &str, session: &Session, outcome: &mut Outcome) -> Result<()
     let mut facts = ledger.under(prefix);
     if facts.is_empty() && !prefix.is_empty() {
         // A prefix may also end in the middle of a segment.
-        facts = ledger.under(prefix.rsplit_once('/').map_or("", |(parent, _)| parent));
-        facts.retain(|cited| cited.fact.key.starts_with(prefix));
+        facts = ledger.under(Key::parent(prefix));
+        facts.retain(|fact| fact.key.starts_with(prefix));
         if facts.is_empty() {
-            facts.extend(find(prefix, ledger, outcome));
+            facts.extend(find(prefix, ledger, outcome).map(|cited| cited.fact));
         }
     }
     if session.global.format == OutputFormat::Json {
         put_facts(&facts, ledger, outcome);
         return Ok(());
     }
-    let width = facts.iter().map(|cited| cited.fact.key.chars().count()).max().unwrap_or(0).min(64);
-    for Cited { fact, .. } in &facts {
+    let width = facts.iter().map(|fact| fact.key.chars().count()).max().unwrap_or(0).min(64);
+    for fact in &facts {
         let caveats: String = ledger
             .caveats(fact)
             .iter()
@@ -69,11 +69,14 @@ pub fn explain(key: &str, session: &Session, outcome: &mut Outcome) -> Result<()
     let analysis = session.analyse_quietly(outcome)?;
     let ledger = &analysis.ledger;
     let Some(cited) = find(bare(key), ledger, outcome) else { return Ok(()) };
-    let (fact, steps) = (&cited.fact, cited.steps(&ledger.facts, Depth::Samples));
+    let (fact, steps) = (&cited.fact, ledger.working(&cited).outline(Depth::Samples));
+    let rules = if fact.measure.is_ruled() { ledger.rules(&cited) } else { Vec::new() };
+    let (about, subject) = (fact.about(), fact.subject.words());
+    let of = if subject.is_empty() { String::new() } else { format!("\nOf {subject}.") };
     let mut paragraphs =
-        vec![format!("{} = {}\n{}.", fact.key, fact.value, capitalized(fact.about))];
+        vec![format!("{} = {}\n{}.{of}", fact.key, fact.value, capitalized(&about))];
     paragraphs.extend(ledger.caveats(fact).iter().map(ToString::to_string));
-    paragraphs.extend(fact.rules());
+    paragraphs.extend(rules.clone());
     let lines = steps.iter().map(|step| {
         let receipt = step.receipt.as_ref().map(|hash| format!("receipt {hash}: "));
         format!("{}{}{}", "  ".repeat(step.level), receipt.unwrap_or_default(), step.text)
@@ -81,9 +84,9 @@ pub fn explain(key: &str, session: &Session, outcome: &mut Outcome) -> Result<()
     paragraphs.extend(lines.reduce(|all, line| all + "\n" + &line));
     outcome.text = paragraphs.join("\n\n") + "\n";
     let derivation = serde_json::json!({
-        "key": fact.key, "about": fact.about, "rules": fact.rules(), "steps": steps,
+        "key": fact.key, "about": about, "subject": subject, "rules": rules, "steps": steps,
     });
     outcome.put("derivation", derivation);
-    put_facts(&[cited], ledger, outcome);
+    put_facts(&[cited.fact], ledger, outcome);
     Ok(())
 }

@@ -8,6 +8,7 @@ use super::{Outcome, Session, init};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::evidence::Store;
+use crate::fact::PrintedTally;
 use crate::files::{extension, resolve, slashed};
 use crate::project::spec::ReportType;
 use crate::project::{ReportSource, name_fault};
@@ -56,7 +57,7 @@ pub fn run(args: &New, session: &Session, outcome: &mut Outcome) -> Result<(), F
             .push("nothing was written; --type and --models choose another reading".to_owned());
         return Ok(());
     };
-    let (tally, rows) = (report.headline.tally(), report.headline.row_tally().total);
+    let (tally, rows) = (PrintedTally::of_headline(&report), report.headline.row_tally().total);
     let total = if tally.unit == report.headline.plan.row_unit { "rows" } else { "cases" };
     let (counted_in, report_name) = (tally.unit.counted(tally.total), escape_markdown(id));
     let body = format!(

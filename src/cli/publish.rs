@@ -3,10 +3,10 @@
 use super::args::{Amend, Publish};
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
+use crate::check::{Scope, check_project, fail_if_blocked};
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName, Severity};
 use crate::project::{PageKind, Project};
 use crate::prose::{Format, Prose};
-use crate::render::Site;
 use crate::source::Source;
 use crate::text::{counted, printable, text_hash};
 use crate::version::{Record, Snapshot, Version};
@@ -48,29 +48,11 @@ pub fn run(
 
     // The prose is checked as it will be once the version exists, so that it may cite that version.
     analysis.ledger.histories.entry(id.clone()).or_default().push(record, text);
-    let checker = analysis.checker(analysis.project.config.strict);
-    let mut checked = analysis.check_prose(&checker);
-    let mut found = checked.take_diagnostics();
-    Site::plan(&analysis, &checked, &checker, &mut found);
-    let (own, others): (Vec<_>, Vec<_>) =
-        found.into_iter().partition(|found| found.file() == Some(&own_file));
-    outcome.diagnostics = own;
+    let strict = analysis.project.config.strict;
+    let others = check_project(&analysis, Scope::File(&own_file), strict, &mut outcome.diagnostics)
+        .elsewhere;
     if let Some(amendment) = amendment {
-        let (source, page) = (
-            Source::new(FileName::AsTyped("--note".to_owned()), &amendment.note),
-            PageKind::Report(id.clone()),
-        );
-        let note = Prose {
-            source: &source,
-            format: Format::Plain,
-            inlines: Vec::new(),
-            body: 0,
-            page: &page,
-            as_of: None,
-        };
-        // A note is the place to say what a figure used to be.
-        let found = analysis.checker(false).check(&note).diagnostics.into_iter();
-        outcome.diagnostics.extend(found.filter(|found| found.code != Code::StaleFigure));
+        check_note(&amendment.note, id, &analysis, &mut outcome.diagnostics);
     }
     if outcome.failed() {
         outcome.summary.push(format!(
@@ -104,6 +86,24 @@ pub fn run(
         serde_json::json!({ "report": id, "version": version.to_string(), "file": file }),
     );
     Ok(())
+}
+
+fn check_note(note: &str, id: &str, analysis: &Analysis, diagnostics: &mut Vec<Diagnostic>) {
+    let source = Source::new(FileName::AsTyped("--note".to_owned()), note);
+    let page = PageKind::Report(id.to_owned());
+    let note = Prose {
+        source: &source,
+        format: Format::Plain,
+        inlines: Vec::new(),
+        body: 0,
+        page: &page,
+        as_of: None,
+    };
+    let findings = analysis.checker(false).check(&note);
+    // A note is the place to say what a figure used to be.
+    diagnostics
+        .extend(findings.diagnostics.into_iter().filter(|found| found.code != Code::StaleFigure));
+    fail_if_blocked(findings.blocked, diagnostics);
 }
 
 fn next_record(

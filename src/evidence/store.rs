@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::{CODE, Evidence};
 use crate::diagnostic::{Code, Diagnostic, FileName};
 use crate::receipt::Archive;
-use crate::source::{Source, read_bytes};
+use crate::source::Source;
 use crate::text::sha256;
 
 type Parsed = Result<Arc<Evidence>, Diagnostic>;
@@ -35,7 +35,7 @@ impl<'a> Store<'a> {
     }
 }
 
-/// Where an evidence file is, and the hash of the bytes that were read from it.
+/// Where an evidence file is, and the hash of the text that was read from it.
 #[derive(Debug, Clone)]
 pub struct Fingerprint {
     location: PathBuf,
@@ -48,19 +48,19 @@ impl Fingerprint {
         Self {
             location: source.path.clone(),
             name: source.name.clone(),
-            sha256: sha256(source.encode(&source.text)),
+            sha256: sha256(&source.text),
         }
     }
 
-    /// The file's bytes, read again and proven to be the ones that the figures came from.
-    #[allow(dead_code, reason = "for the pages that publish evidence")]
-    pub fn verified_bytes(&self) -> Result<Vec<u8>, Diagnostic> {
-        let bytes = read_bytes(&self.location, &self.name)?;
-        if sha256(&bytes) != self.sha256 {
+    /// The file's text, read again and proven to be the one that the figures came from. Its line
+    /// endings are made plain, so that the site is the same however the file was saved.
+    pub fn verified_text(&self) -> Result<String, Diagnostic> {
+        let text = Source::read(&self.location, self.name.clone(), CODE)?.text;
+        if sha256(&text) != self.sha256 {
             let message = "this file changed after it was read, while the site was being built";
             return Err(Diagnostic::error(Code::HashMismatch, message).at(&self.name));
         }
-        Ok(bytes)
+        Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
     }
 }
 
@@ -69,14 +69,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_file_is_given_back_as_it_was_saved_or_not_at_all() {
+    fn a_file_is_given_back_as_it_was_read_or_not_at_all() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, saved) = (folder.path().join("a.csv"), b"\xff\xfex\0\r\x001\0\r\0");
+        let (path, saved) = (folder.path().join("a.csv"), b"\xff\xfex\0\r\0y\0\r\0");
         std::fs::write(&path, saved).unwrap();
         let source = Source::read(&path, FileName::typed(&path), CODE).unwrap();
         let fingerprint = Fingerprint::of(&source);
-        assert_eq!(fingerprint.verified_bytes().unwrap(), saved);
+        assert_eq!(fingerprint.verified_text().unwrap(), "x\ny\n");
         std::fs::write(&path, "x\n2\n").unwrap();
-        assert_eq!(fingerprint.verified_bytes().unwrap_err().code, Code::HashMismatch);
+        assert_eq!(fingerprint.verified_text().unwrap_err().code, Code::HashMismatch);
     }
 }

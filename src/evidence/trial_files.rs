@@ -51,6 +51,7 @@ pub fn scenarios(
         scenarios.push(Scenario {
             name: column.to_owned(),
             key,
+            case: None,
             series: vec![series],
             files: graded_files,
         });
@@ -150,7 +151,13 @@ fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnos
             series.extend((!one.runs.is_empty()).then_some(one));
         }
         let key = format!("skill/{}/case/{}", segment(&skill), segment(&id));
-        Ok(Scenario { name: format!("{skill}: {id}"), key, series, files: vec![path.to_owned()] })
+        Ok(Scenario {
+            name: format!("{skill}: {id}"),
+            key,
+            case: Some((skill.to_string(), id)),
+            series,
+            files: vec![path.to_owned()],
+        })
     };
     list(&evidence.value["cases"]).iter().map(scenario).collect()
 }

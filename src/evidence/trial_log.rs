@@ -107,6 +107,7 @@ impl TrialLog {
         let scenario = self.scenarios.entry(name.clone()).or_insert(Scenario {
             name,
             key,
+            case: None,
             series: Vec::new(),
             files: Vec::new(),
         });

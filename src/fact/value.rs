@@ -50,6 +50,35 @@ impl Kind {
     }
 }
 
+named! {
+    /// A part of a value, which one more segment of a key names.
+    pub enum Part {
+        Of = "of",
+        Mean = "mean",
+        Sd = "sd",
+        Low = "low",
+        High = "high",
+        Span = "span",
+        Min = "min",
+        Max = "max",
+    }
+}
+
+impl Part {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Of => "the total that it is out of",
+            Self::Mean => "its mean",
+            Self::Sd => "its spread",
+            Self::Low => "its mean minus its spread",
+            Self::High => "its mean plus its spread",
+            Self::Span => "its band from edge to edge",
+            Self::Min => "its lower end",
+            Self::Max => "its upper end",
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value {
     Count {
@@ -112,17 +141,16 @@ impl Value {
         }
     }
 
-    /// The part that a last segment such as `sd` or `max` names.
-    pub fn part(&self, name: &str) -> Option<Self> {
-        match (self, name) {
-            (&Self::Count { of, .. }, "of") => of.map(Self::count),
-            (&Self::Band(kind, x, _), "mean")
-            | (&Self::Range(kind, x, _), "min")
-            | (&Self::Range(kind, _, x), "max") => Some(Self::Number(kind, x)),
-            (&Self::Band(_, _, sd), "sd") => Some(Self::Number(Kind::Score, sd)),
-            (&Self::Band(_, mean, sd), "low") => Self::number(Kind::Score, mean - sd),
-            (&Self::Band(_, mean, sd), "high") => Self::number(Kind::Score, mean + sd),
-            (&Self::Band(_, mean, sd), "span") => {
+    pub fn part(&self, part: Part) -> Option<Self> {
+        match (self, part) {
+            (&Self::Count { of, .. }, Part::Of) => of.map(Self::count),
+            (&Self::Band(kind, x, _), Part::Mean)
+            | (&Self::Range(kind, x, _), Part::Min)
+            | (&Self::Range(kind, _, x), Part::Max) => Some(Self::Number(kind, x)),
+            (&Self::Band(_, _, sd), Part::Sd) => Some(Self::Number(Kind::Score, sd)),
+            (&Self::Band(_, mean, sd), Part::Low) => Self::number(Kind::Score, mean - sd),
+            (&Self::Band(_, mean, sd), Part::High) => Self::number(Kind::Score, mean + sd),
+            (&Self::Band(_, mean, sd), Part::Span) => {
                 Some(Self::Range(Kind::Score, tidy(mean - sd), tidy(mean + sd)))
             }
             _ => None,

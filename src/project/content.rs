@@ -140,13 +140,20 @@ impl ReportSource {
         let spec: ReportSpec = toml_text::parse(&source, front.settings, code)?;
         let of_comparisons =
             spec.comparison.iter().flat_map(|c| c.title.iter().chain(c.allow.values()));
+        let of_figures = spec.figure.iter().flat_map(|figure| &figure.description);
         let page = Page {
             kind: PageKind::Report(id.to_owned()),
             source,
             body: front.body,
             title: Some(spec.title.clone()),
             description: spec.description.clone(),
-            captions: spec.allow.values().chain(of_comparisons).cloned().collect(),
+            captions: spec
+                .allow
+                .values()
+                .chain(of_comparisons)
+                .chain(of_figures)
+                .cloned()
+                .collect(),
             date: Some(spec.date.0),
             author: spec.author.clone(),
             draft: spec.draft,

@@ -144,7 +144,7 @@ pub struct ComparisonSpec {
 pub struct FigureSpec {
     pub name: Spanned<String>,
     /// What the figure is, in plain text.
-    pub description: Option<String>,
+    pub description: Option<Inline>,
     #[serde(alias = "file")]
     pub files: Option<Spanned<Several>>,
     pub path: Option<Spanned<String>>,

@@ -248,7 +248,9 @@ pub fn check(
             vec![first(kind, mean)?, other(numeral, kind, sd)?]
         }
         (&Value::Band(..), Some((Relation::To, _))) => {
-            return value.part("span").map_or(Ok(()), |span| check(claim, &span, classes, text));
+            return value
+                .part(crate::fact::Part::Span)
+                .map_or(Ok(()), |span| check(claim, &span, classes, text));
         }
         (&Value::Range(kind, min, max), Some((Relation::To, numeral))) => {
             vec![first(kind, min)?, other(numeral, kind, max)?]

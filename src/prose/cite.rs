@@ -9,7 +9,7 @@ use super::pass::{Binding, Fixable, Pass, Use, Work};
 use super::scan::{Kind, is_same_name};
 use super::{Figure, Reference, Standing, Syntax};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::fact::{Miss, Value, counted_label};
+use crate::fact::{LookupError, Value};
 use crate::project::Target;
 use crate::text::capitalized;
 
@@ -77,8 +77,11 @@ impl<'a> Pass<'a> {
         }
         let cited = match self.fact(key) {
             Ok(cited) => cited,
-            Err(Miss::Faulty) => return Ok(()),
-            Err(Miss::Unknown(message)) => {
+            Err(LookupError::Faulty) => {
+                self.block(link.origin.clone(), key);
+                return Ok(());
+            }
+            Err(LookupError::Unknown(message)) => {
                 let is_history = key.split('/').next().is_some_and(|owner| owner.contains('@'));
                 let near = if self.may_suggest() && (!is_history || message.contains(key)) {
                     self.checker.ledger.neighbours(key)
@@ -165,11 +168,8 @@ impl<'a> Pass<'a> {
         )?;
         binding.tokens.end = binding.tokens.end.max(claim.tokens.end);
         work.uses[binding.tokens.clone()].fill(Use::Taken);
-        if let Some((tally, _)) = cited
-            .fact
-            .key
-            .rsplit_once('/')
-            .filter(|_| counted_label(&cited.fact.key, &cited.fact.value).is_some())
+        if let Some((tally, _)) =
+            cited.fact.key.rsplit_once('/').filter(|_| cited.fact.counted_label().is_some())
         {
             work.cited_tallies.push((inside.start, tally.to_owned()));
         }

@@ -9,7 +9,7 @@ use super::pass::{Binding, Pass, Use, Work};
 use super::scan::Tokens;
 use super::vocabulary::{LINKING, Phrase, Vocabulary};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::fact::{Value, counted_label};
+use crate::fact::Value;
 use crate::reading::Label;
 
 /// Labels that are also everyday words. After a link, one of these is a label only in a report
@@ -172,10 +172,10 @@ impl<'a> Pass<'a> {
     ) -> Result<Option<Label>, Diagnostic> {
         let (tokens, fact, link) = (&work.paragraph.tokens, &binding.cited.fact, &binding.tokens);
         let Value::Count { n, of } = fact.value else { return Ok(None) };
-        if fact.key.contains("/figure/") {
+        if fact.measure == crate::fact::Measure::Figure {
             return Ok(None);
         }
-        let (own, vocabulary) = (counted_label(&fact.key, &fact.value), &self.checker.vocabulary);
+        let (own, vocabulary) = (fact.counted_label(), &self.checker.vocabulary);
         let is_total = is_total(tokens, link.start, own.is_some());
         let mut said = phrases(vocabulary, tokens, link.clone());
         match work.paragraph.captions.get(&claim.tokens.start) {
@@ -247,7 +247,7 @@ impl<'a> Pass<'a> {
             if contradicts {
                 let words = &tokens.text[tokens.range(start..phrase.end)];
                 let verb = if negated { "denies" } else { "says" };
-                let counts = own.map_or(fact.about.to_owned(), |own| format!("“{}”", own.words()));
+                let counts = own.map_or(fact.about(), |own| format!("“{}”", own.words()));
                 let message =
                     format!("the text {verb} “{words}”, but {} counts {counts}", fact.key);
                 let span = link.start.min(start)..phrase.end.max(link.end);

@@ -6,7 +6,7 @@ use super::pass::{Pass, Use, Work};
 use super::scan::Kind;
 use super::{Format, agree};
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::fact::{Value, counted_label};
+use crate::fact::Value;
 
 const NOT_OURS: &str =
     "for someone else's report, link to it or write [Report N](fig:none \"whose it is\")";
@@ -117,7 +117,8 @@ impl Pass<'_> {
             })
             .filter(|fact| agree::check(&claim, &fact.value, &[], tokens.text).is_ok())
             .map(|fact| {
-                let fits = counted_label(&fact.key, &fact.value)
+                let fits = fact
+                    .counted_label()
                     .map_or(fact.key.ends_with(&next), |label| labels.contains(&label));
                 (!fits, fact.key.matches('/').count(), !fact.key.contains("/tally/"), &fact.key)
             })

@@ -25,7 +25,7 @@ mod vocabulary;
 use std::iter::Sum;
 use std::ops::Range;
 
-pub use extract::{Format, Syntax, inline_offsets, markdown_options};
+pub use extract::{Format, Syntax, inline_offsets};
 pub use fix::{Edit, apply};
 
 use self::scan::Names;
@@ -114,6 +114,8 @@ pub struct Reference {
 #[derive(Debug, Default)]
 pub struct Findings {
     pub diagnostics: Vec<Diagnostic>,
+    /// An error for each figure that could not be checked because its fact may be faulty.
+    pub blocked: Vec<Diagnostic>,
     pub counts: Counts,
     /// In order of their place in the source.
     pub figures: Vec<Figure>,

@@ -10,7 +10,7 @@ use super::extract::{Block, Role};
 use super::surroundings::{Outline, Surroundings};
 use super::{Checker, Edit, Figure, Findings, Prose, Standing, Syntax, apply, fix};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::fact::{Fact, Miss, Value, counted_label};
+use crate::fact::{Fact, LookupError, Value};
 use crate::reading::{DEFAULT_FLOOR, Label};
 use crate::version::Cited;
 
@@ -31,10 +31,10 @@ pub struct Pass<'a> {
     pub checker: &'a Checker<'a>,
     pub prose: &'a Prose<'a>,
     pub findings: Findings,
-    facts: HashMap<String, Result<Cited<'a>, Miss>>,
+    facts: HashMap<String, Result<Cited<'a>, LookupError>>,
     suggestions_left: usize,
     /// The facts that have been searched for suggestions, by their prefix.
-    pub searched: HashMap<String, Vec<Fact<'a>>>,
+    pub searched: HashMap<String, Vec<Fact>>,
 }
 
 /// One block's state, as the stages work through it.
@@ -120,7 +120,7 @@ impl<'a> Pass<'a> {
     }
 
     /// A fact by its key. In a frozen text, the page's own report is as it was then.
-    pub fn fact(&mut self, key: &str) -> Result<Cited<'a>, Miss> {
+    pub fn fact(&mut self, key: &str) -> Result<Cited<'a>, LookupError> {
         let frozen = self.prose.as_of.zip(self.prose.page.report());
         let own = frozen.and_then(|(version, id)| {
             Some(format!("{id}@{version}/{}", key.strip_prefix(id)?.strip_prefix('/')?))
@@ -163,6 +163,14 @@ impl<'a> Pass<'a> {
         self.findings.diagnostics.push(diagnostic);
     }
 
+    /// Notes a figure whose fact cannot be had, because something that it rests on is faulty.
+    pub fn block(&mut self, span: Range<usize>, key: &str) {
+        let message = format!("this figure cannot be checked while what {key} rests on is faulty");
+        let error = self.prose.source.error(Code::UncheckedFigure, span, message).key(key);
+        self.findings.counts.unchecked += 1;
+        self.findings.blocked.push(error.help("`driftpress check` says what is wrong"));
+    }
+
     pub fn record(&mut self, paragraph: &Paragraph, binding: &Binding, agrees: bool) {
         self.findings.counts.checked += 1;
         self.findings.figures.push(Figure {
@@ -183,7 +191,7 @@ impl<'a> Pass<'a> {
         named_class: Option<Label>,
     ) {
         let fact = &binding.cited.fact;
-        let label = counted_label(&fact.key, &fact.value);
+        let label = fact.counted_label();
         // Priced and saving cells are by nature shares of the cleared ones. Any other class must be
         // named, or a wrong total could pass as one.
         let class = named_class
@@ -246,7 +254,7 @@ impl<'a> Pass<'a> {
             Disagreement::Form(_) => &[],
         };
         let message = match (
-            counted_label(&fact.key, &fact.value),
+            fact.counted_label(),
             &fact.value,
             fact.key.split('/').collect::<Vec<_>>().as_slice(),
         ) {

@@ -6,7 +6,7 @@ use super::label::phrases;
 use super::pass::{Binding, Pass, Use, Work};
 use super::tally::SEPARATORS;
 use crate::diagnostic::Diagnostic;
-use crate::fact::{Value, counted_label};
+use crate::fact::Value;
 
 impl<'a> Pass<'a> {
     pub(super) fn setting(
@@ -14,8 +14,11 @@ impl<'a> Pass<'a> {
         work: &mut Work,
         binding: &Binding<'a>,
     ) -> Result<(), Diagnostic> {
-        let (tokens, fact, owner) =
-            (&work.paragraph.tokens, &binding.cited.fact, binding.cited.owner());
+        let (tokens, fact, owner) = (
+            &work.paragraph.tokens,
+            &binding.cited.fact,
+            crate::fact::Key::parse(&binding.cited.fact.key).owner,
+        );
         let named = self.named_report(work, binding);
         if let Some(other) = named.filter(|id| id != owner && self.checker.names.is_report(owner)) {
             let message =
@@ -24,7 +27,7 @@ impl<'a> Pass<'a> {
         }
         let total =
             denominator_at(tokens, binding.tokens.end).filter(|&at| work.uses[at] == Use::Taken);
-        let label = counted_label(&fact.key, &fact.value).filter(|_| fact.key.contains("/tally/"));
+        let label = fact.counted_label().filter(|_| fact.key.contains("/tally/"));
         if let (Some(at), Some(label), &Value::Count { of: Some(of), .. }) =
             (total, label, &fact.value)
         {
@@ -53,8 +56,7 @@ impl<'a> Pass<'a> {
             return (!key.contains("/column/") && !key.contains("/skill/"))
                 .then(|| only.id.clone());
         }
-        let label =
-            counted_label(key, &binding.cited.fact.value).filter(|_| key.contains("/tally/"))?;
+        let label = binding.cited.fact.counted_label().filter(|_| key.contains("/tally/"))?;
         let subject = introducer(tokens, link.start, |at| tokens.is(at, &[","]));
         let mention = paragraph.nearest(link.start).filter(|mention| {
             let opens = mention.at

@@ -6,7 +6,7 @@ use super::pass::{Binding, Fixable, Pass, Use, Work};
 use super::scan::{Style, Tokens};
 use super::vocabulary::Phrase;
 use super::{doubt, history};
-use crate::fact::{Miss, Value};
+use crate::fact::{LookupError, Value};
 use crate::reading::Label;
 use crate::text::listed;
 
@@ -148,7 +148,7 @@ impl<'a> Pass<'a> {
         }
         let owner = match &subject.version {
             Some(version) => match self.checker.ledger.record(id, version) {
-                Err(Miss::Unknown(why)) => return Err(why),
+                Err(LookupError::Unknown(why)) => return Err(why),
                 _ => format!("{id}@{version}"),
             },
             None => id.clone(),
@@ -156,8 +156,14 @@ impl<'a> Pass<'a> {
         for &label in tally.phrase.labels {
             let cited = match self.fact(&format!("{owner}/tally/{label}")) {
                 Ok(cited) => cited,
-                Err(Miss::Faulty) => return Ok(()),
-                Err(Miss::Unknown(_)) => continue,
+                Err(LookupError::Faulty) => {
+                    self.block(
+                        paragraph.block.span(tokens.range(tally.start..tally.end)),
+                        &format!("{owner}/tally/{label}"),
+                    );
+                    return Ok(());
+                }
+                Err(LookupError::Unknown(_)) => continue,
             };
             let Some(claim) = Claim::count(tokens, tally.start, tally.total) else { continue };
             let stated = claim.second.as_ref().and_then(|(_, total)| total.magnitude.ok());

@@ -103,6 +103,15 @@ impl Contrast {
         self.cases.iter().filter(|case| case.result.is_driver())
     }
 
+    /// Whether the skill helps or hurts, for a contrast inside one receipt.
+    pub fn direction(&self) -> Label {
+        if self.to.receipt.shortcomings().is_empty() {
+            super::rollup::direction(super::rollup::Counts::of(self.verdicts()))
+        } else {
+            Label::NotMeasured
+        }
+    }
+
     /// Whether a driver rests on a band of no width. This never changes a verdict.
     pub fn is_low_resolution(&self) -> bool {
         self.drivers().any(|case| case.result.zero_width)

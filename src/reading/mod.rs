@@ -8,6 +8,7 @@ mod lost;
 mod own;
 pub mod rollup;
 mod trials;
+pub mod worth;
 
 pub use case::{CaseResult, DEFAULT_FLOOR, Rule, RuleKind};
 pub use contrast::{CaseReading, Contrast, Side};

@@ -69,6 +69,8 @@ pub struct Scenario {
     pub name: String,
     /// Its segments in keys.
     pub key: String,
+    /// The skill and the case, where it is one case of a suite.
+    pub case: Option<(String, String)>,
     pub series: Vec<Series>,
     /// The files that it was read from.
     pub files: Vec<String>,

@@ -10,7 +10,7 @@ mod rows;
 mod verify;
 
 pub use archive::{Archive, Held, Load, Original};
-pub use economics::Economics;
+pub use economics::{Calls, Economics};
 pub use verify::verify;
 
 use crate::number::{self, r6};

@@ -8,9 +8,10 @@ use super::chart::{BandChart, Scatter};
 use super::view::caveat_notes;
 use super::view::charts::{CloseUp, Panel};
 use super::view::receipt::lift_chart;
-use super::view::table::{Table, Trial};
+use super::view::table::Table;
 use super::view::tally::TallyView;
-use crate::fact::{Basis, Miss};
+use super::view::trial::Trial;
+use crate::fact::{Facts, Group, Key, LookupError, is_under};
 use crate::reading::{CaseReading, Contrast, Scenario};
 use crate::receipt::Receipt;
 use crate::report::{Column, Comparison, Report, Rollup, Row};
@@ -41,18 +42,20 @@ impl<'a> Embed<'a> {
         target.starts_with("chart:") || target.starts_with("table:")
     }
 
-    pub fn resolve(target: &str, ledger: &'a Ledger) -> Result<Self, Miss> {
+    pub fn resolve(target: &str, ledger: &'a Ledger) -> Result<Self, LookupError> {
         let (kind, key) = target.split_once(':').unwrap_or_default();
         let facts = &ledger.facts;
-        let id = key.split('/').next().unwrap_or_default();
+        let id = Key::parse(key).owner;
         let unknown = || {
             if facts.faulty.contains(id) {
-                Miss::Faulty
+                LookupError::Faulty
             } else {
-                Miss::Unknown(format!("there is no {kind} `{key}`"))
+                LookupError::Unknown(format!("there is no {kind} `{key}`"))
             }
         };
-        if let Some(hash) = key.strip_prefix("r/").filter(|_| kind == "chart") {
+        if let Some(hash) =
+            Key::parse(key).receipt().filter(|hash| kind == "chart" && key == format!("r/{hash}"))
+        {
             return facts.receipt(hash).map(Self::Receipt);
         }
         let report = facts.reports.get(id).ok_or_else(unknown)?;
@@ -61,9 +64,7 @@ impl<'a> Embed<'a> {
         let key = facts.canonical(&with_slash);
         let key = key.trim_end_matches('/');
         let whole = |suffix: &str| {
-            report
-                .comparisons()
-                .find(|comparison| key.strip_suffix(suffix) == Some(&comparison.key))
+            report.comparisons().find(|comparison| key == format!("{}{suffix}", comparison.key))
         };
         let found = match (kind, whole(""), whole("/tally")) {
             (_, Some(comparison), _) if comparison.rows.is_empty() => {
@@ -72,25 +73,38 @@ impl<'a> Embed<'a> {
             ("table", Some(comparison), _) => Some(Self::Table(report, comparison)),
             ("table", ..) => report
                 .untallied()
-                .find(|column| key == format!("{id}/column/{}", column.name))
+                .find(|column| key == report.column_key(column))
                 .map(|column| Self::Column(report, column)),
             (_, Some(comparison), _) if comparison.plan.rollup == Rollup::Value => {
                 Some(Self::Scatter(comparison))
             }
             (_, Some(comparison), _) => Some(Self::Rows(comparison, &comparison.rows)),
             (_, _, Some(comparison)) => Some(Self::Tally(comparison)),
-            _ => ["verdict", "runs/improved", "delta"].iter().find_map(|name| {
-                match facts.get(&format!("{key}/{name}")).ok()?.basis {
-                    Basis::Rows(comparison, rows) => Some(Self::Rows(comparison, rows)),
-                    Basis::Case(contrast, case) => Some(Self::Case(contrast, case, key.to_owned())),
-                    Basis::Trials(comparison, scenarios) => {
-                        Some(Self::Trials(comparison, scenarios))
-                    }
-                    _ => None,
-                }
-            }),
+            _ => Self::part(key, facts),
         };
         found.ok_or_else(unknown)
+    }
+
+    /// The row, repeated row, case or scenario whose facts are under a key.
+    fn part(key: &str, facts: &'a Facts) -> Option<Self> {
+        let (_, group, fact) = ["verdict", "runs/improved", "delta"]
+            .iter()
+            .find_map(|last| facts.locate(&format!("{key}/{last}")))?;
+        if let Some((contrast, case)) = facts.case_of(&fact) {
+            return Some(Self::Case(contrast, case, key.to_owned()));
+        }
+        match group {
+            Group::Row(comparison, row) => Some(Self::Rows(comparison, std::slice::from_ref(row))),
+            Group::Comparison(comparison) => {
+                let holds = |part: &str| is_under(key, &format!("{}/{part}", comparison.key));
+                let scenario = comparison.scenarios.iter().find(|scenario| holds(&scenario.key));
+                let series = comparison.series().find(|series| holds(&series[0].id.series().key()));
+                let trials = scenario
+                    .map(|scenario| Self::Trials(comparison, std::slice::from_ref(scenario)));
+                trials.or(series.map(|series| Self::Rows(comparison, series)))
+            }
+            Group::Report => None,
+        }
     }
 
     pub fn view(&self, ledger: &Ledger) -> EmbedView {
@@ -103,7 +117,7 @@ impl<'a> Embed<'a> {
             Self::Column(report, column) => {
                 view.table = Some(Table::of_column(report, column, ledger))
             }
-            Self::Scatter(comparison) => view.scatter = Scatter::new(comparison),
+            Self::Scatter(comparison) => view.scatter = Scatter::new(comparison, &ledger.facts),
             Self::Trials(comparison, scenarios) => view.trials.extend(
                 scenarios.iter().map(|scenario| Trial::of(&comparison.key, scenario, ledger)),
             ),

@@ -12,7 +12,7 @@ use super::Site;
 use super::chart::Canvas;
 use super::embed::Embed;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::fact::Miss;
+use crate::fact::LookupError;
 use crate::project::{Page, Target, address_of, anchor_of};
 use crate::prose::{Reference, Syntax};
 
@@ -181,7 +181,7 @@ impl AuthoredLinks<'_> {
         if reference.syntax != Syntax::Image {
             let message = format!("a chart or table is placed like an image: ![caption]({url})");
             self.errors.push(broken(page, reference, message));
-        } else if let Err(Miss::Unknown(message)) = Embed::resolve(url, self.site.ledger) {
+        } else if let Err(LookupError::Unknown(message)) = Embed::resolve(url, self.site.ledger) {
             let help = "its key is that of a comparison, its tally, a row, a case or a receipt";
             self.errors.push(broken(page, reference, message).help(help));
         }

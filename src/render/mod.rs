@@ -24,7 +24,7 @@ use self::link_check::PageLinks;
 use self::plan::{Job, SitePlan};
 use self::receipt_uses::ReceiptUses;
 use self::templates::Templates;
-use crate::analysis::{Analysis, Checked};
+use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
 use crate::progress::Progress;
 use crate::project::{Config, Page, PageKind};
@@ -54,28 +54,26 @@ fn encode(address: &str) -> String {
 struct Document<'a> {
     address: String,
     text: DocumentText<'a>,
+    findings: Findings,
     /// For a frozen text, its record and the one that superseded it.
     record: Option<(&'a Record, &'a Record)>,
 }
 
 enum DocumentText<'a> {
-    Current(&'a Page, &'a Findings),
-    Frozen(Box<(Page, Findings)>),
+    Current(&'a Page),
+    Frozen(Box<Page>),
 }
 
 impl Document<'_> {
     fn page(&self) -> &Page {
         match &self.text {
-            DocumentText::Current(page, _) => page,
-            DocumentText::Frozen(frozen) => &frozen.0,
+            DocumentText::Current(page) => page,
+            DocumentText::Frozen(page) => page,
         }
     }
 
     fn findings(&self) -> &Findings {
-        match &self.text {
-            DocumentText::Current(_, findings) => findings,
-            DocumentText::Frozen(frozen) => &frozen.1,
-        }
+        &self.findings
     }
 
     fn has_figures(&self) -> bool {
@@ -135,15 +133,16 @@ impl<'a> Site<'a> {
     /// Plans the site, and checks its templates, its addresses and the links that authors wrote.
     pub fn plan(
         analysis: &'a Analysis,
-        checked: &'a Checked,
+        findings: Vec<Findings>,
         checker: &Checker,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let current = analysis.pages.iter().zip(&checked.pages);
+        let current = analysis.pages.iter().zip(findings);
         let mut documents: Vec<_> = current
             .map(|(page, findings)| Document {
                 address: page.kind.address(),
-                text: DocumentText::Current(page, findings),
+                text: DocumentText::Current(page),
+                findings,
                 record: None,
             })
             .collect();
@@ -170,10 +169,11 @@ impl<'a> Site<'a> {
 
     /// Renders a page that is not one of the project's.
     #[cfg(any(test, fuzzing))]
-    pub fn write_alone(&self, page: &Page, findings: &Findings) -> Result<String, Diagnostic> {
+    pub fn write_alone(&self, page: &Page, findings: Findings) -> Result<String, Diagnostic> {
         let document = Document {
             address: page.kind.address(),
-            text: DocumentText::Current(page, findings),
+            text: DocumentText::Current(page),
+            findings,
             record: None,
         };
         let writer = markdown::Writer::new(self, &document, "./");
@@ -202,6 +202,12 @@ impl<'a> Site<'a> {
         }
     }
 
+    /// Each of the project's own pages, with what was found in it.
+    pub fn current_texts(&self) -> impl Iterator<Item = (&Source, &Findings)> {
+        let current = self.documents.iter().filter(|document| document.record.is_none());
+        current.map(|document| (&document.page().source, &document.findings))
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.plan.files.iter().map(|(path, _)| path.as_str())
     }
@@ -210,9 +216,12 @@ impl<'a> Site<'a> {
     pub fn try_templates(&self) -> Vec<Diagnostic> {
         let mut seen = std::collections::HashSet::new();
         let firsts = self.plan.files.iter().enumerate().filter(|(place, (_, job))| match job {
-            Job::ReceiptJson(_) | Job::Json(_) | Job::Csv(_) | Job::Static(_) | Job::Asset(_) => {
-                false
-            }
+            Job::ReceiptJson(_)
+            | Job::Evidence(_)
+            | Job::Json(_)
+            | Job::Csv(_)
+            | Job::Static(_)
+            | Job::Asset(_) => false,
             _ => seen.insert(self.template(*place)),
         });
         distinct_errors(firsts.filter_map(|(place, _)| self.render(place).err()))
@@ -275,7 +284,8 @@ fn superseded<'a>(ledger: &'a Ledger, checker: &Checker) -> Vec<Document<'a>> {
         let findings = checker.check(&Prose { as_of: Some(&record.version), ..Prose::from(&page) });
         Some(Document {
             address: record.address(),
-            text: DocumentText::Frozen(Box::new((page, findings))),
+            text: DocumentText::Frozen(Box::new(page)),
+            findings,
             record: Some((record, next)),
         })
     });

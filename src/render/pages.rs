@@ -8,7 +8,7 @@ use tera::Context;
 use super::badge::Badge;
 use super::embed::Embed;
 use super::listing::Listing;
-use super::markdown::{Writer, plain};
+use super::markdown::Writer;
 use super::plan::Job;
 use super::view::figures::FiguresView;
 use super::view::history::VersionView;
@@ -17,7 +17,8 @@ use super::view::receipt::ReceiptView;
 use super::view::report::ReportView;
 use super::{Document, Site, data, encode};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::fact::Fact;
+use crate::fact::{Fact, List, Measure};
+use crate::markdown::plain;
 use crate::project::{Folder, Page, PageKind, Target, address_of};
 use crate::prose::Counts;
 use crate::receipt::Receipt;
@@ -86,6 +87,7 @@ impl Site<'_> {
             Job::Static(Some(bytes)) => return Ok(bytes.to_vec()),
             Job::Static(None) => return copy(&project.templates, &format!("static/{path}")),
             Job::Asset(path) => return copy(&project.reports, path),
+            Job::Evidence(file) => return file.verified_text().map(String::into_bytes),
             Job::ReceiptJson(original) => {
                 return self.ledger.facts.archive.verified_text(original).map(String::into_bytes);
             }
@@ -110,16 +112,16 @@ impl Site<'_> {
         self.templates.render(self.template(place), &context).map(String::into_bytes)
     }
 
-    fn facts_of(&self, report: Option<&Report>) -> Vec<Fact<'_>> {
+    fn facts_of(&self, report: Option<&Report>) -> Vec<Fact> {
         let facts = &self.ledger.facts;
-        let tallies = || {
-            facts
-                .reports
-                .values()
-                .flat_map(Report::comparisons)
-                .flat_map(|comparison| facts.under(&format!("{}/tally", comparison.key)))
-        };
-        report.map_or_else(|| tallies().collect(), |report| facts.under(&report.id))
+        if let Some(report) = report {
+            return facts.under(&report.id);
+        }
+        let comparisons = facts.reports.values().flat_map(Report::comparisons);
+        let all = comparisons.flat_map(|comparison| facts.of_comparison(comparison));
+        all.filter(|fact| matches!(fact.measure, Measure::Verdicts { list: List::Tally, .. }))
+            .cloned()
+            .collect()
     }
 
     pub(super) fn absolute(&self, address: &str) -> String {

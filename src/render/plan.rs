@@ -1,5 +1,6 @@
 //! Every file of the site, known before any is rendered.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -10,6 +11,7 @@ use super::view::index::Pager;
 use super::{Document, Lists, templates::Templates};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::evidence::Fingerprint;
 use crate::files::stays_inside;
 use crate::project::{PageKind, Target, address_of, file_of};
 use crate::receipt::{Original, Receipt};
@@ -31,6 +33,8 @@ pub enum Job<'a> {
     /// One report's facts, or every report's tallies.
     Json(Option<&'a Report>),
     Csv(Option<&'a Report>),
+    /// A copy of a file that a report rests on.
+    Evidence(&'a Fingerprint),
     /// A file that is rendered from the template of its name.
     SiteWide,
     NotFound,
@@ -199,6 +203,11 @@ impl<'a> Planner<'a, '_> {
         for (stem, report) in data.chain([("data/tallies".to_owned(), None)]) {
             self.add(&format!("{stem}.json"), Job::Json(report));
             self.add(&format!("{stem}.csv"), Job::Csv(report));
+        }
+        let evidence: BTreeMap<_, _> =
+            ledger.facts.reports.values().flat_map(|report| &report.evidence_files).collect();
+        for (path, file) in evidence {
+            self.add(&super::view::evidence_url(path), Job::Evidence(file));
         }
         for original in ledger.facts.archive.originals() {
             let folder = super::view::receipt_url(&original.receipt.hash);

@@ -3,10 +3,10 @@
 use serde::Serialize;
 use tera::Context;
 
-use super::markdown::plain;
 use super::plan::Job;
 use super::view::index::Card;
 use super::{Site, encode};
+use crate::markdown::plain;
 use crate::project::{PageKind, address_of};
 
 const FEED_ENTRIES: usize = 100;

@@ -29,6 +29,7 @@ pub struct Row {
 pub struct Comparison {
     /// The start of its facts' keys.
     pub key: String,
+    pub is_headline: bool,
     pub plan: Plan,
     pub column_names: Vec<Arc<str>>,
     /// Empty for trials.
@@ -101,6 +102,13 @@ impl Row {
         self.moved(Mode::WithSkill).filter(|_| self.withheld.is_none())
     }
 
+    /// The last receipt's lift minus the first's, unless the row has no verdict.
+    pub fn lift_shift(&self) -> Option<f64> {
+        let lift = |entry: Option<&Entry>| Some(entry?.receipt.lift()?.delta);
+        let shift = lift(self.entries.last())? - lift(self.entries.first())?;
+        self.withheld.is_none().then_some(crate::number::r6(shift))
+    }
+
     pub fn cost_per_1k(&self) -> Option<f64> {
         self.entries[0].receipt.economics.as_ref().and_then(Economics::cost_per_1k)
     }
@@ -134,7 +142,8 @@ impl Row {
 
 impl Comparison {
     pub(super) fn read(
-        key: String,
+        report: &str,
+        is_headline: bool,
         plan: Plan,
         columns: &[Column],
         reader: &mut Reader,
@@ -170,8 +179,16 @@ impl Comparison {
         let still =
             if plan.is_paired() { still::check(&plan, &rows, reader) } else { Some(Vec::new()) };
         let column_names = chosen().map(|column| Arc::clone(&column.name)).collect();
-        let comparison =
-            Self { key, column_names, plan, rows, scenarios, still: priced.and(still)? };
+        let key = if is_headline { report.to_owned() } else { format!("{report}/{}", plan.name) };
+        let comparison = Self {
+            key,
+            is_headline,
+            column_names,
+            plan,
+            rows,
+            scenarios,
+            still: priced.and(still)?,
+        };
         let found = comparison.row_tally().total;
         if let Some(rows) = comparison.plan.rows.as_ref().filter(|rows| *rows.get_ref() != found) {
             let message =

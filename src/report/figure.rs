@@ -27,7 +27,6 @@ pub enum Definition {
         /// How many values the path selected.
         selected: usize,
         /// The first 1,000 of them.
-        #[allow(dead_code, reason = "for `explain`")]
         values: Vec<SelectedValue>,
         value: f64,
     },
@@ -38,7 +37,6 @@ pub enum Definition {
 #[derive(Debug)]
 pub struct Figure {
     pub name: String,
-    #[allow(dead_code, reason = "for `explain`")]
     pub description: Option<String>,
     pub definition: Definition,
     pub unit: Option<FigureUnit>,
@@ -73,7 +71,7 @@ impl Figure {
         };
         Some(Self {
             name: spec.name.get_ref().clone(),
-            description: spec.description.clone(),
+            description: spec.description.as_ref().map(crate::markdown::plain),
             definition,
             unit: spec.unit,
             span,

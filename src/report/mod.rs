@@ -44,8 +44,7 @@ pub struct Report {
     pub cautions: Vec<Caution>,
     /// The hash of each file that is read but is no receipt, by its path.
     pub evidence: BTreeMap<String, String>,
-    /// The same files, each with the means to get its bytes as they were read.
-    #[allow(dead_code, reason = "for the pages that publish evidence")]
+    /// The same files, each with the means to get its text as it was read.
     pub evidence_files: BTreeMap<String, Fingerprint>,
 }
 
@@ -139,10 +138,10 @@ impl Report {
         let figures = all(spec.figure.iter().map(|figure| Figure::read(figure, reader)));
         let columns = columns?;
         let plans = plan::plans(spec, &columns, reader)?;
-        let comparisons = plans.into_iter().enumerate().map(|(place, plan)| {
-            let key = if place == 0 { id.clone() } else { format!("{id}/{}", plan.name) };
-            Comparison::read(key, plan, &columns, reader)
-        });
+        let comparisons = plans
+            .into_iter()
+            .enumerate()
+            .map(|(place, plan)| Comparison::read(id, place == 0, plan, &columns, reader));
         let mut comparisons = all(comparisons)?.into_iter();
         let used = reader.used.iter();
         let mut report = Self {
@@ -183,6 +182,11 @@ impl Report {
             .enumerate()
             .filter(move |(place, _)| !used.contains(&place))
             .map(|(_, column)| column)
+    }
+
+    /// The start of the keys of a column's facts.
+    pub fn column_key(&self, column: &Column) -> String {
+        format!("{}/column/{}", self.id, column.name)
     }
 
     pub fn address(&self) -> String {

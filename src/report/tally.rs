@@ -62,10 +62,4 @@ impl Tally {
         let classes = classes.into_iter().filter_map(|(class, applies)| applies.then_some(class));
         self.parts.iter().map(|(label, _)| *label).chain(classes)
     }
-
-    /// "3 improved, 2 regressed", without the verdicts that nothing got.
-    pub fn words(&self) -> String {
-        let parts = self.parts.iter().filter(|(_, count)| *count > 0);
-        parts.map(|(label, count)| label.after(*count)).collect::<Vec<_>>().join(", ")
-    }
 }

@@ -4,63 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
+use super::keys::{KeyReader, in_words};
 use super::snapshot::Sealed;
 use super::{Change, Snapshot};
-use crate::fact::{Value, is_under};
+use crate::fact::{Key, Measure, Topic, Value};
 use crate::number::{fixed, signed};
 use crate::reading::Label;
 use crate::text::{counted, short};
-
-/// What a fact is about, in order of importance.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Topic {
-    Tally,
-    Setting,
-    Verdict,
-    CaseVerdict,
-    Other,
-}
-
-impl Topic {
-    pub fn of(key: &str) -> Self {
-        match key.split('/').collect::<Vec<_>>()[..] {
-            [_, "tally", _] => Self::Tally,
-            [_, name, "tally", _] if !matches!(name, "skill" | "scenario" | "column") => {
-                Self::Tally
-            }
-            [_, "figure", _] => Self::Other,
-            [_, "floor" | "rule"] | [_, _, "floor" | "rule"] => Self::Setting,
-            [.., "case", _, "verdict"] => Self::CaseVerdict,
-            [.., "verdict"] => Self::Verdict,
-            _ => Self::Other,
-        }
-    }
-}
-
-/// A key as a reader would say it: "a-skill", or "peer › a-skill › run-2".
-pub fn subject(key: &str) -> String {
-    let structural =
-        |part: &&str| matches!(*part, "tally" | "skill" | "scenario" | "case" | "verdict");
-    key.split('/').skip(1).filter(|part| !structural(part)).collect::<Vec<_>>().join(" › ")
-}
-
-/// The keys and verdicts of a comparison's rows, or with `tallied` of what its tally counts.
-pub fn verdicts<'a>(
-    snapshot: &'a Snapshot,
-    comparison: &str,
-    tallied: bool,
-) -> Vec<(&'a str, Label)> {
-    let by_case =
-        tallied && snapshot.methods.get(comparison).is_some_and(|method| method.unit == "cases");
-    let topic = if by_case { Topic::CaseVerdict } else { Topic::Verdict };
-    let facts = ["skill", "scenario"]
-        .into_iter()
-        .flat_map(|kind| snapshot.under(&format!("{comparison}/{kind}")));
-    let labels = facts.filter_map(|(key, value)| {
-        if let Value::Label(label) = value { Some((key.as_str(), *label)) } else { None }
-    });
-    labels.filter(|(key, _)| Topic::of(key) == topic && !key.contains("/control/case/")).collect()
-}
 
 #[derive(Debug, Serialize)]
 pub struct Line {
@@ -149,50 +99,35 @@ impl Difference {
 
     pub fn between(before: &Snapshot, after: &Snapshot) -> Self {
         let mut difference = Self { receipts: replacements(before, after), ..Self::default() };
-        let mut cases = BTreeSet::new();
-        let mut changes = before.changes(after);
-        // New facts about the same evidence, read the same way, come from a newer driftpress.
-        if difference.receipts.is_empty() && before.methods == after.methods {
-            changes.retain(|change| change.before.is_some() || change.key.contains("/figure/"));
-        }
-        for change in changes {
+        let same_evidence = difference.receipts.is_empty() && before.methods == after.methods;
+        let readers = [before, after].map(KeyReader::new);
+        let (mut cases, mut tallies) = (BTreeSet::new(), Vec::new());
+        for change in before.changes(after) {
+            let (subject, measure) = readers[usize::from(change.after.is_some())].read(&change.key);
+            // New facts about the same evidence, read the same way, come from a newer driftpress.
+            if same_evidence && change.before.is_none() && measure != Measure::Figure {
+                continue;
+            }
             difference.changed.insert(change.key.clone());
-            let case = change.key.rsplit_once('/').map(|(parent, _)| parent);
-            cases.extend(
-                case.filter(|case| Topic::of(&format!("{case}/verdict")) == Topic::CaseVerdict)
-                    .map(str::to_owned),
-            );
-            let lines = match Topic::of(&change.key) {
-                Topic::Tally => &mut difference.tallies,
-                Topic::Setting => &mut difference.settings,
-                Topic::Verdict => &mut difference.verdicts,
-                Topic::CaseVerdict | Topic::Other => {
-                    difference.others.push(change);
-                    continue;
+            if subject.case.is_some() {
+                cases.insert(Key::parent(&change.key).to_owned());
+            }
+            let line = |change: Change| Line { subject: in_words(&change.key), change };
+            match measure.topic(&subject) {
+                Topic::Tally => {
+                    tallies.push(((subject.comparison, measure.counted_label()), line(change)))
                 }
-            };
-            lines.push(Line { subject: subject(&change.key), change });
-        }
-        let label = |line: &Line| {
-            line.change
-                .key
-                .rsplit_once('/')
-                .map(|(tally, label)| (tally.len(), tally.to_owned(), Label::from_name(label)))
-        };
-        difference.tallies.sort_by_cached_key(label);
-        for key in cases {
-            let [before, after] = [before, after].map(|snapshot| CaseState::of(snapshot, &key));
-            let verdicts = [&before, &after].map(|state| state.as_ref().map(|state| state.verdict));
-            let drives =
-                verdicts.iter().flatten().any(|verdict| Label::Separated.includes(*verdict));
-            if drives || (verdicts[0] != verdicts[1] && !verdicts.contains(&None)) {
-                difference.cases.push(CaseChange { subject: subject(&key), key, before, after });
+                Topic::Setting => difference.settings.push(line(change)),
+                Topic::Verdict => difference.verdicts.push(line(change)),
+                Topic::CaseVerdict | Topic::Other => difference.others.push(change),
             }
         }
+        tallies.sort_by(|a, b| a.0.cmp(&b.0));
+        difference.tallies = tallies.into_iter().map(|(_, line)| line).collect();
+        difference.cases =
+            cases.into_iter().filter_map(|key| CaseChange::of(key, before, after)).collect();
         let listed: HashSet<&str> = difference.cases.iter().map(|case| case.key.as_str()).collect();
-        difference.others.retain(|change| {
-            !change.key.rsplit_once('/').is_some_and(|(parent, _)| listed.contains(parent))
-        });
+        difference.others.retain(|change| !listed.contains(Key::parent(&change.key)));
         difference
     }
 
@@ -202,10 +137,19 @@ impl Difference {
 
     /// Whether the fact under `key`, or the one that it is a part of, has changed.
     pub fn touches(&self, key: &str) -> bool {
-        let whole = ["/of", "/mean", "/sd", "/low", "/high", "/span", "/min", "/max"]
-            .iter()
-            .find_map(|part| key.strip_suffix(part));
+        let whole = Key::whole_and_part(key).map(|(whole, _)| whole);
         self.changed.contains(key) || whole.is_some_and(|whole| self.changed.contains(whole))
+    }
+}
+
+impl CaseChange {
+    /// A case is listed if it drives a verdict on either side, or if its own verdict changed.
+    fn of(key: String, before: &Snapshot, after: &Snapshot) -> Option<Self> {
+        let [before, after] = [before, after].map(|snapshot| CaseState::of(snapshot, &key));
+        let verdicts = [&before, &after].map(|state| state.as_ref().map(|state| state.verdict));
+        let drives = verdicts.iter().flatten().any(|verdict| Label::Separated.includes(*verdict));
+        let changed = verdicts[0] != verdicts[1] && !verdicts.contains(&None);
+        (drives || changed).then(|| Self { subject: in_words(&key), key, before, after })
     }
 }
 
@@ -213,7 +157,7 @@ impl CaseState {
     fn of(snapshot: &Snapshot, case: &str) -> Option<Self> {
         let get = |name: &str| snapshot.facts.get(&format!("{case}/{name}")).cloned();
         let Value::Label(verdict) = get("verdict")? else { return None };
-        let (_, method) = snapshot.methods.iter().rfind(|(key, _)| is_under(case, key))?;
+        let method = snapshot.method_of(case)?;
         let (from, to) = match (method.reading.as_str(), &method.columns[..]) {
             ("change", [from, to]) => (get(from), get(to)),
             _ => (get("baseline"), get("with-skill")),
@@ -256,7 +200,7 @@ fn replacements(before: &Snapshot, after: &Snapshot) -> Vec<Replacement> {
             [before, after].map(|snapshot| snapshot.receipts.get(&(column.clone(), row.clone())));
         let differs = old.zip(new).map(|(old, new)| differing(old, new)).unwrap_or_default();
         replacement(
-            format!("{} ({column})", subject(&format!("/{row}"))),
+            format!("{} ({column})", in_words(&format!("/{row}"))),
             [old, new].map(|sealed| sealed.map(|sealed| &sealed.hash)),
             differs,
         )

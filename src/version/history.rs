@@ -4,9 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::OnceLock;
 
-use super::{Record, Snapshot, Version, diff};
+use super::keys::KeyReader;
+use super::{Record, Snapshot, Version, published};
 use crate::diagnostic::{Code, Diagnostic, any_error};
+use crate::fact::FactSet;
 use crate::project::{Folder, Project};
 use crate::receipt::Archive;
 use crate::source::Source;
@@ -35,6 +38,8 @@ pub struct History {
     pub records: Vec<Record>,
     /// The Markdown frozen with each record.
     pub texts: Vec<Source>,
+    /// Each record's facts, once they are asked for.
+    facts: Vec<OnceLock<FactSet>>,
     /// By the key of a fact that is still as it was when the caveat was made.
     caveats: BTreeMap<String, Vec<Caveat>>,
 }
@@ -159,6 +164,13 @@ impl History {
         }
         self.records.push(record);
         self.texts.push(text);
+        self.facts.push(OnceLock::new());
+    }
+
+    /// The facts of one of these records.
+    pub fn facts(&self, record: &Record) -> Option<&FactSet> {
+        let place = self.records.iter().position(|known| known.version == record.version)?;
+        Some(self.facts[place].get_or_init(|| published::facts(&self.records[place])))
     }
 
     pub fn last(&self) -> Option<&Record> {
@@ -202,7 +214,11 @@ impl History {
                 "Report {id} has changed since v{version} was published, and no amendment says so"
             ),
         );
-        changes.sort_by_key(|change| diff::Topic::of(&change.key));
+        let reader = KeyReader::new(&last.snapshot);
+        changes.sort_by_cached_key(|change| {
+            let (subject, measure) = reader.read(&change.key);
+            measure.topic(&subject)
+        });
         error.key = changes.first().map(|change| change.key.clone());
         for change in changes.iter().take(SHOWN) {
             error = error.note(format!("{}: {}", change.key, change.words()));

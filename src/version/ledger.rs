@@ -4,9 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::{Caveat, History, Record, Version};
+use super::Version;
+use super::history::{Caveat, History};
+use super::published::Published;
+use super::record::Record;
 use crate::diagnostic::Diagnostic;
-use crate::fact::{Basis, Depth, Fact, Facts, Miss, Step, Value, counted_label};
+use crate::fact::{Fact, Facts, Group, Key, List, LookupError, Measure, Working, is_under};
 use crate::project::Project;
 use crate::report::{RowId, Unit};
 use crate::text::distinct;
@@ -23,19 +26,15 @@ pub struct Ledger {
 #[derive(Debug, Clone)]
 pub struct Cited<'a> {
     /// For history, the key has its `@version` in it.
-    pub fact: Fact<'a>,
+    pub fact: Fact,
     pub record: Option<&'a Record>,
     pub superseded_by: Option<&'a Record>,
 }
 
-/// `id@1.1/rest` as the id, the version and `/rest`.
-fn split(key: &str) -> (&str, Option<&str>, &str) {
-    let (first, rest) = key.split_at(key.find('/').unwrap_or(key.len()));
-    first.split_once('@').map_or((first, None, rest), |(id, version)| (id, Some(version), rest))
-}
-
-fn skill_of(key: &str) -> Option<&str> {
-    key.split_once("/skill/")?.1.split('/').next()
+impl From<Fact> for Cited<'_> {
+    fn from(fact: Fact) -> Self {
+        Self { fact, record: None, superseded_by: None }
+    }
 }
 
 impl Ledger {
@@ -61,132 +60,176 @@ impl Ledger {
         ledger
     }
 
-    pub fn record(&self, id: &str, version: &str) -> Result<&Record, Miss> {
+    pub fn record(&self, id: &str, version: &str) -> Result<&Record, LookupError> {
         let Some(history) = self.histories.get(id) else {
             return Err(if self.faulty.contains(id) {
-                Miss::Faulty
+                LookupError::Faulty
             } else {
-                Miss::Unknown(format!("report {id} has no published version"))
+                LookupError::Unknown(format!("report {id} has no published version"))
             });
         };
         let record = version.parse::<Version>().ok().and_then(|version| history.get(&version));
         record.ok_or_else(|| {
-            Miss::Unknown(format!(
+            LookupError::Unknown(format!(
                 "report {id} has no version {version}; it has {}",
                 history.versions()
             ))
         })
     }
 
-    fn cite<'a>(&'a self, record: &'a Record, key: &str, value: Value) -> Cited<'a> {
-        let key = format!("{}@{}{}", record.report, record.version, split(key).2);
-        let fact =
-            Fact { key, value, about: "a figure as it was published", basis: Basis::Nothing };
-        Cited {
-            fact,
-            record: Some(record),
-            superseded_by: self
-                .histories
-                .get(&record.report)
-                .and_then(|history| history.successor(record)),
-        }
+    /// Every fact that a record published.
+    pub fn published(&self, record: &Record) -> &[Fact] {
+        let facts = self.histories.get(&record.report).and_then(|history| history.facts(record));
+        facts.map_or(&[], |facts| facts.all())
     }
 
-    pub fn get(&self, key: &str) -> Result<Cited<'_>, Miss> {
-        let (id, Some(version), rest) = split(key) else {
-            return self.facts.get(key).map(Cited::from);
-        };
-        let record = self.record(id, version)?;
-        let plain = format!("{id}{rest}");
-        let plain = self.facts.canonical(&plain);
-        let value = record
-            .snapshot
-            .get(&plain)
-            .ok_or_else(|| Miss::Unknown(format!("there is no fact `{key}`")))?;
-        Ok(self.cite(record, &plain, value))
+    /// A current key's fact as a record published it.
+    fn in_record<'a>(&'a self, record: &'a Record, key: Key) -> Option<Cited<'a>> {
+        let history = self.histories.get(&record.report)?;
+        let fact = history.facts(record)?.get(&key.in_version(&record.version))?;
+        Some(Cited { fact, record: Some(record), superseded_by: history.successor(record) })
+    }
+
+    pub fn get(&self, text: &str) -> Result<Cited<'_>, LookupError> {
+        let canonical = self.facts.canonical(text);
+        let key = Key::parse(&canonical);
+        let Some(version) = key.version else { return self.facts.get(text).map(Cited::from) };
+        let found = self.in_record(self.record(key.owner, version)?, key);
+        found.ok_or_else(|| LookupError::Unknown(format!("there is no fact `{text}`")))
     }
 
     /// Every fact at or below a key.
-    pub fn under(&self, prefix: &str) -> Vec<Cited<'_>> {
-        let (id, Some(version), rest) = split(prefix) else {
-            return self.facts.under(prefix).into_iter().map(Cited::from).collect();
-        };
-        let Ok(record) = self.record(id, version) else { return Vec::new() };
-        record
-            .snapshot
-            .under(&format!("{id}{rest}"))
-            .map(|(key, value)| self.cite(record, key, value.clone()))
-            .collect()
+    pub fn under(&self, prefix: &str) -> Vec<Fact> {
+        let key = Key::parse(prefix);
+        let Some(version) = key.version else { return self.facts.under(prefix) };
+        let Ok(record) = self.record(key.owner, version) else { return Vec::new() };
+        let prefix = key.in_version(&record.version);
+        self.published(record).iter().filter(|fact| is_under(&fact.key, &prefix)).cloned().collect()
     }
 
     /// Keys that a mistyped one might have meant: those of the same report, version or receipt.
-    pub fn neighbours(&self, key: &str) -> Vec<String> {
-        let owner: Vec<_> =
-            key.split('/').take(if key.starts_with("r/") { 2 } else { 1 }).collect();
-        let owner = owner.join("/");
-        let own = if matches!(&*owner, "" | "r") { Vec::new() } else { self.under(&owner) };
+    pub fn neighbours(&self, text: &str) -> Vec<String> {
+        let key = Key::parse(text);
+        let root = key.root();
+        let own = if matches!(&*root, "" | "r") { Vec::new() } else { self.under(&root) };
         if own.is_empty() {
-            let elsewhere = self.facts.reports.keys().map(|id| format!("{id}{}", split(key).2));
+            let elsewhere = self.facts.reports.keys().map(|id| key.under_owner(id));
             return elsewhere.filter(|key| self.facts.get(key).is_ok()).collect();
         }
-        own.into_iter().map(|cited| cited.fact.key).collect()
+        own.into_iter().map(|fact| fact.key).collect()
     }
 
     /// What a current fact was in each published version that has it, newest first.
-    pub fn earlier(&self, key: &str) -> Vec<Cited<'_>> {
-        let (id, None, _) = split(key) else { return Vec::new() };
-        let records =
-            self.histories.get(id).into_iter().flat_map(|history| history.records.iter().rev());
-        records
-            .filter_map(|record| Some(self.cite(record, key, record.snapshot.get(key)?)))
-            .collect()
+    pub fn earlier(&self, text: &str) -> Vec<Cited<'_>> {
+        let key = Key::parse(text);
+        match self.histories.get(key.owner) {
+            Some(history) if key.version.is_none() => history
+                .records
+                .iter()
+                .rev()
+                .filter_map(|record| self.in_record(record, key))
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The inputs and the operation that give a fact's value. For history, that is what the record holds.
+    pub fn working(&self, cited: &Cited) -> Working {
+        let facts =
+            cited.record.and_then(|record| self.histories.get(&record.report)?.facts(record));
+        let Some((record, facts)) = cited.record.zip(facts) else {
+            return self.facts.working(&cited.fact);
+        };
+        let mut working = self
+            .from_receipt(&cited.fact)
+            .unwrap_or_else(|| Published { record, facts }.working(&cited.fact));
+        let superseded = cited
+            .superseded_by
+            .map(|next| format!(" v{} superseded it on {}.", next.version, next.date));
+        working.notes.insert(
+            0,
+            format!(
+                "Published in v{} on {}.{}",
+                record.version,
+                record.date,
+                superseded.unwrap_or_default()
+            ),
+        );
+        working
+    }
+
+    /// The working of a published figure of one receipt, if the archive still has that receipt.
+    fn from_receipt(&self, fact: &Fact) -> Option<Working> {
+        let whole = self
+            .facts
+            .get(&format!("r/{}/{}", fact.subject.receipt.as_ref()?, fact.key_in_receipt()?))
+            .ok()?;
+        let own = match fact.part {
+            Some(part) => whole.part(part)?,
+            None => whole,
+        };
+        (own.value == fact.value).then(|| self.facts.working(&own))
+    }
+
+    /// The rules that a fact was read by, in plain words. A record does not hold them.
+    pub fn rules(&self, cited: &Cited) -> Vec<String> {
+        if cited.record.is_some() { Vec::new() } else { self.facts.rules(&cited.fact) }
     }
 
     /// The caveats on a fact, under whichever of its keys it is cited.
     pub fn caveats(&self, fact: &Fact) -> Vec<&Caveat> {
-        let (id, version, rest) = split(&fact.key);
-        let mut keys = vec![format!("{id}{rest}")];
-        // A receipt's own figure is the same figure in every report that has the receipt.
-        if let Basis::Receipt(receipt) | Basis::ReceiptCase(receipt, _) = fact.basis {
-            let tail = if id == "r" { rest.splitn(3, '/').nth(2) } else { rest.rsplit('/').next() };
-            let tail = tail.unwrap_or_default();
-            keys.extend(self.row_keys(&receipt.hash).iter().map(|row| format!("{row}/{tail}")));
-        }
-        // So is a count under `tally` and under `rows` or `cases`, whichever the tally is of.
-        if let Basis::Rows(comparison, _) | Basis::Cases(comparison, _) = fact.basis
-            && let Some(label) = counted_label(&fact.key, &fact.value)
-        {
-            let unit = if comparison.plan.unit == Unit::Cases { "cases" } else { "rows" };
-            let twins = ["tally", unit].map(|name| format!("{}/{name}/{label}", comparison.key));
-            if twins.contains(&fact.key) {
-                keys.extend(twins);
-            }
-        }
-        // An old version's figure has the caveat only if it is the figure that the caveat is on.
-        if version.is_some() && !self.facts.get(&keys[0]).is_ok_and(|now| now.value == fact.value) {
+        if self.histories.values().all(|history| history.caveats().is_empty()) {
             return Vec::new();
         }
+        let current = Key::parse(&fact.key).current();
+        if fact.subject.version.is_some() {
+            // An old version's figure has the caveat only if it is the figure that the caveat is on.
+            let is_same = self.facts.get(&current).is_ok_and(|now| now.value == fact.value);
+            return if is_same { self.caveats_on(&current).iter().collect() } else { Vec::new() };
+        }
+        let mut keys = vec![current];
+        // A receipt's own figure is the same figure in every report that has the receipt.
+        if let Some((hash, rest)) = fact.subject.receipt.as_ref().zip(fact.key_in_receipt()) {
+            keys.extend(self.row_keys(hash).iter().map(|row| format!("{row}/{rest}")));
+        }
+        keys.extend(self.twin(fact));
         distinct(keys.iter().flat_map(|key| self.caveats_on(key)))
+    }
+
+    /// The other key of a tally's count: it is under `tally`, and under `rows` or `cases` too.
+    fn twin(&self, fact: &Fact) -> Option<String> {
+        let Measure::Verdicts { list, unit, label } = fact.measure else { return None };
+        let (_, Group::Comparison(comparison), _) = self.facts.locate(&fact.key)? else {
+            return None;
+        };
+        let tallied = if comparison.plan.unit == Unit::Cases { List::Cases } else { List::Rows };
+        let other = match list {
+            List::Tally => tallied,
+            _ if list == tallied => List::Tally,
+            _ => return None,
+        };
+        Some(format!(
+            "{}/{}",
+            comparison.key,
+            Measure::Verdicts { list: other, unit, label }.key(&fact.subject)
+        ))
     }
 
     /// The caveats on a current fact, or on the fact that it is a part of.
     pub fn caveats_on(&self, key: &str) -> &[Caveat] {
-        let Some(history) = self.histories.get(split(key).0) else { return &[] };
-        let whole = || {
-            history.caveats().get(
-                key.rsplit_once('/')
-                    .filter(|_| {
-                        history.last().is_some_and(|last| !last.snapshot.facts.contains_key(key))
-                    })?
-                    .0,
-            )
+        let Some(history) = self.histories.get(Key::parse(key).owner) else { return &[] };
+        let is_published = history.last().is_some_and(|last| last.snapshot.facts.contains_key(key));
+        let whole = if is_published {
+            key
+        } else {
+            Key::whole_and_part(key).map_or(key, |(whole, _)| whole)
         };
-        history.caveats().get(key).or_else(whole).map_or(&[], Vec::as_slice)
+        history.caveats().get(whole).map_or(&[], Vec::as_slice)
     }
 
     /// The caveats on any fact at or below a key.
     pub fn caveats_under(&self, prefix: &str) -> Vec<&Caveat> {
-        let Some(history) = self.histories.get(split(prefix).0) else { return Vec::new() };
+        let Some(history) = self.histories.get(Key::parse(prefix).owner) else { return Vec::new() };
         let below = history
             .caveats()
             .range(format!("{prefix}/")..format!("{prefix}0"))
@@ -219,61 +262,5 @@ impl Ledger {
             }
         }
         keys
-    }
-}
-
-impl<'a> From<Fact<'a>> for Cited<'a> {
-    fn from(fact: Fact<'a>) -> Self {
-        Self { fact, record: None, superseded_by: None }
-    }
-}
-
-impl Cited<'_> {
-    /// The report that the fact belongs to, or `r` or `site`.
-    pub fn owner(&self) -> &str {
-        split(&self.fact.key).0
-    }
-
-    /// How the fact was derived. For history, that is what the record holds.
-    pub fn steps(&self, facts: &Facts, depth: Depth) -> Vec<Step> {
-        let Some(record) = self.record else { return self.fact.steps(facts, depth) };
-        let step = |level, text, receipt| Step { level, text, receipt };
-        let mut steps =
-            vec![step(0, format!("Published in v{} on {}.", record.version, record.date), None)];
-        steps.extend(self.superseded_by.map(|next| {
-            step(0, format!("v{} superseded it on {}.", next.version, next.date), None)
-        }));
-        let rest = split(&self.fact.key).2;
-        let mut skills: Vec<&str> = Vec::from_iter(skill_of(rest));
-        let tallied =
-            counted_label(&self.fact.key, &self.fact.value).zip(rest.rsplit_once("/tally/"));
-        if let Some((label, (comparison, _))) = tallied {
-            let rows = super::diff::verdicts(
-                &record.snapshot,
-                &format!("{}{comparison}", record.report),
-                true,
-            );
-            for (key, verdict) in rows.into_iter().filter(|(_, verdict)| label.includes(*verdict)) {
-                steps.push(step(
-                    0,
-                    format!("{}: {}", super::diff::subject(key), verdict.words()),
-                    None,
-                ));
-                skills.extend(skill_of(key));
-            }
-        }
-
-        let receipts = record.snapshot.receipts.iter().filter(|((_, row), _)| {
-            (skills.is_empty() && tallied.is_none())
-                || row.split('/').nth(1).is_some_and(|skill| skills.contains(&skill))
-        });
-        steps.extend(receipts.map(|((_, row), sealed)| {
-            step(
-                0,
-                row.trim_start_matches("skill/").replacen('/', " on ", 1),
-                Some(sealed.hash.clone()),
-            )
-        }));
-        steps
     }
 }

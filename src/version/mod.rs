@@ -3,7 +3,9 @@
 pub mod diff;
 pub mod git;
 mod history;
+mod keys;
 mod ledger;
+mod published;
 mod record;
 mod snapshot;
 
@@ -11,7 +13,9 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use history::{Caveat, History};
+pub use keys::in_words;
 pub use ledger::{Cited, Ledger};
+pub use published::verdicts;
 pub use record::Record;
 pub use snapshot::{Change, Snapshot};
 

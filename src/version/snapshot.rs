@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::fact::{Facts, Value};
+use crate::fact::{Facts, Value, is_under};
 use crate::receipt::Receipt;
 use crate::report::{Report, RowId};
 use crate::text::short;
@@ -91,12 +91,9 @@ impl Snapshot {
         }
     }
 
-    /// A fact, or a part of one such as its `sd`.
-    pub fn get(&self, key: &str) -> Option<Value> {
-        self.facts.get(key).cloned().or_else(|| {
-            let (parent, name) = key.rsplit_once('/')?;
-            self.facts.get(parent)?.part(name)
-        })
+    /// The method of the comparison that a key is in.
+    pub fn method_of(&self, key: &str) -> Option<&Method> {
+        self.methods.iter().rfind(|(start, _)| is_under(key, start)).map(|(_, method)| method)
     }
 
     /// The facts at or below a key.

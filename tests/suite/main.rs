@@ -29,3 +29,4 @@ mod support;
 mod tallies;
 mod trials;
 mod versions;
+mod working;

@@ -8,10 +8,10 @@ use serde::Serialize;
 
 use super::args::{Diff, OutputFormat};
 use super::{Outcome, Session, no_such_report};
-use crate::analysis::{Analysis, Checked};
+use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
-use crate::fact::Miss;
-use crate::prose::Standing;
+use crate::fact::{LookupError, PrintedTally};
+use crate::prose::{Findings, Standing};
 use crate::report::Report;
 use crate::text::escape_markdown;
 use crate::version::diff::Difference;
@@ -66,13 +66,13 @@ pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), 
     if let Some(id) = &args.id {
         ids = [ids.take(id).ok_or_else(|| no_such_report(id, &analysis))?].into();
     }
-    let checked = analysis.check_prose(&analysis.checker(false));
+    let checked = analysis.check_pages(&analysis.checker(false));
     let mut reports = Vec::new();
     for id in ids.into_iter().filter(|id| {
         !ledger.faulty.contains(*id) && (args.to.is_some() || !ledger.facts.faulty.contains(*id))
     }) {
         let version = |version: &Version| match ledger.record(id, &version.to_string()) {
-            Err(Miss::Unknown(message)) => Err(Fatal::usage(message)),
+            Err(LookupError::Unknown(message)) => Err(Fatal::usage(message)),
             found => Ok(found.ok()),
         };
         let from = match (&base, &args.from) {
@@ -125,7 +125,7 @@ fn compare(
     to: Option<&Record>,
     all: bool,
     analysis: &Analysis,
-    checked: &Checked,
+    checked: &[Findings],
 ) -> ReportChanges {
     let (facts, history) = (&analysis.ledger.facts, analysis.ledger.histories.get(id));
     let report = facts.reports.get(id);
@@ -176,7 +176,7 @@ fn headline(
     let Some(from) = from else {
         let state = if is_published { "newly published" } else { "not published" };
         let tally = report.map(|report| {
-            let tally = report.headline.tally();
+            let tally = PrintedTally::of_headline(report);
             format!("Of {}: {}.", tally.unit.counted(tally.total), tally.words())
         });
         return format!("{state}. {}", tally.unwrap_or_default());
@@ -188,11 +188,9 @@ fn headline(
     }
 }
 
-fn sentences(difference: &Difference, analysis: &Analysis, checked: &Checked) -> Vec<Sentence> {
+fn sentences(difference: &Difference, analysis: &Analysis, checked: &[Findings]) -> Vec<Sentence> {
     let mut sentences: Vec<Sentence> = Vec::new();
-    for (page, findings) in
-        analysis.pages.iter().zip(&checked.pages).filter(|_| !difference.is_empty())
-    {
+    for (page, findings) in analysis.pages.iter().zip(checked).filter(|_| !difference.is_empty()) {
         for figure in &findings.figures {
             let Standing::Checked { key, agrees } = &figure.standing else { continue };
             let (file, line) = (page.source.name.as_str(), page.source.line_of(figure.span.start));

@@ -1,17 +1,9 @@
 use std::ops::Range;
 
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
 use super::{Builder, Role, Syntax, html};
-
-/// The one dialect that is both checked and rendered.
-pub fn options() -> Options {
-    Options::ENABLE_TABLES
-        | Options::ENABLE_FOOTNOTES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_TASKLISTS
-        | Options::ENABLE_HEADING_ATTRIBUTES
-}
+use crate::markdown::options;
 
 /// The lines of an HTML block, without the list indents and quote marks between them.
 #[derive(Default)]

@@ -8,8 +8,6 @@ mod plain;
 
 use std::ops::Range;
 
-pub use markdown::options as markdown_options;
-
 use crate::project::{FrontMatter, Inline};
 
 /// Open links are carried from block to block, so their number is bounded.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::canvas::{Axis, Canvas, Point};
 use super::mark::{Align, Mark};
-use crate::fact::Kind;
+use crate::fact::{Facts, Kind, List, PrintedTally};
 use crate::number::{fixed, grouped, signed};
 use crate::reading::Label;
 use crate::render::view::Verdict;
@@ -39,7 +39,7 @@ pub struct ScatterPoint {
 }
 
 impl Scatter {
-    pub fn new(comparison: &Comparison) -> Option<Self> {
+    pub fn new(comparison: &Comparison, facts: &Facts) -> Option<Self> {
         let measured = comparison.rows.iter().filter(|row| row.withheld.is_none());
         let mut cells: Vec<_> =
             measured.filter_map(|row| Some((row, row.cost_per_1k()?, row.lift()?))).collect();
@@ -49,10 +49,12 @@ impl Scatter {
         let costs = Axis::covering(cells.iter().map(|cell| cell.1 * 1.05).chain([0.0]), 0.01);
         let lifts = Axis::covering(cells.iter().map(|cell| cell.2).chain([0.0, floor]), 0.01);
         let plot = Plot { costs, lifts };
+        let tally =
+            PrintedTally::of(facts.of_comparison(comparison), List::Rows).without_zeros(|_| false);
         let alt = format!(
             "Lift against added cost for {}: {}.",
-            comparison.plan.row_unit.counted(cells.len()),
-            comparison.row_tally().words()
+            tally.unit.counted(tally.total),
+            tally.words()
         );
         let mut points = Vec::new();
         let svg = Canvas::draw(costs.range(), HEIGHT, Some(&alt), |canvas| {

@@ -6,29 +6,15 @@ mod rewrite;
 
 use std::collections::HashMap;
 
-use pulldown_cmark::{Event, Parser, TagEnd};
+use pulldown_cmark::Parser;
 
 use self::rewrite::Rewriter;
 use super::{Document, Site};
 use crate::diagnostic::Diagnostic;
+use crate::markdown::{options as markdown_options, plain, text_of};
 use crate::project::Inline;
-use crate::prose::{Figure, Syntax, inline_offsets, markdown_options};
+use crate::prose::{Figure, Syntax, inline_offsets};
 use crate::text::escape_html;
-
-/// A setting that is prose, without its markup.
-pub fn plain(inline: &Inline) -> String {
-    let events: Vec<_> = Parser::new_ext(inline.get_ref(), markdown_options()).collect();
-    crate::text::printable(text_of(events.iter()).trim()).into_owned()
-}
-
-fn text_of<'e>(events: impl Iterator<Item = &'e Event<'e>>) -> String {
-    let pieces = events.map(|event| match event {
-        Event::Text(text) | Event::Code(text) => text.as_ref(),
-        Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph) => " ",
-        _ => "",
-    });
-    pieces.collect()
-}
 
 pub struct Writer<'a> {
     site: &'a Site<'a>,

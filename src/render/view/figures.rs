@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Verdict, caveat_notes, receipt_url};
-use crate::fact::{Depth, counted_label};
+use super::{Verdict, caveat_notes, evidence_url, receipt_url};
+use crate::fact::{Depth, Step};
 use crate::prose::{Findings, Standing};
 use crate::text::{capitalized, distinct, short};
 use crate::version::{Cited, Ledger};
@@ -23,6 +23,8 @@ pub struct Derivation {
     /// The verdict that it is a count of.
     pub verdict: Option<Verdict>,
     pub about: String,
+    /// What it is about: its skill, model, case and so on.
+    pub subject: String,
     /// The report, or the version of it, that the fact belongs to.
     pub report: Option<String>,
     pub report_url: Option<String>,
@@ -50,10 +52,10 @@ pub struct Attributed {
 /// What hovering over a figure shows.
 pub fn preview(cited: &Cited, ledger: &Ledger) -> String {
     let fact = &cited.fact;
-    let label = counted_label(&fact.key, &fact.value).map(|label| format!(" · {}", label.words()));
+    let label = fact.counted_label().map(|label| format!(" · {}", label.words()));
     let mut lines = vec![
         format!("{}{}", fact.value, label.unwrap_or_default()),
-        format!("{}.", capitalized(fact.about)),
+        format!("{}.", capitalized(&fact.about())),
         fact.key.clone(),
     ];
     lines.extend(
@@ -65,53 +67,59 @@ pub fn preview(cited: &Cited, ledger: &Ledger) -> String {
     lines.join("\n")
 }
 
+impl StepView {
+    fn of(step: Step, ledger: &Ledger) -> Self {
+        let in_archive =
+            step.receipt.as_deref().filter(|hash| ledger.facts.archive.get(hash).is_some());
+        Self {
+            url: in_archive.map(receipt_url).or(step.file.as_deref().map(evidence_url)),
+            hash: step.receipt.as_deref().map(|hash| short(hash).to_owned()),
+            level: step.level.min(3),
+            text: step.text,
+        }
+    }
+}
+
+impl Derivation {
+    fn of(cited: &Cited, rule: Option<usize>, ledger: &Ledger) -> Self {
+        let fact = &cited.fact;
+        let report = fact.subject.report.as_deref().and_then(|id| ledger.facts.reports.get(id));
+        let version =
+            cited.record.map(|record| format!(" v{}", record.version)).unwrap_or_default();
+        let steps = ledger.working(cited).outline(Depth::Cases);
+        Self {
+            key: fact.key.clone(),
+            value: fact.value.to_string(),
+            verdict: fact.counted_label().map(Verdict::from),
+            about: capitalized(&fact.about()),
+            subject: fact.subject.words_in_report(),
+            report: report.map(|report| format!("{}{version}", report.id)),
+            report_url: report.map(|report| {
+                cited.record.map_or_else(|| report.address(), |record| record.address())
+            }),
+            superseded: cited.superseded_by.is_some(),
+            caveats: caveat_notes(ledger.caveats(fact)),
+            rule,
+            steps: steps.into_iter().map(|step| StepView::of(step, ledger)).collect(),
+        }
+    }
+}
+
 impl FiguresView {
     pub fn of(findings: &Findings, ledger: &Ledger) -> Self {
         let keys = findings.figures.iter().filter_map(|figure| match &figure.standing {
             Standing::Checked { key, agrees: true } => Some(key),
             _ => None,
         });
-        let mut rules: Vec<Vec<String>> = Vec::new();
-        let figures =
-            distinct(keys).into_iter().filter_map(|key| ledger.get(key).ok()).map(|cited| {
-                let own = cited.fact.rules();
-                if !own.is_empty() && !rules.contains(&own) {
-                    rules.push(own.clone());
-                }
-                let steps =
-                    cited.steps(&ledger.facts, Depth::Cases).into_iter().map(|step| StepView {
-                        url: step
-                            .receipt
-                            .as_deref()
-                            .filter(|hash| ledger.facts.archive.get(hash).is_some())
-                            .map(receipt_url),
-                        hash: step.receipt.as_deref().map(|hash| short(hash).to_owned()),
-                        level: step.level.min(3),
-                        text: step.text,
-                    });
-                let report = ledger.facts.reports.get(cited.owner());
-                Derivation {
-                    key: cited.fact.key.clone(),
-                    value: cited.fact.value.to_string(),
-                    verdict: counted_label(&cited.fact.key, &cited.fact.value).map(Verdict::from),
-                    about: capitalized(cited.fact.about),
-                    report: report.map(|report| {
-                        report.id.clone()
-                            + &cited
-                                .record
-                                .map(|record| format!(" v{}", record.version))
-                                .unwrap_or_default()
-                    }),
-                    report_url: report.map(|report| {
-                        cited.record.map_or_else(|| report.address(), |record| record.address())
-                    }),
-                    superseded: cited.superseded_by.is_some(),
-                    caveats: caveat_notes(ledger.caveats(&cited.fact)),
-                    rule: rules.iter().position(|rule| *rule == own).map(|place| place + 1),
-                    steps: steps.collect(),
-                }
-            });
-        let figures = figures.collect();
+        let (mut figures, mut rules) = (Vec::new(), Vec::<Vec<String>>::new());
+        for cited in distinct(keys).into_iter().filter_map(|key| ledger.get(key).ok()) {
+            let own = ledger.rules(&cited);
+            if !own.is_empty() && !rules.contains(&own) {
+                rules.push(own.clone());
+            }
+            let rule = rules.iter().position(|rule| *rule == own).map(|place| place + 1);
+            figures.push(Derivation::of(&cited, rule, ledger));
+        }
         let attributed = findings.figures.iter().filter_map(|figure| match &figure.standing {
             Standing::Attributed(Some(reason)) => {
                 Some(Attributed { text: figure.sentence.clone(), reason: reason.clone() })

@@ -1,12 +1,16 @@
 //! Amendments, and the page of a superseded version. All of it comes from records.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use super::tally::TallyView;
 use super::{Verdict, receipt_url};
+use crate::fact::{Fact, Measure, Subject};
+use crate::receipt::Mode;
 use crate::text::short;
-use crate::version::diff::{self, Difference};
-use crate::version::{History, Ledger, Record};
+use crate::version::diff::Difference;
+use crate::version::{History, Ledger, Record, in_words, verdicts};
 
 #[derive(Serialize)]
 pub struct Amendment {
@@ -52,7 +56,7 @@ impl Amendment {
                 date: record.date.to_string(),
                 note: record.note.clone(),
                 url: history.successor(record).map(|_| record.address()),
-                caveats: record.caveats.iter().map(|key| diff::subject(key)).collect(),
+                caveats: record.caveats.iter().map(|key| in_words(key)).collect(),
                 changes: changes.collect(),
                 others: difference.others.len(),
             }
@@ -95,33 +99,46 @@ pub struct PublishedReceipt {
     pub url: Option<String>,
 }
 
+/// The figure that best sums up each row, such as "move +0.031", by the row's subject.
+fn row_figures(facts: &[Fact]) -> HashMap<Subject, String> {
+    let mut figures = HashMap::new();
+    // A later measure replaces an earlier one.
+    for measure in [Measure::LiftShift, Measure::Lift, Measure::Move] {
+        for fact in facts
+            .iter()
+            .filter(|fact| fact.measure == measure && fact.subject.arm != Some(Mode::Baseline))
+        {
+            let row = Subject { arm: None, receipt: None, ..Subject::clone(&fact.subject) };
+            figures.insert(
+                row,
+                format!("{} {}", measure.heading(None).to_lowercase(), fact.value.rounded()),
+            );
+        }
+    }
+    figures
+}
+
 impl VersionView {
     pub fn of(record: &Record, next: &Record, ledger: &Ledger) -> Self {
         let snapshot = &record.snapshot;
+        let facts = ledger.published(record);
+        let figures = row_figures(facts);
         let comparisons = snapshot.methods.iter().map(|(key, method)| {
-            let rows = diff::verdicts(snapshot, key, false).into_iter().map(|(key, verdict)| {
-                let row = key.trim_end_matches("verdict");
-                let figure = ["delta", "lift", "lift-shift"].iter().find_map(|name| {
-                    Some(format!(
-                        "{} {}",
-                        name.replace("delta", "move").replace('-', " "),
-                        snapshot.get(&format!("{row}{name}"))?.rounded()
-                    ))
-                });
-                PublishedRow {
-                    subject: diff::subject(key),
-                    verdict: verdict.into(),
-                    figure: figure.unwrap_or_default(),
-                }
+            let name = (*key != record.report).then_some(method.name.as_str());
+            let whole = Subject { comparison: name.map(Into::into), ..Subject::default() };
+            let rows = verdicts(facts, &whole, false).map(|(fact, verdict)| PublishedRow {
+                subject: in_words(&fact.key),
+                verdict: verdict.into(),
+                figure: figures.get(&*fact.subject).cloned().unwrap_or_default(),
             });
             Published {
                 name: method.name.clone(),
-                tally: TallyView::published(snapshot, key),
+                tally: TallyView::published(record, name, ledger),
                 rows: rows.collect(),
             }
         });
         let receipts = snapshot.receipts.iter().map(|((_, row), sealed)| PublishedReceipt {
-            subject: diff::subject(&format!("/{row}")),
+            subject: in_words(&format!("/{row}")),
             hash: short(&sealed.hash).to_owned(),
             url: ledger.facts.archive.get(&sealed.hash).map(|_| receipt_url(&sealed.hash)),
         });

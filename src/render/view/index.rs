@@ -5,9 +5,11 @@ use serde::Serialize;
 use super::table::row_anchor;
 use super::tally::TallyView;
 use super::{Verdict, caveat_notes};
+use crate::fact::{Facts, Measure};
+use crate::markdown::plain;
 use crate::project::Page;
 use crate::project::spec::Reading;
-use crate::render::markdown::plain;
+use crate::receipt::Mode;
 use crate::render::receipt_uses::ReceiptUse;
 use crate::report::Report;
 use crate::version::Ledger;
@@ -75,36 +77,22 @@ impl<'a> SkillResult<'a> {
         let key = comparison.row_key(row);
         let models =
             crate::text::distinct(row.entries.iter().map(|entry| entry.receipt.model.as_str()));
-        let (subject, figure) = match comparison.plan.reading {
-            Reading::Change => {
-                let sides = if models.len() == 1 {
-                    format!("{}: {}", models[0], comparison.column_names.join(" → "))
-                } else {
-                    models.join(" → ")
-                };
-                (
-                    sides,
-                    row.delta().map(|delta| format!("move {}", crate::number::signed(delta, 3))),
-                )
+        let (subject, measure) = match comparison.plan.reading {
+            Reading::Change if models.len() == 1 => {
+                (format!("{}: {}", models[0], comparison.column_names.join(" → ")), Measure::Move)
             }
-            _ => {
-                let lifts: Option<Vec<_>> =
-                    row.entries.iter().map(|entry| Some(entry.receipt.lift()?.delta)).collect();
-                (
-                    models.join(", "),
-                    lifts.map(|lifts| {
-                        format!(
-                            "lift {}",
-                            lifts
-                                .iter()
-                                .map(|lift| crate::number::signed(*lift, 3))
-                                .collect::<Vec<_>>()
-                                .join(", ")
-                        )
-                    }),
-                )
-            }
+            Reading::Change => (models.join(" → "), Measure::Move),
+            _ => (models.join(", "), Measure::Lift),
         };
+        let facts = Facts::of_row(report, comparison, row);
+        let own = facts
+            .iter()
+            .filter(|fact| fact.measure == measure && fact.subject.arm != Some(Mode::Baseline));
+        let values: Vec<_> =
+            own.filter_map(|fact| fact.value.scalar()).map(|(kind, x)| kind.show(x)).collect();
+        let is_whole = values.len() == if measure == Measure::Lift { row.entries.len() } else { 1 };
+        let figure = is_whole
+            .then(|| format!("{} {}", measure.heading(None).to_lowercase(), values.join(", ")));
         Some(Self {
             report: &report.id,
             kind: report.kind.words(),

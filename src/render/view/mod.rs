@@ -8,6 +8,7 @@ pub mod receipt;
 pub mod report;
 pub mod table;
 pub mod tally;
+pub mod trial;
 
 use serde::Serialize;
 
@@ -47,4 +48,10 @@ pub fn caveat_notes<'a>(caveats: impl IntoIterator<Item = &'a Caveat>) -> Vec<St
 /// The address of a receipt's page.
 pub fn receipt_url(hash: &str) -> String {
     format!("r/{hash}/")
+}
+
+/// The address of the published copy of an evidence file.
+pub fn evidence_url(path: &str) -> String {
+    let segments: Vec<_> = path.split('/').map(crate::text::file_segment).collect();
+    format!("data/evidence/{}", segments.join("/"))
 }

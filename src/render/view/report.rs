@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::charts::{DecidingCases, Panel};
 use super::history::Amendment;
-use super::table::{Table, Trial};
+use super::table::Table;
 use super::tally::TallyView;
-use super::{Property, Verdict, properties, receipt_url};
+use super::trial::Trial;
+use super::{Property, Verdict, evidence_url, properties, receipt_url};
 use crate::diagnostic::Code;
 use crate::project::Inline;
 use crate::project::spec::Reading;
@@ -88,6 +89,7 @@ pub struct ReceiptRow {
 #[derive(Serialize)]
 pub struct EvidenceRow<'a> {
     pub path: &'a str,
+    pub url: String,
     pub hash: &'a str,
 }
 
@@ -164,7 +166,9 @@ impl ComparisonView {
             floor: of_receipts.then(|| plan.rule.floor.to_string()),
             tally: TallyView::named(report, comparison, ledger),
             table: of_receipts.then(|| Table::of(report, comparison, ledger)),
-            scatter: (plan.rollup == Rollup::Value).then(|| Scatter::new(comparison)).flatten(),
+            scatter: (plan.rollup == Rollup::Value)
+                .then(|| Scatter::new(comparison, &ledger.facts))
+                .flatten(),
             trials: comparison
                 .scenarios
                 .iter()
@@ -204,7 +208,7 @@ impl<'a> ReportView<'a> {
             trials: column
                 .scenarios
                 .iter()
-                .map(|scenario| Trial::of(&report.id, scenario, ledger))
+                .map(|scenario| Trial::of(&report.column_key(column), scenario, ledger))
                 .collect(),
         });
         let comparisons: Vec<_> = report
@@ -236,7 +240,11 @@ impl<'a> ReportView<'a> {
             evidence: report
                 .evidence
                 .iter()
-                .map(|(path, hash)| EvidenceRow { path, hash: short(hash) })
+                .map(|(path, hash)| EvidenceRow {
+                    path,
+                    url: evidence_url(path),
+                    hash: short(hash),
+                })
                 .collect(),
             amendments: history.map(Amendment::all).unwrap_or_default(),
             data: format!("data/reports/{}", report.id),

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::table::row_anchor;
 use super::{Verdict, caveat_notes};
-use crate::fact::Value;
+use crate::fact::{List, PrintedTally};
 use crate::reading::Label;
 use crate::report::{Comparison, Report, Row, Unit};
-use crate::version::{Ledger, Snapshot};
+use crate::version::{Ledger, Record};
 
 /// Above this total, the picture is a bar rather than a square for each unit.
 const MOST_SQUARES: usize = 60;
@@ -29,7 +29,7 @@ pub struct Part {
     pub verdict: Verdict,
     pub count: usize,
     /// What the verdict means, where its words do not say.
-    pub meaning: Option<&'static str>,
+    pub meaning: Option<String>,
     /// The rows that have it: all of them, or none if they do not fit. Only on a report's own page.
     pub members: Vec<Member>,
 }
@@ -59,56 +59,50 @@ fn meaning(label: Label) -> Option<&'static str> {
 }
 
 impl TallyView {
-    fn new(total: String, counts: Vec<(Label, usize)>, caveats: Vec<String>) -> Self {
+    fn new(tally: PrintedTally, caveats: Vec<String>) -> Self {
         // That nothing regressed is news. That nothing was inconclusive is not.
         let measured =
-            counts.iter().any(|(label, count)| Label::Measured.includes(*label) && *count > 0);
-        let telling =
-            |label| measured && matches!(label, Label::Improved | Label::Regressed | Label::Failed);
-        let shown: Vec<_> =
-            counts.into_iter().filter(|(label, count)| *count > 0 || telling(*label)).collect();
+            tally.parts.iter().any(|&(label, count)| Label::Measured.includes(label) && count > 0);
+        let tally = tally.without_zeros(|label| {
+            measured && matches!(label, Label::Improved | Label::Regressed | Label::Failed)
+        });
+        let parts = tally.parts.iter().map(|&(label, count)| Part {
+            verdict: label.into(),
+            count,
+            meaning: match tally.refused {
+                Some(refused) if label == Label::NotMeasured => Some(Label::Refused.after(refused)),
+                _ => meaning(label).map(str::to_owned),
+            },
+            members: Vec::new(),
+        });
         Self {
-            total,
-            words: shown
-                .iter()
-                .map(|(label, count)| label.after(*count))
-                .collect::<Vec<_>>()
-                .join(", "),
-            squares: shown.iter().map(|(_, count)| count).sum::<usize>() <= MOST_SQUARES,
-            parts: shown
-                .into_iter()
-                .map(|(label, count)| Part {
-                    verdict: label.into(),
-                    count,
-                    meaning: meaning(label),
-                    members: Vec::new(),
-                })
-                .collect(),
+            total: tally.unit.counted(tally.total),
+            words: tally.words(),
+            squares: tally.total <= MOST_SQUARES,
+            parts: parts.collect(),
             caveats,
         }
     }
 
     pub fn of(comparison: &Comparison, ledger: &Ledger) -> Self {
-        let tally = comparison.tally();
-        Self::new(
-            tally.unit.counted(tally.total),
-            tally.parts,
-            caveat_notes(ledger.caveats_under(&format!("{}/tally", comparison.key))),
-        )
+        let caveats = caveat_notes(ledger.caveats_under(&format!("{}/tally", comparison.key)));
+        Self::new(PrintedTally::of(ledger.facts.of_comparison(comparison), List::Tally), caveats)
     }
 
     /// The tally, with the rows behind each count. Repeated runs are named once.
     pub fn named(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Self {
         let mut tally = Self::of(comparison, ledger);
         for part in &mut tally.parts {
+            let includes = |verdict| {
+                Label::from_name(part.verdict.slug).is_some_and(|label| label.includes(verdict))
+            };
             let counted = |row: &Row| match comparison.plan.unit {
-                Unit::Cases => row.case_verdicts().any(|label| label.name() == part.verdict.slug),
-                _ => row.verdict.name() == part.verdict.slug,
+                Unit::Cases => row.case_verdicts().any(includes),
+                _ => includes(row.verdict),
             };
             let rows = comparison.series().filter_map(|runs| runs.iter().find(|row| counted(row)));
             let scenarios = comparison.scenarios.iter().filter(|scenario| {
-                comparison.plan.unit == Unit::Scenarios
-                    && scenario.cross_check().name() == part.verdict.slug
+                comparison.plan.unit == Unit::Scenarios && includes(scenario.cross_check())
             });
             let members: Vec<_> = rows
                 .map(|row| Member {
@@ -127,32 +121,14 @@ impl TallyView {
         tally
     }
 
-    /// The tally that a record holds for the comparison under `key`.
-    pub fn published(snapshot: &Snapshot, key: &str) -> Self {
-        let count = |label: Label| match snapshot.facts.get(&format!("{key}/tally/{label}"))? {
-            Value::Count { n, .. } => Some(*n),
-            _ => None,
-        };
-        let refused = count(Label::Refused).unwrap_or(0);
-        let own = |label| {
-            Some((
-                label,
-                count(label)?.saturating_sub(if label == Label::NotMeasured { refused } else { 0 }),
-            ))
-        };
-        let counts: Vec<_> =
-            Label::ALL.iter().copied().filter(|label| !label.is_class()).filter_map(own).collect();
-        let unit = snapshot
-            .methods
-            .get(key)
-            .and_then(|method| Unit::from_name(&method.unit))
-            .unwrap_or(Unit::Cells);
-        Self::new(
-            unit.counted(
-                counts.iter().map(|(_, count)| count).fold(0, |sum, n| n.saturating_add(sum)),
-            ),
-            counts,
-            Vec::new(),
-        )
+    /// The tally that a record holds for one comparison, which has no name if it is the headline.
+    pub fn published(record: &Record, comparison: Option<&str>, ledger: &Ledger) -> Self {
+        let facts = ledger
+            .published(record)
+            .iter()
+            .filter(|fact| fact.subject.comparison.as_deref() == comparison);
+        let mut tally = PrintedTally::of(facts, List::Tally);
+        tally.parts.sort();
+        Self::new(tally, Vec::new())
     }
 }

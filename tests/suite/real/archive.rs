@@ -85,3 +85,29 @@ fn the_source_names_no_report_skill_or_model() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn the_site_prints_only_facts() {
+    let project = project();
+    project.run("build").passes();
+    assert!(crate::working::assert_printed_tallies_pass(&project) > 60);
+    assert!(crate::working::assert_cells_are_facts(&project) > 500);
+}
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn published_figures_show_their_own_inputs() {
+    let project = project();
+    let explain = |key: &str| project.say(&format!("explain {key}")).exits(0);
+    explain("006/skill/writing-plans/claude-fable-5/new/paired-lift")
+        .says("= 0.8504 − 0.8196")
+        .says("over the 5 cases that both arms have")
+        .says("self-review-spec-coverage: 0.838");
+    explain("005/largest-input-multiple")
+        .says("requesting-code-review on claude-sonnet-5: 34.45703252 = 25,429.29 ÷ 738");
+    explain("007/skill/writing-plans/claude-fable-5/variance-ratio/max")
+        .says("5.87908 = 0.154902 ÷ 0.026348")
+        .says("the standard deviation between answers")
+        .says("the standard deviation between judge samples");
+}

@@ -1,0 +1,72 @@
+//! The one function that checks a project, for `build`, `check`, `publish`, `amend` and `serve`.
+
+use crate::analysis::Analysis;
+use crate::diagnostic::{Diagnostic, FileName, any_error};
+use crate::prose::{Counts, Findings};
+use crate::render::Site;
+use crate::source::Source;
+
+/// Whose faults stop the command.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    Project,
+    /// Only those of one file. What is wrong elsewhere is set aside.
+    File(&'a FileName),
+}
+
+pub struct CheckedProject<'a> {
+    pub site: Site<'a>,
+    pub counts: Counts,
+    /// The diagnostics that are outside the scope.
+    pub elsewhere: Vec<Diagnostic>,
+    /// The configuration, whose description is prose too.
+    config: (&'a Source, Findings),
+}
+
+impl CheckedProject<'_> {
+    /// Each text that an author can edit, with what was found in it.
+    pub fn texts(&self) -> impl Iterator<Item = (&Source, &Findings)> {
+        self.site.current_texts().chain([(self.config.0, &self.config.1)])
+    }
+}
+
+/// Checks a loaded project. `diagnostics` holds what loading it found, and gets the rest.
+pub fn check_project<'a>(
+    analysis: &'a Analysis,
+    scope: Scope,
+    strict: bool,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> CheckedProject<'a> {
+    // 1. Published reports against their records.
+    diagnostics.extend(analysis.check_history());
+
+    // 2. Prose against the facts.
+    let checker = analysis.checker(strict);
+    let (mut pages, mut config) = (analysis.check_pages(&checker), analysis.check_config(&checker));
+    let counts = pages.iter().chain([&config]).map(|findings| findings.counts).sum();
+    let mut blocked = Vec::new();
+    for findings in pages.iter_mut().chain([&mut config]) {
+        diagnostics.append(&mut findings.diagnostics);
+        blocked.append(&mut findings.blocked);
+    }
+
+    // 3. Templates, addresses and links.
+    let site = Site::plan(analysis, pages, &checker, diagnostics);
+
+    // 4. Which of these faults count.
+    let mut elsewhere = Vec::new();
+    if let Scope::File(file) = scope {
+        elsewhere.extend(diagnostics.extract_if(.., |found| found.file() != Some(file)));
+        blocked.retain(|found| found.file() == Some(file));
+    }
+    fail_if_blocked(blocked, diagnostics);
+    CheckedProject { site, counts, elsewhere, config: (&analysis.project.config_source, config) }
+}
+
+/// A figure that could not be checked, because its report is faulty, is never a pass. It gets an
+/// error of its own unless the command fails already, as it does where that fault is reported.
+pub fn fail_if_blocked(blocked: Vec<Diagnostic>, diagnostics: &mut Vec<Diagnostic>) {
+    if !any_error(diagnostics) {
+        diagnostics.extend(blocked);
+    }
+}

@@ -1,0 +1,199 @@
+//! The facts of one receipt: its scores, its lift and what it says of its run.
+
+use std::sync::Arc;
+
+use super::case::{self, Pair};
+use super::sink::{Sink, models};
+use super::{costs, draws, verdicts};
+use crate::fact::measure::Measure;
+use crate::fact::subject::Subject;
+use crate::fact::value::{Kind, Value};
+use crate::fact::working::{Evidence, Operation, Working};
+use crate::reading::{OwnVerdict, Rule, RuleKind, worth};
+use crate::receipt::{Band, Case, Mode, Receipt, Spread};
+use crate::text::{counted, segment};
+
+/// What a receipt simply states, with the way to read each.
+pub const STATED: [(Measure, fn(&Receipt) -> Option<Value>); 5] = [
+    (Measure::Model, |receipt| Some(Value::text(&receipt.model))),
+    (Measure::ModelReleased, |receipt| receipt.model_released.map(Value::Date)),
+    (Measure::Judge, |receipt| receipt.judge.model.as_deref().map(Value::text)),
+    (Measure::JudgeSamples, |receipt| receipt.judge.samples.map(Value::count)),
+    (Measure::Runner, |receipt| receipt.runner.as_deref().map(Value::text)),
+];
+
+/// Makes a subject that of one receipt's own figures.
+pub fn about(receipt: &Receipt, subject: &mut Subject) {
+    subject.skill = Some(receipt.skill.as_str().into());
+    subject.models = models([receipt]);
+    subject.receipt = Some(receipt.hash.as_str().into());
+}
+
+/// Adds every fact of a receipt, under the digits of its hash that it was asked for by.
+pub fn receipt(digits: &str, receipt: &Arc<Receipt>, sink: &mut Sink) {
+    let stated = || Working::stated("as the receipt records it").read_from([Evidence::of(receipt)]);
+    sink.scope(
+        &format!("r/{digits}"),
+        |subject| about(receipt, subject),
+        |sink| {
+            own_verdict(receipt, sink);
+            sink.put(Measure::Skill, Value::text(&receipt.skill), stated);
+            for (measure, read) in STATED {
+                sink.put(measure, read(receipt), stated);
+            }
+            sink.put(Measure::Date, receipt.date.map(Value::Date), stated);
+            sink.put(Measure::Cases, Value::count(receipt.cases.len()), || {
+                Working::listing(receipt.cases.iter().map(|case| &case.id))
+                    .read_from([Evidence::of(receipt)])
+            });
+            arm_score(receipt, Mode::Placebo, sink);
+            summary(receipt, sink);
+            if sink.wants_cases() {
+                for case in &receipt.cases {
+                    let narrow =
+                        |subject: &mut Subject| subject.case = Some(case.id.as_str().into());
+                    sink.scope(&format!("case/{}", segment(&case.id)), narrow, |sink| {
+                        own_case(receipt, case, sink)
+                    });
+                }
+            }
+        },
+    );
+}
+
+pub fn own_verdict(receipt: &Arc<Receipt>, sink: &mut Sink) {
+    sink.put(Measure::OwnVerdict, OwnVerdict::of(receipt).label, || verdicts::own(receipt));
+}
+
+fn own_case(receipt: &Receipt, case: &Case, sink: &mut Sink) {
+    let modes = [Mode::Baseline, Mode::WithSkill];
+    let arms = modes.map(|mode| case.arm(mode));
+    let pair = |rule: Rule| Pair {
+        arms,
+        names: modes.map(Mode::words),
+        rule,
+        result: rule.read(arms[0], arms[1]),
+    };
+    pair(Rule::OWN).emit(Measure::Lift, || vec![Evidence::of(receipt)], sink);
+    let by_bands = pair(Rule { kind: RuleKind::Bands, ..Rule::OWN });
+    sink.put(Measure::BandVerdict, by_bands.result.verdict, || {
+        by_bands.verdict().read_from([Evidence::of(receipt)])
+    });
+    for &mode in Mode::ALL {
+        if let Some(arm) = case.arm(mode) {
+            sink.scope(
+                mode.slug(),
+                |subject| subject.arm = Some(mode),
+                |sink| {
+                    case::arm(arm, || Evidence::of(receipt), sink);
+                },
+            );
+        }
+    }
+}
+
+/// How a band follows from some cases under one mode.
+fn over<'c>(cases: impl Iterator<Item = &'c Case>, mode: Mode) -> Working {
+    Working::of(Operation::Band("case"), cases.map(|case| case::score(&case.id, case.arm(mode))))
+}
+
+/// The cases that a receipt's score under one mode is over.
+fn scored_cases(receipt: &Receipt, mode: Mode) -> impl Iterator<Item = &Case> {
+    receipt.cases.iter().filter(move |case| case.band(mode).is_some())
+}
+
+/// How a receipt's score under one mode follows from its cases.
+pub fn score(receipt: &Receipt, mode: Mode) -> Working {
+    over(scored_cases(receipt, mode), mode)
+        .named(mode.words(), Value::band(receipt.aggregate(mode)))
+}
+
+/// How a receipt's lift follows from its scores.
+pub fn lift(receipt: &Receipt) -> Working {
+    let scores = [Mode::WithSkill, Mode::Baseline].map(|mode| score(receipt, mode));
+    Working::of(Operation::Lift, scores).named("lift", Value::lift(receipt.lift()))
+}
+
+pub fn skill_length(receipt: &Receipt) -> Working {
+    Working::given("the skill's length in tokens", receipt.skill_tokens.map(Value::count))
+}
+
+fn arm_score(receipt: &Receipt, mode: Mode, sink: &mut Sink) {
+    let Some(value) = Value::band(receipt.aggregate(mode)) else { return };
+    sink.scope(
+        "",
+        |subject| subject.arm = Some(mode),
+        |sink| {
+            sink.put(Measure::Score, value, || {
+                score(receipt, mode).read_from([Evidence::of(receipt)])
+            });
+        },
+    );
+}
+
+/// Adds what a report's row says of each of its receipts.
+pub fn summary(receipt: &Receipt, sink: &mut Sink) {
+    let here = |working: Working| working.read_from([Evidence::of(receipt)]);
+    arm_score(receipt, Mode::WithSkill, sink);
+    arm_score(receipt, Mode::Baseline, sink);
+    sink.put(Measure::Lift, Value::lift(receipt.lift()), || here(lift(receipt)));
+    if receipt.is_unpaired() {
+        paired(receipt, sink);
+    }
+    sink.put(Measure::SkillTokens, receipt.skill_tokens.map(Value::count), || {
+        here(Working::stated("as the receipt records it"))
+    });
+    sink.number(Measure::LiftPer1kTokens, worth::lift_per_1k_tokens(receipt), || {
+        let thousands = receipt.skill_tokens.map(|tokens| tokens as f64 / 1000.0);
+        let length = Working::given(
+            "the skill's length in thousands of tokens",
+            Value::number(Kind::Number, thousands),
+        );
+        here(Working::of(Operation::Ratio, [lift(receipt), length]))
+    });
+    let (passed, checks) = receipt.checks;
+    if checks > 0 {
+        sink.put(Measure::Checks, Value::share(passed, checks), || {
+            here(Working::stated("as the receipt's with-skill rows record them"))
+        });
+    }
+    costs::added(receipt, sink);
+    draws::totals(&[receipt], sink);
+    costs::spent(&[receipt], sink);
+}
+
+/// Adds the facts of a receipt whose arms cover different cases.
+fn paired(receipt: &Receipt, sink: &mut Sink) {
+    let modes = [Mode::WithSkill, Mode::Baseline];
+    let shared =
+        || receipt.cases.iter().filter(|case| modes.iter().all(|&mode| case.band(mode).is_some()));
+    let here = |working: Working| working.read_from([Evidence::of(receipt)]);
+    sink.put(Measure::PairedLift, Value::lift(receipt.paired_lift()), || {
+        let scores = modes.map(|mode| {
+            let means: Vec<f64> = shared().filter_map(|case| Some(case.band(mode)?.mean)).collect();
+            let name = format!(
+                "{}, over the {} that both arms have",
+                mode.words(),
+                counted(means.len(), "case")
+            );
+            over(shared(), mode).named(name, Value::band(Band::over(&means, Spread::Cases)))
+        });
+        here(Working::of(Operation::Lift, scores))
+    });
+    sink.put(Measure::PairedCases, Value::count(receipt.paired_means().count()), || {
+        here(Working::listing(shared().map(|case| &case.id)))
+    });
+    for mode in modes {
+        sink.scope(
+            "",
+            |subject| subject.arm = Some(mode),
+            |sink| {
+                sink.put(
+                    Measure::ArmCases,
+                    receipt.aggregate(mode).map(|band| Value::count(band.n)),
+                    || here(Working::listing(scored_cases(receipt, mode).map(|case| &case.id))),
+                );
+            },
+        );
+    }
+}

@@ -1,0 +1,143 @@
+//! Collects facts, and keeps track of the key and the subject that they are made under.
+
+use std::sync::Arc;
+
+use crate::fact::entry::Fact;
+use crate::fact::measure::{List, Measure};
+use crate::fact::subject::{Name, Subject};
+use crate::fact::value::Value;
+use crate::fact::working::{Operation, Working};
+use crate::reading::Label;
+use crate::receipt::Receipt;
+use crate::report::{Comparison, Report, Tally};
+use crate::text::distinct;
+
+/// What is wanted of the facts that are put into a sink.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Wanted<'k> {
+    All,
+    /// All but the facts of single cases, which are most of them.
+    Summaries,
+    /// Only the working of the fact with this key.
+    Working(&'k str),
+}
+
+pub struct Sink<'k> {
+    wanted: Wanted<'k>,
+    key: String,
+    subject: Arc<Subject>,
+    pub facts: Vec<Fact>,
+    pub working: Option<Working>,
+}
+
+/// The distinct models of some receipts.
+pub fn models<'r>(receipts: impl IntoIterator<Item = &'r Receipt>) -> Arc<[Name]> {
+    let names = distinct(receipts.into_iter().map(|receipt| receipt.model.as_str()));
+    names.into_iter().map(Name::from).collect()
+}
+
+fn push_segments(key: &mut String, segments: &str) {
+    if !segments.is_empty() && !key.is_empty() {
+        key.push('/');
+    }
+    key.push_str(segments);
+}
+
+impl<'k> Sink<'k> {
+    pub fn new(wanted: Wanted<'k>) -> Self {
+        Self {
+            wanted,
+            key: String::new(),
+            subject: Arc::default(),
+            facts: Vec::new(),
+            working: None,
+        }
+    }
+
+    pub fn wants_cases(&self) -> bool {
+        self.wanted != Wanted::Summaries
+    }
+
+    /// Runs `emit` with `segments` added to the key, and the subject as `narrow` leaves it.
+    pub fn scope(
+        &mut self,
+        segments: &str,
+        narrow: impl FnOnce(&mut Subject),
+        emit: impl FnOnce(&mut Self),
+    ) {
+        let mut subject = Subject::clone(&self.subject);
+        narrow(&mut subject);
+        let outer = std::mem::replace(&mut self.subject, Arc::new(subject));
+        let length = self.key.len();
+        push_segments(&mut self.key, segments);
+        emit(self);
+        self.key.truncate(length);
+        self.subject = outer;
+    }
+
+    /// The scope of one of a report's comparisons.
+    pub fn in_comparison(
+        &mut self,
+        report: &Report,
+        comparison: &Comparison,
+        emit: impl FnOnce(&mut Self),
+    ) {
+        let narrow = |subject: &mut Subject| {
+            subject.report = Some(report.id.as_str().into());
+            if !comparison.is_headline {
+                subject.comparison = Some(comparison.plan.name.as_str().into());
+            }
+        };
+        self.scope(&comparison.key, narrow, emit);
+    }
+
+    /// Adds a fact, if it has a value. `working` is called only when it is wanted.
+    pub fn put(
+        &mut self,
+        measure: Measure,
+        value: impl Into<Option<Value>>,
+        working: impl FnOnce() -> Working,
+    ) {
+        let Some(value) = value.into() else { return };
+        let last = measure.key(&self.subject);
+        let mut key = String::with_capacity(self.key.len() + 1 + last.len());
+        key.push_str(&self.key);
+        push_segments(&mut key, &last);
+        match self.wanted {
+            Wanted::Working(wanted) if wanted == key => {
+                self.working = Some(working().named(measure.heading(self.subject.arm), value));
+            }
+            Wanted::Working(_) => {}
+            Wanted::All | Wanted::Summaries => {
+                self.facts.push(Fact::new(key, value, Arc::clone(&self.subject), measure));
+            }
+        }
+    }
+
+    /// Adds a fact that is a number, in the measure's own unit.
+    pub fn number(
+        &mut self,
+        measure: Measure,
+        x: impl Into<Option<f64>>,
+        working: impl FnOnce() -> Working,
+    ) {
+        self.put(measure, measure.value(x), working);
+    }
+
+    /// Adds the number of some things, each of which has a name.
+    pub fn total(&mut self, measure: Measure, n: usize, names: impl FnOnce() -> Vec<String>) {
+        self.put(measure, Value::count(n), || Working::listing(names()));
+    }
+
+    /// Adds a count for each label of a tally. `members` gives the things that it is over, with
+    /// those marked that a label includes.
+    pub fn tally(&mut self, list: List, tally: &Tally, members: impl Fn(Label) -> Vec<Working>) {
+        for label in tally.labels() {
+            self.put(
+                Measure::Verdicts { list, unit: tally.unit, label },
+                Value::share(tally.count(label), tally.total),
+                || Working::of(Operation::Count, members(label)),
+            );
+        }
+    }
+}

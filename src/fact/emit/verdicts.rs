@@ -1,0 +1,146 @@
+//! The workings of verdicts that rest on several cases, and the lists that counts of them are over.
+
+use std::sync::Arc;
+
+use super::case::{Pair, receipts_of};
+use super::costs;
+use crate::fact::value::Value;
+use crate::fact::working::{Evidence, Operation, RollUp, Working};
+use crate::reading::{CaseResult, Contrast, Control, Label, OwnVerdict, Rule};
+use crate::receipt::Receipt;
+use crate::report::{Comparison, Rollup, Row};
+use crate::text::listed;
+
+/// Each case of a contrast with its working, marked if `pick` picks it.
+pub fn cases(contrast: &Contrast, pick: impl Fn(&CaseResult) -> bool) -> Vec<Working> {
+    let each = contrast.cases.iter().map(|case| {
+        Pair::of(contrast, case)
+            .verdict()
+            .named(contrast.id(case), case.result.verdict)
+            .marked(pick(&case.result))
+    });
+    each.collect()
+}
+
+/// The cases of a contrast, with those marked that decide a verdict over them all.
+fn deciding_cases(contrast: &Contrast) -> Vec<Working> {
+    if contrast.drivers().next().is_some() {
+        return cases(contrast, CaseResult::is_driver);
+    }
+    let is_only = contrast.cases.len() == 1;
+    cases(contrast, |case| {
+        is_only || matches!(case.verdict, Label::NotEnoughDraws | Label::Inconclusive)
+    })
+}
+
+/// Every case of some rows. Those that `pick` picks are marked, and have their working.
+pub fn cases_of_rows(rows: &[Row], pick: impl Fn(&CaseResult) -> bool) -> Vec<Working> {
+    let mut found = Vec::new();
+    for row in rows {
+        for contrast in &row.contrasts {
+            let side = if row.contrasts.len() > 1 {
+                format!(" on {}", contrast.to.receipt.model)
+            } else {
+                String::new()
+            };
+            for case in &contrast.cases {
+                let name = format!("{}{side}, case {}", row.id, contrast.id(case));
+                found.push(if pick(&case.result) {
+                    let working =
+                        Pair::of(contrast, case).verdict().named(name, case.result.verdict);
+                    working.marked(true).read_from(receipts_of(contrast))
+                } else {
+                    Working::given(name, case.result.verdict)
+                });
+            }
+        }
+    }
+    found
+}
+
+/// Some rows. Those that `pick` picks are marked, and have their working.
+pub fn rows(comparison: &Comparison, rows: &[Row], pick: impl Fn(&Row) -> bool) -> Vec<Working> {
+    let each = rows.iter().map(|each| {
+        let name = each.id.to_string();
+        if pick(each) {
+            row(comparison, each).named(name, each.verdict).marked(true)
+        } else {
+            Working::given(name, each.verdict)
+        }
+    });
+    each.collect()
+}
+
+fn lift(receipt: &Receipt) -> Working {
+    Working::given("lift", Value::lift(receipt.lift())).marked(true)
+}
+
+pub fn row(comparison: &Comparison, row: &Row) -> Working {
+    let (contrast, receipt, floor) =
+        (&row.contrasts[0], &row.entries[0].receipt, comparison.plan.rule.floor);
+    let roll_up = |rule, more: Vec<Working>| {
+        Working::of(Operation::RollUp(rule), deciding_cases(contrast).into_iter().chain(more))
+    };
+    let working = match (&row.withheld, &row.control, comparison.plan.rollup) {
+        (Some(reason), Some(refusing), _) if !refusing.passed() => {
+            Working { operation: Operation::Overruled, ..control(refusing).keeping_marked() }
+                .note(reason)
+        }
+        (Some(reason), ..) => Working::of(Operation::Overruled, []).note(reason),
+        (None, _, Rollup::Durability(dependent)) => {
+            let sides = row.contrasts.iter().map(|side| {
+                direction(side)
+                    .named(format!("on {}", side.to.receipt.model), side.direction())
+                    .marked(true)
+            });
+            Working::of(Operation::RollUp(RollUp::Durability(dependent)), sides)
+        }
+        (None, _, Rollup::Value) => roll_up(
+            RollUp::Value(floor),
+            vec![lift(receipt), costs::cost_per_1k(receipt).marked(true)],
+        ),
+        (None, _, Rollup::Own) => by_own_rule(contrast, Label::Improved, row.verdict),
+        (None, ..) => roll_up(RollUp::Release, Vec::new()),
+    };
+    working.read_from(row.entries.iter().map(|entry| Evidence::of(&entry.receipt)))
+}
+
+/// Whether the skill helps or hurts inside one receipt.
+pub fn direction(contrast: &Contrast) -> Working {
+    let shortcomings = contrast.to.receipt.shortcomings();
+    if shortcomings.is_empty() {
+        Working::of(Operation::RollUp(RollUp::Direction), deciding_cases(contrast))
+    } else {
+        Working::of(Operation::Overruled, []).note(listed(&shortcomings))
+    }
+}
+
+pub fn control(control: &Control) -> Working {
+    Working::of(Operation::RollUp(RollUp::Control), cases(&control.baselines, Control::refuses))
+}
+
+/// The rule of a receipt's own verdict. `rise` is its word for a skill that helps.
+fn by_own_rule(contrast: &Contrast, rise: Label, verdict: Label) -> Working {
+    let inputs = deciding_cases(contrast).into_iter().chain([lift(&contrast.to.receipt)]);
+    let working = Working::of(Operation::RollUp(RollUp::Own(contrast.rule.floor, rise)), inputs);
+    let any = |label| contrast.verdicts().any(|case| case == label);
+    match verdict {
+        Label::Inconclusive if any(Label::Improved) => working.note("a lost draw could hide a case that fell"),
+        Label::NotEnoughDraws if !any(Label::NotEnoughDraws) => {
+            working.note("the lift's band reaches the floor, so the cases spread too widely to show a move of that size")
+        }
+        _ => working,
+    }
+}
+
+/// A receipt's own verdict.
+pub fn own(receipt: &Arc<Receipt>) -> Working {
+    let contrast = Contrast::lift(receipt, Rule::OWN);
+    let own = OwnVerdict::from_lift(&contrast);
+    let working = if own.reasons.is_empty() {
+        by_own_rule(&contrast, Label::Passed, own.label)
+    } else {
+        Working::of(Operation::Overruled, []).note(listed(&own.reasons))
+    };
+    working.read_from([Evidence::of(receipt)])
+}

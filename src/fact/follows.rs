@@ -1,0 +1,299 @@
+//! Tests that every fact's value follows from its own working.
+//!
+//! The arithmetic and the rules are written out again here, from the manual, and share no code with
+//! what they check. Each step is redone from the values of its inputs, as a reader would redo it.
+
+use super::value::{Part, Value};
+use super::working::{Operation, RollUp, Working};
+use crate::analysis::Analysis;
+use crate::reading::Label::{self, *};
+use crate::reading::{Rule, RuleKind};
+use crate::version::Cited;
+
+fn values(working: &Working) -> Vec<f64> {
+    working
+        .inputs
+        .iter()
+        .filter_map(Working::number)
+        .chain(working.numbers.iter().copied())
+        .collect()
+}
+
+fn mean(xs: &[f64]) -> f64 {
+    xs.iter().sum::<f64>() / xs.len() as f64
+}
+
+fn sd(xs: &[f64]) -> f64 {
+    let squares: f64 = xs.iter().map(|x| (x - mean(xs)).powi(2)).sum();
+    if xs.len() < 2 { 0.0 } else { (squares / (xs.len() - 1) as f64).sqrt() }
+}
+
+fn spread(working: &Working) -> f64 {
+    if let Some(Value::Band(_, _, sd)) = working.value { sd } else { 0.0 }
+}
+
+fn label(working: &Working) -> Option<Label> {
+    if let Some(Value::Label(label)) = working.value { Some(label) } else { None }
+}
+
+/// Whether a stated number is a computed one, rounded to two, four or six places.
+fn is_near(stated: f64, computed: f64) -> bool {
+    let rounded = |scale: f64| {
+        (stated * scale - (stated * scale).round()).abs() < 1e-6
+            && (stated - computed).abs() <= 0.5001 / scale
+    };
+    (stated - computed).abs() <= 1e-6 * computed.abs().max(1.0)
+        || rounded(1e2) && computed.abs() > 10.0
+        || rounded(1e4)
+}
+
+fn resolution(a: &Working, b: &Working) -> f64 {
+    let share = |arm: &Working| spread(arm).powi(2) / arm.answers() as f64;
+    spread(a) + spread(b) + 2.0 * (share(a) + share(b)).sqrt()
+}
+
+/// The first and second numbers that an operation gives.
+fn redo(working: &Working) -> (f64, Option<f64>) {
+    let (xs, inputs) = (values(working), &working.inputs);
+    let marked = inputs.iter().filter(|input| input.marked).count() as f64;
+    let total =
+        |input: &Working| if let Some(Value::Count { of, .. }) = input.value { of } else { None };
+    let mut sorted = xs.clone();
+    sorted.sort_by(f64::total_cmp);
+    match working.operation {
+        Operation::Band(_) => (mean(&xs), Some(sd(&xs))),
+        Operation::Mean(_) => (mean(&xs), None),
+        Operation::Median(_) => ((sorted[(xs.len() - 1) / 2] + sorted[xs.len() / 2]) / 2.0, None),
+        Operation::Sd(_) => (sd(&xs), None),
+        Operation::Sum(_) => {
+            (xs.iter().sum(), inputs.iter().map(total).sum::<Option<usize>>().map(|of| of as f64))
+        }
+        Operation::Min => (sorted[0], None),
+        Operation::Max => (sorted[xs.len() - 1], None),
+        Operation::Difference => (xs[0] - xs[1], None),
+        Operation::Lift => (xs[0] - xs[1], Some(spread(&inputs[0]).hypot(spread(&inputs[1])))),
+        Operation::Ratio => (xs[0] / xs[1], None),
+        Operation::Product => (xs[0] * xs[1], None),
+        Operation::Size => (xs[0].abs(), None),
+        Operation::Range => (sorted[0], Some(sorted[1])),
+        Operation::Count => (marked, Some(inputs.len() as f64)),
+        Operation::Rate => (marked / inputs.len() as f64, None),
+        Operation::Correlation => {
+            let [xs, ys] = [0, 1]
+                .map(|axis| inputs.iter().map(|point| values(point)[axis]).collect::<Vec<_>>());
+            let products: f64 =
+                xs.iter().zip(&ys).map(|(x, y)| (x - mean(&xs)) * (y - mean(&ys))).sum();
+            (products / (xs.len() - 1) as f64 / sd(&xs) / sd(&ys), None)
+        }
+        Operation::Resolution => (resolution(&inputs[0], &inputs[1]), None),
+        Operation::DrawsNeeded(floor) => {
+            let (a, b) = (spread(&inputs[0]), spread(&inputs[1]));
+            let enough =
+                (2..).find(|&n| a + b + 2.0 * ((a * a + b * b) / f64::from(n)).sqrt() < floor);
+            (enough.unwrap().into(), None)
+        }
+        Operation::Part(part) => match (part, inputs[0].value.clone().unwrap()) {
+            (Part::Of, Value::Count { of, .. }) => (of.unwrap() as f64, None),
+            (Part::Mean, Value::Band(_, x, _)) | (Part::Sd, Value::Band(_, _, x)) => (x, None),
+            (Part::Min, Value::Range(_, x, _)) | (Part::Max, Value::Range(_, _, x)) => (x, None),
+            (Part::Low | Part::Span, Value::Band(_, mean, sd)) => (mean - sd, Some(mean + sd)),
+            (Part::High, Value::Band(_, mean, sd)) => (mean + sd, None),
+            other => panic!("no such part: {other:?}"),
+        },
+        ref other => panic!("{other:?} gives no number"),
+    }
+}
+
+/// The verdicts that a case may have. `has_draws` says that its arms list their draws.
+fn case_verdicts(rule: Rule, arms: &[Working], has_draws: bool) -> Vec<Label> {
+    let (Some(from), Some(to)) = (arms[0].number(), arms[1].number()) else {
+        return vec![NotMeasured];
+    };
+    let (a, b) = (&arms[0], &arms[1]);
+    let apart = to - spread(b) > from + spread(a) || to + spread(b) < from - spread(a);
+    let reaches = |size: f64| size.abs() > rule.floor - 5e-7;
+    let is_power = rule.kind == RuleKind::Power;
+    // A lost draw can only take a verdict away.
+    let may_be_lost = is_power
+        && (!has_draws || arms.iter().flat_map(|arm| &arm.inputs).any(|draw| draw.value.is_none()));
+    let (verdict, weaker) = if apart && reaches(to - from) {
+        (if to > from { Improved } else { Regressed }, Inconclusive)
+    } else if is_power
+        && has_draws
+        && (a.answers() < 2 || b.answers() < 2 || reaches(resolution(a, b)))
+    {
+        (NotEnoughDraws, NotEnoughDraws)
+    } else {
+        (NoSeparation, NotEnoughDraws)
+    };
+    if may_be_lost { vec![verdict, weaker] } else { vec![verdict] }
+}
+
+fn rolled_up(rule: RollUp, working: &Working) -> Vec<Label> {
+    let labels: Vec<Label> = working.inputs.iter().filter_map(label).collect();
+    let (xs, any) = (values(working), |wanted| labels.contains(&wanted));
+    let all = |wanted| labels.iter().all(|label| *label == wanted);
+    let first = |rules: &[(bool, Label)], otherwise| {
+        vec![rules.iter().find(|rule| rule.0).map_or(otherwise, |rule| rule.1)]
+    };
+    let (up, down) = (any(Improved), any(Regressed));
+    match rule {
+        RollUp::Release => first(
+            &[
+                (up && down, Mixed),
+                (up, Improved),
+                (down, Regressed),
+                (any(Inconclusive), Inconclusive),
+                (any(NotEnoughDraws), NotEnoughDraws),
+                (any(NoSeparation), NoSeparation),
+            ],
+            NotMeasured,
+        ),
+        RollUp::Direction => first(
+            &[(up && down, Mixed), (up, Helps), (down, Hurts), (all(NotMeasured), NotMeasured)],
+            Flat,
+        ),
+        RollUp::Durability(dependent) => first(
+            &[
+                (any(NotMeasured), NotMeasured),
+                (any(Hurts), Regressed),
+                (all(Helps), Durable),
+                (all(Flat), NoEffect),
+            ],
+            dependent,
+        ),
+        RollUp::Value(floor) => first(
+            &[
+                (!up && !down, NoSeparation),
+                (xs[0].abs() < floor, DriverOnly),
+                (xs[0] < 0.0, Regressed),
+                (xs[1] < 0.0, Saving),
+            ],
+            Priced,
+        ),
+        // A rise stands unless a lost draw could hide a fall, which a note then says.
+        RollUp::Own(..) if up && !down && !working.notes.is_empty() => vec![Inconclusive],
+        RollUp::Own(floor, rise) => {
+            let wide = working.inputs.last().is_some_and(|lift| spread(lift) >= floor);
+            first(
+                &[
+                    (down, Regressed),
+                    (up, rise),
+                    (any(Inconclusive), Inconclusive),
+                    (any(NotEnoughDraws) || wide, NotEnoughDraws),
+                ],
+                NoSeparation,
+            )
+        }
+        RollUp::Control => first(&[(!labels.is_empty() && all(NoSeparation), Passed)], Refused),
+        RollUp::CrossCheck => match xs[..] {
+            [a, b] if a.partial_cmp(&0.0) != b.partial_cmp(&0.0) => vec![MismatchedScenario],
+            [a, _] => first(&[(a > 0.0, ResistsDrift), (a < 0.0, WorseWithSkill)], Converges),
+            [a] => first(&[(a > 0.0, Suggestive)], Inconclusive),
+            _ => vec![NotMeasured],
+        },
+    }
+}
+
+/// Whether one step's value follows from its inputs.
+fn follows(working: &Working) -> bool {
+    let Some(value) = &working.value else { return true };
+    let stated = match *value {
+        Value::Count { n, of } => (n as f64, of.map(|of| of as f64)),
+        Value::Number(_, x) => (x, None),
+        Value::Band(_, a, b) | Value::Range(_, a, b) => (a, Some(b)),
+        _ => (f64::NAN, None),
+    };
+    match working.operation {
+        Operation::Given => true,
+        Operation::Same => working
+            .inputs
+            .iter()
+            .all(|input| input.value == working.value || input.number() == Some(stated.0)),
+        Operation::Overruled => !working.notes.is_empty(),
+        Operation::CaseRule(rule) => {
+            let has_draws = working.inputs.iter().all(|arm| arm.operation != Operation::Given);
+            case_verdicts(rule, &working.inputs, has_draws).contains(&label(working).unwrap())
+        }
+        Operation::RollUp(rule) => rolled_up(rule, working).contains(&label(working).unwrap()),
+        _ => {
+            let (first, second) = redo(working);
+            is_near(stated.0, first)
+                && stated
+                    .1
+                    .is_none_or(|stated| second.is_some_and(|second| is_near(stated, second)))
+        }
+    }
+}
+
+fn assert_follows(key: &str, working: &Working) {
+    assert!(follows(working), "{key}: `{}` does not follow from {working:#?}", working.line());
+    for input in &working.inputs {
+        assert_follows(key, input);
+    }
+}
+
+/// Checks today's facts, the receipts' own and the published ones, with their parts. Gives their number.
+fn assert_all_follow(analysis: &Analysis) -> usize {
+    let ledger = &analysis.ledger;
+    let records = ledger.histories.values().flat_map(|history| &history.records);
+    let published = records.flat_map(|record| ledger.published(record).to_vec());
+    let facts: Vec<_> =
+        ledger.under("").into_iter().chain(ledger.under("r")).chain(published).collect();
+    for fact in &facts {
+        let cited: Cited = ledger.get(&fact.key).unwrap();
+        assert_eq!(
+            (&cited.fact.value, &cited.fact.subject),
+            (&fact.value, &fact.subject),
+            "two facts are {}",
+            fact.key
+        );
+        let working = ledger.working(&cited);
+        assert_eq!(working.value.as_ref(), Some(&fact.value), "{}", fact.key);
+        assert_follows(&fact.key, &working);
+        let is_bare = working.operation == Operation::Given && working.notes.is_empty();
+        assert!(!is_bare, "{} does not say where it comes from", fact.key);
+        if let (Some(label), Operation::Count) = (fact.counted_label(), &working.operation) {
+            let is_counted =
+                |input: &Working| self::label(input).is_some_and(|verdict| label.includes(verdict));
+            assert!(
+                working.inputs.iter().all(|input| input.marked == is_counted(input)),
+                "{}",
+                fact.key
+            );
+        }
+        if cited.record.is_none() && fact.subject.case.is_none() {
+            for part in Part::ALL.iter().filter_map(|&part| fact.part(part)) {
+                assert!(follows(&ledger.facts.working(&part)), "{}", part.key);
+            }
+        }
+    }
+    facts.len()
+}
+
+#[test]
+fn every_simulated_fact_follows_from_its_working() {
+    assert!(assert_all_follow(&Analysis::simulated()) > 1000);
+}
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn every_real_fact_follows_from_its_working() {
+    assert!(assert_all_follow(&Analysis::real()) > 9443);
+}
+
+#[test]
+fn a_wrong_step_does_not_follow() {
+    let analysis = Analysis::simulated();
+    let facts = analysis.ledger.under("");
+    let workings = facts.iter().map(|fact| analysis.ledger.facts.working(fact));
+    for mut working in workings.filter(|working| working.operation != Operation::Given) {
+        working.value = match working.value {
+            Some(Value::Count { n, of }) => Some(Value::Count { n: n + 1, of }),
+            Some(Value::Number(kind, x)) => Some(Value::Number(kind, x * 1.01 + 0.01)),
+            Some(Value::Band(kind, x, sd)) => Some(Value::Band(kind, x, sd + 0.001)),
+            _ => continue,
+        };
+        assert!(!follows(&working), "{}", working.line());
+    }
+}

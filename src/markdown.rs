@@ -1,0 +1,27 @@
+//! The one dialect of Markdown that is both checked and rendered.
+
+use pulldown_cmark::{Event, Options, Parser, TagEnd};
+
+pub fn options() -> Options {
+    Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_HEADING_ATTRIBUTES
+}
+
+/// A setting that is prose, on one line and without its markup.
+pub fn plain(setting: &toml::Spanned<String>) -> String {
+    let events: Vec<_> = Parser::new_ext(setting.get_ref(), options()).collect();
+    crate::text::printable(text_of(events.iter()).trim()).into_owned()
+}
+
+/// The words that a reader sees in some events.
+pub fn text_of<'e>(events: impl Iterator<Item = &'e Event<'e>>) -> String {
+    let pieces = events.map(|event| match event {
+        Event::Text(text) | Event::Code(text) => text.as_ref(),
+        Event::SoftBreak | Event::HardBreak | Event::End(TagEnd::Paragraph) => " ",
+        _ => "",
+    });
+    pieces.collect()
+}

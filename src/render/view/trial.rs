@@ -1,0 +1,103 @@
+//! One scenario of trials, with every run shown and its counts from its facts.
+
+use serde::Serialize;
+
+use super::{Verdict, caveat_notes};
+use crate::fact::{Fact, Facts, Measure, Value};
+use crate::reading::{Harness, Label, Run, Scenario, Series};
+use crate::text::capitalized;
+use crate::version::Ledger;
+
+#[derive(Serialize)]
+pub struct Trial {
+    pub name: String,
+    pub verdict: Option<Verdict>,
+    pub series: Vec<TrialSeries>,
+    /// "role-play Δ +67%".
+    pub deltas: Vec<String>,
+    pub caveats: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct TrialSeries {
+    pub title: String,
+    /// "2 of 3 (67%)".
+    pub count: String,
+    pub runs: Vec<TrialRun>,
+}
+
+#[derive(Serialize)]
+pub struct TrialRun {
+    pub verdict: Verdict,
+    pub alt: String,
+}
+
+impl Trial {
+    /// `owner` is the start of the scenario's keys.
+    pub fn of(owner: &str, scenario: &Scenario, ledger: &Ledger) -> Self {
+        let facts = Facts::of_scenario(scenario);
+        let verdict = facts.iter().find_map(|fact| match fact.value {
+            Value::Label(label) if fact.measure == Measure::Verdict => Some(label.into()),
+            _ => None,
+        });
+        let deltas = facts.iter().filter(|fact| fact.measure == Measure::RateDelta).map(|fact| {
+            let rises = fact.value.scalar().is_some_and(|(_, delta)| delta > 0.0);
+            let harness = fact.subject.harness.map_or("", Harness::name);
+            format!("{harness} Δ {}{}", if rises { "+" } else { "" }, fact.value.rounded())
+                .trim()
+                .to_owned()
+        });
+        Self {
+            name: scenario.name.clone(),
+            verdict,
+            series: scenario.series.iter().map(|series| TrialSeries::of(series, &facts)).collect(),
+            deltas: deltas.collect(),
+            caveats: caveat_notes(ledger.caveats_under(&format!("{owner}/{}", scenario.key))),
+        }
+    }
+}
+
+impl TrialSeries {
+    fn of(series: &Series, facts: &[Fact]) -> Self {
+        let own = facts.iter().filter(|Fact { subject, .. }| {
+            (subject.harness, subject.arm) == (series.harness, series.arm)
+                && subject.check.is_none()
+        });
+        let (mut passed, mut rate, mut unjudged) = (String::new(), String::new(), String::new());
+        for fact in own {
+            match (fact.counted_label(), &fact.value) {
+                (Some(Label::Passed), value) => {
+                    passed = format!(
+                        "{value} {}",
+                        if series.harness.is_some() { "held" } else { "passed" }
+                    );
+                }
+                (Some(label @ Label::NotMeasured), &Value::Count { n: n @ 1.., .. }) => {
+                    unjudged = format!(", {}", label.after(n));
+                }
+                (_, value) if fact.measure == Measure::Rate && series.arm.is_some() => {
+                    rate = format!(" ({})", value.rounded());
+                }
+                _ => {}
+            }
+        }
+        Self {
+            title: capitalized(&series.title()),
+            count: passed + &rate + &unjudged,
+            runs: series.runs.iter().map(TrialRun::of).collect(),
+        }
+    }
+}
+
+impl TrialRun {
+    fn of(run: &Run) -> Self {
+        let failed = run.checks.iter().filter(|(_, held)| !held);
+        let failed: String =
+            failed.map(|(check, _)| format!("; {} failed", check.replace('/', " "))).collect();
+        let name = run.name.trim_start_matches("run-");
+        Self {
+            verdict: run.verdict().into(),
+            alt: format!("Run {name}: {}{failed}", run.verdict().words()),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The facts of a published record, and how they follow from one another.
+//!
+//! A record holds no samples, so a working goes down only as far as the means that it published.
+
+use std::sync::Arc;
+
+use super::keys::{KeyReader, in_words};
+use super::record::Record;
+use crate::fact::{
+    Evidence, Fact, FactSet, Key, List, Measure, Operation, Subject, Value, Working,
+};
+use crate::reading::{Label, Rule, RuleKind};
+use crate::receipt::Mode;
+use crate::report::Unit;
+
+/// Every fact of a record, each with its version in its key.
+pub fn facts(record: &Record) -> FactSet {
+    let (reader, version) = (KeyReader::new(&record.snapshot), record.version.to_string());
+    let facts = record.snapshot.facts.iter().map(|(key, value)| {
+        let (subject, measure) = reader.read(key);
+        let subject = Subject { version: Some(version.as_str().into()), ..subject };
+        Fact::new(Key::parse(key).in_version(&version), value.clone(), Arc::new(subject), measure)
+    });
+    FactSet::new(facts.collect())
+}
+
+/// The verdicts of a comparison's rows, or of its cases.
+pub fn verdicts<'f>(
+    facts: &'f [Fact],
+    of: &'f Subject,
+    by_case: bool,
+) -> impl Iterator<Item = (&'f Fact, Label)> {
+    facts.iter().filter_map(move |fact| {
+        let (Measure::Verdict, Value::Label(label), subject) =
+            (fact.measure, &fact.value, &fact.subject)
+        else {
+            return None;
+        };
+        let is_inside = subject.comparison == of.comparison
+            && subject.control == of.control
+            && subject.case.is_some() == by_case
+            && (of.skill.is_none() || subject.skill == of.skill)
+            && (of.run.is_none() || subject.run == of.run)
+            && (of.column.is_none() || subject.column == of.column)
+            && (of.skill.is_none() || subject.models.iter().all(|model| of.models.contains(model)));
+        is_inside.then_some((fact, *label))
+    })
+}
+
+pub struct Published<'a> {
+    pub record: &'a Record,
+    pub facts: &'a FactSet,
+}
+
+impl Published<'_> {
+    pub fn working(&self, fact: &Fact) -> Working {
+        let whole = self.facts.exactly(fact.whole_key()).unwrap_or(fact);
+        let mut working = self.steps(whole).renamed(whole.measure.heading(whole.subject.arm));
+        if !working.inputs.iter().any(|input| !input.evidence.is_empty()) {
+            working = working.read_from(self.receipts(whole));
+        }
+        match fact.part {
+            Some(part) => Working::of(Operation::Part(part), [working])
+                .named(fact.measure.heading(fact.subject.arm), fact.value.clone()),
+            None => working,
+        }
+    }
+
+    fn receipts(&self, fact: &Fact) -> Vec<Evidence> {
+        let receipts = KeyReader::new(&self.record.snapshot).receipts(&fact.subject);
+        receipts.into_iter().map(|(hash, title)| Evidence::Receipt { hash, title }).collect()
+    }
+
+    /// The value under a key beside the fact's own, as an input.
+    fn beside(&self, fact: &Fact, rest: &str) -> Option<Working> {
+        let found = self.facts.exactly(&format!("{}/{rest}", Key::parent(&fact.key)))?;
+        Some(Working::given(
+            rest.replace('/', ", ").replace("with-skill", Mode::WithSkill.words()),
+            found.value.clone(),
+        ))
+    }
+
+    /// The two things that a fact sets against each other: from, then to.
+    fn sides(&self, fact: &Fact) -> Option<[Working; 2]> {
+        let method = self.record.snapshot.method_of(&Key::parse(&fact.key).current())?;
+        let (first, last) = (method.columns.first()?, method.columns.last()?);
+        let [from, to] = match (fact.measure, &fact.subject.case, fact.subject.arm) {
+            (Measure::LiftShift, ..) => [first, last].map(|column| format!("{column}/lift")),
+            (Measure::Move, None, Some(arm)) => {
+                [first, last].map(|column| format!("{column}/{}", arm.slug()))
+            }
+            (_, Some(_), Some(_)) => [first.clone(), last.clone()],
+            _ => [Mode::Baseline, Mode::WithSkill].map(|arm| arm.slug().to_owned()),
+        };
+        Some([self.beside(fact, &from)?, self.beside(fact, &to)?])
+    }
+
+    fn rule(&self, fact: &Fact) -> Option<Rule> {
+        let method = self.record.snapshot.method_of(&Key::parse(&fact.key).current())?;
+        Some(Rule { kind: RuleKind::from_name(&method.rule)?, floor: method.floor.parse().ok()? })
+    }
+
+    /// Verdicts inside a fact's subject. Those that `pick` picks are marked, and have their working.
+    fn members(&self, fact: &Fact, by_case: bool, pick: impl Fn(Label) -> bool) -> Vec<Working> {
+        let members = verdicts(self.facts.all(), &fact.subject, by_case).map(|(member, label)| {
+            let name = match (&member.subject.case, &fact.subject.skill) {
+                (Some(case), Some(_)) if member.subject.column.is_none() => case.to_string(),
+                _ => in_words(&member.key),
+            };
+            if !pick(label) {
+                return Working::given(name, label);
+            }
+            let working = self.steps(member).renamed(name).marked(true);
+            if fact.subject.skill.is_none() {
+                working.read_from(self.receipts(member))
+            } else {
+                working
+            }
+        });
+        members.collect()
+    }
+
+    fn steps(&self, fact: &Fact) -> Working {
+        let of_case = fact.subject.case.is_some();
+        let working = match fact.measure {
+            Measure::Verdicts { list, unit, label }
+                if list != List::Trials && (unit != Unit::Runs || list == List::Repeats) =>
+            {
+                Some(Working::of(
+                    Operation::Count,
+                    self.members(fact, unit == Unit::Cases, |verdict| label.includes(verdict)),
+                ))
+            }
+            Measure::Verdict if of_case => self
+                .sides(fact)
+                .zip(self.rule(fact))
+                .map(|(sides, rule)| Working::of(Operation::CaseRule(rule), sides)),
+            Measure::Verdict | Measure::Direction => {
+                let cases = self.members(fact, true, |verdict| Label::Separated.includes(verdict));
+                Some(Working::of(Operation::Given, cases).keeping_marked())
+            }
+            Measure::Lift if !of_case => {
+                self.sides(fact).map(|[from, to]| Working::of(Operation::Lift, [to, from]))
+            }
+            Measure::Lift | Measure::Move | Measure::LiftShift => {
+                self.sides(fact).map(|[from, to]| Working::of(Operation::Difference, [to, from]))
+            }
+            _ => None,
+        };
+        working.unwrap_or_else(|| Working::of(Operation::Given, [])).named("", fact.value.clone())
+    }
+}

@@ -1,0 +1,260 @@
+//! Facts know what they are about and how they were worked out, and pages print nothing else.
+
+use regex::Regex;
+use simulator::{Arm, Case, Run};
+
+use crate::support::{Project, column, report, run_of};
+
+/// What `explain` prints after the rules, with hashes cut short.
+fn working(project: &Project, key: &str) -> String {
+    let text = project.say(&format!("explain {key}")).exits(0).stdout;
+    let last = text.rsplit("\n\n").next().unwrap();
+    Regex::new("receipt [0-9a-f]{64}").unwrap().replace_all(last, "receipt …").into_owned()
+}
+
+#[test]
+fn a_count_marks_what_it_counted_and_a_zero_lists_what_it_did_not() {
+    let project = Project::small();
+    assert_eq!(
+        working(&project, "001/tally/mixed"),
+        "\
+Mixed: 1 of 7
+  counted: foxtrot: mixed
+    c1: 0.800 ± 0.010 → 0.900 ± 0.010 (+0.100), improved
+      old: 0.8 ± 0.01 from samples 0.79 0.8 0.81
+      new: 0.9 ± 0.01 from samples 0.89 0.9 0.91
+    c2: 0.800 ± 0.010 → 0.700 ± 0.010 (−0.100), regressed
+      old: 0.8 ± 0.01 from samples 0.79 0.8 0.81
+      new: 0.7 ± 0.01 from samples 0.69 0.7 0.71
+    receipt …: foxtrot on heron-2
+    receipt …: foxtrot on heron-3
+  not counted: 3 improved, 2 regressed, 1 with no separation detected
+"
+    );
+    let zero = working(&project, "001/tally/not-measured");
+    assert_eq!(zero.matches("not counted: ").count(), 7, "{zero}");
+}
+
+#[test]
+fn a_baseline_move_shows_the_baselines_and_nothing_else() {
+    let shown = working(&Project::small(), "001/skill/echo/baseline-delta");
+    assert!(shown.starts_with("Baseline move: +0 = 0.5 − 0.5\n"), "{shown}");
+    assert!(!shown.contains("with skill") && !shown.contains("0.8"), "{shown}");
+}
+
+#[test]
+fn too_few_draws_gives_the_draws_and_the_formula() {
+    let project = Project::new();
+    let noisy = Case::new("c1", Arm::draws(&[0.5, 0.6, 0.7]), Arm::draws(&[0.55, 0.65, 0.75]));
+    let hash = project.receipt("a.json", &Run::new("alpha", "heron-2", vec![noisy]));
+    // Both deviations are 0.1, so the resolution is 0.2 + 2√(0.02 ÷ 3).
+    let shown = working(&project, &format!("r/{hash}/case/c1/verdict"));
+    assert!(shown.contains("3 draws against 3"), "{shown}");
+    assert!(shown.contains("0.363299 = 0.1 + 0.1 + 2√(0.1² ÷ 3 + 0.1² ÷ 3)"), "{shown}");
+}
+
+#[test]
+fn a_superseded_fact_gives_its_means_though_its_receipts_are_gone() {
+    let project = Project::small();
+    project.run("publish 001 --date 2026-01-13").passes();
+    project.rerun("echo", 0.8, 0.8);
+    project.run("amend 001 --date 2026-01-14 --note 'Echo was run again.'").passes();
+    let moved = working(&project, "001@1.0/skill/echo/delta");
+    assert!(moved.starts_with("Move: −0.1 = 0.7 − 0.8\n"), "{moved}");
+    let count = working(&project, "001@1.0/tally/regressed");
+    assert!(count.contains("c2: 0.800 ± 0.010 → 0.600 ± 0.010 (−0.200), regressed"), "{count}");
+    project
+        .say("explain 001@1.0/skill/echo/new/lift")
+        .says("Of echo, on heron-3, in Report 001 v1.0.");
+}
+
+#[test]
+fn a_named_figure_shows_its_values_and_links_its_file() {
+    let project = Project::small();
+    project.write("receipts/notes/token use.csv", "task,tokens\na,10\nb,30\n");
+    let figure = "[[figure]]\nname = \"use\"\ndescription = \"Tokens for *each* task\"\n\
+                  files = \"notes/*.csv\"\npath = \"$[*].tokens\"\naggregate = \"mean\"\n";
+    let columns = column("old", "old/**") + &column("new", "new/**");
+    let text = report("release-drift", &(columns + figure)) + "It took [20](fig:001/figure/use).";
+    project.write("reports/001/index.md", text);
+    project.say("explain 001/figure/use").says("Tokens for each task.");
+    assert_eq!(
+        working(&project, "001/figure/use"),
+        "use: 20, the mean of 2 values\n  selected by $[*].tokens\n  line 2, column tokens: 10\n  \
+         line 3, column tokens: 30\n  in notes/token use.csv\n"
+    );
+    project.run("build").passes();
+    let link = Regex::new(r#"href="[./]*(data/evidence/notes/[^"]+\.csv)""#).unwrap();
+    for page in ["site/reports/001/index.html", "site/figures/reports/001/index.html"] {
+        let address = link.captures(&project.read(page)).unwrap()[1].to_owned();
+        assert_eq!(project.read(&format!("site/{address}")), "task,tokens\na,10\nb,30\n");
+    }
+}
+
+#[test]
+fn a_skill_may_be_named_like_a_part_of_a_key() {
+    let project = Project::small();
+    for name in ["figure", "tally", "column"] {
+        project.receipt(&format!("old/{name}.json"), &run_of(name, "heron-2", &[(0.5, 0.8); 2]));
+        project.rerun(name, 0.9, 0.9);
+    }
+    project.edit("reports/001/index.md", "rows = 7", "");
+    for name in ["figure", "tally", "column"] {
+        project.accepts(&[&format!("[2 improved](fig:001/skill/{name}/cases/improved)")]);
+        project.refuses(
+            "figure-mismatch",
+            &[&format!("[2 regressed](fig:001/skill/{name}/cases/improved)")],
+        );
+    }
+}
+
+#[test]
+fn a_citation_of_a_faulty_report_is_never_published() {
+    let project = Project::small();
+    project.append("reports/002/index.md", "There were [99](fig:001/tally/regressed).\n");
+    project.edit("reports/001/index.md", "rows = 7", "rowz = 7");
+    project
+        .run("publish 002")
+        .fails(&["unchecked-figure"])
+        .says("cannot be checked")
+        .at("reports/002/index.md");
+    assert!(!project.has("reports/002/published"));
+    // Where the fault itself is reported, that one error is enough.
+    project.run("build").fails(&["invalid-report"]);
+}
+
+/// Checks each tally that a built site prints, as prose about its report.
+pub fn assert_printed_tallies_pass(project: &Project) -> usize {
+    let (mut sentences, tags) = (Vec::new(), Regex::new("<[^>]*>").unwrap());
+    let card = Regex::new(
+        r#"(?s)href="[./]*reports/([^/"]+)/".*?<p class="note">Of \d+ \w+: ([^<]+)</p>"#,
+    )
+    .unwrap();
+    for found in card.captures_iter(&project.read("site/reports/index.html")) {
+        sentences.push(format!("Report {} reads {}", &found[1], &found[2]));
+        let page = project.read(&format!("site/reports/{}/index.html", &found[1]));
+        let headline =
+            page.split("<ul class=\"tally\"").nth(1).unwrap().split("</ul>").next().unwrap();
+        for part in
+            Regex::new(r#"<b>\d+</b> <span class="label">[^<]+"#).unwrap().find_iter(headline)
+        {
+            sentences.push(format!(
+                "Report {} reads {}.",
+                &found[1],
+                tags.replace_all(part.as_str(), "")
+            ));
+        }
+    }
+    project.write("printed.txt", sentences.join("\n\n"));
+    let [checked, _, unchecked] = project.run("check --strict printed.txt").passes().figures();
+    assert!(checked >= sentences.len() && unchecked == 0);
+    checked
+}
+
+/// Compares each cell of each headline's table with the fact that its heading and its row name.
+pub fn assert_cells_are_facts(project: &Project) -> usize {
+    let (facts, mut cells) = (project.facts(), 0);
+    let texts = |pattern: &str, html: &str| -> Vec<String> {
+        Regex::new(pattern).unwrap().captures_iter(html).map(|found| found[1].to_owned()).collect()
+    };
+    for page in project.site().values().filter_map(|bytes| str::from_utf8(bytes).ok()) {
+        for table in
+            texts(r#"(?s)aria-label="Results of ([^"]*"><table class="results">.*?)</table>"#, page)
+        {
+            let comparison = table.split('"').next().unwrap();
+            let headings = texts(r#"<th scope="col" class="n">([^<]*)"#, &table);
+            for row in texts(r"(?s)<tr[^>]*>(<th scope=.row.>.*?)</tr>", &table) {
+                let series = &texts(r##"#(?:[^"/]+/)?(skill/[^"]+)"##, &row)[0];
+                let run = texts(r"run (\d+)</a>", &row)
+                    .pop()
+                    .map(|run| format!("/run-{run}"))
+                    .unwrap_or_default();
+                for (heading, cell) in headings.iter().zip(texts(r#"<td class="n">([^<]*)"#, &row))
+                {
+                    let fact = key_endings(heading)
+                        .into_iter()
+                        .map(|end| facts.fact(&format!("{comparison}/{series}{run}/{end}")));
+                    let fact = fact.into_iter().find(|value| value != "-");
+                    assert!(
+                        shows(&cell, fact.as_deref()),
+                        "{comparison} {series} {heading}: {cell} is not {fact:?}"
+                    );
+                    cells += 1;
+                }
+            }
+        }
+    }
+    cells
+}
+
+/// How the key of the fact under a heading can end.
+fn key_endings(heading: &str) -> Vec<String> {
+    let known = [
+        ("Baselines moved", "control/moved"),
+        ("Move", "delta"),
+        ("Cases up", "cases/improved"),
+        ("Cases down", "cases/regressed"),
+        ("Top variance ratio", "variance-ratio/max"),
+        ("Added cost per 1,000 calls", "cost-per-1k"),
+        ("Price per 0.01 of lift", "price"),
+        ("Added input tokens", "input-delta"),
+        ("Added median latency", "latency-delta"),
+    ];
+    if let Some((_, end)) = known.iter().find(|(known, _)| *known == heading) {
+        return vec![(*end).to_owned()];
+    }
+    let dashed = heading.to_lowercase().replace(' ', "-");
+    let of_side =
+        heading.split_once(' ').map(|(side, rest)| format!("{side}/{}", rest.replace(' ', "-")));
+    [dashed, format!("{heading}/direction"), format!("{heading}/with-skill")]
+        .into_iter()
+        .chain(of_side)
+        .collect()
+}
+
+/// Whether each number in a cell is the fact's, rounded, or the cell is the fact's word.
+fn shows(cell: &str, fact: Option<&str>) -> bool {
+    let Some(fact) = fact else { return cell == "–" };
+    let number = Regex::new(r"-?\d+(\.\d+)?").unwrap();
+    let plain = cell.replace('−', "-").replace([',', '$'], "");
+    let mut pairs = number.find_iter(&plain).zip(number.find_iter(fact)).peekable();
+    if pairs.peek().is_none() {
+        // A refused pair's cases were never read.
+        return cell == fact.replace('-', " ") || (cell == "–" && fact.starts_with("0/"));
+    }
+    pairs.all(|(shown, exact)| {
+        let places = shown.as_str().split_once('.').map_or(0, |(_, digits)| digits.len() as i32);
+        let [shown, exact] = [shown, exact].map(|found| found.as_str().parse::<f64>().unwrap());
+        (shown - exact).abs() <= 0.5001 * 10f64.powi(-places)
+    })
+}
+
+#[test]
+fn the_example_prints_only_facts() {
+    let project = Project::example();
+    project.run("build").passes();
+    assert!(assert_printed_tallies_pass(&project) > 30);
+    assert!(assert_cells_are_facts(&project) > 150);
+}
+
+#[test]
+fn a_page_and_the_checker_count_refused_rows_alike() {
+    let project = Project::new();
+    for (skill, baseline) in [("alpha", 0.5), ("bravo", 0.7), ("charlie", 0.5)] {
+        project.receipt(&format!("old/{skill}.json"), &run_of(skill, "heron-2", &[(0.5, 0.8)]));
+        let mut revised = run_of(skill, "heron-2", &[(baseline, 0.9)]);
+        revised.text += 1;
+        project.receipt(&format!("new/{skill}.json"), &revised);
+    }
+    project.reseal("receipts/new/charlie.json", |receipt| {
+        receipt["verification_level"] = "DECLARED".into()
+    });
+    project.report("001", "revision-drift", "", &["old", "new"]);
+    project.run("build").passes();
+    let list = project.read("site/reports/index.html");
+    assert!(
+        list.contains("Of 3 cells: 1 improved, 0 regressed, 2 not measured (1 refused)."),
+        "{list}"
+    );
+    assert_printed_tallies_pass(&project);
+}
