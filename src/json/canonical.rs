@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Json;
+use super::tree::Json;
 
 impl Json<'_> {
     /// The canonical text, leaving out the top-level member named `without`.
@@ -18,6 +18,7 @@ impl Json<'_> {
             Self::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
             Self::Number(number) => out.push_str(ryu_js::Buffer::new().format(*number)),
             Self::String(text) => write_string(text, matches!(text, Cow::Owned(_)), out),
+            Self::CutString(cut) => write_utf16(&cut.utf16, out),
             Self::Array(items) => {
                 out.push('[');
                 for (index, item) in items.iter().enumerate() {
@@ -55,6 +56,21 @@ fn write_string(text: &str, had_escapes: bool, out: &mut String) {
         out.push_str(text);
         out.push('"');
     }
+}
+
+/// The RFC has no lone surrogates. JavaScript, which seals receipts, escapes them in lower case.
+fn write_utf16(units: &[u16], out: &mut String) {
+    out.push('"');
+    for unit in char::decode_utf16(units.iter().copied()) {
+        match unit {
+            Ok(whole) => {
+                let quoted = serde_json::Value::from(whole.to_string()).to_string();
+                out.push_str(&quoted[1..quoted.len() - 1]);
+            }
+            Err(half) => out.push_str(&format!("\\u{:04x}", half.unpaired_surrogate())),
+        }
+    }
+    out.push('"');
 }
 
 #[cfg(test)]
@@ -121,6 +137,12 @@ mod tests {
     fn only_quotes_backslashes_and_controls_are_escaped() {
         let text = r#""\u20ac\u000F\u000a\u0042\u0022\\\/\u007f""#;
         assert_eq!(canonical(text), "\"€\\u000f\\nB\\\"\\\\/\u{7f}\"");
+    }
+
+    #[test]
+    fn half_of_a_pair_stays_an_escape_and_a_whole_pair_does_not() {
+        let text = r#""\uDE00 é\"\n\ud83d\ude00 \uD83D\u0041 \uD83D""#;
+        assert_eq!(canonical(text), r#""\ude00 é\"\n😀 \ud83dA \ud83d""#);
     }
 
     proptest! {
