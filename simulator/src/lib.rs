@@ -6,6 +6,8 @@
 pub mod bulk;
 mod economics;
 pub mod example;
+mod import;
+mod later;
 mod noise;
 mod receipt;
 mod statistics;
@@ -13,8 +15,10 @@ mod statistics;
 use std::path::Path;
 use std::{fs, io};
 
+pub use import::Import;
+pub use later::{Later, Loss};
 pub use noise::Noise;
-pub use receipt::{Arm, Case, Run, seal};
+pub use receipt::{Arm, Case, Run, seal, with_cut_emoji};
 
 /// Writes a file, and the folders above it.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {

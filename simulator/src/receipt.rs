@@ -65,7 +65,7 @@ pub struct Run {
     pub sample_hashes: bool,
 }
 
-fn sha256(bytes: impl AsRef<[u8]>) -> String {
+pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
@@ -74,6 +74,17 @@ pub fn seal(receipt: &mut Value) {
     receipt.as_object_mut().expect("a receipt is an object").remove("receipt_hash");
     let canonical = serde_json_canonicalizer::to_vec(receipt).expect("JSON is finite");
     receipt["receipt_hash"] = sha256(canonical).into();
+}
+
+/// The text of a receipt whose first `reason` was cut in the middle of an emoji, sealed as
+/// JavaScript would seal it. A Rust string cannot hold the half, so a marker stands in for it.
+pub fn with_cut_emoji(mut receipt: Value) -> String {
+    let cut = |text: String| text.replace("<half>", "\\ud83d");
+    receipt["results"]["cases"][0]["reason"] = "Simulated <half>".into();
+    receipt.as_object_mut().expect("a receipt is an object").remove("receipt_hash");
+    let canonical = serde_json_canonicalizer::to_string(&receipt).expect("JSON is finite");
+    receipt["receipt_hash"] = sha256(cut(canonical)).into();
+    cut(crate::pretty(&receipt))
 }
 
 fn numbers<'a>(values: impl IntoIterator<Item = &'a Value>, field: &str) -> Vec<f64> {
@@ -107,18 +118,36 @@ impl Run {
         self.arms().any(|arm| arm.0.len() > 1)
     }
 
+    pub(crate) fn surface(&self) -> String {
+        format!("{}-cli", self.provider)
+    }
+
     pub fn receipt(&self) -> Value {
         let drawn = self.is_drawn();
         let mut rows = Vec::new();
         for case in &self.cases {
-            rows.push(self.row(&case.id, "with_skill", &case.with_skill, drawn));
-            rows.push(self.row(&case.id, "baseline", &case.baseline, drawn));
+            for (mode, arm) in [("with_skill", &case.with_skill), ("baseline", &case.baseline)] {
+                rows.push(self.row(&case.id, mode, &self.answers(&case.id, mode, arm), drawn));
+            }
         }
         let [with, without] = ["with_skill", "baseline"].map(|mode| aggregate(&rows, mode, drawn));
-        let figure = |arm: &Value, field: &str| arm[field].as_f64().unwrap_or(f64::NAN);
-        let (a, b) = (figure(&with, "stddev"), figure(&without, "stddev"));
-        let surface = format!("{}-cli", self.provider);
+        let mut receipt = self.record(drawn);
         let lost = rows.iter().filter(|row| row.get("case_status").is_some()).count();
+        if lost > 0 {
+            receipt["run"]["status"] = "incomplete".into();
+            receipt["run"]["failed_case_count"] = lost.into();
+        }
+        receipt["comparison"] = comparison(&with, "baseline", &without);
+        receipt["economics"] =
+            economics::block(&rows, self.price, &self.surface(), economics::binary_mean);
+        receipt["results"] =
+            json!({ "cases": rows, "aggregates": { "with_skill": with, "baseline": without } });
+        seal(&mut receipt);
+        receipt
+    }
+
+    /// What a receipt says of its run, without any result.
+    pub(crate) fn record(&self, drawn: bool) -> Value {
         let mut receipt = json!({
             "schema_version": if drawn { "0.6" } else { "0.4" },
             "simulated": true,
@@ -137,7 +166,7 @@ impl Run {
                 "model_id": self.model,
                 "model_release_date": null,
                 "provider": self.provider,
-                "surface": surface,
+                "surface": self.surface(),
                 "runner_version": self.runner,
                 "date_utc": format!("{}T12:00:00.000Z", self.date),
                 "judge": {
@@ -149,14 +178,6 @@ impl Run {
                     self.judge: economics::price_entry(JUDGE_PRICE),
                 } },
             },
-            "comparison": {
-                "with_skill_score": with["mean_score"],
-                "baseline_score": without["mean_score"],
-                "delta": round(figure(&with, "mean_score") - figure(&without, "mean_score"), 6),
-                "delta_uncertainty": round((a * a + b * b).sqrt(), 6),
-            },
-            "economics": economics::block(&rows, self.price, &surface),
-            "results": { "cases": rows, "aggregates": { "with_skill": with, "baseline": without } },
             "verification_level": "TESTED",
         });
         if drawn {
@@ -164,11 +185,6 @@ impl Run {
             receipt["run"]["answered_by"] = json!({ "kind": "model", "attested": true });
             receipt["run"]["judge"]["model_id"] = self.judge.into();
         }
-        if lost > 0 {
-            receipt["run"]["status"] = "incomplete".into();
-            receipt["run"]["failed_case_count"] = lost.into();
-        }
-        seal(&mut receipt);
         receipt
     }
 
@@ -191,16 +207,26 @@ impl Run {
         answer
     }
 
-    fn row(&self, id: &str, mode: &str, arm: &Arm, drawn: bool) -> Value {
+    /// Each draw of an arm, or nothing where it was lost.
+    pub(crate) fn answers(&self, id: &str, mode: &str, arm: &Arm) -> Vec<Option<Value>> {
         let name = |draw| format!("{} {} {} {id} {mode} {draw}", self.skill, self.model, self.date);
         let answer = |(draw, samples): (usize, &Vec<f64>)| {
             (!samples.is_empty()).then(|| self.answer(&name(draw), mode, samples))
         };
-        let answers: Vec<Option<Value>> = arm.0.iter().enumerate().map(answer).collect();
+        arm.0.iter().enumerate().map(answer).collect()
+    }
+
+    pub(crate) fn row(
+        &self,
+        id: &str,
+        mode: &str,
+        answers: &[Option<Value>],
+        drawn: bool,
+    ) -> Value {
         let last = answers.iter().flatten().next_back();
         let mut row = last.cloned().unwrap_or(json!({ "case_status": "failed_timeout" }));
         if drawn {
-            row["generation"] = generation(&answers);
+            row["generation"] = generation(answers);
             row.as_object_mut().expect("a row is an object").remove("usage");
         }
         if drawn && last.is_some() {
@@ -245,14 +271,26 @@ fn generation(answers: &[Option<Value>]) -> Value {
     })
 }
 
-fn aggregate(rows: &[Value], mode: &str, drawn: bool) -> Value {
+pub(crate) fn aggregate(rows: &[Value], mode: &str, drawn: bool) -> Value {
     let rows = || rows.iter().filter(|row| row["mode"] == mode);
     let means = numbers(rows(), "mean");
     json!({
         "case_count": means.len(),
         "pass_count": rows().filter(|row| row["outcome"] == "pass").count(),
         "borderline_count": rows().filter(|row| row["outcome"] == "borderline").count(),
-        "mean_score": mean(&means),
+        "mean_score": if means.is_empty() && !drawn { 0.0 } else { mean(&means) },
         "stddev": (!drawn || means.len() > 1).then(|| sd(&means)),
+    })
+}
+
+/// The with-skill aggregate against that of the `other` mode.
+pub(crate) fn comparison(with: &Value, other: &str, without: &Value) -> Value {
+    let figure = |arm: &Value, field: &str| arm[field].as_f64().unwrap_or(f64::NAN);
+    let (a, b) = (figure(with, "stddev"), figure(without, "stddev"));
+    json!({
+        "with_skill_score": with["mean_score"],
+        format!("{other}_score"): without["mean_score"],
+        "delta": round(figure(with, "mean_score") - figure(without, "mean_score"), 6),
+        "delta_uncertainty": round((a * a + b * b).sqrt(), 6),
     })
 }
