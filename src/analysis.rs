@@ -31,7 +31,7 @@ impl Analysis {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Self, Fatal> {
         let project = Project::open(selection)?;
-        let archive = Archive::load(&project.walk(&project.receipts), load, diagnostics);
+        let archive = Archive::load(&project.walk_receipts(), load, diagnostics);
         let Content { reports: written, mut faulty, mut pages, faulty_pages, assets, published } =
             Content::load(&project, diagnostics);
 

@@ -45,6 +45,7 @@ named! {
         InvalidReport = "invalid-report",
         Io = "io",
         LimitExceeded = "limit-exceeded",
+        LostDraw = "lost-draw",
         MissingReceipt = "missing-receipt",
         NewerSchema = "newer-schema",
         NoMatch = "no-match",

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::diagnostic::{Code, Diagnostic, FileName};
+use crate::ignore::Ignore;
 
 /// The longest path below a walked folder, in bytes.
 pub const PATH_LIMIT: usize = 1024;
@@ -21,6 +22,8 @@ pub struct Walk<'a> {
     pub drafts: bool,
     /// Whether to list names that start with a dot.
     pub hidden: bool,
+    /// Files and folders to leave out.
+    pub ignore: Option<&'a Ignore>,
 }
 
 impl Walk<'_> {
@@ -83,7 +86,10 @@ impl Walk<'_> {
             let last = entry.file_name().to_string_lossy();
             let relative = format!("{prefix}{}", slashed(entry.relative_path()));
             let draft = kind.is_dir() && !self.drafts && last.ends_with("-draft");
-            let ignored = draft || is_litter(&last) || (!self.hidden && last.starts_with('.'));
+            let ignored = draft
+                || is_litter(&last)
+                || (!self.hidden && last.starts_with('.'))
+                || self.ignore.is_some_and(|ignore| ignore.matches(&relative));
             let fault = if entry.file_name().to_str().is_none() {
                 Some("this name is not Unicode".to_owned())
             } else {

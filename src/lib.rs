@@ -28,6 +28,7 @@ mod fact;
 mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod ignore;
 mod json;
 mod markdown;
 mod number;

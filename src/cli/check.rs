@@ -92,6 +92,7 @@ fn named_files(
             allowed: &[],
             drafts: true,
             hidden: false,
+            ignore: None,
         };
         let found: Vec<_> = walk
             .files(diagnostics)

@@ -12,7 +12,7 @@ use crate::fact::PrintedTally;
 use crate::files::{extension, resolve, slashed};
 use crate::project::spec::ReportType;
 use crate::project::{ReportSource, name_fault};
-use crate::receipt::{Held, Receipt};
+use crate::receipt::{FileKind, Receipt};
 use crate::report::Report;
 use crate::source::Source;
 use crate::text::{counted, distinct, escape_markdown, listed, segment};
@@ -36,7 +36,7 @@ pub fn run(args: &New, session: &Session, outcome: &mut Outcome) -> Result<(), F
     }
     let folder = folder(args, &analysis);
     let files = archive.files_under(&folder);
-    if files.iter().any(|(_, held)| matches!(held, Held::Faulty)) {
+    if files.iter().any(|(_, kind)| matches!(kind, FileKind::Faulty)) {
         return Ok(());
     }
     outcome.diagnostics.clear();
@@ -86,14 +86,14 @@ fn folder(args: &New, analysis: &Analysis) -> String {
 fn columns(
     args: &New,
     folder: &str,
-    files: &[(String, Held)],
+    files: &[(String, FileKind)],
     analysis: &Analysis,
 ) -> Result<(ReportType, String), Fatal> {
     let receipts = |inside: &dyn Fn(&str) -> bool| -> Vec<&Receipt> {
         let matching = files.iter().filter(|(path, _)| inside(&path[folder.len()..]));
         matching
             .filter_map(
-                |(_, held)| if let Held::Receipt(receipt) = held { Some(&**receipt) } else { None },
+                |(_, kind)| if let FileKind::Receipt(receipt) = kind { Some(&**receipt) } else { None },
             )
             .collect()
     };
@@ -119,7 +119,7 @@ fn column(name: &str, folder: &str, pattern: &str) -> String {
 fn trial_column(
     args: &New,
     folder: &str,
-    files: &[(String, Held)],
+    files: &[(String, FileKind)],
     analysis: &Analysis,
 ) -> Result<(ReportType, String), Fatal> {
     let mut extensions = distinct(files.iter().map(|(path, _)| extension(path)));

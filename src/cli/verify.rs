@@ -1,4 +1,4 @@
-//! `verify`: checks receipts, with or without a project, and lists each one's own verdict.
+//! `verify`: checks receipts alone, and lists each with its own verdict.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -7,10 +7,10 @@ use std::sync::Arc;
 use super::args::Verify;
 use super::{Outcome, Session};
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName, any_error};
-use crate::files::Walk;
+use crate::files::{self, Walk};
 use crate::project::Project;
-use crate::reading::{Contrast, Label, OwnVerdict, Rule};
-use crate::receipt::{self, Archive, Held, Load, Receipt};
+use crate::reading::{Contrast, Label, OwnReason, OwnVerdict, Rule};
+use crate::receipt::{self, Archive, FileKind, Load, Receipt};
 use crate::source::Source;
 use crate::text::{counted, printable};
 
@@ -23,11 +23,11 @@ struct VerifiedFiles {
 
 pub fn run(args: &Verify, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
     let diagnostics = &mut outcome.diagnostics;
-    let mut found = verify_paths(args, session, diagnostics)?;
+    let mut found = find(args, session, diagnostics)?;
     if found.receipts.is_empty() && !any_error(diagnostics) {
         let error = Diagnostic::error(Code::NoMatch, "there is no receipt here to verify");
         diagnostics
-            .push(error.note("a receipt is a .json file with `schema_version` or `receipt_hash`"));
+            .push(error.note("a receipt is a .json file with `schema_version` and `receipt_hash`"));
     }
 
     let mut seen = HashSet::new();
@@ -41,9 +41,7 @@ pub fn run(args: &Verify, session: &Session, outcome: &mut Outcome) -> Result<()
         listed.push(serde_json::json!({
             "file": file.as_str(), "hash": receipt.hash, "skill": receipt.skill, "model": receipt.model, "verdict": own.label,
         }));
-        diagnostics.extend(
-            failed_verdict(&args.fail_on, receipt, &lift, &own).map(|found| found.at(file)),
-        );
+        diagnostics.extend(gate(&args.fail_on, &lift, &own).map(|finding| finding.at(file)));
     }
     outcome.put("receipts", listed);
     let faulty =
@@ -56,89 +54,101 @@ pub fn run(args: &Verify, session: &Session, outcome: &mut Outcome) -> Result<()
     Ok(())
 }
 
-/// Verifies the files and folders that were named, or else the project's receipts.
-fn verify_paths(
+/// Verifies the paths that were named, or else the project's receipts, or else this folder.
+fn find(
     args: &Verify,
     session: &Session,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<VerifiedFiles, Fatal> {
-    let global = session.global;
+    let (global, selection) = (session.global, session.global.selection());
     let load = Load { publish: false, progress: session.progress };
     let mut found = VerifiedFiles::default();
     let mut paths: Vec<&Path> = args.paths.iter().map(AsRef::as_ref).collect();
     if paths.is_empty() {
-        if global.receipts.is_none() && global.selection().find_root().is_some() {
-            let project = Project::open(&global.selection())?;
-            found.add(&Archive::load(&project.walk(&project.receipts), load, diagnostics));
-        } else {
-            paths.push(global.receipts.as_deref().unwrap_or(Path::new(".")));
+        if global.receipts.is_none() && selection.find_root().is_some() {
+            let project = Project::open(&selection)?;
+            found.add_folder(&Archive::load(&project.walk_receipts(), load, diagnostics));
+            return Ok(found);
         }
+        paths.push(global.receipts.as_deref().unwrap_or(Path::new(".")));
     }
+    // Named paths need no project. If there is one, its `ignore` holds for its receipts folder.
+    let project = Project::open(&selection).ok();
     for path in paths {
         let name = FileName::typed(path);
         if path.is_dir() {
+            let owner = project
+                .as_ref()
+                .filter(|project| files::resolve(&project.receipts.path) == files::resolve(path));
             let walk = Walk {
                 folder: path,
                 name: &name,
                 allowed: &[],
                 drafts: global.drafts,
                 hidden: false,
+                ignore: owner.map(|project| &project.config.ignore),
             };
-            found.add(&Archive::load(&walk, load, diagnostics));
-            continue;
+            found.add_folder(&Archive::load(&walk, load, diagnostics));
+        } else {
+            found.add_file(path, name, diagnostics);
         }
-        let mut own = Vec::new();
-        let source =
-            Source::read(path, name.clone(), Code::InvalidReceipt).map_err(|error| own.push(error));
-        match source.ok().and_then(|source| receipt::verify(&source, &mut own)) {
-            Some(receipt) => found.receipts.push((name, Arc::new(receipt))),
-            None if any_error(&own) => found.faulty += 1,
-            None => found.evidence += 1,
-        }
-        diagnostics.append(&mut own);
     }
     Ok(found)
 }
 
-/// What `--fail-on` has to say of a receipt.
-fn failed_verdict(
-    fail_on: &[Label],
-    receipt: &Receipt,
-    lift: &Contrast,
-    own: &OwnVerdict,
-) -> Option<Diagnostic> {
-    let mut notes = own.reasons.clone();
-    let found = if fail_on.contains(&own.label) {
-        for case in &lift.cases {
-            if case.result.verdict == own.label && own.label != Label::NoSeparation {
-                notes.push(format!(
-                    "{}: {:+}",
-                    lift.id(case),
-                    case.result.delta.unwrap_or_default()
-                ));
-            }
-        }
-        let message = format!("{} on {} reads {}", receipt.skill, receipt.model, own.label.words());
-        Diagnostic::error(Code::FailedVerdict, message)
+/// What `--fail-on` makes of one receipt.
+fn gate(fail_on: &[Label], lift: &Contrast, own: &OwnVerdict) -> Option<Diagnostic> {
+    let (verdict, finding) = if fail_on.contains(&own.label) {
+        (own.label, format!("reads {}", own.label.words()))
+    } else if fail_on.contains(&Label::Regressed) && OwnVerdict::has_measured_regression(lift) {
+        let finding = format!("has a case that regressed, although it reads {}", own.label.words());
+        (Label::Regressed, finding)
     } else if own.label == Label::NotMeasured && !fail_on.is_empty() {
         let message = "this receipt is not measured, so --fail-on cannot fail it";
-        Diagnostic::warning(Code::FailedVerdict, message)
+        let warning = Diagnostic::warning(Code::FailedVerdict, message);
+        return Some(own.reasons.iter().fold(warning, Diagnostic::note));
     } else {
         return None;
     };
-    Some(notes.into_iter().fold(found, Diagnostic::note))
+    let receipt = &lift.to.receipt;
+    let message = format!("{} on {} {finding}", receipt.skill, receipt.model);
+    let mut error = Diagnostic::error(Code::FailedVerdict, message);
+    error = match own.reason {
+        OwnReason::NotMeasured(_) => own.reasons.iter().fold(error, Diagnostic::note),
+        OwnReason::Fell { .. } | OwnReason::NoSeparation { .. } => error,
+        _ => error.note(own.reason.words()),
+    };
+    for case in &lift.cases {
+        if case.result.verdict == verdict && verdict != Label::NoSeparation {
+            let delta = case.result.delta.unwrap_or_default();
+            error = error.note(format!("{}: {delta:+}", lift.id(case)));
+        }
+    }
+    Some(error)
 }
 
 impl VerifiedFiles {
-    fn add(&mut self, archive: &Archive) {
-        for (path, held) in archive.files_under("") {
-            match held {
-                Held::Receipt(receipt) => {
+    fn add_folder(&mut self, archive: &Archive) {
+        for (path, kind) in archive.files_under("") {
+            match kind {
+                FileKind::Receipt(receipt) => {
                     self.receipts.push((archive.name.join(path), Arc::clone(receipt)))
                 }
-                Held::Evidence => self.evidence += 1,
-                Held::Faulty => self.faulty += 1,
+                FileKind::Evidence => self.evidence += 1,
+                FileKind::Faulty => self.faulty += 1,
             }
         }
+    }
+
+    fn add_file(&mut self, path: &Path, name: FileName, diagnostics: &mut Vec<Diagnostic>) {
+        let mut own = Vec::new();
+        let source =
+            Source::read(path, name.clone(), Code::InvalidReceipt).map_err(|error| own.push(error));
+        match source.ok().and_then(|source| receipt::verify(&source, &mut own)) {
+            Some(receipt) => self.receipts.push((name, Arc::new(receipt))),
+            None if any_error(&own) => self.faulty += 1,
+            None => self.evidence += 1,
+        }
+        diagnostics.append(&mut own);
     }
 }

@@ -8,6 +8,7 @@ use toml::Spanned;
 
 use super::{BaseUrl, Inline, toml_text};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ignore::Ignore;
 use crate::reading::Label;
 use crate::source::Source;
 
@@ -24,6 +25,9 @@ pub struct Config {
     /// Shown on every page.
     pub notice: Option<String>,
     pub receipts: Option<String>,
+    /// Files in the receipts folder that are not read.
+    #[serde(default)]
+    pub ignore: Ignore,
     pub output: Option<String>,
     #[serde(default)]
     pub strict: bool,

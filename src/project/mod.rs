@@ -129,7 +129,12 @@ impl Project {
             allowed: &self.homes,
             drafts: self.drafts,
             hidden: false,
+            ignore: None,
         }
+    }
+
+    pub fn walk_receipts(&self) -> Walk<'_> {
+        Walk { ignore: Some(&self.config.ignore), ..self.walk(&self.receipts) }
     }
 
     pub fn output(&self) -> PathBuf {

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{CaseResult, Label, Rule};
-use crate::receipt::{Arm, Mode, Receipt};
+use super::label::Label;
+use super::rule::{CaseResult, Rule};
+use crate::receipt::{Arm, Case, Exclusion, Mode, Receipt};
 
 /// One mode of one receipt.
 #[derive(Debug, Clone)]
@@ -16,8 +17,12 @@ pub struct Side {
 }
 
 impl Side {
+    fn case(&self, place: Option<usize>) -> Option<&Case> {
+        self.receipt.cases.get(place?)
+    }
+
     fn arm(&self, place: Option<usize>) -> Option<&Arm> {
-        self.receipt.cases[place?].arm(self.mode)
+        self.case(place)?.arm(self.mode)
     }
 }
 
@@ -37,27 +42,23 @@ pub struct Contrast {
 }
 
 impl Contrast {
-    /// Matches cases by id. A case that one side lacks is kept, and is not measured.
+    /// Matches cases by id. A case that one side lacks is kept, and is not measured. A judge-only
+    /// case is no part of any contrast.
     pub fn new(from: Side, to: Side, rule: Rule) -> Self {
-        let (a, b) = (&from.receipt.cases, &to.receipt.cases);
-        let places: Vec<_> = if a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.id == b.id) {
-            (0..a.len()).map(|place| (Some(place), Some(place))).collect()
-        } else {
-            let mut unmatched: HashMap<_, _> =
-                b.iter().enumerate().map(|(place, case)| (&case.id, place)).collect();
-            let matched: Vec<_> = a
-                .iter()
-                .enumerate()
-                .map(|(place, case)| (Some(place), unmatched.remove(&case.id)))
-                .collect();
-            let added = (0..b.len()).filter(|&place| unmatched.contains_key(&b[place].id));
-            matched.into_iter().chain(added.map(|place| (None, Some(place)))).collect()
-        };
-        let read = |places: (_, _)| CaseReading {
-            places,
-            result: rule.read(from.arm(places.0), to.arm(places.1)),
-        };
-        let cases = places.into_iter().map(read).collect();
+        let mut cases = Vec::with_capacity(from.receipt.cases.len());
+        for places in matched(&from.receipt.cases, &to.receipt.cases) {
+            let sides = [from.case(places.0), to.case(places.1)];
+            if sides.into_iter().flatten().any(Case::is_judge_only) {
+                continue;
+            }
+            let is_lift = from.mode != to.mode;
+            let result = if is_lift && sides[0].is_some_and(|case| case.excluded.is_some()) {
+                CaseResult::NOT_MEASURED
+            } else {
+                rule.read(from.arm(places.0), to.arm(places.1))
+            };
+            cases.push(CaseReading { places, result });
+        }
         Self { from, to, rule, cases }
     }
 
@@ -70,7 +71,9 @@ impl Contrast {
 
     /// The same cases, none of them read.
     pub fn withheld(mut self) -> Self {
-        self.cases.iter_mut().for_each(|case| case.result = CaseResult::NOT_MEASURED);
+        for case in &mut self.cases {
+            case.result = CaseResult::NOT_MEASURED;
+        }
         self
     }
 
@@ -87,6 +90,16 @@ impl Contrast {
 
     pub fn arms(&self, case: &CaseReading) -> [Option<&Arm>; 2] {
         [self.from.arm(case.places.0), self.to.arm(case.places.1)]
+    }
+
+    /// Why a receipt leaves this case out of its own lift. A change between receipts still reads it.
+    pub fn exclusion(&self, case: &CaseReading) -> Option<&Exclusion> {
+        if self.is_lift() { self.from.case(case.places.0)?.excluded.as_ref() } else { None }
+    }
+
+    /// The draws that a case lost, in both arms.
+    pub fn lost_draws(&self, case: &CaseReading) -> usize {
+        self.arms(case).into_iter().flatten().map(|arm| arm.lost_draws).sum()
     }
 
     pub fn rubrics(&self, case: &CaseReading) -> Option<(&str, &str)> {
@@ -116,4 +129,20 @@ impl Contrast {
     pub fn is_low_resolution(&self) -> bool {
         self.drivers().any(|case| case.result.zero_width)
     }
+}
+
+/// The place of each case in `a` and in `b`: first those of `a`, then those that only `b` has.
+fn matched(a: &[Case], b: &[Case]) -> Vec<(Option<usize>, Option<usize>)> {
+    if a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.id == b.id) {
+        return (0..a.len()).map(|place| (Some(place), Some(place))).collect();
+    }
+    let mut unmatched: HashMap<_, _> =
+        b.iter().enumerate().map(|(place, case)| (&case.id, place)).collect();
+    let mut places = Vec::new();
+    for (place, case) in a.iter().enumerate() {
+        places.push((Some(place), unmatched.remove(&case.id)));
+    }
+    let added = (0..b.len()).filter(|&place| unmatched.contains_key(&b[place].id));
+    places.extend(added.map(|place| (None, Some(place))));
+    places
 }

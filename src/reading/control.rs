@@ -1,6 +1,8 @@
-//! Baseline controls: two receipts are compared only if the ground under them held still.
+//! Baseline controls: two receipts are compared only if their baselines stayed the same.
 
-use super::{CaseReading, CaseResult, Contrast, Label, Rule, RuleKind, Side};
+use super::contrast::{CaseReading, Contrast, Side};
+use super::label::Label;
+use super::rule::{CaseResult, Rule, RuleKind};
 use crate::receipt::Mode;
 
 named! {

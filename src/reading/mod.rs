@@ -6,13 +6,16 @@ mod control;
 mod label;
 mod lost;
 mod own;
+mod own_reason;
 pub mod rollup;
+mod rule;
 mod trials;
 pub mod worth;
 
-pub use case::{CaseResult, DEFAULT_FLOOR, Rule, RuleKind};
 pub use contrast::{CaseReading, Contrast, Side};
 pub use control::{Control, ControlKind};
 pub use label::Label;
 pub use own::OwnVerdict;
+pub use own_reason::OwnReason;
+pub use rule::{CaseResult, DEFAULT_FLOOR, Rule, RuleKind};
 pub use trials::{Harness, Run, Scenario, Series};

@@ -1,64 +1,43 @@
-//! One receipt's own verdict, which its badge shows.
+//! One receipt's own verdict, which its badge shows: baseline to with-skill, by the power rule.
 
 use std::sync::Arc;
 
+use super::contrast::{CaseReading, Contrast};
+use super::label::Label;
+use super::lost;
+use super::own_reason::OwnReason;
 use super::rollup::Counts;
-use super::{Contrast, Label, Rule, lost};
-use crate::receipt::{Arm, Receipt};
+use super::rule::Rule;
+use crate::number::{self, r6};
+use crate::receipt::{FakeToolCalls, Mode, Receipt, Shortcoming};
 
 #[derive(Debug, Clone)]
 pub struct OwnVerdict {
     pub label: Label,
-    /// Every reason why the receipt is not measured.
+    pub reason: OwnReason,
+    /// Every reason why the receipt is not measured, in words.
     pub reasons: Vec<String>,
-    /// Whether the cases spread too widely for "no separation" to mean much.
-    wide: bool,
-    /// Whether some fill of the lost draws would separate a case downward.
-    could_regress: bool,
+    beyond_counts: BeyondCounts,
 }
 
-impl OwnVerdict {
-    pub fn of(receipt: &Arc<Receipt>) -> Self {
-        Self::from_lift(&Contrast::lift(receipt, Rule::OWN))
-    }
+/// What the verdict depends on, besides how many cases read each way.
+#[derive(Debug, Clone, Copy)]
+struct BeyondCounts {
+    /// The lift's band reaches the floor.
+    wide_lift: bool,
+    /// Lost draws could hide a fall in some case.
+    may_have_fallen: bool,
+}
 
-    pub fn from_lift(contrast: &Contrast) -> Self {
-        let receipt = &contrast.to.receipt;
-        let mut reasons = receipt.shortcomings();
-        if !receipt.answered_by_model {
-            reasons.push("it does not attest that a model answered".to_owned());
-        }
-        if receipt.paired_means().next().is_none() {
-            reasons.push("no case has two readable arms".to_owned());
-        } else if !receipt.states_lift {
-            reasons.push("it states no lift".to_owned());
-        }
-        let could_regress = contrast.cases.iter().any(|case| match contrast.arms(case) {
-            [Some(baseline), Some(with_skill)] => {
-                could_regress(contrast.rule, baseline, with_skill)
-            }
-            _ => false,
-        });
-        let wide = receipt
-            .lift()
-            .and_then(|lift| lift.band)
-            .is_some_and(|band| contrast.rule.reaches(band));
-        let mut verdict = Self { label: Label::NotMeasured, reasons, wide, could_regress };
-        verdict.label = verdict.given(Counts::of(contrast.verdicts()));
-        verdict
-    }
-
-    /// The verdict that the receipt would have with these cases.
-    pub fn given(&self, cases: Counts) -> Label {
-        if !self.reasons.is_empty() {
-            Label::NotMeasured
-        } else if cases.down > 0 {
+impl BeyondCounts {
+    fn label(self, cases: Counts) -> Label {
+        if cases.down > 0 {
             Label::Regressed
-        } else if if cases.up > 0 { self.could_regress } else { cases.inconclusive > 0 } {
-            Label::Inconclusive
         } else if cases.up > 0 {
-            Label::Passed
-        } else if cases.too_few > 0 || self.wide {
+            if self.may_have_fallen { Label::Inconclusive } else { Label::Passed }
+        } else if cases.inconclusive > 0 {
+            Label::Inconclusive
+        } else if cases.too_few > 0 || self.wide_lift {
             Label::NotEnoughDraws
         } else {
             Label::NoSeparation
@@ -66,19 +45,149 @@ impl OwnVerdict {
     }
 }
 
-fn could_regress(rule: Rule, baseline: &Arm, with_skill: &Arm) -> bool {
-    baseline.lost_draws + with_skill.lost_draws > 0 && lost::ever_above(rule, baseline, with_skill)
+impl OwnVerdict {
+    pub fn of(receipt: &Arc<Receipt>) -> Self {
+        Self::from_lift(&Contrast::lift(receipt, Rule::OWN))
+    }
+
+    pub fn from_lift(lift: &Contrast) -> Self {
+        let receipt = &lift.to.receipt;
+        let shortcomings = shortcomings(receipt);
+        let reasons = shortcomings.iter().map(Shortcoming::words).collect();
+        let beyond_counts = BeyondCounts {
+            wide_lift: lift_band(receipt).is_some_and(|band| band >= lift.rule.floor),
+            may_have_fallen: lift.cases.iter().any(|case| may_have_fallen(lift, case)),
+        };
+        let reason = if !shortcomings.is_empty() {
+            OwnReason::NotMeasured(shortcomings)
+        } else if let Some(calls) = too_many_fake_tool_calls(receipt) {
+            OwnReason::FakeToolCalls(calls)
+        } else {
+            reason_from_cases(lift, beyond_counts)
+        };
+        Self { label: reason.label(), reason, reasons, beyond_counts }
+    }
+
+    /// The verdict that the receipt would have with these cases.
+    pub fn given(&self, cases: Counts) -> Label {
+        match self.reason {
+            OwnReason::NotMeasured(_) | OwnReason::FakeToolCalls(_) => self.label,
+            _ => self.beyond_counts.label(cases),
+        }
+    }
+
+    /// Whether a model's answers show a case falling. Unlike the verdict, this does not ask
+    /// whether the run is complete: a loss in one case does not excuse a fall in another.
+    pub fn has_measured_regression(lift: &Contrast) -> bool {
+        let receipt = &lift.to.receipt;
+        receipt.is_tested()
+            && receipt.answered_by_model
+            && lift.verdicts().any(|verdict| verdict == Label::Regressed)
+    }
+}
+
+fn shortcomings(receipt: &Receipt) -> Vec<Shortcoming> {
+    let mut found = receipt.run_shortcomings();
+    if !receipt.answered_by_model {
+        found.push(Shortcoming::NoModelAttested);
+    }
+    if receipt.paired_means().next().is_none() {
+        found.push(Shortcoming::NoReadableCase);
+    } else if !receipt.states_lift {
+        found.push(Shortcoming::NoLiftStated);
+    }
+    found
+}
+
+fn too_many_fake_tool_calls(receipt: &Receipt) -> Option<FakeToolCalls> {
+    let mut arms = receipt.fake_tool_calls.iter().copied();
+    arms.find(|calls| calls.mode != Mode::Placebo && 20 * calls.count >= calls.draws)
+}
+
+fn lift_band(receipt: &Receipt) -> Option<f64> {
+    receipt.lift()?.band
+}
+
+/// Whether a case with lost draws, and no firm reading, could be a regression.
+fn may_have_fallen(lift: &Contrast, case: &CaseReading) -> bool {
+    let [Some(baseline), Some(with_skill)] = lift.arms(case) else { return false };
+    match case.result.verdict {
+        Label::Inconclusive if case.result.delta.is_some_and(|delta| delta < 0.0) => true,
+        Label::Inconclusive | Label::NotEnoughDraws if lift.lost_draws(case) > 0 => {
+            lost::may_be_above(lift.rule, baseline, with_skill)
+        }
+        _ => false,
+    }
+}
+
+fn reason_from_cases(lift: &Contrast, beyond_counts: BeyondCounts) -> OwnReason {
+    // The ids of some cases, and the draws that they lost.
+    let select = |chosen: &dyn Fn(&CaseReading) -> bool| -> (Vec<String>, usize) {
+        let cases = || lift.cases.iter().filter(|case| chosen(case));
+        let ids = cases().map(|case| lift.id(case).to_owned()).collect();
+        (ids, cases().map(|case| lift.lost_draws(case)).sum())
+    };
+    let reading = |verdict: Label| select(&|case| case.result.verdict == verdict);
+    let counts = Counts::of(lift.verdicts());
+    match beyond_counts.label(counts) {
+        Label::Regressed => OwnReason::Fell { cases: reading(Label::Regressed).0 },
+        Label::Passed => OwnReason::Rose { cases: reading(Label::Improved).0 },
+        Label::Inconclusive if counts.up > 0 => {
+            let (cases, lost) = select(&|case| may_have_fallen(lift, case));
+            OwnReason::FallNotRuledOut { cases, lost }
+        }
+        Label::Inconclusive => {
+            let (cases, lost) = reading(Label::Inconclusive);
+            OwnReason::SeparationDidNotHold { cases, lost }
+        }
+        Label::NotEnoughDraws if counts.too_few > 0 => {
+            let (cases, lost) = reading(Label::NotEnoughDraws);
+            let so_anyway = beyond_counts.wide_lift || has_too_few_measured_draws(lift);
+            OwnReason::TooFewDraws { cases, lost: if so_anyway { 0 } else { lost } }
+        }
+        Label::NotEnoughDraws => {
+            let receipt = &lift.to.receipt;
+            let band = lift_band(receipt).unwrap_or_default();
+            OwnReason::WideLift { band, between_cases: spread_between_cases(receipt) }
+        }
+        _ => OwnReason::NoSeparation { cases: reading(Label::NoSeparation).0 },
+    }
+}
+
+/// Whether a case reads "not enough draws" even before its lost draws are thought of.
+fn has_too_few_measured_draws(lift: &Contrast) -> bool {
+    let unsettled = lift.cases.iter().filter(|case| case.result.verdict == Label::NotEnoughDraws);
+    unsettled.map(|case| lift.arms(case).map(|arm| arm?.band)).any(|[baseline, with_skill]| {
+        lift.rule.compare(baseline, with_skill).verdict == Label::NotEnoughDraws
+    })
+}
+
+/// The lift's band without the noise of its draws: √(V + V) over the two arms, where V is the
+/// variance of the case means less the mean of sd² ÷ n. It needs two draws an arm, and none lost.
+fn spread_between_cases(receipt: &Receipt) -> Option<f64> {
+    let mut variance = 0.0;
+    for mode in [Mode::WithSkill, Mode::Baseline] {
+        let (mut means, mut noise) = (Vec::new(), Vec::new());
+        for (case, mean) in receipt.aggregated(mode) {
+            let (arm, band) = case.arm(mode).zip(case.band(mode))?;
+            if arm.lost_draws > 0 || band.n < 2 {
+                return None;
+            }
+            means.push(mean);
+            noise.push(band.sd * band.sd / band.n as f64);
+        }
+        variance += (number::deviation(&means).powi(2) - number::average(&noise)?).max(0.0);
+    }
+    Some(r6(variance.sqrt()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::Label::*;
-    use super::lost::tests::arm;
     use super::*;
 
-    fn verdict(cases: &[Label], wide: bool, could_regress: bool) -> Label {
-        OwnVerdict { label: NotMeasured, reasons: Vec::new(), wide, could_regress }
-            .given(Counts::of(cases.iter().copied()))
+    fn verdict(cases: &[Label], wide_lift: bool, may_have_fallen: bool) -> Label {
+        BeyondCounts { wide_lift, may_have_fallen }.label(Counts::of(cases.iter().copied()))
     }
 
     #[test]
@@ -90,12 +199,5 @@ mod tests {
         assert_eq!(verdict(&[NotEnoughDraws, NoSeparation], false, true), NotEnoughDraws);
         assert_eq!(verdict(&[NoSeparation, NoSeparation], true, false), NotEnoughDraws);
         assert_eq!(verdict(&[NoSeparation, NoSeparation], false, false), NoSeparation);
-    }
-
-    #[test]
-    fn lost_draws_can_hide_a_regression() {
-        // Four lost draws at 0.4 would give 0.48 ± 0.179, wholly below 0.8.
-        assert!(could_regress(Rule::OWN, &arm(&[0.8; 3], 0), &arm(&[0.8], 4)));
-        assert!(!could_regress(Rule::OWN, &arm(&[0.3; 3], 0), &arm(&[0.9; 3], 1)));
     }
 }

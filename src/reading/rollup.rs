@@ -1,6 +1,7 @@
 //! From the verdicts of cases to the verdict of a row.
 
-use super::{Label, Rule};
+use super::label::Label;
+use super::rule::Rule;
 
 /// Which verdicts occur among a contrast's cases: all that a roll-up needs to know of them.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -16,15 +17,21 @@ impl Counts {
     pub fn of(verdicts: impl IntoIterator<Item = Label>) -> Self {
         let mut counts = Self::default();
         for verdict in verdicts {
-            counts.slot(verdict).into_iter().for_each(|count| *count += 1);
+            if let Some(count) = counts.slot(verdict) {
+                *count += 1;
+            }
         }
         counts
     }
 
     /// The counts if one case had read `new` instead of `old`.
     pub fn replacing(mut self, old: Label, new: Label) -> Self {
-        self.slot(old).into_iter().for_each(|count| *count = count.saturating_sub(1));
-        self.slot(new).into_iter().for_each(|count| *count += 1);
+        if let Some(count) = self.slot(old) {
+            *count = count.saturating_sub(1);
+        }
+        if let Some(count) = self.slot(new) {
+            *count += 1;
+        }
         self
     }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::Label;
+use super::label::Label;
 use crate::receipt::Mode;
 
 named! {

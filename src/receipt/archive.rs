@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::{Receipt, verify};
+use super::verified::Receipt;
+use super::verify::verify;
 use crate::diagnostic::{Code, Diagnostic, FileName, any_error};
 use crate::files::{Walk, extension};
 use crate::progress::Progress;
@@ -15,7 +16,7 @@ use crate::source::Source;
 
 /// What a file in the archive turned out to be.
 #[derive(Debug)]
-pub enum Held {
+pub enum FileKind {
     Receipt(Arc<Receipt>),
     Evidence,
     /// Already reported. Whatever rests on it is passed over without further errors.
@@ -41,8 +42,10 @@ pub struct Load<'a> {
 pub struct Archive {
     folder: PathBuf,
     pub name: FileName,
+    /// Whether the `ignore` setting may have left files out.
+    pub ignores_files: bool,
     /// Every file, sorted by its path below the folder.
-    files: Vec<(String, Held)>,
+    files: Vec<(String, FileKind)>,
     by_hash: BTreeMap<String, Original>,
 }
 
@@ -52,6 +55,7 @@ impl Archive {
         let mut archive = Self {
             folder: walk.folder.to_owned(),
             name: walk.name.clone(),
+            ignores_files: walk.ignore.is_some_and(|ignore| !ignore.is_empty()),
             files: Vec::with_capacity(paths.len()),
             by_hash: BTreeMap::new(),
         };
@@ -66,7 +70,7 @@ impl Archive {
             })
             .collect();
         for (path, verified, mut found) in read {
-            let held = match verified {
+            let kind = match verified {
                 Some((receipt, digest)) => {
                     let original = archive.by_hash.entry(receipt.hash.clone());
                     let original = original.or_insert_with(|| Original {
@@ -74,12 +78,12 @@ impl Archive {
                         path: path.clone(),
                         digest,
                     });
-                    Held::Receipt(Arc::clone(&original.receipt))
+                    FileKind::Receipt(Arc::clone(&original.receipt))
                 }
-                None if any_error(&found) => Held::Faulty,
-                None => Held::Evidence,
+                None if any_error(&found) => FileKind::Faulty,
+                None => FileKind::Evidence,
             };
-            archive.files.push((path, held));
+            archive.files.push((path, kind));
             diagnostics.append(&mut found);
         }
         archive
@@ -116,7 +120,7 @@ impl Archive {
     }
 
     /// The files whose path starts with `prefix`.
-    pub fn files_under(&self, prefix: &str) -> &[(String, Held)] {
+    pub fn files_under(&self, prefix: &str) -> &[(String, FileKind)] {
         let rest = &self.files[self.files.partition_point(|(path, _)| path.as_str() < prefix)..];
         &rest[..rest.partition_point(|(path, _)| path.starts_with(prefix))]
     }
@@ -137,6 +141,6 @@ impl Archive {
     }
 
     pub fn has_faults(&self) -> bool {
-        self.files.iter().any(|(_, held)| matches!(held, Held::Faulty))
+        self.files.iter().any(|(_, kind)| matches!(kind, FileKind::Faulty))
     }
 }

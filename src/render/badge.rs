@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::reading::{Label, OwnVerdict};
-use crate::receipt::Receipt;
-use crate::text::distinct;
+use crate::reading::{Label, OwnReason, OwnVerdict};
+use crate::receipt::{Receipt, undated};
+use crate::text::{counted, distinct};
 
 #[derive(Serialize)]
 pub struct Badge {
@@ -32,21 +32,38 @@ fn word_and_color(verdict: Label) -> (&'static str, &'static str, &'static str) 
     }
 }
 
+fn message(reason: &OwnReason, model: &str) -> String {
+    let (word, ..) = word_and_color(reason.label());
+    match reason {
+        OwnReason::FakeToolCalls(calls) => format!(
+            "{word}: {model} faked a tool call in {} of {} {} draws",
+            calls.count,
+            calls.draws,
+            calls.mode.slug()
+        ),
+        _ if reason.needs_more_cases() => format!("more cases needed on {model}"),
+        _ if reason.lost_draws() > 0 => {
+            format!("{word} on {model} ({} lost)", counted(reason.lost_draws(), "draw"))
+        }
+        _ => format!("{word} on {model}"),
+    }
+}
+
 impl Badge {
     /// The badge of one receipt, or of repeated runs of one skill on one model.
     pub fn of(receipts: &[&Arc<Receipt>]) -> Option<Self> {
         let first = receipts.first()?;
-        let undated = first
-            .model
-            .rsplit_once('-')
-            .filter(|(_, date)| date.len() == 8 && date.bytes().all(|byte| byte.is_ascii_digit()));
-        let model = undated.map_or(first.model.as_str(), |(model, _)| model);
-        let verdicts: Vec<Label> =
-            receipts.iter().map(|receipt| OwnVerdict::of(receipt).label).collect();
+        let model = undated(&first.model);
+        let own: Vec<_> = receipts.iter().map(|receipt| OwnVerdict::of(receipt)).collect();
+        let verdicts: Vec<Label> = own.iter().map(|own| own.label).collect();
         let (message, color, fill) = match distinct(verdicts.iter().copied())[..] {
             [only] => {
                 let (word, color, fill) = word_and_color(only);
-                (format!("{word} on {model}"), color, fill)
+                // Runs that have one verdict for different reasons get only its word.
+                match &distinct(own.iter().map(|own| message(&own.reason, model)))[..] {
+                    [message] => (message.clone(), color, fill),
+                    _ => (format!("{word} on {model}"), color, fill),
+                }
             }
             ref several => {
                 let count = |kind: &Label| {

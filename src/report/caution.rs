@@ -3,8 +3,8 @@
 use super::{Comparison, Constancy, Report, Unit, fragile};
 use crate::diagnostic::Code;
 use crate::number::{fixed, signed};
-use crate::reading::Label;
-use crate::receipt::{Mode, Receipt};
+use crate::reading::{Label, RuleKind};
+use crate::receipt::{Mode, Receipt, undated};
 use crate::text::{counted, distinct, listed};
 
 #[derive(Debug, serde::Serialize)]
@@ -14,62 +14,18 @@ pub struct Caution {
     pub details: Vec<String>,
 }
 
-pub(super) fn cautions(report: &Report, judge: Option<&str>) -> Vec<Caution> {
-    let mut found = Vec::new();
-    let mut add = |code, summary: String, details: Vec<String>| {
-        found.push(Caution { code, summary, details })
-    };
-    let receipts = report.receipts();
-    let judges = distinct(receipts.iter().filter_map(|receipt| receipt.judge.model.as_deref()));
-    if let Some(judge) = judge.filter(|judge| judges.iter().any(|used| used != judge)) {
-        let summary = format!(
-            "Judged by {}, where this site's judge is {judge}: this tally is not comparable with the others.",
-            listed(&judges)
-        );
-        add(Code::OtherJudge, summary, Vec::new());
+impl Caution {
+    /// A caution that has something to list, or none.
+    fn listing(code: Code, summary: impl Into<String>, details: Vec<String>) -> Option<Self> {
+        (!details.is_empty()).then(|| Self { code, summary: summary.into(), details })
     }
+}
+
+pub(super) fn cautions(report: &Report, judge: Option<&str>) -> Vec<Caution> {
+    let receipts = report.receipts();
+    let mut found = Vec::from_iter(judge.and_then(|judge| other_judge(report, judge)));
     for comparison in report.comparisons() {
-        let place = if report.others.is_empty() {
-            String::new()
-        } else {
-            format!(" in “{}”", comparison.plan.name)
-        };
-        let moved = moved(report, comparison);
-        if !moved.is_empty() {
-            add(Code::AlsoMoved, format!("More moved{place} than the report's subject."), moved);
-        }
-        let unrecorded =
-            comparison.still.iter().filter(|still| still.constancy == Constancy::NotRecorded);
-        let unrecorded: Vec<_> = unrecorded.map(|still| still.what).collect();
-        if !unrecorded.is_empty() {
-            let summary = format!(
-                "Not recorded{place}, so not known to be the same on both sides: the {}.",
-                listed(&unrecorded)
-            );
-            add(Code::NotRecorded, summary, Vec::new());
-        }
-        let partial = comparison
-            .rows
-            .iter()
-            .filter(|row| row.case_verdicts().any(|case| case != Label::NotMeasured));
-        let partial: Vec<_> = partial
-            .filter_map(|row| Some(format!("{}: {}", row.id, row.withheld.as_ref()?)))
-            .collect();
-        if comparison.plan.unit == Unit::Cases && !partial.is_empty() {
-            add(
-                Code::IncompleteReceipt,
-                format!("The tally{place} counts cases of receipts that are not whole."),
-                partial,
-            );
-        }
-        let fragile = fragile::fragile(comparison);
-        if !fragile.is_empty() {
-            let summary = format!(
-                "{}{place} would change if one judge sample or one draw were left out.",
-                counted(fragile.len(), "verdict")
-            );
-            add(Code::FragileResult, summary, fragile);
-        }
+        found.extend(of_comparison(report, comparison).into_iter().flatten());
     }
     let each = |finding: fn(&Receipt) -> Option<String>| -> Vec<String> {
         let named = |r: &Receipt| {
@@ -77,30 +33,121 @@ pub(super) fn cautions(report: &Report, judge: Option<&str>) -> Vec<Caution> {
         };
         receipts.iter().filter_map(|receipt| named(receipt)).collect()
     };
-    for (code, summary, details) in [
-        (
-            Code::UnpairedLift,
-            "A stored lift compares arms that cover different cases.",
-            each(unpaired),
+    let summary = "A stored lift compares arms that cover different cases.";
+    found.extend(Caution::listing(Code::UnpairedLift, summary, each(unpaired)));
+    let summary = "A stored judge cost counts only the last draw of each row.";
+    found.extend(Caution::listing(Code::PartialJudgeCost, summary, each(partial_cost)));
+    found
+}
+
+fn other_judge(report: &Report, judge: &str) -> Option<Caution> {
+    let receipts = report.receipts();
+    let mut identities = receipts.iter().filter_map(|receipt| receipt.judge.identity());
+    if identities.all(|used| used == undated(judge)) {
+        return None;
+    }
+    let judges = distinct(receipts.iter().filter_map(|receipt| receipt.judge.model.as_deref()));
+    let summary = format!(
+        "Judged by {}, where this site's judge is {judge}: this tally is not comparable with the others.",
+        listed(&judges)
+    );
+    Some(Caution { code: Code::OtherJudge, summary, details: Vec::new() })
+}
+
+fn of_comparison(report: &Report, comparison: &Comparison) -> [Option<Caution>; 5] {
+    let place = if report.others.is_empty() {
+        String::new()
+    } else {
+        format!(" in “{}”", comparison.plan.name)
+    };
+    let (fragile, undone) = (fragile::fragile(comparison), undone_by_lost_draws(comparison));
+    [
+        Caution::listing(
+            Code::AlsoMoved,
+            format!("More moved{place} than the report's subject."),
+            moved(report, comparison),
         ),
-        (
-            Code::PartialJudgeCost,
-            "A stored judge cost counts only the last draw of each row.",
-            each(partial_cost),
+        not_recorded(comparison, &place),
+        Caution::listing(
+            Code::IncompleteReceipt,
+            format!("The tally{place} counts cases of receipts that are not whole."),
+            partly_counted(comparison),
         ),
-    ] {
-        if !details.is_empty() {
-            add(code, summary.to_owned(), details);
+        Caution::listing(
+            Code::FragileResult,
+            format!(
+                "{}{place} would change if one judge sample or one draw were left out.",
+                counted(fragile.len(), "verdict")
+            ),
+            fragile,
+        ),
+        Caution::listing(
+            Code::LostDraw,
+            format!(
+                "{}{place} could change if the draws that were lost had been scored.",
+                counted(undone.len(), "case verdict")
+            ),
+            undone,
+        ),
+    ]
+}
+
+fn not_recorded(comparison: &Comparison, place: &str) -> Option<Caution> {
+    let unrecorded =
+        comparison.held_constant.iter().filter(|held| held.constancy == Constancy::NotRecorded);
+    let unrecorded: Vec<_> = unrecorded.map(|held| held.what).collect();
+    if unrecorded.is_empty() {
+        return None;
+    }
+    let summary = format!(
+        "Not recorded{place}, so not known to be the same on both sides: the {}.",
+        listed(&unrecorded)
+    );
+    Some(Caution { code: Code::NotRecorded, summary, details: Vec::new() })
+}
+
+/// The rows without a verdict whose cases are in the tally all the same.
+fn partly_counted(comparison: &Comparison) -> Vec<String> {
+    if comparison.plan.unit != Unit::Cases {
+        return Vec::new();
+    }
+    let counted = comparison
+        .rows
+        .iter()
+        .filter(|row| row.case_verdicts().any(|case| case != Label::NotMeasured));
+    counted.filter_map(|row| Some(format!("{}: {}", row.id, row.withheld.as_ref()?))).collect()
+}
+
+/// The band rule reads only the measured draws. The power rule allows for lost ones itself.
+fn undone_by_lost_draws(comparison: &Comparison) -> Vec<String> {
+    let mut found = Vec::new();
+    for row in &comparison.rows {
+        for contrast in row.contrasts.iter().filter(|it| it.rule.kind == RuleKind::Bands) {
+            for case in &contrast.cases {
+                let verdict = case.result.verdict;
+                if let [Some(a), Some(b)] = contrast.arms(case)
+                    && !contrast.rule.holds(verdict, a, b)
+                {
+                    found.push(format!(
+                        "{}: {} could undo “{}” in {} ({})",
+                        row.id,
+                        counted(contrast.lost_draws(case), "lost draw"),
+                        verdict.words(),
+                        contrast.id(case),
+                        contrast.to.receipt.model,
+                    ));
+                }
+            }
         }
     }
     found
 }
 
 fn moved(report: &Report, comparison: &Comparison) -> Vec<String> {
-    let sentences = comparison.still.iter().filter_map(|still| {
-        let Constancy::Differs(moves) = &still.constancy else { return None };
-        let allowed = if still.reason.is_some() { ", which the report allows" } else { "" };
-        Some(format!("The {} went from {}{allowed}", still.what, listed(moves)))
+    let sentences = comparison.held_constant.iter().filter_map(|held| {
+        let Constancy::Differs(moves) = &held.constancy else { return None };
+        let allowed = if held.reason.is_some() { ", which the report allows" } else { "" };
+        Some(format!("The {} went from {}{allowed}", held.what, listed(moves)))
     });
     let plan = &comparison.plan;
     let sides = plan

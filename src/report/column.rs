@@ -10,7 +10,7 @@ use crate::diagnostic::Code;
 use crate::evidence;
 use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType};
 use crate::reading::Scenario;
-use crate::receipt::{Held, Receipt};
+use crate::receipt::{FileKind, Receipt};
 use crate::text::{distinct, listed};
 
 #[derive(Debug, Clone)]
@@ -38,7 +38,7 @@ impl Column {
     ) -> Option<Self> {
         let name = spec.name.get_ref().as_str();
         let globs = glob::matches(&spec.files, reader)?;
-        let is_receipt = |file: &&(String, Held)| matches!(file.1, Held::Receipt(_));
+        let is_receipt = |file: &&(String, FileKind)| matches!(file.1, FileKind::Receipt(_));
         let mut column = Self {
             name: name.into(),
             span: spec.files.span(),
@@ -70,8 +70,8 @@ impl Column {
         let mut seen = HashSet::new();
         let wanted = spec.model.as_ref().map(Spanned::get_ref);
         all(spec.files.get_ref().as_slice().iter().zip(&globs).map(|(glob, files)| {
-            let entries = files.iter().filter_map(|(path, held)| match held {
-                Held::Receipt(receipt) => Some(Entry {
+            let entries = files.iter().filter_map(|(path, kind)| match kind {
+                FileKind::Receipt(receipt) => Some(Entry {
                     receipt: Arc::clone(receipt),
                     path: path.clone(),
                     run: run_of(path),

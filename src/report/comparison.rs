@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::pairing::{self, Members};
-use super::{Column, Entry, Plan, Reader, Rollup, RowId, Stillness, Tally, Unit, all, still};
+use super::{
+    Column, Entry, HeldConstant, Plan, Reader, Rollup, RowId, Tally, Unit, all, held_constant,
+};
 use crate::diagnostic::Code;
 use crate::project::spec::Reading;
 use crate::reading::rollup::{self, Counts};
@@ -22,7 +24,8 @@ pub struct Row {
     pub control: Option<Control>,
     /// Why the row has no verdict.
     pub withheld: Option<String>,
-    own: Option<OwnVerdict>,
+    /// Where the row's verdict is its receipt's own.
+    pub own: Option<OwnVerdict>,
 }
 
 #[derive(Debug)]
@@ -36,7 +39,8 @@ pub struct Comparison {
     pub rows: Vec<Row>,
     /// Empty for receipts.
     pub scenarios: Vec<Scenario>,
-    pub still: Vec<Stillness>,
+    /// What must be the same on both sides of each pair, and whether it is.
+    pub held_constant: Vec<HeldConstant>,
 }
 
 impl Row {
@@ -63,7 +67,7 @@ impl Row {
         let whole_only = plan.rollup == Rollup::Value
             || (plan.reading == Reading::Change && plan.rule.kind == RuleKind::Power);
         let is_unread = |Entry { receipt, .. }: &Entry| {
-            receipt.level != "TESTED" || (whole_only && !receipt.shortcomings().is_empty())
+            !receipt.is_tested() || (whole_only && !receipt.shortcomings().is_empty())
         };
         if refusal.is_some() || entries.iter().any(is_unread) {
             contrasts = contrasts.into_iter().map(Contrast::withheld).collect();
@@ -176,8 +180,11 @@ impl Comparison {
                     .note(row.files()),
             )
         }));
-        let still =
-            if plan.is_paired() { still::check(&plan, &rows, reader) } else { Some(Vec::new()) };
+        let held_constant = if plan.is_paired() {
+            held_constant::check(&plan, &rows, reader)
+        } else {
+            Some(Vec::new())
+        };
         let column_names = chosen().map(|column| Arc::clone(&column.name)).collect();
         let key = if is_headline { report.to_owned() } else { format!("{report}/{}", plan.name) };
         let comparison = Self {
@@ -187,7 +194,7 @@ impl Comparison {
             plan,
             rows,
             scenarios,
-            still: priced.and(still)?,
+            held_constant: priced.and(held_constant)?,
         };
         let found = comparison.row_tally().total;
         if let Some(rows) = comparison.plan.rows.as_ref().filter(|rows| *rows.get_ref() != found) {

@@ -91,6 +91,9 @@ fn search(
     mut verdict: impl FnMut(Mode, Band, CaseResult) -> Option<String>,
 ) -> Option<String> {
     let [Some(a), Some(b)] = contrast.arms(case) else { return None };
+    if case.result.verdict == Label::NotMeasured {
+        return None;
+    }
     let rule = contrast.rule;
     let bounded = rule.kind == RuleKind::Power && a.lost_draws + b.lost_draws > 0;
     [(a, &contrast.from, true), (b, &contrast.to, false)].into_iter().find_map(
@@ -177,9 +180,7 @@ pub(super) fn fragile(comparison: &Comparison) -> Vec<String> {
         let mut own: Vec<String> = row.control.iter().filter_map(of_control).collect();
         if plan.unit == Unit::Cases {
             for contrast in &row.contrasts {
-                let read =
-                    contrast.cases.iter().filter(|case| case.result.verdict != Label::NotMeasured);
-                own.extend(read.filter_map(|case| {
+                own.extend(contrast.cases.iter().filter_map(|case| {
                     let old = case.result.verdict;
                     search(contrast, case, |_, _, new| {
                         (new.verdict != old).then(|| reads(old, new.verdict))

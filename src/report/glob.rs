@@ -8,9 +8,9 @@ use toml::Spanned;
 use super::{Reader, all};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::project::spec::Several;
-use crate::receipt::Held;
+use crate::receipt::FileKind;
 
-type Files<'a> = Vec<&'a (String, Held)>;
+type Files<'a> = Vec<&'a (String, FileKind)>;
 
 /// The files that each glob matches. Nothing if one matches no file, or a faulty one.
 pub(super) fn matches<'a>(
@@ -21,7 +21,7 @@ pub(super) fn matches<'a>(
         return reader.fail(reader.invalid(globs.span(), "this list names no file"));
     }
     all(globs.get_ref().as_slice().iter().map(|typed| match select(typed, globs.span(), reader) {
-        Ok(files) => (!files.iter().any(|(_, held)| matches!(held, Held::Faulty))).then_some(files),
+        Ok(files) => (!files.iter().any(|(_, kind)| matches!(kind, FileKind::Faulty))).then_some(files),
         Err(error) => reader.fail(error),
     }))
 }
@@ -52,6 +52,11 @@ fn select<'a>(
     let error = Diagnostic {
         code: Code::NoMatch,
         ..invalid(&format!("matches no file in {}", archive.name))
+    };
+    let error = if archive.ignores_files {
+        error.note("files that the `ignore` setting names are not read")
+    } else {
+        error
     };
     Err(if glob.contains("-draft/") {
         error.help("folders named *-draft are read only with --drafts")

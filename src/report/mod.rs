@@ -6,9 +6,9 @@ mod comparison;
 mod figure;
 mod fragile;
 mod glob;
+mod held_constant;
 mod pairing;
 mod plan;
-mod still;
 mod tally;
 
 use std::collections::BTreeMap;
@@ -19,9 +19,9 @@ pub use caution::Caution;
 pub use column::{Column, Entry};
 pub use comparison::{Comparison, Row};
 pub use figure::{Definition, Figure, Operator};
+pub use held_constant::{Constancy, HeldConstant};
 pub use pairing::RowId;
 pub use plan::{Plan, Rollup};
-pub use still::{Constancy, Stillness};
 pub use tally::{Tally, Unit};
 
 use crate::diagnostic::{Code, Diagnostic};

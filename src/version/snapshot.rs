@@ -53,8 +53,8 @@ impl Sealed {
             ("model", Some(receipt.model.clone())),
             ("rubrics", Some(Vec::from_iter(rubrics).join(","))),
             ("runner", receipt.runner.clone()),
-            ("skill-text", Some(short(&receipt.skill_hash).to_owned())),
-            ("suite", Some(short(&receipt.suite_hash).to_owned())),
+            ("skill-text", receipt.skill_hash.as_deref().map(|hash| short(hash).to_owned())),
+            ("suite", receipt.suite_hash.as_deref().map(|hash| short(hash).to_owned())),
         ];
         let traits = traits.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?)));
         Self { hash: receipt.hash.clone(), traits: traits.collect() }

@@ -1,8 +1,9 @@
 //! `verify`: the hash, and every figure that can be recomputed.
 
 use serde_json::{Value, json};
-use simulator::{Arm, Case, Run};
+use simulator::{Arm, Case, Later, Loss, Run};
 
+use crate::later::{flat, lost_row};
 use crate::support::{Project, run_of};
 
 const FILE: &str = "receipts/a.json";
@@ -66,8 +67,11 @@ fn a_resealed_receipt_names_its_case_field_and_both_values() {
 #[test]
 fn no_derived_number_can_be_changed_and_resealed() {
     let raw = ["usage/", "pricing_snapshot", "threshold", "/skill/", "/suite/", "/run/judge"];
-    for run in [judged(), drawn()] {
-        let (project, receipt, mut pointers) = (Project::bare(), run.receipt(), Vec::new());
+    let mut later = Later { loss: Loss::JudgeUnreadable, ..Later::new(drawn()) };
+    later.run.cases.push(Case::new("c3", lost_row(), flat(0.5)));
+    later.placebo = vec![flat(0.3), lost_row(), flat(0.4)];
+    for receipt in [judged().receipt(), drawn().receipt(), later.receipt()] {
+        let (project, mut pointers) = (Project::bare(), Vec::new());
         numbers(&receipt, "", &mut pointers);
         pointers.retain(|pointer| !raw.iter().any(|part| pointer.contains(part)));
         assert!(pointers.len() > 50);
@@ -144,7 +148,7 @@ fn broken_files_get_a_located_error() {
     for (text, place, words) in [
         ("{\n  \"receipt_hash\": \"a\",\n  oops\n}", "3:3", "broken JSON"),
         ("{\"schema_version\": \"0.4\",\n \"schema_version\": \"0.4\"}", "2:3", "duplicate key"),
-        ("{\"schema_version\": \"0.4\"}", "1:3", "`receipt_hash` is missing"),
+        ("{\"schema_version\": \"0.4\",\n \"receipt_hash\": 1}", "2:3", "must be a sha256"),
         ("", "1:1", "empty"),
     ] {
         let project = Project::bare();

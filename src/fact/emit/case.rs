@@ -7,7 +7,7 @@ use crate::fact::value::{Kind, Value};
 use crate::fact::working::{Evidence, Operation, Working};
 use crate::number::{self, r6};
 use crate::reading::{CaseReading, CaseResult, Contrast, Label, Rule, Side};
-use crate::receipt::{Arm, Draw, Spread};
+use crate::receipt::{Arm, Draw, Exclusion, Spread};
 use crate::text::{counted, segment};
 
 /// Two arms of one case, and what a rule makes of them.
@@ -17,6 +17,7 @@ pub struct Pair<'a> {
     pub names: [&'a str; 2],
     pub rule: Rule,
     pub result: CaseResult,
+    pub excluded: Option<&'a Exclusion>,
 }
 
 impl<'a> Pair<'a> {
@@ -28,6 +29,7 @@ impl<'a> Pair<'a> {
             names: [name(&contrast.from), name(&contrast.to)],
             rule: contrast.rule,
             result: case.result,
+            excluded: contrast.exclusion(case),
         }
     }
 
@@ -48,8 +50,9 @@ impl<'a> Pair<'a> {
             return Working::of(Operation::CaseRule(self.rule), self.scores());
         };
         if result.verdict == Label::NotMeasured {
+            let why = self.excluded.map_or("its row has no verdict".to_owned(), Exclusion::words);
             return Working::of(Operation::Overruled, [])
-                .note("its row has no verdict, so the case was not read");
+                .note(format!("{why}, so the case was not read"));
         }
         let mut working = Working::of(Operation::CaseRule(self.rule), self.scores());
         if result.is_below_floor() {
@@ -104,7 +107,7 @@ pub fn score(name: &str, arm: Option<&Arm>) -> Working {
     let Some((arm, band)) = arm.and_then(|arm| Some((arm, arm.band?))) else {
         return Working::given(format!("{name}: not measured"), None);
     };
-    let working = match band.spread {
+    let mut working = match band.spread {
         Spread::JudgeSamples => Working::of_numbers(Operation::Band("sample"), arm.points()),
         Spread::Draws => {
             let measured =
@@ -120,6 +123,10 @@ pub fn score(name: &str, arm: Option<&Arm>) -> Working {
             Working::stated("a single score, as the receipt records it")
         }
     };
+    if arm.band_is_declared {
+        working =
+            working.note("its sixth place is as declared, since the stored scores are rounded");
+    }
     working.named(name, Value::band(Some(band)))
 }
 

@@ -20,7 +20,7 @@ mod trials;
 mod verdicts;
 
 pub use comparison::comparison;
-pub use receipt::receipt;
+pub use receipt::{own_case, receipt};
 pub use report::{report, untallied_row};
 pub use row::row;
 pub use sink::{Sink, Wanted};

@@ -65,14 +65,16 @@ pub fn own_verdict(receipt: &Arc<Receipt>, sink: &mut Sink) {
     sink.put(Measure::OwnVerdict, OwnVerdict::of(receipt).label, || verdicts::own(receipt));
 }
 
-fn own_case(receipt: &Receipt, case: &Case, sink: &mut Sink) {
+/// Adds the facts of one case, in a scope that names it.
+pub fn own_case(receipt: &Receipt, case: &Case, sink: &mut Sink) {
     let modes = [Mode::Baseline, Mode::WithSkill];
     let arms = modes.map(|mode| case.arm(mode));
     let pair = |rule: Rule| Pair {
         arms,
         names: modes.map(Mode::words),
         rule,
-        result: rule.read(arms[0], arms[1]),
+        result: rule.read_lift(case),
+        excluded: case.excluded.as_ref(),
     };
     pair(Rule::OWN).emit(Measure::Lift, || vec![Evidence::of(receipt)], sink);
     let by_bands = pair(Rule { kind: RuleKind::Bands, ..Rule::OWN });
@@ -99,13 +101,18 @@ fn over<'c>(cases: impl Iterator<Item = &'c Case>, mode: Mode) -> Working {
 
 /// The cases that a receipt's score under one mode is over.
 fn scored_cases(receipt: &Receipt, mode: Mode) -> impl Iterator<Item = &Case> {
-    receipt.cases.iter().filter(move |case| case.band(mode).is_some())
+    receipt.aggregated(mode).map(|(case, _)| case)
 }
 
 /// How a receipt's score under one mode follows from its cases.
 pub fn score(receipt: &Receipt, mode: Mode) -> Working {
-    over(scored_cases(receipt, mode), mode)
-        .named(mode.words(), Value::band(receipt.aggregate(mode)))
+    let mut working = over(scored_cases(receipt, mode), mode);
+    for case in &receipt.cases {
+        if let Some(exclusion) = &case.excluded {
+            working = working.note(format!("case {} is left out: {}", case.id, exclusion.words()));
+        }
+    }
+    working.named(mode.words(), Value::band(receipt.aggregate(mode)))
 }
 
 /// How a receipt's lift follows from its scores.
@@ -165,8 +172,7 @@ pub fn summary(receipt: &Receipt, sink: &mut Sink) {
 /// Adds the facts of a receipt whose arms cover different cases.
 fn paired(receipt: &Receipt, sink: &mut Sink) {
     let modes = [Mode::WithSkill, Mode::Baseline];
-    let shared =
-        || receipt.cases.iter().filter(|case| modes.iter().all(|&mode| case.band(mode).is_some()));
+    let shared = || receipt.paired_cases().map(|(case, _)| case);
     let here = |working: Working| working.read_from([Evidence::of(receipt)]);
     sink.put(Measure::PairedLift, Value::lift(receipt.paired_lift()), || {
         let scores = modes.map(|mode| {

@@ -6,7 +6,7 @@ use super::case::{Pair, receipts_of};
 use super::costs;
 use crate::fact::value::Value;
 use crate::fact::working::{Evidence, Operation, RollUp, Working};
-use crate::reading::{CaseResult, Contrast, Control, Label, OwnVerdict, Rule};
+use crate::reading::{CaseResult, Contrast, Control, Label, OwnReason, OwnVerdict, Rule};
 use crate::receipt::Receipt;
 use crate::report::{Comparison, Rollup, Row};
 use crate::text::listed;
@@ -99,8 +99,10 @@ pub fn row(comparison: &Comparison, row: &Row) -> Working {
             RollUp::Value(floor),
             vec![lift(receipt), costs::cost_per_1k(receipt).marked(true)],
         ),
-        (None, _, Rollup::Own) => by_own_rule(contrast, Label::Improved, row.verdict),
-        (None, ..) => roll_up(RollUp::Release, Vec::new()),
+        (None, ..) => match &row.own {
+            Some(own) => by_own_rule(contrast, Label::Improved, &own.reason),
+            None => roll_up(RollUp::Release, Vec::new()),
+        },
     };
     working.read_from(row.entries.iter().map(|entry| Evidence::of(&entry.receipt)))
 }
@@ -120,14 +122,16 @@ pub fn control(control: &Control) -> Working {
 }
 
 /// The rule of a receipt's own verdict. `rise` is its word for a skill that helps.
-fn by_own_rule(contrast: &Contrast, rise: Label, verdict: Label) -> Working {
+fn by_own_rule(contrast: &Contrast, rise: Label, reason: &OwnReason) -> Working {
+    if matches!(reason, OwnReason::NotMeasured(_) | OwnReason::FakeToolCalls(_)) {
+        return Working::of(Operation::Overruled, []).note(reason.words());
+    }
     let inputs = deciding_cases(contrast).into_iter().chain([lift(&contrast.to.receipt)]);
     let working = Working::of(Operation::RollUp(RollUp::Own(contrast.rule.floor, rise)), inputs);
-    let any = |label| contrast.verdicts().any(|case| case == label);
-    match verdict {
-        Label::Inconclusive if any(Label::Improved) => working.note("a lost draw could hide a case that fell"),
-        Label::NotEnoughDraws if !any(Label::NotEnoughDraws) => {
-            working.note("the lift's band reaches the floor, so the cases spread too widely to show a move of that size")
+    // The cases' own verdicts show every other reason.
+    match reason {
+        OwnReason::FallNotRuledOut { .. } | OwnReason::WideLift { .. } => {
+            working.note(reason.words())
         }
         _ => working,
     }
@@ -136,11 +140,6 @@ fn by_own_rule(contrast: &Contrast, rise: Label, verdict: Label) -> Working {
 /// A receipt's own verdict.
 pub fn own(receipt: &Arc<Receipt>) -> Working {
     let contrast = Contrast::lift(receipt, Rule::OWN);
-    let own = OwnVerdict::from_lift(&contrast);
-    let working = if own.reasons.is_empty() {
-        by_own_rule(&contrast, Label::Passed, own.label)
-    } else {
-        Working::of(Operation::Overruled, []).note(listed(&own.reasons))
-    };
-    working.read_from([Evidence::of(receipt)])
+    let reason = OwnVerdict::from_lift(&contrast).reason;
+    by_own_rule(&contrast, Label::Passed, &reason).read_from([Evidence::of(receipt)])
 }

@@ -9,11 +9,11 @@ use super::table::row_anchor;
 use super::{Property, Verdict, caveat_notes, properties};
 use crate::fact::{Kind, Value};
 use crate::project::spec::Reading;
-use crate::reading::{Contrast, OwnVerdict, Rule, RuleKind};
-use crate::receipt::{Arm, Mode, Receipt, Spread};
+use crate::reading::{Contrast, Label, OwnVerdict, Rule, RuleKind};
+use crate::receipt::{Arm, Case, Declared, DeclaredFigure, Exclusion, Mode, Receipt, Spread};
 use crate::render::chart::BandChart;
 use crate::render::receipt_uses::ReceiptUse;
-use crate::text::{counted, listed, segment, short};
+use crate::text::{capitalized, counted, listed, segment, short};
 use crate::version::Ledger;
 
 #[derive(Serialize)]
@@ -27,7 +27,12 @@ pub struct ReceiptView<'a> {
     pub own: Verdict,
     /// Why it is not measured.
     pub reasons: String,
+    /// Why it is not measured, inconclusive or short of draws.
+    pub because: String,
     pub scores: Vec<Property>,
+    /// A sentence for each thing that could not be recomputed.
+    pub declared: Vec<String>,
+    pub declared_costs: Vec<DeclaredCost>,
     pub caveats: Vec<String>,
     pub chart: Option<BandChart>,
     pub cases: Vec<CaseView<'a>>,
@@ -37,11 +42,19 @@ pub struct ReceiptView<'a> {
 }
 
 #[derive(Serialize)]
+pub struct DeclaredCost {
+    pub name: String,
+    pub value: String,
+}
+
+#[derive(Serialize)]
 pub struct CaseView<'a> {
     pub id: &'a str,
     pub anchor: String,
     pub by_bands: &'static str,
     pub by_power: &'static str,
+    /// Why it is in no aggregate and no verdict.
+    pub excluded: Option<String>,
     pub arms: Vec<ArmView<'a>>,
 }
 
@@ -73,11 +86,39 @@ pub fn lift_chart(receipt: &Arc<Receipt>) -> (Contrast, Option<BandChart>) {
     (contrast, chart)
 }
 
+impl<'a> CaseView<'a> {
+    fn of(case: &'a Case) -> Self {
+        let verdict = |kind| Rule { kind, ..Rule::OWN }.read_lift(case).verdict.words();
+        Self {
+            id: &case.id,
+            anchor: format!("case/{}", segment(&case.id)),
+            by_bands: verdict(RuleKind::Bands),
+            by_power: verdict(RuleKind::Power),
+            excluded: case.excluded.as_ref().map(Exclusion::words),
+            arms: [Mode::Baseline, Mode::WithSkill, Mode::Placebo]
+                .into_iter()
+                .filter_map(|mode| Some(ArmView::of(mode, case.arm(mode)?)))
+                .collect(),
+        }
+    }
+}
+
+impl DeclaredCost {
+    /// Under the field's own name, since a source may declare figures that no runner does.
+    fn of(figure: &DeclaredFigure) -> Self {
+        let (arm, field) =
+            (figure.mode.map_or("judge", Mode::words), figure.field.replace('_', " "));
+        Self { name: format!("{}: {field}", capitalized(arm)), value: figure.value.to_string() }
+    }
+}
+
 impl<'a> ArmView<'a> {
     fn of(mode: Mode, arm: &'a Arm) -> Self {
         let drawn = arm.band.is_some_and(|band| band.spread == Spread::Draws);
         let line = |draw: &crate::receipt::Draw| {
-            if drawn {
+            if drawn && draw.samples.len() == 1 {
+                Kind::Score.show(draw.mean)
+            } else if drawn {
                 format!("{} ← {}", Kind::Score.show(draw.mean), numbers(&draw.samples))
             } else {
                 numbers(&draw.samples)
@@ -123,40 +164,12 @@ impl<'a> UseView<'a> {
 
 impl<'a> ReceiptView<'a> {
     pub fn of(receipt: &'a Arc<Receipt>, uses: &[ReceiptUse<'a>], ledger: &Ledger) -> Self {
-        let by_power = Contrast::lift(receipt, Rule::OWN);
-        let own = OwnVerdict::from_lift(&by_power);
-        let (by_bands, chart) = lift_chart(receipt);
-        let cases = receipt.cases.iter().zip(by_bands.verdicts().zip(by_power.verdicts())).map(
-            |(case, (bands, power))| CaseView {
-                id: &case.id,
-                anchor: format!("case/{}", segment(&case.id)),
-                by_bands: bands.words(),
-                by_power: power.words(),
-                arms: [Mode::Baseline, Mode::WithSkill, Mode::Placebo]
-                    .into_iter()
-                    .filter_map(|mode| Some(ArmView::of(mode, case.arm(mode)?)))
-                    .collect(),
-            },
-        );
-        let shown = |value: Option<Value>| value.map(|value| value.rounded());
-        let costs = receipt.economics.as_ref().map(|economics| {
-            properties([
-                (
-                    "Added cost per 1,000 calls",
-                    economics.cost_per_1k().map(|x| Kind::Money.show(x)),
-                ),
-                ("Added input tokens", economics.input_delta().map(|x| Kind::Number.show(x))),
-                ("Added output tokens", economics.output_delta().map(|x| Kind::Number.show(x))),
-                (
-                    "Added median latency",
-                    economics.latency_delta().map(|x| Kind::Milliseconds.show(x)),
-                ),
-                ("Judging, over all draws", economics.judge_cost.map(|x| Kind::Money.show(x))),
-                (
-                    "Judging as sealed, last draws only",
-                    economics.partial_judge_cost.map(|x| Kind::Money.show(x)),
-                ),
-            ])
+        let own = OwnVerdict::of(receipt);
+        let is_open =
+            matches!(own.label, Label::NotMeasured | Label::Inconclusive | Label::NotEnoughDraws);
+        let declared_costs = receipt.declared.iter().flat_map(|declared| match declared {
+            Declared::Economics(figures) => figures.as_slice(),
+            _ => &[],
         });
         Self {
             hash: &receipt.hash,
@@ -166,37 +179,62 @@ impl<'a> ReceiptView<'a> {
             date: receipt.date.map(|date| date.to_string()),
             own: own.label.into(),
             reasons: listed(&own.reasons),
-            scores: properties([
-                ("Baseline", shown(Value::band(receipt.aggregate(Mode::Baseline)))),
-                ("With skill", shown(Value::band(receipt.aggregate(Mode::WithSkill)))),
-                ("Placebo", shown(Value::band(receipt.aggregate(Mode::Placebo)))),
-                (
-                    if receipt.is_unpaired() { "Lift as sealed, unpaired" } else { "Lift" },
-                    shown(Value::lift(receipt.lift())),
-                ),
-                (
-                    "Lift, paired by case",
-                    shown(Value::lift(receipt.paired_lift()).filter(|_| receipt.is_unpaired())),
-                ),
-            ]),
+            because: if is_open { own.reason.words() } else { String::new() },
+            scores: scores(receipt),
+            declared: receipt.declared.iter().map(Declared::words).collect(),
+            declared_costs: declared_costs.map(DeclaredCost::of).collect(),
             caveats: caveat_notes(
                 ledger.row_keys(&receipt.hash).iter().flat_map(|key| ledger.caveats_under(key)),
             ),
-            chart,
-            cases: cases.collect(),
+            chart: lift_chart(receipt).1,
+            cases: receipt.cases.iter().map(CaseView::of).collect(),
             uses: uses.iter().map(UseView::of).collect(),
-            costs: costs.unwrap_or_default(),
-            record: properties([
-                ("Judge", receipt.judge.model.clone()),
-                ("Judge samples", receipt.judge.samples.map(|n| n.to_string())),
-                ("Surface", receipt.surface.clone()),
-                ("Harness", receipt.harness.clone()),
-                ("Runner", receipt.runner.clone()),
-                ("Skill text", Some(short(&receipt.skill_hash).to_owned())),
-                ("Suite", Some(short(&receipt.suite_hash).to_owned())),
-                ("Schema", Some(receipt.schema.clone())),
-                ("Level", Some(receipt.level.clone())),
-            ]),
+            costs: costs(receipt),
+            record: record(receipt),
         }
     }
+}
+
+fn scores(receipt: &Receipt) -> Vec<Property> {
+    let shown = |value: Option<Value>| value.map(|value| value.rounded());
+    let (lift, paired_lift) = if receipt.is_unpaired() {
+        ("Lift as sealed, unpaired", receipt.paired_lift())
+    } else {
+        ("Lift", None)
+    };
+    properties([
+        ("Baseline", shown(Value::band(receipt.aggregate(Mode::Baseline)))),
+        ("With skill", shown(Value::band(receipt.aggregate(Mode::WithSkill)))),
+        ("Placebo", shown(Value::band(receipt.aggregate(Mode::Placebo)))),
+        (lift, shown(Value::lift(receipt.lift()))),
+        ("Lift, paired by case", shown(Value::lift(paired_lift))),
+    ])
+}
+
+fn costs(receipt: &Receipt) -> Vec<Property> {
+    let Some(economics) = &receipt.economics else { return Vec::new() };
+    let shown = |kind: Kind, figure: Option<f64>| figure.map(|figure| kind.show(figure));
+    properties([
+        ("Added cost per 1,000 calls", shown(Kind::Money, economics.cost_per_1k())),
+        ("Added input tokens", shown(Kind::Number, economics.input_delta())),
+        ("Added output tokens", shown(Kind::Number, economics.output_delta())),
+        ("Added median latency", shown(Kind::Milliseconds, economics.latency_delta())),
+        ("Judging, over all draws", shown(Kind::Money, economics.judge_cost)),
+        ("Judging as sealed, last draws only", shown(Kind::Money, economics.partial_judge_cost)),
+    ])
+}
+
+fn record(receipt: &Receipt) -> Vec<Property> {
+    let start = |hash: &Option<String>| hash.as_deref().map(|hash| short(hash).to_owned());
+    properties([
+        ("Judge", receipt.judge.model.clone()),
+        ("Judge samples", receipt.judge.samples.map(|n| n.to_string())),
+        ("Surface", receipt.surface.clone()),
+        ("Harness", receipt.harness.clone()),
+        ("Runner", receipt.runner.clone()),
+        ("Skill text", start(&receipt.skill_hash)),
+        ("Suite", start(&receipt.suite_hash)),
+        ("Schema", Some(receipt.schema.clone())),
+        ("Level", Some(receipt.level.clone())),
+    ])
 }

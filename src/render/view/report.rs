@@ -146,7 +146,7 @@ impl ComparisonView {
     ) -> Self {
         let plan = &comparison.plan;
         let of_receipts = plan.reading != Reading::Trials;
-        let still = comparison.still.iter().map(|still| HeldConstantRow {
+        let still = comparison.held_constant.iter().map(|still| HeldConstantRow {
             what: capitalized(still.what),
             state: match &still.constancy {
                 Constancy::Same => "the same".to_owned(),

@@ -6,6 +6,7 @@
 mod archive;
 mod essay;
 mod history;
+mod later;
 mod tables;
 
 use std::path::PathBuf;

@@ -98,6 +98,15 @@ impl<'a> Node<'a> {
         if self.is_null() { Ok(None) } else { self.score().map(Some) }
     }
 
+    /// A list of at least one score.
+    pub fn scores(&self) -> Checked<Vec<f64>> {
+        let mut scores = Vec::with_capacity(self.json.items().len());
+        for sample in self.items()? {
+            scores.push(sample.score()?);
+        }
+        if scores.is_empty() { Err(self.invalid("is empty")) } else { Ok(scores) }
+    }
+
     /// Fails if this field claims anything other than `recomputed`. An empty field claims nothing.
     pub fn agrees(&self, recomputed: &Json) -> Checked {
         if self.is_null() || self.json == recomputed {
@@ -115,6 +124,14 @@ impl<'a> Node<'a> {
         self.is(recomputed as f64)
     }
 
+    /// For a count that the format does not pin down. A fault is reported against `least`.
+    pub fn is_within(&self, least: usize, most: usize) -> Checked {
+        match self.count() {
+            Ok(Some(count)) if (least..=most).contains(&count) => Ok(()),
+            _ => self.counts(least),
+        }
+    }
+
     pub fn says<'t>(&self, recomputed: impl Into<Option<&'t str>>) -> Checked {
         self.agrees(
             &recomputed.into().map_or(Json::Null, |text| Json::String(text.to_owned().into())),
@@ -123,8 +140,12 @@ impl<'a> Node<'a> {
 
     pub fn mismatch(&self, recomputed: &Json) -> Diagnostic {
         let (stored, recomputed) = (show(self.json), show(recomputed));
-        let message = format!("{} is {stored}, but the raw data gives {recomputed}", self.name());
-        Diagnostic::error(Code::RecomputeMismatch, message).at(self.location())
+        self.disagrees(&format!("is {stored}, but the raw data gives {recomputed}"))
+    }
+
+    /// An error for a field that is well formed, but does not follow from the raw data.
+    pub fn disagrees(&self, predicate: &str) -> Diagnostic {
+        Diagnostic { code: Code::RecomputeMismatch, ..self.invalid(predicate) }
     }
 
     pub fn expected(&self, what: &str) -> Diagnostic {

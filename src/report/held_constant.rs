@@ -1,4 +1,4 @@
-//! What a comparison holds still, and whether the receipts bear that out.
+//! What a comparison holds constant, and whether the receipts bear that out.
 
 use super::{Plan, Reader, Row, all};
 use crate::diagnostic::Code;
@@ -12,8 +12,15 @@ struct Factor {
     read: fn(&Receipt) -> Option<String>,
     /// Set where a difference is an error unless it is allowed under this name.
     binding: Option<Allowance>,
-    /// Whether to say so when the receipts do not record it.
-    expected: bool,
+    listed: Listed,
+}
+
+/// When a report's page lists a factor.
+#[derive(Clone, Copy)]
+enum Listed {
+    Always,
+    IfRecorded,
+    IfDifferent,
 }
 
 const fn factor(
@@ -21,26 +28,33 @@ const fn factor(
     binding: Option<Allowance>,
     read: fn(&Receipt) -> Option<String>,
 ) -> Factor {
-    Factor { words, read, binding, expected: true }
+    Factor { words, read, binding, listed: Listed::Always }
 }
 
 fn factors(plan: &Plan) -> Vec<Factor> {
     let revision = plan.kind == ReportType::RevisionDrift;
     let judge = Some(Allowance::Judge);
-    let mut factors = vec![factor("suite", Some(Allowance::Suite), |r| Some(r.suite_hash.clone()))];
+    let mut factors = vec![factor("suite", Some(Allowance::Suite), |r| r.suite_hash.clone())];
     if !revision {
-        factors
-            .push(factor("skill text", Some(Allowance::SkillText), |r| Some(r.skill_hash.clone())));
+        factors.push(factor("skill text", Some(Allowance::SkillText), |r| r.skill_hash.clone()));
     }
     factors.extend([
-        factor("judge", judge, |r| r.judge.model.clone()),
-        Factor { expected: false, ..factor("judge prompt", judge, |r| r.judge.template.clone()) },
+        factor("judge", judge, |r| r.judge.identity()),
         Factor {
-            expected: false,
+            listed: Listed::IfRecorded,
+            ..factor("judge prompt", judge, |r| r.judge.template.clone())
+        },
+        Factor {
+            listed: Listed::IfRecorded,
             ..factor("judge temperature", judge, |r| r.judge.temperature.map(|t| t.to_string()))
         },
         factor("judge sample count", None, |r| r.judge.samples.map(|n| n.to_string())),
         factor("runner", None, |r| r.runner.clone()),
+        Factor {
+            listed: Listed::IfDifferent,
+            ..factor("kind of subject", None, |r| r.unit.clone())
+        },
+        Factor { listed: Listed::IfDifferent, ..factor("delivery", None, |r| r.delivery.clone()) },
     ]);
     if plan.kind != ReportType::SubstrateDurability {
         factors.extend([
@@ -63,7 +77,7 @@ pub enum Constancy {
 }
 
 #[derive(Debug)]
-pub struct Stillness {
+pub struct HeldConstant {
     pub what: &'static str,
     pub constancy: Constancy,
     /// The author's reason for comparing all the same.
@@ -80,54 +94,66 @@ fn brief(value: &str) -> &str {
 }
 
 /// Checks every pair. Nothing if one differs in a way that rules the comparison out.
-pub(super) fn check(plan: &Plan, rows: &[Row], reader: &mut Reader) -> Option<Vec<Stillness>> {
+pub(super) fn check(plan: &Plan, rows: &[Row], reader: &mut Reader) -> Option<Vec<HeldConstant>> {
     let sound = all(rows.iter().map(|row| check_pair(plan, row, reader)));
-    let results = factors(plan).into_iter().map(|factor| {
-        let reason = factor.binding.and_then(|binding| plan.allow.get(&binding));
-        let (mut moves, mut unrecorded, mut refused) = (Vec::new(), false, false);
-        for row in rows {
-            let values: Vec<_> =
-                row.entries.iter().map(|entry| (factor.read)(&entry.receipt)).collect();
-            unrecorded |= values.contains(&None);
-            let recorded = distinct(values.iter().flatten());
-            if recorded.len() < 2 {
-                continue;
-            }
-            let moved = recorded.iter().map(|value| brief(value)).collect::<Vec<_>>().join(" to ");
-            if let Some(binding) = factor.binding.filter(|_| reason.is_none()) {
-                let message = format!(
-                    "{} cannot be compared: its {} differs, from {moved}",
-                    row.id, factor.words
-                );
-                let error = reader
-                    .source
-                    .error(Code::Incomparable, plan.span.clone(), message)
-                    .note(row.files());
-                reader.diagnostics.push(error.help(format!(
-                    "to compare them anyway, add allow = {{ {binding} = \"why\" }}"
-                )));
-                refused = true;
-            }
-            moves.push(moved);
-        }
-        let constancy = match (moves.is_empty(), unrecorded) {
-            (false, _) => Constancy::Differs(distinct(moves)),
-            (true, true) => Constancy::NotRecorded,
-            (true, false) => Constancy::Same,
-        };
-        let shown = factor.expected || constancy != Constancy::NotRecorded;
-        let reason = reason.filter(|_| matches!(constancy, Constancy::Differs(_))).cloned();
-        (!refused).then_some(shown.then_some(Stillness { what: factor.words, constancy, reason }))
+    let results = all(factors(plan).into_iter().map(|factor| {
+        let held = check_factor(&factor, plan, rows, reader)?;
+        Some((factor.listed, held))
+    }));
+    let listed = sound.and(results)?.into_iter().filter(|(listed, held)| match listed {
+        Listed::Always => true,
+        Listed::IfRecorded => held.constancy != Constancy::NotRecorded,
+        Listed::IfDifferent => matches!(held.constancy, Constancy::Differs(_)),
     });
-    let results = all(results);
-    sound.and(results).map(|results| results.into_iter().flatten().collect())
+    Some(listed.map(|(_, held)| held).collect())
+}
+
+fn check_factor(
+    factor: &Factor,
+    plan: &Plan,
+    rows: &[Row],
+    reader: &mut Reader,
+) -> Option<HeldConstant> {
+    let reason = factor.binding.and_then(|binding| plan.allow.get(&binding));
+    let (mut moves, mut unrecorded, mut refused) = (Vec::new(), false, false);
+    for row in rows {
+        let values: Vec<_> =
+            row.entries.iter().map(|entry| (factor.read)(&entry.receipt)).collect();
+        unrecorded |= values.contains(&None);
+        let recorded = distinct(values.iter().flatten());
+        if recorded.len() < 2 {
+            continue;
+        }
+        let moved = recorded.iter().map(|value| brief(value)).collect::<Vec<_>>().join(" to ");
+        if let (Some(binding), None) = (factor.binding, reason) {
+            let message = format!(
+                "{} cannot be compared: its {} differs, from {moved}",
+                row.id, factor.words
+            );
+            let error = reader.source.error(Code::Incomparable, plan.span.clone(), message);
+            let help = format!("to compare them anyway, add allow = {{ {binding} = \"why\" }}");
+            reader.diagnostics.push(error.note(row.files()).help(help));
+            refused = true;
+        }
+        moves.push(moved);
+    }
+    if refused {
+        return None;
+    }
+    let (constancy, reason) = match (moves.is_empty(), unrecorded) {
+        (false, _) => (Constancy::Differs(distinct(moves)), reason.cloned()),
+        (true, true) => (Constancy::NotRecorded, None),
+        (true, false) => (Constancy::Same, None),
+    };
+    Some(HeldConstant { what: factor.words, constancy, reason })
 }
 
 /// The faults of a pair that no single field shows.
 fn check_pair(plan: &Plan, row: &Row, reader: &mut Reader) -> Option<()> {
     let receipts = || row.entries.iter().map(|entry| &entry.receipt);
-    let same = |field: fn(&Receipt) -> &str| {
-        receipts().all(|receipt| field(receipt) == field(&row.entries[0].receipt))
+    let same = |field: fn(&Receipt) -> &Option<String>| {
+        let first = field(&row.entries[0].receipt);
+        first.is_some() && receipts().all(|receipt| field(receipt) == first)
     };
     let rubric =
         row.contrasts.iter().filter(|_| plan.reading == Reading::Change).find_map(|contrast| {
