@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::diagnostic::{Code, Diagnostic, Fatal, Location, Severity};
 use crate::evidence::Store;
-use crate::fact::Facts;
+use crate::fact::{Facts, stored_figure_cautions};
 use crate::project::{Content, Page, PageKind, Project, Selection};
 use crate::prose::{Checker, Findings, Format, Prose};
 use crate::receipt::{Archive, Load};
@@ -40,7 +40,12 @@ impl Analysis {
             .par_iter()
             .map(|report| {
                 let mut found = Vec::new();
-                (Report::read(report, &store, project.config.judge.as_deref(), &mut found), found)
+                let mut report =
+                    Report::read(report, &store, project.config.judge.as_deref(), &mut found);
+                if let Some(report) = &mut report {
+                    report.cautions.extend(stored_figure_cautions(report));
+                }
+                (report, found)
             })
             .collect();
         drop(store);
@@ -148,7 +153,7 @@ impl Analysis {
 
 #[cfg(any(test, fuzzing))]
 impl Analysis {
-    fn of_example(folder: &str, receipts: Option<std::path::PathBuf>) -> Self {
+    pub fn of_example(folder: &str, receipts: Option<std::path::PathBuf>) -> Self {
         let root = Some(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
         let load = Load { publish: false, progress: &crate::progress::Progress::default() };
         Self::load(&Selection { root, receipts, ..Selection::default() }, load, &mut Vec::new())

@@ -89,14 +89,15 @@ fn columns(
     files: &[(String, FileKind)],
     analysis: &Analysis,
 ) -> Result<(ReportType, String), Fatal> {
-    let receipts = |inside: &dyn Fn(&str) -> bool| -> Vec<&Receipt> {
-        let matching = files.iter().filter(|(path, _)| inside(&path[folder.len()..]));
-        matching
-            .filter_map(
-                |(_, kind)| if let FileKind::Receipt(receipt) = kind { Some(&**receipt) } else { None },
-            )
-            .collect()
-    };
+    let receipts =
+        |inside: &dyn Fn(&str) -> bool| -> Vec<&Receipt> {
+            let matching = files.iter().filter(|(path, _)| inside(&path[folder.len()..]));
+            matching
+                .filter_map(|(_, kind)| {
+                    if let FileKind::Receipt(receipt) = kind { Some(&**receipt) } else { None }
+                })
+                .collect()
+        };
     let (direct, repeated) = (
         receipts(&|path| !path.contains('/')),
         receipts(&|path| path.starts_with("run-") && path.matches('/').count() == 1),

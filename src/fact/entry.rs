@@ -7,6 +7,7 @@ use super::measure::Measure;
 use super::subject::{Name, Subject};
 use super::value::{Part, Value};
 use crate::reading::Label;
+use crate::receipt::Mode;
 
 #[derive(Debug, Clone)]
 pub struct Fact {
@@ -68,6 +69,12 @@ impl Fact {
     pub fn key_of_count(&self, label: Label) -> String {
         format!("{}/{label}", Key::parent(self.whole_key()))
     }
+}
+
+/// The value of one measure, among the facts of one receipt, row or case.
+pub fn value_of(facts: &[Fact], measure: Measure, arm: Option<Mode>) -> Option<&Value> {
+    let found = facts.iter().find(|fact| fact.measure == measure && fact.subject.arm == arm);
+    Some(&found?.value)
 }
 
 /// Why a key leads to no fact.

@@ -18,7 +18,7 @@ use super::working::{Operation, Working};
 use crate::diagnostic::Diagnostic;
 use crate::project::spec::Reading;
 use crate::reading::{CaseReading, Contrast, Rule, RuleKind, Scenario};
-use crate::receipt::{Archive, Receipt};
+use crate::receipt::{Archive, Case, Receipt};
 use crate::report::{Column, Comparison, Entry, Report, Row};
 use crate::source::Source;
 
@@ -304,6 +304,11 @@ impl Facts {
     /// A receipt's own facts, without those of its single cases.
     pub fn of_receipt(receipt: &Arc<Receipt>) -> Vec<Fact> {
         collect(Wanted::Summaries, |sink| emit::receipt(&receipt.hash, receipt, sink))
+    }
+
+    /// The facts of one case of a receipt, with keys that start at the case.
+    pub fn of_case(receipt: &Receipt, case: &Case) -> Vec<Fact> {
+        collect(Wanted::All, |sink| emit::own_case(receipt, case, sink))
     }
 
     /// The inputs and the operation that give a current fact's value.

@@ -12,6 +12,7 @@
 //! [`Facts`] looks them up. A large archive has millions, so each [`Group`] of them is made only
 //! when one of its facts is asked for.
 
+mod caution;
 mod emit;
 mod entry;
 #[cfg(test)]
@@ -26,7 +27,8 @@ mod tally;
 mod value;
 mod working;
 
-pub use entry::{Fact, FactSet, LookupError};
+pub use caution::stored_figure_cautions;
+pub use entry::{Fact, FactSet, LookupError, value_of};
 pub use key::{Key, is_under};
 pub use lookup::{Facts, Group};
 pub use measure::{List, Measure, Topic};

@@ -21,7 +21,7 @@ pub enum Embed<'a> {
     Tally(&'a Comparison),
     Table(&'a Report, &'a Comparison),
     Column(&'a Report, &'a Column),
-    Scatter(&'a Comparison),
+    Scatter(&'a Report, &'a Comparison),
     Rows(&'a Comparison, &'a [Row]),
     Trials(&'a Comparison, &'a [Scenario]),
     Case(&'a Contrast, &'a CaseReading, String),
@@ -76,7 +76,7 @@ impl<'a> Embed<'a> {
                 .find(|column| key == report.column_key(column))
                 .map(|column| Self::Column(report, column)),
             (_, Some(comparison), _) if comparison.plan.rollup == Rollup::Value => {
-                Some(Self::Scatter(comparison))
+                Some(Self::Scatter(report, comparison))
             }
             (_, Some(comparison), _) => Some(Self::Rows(comparison, &comparison.rows)),
             (_, _, Some(comparison)) => Some(Self::Tally(comparison)),
@@ -117,7 +117,9 @@ impl<'a> Embed<'a> {
             Self::Column(report, column) => {
                 view.table = Some(Table::of_column(report, column, ledger))
             }
-            Self::Scatter(comparison) => view.scatter = Scatter::new(comparison, &ledger.facts),
+            Self::Scatter(report, comparison) => {
+                view.scatter = Scatter::new(report, comparison, &ledger.facts)
+            }
             Self::Trials(comparison, scenarios) => view.trials.extend(
                 scenarios.iter().map(|scenario| Trial::of(&comparison.key, scenario, ledger)),
             ),

@@ -1,10 +1,11 @@
 //! What a reader should know before trusting a tally. No caution fails a build.
+//!
+//! The cautions that print figures are in `fact`, which has those figures.
 
 use super::{Comparison, Constancy, Report, Unit, fragile};
 use crate::diagnostic::Code;
-use crate::number::{fixed, signed};
 use crate::reading::{Label, RuleKind};
-use crate::receipt::{Mode, Receipt, undated};
+use crate::receipt::undated;
 use crate::text::{counted, distinct, listed};
 
 #[derive(Debug, serde::Serialize)]
@@ -16,27 +17,16 @@ pub struct Caution {
 
 impl Caution {
     /// A caution that has something to list, or none.
-    fn listing(code: Code, summary: impl Into<String>, details: Vec<String>) -> Option<Self> {
+    pub fn listing(code: Code, summary: impl Into<String>, details: Vec<String>) -> Option<Self> {
         (!details.is_empty()).then(|| Self { code, summary: summary.into(), details })
     }
 }
 
 pub(super) fn cautions(report: &Report, judge: Option<&str>) -> Vec<Caution> {
-    let receipts = report.receipts();
     let mut found = Vec::from_iter(judge.and_then(|judge| other_judge(report, judge)));
     for comparison in report.comparisons() {
         found.extend(of_comparison(report, comparison).into_iter().flatten());
     }
-    let each = |finding: fn(&Receipt) -> Option<String>| -> Vec<String> {
-        let named = |r: &Receipt| {
-            Some(format!("{} on {} ({}): {}", r.skill, r.model, r.short_hash(), finding(r)?))
-        };
-        receipts.iter().filter_map(|receipt| named(receipt)).collect()
-    };
-    let summary = "A stored lift compares arms that cover different cases.";
-    found.extend(Caution::listing(Code::UnpairedLift, summary, each(unpaired)));
-    let summary = "A stored judge cost counts only the last draw of each row.";
-    found.extend(Caution::listing(Code::PartialJudgeCost, summary, each(partial_cost)));
     found
 }
 
@@ -159,23 +149,4 @@ fn moved(report: &Report, comparison: &Comparison) -> Vec<String> {
         format!("Column {} is not one model, but {}", column.name, listed(&column.models()))
     });
     mixed.chain(sentences).collect()
-}
-
-fn unpaired(receipt: &Receipt) -> Option<String> {
-    let (sealed, paired) =
-        (receipt.lift().filter(|_| receipt.is_unpaired())?, receipt.paired_lift()?);
-    Some(format!(
-        "{} as sealed, over {} cases against {}; {} over the {} that both arms have",
-        signed(sealed.delta, 3),
-        receipt.aggregate(Mode::WithSkill)?.n,
-        receipt.aggregate(Mode::Baseline)?.n,
-        signed(paired.delta, 3),
-        receipt.paired_means().count(),
-    ))
-}
-
-fn partial_cost(receipt: &Receipt) -> Option<String> {
-    let economics = receipt.economics.as_ref()?;
-    let (sealed, real) = (economics.partial_judge_cost?, economics.judge_cost?);
-    Some(format!("${} as sealed, ${} over all draws", fixed(sealed, 2), fixed(real, 2)))
 }

@@ -21,7 +21,9 @@ pub(super) fn matches<'a>(
         return reader.fail(reader.invalid(globs.span(), "this list names no file"));
     }
     all(globs.get_ref().as_slice().iter().map(|typed| match select(typed, globs.span(), reader) {
-        Ok(files) => (!files.iter().any(|(_, kind)| matches!(kind, FileKind::Faulty))).then_some(files),
+        Ok(files) => {
+            (!files.iter().any(|(_, kind)| matches!(kind, FileKind::Faulty))).then_some(files)
+        }
         Err(error) => reader.fail(error),
     }))
 }

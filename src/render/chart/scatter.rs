@@ -6,11 +6,11 @@ use serde::Serialize;
 
 use super::canvas::{Axis, Canvas, Point};
 use super::mark::{Align, Mark};
-use crate::fact::{Facts, Kind, List, PrintedTally};
+use crate::fact::{Facts, Kind, List, Measure, PrintedTally, Value, value_of};
 use crate::number::{fixed, grouped, signed};
 use crate::reading::Label;
 use crate::render::view::Verdict;
-use crate::report::Comparison;
+use crate::report::{Comparison, Report, Row};
 
 const HEIGHT: i32 = 420;
 const TOP: i32 = 18;
@@ -38,16 +38,37 @@ pub struct ScatterPoint {
     pub cost: String,
 }
 
+/// The facts of one row that its point shows.
+struct Cell {
+    name: String,
+    verdict: Label,
+    cost: f64,
+    lift: f64,
+}
+
+impl Cell {
+    /// Nothing for a row without a verdict.
+    fn of(report: &Report, comparison: &Comparison, row: &Row) -> Option<Self> {
+        let facts = Facts::of_row(report, comparison, row);
+        let number = |measure| Some(value_of(&facts, measure, None)?.scalar()?.1);
+        let verdict = match value_of(&facts, Measure::Verdict, None)? {
+            &Value::Label(verdict) if verdict != Label::NotMeasured => verdict,
+            _ => return None,
+        };
+        let (cost, lift) = (number(Measure::CostPer1k)?, number(Measure::Lift)?);
+        Some(Self { name: row.id.to_string(), verdict, cost, lift })
+    }
+}
+
 impl Scatter {
-    pub fn new(comparison: &Comparison, facts: &Facts) -> Option<Self> {
-        let measured = comparison.rows.iter().filter(|row| row.withheld.is_none());
+    pub fn new(report: &Report, comparison: &Comparison, facts: &Facts) -> Option<Self> {
         let mut cells: Vec<_> =
-            measured.filter_map(|row| Some((row, row.cost_per_1k()?, row.lift()?))).collect();
-        cells.sort_by(|a, b| b.2.total_cmp(&a.2));
+            comparison.rows.iter().filter_map(|row| Cell::of(report, comparison, row)).collect();
+        cells.sort_by(|a, b| b.lift.total_cmp(&a.lift));
         cells.first()?;
         let floor = comparison.plan.rule.floor;
-        let costs = Axis::covering(cells.iter().map(|cell| cell.1 * 1.05).chain([0.0]), 0.01);
-        let lifts = Axis::covering(cells.iter().map(|cell| cell.2).chain([0.0, floor]), 0.01);
+        let costs = Axis::covering(cells.iter().map(|cell| cell.cost * 1.05).chain([0.0]), 0.01);
+        let lifts = Axis::covering(cells.iter().map(|cell| cell.lift).chain([0.0, floor]), 0.01);
         let plot = Plot { costs, lifts };
         let tally =
             PrintedTally::of(facts.of_comparison(comparison), List::Rows).without_zeros(|_| false);
@@ -59,11 +80,11 @@ impl Scatter {
         let mut points = Vec::new();
         let svg = Canvas::draw(costs.range(), HEIGHT, Some(&alt), |canvas| {
             let mut taken = plot.draw_background(canvas, floor);
-            taken.extend(cells.iter().map(|&(_, cost, lift)| (cost, plot.y(lift))));
+            taken.extend(cells.iter().map(|cell| (cell.cost, plot.y(cell.lift))));
             let mut last_number = 0;
-            for &(row, cost, lift) in &cells {
+            for &Cell { ref name, verdict, cost, lift } in &cells {
                 let at = (cost, plot.y(lift));
-                if !draw_point(canvas, row.verdict, at) {
+                if !draw_point(canvas, verdict, at) {
                     continue;
                 }
                 let mut number = None;
@@ -75,9 +96,9 @@ impl Scatter {
                 }
                 points.push(ScatterPoint {
                     number,
-                    name: row.id.to_string(),
-                    verdict: row.verdict.into(),
-                    lift: signed(lift, 3),
+                    name: name.clone(),
+                    verdict: verdict.into(),
+                    lift: Kind::Move.show(lift),
                     cost: Kind::Money.show(cost),
                 });
             }

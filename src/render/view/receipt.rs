@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::charts::{band_text, numbers};
+use super::charts::numbers;
 use super::table::row_anchor;
 use super::{Property, Verdict, caveat_notes, properties};
-use crate::fact::{Kind, Value};
+use crate::fact::{Fact, Facts, Kind, Measure, Value, value_of};
 use crate::project::spec::Reading;
 use crate::reading::{Contrast, Label, OwnVerdict, Rule, RuleKind};
-use crate::receipt::{Arm, Case, Declared, DeclaredFigure, Exclusion, Mode, Receipt, Spread};
+use crate::receipt::{Arm, Case, Declared, DeclaredFigure, Draw, Exclusion, Mode, Receipt, Spread};
 use crate::render::chart::BandChart;
 use crate::render::receipt_uses::ReceiptUse;
 use crate::text::{capitalized, counted, listed, segment, short};
@@ -87,17 +87,17 @@ pub fn lift_chart(receipt: &Arc<Receipt>) -> (Contrast, Option<BandChart>) {
 }
 
 impl<'a> CaseView<'a> {
-    fn of(case: &'a Case) -> Self {
-        let verdict = |kind| Rule { kind, ..Rule::OWN }.read_lift(case).verdict.words();
+    fn of(receipt: &Receipt, case: &'a Case) -> Self {
+        let facts = Facts::of_case(receipt, case);
         Self {
             id: &case.id,
             anchor: format!("case/{}", segment(&case.id)),
-            by_bands: verdict(RuleKind::Bands),
-            by_power: verdict(RuleKind::Power),
+            by_bands: verdict(&facts, Measure::BandVerdict).words(),
+            by_power: verdict(&facts, Measure::Verdict).words(),
             excluded: case.excluded.as_ref().map(Exclusion::words),
             arms: [Mode::Baseline, Mode::WithSkill, Mode::Placebo]
                 .into_iter()
-                .filter_map(|mode| Some(ArmView::of(mode, case.arm(mode)?)))
+                .filter_map(|mode| Some(ArmView::of(mode, case.arm(mode)?, &facts)))
                 .collect(),
         }
     }
@@ -113,9 +113,9 @@ impl DeclaredCost {
 }
 
 impl<'a> ArmView<'a> {
-    fn of(mode: Mode, arm: &'a Arm) -> Self {
+    fn of(mode: Mode, arm: &'a Arm, facts: &[Fact]) -> Self {
         let drawn = arm.band.is_some_and(|band| band.spread == Spread::Draws);
-        let line = |draw: &crate::receipt::Draw| {
+        let line = |draw: &Draw| {
             if drawn && draw.samples.len() == 1 {
                 Kind::Score.show(draw.mean)
             } else if drawn {
@@ -128,7 +128,8 @@ impl<'a> ArmView<'a> {
             (arm.lost_draws > 0).then(|| format!("{} lost", counted(arm.lost_draws, "draw")));
         Self {
             mode: mode.words(),
-            band: band_text(Some(arm)),
+            band: value_of(facts, Measure::Score, Some(mode))
+                .map_or("not measured".to_owned(), Value::rounded),
             draws: arm.draws.iter().map(line).chain(lost).collect::<Vec<_>>().join("\n"),
             reason: &arm.reason,
         }
@@ -164,7 +165,7 @@ impl<'a> UseView<'a> {
 
 impl<'a> ReceiptView<'a> {
     pub fn of(receipt: &'a Arc<Receipt>, uses: &[ReceiptUse<'a>], ledger: &Ledger) -> Self {
-        let own = OwnVerdict::of(receipt);
+        let (facts, own) = (Facts::of_receipt(receipt), OwnVerdict::of(receipt));
         let is_open =
             matches!(own.label, Label::NotMeasured | Label::Inconclusive | Label::NotEnoughDraws);
         let declared_costs = receipt.declared.iter().flat_map(|declared| match declared {
@@ -177,61 +178,67 @@ impl<'a> ReceiptView<'a> {
             skill_url: format!("skills/{}/", segment(&receipt.skill)),
             model: &receipt.model,
             date: receipt.date.map(|date| date.to_string()),
-            own: own.label.into(),
+            own: verdict(&facts, Measure::OwnVerdict).into(),
             reasons: listed(&own.reasons),
             because: if is_open { own.reason.words() } else { String::new() },
-            scores: scores(receipt),
+            scores: scores(&facts),
             declared: receipt.declared.iter().map(Declared::words).collect(),
             declared_costs: declared_costs.map(DeclaredCost::of).collect(),
             caveats: caveat_notes(
                 ledger.row_keys(&receipt.hash).iter().flat_map(|key| ledger.caveats_under(key)),
             ),
             chart: lift_chart(receipt).1,
-            cases: receipt.cases.iter().map(CaseView::of).collect(),
+            cases: receipt.cases.iter().map(|case| CaseView::of(receipt, case)).collect(),
             uses: uses.iter().map(UseView::of).collect(),
-            costs: costs(receipt),
-            record: record(receipt),
+            costs: costs(&facts),
+            record: record(receipt, &facts),
         }
     }
 }
 
-fn scores(receipt: &Receipt) -> Vec<Property> {
-    let shown = |value: Option<Value>| value.map(|value| value.rounded());
-    let (lift, paired_lift) = if receipt.is_unpaired() {
-        ("Lift as sealed, unpaired", receipt.paired_lift())
-    } else {
-        ("Lift", None)
-    };
+fn shown(facts: &[Fact], measure: Measure) -> Option<String> {
+    value_of(facts, measure, None).map(Value::rounded)
+}
+
+fn verdict(facts: &[Fact], measure: Measure) -> Label {
+    match value_of(facts, measure, None) {
+        Some(&Value::Label(label)) => label,
+        _ => Label::NotMeasured,
+    }
+}
+
+fn scores(facts: &[Fact]) -> Vec<Property> {
+    let score = |mode| value_of(facts, Measure::Score, Some(mode)).map(Value::rounded);
+    let is_unpaired = value_of(facts, Measure::PairedCases, None).is_some();
+    let lift = if is_unpaired { "Lift as sealed, unpaired" } else { "Lift" };
     properties([
-        ("Baseline", shown(Value::band(receipt.aggregate(Mode::Baseline)))),
-        ("With skill", shown(Value::band(receipt.aggregate(Mode::WithSkill)))),
-        ("Placebo", shown(Value::band(receipt.aggregate(Mode::Placebo)))),
-        (lift, shown(Value::lift(receipt.lift()))),
-        ("Lift, paired by case", shown(Value::lift(paired_lift))),
+        ("Baseline", score(Mode::Baseline)),
+        ("With skill", score(Mode::WithSkill)),
+        ("Placebo", score(Mode::Placebo)),
+        (lift, shown(facts, Measure::Lift)),
+        ("Lift, paired by case", shown(facts, Measure::PairedLift)),
     ])
 }
 
-fn costs(receipt: &Receipt) -> Vec<Property> {
-    let Some(economics) = &receipt.economics else { return Vec::new() };
-    let shown = |kind: Kind, figure: Option<f64>| figure.map(|figure| kind.show(figure));
+fn costs(facts: &[Fact]) -> Vec<Property> {
     properties([
-        ("Added cost per 1,000 calls", shown(Kind::Money, economics.cost_per_1k())),
-        ("Added input tokens", shown(Kind::Number, economics.input_delta())),
-        ("Added output tokens", shown(Kind::Number, economics.output_delta())),
-        ("Added median latency", shown(Kind::Milliseconds, economics.latency_delta())),
-        ("Judging, over all draws", shown(Kind::Money, economics.judge_cost)),
-        ("Judging as sealed, last draws only", shown(Kind::Money, economics.partial_judge_cost)),
+        ("Added cost per 1,000 calls", shown(facts, Measure::CostPer1k)),
+        ("Added input tokens", shown(facts, Measure::InputDelta)),
+        ("Added output tokens", shown(facts, Measure::OutputDelta)),
+        ("Added median latency", shown(facts, Measure::LatencyDelta)),
+        ("Judging, over all draws", shown(facts, Measure::JudgeCost)),
+        ("Judging as sealed, last draws only", shown(facts, Measure::SealedJudgeCost)),
     ])
 }
 
-fn record(receipt: &Receipt) -> Vec<Property> {
+fn record(receipt: &Receipt, facts: &[Fact]) -> Vec<Property> {
     let start = |hash: &Option<String>| hash.as_deref().map(|hash| short(hash).to_owned());
     properties([
-        ("Judge", receipt.judge.model.clone()),
-        ("Judge samples", receipt.judge.samples.map(|n| n.to_string())),
+        ("Judge", shown(facts, Measure::Judge)),
+        ("Judge samples", shown(facts, Measure::JudgeSamples)),
         ("Surface", receipt.surface.clone()),
         ("Harness", receipt.harness.clone()),
-        ("Runner", receipt.runner.clone()),
+        ("Runner", shown(facts, Measure::Runner)),
         ("Skill text", start(&receipt.skill_hash)),
         ("Suite", start(&receipt.suite_hash)),
         ("Schema", Some(receipt.schema.clone())),

@@ -129,12 +129,19 @@ pub fn subject(report: &Report, comparison: &Comparison) -> String {
 }
 
 fn main_cautions(cautions: &[Caution]) -> Vec<&str> {
-    [Code::FragileResult, Code::AlsoMoved, Code::OtherJudge, Code::UnpairedLift, Code::NotRecorded]
-        .into_iter()
-        .filter_map(|code| cautions.iter().find(|caution| caution.code == code))
-        .map(|caution| caution.summary.as_str())
-        .take(2)
-        .collect()
+    [
+        Code::LostDraw,
+        Code::FragileResult,
+        Code::AlsoMoved,
+        Code::OtherJudge,
+        Code::UnpairedLift,
+        Code::NotRecorded,
+    ]
+    .into_iter()
+    .filter_map(|code| cautions.iter().find(|caution| caution.code == code))
+    .map(|caution| caution.summary.as_str())
+    .take(2)
+    .collect()
 }
 
 impl ComparisonView {
@@ -167,7 +174,7 @@ impl ComparisonView {
             tally: TallyView::named(report, comparison, ledger),
             table: of_receipts.then(|| Table::of(report, comparison, ledger)),
             scatter: (plan.rollup == Rollup::Value)
-                .then(|| Scatter::new(comparison, &ledger.facts))
+                .then(|| Scatter::new(report, comparison, &ledger.facts))
                 .flatten(),
             trials: comparison
                 .scenarios
