@@ -282,6 +282,78 @@ fn every_real_fact_follows_from_its_working() {
     assert!(assert_all_follow(&Analysis::real()) > 9443);
 }
 
+/// A project of these receipts, with a report that reads each one's lift.
+fn project_of(receipts: impl Iterator<Item = String>) -> Analysis {
+    let root = tempfile::tempdir().unwrap();
+    let write = |path: &str, text: &str| {
+        let path = root.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    };
+    write("driftpress.toml", "title = \"Later\"\nbase_url = \"https://example.org/\"");
+    for (place, receipt) in receipts.enumerate() {
+        write(&format!("receipts/{place}.json"), &receipt);
+        for (rule, tally) in [("bands", "cases"), ("power", "cells")] {
+            let settings = format!(
+                "+++\ntitle = \"A\"\ndate = 2026-01-01\ntype = \"release-drift\"\nreading = \"lift\"\n\
+                 rule = \"{rule}\"\ntally = \"{tally}\"\n\
+                 column = [{{ name = \"only\", files = \"{place}.json\" }}]\n+++\n"
+            );
+            write(&format!("reports/{rule}-{place}/index.md"), &settings);
+        }
+    }
+    let analysis = Analysis::of_example(root.path().to_str().unwrap(), None);
+    let facts = &analysis.ledger.facts;
+    assert!(facts.faulty.is_empty() && !facts.archive.has_faults() && !facts.reports.is_empty());
+    analysis
+}
+
+#[test]
+fn the_facts_of_later_receipts_follow_from_their_working() {
+    use simulator::{Arm, Case, Import, Later, Loss, Run};
+    let (flat, lost_row) = (|score| Arm::draws(&[score; 3]), || Arm(Vec::new()).losing(3));
+    let beside_two_rises = |baseline, with_skill| {
+        let cases = vec![
+            Case::new("c1", flat(0.2), flat(0.8)),
+            Case::new("c2", flat(0.4), flat(0.9)),
+            Case::new("c3", baseline, with_skill),
+        ];
+        Later::new(Run::new("alpha", "heron-2", cases))
+    };
+    let falling = || beside_two_rises(flat(0.9), flat(0.1));
+    let shares = |shares: [f64; 3]| Arm(shares.map(|share| vec![share]).to_vec());
+    let tested = Case::new("c1", shares([0.0; 3]), shares([1.0, 2.0 / 3.0, 1.0]));
+    let mut executed = Later { judge_only: Some(vec!["c2", "c3"]), ..falling() };
+    executed.run.cases[0] = tested;
+    let runs = [
+        beside_two_rises(flat(1.0), flat(1.0).losing(1)),
+        Later { loss: Loss::JudgeUnreadable, ..beside_two_rises(lost_row(), flat(0.1)) },
+        Later { loss: Loss::FakeToolCall, ..beside_two_rises(flat(0.1).losing(1), flat(0.9)) },
+        Later { other_rubric: Some(("c3", "baseline")), ..falling() },
+        Later { placebo: vec![flat(0.3), lost_row(), flat(0.6)], ..falling() },
+        Later { input_tokens: vec![None, Some(300)], ..falling() },
+        executed,
+    ];
+    let cases = vec![
+        ("c1", vec![0.0; 3], vec![0.0, 1.0 / 3.0, 2.0 / 3.0]),
+        ("c2", vec![0.5, 0.0], vec![1.0; 2]),
+        ("c3", vec![1.0], Vec::new()),
+    ];
+    let import = Import { cases, conflicts: vec!["c2"], costs: Some((0.01, 0.02)) };
+    let by_old_rule = beside_two_rises(lost_row(), flat(0.1)).run.receipt();
+    let receipts = runs.iter().map(Later::receipt).chain([import.receipt(), by_old_rule]);
+    assert!(assert_all_follow(&project_of(receipts.map(|receipt| receipt.to_string()))) > 1000);
+}
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn the_facts_of_the_sample_later_receipts_follow_from_their_working() {
+    let archive = std::path::PathBuf::from(std::env::var_os("DRIFTPROOF").unwrap());
+    let files = std::fs::read_dir(archive.join("../cases/receipts")).unwrap();
+    let receipts = files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap());
+    assert!(assert_all_follow(&project_of(receipts)) > 1000);
+}
+
 #[test]
 fn a_wrong_step_does_not_follow() {
     let analysis = Analysis::simulated();
