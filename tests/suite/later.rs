@@ -296,6 +296,11 @@ fn tests_give_unrounded_scores_and_a_judge_only_case_is_in_no_verdict() {
 }
 
 #[test]
+fn a_chart_of_full_scores_has_an_axis_that_ends_at_one() {
+    One::new(later([(flat(1.0), flat(1.0))]).receipt()).publishes("index.html", &["starts at 0.9"]);
+}
+
+#[test]
 fn an_import_may_be_one_unit_out_in_the_sixth_place_and_no_more() {
     // The spread of 0, 0.333333 and 0.666667 rounds to 0.333334.
     One::new(thirds().receipt())

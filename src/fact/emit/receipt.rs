@@ -13,8 +13,10 @@ use crate::reading::{OwnVerdict, Rule, RuleKind, worth};
 use crate::receipt::{Band, Case, Mode, Receipt, Spread};
 use crate::text::{counted, segment};
 
+type Read = fn(&Receipt) -> Option<Value>;
+
 /// What a receipt simply states, with the way to read each.
-pub const STATED: [(Measure, fn(&Receipt) -> Option<Value>); 5] = [
+pub const STATED: [(Measure, Read); 5] = [
     (Measure::Model, |receipt| Some(Value::text(&receipt.model))),
     (Measure::ModelReleased, |receipt| receipt.model_released.map(Value::Date)),
     (Measure::Judge, |receipt| receipt.judge.model.as_deref().map(Value::text)),

@@ -61,7 +61,8 @@ pub fn recompute(
 
 /// A receipt does not say how it rounds. It is the exact way if a stored mean is on a tie and went up.
 fn token_rounding(stored: &Json, answers: &[Call]) -> TokenRounding {
-    let fields: [(_, fn(&Call) -> Option<f64>); 2] = [
+    type Count = fn(&Call) -> Option<f64>;
+    let fields: [(_, Count); 2] = [
         ("mean_input_tokens", |call| call.input_tokens),
         ("mean_output_tokens", |call| call.output_tokens),
     ];

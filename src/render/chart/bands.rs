@@ -55,7 +55,9 @@ impl BandChart {
         let edges = arms().filter_map(|arm| arm.band).flat_map(|band| [band.low(), band.high()]);
         // Room for the floor on the side that each case moved to.
         let reach = cases.iter().filter_map(|(contrast, case, _)| {
-            Some(contrast.arms(case)[0]?.band?.mean + floor.copysign(case.result.delta?))
+            let (from, delta) = (contrast.arms(case)[0]?.band?.mean, case.result.delta?);
+            // A full score has room only below it.
+            Some(if from == 1.0 { from - floor } else { from + floor.copysign(delta) })
         });
         let values = arms().flat_map(Arm::points).chain(edges).chain(reach);
         let axis = Axis::covering(values.map(|x| x.clamp(0.0, 1.0)), 0.01);
