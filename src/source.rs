@@ -6,6 +6,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::diagnostic::{Code, Diagnostic, FileName, Location, Position};
 
 /// The largest file that is read, in bytes.
@@ -17,20 +19,14 @@ const STRIDE: usize = 512;
 /// Bytes shown on either side of a highlight.
 const WINDOW: usize = 70;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Encoding {
-    Utf8,
-    Utf16 { big_endian: bool },
-}
-
 /// A decoded file. Offsets are bytes of `text`, which has no byte-order mark.
 #[derive(Debug)]
 pub struct Source {
     pub name: FileName,
     pub path: PathBuf,
     pub text: String,
-    encoding: Encoding,
-    marked: bool,
+    /// The encoding that its byte-order mark named, if it had one.
+    mark: Option<&'static Encoding>,
     /// Whether its lines end in a bare CR, which `text` has as LF.
     bare_returns: bool,
     index: OnceLock<Index>,
@@ -38,22 +34,15 @@ pub struct Source {
 
 #[derive(Debug)]
 struct Index {
-    line_starts: Vec<usize>,
+    /// Narrow, since a table may have millions of lines and no file reaches 4 GiB.
+    line_starts: Vec<u32>,
     chars_before_stride: Vec<usize>,
 }
 
 impl Source {
     pub fn new(name: FileName, text: impl Into<String>) -> Self {
         let (path, index) = (PathBuf::new(), OnceLock::new());
-        Self {
-            name,
-            path,
-            text: text.into(),
-            encoding: Encoding::Utf8,
-            marked: false,
-            bare_returns: false,
-            index,
-        }
+        Self { name, path, text: text.into(), mark: None, bare_returns: false, index }
     }
 
     /// Reads a file. `code` is what to call one that is not text.
@@ -62,41 +51,27 @@ impl Source {
         Ok(Self { path: path.to_owned(), ..Self::decode(bytes, name, code)? })
     }
 
+    /// Reads UTF-8, or the encoding that a byte-order mark names.
     pub fn decode(bytes: Vec<u8>, name: FileName, code: Code) -> Result<Self, Diagnostic> {
-        let encoding = match bytes.as_slice() {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, _, 0, ..] => Encoding::Utf16 { big_endian: false },
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, ..] => Encoding::Utf16 { big_endian: true },
-            _ => Encoding::Utf8,
-        };
-        let mut text = match encoding {
-            Encoding::Utf8 => String::from_utf8(bytes).map_err(|error| {
-                let at = error.utf8_error().valid_up_to();
-                let lossy = Self::new(name.clone(), String::from_utf8_lossy(error.as_bytes()));
-                Diagnostic::error(code, "this file is not UTF-8 or UTF-16")
-                    .at(lossy.locate(at..at + 1))
-                    .help("it may be in a legacy encoding such as Windows-1252; save it as UTF-8")
-            })?,
-            Encoding::Utf16 { big_endian } => {
-                let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-                let (pairs, rest) = bytes.as_chunks::<2>();
-                let text: Result<String, _> =
-                    char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-                text.ok().filter(|text| rest.is_empty() && !text.contains('\0')).ok_or_else(
-                    || {
-                        Diagnostic::error(
-                            code,
-                            "this file starts as UTF-16 but is not valid UTF-16",
-                        )
-                        .at(&name)
-                        .help("save it as UTF-8")
-                    },
-                )?
-            }
-        };
-        let marked = text.starts_with('\u{feff}');
-        if marked {
-            text.remove(0);
+        let mark = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+        let (text, encoding, malformed) = UTF_8.decode(&bytes);
+        // UTF-16 without its mark can be valid UTF-8, in which no figure would be found.
+        if text.chars().take(4).any(|c| c == '\0') {
+            return Err(Diagnostic::error(
+                code,
+                "this file starts with NUL bytes, so it is not text",
+            )
+            .at(&name)
+            .help("it may be UTF-16 without a byte-order mark, or UTF-32; save it as UTF-8"));
         }
+        if malformed {
+            let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+            let message = format!("this file is not valid {}", encoding.name());
+            return Err(Self::new(name, text)
+                .error(code, at..at + 1, message)
+                .help("it may be in a legacy encoding such as Windows-1252; save it as UTF-8"));
+        }
+        let mut text = text.into_owned();
         if text.starts_with("version https://git-lfs.") {
             return Err(Diagnostic::error(code, "this is a Git LFS pointer, not the file itself")
                 .at(&name)
@@ -106,19 +81,20 @@ impl Source {
         if bare_returns {
             text = text.replace('\r', "\n");
         }
-        Ok(Self { encoding, marked, bare_returns, ..Self::new(name, text) })
+        Ok(Self { mark, bare_returns, ..Self::new(name, text) })
     }
 
     /// `text` in this file's own encoding.
     pub fn encode(&self, text: &str) -> Vec<u8> {
-        let text = format!("{}{text}", if self.marked { "\u{feff}" } else { "" });
+        let text = format!("{}{text}", if self.mark.is_some() { "\u{feff}" } else { "" });
         let text = if self.bare_returns { text.replace('\n', "\r") } else { text };
-        match self.encoding {
-            Encoding::Utf8 => text.into_bytes(),
-            Encoding::Utf16 { big_endian } => {
-                let bytes = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-                text.encode_utf16().flat_map(bytes).collect()
-            }
+        // encoding_rs reads UTF-16, but does not write it.
+        if self.mark == Some(UTF_16LE) {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.mark == Some(UTF_16BE) {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            text.into_bytes()
         }
     }
 
@@ -143,11 +119,12 @@ impl Source {
 
     /// The offset of a line's first byte, counting lines from 1.
     pub fn line_start(&self, line: usize) -> usize {
-        self.index().line_starts.get(line.saturating_sub(1)).copied().unwrap_or(self.text.len())
+        let start = self.index().line_starts.get(line.saturating_sub(1));
+        start.map_or(self.text.len(), |&start| start as usize)
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
-        self.index().line_starts.partition_point(|&start| start <= offset)
+        self.index().line_starts.partition_point(|&start| start as usize <= offset)
     }
 
     pub fn locate(&self, span: Range<usize>) -> Location {
@@ -187,7 +164,7 @@ impl Source {
                 Some(*total)
             });
             Index {
-                line_starts: [0].into_iter().chain(ends.map(|at| at + 1)).collect(),
+                line_starts: [0].into_iter().chain(ends.map(|at| at as u32 + 1)).collect(),
                 chars_before_stride: [0].into_iter().chain(totals).collect(),
             }
         })
@@ -243,6 +220,15 @@ mod tests {
         let position = decode(text.as_bytes()).unwrap().locate(at..at + 1).position.unwrap();
         assert_eq!((position.line, position.column), (3, 1001));
         assert_eq!(&position.excerpt[position.highlight], "x");
+    }
+
+    #[test]
+    fn wide_text_without_a_mark_and_broken_utf_16_are_refused() {
+        let files: [&[u8]; 4] =
+            [b"a\0b\0", b"\0a\0b", b"\xff\xfe\0\0a\0\0\0", b"\xff\xfea\0\0\xd8"];
+        for bytes in files {
+            assert!(format!("{:?}", decode(bytes).unwrap_err()).contains("save it as UTF-8"));
+        }
     }
 
     #[test]
