@@ -5,12 +5,13 @@
 #[cfg(test)]
 mod mutants;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, FileName, any_error};
-use crate::evidence::{Evidence, Store, scenarios};
+use crate::evidence::{Evidence, Fault, Query, Store, scenarios};
 use crate::json::Json;
+use crate::project::spec::{Aggregate, CsvSettings};
 use crate::project::{Config, Page, PageKind, ReportSource};
 use crate::prose::{self, Checker, Format, Prose};
 use crate::render::Site;
@@ -110,18 +111,35 @@ pub fn settings(bytes: &[u8]) -> bool {
     located_and_clean(&found) || is_config
 }
 
-/// A trial log, as CSV and as JSON Lines.
+/// A trial log and the source of named figures, as CSV and as JSON Lines.
 pub fn evidence(bytes: &[u8]) -> bool {
     let mut clean = false;
     for path in ["input.csv", "input.jsonl"] {
         let Some(source) = decode(bytes) else { return false };
-        let found = match Evidence::parse(path, source) {
-            Ok(log) => scenarios("input", &mut vec![log.into()]).err().unwrap_or_default(),
-            Err(error) => vec![error],
-        };
+        let mut found = Vec::new();
+        match Evidence::parse(path, source) {
+            Ok(file) => {
+                let mut files = vec![file.into()];
+                select_figures(&files);
+                scenarios("input", &mut files, &CsvSettings::default(), &mut found);
+            }
+            Err(error) => found.push(error),
+        }
         clean |= located_and_clean(&found);
     }
     clean
+}
+
+fn select_figures(files: &[Arc<Evidence>]) {
+    let (mut found, settings) = (Vec::new(), CsvSettings::default());
+    for path in ["$[?@.run > 1].held", "$[?@.run == 1].run", "$[*].*", "$[-1].run"] {
+        let query = Query::parse(path).expect("valid");
+        let selection = query.select(files, Some(Aggregate::Mean), &settings, &mut found);
+        if let Err(Fault::File(error)) = selection {
+            found.push(error);
+        }
+    }
+    located_and_clean(&found);
 }
 
 /// A published record, sealed afresh so that its lines are read.

@@ -1,7 +1,10 @@
-//! Evidence files that are not receipts: JSON, JSON Lines and CSV, all read as JSON values.
+//! One evidence file: JSON, JSON Lines or a table.
+
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::table::Table;
 use super::{CODE, Fingerprint};
 use crate::diagnostic::Diagnostic;
 use crate::files::extension;
@@ -12,46 +15,76 @@ use crate::text::sha256;
 pub struct Evidence {
     /// Below the receipts folder.
     pub path: String,
-    pub source: Source,
+    pub source: Arc<Source>,
     /// Of the contents rather than the bytes, so that saving a file another way is no change.
     pub hash: String,
     pub fingerprint: Fingerprint,
-    /// The document, or for JSON Lines and CSV a list of the records.
-    pub value: Value,
-    /// The offset of each record, where the file is a list of lines.
-    pub offsets: Vec<usize>,
+    pub content: Content,
+    /// About how the file was read.
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub enum Content {
+    /// JSON Lines is a list of its records, and has the offset of each.
+    Json {
+        value: Value,
+        offsets: Vec<usize>,
+    },
+    Table(Box<Table>),
 }
 
 impl Evidence {
     pub fn parse(path: &str, source: Source) -> Result<Self, Diagnostic> {
-        let records = match &*extension(path) {
+        let (fingerprint, source, mut warnings) =
+            (Fingerprint::of(&source), Arc::new(source), Vec::new());
+        let content = match &*extension(path) {
             "json" => {
-                let value = Json::parse(&source, CODE)?.to_value();
-                return Ok(Self::new(path, source, value, Vec::new()));
+                Content::Json { value: Json::parse(&source, CODE)?.to_value(), offsets: Vec::new() }
             }
-            "jsonl" | "ndjson" => lines(&source)?,
-            "csv" | "tsv" => super::spreadsheet::table(&source)?,
+            "jsonl" | "ndjson" => {
+                let (offsets, records): (_, Vec<_>) = lines(&source)?.into_iter().unzip();
+                Content::Json { value: records.into(), offsets }
+            }
+            "csv" | "tsv" => {
+                Content::Table(Box::new(Table::parse(Arc::clone(&source), &mut warnings)?))
+            }
             _ => {
-                return Err(Diagnostic::error(
-                    CODE,
-                    "evidence must be a .json, .jsonl, .csv or .tsv file",
-                )
-                .at(&source.name));
+                let message = "evidence must be a .json, .jsonl, .csv or .tsv file";
+                return Err(Diagnostic::error(CODE, message).at(&source.name));
             }
         };
-        let (offsets, values): (_, Vec<_>) = records.into_iter().unzip();
-        Ok(Self::new(path, source, values.into(), offsets))
+        let hash = match &content {
+            Content::Json { value, .. } => sha256(value.to_string()),
+            Content::Table(table) => table.hash(),
+        };
+        Ok(Self { path: path.to_owned(), source, hash, fingerprint, content, warnings })
     }
 
-    fn new(path: &str, source: Source, value: Value, offsets: Vec<usize>) -> Self {
-        let (hash, fingerprint) = (sha256(value.to_string()), Fingerprint::of(&source));
-        Self { path: path.to_owned(), source, hash, fingerprint, value, offsets }
+    pub fn table(&self) -> Option<&Table> {
+        match &self.content {
+            Content::Table(table) => Some(table),
+            Content::Json { .. } => None,
+        }
     }
 
-    /// An error at the line of one record.
+    /// The document. A table has none, and gives null.
+    pub fn json(&self) -> &Value {
+        match &self.content {
+            Content::Json { value, .. } => value,
+            Content::Table(_) => &Value::Null,
+        }
+    }
+
+    /// Where a record of JSON Lines starts.
+    pub fn offset_of(&self, record: Option<usize>) -> Option<usize> {
+        let Content::Json { offsets, .. } = &self.content else { return None };
+        offsets.get(record?).copied()
+    }
+
+    /// An error at one record of JSON Lines, or else at the file.
     pub fn error(&self, record: Option<usize>, message: impl Into<String>) -> Diagnostic {
-        match record.and_then(|record| self.offsets.get(record)) {
-            Some(&offset) => self.source.error(CODE, offset..self.source.text.len(), message),
+        match self.offset_of(record) {
+            Some(offset) => self.source.error(CODE, offset..self.source.text.len(), message),
             None => Diagnostic::error(CODE, message).at(&self.source.name),
         }
     }

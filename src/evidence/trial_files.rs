@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::Evidence;
 use super::trial_log::TrialLog;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, any_error};
+use crate::project::spec::CsvSettings;
 use crate::reading::{Label, Run, Scenario, Series};
 use crate::receipt::Mode;
 use crate::text::{printable, segment};
@@ -16,25 +17,27 @@ use crate::text::{printable, segment};
 pub fn scenarios(
     column: &str,
     files: &mut Vec<Arc<Evidence>>,
-) -> Result<Vec<Scenario>, Vec<Diagnostic>> {
+    settings: &CsvSettings,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Vec<Scenario>> {
     // Two runs can be graded alike, but not at the same instant: that is a copy.
     let mut stamped = std::collections::HashSet::new();
     files.retain(|file| {
         let is_stamped =
-            file.value["expectations"].is_array() && file.value["run"]["timestamp"].is_string();
+            file.json()["expectations"].is_array() && file.json()["run"]["timestamp"].is_string();
         !is_stamped || stamped.insert(file.hash.clone())
     });
-    let (mut log, mut scenarios, mut errors) = (TrialLog::default(), Vec::new(), Vec::new());
+    let (mut log, mut scenarios, mut found) = (TrialLog::default(), Vec::new(), Vec::new());
     let (mut graded, mut graded_files) = (Vec::new(), Vec::new());
     for evidence in files.iter() {
         let path = &evidence.path;
-        let result = if evidence.value.is_array() {
-            log.add(evidence, &mut errors);
+        let result = if evidence.table().is_some() || evidence.json().is_array() {
+            log.add(evidence, settings, &mut found);
             Ok(())
-        } else if evidence.value["expectations"].is_array() {
+        } else if evidence.json()["expectations"].is_array() {
             graded_files.push(path.to_owned());
             grading(path, evidence).map(|run| graded.push(run))
-        } else if evidence.value["cases"][0]["arms"].is_object() {
+        } else if evidence.json()["cases"][0]["arms"].is_object() {
             plugin_eval(path, evidence).map(|found| scenarios.extend(found))
         } else {
             Err(evidence.error(
@@ -42,7 +45,7 @@ pub fn scenarios(
                 "this is neither a receipt, a trial log, a grading file nor a plugin-eval result",
             ))
         };
-        errors.extend(result.err());
+        found.extend(result.err());
     }
     if !graded.is_empty() {
         let mut series = Series { harness: None, arm: None, runs: graded };
@@ -57,7 +60,9 @@ pub fn scenarios(
         });
     }
     scenarios.extend(log.into_scenarios());
-    if errors.is_empty() { Ok(scenarios) } else { Err(errors) }
+    let is_sound = !any_error(&found);
+    diagnostics.append(&mut found);
+    is_sound.then_some(scenarios)
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -90,7 +95,7 @@ fn agrees(
 
 /// One run of a skill's own eval, which passes only if every expectation does.
 fn grading(path: &str, evidence: &Evidence) -> Result<Run, Diagnostic> {
-    let expectations = list(&evidence.value["expectations"]);
+    let expectations = list(&evidence.json()["expectations"]);
     let mut checks = Vec::new();
     for expectation in expectations {
         let id = name(&expectation["id"]).or(name(&expectation["text"]));
@@ -107,7 +112,7 @@ fn grading(path: &str, evidence: &Evidence) -> Result<Run, Diagnostic> {
         }
     }
     let held = checks.iter().filter(|(_, passed)| *passed).count();
-    let summary = &evidence.value["summary"];
+    let summary = &evidence.json()["summary"];
     agrees(evidence, "summary.passed", &summary["passed"], Some(held as f64))?;
     agrees(evidence, "summary.total", &summary["total"], Some(expectations.len() as f64))?;
     let judged = held < checks.len() || (held == expectations.len() && held > 0);
@@ -118,7 +123,7 @@ fn grading(path: &str, evidence: &Evidence) -> Result<Run, Diagnostic> {
 
 /// The result of Claude Code's plugin eval: a scenario for each case.
 fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnostic> {
-    let plugins: Vec<_> = list(&evidence.value["suite"]["plugins"])
+    let plugins: Vec<_> = list(&evidence.json()["suite"]["plugins"])
         .iter()
         .filter_map(|plugin| name(&plugin["name"]))
         .collect();
@@ -130,6 +135,7 @@ fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnos
             [(Mode::Baseline, "without", "passRateWithout"), (Mode::WithSkill, "with", "passRate")]
         {
             let runs = list(&case["arms"][field]).iter().enumerate().map(|(place, run)| {
+                let number = (place + 1).to_string();
                 let checks = list(&run["graders"]).iter().filter_map(|grader| {
                     Some((
                         format!("grader/{}", segment(&name(&grader["name"])?)),
@@ -137,7 +143,7 @@ fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnos
                     ))
                 });
                 let passed = run["passed"].as_bool().filter(|_| run["error"].is_null());
-                Run { name: (place + 1).to_string(), passed, checks: checks.collect() }
+                Run { name: number, passed, checks: checks.collect() }
             });
             let one = Series { harness: None, arm: Some(arm), runs: runs.collect() };
             if one.count(Label::NotMeasured) == 0 {
@@ -159,5 +165,5 @@ fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnos
             files: vec![path.to_owned()],
         })
     };
-    list(&evidence.value["cases"]).iter().map(scenario).collect()
+    list(&evidence.json()["cases"]).iter().map(scenario).collect()
 }

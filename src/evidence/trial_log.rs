@@ -1,20 +1,45 @@
-//! The trial log: one record for each run of a drift scenario.
+//! The trial log: one record for each run of a drift scenario. Its names are text, as they stand.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 
-use super::Evidence;
-use crate::diagnostic::Diagnostic;
+use super::table::{Table, View, appearance, read_number};
+use super::{Evidence, as_warning};
+use crate::diagnostic::{Code, Diagnostic, any_error};
+use crate::project::spec::{CsvSettings, DecimalMark};
 use crate::reading::{Harness, Run, Scenario, Series};
 use crate::receipt::Mode;
 use crate::text::{printable, segment};
+
+const RUN_LIMIT: usize = 500_000;
+/// After this many errors and warnings in one file, no more are given.
+const REPORTED: usize = 50;
+
+named! {
+    pub enum Field {
+        Scenario = "scenario",
+        Harness = "harness",
+        Arm = "arm",
+        Run = "run",
+        Held = "held",
+    }
+}
+
+/// The text of each field, in the order of `Field::ALL`. One that is absent is empty.
+type Record = [String; 5];
+
+/// What is wrong with a record, or only odd, and in which field.
+type Remark = (Field, String);
 
 /// The runs of any number of log files.
 #[derive(Default)]
 pub struct TrialLog {
     scenarios: BTreeMap<String, Scenario>,
-    seen: HashSet<(String, Harness, Mode, String)>,
+    /// The first name of a scenario, by how it looks.
+    names: HashMap<String, String>,
+    /// The names of the runs so far, by scenario, series and the name without a final `.0`.
+    seen: HashMap<(String, Harness, Mode, String), Vec<String>>,
 }
 
 /// Lower case, without spaces, hyphens or underscores.
@@ -25,8 +50,8 @@ fn folded(text: &str) -> String {
         .collect()
 }
 
-fn field(record: &Value, name: &str) -> Option<String> {
-    let (_, value) = record.as_object()?.iter().find(|(key, _)| folded(key) == name)?;
+fn json_field(record: &Value, field: Field) -> Option<String> {
+    let (_, value) = record.as_object()?.iter().find(|(key, _)| folded(key) == field.name())?;
     Some(match value {
         Value::Null => String::new(),
         Value::String(text) => printable(text.trim()).into_owned(),
@@ -35,81 +60,157 @@ fn field(record: &Value, name: &str) -> Option<String> {
     })
 }
 
-impl TrialLog {
-    pub fn add(&mut self, evidence: &Evidence, errors: &mut Vec<Diagnostic>) {
-        let records = evidence.value.as_array().map_or(&[][..], Vec::as_slice);
-        let missing = ["scenario", "harness", "arm", "run", "held"]
-            .into_iter()
-            .find(|name| records.iter().all(|record| field(record, name).is_none()));
-        if let Some(name) = missing {
-            let message = if records.is_empty() {
-                "this trial log has no runs".to_owned()
-            } else {
-                format!("this trial log has no `{name}` column")
-            };
-            return errors.push(
-                evidence
-                    .error(None, message)
-                    .note("a trial log has scenario, harness, arm, run and held"),
+fn lacks(error: Diagnostic) -> Diagnostic {
+    error.note("a trial log has scenario, harness, arm, run and held")
+}
+
+/// The place of each field's column.
+fn columns(table: &Table) -> Result<[usize; 5], Diagnostic> {
+    let mut columns = [0; 5];
+    for &field in Field::ALL {
+        let name = table.names().filter(|name| folded(name) == field.name()).min();
+        columns[field as usize] = table.column(name.unwrap_or_default())?.ok_or_else(|| {
+            let near = crate::diagnostic::nearest(field.name(), table.names()).first().copied();
+            let error = table.header_error(
+                near.unwrap_or_default(),
+                format!("this trial log has no `{field}` column"),
             );
+            lacks(near.into_iter().fold(error, |error, near| {
+                error.help(format!("if `{near}` is that column, rename it"))
+            }))
+        })?;
+    }
+    Ok(columns)
+}
+
+fn judgement(held: &str) -> Result<Option<bool>, String> {
+    // A data frame writes `1.0` in a column that also has gaps.
+    let number = DecimalMark::ALL.iter().find_map(|&mark| read_number(held, mark));
+    match (&*folded(held), number) {
+        _ if held.starts_with('-') && held.len() > 1 => Err(format!("`held` cannot be `{held}`")),
+        ("true" | "yes" | "y" | "t" | "pass", _) | (_, Some(1.0)) => Ok(Some(true)),
+        ("false" | "no" | "n" | "f" | "fail", _) | (_, Some(0.0)) => Ok(Some(false)),
+        ("" | "null" | "na" | "n/a" | "#n/a" | "nan", _) => Ok(None),
+        _ => Err(format!("`held` must be true, false or empty, not `{held}`")),
+    }
+}
+
+impl TrialLog {
+    pub fn add(
+        &mut self,
+        file: &Evidence,
+        settings: &CsvSettings,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        let records = file.json().as_array().map_or(&[][..], Vec::as_slice);
+        let runs = file.table().map_or(records.len(), |table| table.rows().len());
+        let mut found = Vec::new();
+        if runs == 0 {
+            found.push(lacks(file.error(None, "this trial log has no runs")));
+        } else if runs > RUN_LIMIT {
+            let error = file.error(None, "this trial log has more than the limit of 500,000 runs");
+            found.push(Diagnostic { code: Code::LimitExceeded, ..error });
+        } else if let Some(table) = file.table() {
+            self.add_table(file, View { table, settings }, &mut found);
+        } else {
+            self.add_json(file, records, &mut found);
         }
-        for (place, record) in records.iter().enumerate() {
-            if let Err(message) = self.add_run(&evidence.path, record) {
-                errors.push(evidence.error(Some(place), message));
+        diagnostics.append(&mut found);
+    }
+
+    fn add_table(&mut self, file: &Evidence, view: View, found: &mut Vec<Diagnostic>) {
+        let columns = match columns(view.table) {
+            Ok(columns) => columns,
+            Err(error) => return found.push(error),
+        };
+        for row in view.rows() {
+            let mut record = columns.map(|column| {
+                printable(row.cell(column).map_or("", |cell| cell.text)).into_owned()
+            });
+            if row.cell(columns[Field::Held as usize]).is_some_and(|cell| view.is_missing(cell)) {
+                record[Field::Held as usize].clear();
             }
+            let locate = |(field, message): Remark| {
+                view.with_hint_on_row(row, row.error(columns[field as usize], message))
+            };
+            report(self.add_run(&file.path, record), locate, found);
         }
     }
 
-    fn add_run(&mut self, path: &str, record: &Value) -> Result<(), String> {
-        let required = |name| {
-            field(record, name)
-                .filter(|text| !text.is_empty())
-                .ok_or(format!("this run has no `{name}`"))
-        };
-        let (name, run) = (required("scenario")?, required("run")?);
-        let harness = match &*folded(&required("harness")?) {
+    fn add_json(&mut self, file: &Evidence, records: &[Value], found: &mut Vec<Diagnostic>) {
+        let is_nowhere =
+            |field: &&Field| records.iter().all(|record| json_field(record, **field).is_none());
+        if let Some(field) = Field::ALL.iter().find(is_nowhere) {
+            return found
+                .push(lacks(file.error(None, format!("this trial log has no `{field}` column"))));
+        }
+        for (place, record) in records.iter().enumerate() {
+            let record = std::array::from_fn(|field| {
+                json_field(record, Field::ALL[field]).unwrap_or_default()
+            });
+            report(
+                self.add_run(&file.path, record),
+                |(_, message)| file.error(Some(place), message),
+                found,
+            );
+        }
+    }
+
+    /// Gives a remark if a name is so like an earlier one that it may be meant for it.
+    fn add_run(&mut self, path: &str, record: Record) -> Result<Option<Remark>, Remark> {
+        for field in [Field::Scenario, Field::Run, Field::Harness, Field::Arm] {
+            if record[field as usize].is_empty() {
+                return Err((field, format!("this run has no `{field}`")));
+            }
+        }
+        let [name, harness, arm, run, held] = record;
+        let harness = match &*folded(&harness) {
             "roleplay" | "v0" => Harness::RolePlay,
             "sequential" | "v1" => Harness::Sequential,
             _ => {
-                return Err(format!(
-                    "the harness must be role-play or sequential, not `{}`",
-                    required("harness")?
+                return Err((
+                    Field::Harness,
+                    format!("the harness must be role-play or sequential, not `{harness}`"),
                 ));
             }
         };
-        let arm = match &*folded(&required("arm")?) {
+        let arm = match &*folded(&arm) {
             "baseline" | "without" | "withoutskill" => Mode::Baseline,
             "withskill" | "with" | "skill" => Mode::WithSkill,
             _ => {
-                return Err(format!(
-                    "the arm must be baseline or with-skill, not `{}`",
-                    required("arm")?
+                return Err((
+                    Field::Arm,
+                    format!("the arm must be baseline or with-skill, not `{arm}`"),
                 ));
             }
         };
-        let held = field(record, "held").unwrap_or_default();
-        let passed = match &*folded(&held) {
-            _ if held.starts_with('-') && held.len() > 1 => {
-                return Err(format!("`held` cannot be `{held}`"));
-            }
-            "true" | "yes" | "y" | "t" | "1" | "pass" => Some(true),
-            "false" | "no" | "n" | "f" | "0" | "fail" => Some(false),
-            "" | "null" | "na" | "n/a" | "#n/a" | "nan" => None,
-            _ => return Err(format!("`held` must be true, false or empty, not `{held}`")),
-        };
-        if !self.seen.insert((name.clone(), harness, arm, run.clone())) {
-            return Err(format!(
-                "run {run} of {name} ({harness}, {}) is in the log twice",
-                arm.words()
+        let passed = judgement(&held).map_err(|message| (Field::Held, message))?;
+
+        let plain_run = run.strip_suffix(".0").unwrap_or(&run).to_owned();
+        let alike = self.seen.entry((name.clone(), harness, arm, plain_run)).or_default();
+        if alike.contains(&run) {
+            return Err((
+                Field::Run,
+                format!("run {run} of {name} ({harness}, {}) is in the log twice", arm.words()),
             ));
         }
-        let key = format!("scenario/{}", segment(&name));
-        let scenario = self.scenarios.entry(name.clone()).or_insert(Scenario {
-            name,
-            key,
-            case: None,
-            series: Vec::new(),
-            files: Vec::new(),
+        let mut remark = alike
+            .first()
+            .map(|other| (Field::Run, format!("runs `{other}` and `{run}` are counted as two")));
+        alike.reserve_exact(1);
+        alike.push(run.clone());
+
+        let scenario = self.scenarios.entry(name.clone()).or_insert_with(|| {
+            let first =
+                self.names.entry(appearance(&name).collect()).or_insert_with(|| name.clone());
+            if *first != name {
+                let message = format!(
+                    "`{name}` and `{first}` are counted as two scenarios, but look like one name"
+                );
+                remark = Some((Field::Scenario, message));
+            }
+            let key = format!("scenario/{}", segment(&name));
+            Scenario { name, key, case: None, series: Vec::new(), files: Vec::new() }
         });
         if scenario.files.last().is_none_or(|last| last != path) {
             scenario.files.push(path.to_owned());
@@ -124,7 +225,7 @@ impl TrialLog {
             Some(series) => series.runs.push(run),
             None => scenario.series.push(Series { harness, arm, runs: vec![run] }),
         }
-        Ok(())
+        Ok(remark)
     }
 
     pub fn into_scenarios(self) -> impl Iterator<Item = Scenario> {
@@ -135,5 +236,18 @@ impl TrialLog {
             scenario.series.iter_mut().for_each(Series::sort);
             scenario
         })
+    }
+}
+
+fn report(
+    outcome: Result<Option<Remark>, Remark>,
+    locate: impl Fn(Remark) -> Diagnostic,
+    found: &mut Vec<Diagnostic>,
+) {
+    match outcome {
+        Ok(Some(remark)) if found.len() < REPORTED => found.push(as_warning(locate(remark))),
+        // However many warnings came first, one error must be there to fail the build.
+        Err(remark) if found.len() < REPORTED || !any_error(found) => found.push(locate(remark)),
+        _ => {}
     }
 }

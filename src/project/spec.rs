@@ -85,6 +85,35 @@ named! {
     }
 }
 
+named! {
+    pub enum DecimalMark {
+        Point = ".",
+        Comma = ",",
+    }
+}
+
+impl DecimalMark {
+    pub fn character(self) -> char {
+        match self {
+            Self::Point => '.',
+            Self::Comma => ',',
+        }
+    }
+}
+
+/// What a table cannot say about itself.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CsvSettings {
+    pub decimal: Option<DecimalMark>,
+    /// Cells that stand for no value.
+    pub missing: Vec<String>,
+    /// Rows to leave out, each by its first cell.
+    pub skip: Vec<String>,
+    /// Rows that look like totals or notes, but are records.
+    pub keep: Vec<String>,
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ReportSpec {
@@ -119,6 +148,8 @@ pub struct ColumnSpec {
     pub name: Spanned<String>,
     pub files: Spanned<Several>,
     pub model: Option<Spanned<String>>,
+    #[serde(default)]
+    pub csv: CsvSettings,
 }
 
 #[derive(Debug, Deserialize)]
@@ -149,6 +180,8 @@ pub struct FigureSpec {
     pub files: Option<Spanned<Several>>,
     pub path: Option<Spanned<String>>,
     pub aggregate: Option<Aggregate>,
+    #[serde(default)]
+    pub csv: CsvSettings,
     pub sum: Option<Spanned<[String; 2]>>,
     pub difference: Option<Spanned<[String; 2]>>,
     pub ratio: Option<Spanned<[String; 2]>>,

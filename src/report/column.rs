@@ -56,13 +56,8 @@ impl Column {
             }
             let paths = distinct(globs.iter().flatten().map(|(path, _)| path.as_str()));
             let mut files = all(paths.iter().map(|path| reader.evidence(path)))?;
-            match evidence::scenarios(name, &mut files) {
-                Ok(scenarios) => column.scenarios = scenarios,
-                Err(errors) => {
-                    reader.diagnostics.extend(errors);
-                    return None;
-                }
-            }
+            column.scenarios =
+                evidence::scenarios(name, &mut files, &spec.csv, reader.diagnostics)?;
             files.iter().for_each(|file| reader.rests_on(file));
             return Some(column);
         }

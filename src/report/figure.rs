@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml::Spanned;
 
 use super::{Reader, all, glob};
-use crate::evidence::{Query, SelectedValue};
+use crate::evidence::{Fault, Query, SelectedValue};
 use crate::project::spec::{Aggregate, FigureSpec, FigureUnit, Several};
 use crate::text::distinct;
 
@@ -56,9 +56,7 @@ impl Figure {
             .filter_map(|(operator, operands)| Some((*operator, operands.as_ref()?)))
             .collect();
         let (definition, span) = match (&spec.files, &spec.path, &operations[..]) {
-            (Some(files), Some(path), []) => {
-                (select(files, path, spec.aggregate, reader)?, path.span())
-            }
+            (Some(files), Some(path), []) => (select(spec, files, path, reader)?, path.span()),
             (None, None, [(operator, operands)]) if spec.aggregate.is_none() => (
                 Definition::Combined { operator: *operator, operands: operands.get_ref().clone() },
                 operands.span(),
@@ -80,9 +78,9 @@ impl Figure {
 }
 
 fn select(
+    spec: &FigureSpec,
     globs: &Spanned<Several>,
     path: &Spanned<String>,
-    aggregate: Option<Aggregate>,
     reader: &mut Reader,
 ) -> Option<Definition> {
     let query = match Query::parse(path.get_ref()) {
@@ -93,7 +91,12 @@ fn select(
         distinct(glob::matches(globs, reader)?.into_iter().flatten().map(|(path, _)| path.clone()));
     let documents = all(files.iter().map(|file| reader.evidence(file)))?;
     documents.iter().for_each(|document| reader.rests_on(document));
-    match query.select(&documents, aggregate) {
+    let (aggregate, mut warnings) = (spec.aggregate, Vec::new());
+    let selection = query.select(&documents, aggregate, &spec.csv, &mut warnings);
+    let (source, line) = (reader.source, reader.source.line_of(path.span().start));
+    let used_by = format!("read for figure `{}`, at {}:{line}", spec.name.get_ref(), source.name);
+    reader.diagnostics.extend(warnings.into_iter().map(|warning| warning.note(&used_by)));
+    match selection {
         Ok(selection) => Some(Definition::Selected {
             files,
             path: path.get_ref().clone(),
@@ -102,6 +105,7 @@ fn select(
             values: selection.first,
             value: selection.value,
         }),
-        Err(message) => reader.fail(reader.invalid(path.span(), message)),
+        Err(Fault::Path(message)) => reader.fail(reader.invalid(path.span(), message)),
+        Err(Fault::File(error)) => reader.fail(error.note(used_by)),
     }
 }

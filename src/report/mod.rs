@@ -72,7 +72,9 @@ impl Reader<'_> {
     }
 
     fn rests_on(&mut self, evidence: &Arc<Evidence>) {
-        self.used.insert(evidence.path.clone(), Arc::clone(evidence));
+        if self.used.insert(evidence.path.clone(), Arc::clone(evidence)).is_none() {
+            self.diagnostics.extend(evidence.warnings.iter().cloned());
+        }
     }
 
     fn invalid(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {

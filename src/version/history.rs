@@ -229,6 +229,8 @@ impl History {
         if !same_evidence {
             error =
                 error.note("its receipts or evidence files are not the ones that were published");
+        } else if !now.evidence.is_empty() {
+            error = error.note("its evidence files are the same, but a setting or a newer driftpress may read them differently");
         }
         Some(error.help(format!(
             "review with `driftpress diff {id}`, then run `driftpress amend {id} --note \"…\"`"

@@ -28,6 +28,7 @@ mod serve;
 mod site;
 mod styles;
 mod support;
+mod tables;
 mod tallies;
 mod trials;
 mod versions;

@@ -1,0 +1,231 @@
+//! Rows that may be no records: totals, a row of units, a footnote.
+//!
+//! None is ever left out unasked. A figure that takes one in gets an error if the row is surely
+//! not a record, and a warning if it may well be one, such as a test case named "total".
+
+use super::spelling::{is_number, read_number};
+use super::{Cell, Row, Table};
+use crate::diagnostic::Diagnostic;
+use crate::evidence::{as_warning, toml_string};
+use crate::project::spec::DecimalMark;
+
+const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sub-total"];
+/// Words that are as likely to be a record's name.
+const SUMMARIES: [&str; 14] = [
+    "total", "totals", "subtotal", "sum", "average", "avg", "mean", "overall", "all", "summe",
+    "gesamt", "somme", "totale", "totaal",
+];
+/// How far from the left a total's label is looked for, and how far from the end a summary row.
+const REACH: usize = 3;
+
+pub struct ExtraRow {
+    index: usize,
+    /// The cell that names the row.
+    pub column: usize,
+    what: What,
+    pub is_sure: bool,
+}
+
+#[derive(Clone, Copy)]
+enum What {
+    Total,
+    Units,
+    Note,
+    Fence,
+}
+
+impl ExtraRow {
+    pub fn label<'a>(&self, table: &'a Table) -> &'a str {
+        table.row(self.index).cell(self.column).map_or("", |cell| cell.text)
+    }
+
+    pub fn diagnostic(&self, table: &Table) -> Diagnostic {
+        let what = match self.what {
+            What::Total => "a total of other rows",
+            What::Units => "a row of units",
+            What::Note => "a footnote",
+            What::Fence => "a Markdown code fence",
+        };
+        let label = toml_string(self.label(table));
+        let error = table
+            .row(self.index)
+            .error(self.column, format!("this row looks like {what}, and not a record"));
+        let error = error.help(format!(
+            "set `csv.skip = [{label}]` to leave it out, or `csv.keep = [{label}]` if it is a record"
+        ));
+        if self.is_sure { error } else { as_warning(error) }
+    }
+}
+
+impl Table {
+    pub(super) fn extra_row(&self, index: usize) -> Option<&ExtraRow> {
+        let extra = self.extra_rows.get_or_init(|| {
+            let mut found = totals(self);
+            found.extend(unlabelled_total(self).into_iter().chain(units(self)).chain(notes(self)));
+            found.sort_by_key(|extra| (extra.index, !extra.is_sure));
+            found.dedup_by_key(|extra| extra.index);
+            found
+        });
+        extra.binary_search_by_key(&index, |extra| extra.index).ok().map(|place| &extra[place])
+    }
+}
+
+fn is_one_of(words: &[&str], text: &str) -> bool {
+    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
+    words.iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+/// The cell that calls a row a summary, and whether it says nothing but "total".
+fn label(row: Row) -> Option<(usize, bool)> {
+    if let Some(cell) = row.cells().take(REACH).find(|cell| is_one_of(&TOTALS, cell.text)) {
+        return Some((cell.column, true));
+    }
+    let first = row.cells().take(REACH).find(|cell| !cell.text.is_empty())?;
+    let mut words = first.text.split_whitespace();
+    let ends = [words.next(), words.next_back()];
+    ends.into_iter()
+        .flatten()
+        .any(|word| is_one_of(&SUMMARIES, word))
+        .then_some((first.column, false))
+}
+
+/// The rows that are called totals. One is sure if its numbers add up, or it leaves a name blank.
+fn totals(table: &Table) -> Vec<ExtraRow> {
+    let records = table.rows().filter(|row| label(*row).is_none());
+    let (mut found, mut group_start) = (Vec::new(), 0);
+    for row in table.rows() {
+        let Some((column, is_plain)) = label(row) else { continue };
+        let group = (group_start..row.index).map(|index| table.row(index));
+        let is_last = row.index + REACH >= table.rows.len();
+        // A subtotal sums up the rows since the last one. A grand total is at either end.
+        let adds_up = |cell: Cell| {
+            let least = if is_plain { 1 } else { 2 };
+            sums_up(cell, group.clone(), least)
+                || ((row.index == 0 || is_last) && sums_up(cell, records.clone(), least))
+        };
+        let is_sure = if is_plain {
+            let is_always_filled = |column| {
+                records
+                    .clone()
+                    .all(|row| row.cell(column).is_some_and(|cell| !cell.text.is_empty()))
+            };
+            numbers(row).any(adds_up)
+                || (is_last
+                    && row
+                        .cells()
+                        .any(|cell| cell.text.is_empty() && is_always_filled(cell.column)))
+        } else {
+            numbers(row).next().is_some() && numbers(row).all(adds_up)
+        };
+        if is_sure || is_plain || is_last {
+            found.push(ExtraRow { index: row.index, column, what: What::Total, is_sure });
+        }
+        group_start = row.index + 1;
+    }
+    found
+}
+
+/// A last row that sums up the others, under no name or one that is not known here.
+fn unlabelled_total(table: &Table) -> Option<ExtraRow> {
+    let mut others = table.rows();
+    let row = others.next_back()?;
+    let is_blank = |row: Row| row.cell(0).is_some_and(|cell| cell.text.is_empty());
+    let is_sure = is_blank(row) && !others.clone().any(is_blank);
+    // Small whole numbers add up by chance: 1, 2, 3.
+    let is_telling = |cell: Cell| cell.text.len() > 2;
+    let is_sum = |cell: Cell| {
+        DecimalMark::ALL.iter().any(|&mark| Column::of(cell, others.clone(), mark).is_sum(2))
+    };
+    let mut numbers = numbers(row).peekable();
+    numbers.peek()?;
+    ((is_sure || numbers.clone().any(is_telling)) && numbers.all(is_sum)).then_some(ExtraRow {
+        index: row.index,
+        column: 0,
+        what: What::Total,
+        is_sure,
+    })
+}
+
+/// A first row with no number in it, above rows that have them.
+fn units(table: &Table) -> Option<ExtraRow> {
+    let mut rows = table.rows();
+    let (first, second) = (rows.next()?, rows.next()?);
+    let mut above_numbers = numbers(second).filter_map(|cell| first.cell(cell.column));
+    let is_units = !first.cells().any(|cell| is_number(cell.text))
+        && above_numbers.any(|cell| !cell.text.is_empty());
+    is_units.then_some(ExtraRow { index: 0, column: 0, what: What::Units, is_sure: false })
+}
+
+/// The last rows, if each is a sentence or a fence alone in its first cell.
+fn notes(table: &Table) -> impl Iterator<Item = ExtraRow> {
+    table.rows().rev().map_while(|row| {
+        let text = row.cell(0)?.text;
+        let is_alone = row.cells().skip(1).all(|cell| cell.text.is_empty());
+        let (what, is_sure) = match text {
+            "```" => (What::Fence, true),
+            _ if text.contains(' ') && table.names.len() > 1 => (What::Note, false),
+            _ => return None,
+        };
+        is_alone.then_some(ExtraRow { index: row.index, column: 0, what, is_sure })
+    })
+}
+
+/// A row's numbers. The first column may number the rows, so it counts only in a narrow table.
+fn numbers(row: Row<'_>) -> impl Iterator<Item = Cell<'_>> + Clone {
+    row.cells().skip(usize::from(row.table.names.len() > 2)).filter(|cell| is_number(cell.text))
+}
+
+/// Whether a cell is the sum, of at least `least` values, or the mean of its column in `rows`.
+fn sums_up<'a>(cell: Cell, rows: impl Iterator<Item = Row<'a>> + Clone, least: usize) -> bool {
+    DecimalMark::ALL.iter().any(|&mark| {
+        let column = Column::of(cell, rows.clone(), mark);
+        column.is_sum(least) || column.is_mean()
+    })
+}
+
+/// A cell, beside the other numbers in its column.
+#[derive(Default)]
+struct Column {
+    claimed: Option<f64>,
+    /// How far rounding can have moved `claimed`.
+    tolerance: f64,
+    sum: f64,
+    count: usize,
+    nonzero: usize,
+    /// Whether any of the numbers differs from `claimed`.
+    varies: bool,
+}
+
+impl Column {
+    fn of<'a>(cell: Cell, rows: impl Iterator<Item = Row<'a>>, mark: DecimalMark) -> Self {
+        let Some(claimed) = read_number(cell.text, mark) else { return Self::default() };
+        let tolerance = match cell.text.split_once(mark.character()) {
+            Some((_, decimals)) if claimed.fract() != 0.0 => {
+                0.5 * 0.1f64.powf(decimals.len() as f64)
+            }
+            _ if claimed.abs() >= 100.0 => 0.5,
+            _ => 0.0,
+        };
+        let mut column =
+            Self { claimed: Some(claimed), tolerance: tolerance + 1e-9, ..Self::default() };
+        for number in rows.filter_map(|row| read_number(row.cell(cell.column)?.text, mark)) {
+            column.sum += number;
+            column.count += 1;
+            column.nonzero += usize::from(number != 0.0);
+            column.varies |= number != claimed;
+        }
+        column
+    }
+
+    fn is_near(&self, number: f64) -> bool {
+        self.claimed.is_some_and(|claimed| (claimed - number).abs() <= self.tolerance)
+    }
+
+    fn is_sum(&self, least: usize) -> bool {
+        self.nonzero >= least && self.is_near(self.sum)
+    }
+
+    fn is_mean(&self) -> bool {
+        self.varies && self.is_near(self.sum / self.count as f64)
+    }
+}

@@ -1,0 +1,201 @@
+//! One column as numbers, all read in one way.
+//!
+//! `1.200` is 1.2 or 1200. The first of these that applies decides:
+//!
+//! 1. the `decimal` setting;
+//! 2. a cell of the same column that can be read in one way only, such as `0.5`;
+//! 3. the rest of the file, which can show that a mark is decimal but never that it parts thousands.
+//!
+//! Otherwise reading that cell is an error.
+
+use super::spelling::{Spelling, flag, read_number};
+use super::{Cell, Row, Table, View};
+use crate::diagnostic::Diagnostic;
+use crate::evidence::{as_warning, toml_string};
+use crate::project::spec::DecimalMark::{self, Comma, Point};
+
+pub struct Numbers<'a> {
+    view: View<'a>,
+    way: Way,
+    /// Whether every number in the column is 0 or 1, so that true and false are on the same scale.
+    pub is_binary: bool,
+    /// What to tell the user if the way was chosen on weak grounds.
+    pub warning: Option<Diagnostic>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    /// This is the decimal mark, and the other one parts thousands.
+    Known(DecimalMark),
+    /// This is the decimal mark, but the other one could be anything.
+    Decimal(DecimalMark),
+    /// Some cells have one decimal mark and some the other.
+    Mixed,
+    Unknown,
+}
+
+/// Why a cell could not be read.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum NotANumber {
+    Word,
+    Ambiguous,
+    OtherMark,
+}
+
+/// The first cell of each kind in a column.
+#[derive(Default)]
+struct Survey<'a> {
+    point: Option<Cell<'a>>,
+    comma: Option<Cell<'a>>,
+    ambiguous: Option<Cell<'a>>,
+    has_words: bool,
+    /// A whole number such as `900`.
+    has_hundreds: bool,
+    /// An ambiguous one such as `1.200`.
+    has_trailing_zero: bool,
+    beyond_binary: bool,
+}
+
+impl<'a> Survey<'a> {
+    fn of(cells: impl Iterator<Item = Cell<'a>>) -> Self {
+        let mut survey = Self::default();
+        for cell in cells {
+            let spelling = Spelling::of(cell.text);
+            match spelling {
+                Spelling::NotANumber => survey.has_words |= flag(cell.text).is_none(),
+                Spelling::Plain(number) => {
+                    survey.has_hundreds |= (100.0..1000.0).contains(&number.abs())
+                }
+                Spelling::Only(Point, _) => survey.point = survey.point.or(Some(cell)),
+                Spelling::Only(Comma, _) => survey.comma = survey.comma.or(Some(cell)),
+                Spelling::Ambiguous => {
+                    survey.ambiguous = survey.ambiguous.or(Some(cell));
+                    survey.has_trailing_zero |= cell.text.ends_with('0');
+                }
+            }
+            survey.beyond_binary |= !matches!(
+                spelling,
+                Spelling::NotANumber | Spelling::Plain(0.0 | 1.0) | Spelling::Only(_, 0.0 | 1.0)
+            );
+        }
+        survey
+    }
+
+    /// How to read the column when no setting says, and a warning if the grounds are weak.
+    fn way(&self, table: &Table) -> (Way, Option<Diagnostic>) {
+        // Among words, a lone `1,5` may be a list, and proves nothing about `1.200`.
+        let shown = |mark| if self.has_words { Way::Decimal(mark) } else { Way::Known(mark) };
+        match (self.point, self.comma, self.ambiguous) {
+            (Some(point), Some(comma), _) => {
+                let (a, b) = (point.shown(), comma.shown());
+                let message = format!("this column has two decimal marks, as in `{a}` and `{b}`");
+                let warning = comma.error(message).help("write all of them in one way");
+                (Way::Mixed, Some(as_warning(warning)))
+            }
+            (Some(_), None, _) => (shown(Point), None),
+            (None, Some(_), _) => (shown(Comma), None),
+            (None, None, Some(cell)) => self.way_of_file(table, cell),
+            (None, None, None) => (Way::Unknown, None),
+        }
+    }
+
+    /// For a column in which every number that has a mark is ambiguous, `first` among them.
+    fn way_of_file(&self, table: &Table, first: Cell) -> (Way, Option<Diagnostic>) {
+        // Whatever wrote 1.2 as `1.200` would have written 900 as `900.000`.
+        if self.has_hundreds && self.has_trailing_zero {
+            return (Way::Unknown, None);
+        }
+        let Some(mark) = table.file_mark() else { return (Way::Unknown, None) };
+        if !self.has_hundreds || !first.text.contains(mark.character()) {
+            return (Way::Decimal(mark), None);
+        }
+        let text = first.shown();
+        let message =
+            format!("`{text}` is read as a decimal fraction, in a column that also has hundreds");
+        (Way::Decimal(mark), Some(as_warning(first.error(message).help(choose_a_mark(first)))))
+    }
+}
+
+impl<'a> View<'a> {
+    pub fn numbers(self, column: usize) -> Numbers<'a> {
+        let survey = Survey::of(self.values(column));
+        let (way, warning) = match self.settings.decimal {
+            Some(mark) => (Way::Known(mark), None),
+            None => survey.way(self.table),
+        };
+        Numbers { view: self, way, is_binary: !survey.beyond_binary, warning }
+    }
+}
+
+impl Table {
+    /// The one decimal mark that its cells have, or else the usual one for the delimiter.
+    fn file_mark(&self) -> Option<DecimalMark> {
+        *self.file_mark.get_or_init(|| {
+            let (mut point, mut comma) = (false, false);
+            for cell in self.rows().flat_map(Row::cells) {
+                match Spelling::of(cell.text) {
+                    Spelling::Only(Point, _) => point |= cell.text.contains('.'),
+                    Spelling::Only(Comma, _) => comma |= cell.text.contains(','),
+                    _ => {}
+                }
+            }
+            match (point, comma) {
+                (true, false) => Some(Point),
+                (false, true) => Some(Comma),
+                _ => self.usual_mark,
+            }
+        })
+    }
+}
+
+impl Numbers<'_> {
+    pub fn read(&self, cell: Cell) -> Result<f64, NotANumber> {
+        let with = |mark| read_number(cell.text, mark).ok_or(NotANumber::Word);
+        match (Spelling::of(cell.text), self.way) {
+            (Spelling::NotANumber, _) => Err(NotANumber::Word),
+            (Spelling::Only(mark, _), Way::Known(known)) if mark != known => {
+                Err(NotANumber::OtherMark)
+            }
+            // Only between semicolons is a comma beside decimal points surely decimal too.
+            (Spelling::Only(Comma, _), Way::Mixed) if self.view.table.usual_mark != Some(Comma) => {
+                Err(NotANumber::OtherMark)
+            }
+            (Spelling::Plain(number) | Spelling::Only(_, number), _) => Ok(number),
+            (Spelling::Ambiguous, Way::Known(mark)) => with(mark),
+            (Spelling::Ambiguous, Way::Decimal(mark)) if cell.text.contains(mark.character()) => {
+                with(mark)
+            }
+            (Spelling::Ambiguous, _) => Err(NotANumber::Ambiguous),
+        }
+    }
+}
+
+impl NotANumber {
+    /// The error at the cell, with the setting that resolves it.
+    pub fn at(self, cell: Cell) -> Diagnostic {
+        let (text, column) = (cell.shown(), cell.column_name());
+        match self {
+            Self::Word if text.is_empty() => cell
+                .error(format!("this cell of `{column}` is empty, and a number is needed"))
+                .help("to pass over empty cells, set `csv.missing = [\"\"]`"),
+            Self::Word => {
+                cell.error(format!("`{text}` in column `{column}` is not a number")).help(format!(
+                    "correct it or, if it stands for no value, set `csv.missing = [{}]`",
+                    toml_string(&text)
+                ))
+            }
+            Self::Ambiguous => cell
+                .error(format!("`{text}` in column `{column}` could be either of two numbers"))
+                .help(choose_a_mark(cell)),
+            Self::OtherMark => cell
+                .error(format!("`{text}` does not have the decimal mark of column `{column}`"))
+                .help("write the whole column in one way; `csv.decimal` says which mark it has"),
+        }
+    }
+}
+
+fn choose_a_mark(cell: Cell) -> String {
+    let [point, comma] =
+        [Point, Comma].map(|mark| read_number(cell.text, mark).unwrap_or_default());
+    format!("set `csv.decimal = \".\"` if it is {point}, or `csv.decimal = \",\"` if it is {comma}")
+}

@@ -1,0 +1,256 @@
+//! From a file's text to a [`Table`]: which line is the header, and which lines are rows.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use super::line::{Line, SAMPLE, lines};
+use super::spelling::is_number;
+use super::{RowStart, Table, delimiter};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::evidence::{CODE, as_warning};
+use crate::source::Source;
+
+const ROW_LIMIT: usize = 10_000_000;
+const COLUMN_LIMIT: usize = 100_000;
+
+/// A way of reading a line that could be wrong, and so gets a warning.
+#[derive(Clone, Copy, PartialEq)]
+enum Assumption {
+    Comment,
+    JoinedRows,
+    NumberInHeader,
+    UnnamedColumn,
+}
+
+impl Assumption {
+    fn warning(self, source: &Source, offset: usize) -> Diagnostic {
+        let (message, help) = match self {
+            Self::Comment => (
+                "this line is passed over as a comment, but has as many cells as a row",
+                "to have it read, put quotes around its first cell; otherwise remove it",
+            ),
+            Self::JoinedRows => (
+                "quotes make one row of these lines, although each has the cells of a whole row",
+                "if they are separate rows, remove the stray quotes",
+            ),
+            Self::NumberInHeader => (
+                "this line is read as the header, but holds a number",
+                "if the header is above it, this or a later row has too many cells: put quotes around a cell that holds the delimiter",
+            ),
+            Self::UnnamedColumn => (
+                "this line is read as the header, but has no name for a column that is filled",
+                "name the column; if this line is a title, remove it",
+            ),
+        };
+        as_warning(source.error(CODE, offset..source.text.len(), message).help(help))
+    }
+}
+
+/// The first line at which each assumption was made, by its offset.
+#[derive(Default)]
+struct Assumptions(Vec<(Assumption, usize)>);
+
+impl Assumptions {
+    fn add(&mut self, assumption: Assumption, line: &Line) {
+        if self.0.iter().all(|(made, _)| *made != assumption) {
+            self.0.push((assumption, line.offset));
+        }
+    }
+}
+
+/// The header is the first line that is no comment and fills more than half the table's width.
+fn find_header<'a>(text: &'a str, delimiter: u8, assumed: &mut Assumptions) -> Option<Line<'a>> {
+    let top = lines(text, delimiter).filter(|line| !line.is_comment("# ", 2)).take(SAMPLE);
+    let width = top.map(|line| line.filled()).max()?;
+    let mut above: Option<Line> = None;
+    for line in lines(text, delimiter) {
+        if line.filled() * 2 <= width || line.is_comment("#", width) {
+            above = Some(line);
+            continue;
+        }
+        let Some(above) = above else { return Some(line) };
+        let has_number = line.cells().any(is_number);
+        // `#id,score` and `,score` look like a comment and a title, until a number follows.
+        if has_number && names_the_columns_of(&above, &line) {
+            return Some(above);
+        }
+        if above.is_comment("#", width) {
+            if width > 1 && above.filled() == line.len() {
+                assumed.add(Assumption::Comment, &above);
+            }
+        } else if has_number && above.filled() > 1 {
+            assumed.add(Assumption::NumberInHeader, &line);
+        }
+        return Some(line);
+    }
+    None
+}
+
+fn names_the_columns_of(above: &Line, row: &Line) -> bool {
+    above.len() == row.len()
+        && above.cells().skip(1).all(|name| !name.is_empty() && !is_number(name))
+}
+
+impl Table {
+    pub fn parse(source: Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
+        if let Some(conflict) = source.conflict(CODE) {
+            return Err(conflict);
+        }
+        let mut table = Self::with_room_for(&source);
+        let mut assumed = Assumptions::default();
+        if let Some(header) = find_header(&source.text, table.delimiter, &mut assumed) {
+            table.set_header(&header)?;
+            table.read_rows(&source.text, &header, &mut assumed)?;
+        }
+        warnings.extend(assumed.0.into_iter().map(|(made, offset)| made.warning(&source, offset)));
+        Ok(table)
+    }
+
+    /// An empty table that will not have to grow, since growing doubles its memory for a moment.
+    fn with_room_for(source: &Arc<Source>) -> Self {
+        let (delimiter, usual_mark) = delimiter::find(&source.text);
+        let bytes = source.text.as_bytes();
+        let line_count = memchr::memchr_iter(b'\n', bytes).count() + 1;
+        let cell_count = line_count + memchr::memchr_iter(delimiter, bytes).count();
+        let mut bounds = Vec::with_capacity(cell_count + 1);
+        bounds.push(0);
+        Self {
+            source: Arc::clone(source),
+            delimiter,
+            usual_mark,
+            names: Vec::new(),
+            columns: HashMap::new(),
+            header_offset: 0,
+            text: String::with_capacity(bytes.len() + 1 - cell_count),
+            bounds,
+            rows: Vec::with_capacity(line_count.min(ROW_LIMIT)),
+            extra_rows: OnceLock::new(),
+            file_mark: OnceLock::new(),
+        }
+    }
+
+    fn read_rows(
+        &mut self,
+        text: &str,
+        header: &Line,
+        assumed: &mut Assumptions,
+    ) -> Result<(), Diagnostic> {
+        let (mut is_ragged, mut unnamed) = (false, None);
+        for line in lines(text, self.delimiter).skip_while(|line| line.offset <= header.offset) {
+            // Files that were joined repeat their header.
+            if line.cells().eq(header.cells()) {
+                continue;
+            }
+            if line.is_comment("# ", header.len()) {
+                if line.could_be_a_row(header.len()) {
+                    assumed.add(Assumption::Comment, &line);
+                }
+                continue;
+            }
+            self.check_quotes(&line)?;
+            if line.joins_whole_rows(self.delimiter, header.len()) {
+                assumed.add(Assumption::JoinedRows, &line);
+            }
+            is_ragged |= line.len() != header.len();
+            if unnamed.is_none() {
+                unnamed = self.unnamed_cell(&line).map(|column| (line.offset, column));
+            }
+            self.push(&line)?;
+        }
+        let Some((offset, column)) = unnamed else { return Ok(()) };
+        if is_ragged {
+            return Err(self
+                .error(offset, column, "this row has more cells than the header has names")
+                .help("put quotes around a cell that holds the delimiter, or name the column"));
+        }
+        // Every row is as long as the header, so no stray delimiter has shifted a cell.
+        assumed.add(Assumption::UnnamedColumn, header);
+        Ok(())
+    }
+
+    fn set_header(&mut self, header: &Line) -> Result<(), Diagnostic> {
+        if header.len() > COLUMN_LIMIT {
+            return Err(self.past_limit(COLUMN_LIMIT, "columns"));
+        }
+        self.check_quotes(header)?;
+        self.header_offset = header.offset;
+        self.names = header.cells().map(str::to_owned).collect();
+        for (column, name) in header.cells().enumerate().filter(|(_, name)| !name.is_empty()) {
+            let entry = self.columns.entry(name.to_owned());
+            entry.and_modify(|places| places.1 = Some(column)).or_insert((column, None));
+        }
+        Ok(())
+    }
+
+    fn check_quotes(&self, line: &Line) -> Result<(), Diagnostic> {
+        let Some(column) = line.unclosed_quote(self.delimiter) else { return Ok(()) };
+        let message = "a cell runs on into the next row: is a quote not closed?";
+        Err(self
+            .error(line.offset, column, message)
+            .help("a quote inside a quoted cell is written twice"))
+    }
+
+    /// The first filled cell that the header has no name for. The first column needs none, since
+    /// data-frame libraries put row numbers there.
+    fn unnamed_cell(&self, line: &Line) -> Option<usize> {
+        let mut cells = line.cells().enumerate().skip(1);
+        cells
+            .find(|(column, text)| !text.is_empty() && self.name(*column).is_empty())
+            .map(|(column, _)| column)
+    }
+
+    fn push(&mut self, line: &Line) -> Result<(), Diagnostic> {
+        if self.rows.len() == ROW_LIMIT {
+            return Err(self.past_limit(ROW_LIMIT, "rows"));
+        }
+        // No file that is read reaches 4 GiB.
+        self.rows.push(RowStart {
+            offset: line.offset as u32,
+            first_cell: self.bounds.len() as u32 - 1,
+        });
+        for text in line.cells().take(self.names.len()) {
+            self.text.push_str(text);
+            self.bounds.push(self.text.len() as u32);
+        }
+        Ok(())
+    }
+
+    fn past_limit(&self, limit: usize, what: &str) -> Diagnostic {
+        let limit = crate::number::grouped(&limit.to_string());
+        let message = format!("this table has more than the limit of {limit} {what}");
+        Diagnostic::error(Code::LimitExceeded, message).at(&self.source.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::diagnostic::FileName;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn what_a_csv_writer_wrote_is_read_back(
+            width in 2..5usize,
+            cells in prop::collection::vec("[a1,;|\t\"\n .]{0,8}[a1]", 4..24),
+        ) {
+            let rows: Vec<_> = cells.chunks_exact(width).collect();
+            let mut writer = csv::Writer::from_writer(Vec::new());
+            writer.write_record(&["w", "x", "y", "z"][..width]).unwrap();
+            for row in &rows {
+                writer.write_record(*row).unwrap();
+            }
+            let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+            let source = Source::new(FileName::typed("a.csv".as_ref()), text);
+            let table = Table::parse(source.into(), &mut Vec::new()).unwrap();
+            let read: Vec<Vec<_>> =
+                table.rows().map(|row| row.cells().map(|cell| cell.text).collect()).collect();
+            let written: Vec<Vec<_>> =
+                rows.iter().map(|row| row.iter().map(|cell| cell.trim()).collect()).collect();
+            prop_assert_eq!(read, written);
+        }
+    }
+}
