@@ -52,6 +52,7 @@ named! {
         NotRecorded = "not-recorded",
         OtherJudge = "other-judge",
         OutputRefused = "output-refused",
+        PartialEvidence = "partial-evidence",
         PartialJudgeCost = "partial-judge-cost",
         RecomputeMismatch = "recompute-mismatch",
         RowCount = "row-count",

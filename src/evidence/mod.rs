@@ -16,7 +16,7 @@ use file::Content;
 pub use file::Evidence;
 pub use selection::{Fault, Query, SelectedValue};
 pub use store::{Fingerprint, Store};
-pub use trial_files::scenarios;
+pub use trial_files::{scenarios, unfinished};
 
 use crate::diagnostic::{Code, Diagnostic, Severity};
 

@@ -65,6 +65,12 @@ pub fn scenarios(
     is_sound.then_some(scenarios)
 }
 
+/// The file and the reason, if a plugin-eval result says that it is partial.
+pub fn unfinished(file: &Evidence) -> Option<String> {
+    let reason = name(&file.json()["partialReason"]).unwrap_or("no reason is given".to_owned());
+    (file.json()["partial"] == true).then(|| format!("{}: {reason}", file.path))
+}
+
 fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
@@ -136,6 +142,10 @@ fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnos
         {
             let runs = list(&case["arms"][field]).iter().enumerate().map(|(place, run)| {
                 let number = (place + 1).to_string();
+                // Once the budget is spent the paid graders are skipped, and the run is stored as failed.
+                if run["skippedPaidGraders"] == true {
+                    return Run { name: number, passed: None, checks: Vec::new() };
+                }
                 let checks = list(&run["graders"]).iter().filter_map(|grader| {
                     Some((
                         format!("grader/{}", segment(&name(&grader["name"])?)),

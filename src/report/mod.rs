@@ -111,6 +111,22 @@ fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
     items.collect::<Vec<_>>().into_iter().collect()
 }
 
+/// A caution if another tool stopped before it had finished a file that a column counts.
+fn partial_results(columns: &[Column], files: &BTreeMap<String, Arc<Evidence>>) -> Option<Caution> {
+    let scenarios = columns.iter().flat_map(|column| &column.scenarios);
+    let paths = distinct(scenarios.flat_map(|scenario| &scenario.files));
+    let details: Vec<_> = paths
+        .into_iter()
+        .filter_map(|path| crate::evidence::unfinished(files.get(path)?))
+        .collect();
+    let summary = "An evaluation stopped early, so cases or runs may be missing from its counts.";
+    (!details.is_empty()).then(|| Caution {
+        code: Code::PartialEvidence,
+        summary: summary.to_owned(),
+        details,
+    })
+}
+
 impl Report {
     /// Reads a report. Gives nothing if it, or a file that it rests on, has been reported as faulty.
     pub fn read(
@@ -162,6 +178,7 @@ impl Report {
         };
         all(report.untallied().map(|column| pairing::index(&[column], true, reader)))?;
         report.cautions = caution::cautions(&report, judge);
+        report.cautions.extend(partial_results(&report.columns, &reader.used));
         Some(report)
     }
 

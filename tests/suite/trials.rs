@@ -137,3 +137,26 @@ fn a_plugin_eval_keeps_its_own_scale() {
     let expected = [("tally/improved", "14/14"), ("trials/skill/alpha/case/c1/delta", "0.5")];
     project.facts().has("003", &expected);
 }
+
+#[test]
+fn a_half_graded_plugin_eval_run_is_unmeasured() {
+    let project = Project::new();
+    let (graded, half) =
+        (json!({ "passed": true }), json!({ "passed": false, "skippedPaidGraders": true }));
+    let file = json!({
+        "partial": true,
+        "partialReason": "cost_ceiling",
+        "suite": { "plugins": [{ "name": "alpha" }] },
+        "cases": [{
+            "name": "c1",
+            "arms": { "with": [graded, graded], "without": [graded, half] },
+            "aggregates": { "passRate": 1, "passRateWithout": 0.5 },
+        }],
+    });
+    project.write("receipts/native/a.json", file.to_string());
+    project.report("001", "instrument-comparison", "", &["native"]);
+    let expected = [("baseline/passed", "1/1"), ("baseline/not-measured", "1/2"), ("delta", "0")];
+    project.facts().has("001/skill/alpha/case/c1", &expected);
+    let caution = project.run("check").passes().about("partial-evidence");
+    assert!(caution.contains("native/a.json: cost_ceiling"), "{caution}");
+}
