@@ -12,7 +12,9 @@ use crate::reading::{Harness, Run, Scenario, Series};
 use crate::receipt::Mode;
 use crate::text::{printable, segment};
 
-const RUN_LIMIT: usize = 500_000;
+/// Every run and scenario is in facts and on a page, and so takes far more memory than its row.
+const RUN_LIMIT: usize = 200_000;
+const SCENARIO_LIMIT: usize = 10_000;
 /// After this many errors and warnings in one file, no more are given.
 const REPORTED: usize = 50;
 
@@ -64,6 +66,11 @@ fn lacks(error: Diagnostic) -> Diagnostic {
     error.note("a trial log has scenario, harness, arm, run and held")
 }
 
+fn past_limit(file: &Evidence, limit: &str) -> Diagnostic {
+    let message = format!("this trial log has more than the limit of {limit}");
+    Diagnostic::error(Code::LimitExceeded, message).at(&file.source.name)
+}
+
 /// The place of each field's column.
 fn columns(table: &Table) -> Result<[usize; 5], Diagnostic> {
     let mut columns = [0; 5];
@@ -104,16 +111,18 @@ impl TrialLog {
     ) {
         let records = file.json().as_array().map_or(&[][..], Vec::as_slice);
         let runs = file.table().map_or(records.len(), |table| table.rows().len());
-        let mut found = Vec::new();
+        let (mut found, earlier_scenarios) = (Vec::new(), self.scenarios.len());
         if runs == 0 {
             found.push(lacks(file.error(None, "this trial log has no runs")));
         } else if runs > RUN_LIMIT {
-            let error = file.error(None, "this trial log has more than the limit of 500,000 runs");
-            found.push(Diagnostic { code: Code::LimitExceeded, ..error });
+            found.push(past_limit(file, "200,000 runs"));
         } else if let Some(table) = file.table() {
             self.add_table(file, View { table, settings }, &mut found);
         } else {
             self.add_json(file, records, &mut found);
+        }
+        if self.scenarios.len() - earlier_scenarios > SCENARIO_LIMIT {
+            found.push(past_limit(file, "10,000 scenarios"));
         }
         diagnostics.append(&mut found);
     }

@@ -99,6 +99,16 @@ fn a_bad_record_is_located() {
 }
 
 #[test]
+fn a_log_past_a_limit_is_refused() {
+    let scenarios: String = (0..10_001).map(|n| format!("s{n},v0,with,1,yes\n")).collect();
+    let runs = "s,v0,with,1,yes\n".repeat(200_001);
+    for (rows, limit) in [(scenarios, "10,000 scenarios"), (runs, "200,000 runs")] {
+        let project = with_log("a.csv", &format!("{HEADER}{rows}"));
+        project.run("check").fails(&["limit-exceeded"]).says(limit);
+    }
+}
+
+#[test]
 fn a_graded_run_passes_only_if_every_expectation_does() {
     let project = Project::new();
     let grade = |run: usize, second: bool, claimed: usize| {
