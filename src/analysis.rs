@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Fatal, Location, Severity};
 use crate::evidence::Store;
 use crate::fact::{Facts, stored_figure_cautions};
 use crate::project::{Content, Page, PageKind, Project, Selection};
-use crate::prose::{Checker, Findings, Format, Prose};
+use crate::prose::{Checker, Findings, Format, Prose, Strictness, check_aliases};
 use crate::receipt::{Archive, Load};
 use crate::report::Report;
 use crate::version::{Ledger, Snapshot};
@@ -109,8 +109,8 @@ impl Analysis {
         each.collect()
     }
 
-    pub fn checker(&self, strict: bool) -> Checker<'_> {
-        Checker::new(&self.ledger, &self.project.config, strict)
+    pub fn checker(&self, strictness: Strictness) -> Checker<'_> {
+        Checker::new(&self.ledger, &self.project.config, strictness)
     }
 
     /// What is found in each of the pages, in their order.
@@ -129,7 +129,9 @@ impl Analysis {
             page: &PageKind::Home,
             as_of: None,
         };
-        checker.check(&settings)
+        let mut findings = checker.check(&settings);
+        findings.diagnostics.extend(check_aliases(&self.ledger.facts, config, source));
+        findings
     }
 
     /// Every report's cautions, as notes.

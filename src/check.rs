@@ -2,7 +2,7 @@
 
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, FileName, any_error};
-use crate::prose::{Counts, Findings};
+use crate::prose::{Counts, Findings, Strictness};
 use crate::render::Site;
 use crate::source::Source;
 
@@ -34,14 +34,14 @@ impl CheckedProject<'_> {
 pub fn check_project<'a>(
     analysis: &'a Analysis,
     scope: Scope,
-    strict: bool,
+    strictness: Strictness,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> CheckedProject<'a> {
     // 1. Published reports against their records.
     diagnostics.extend(analysis.check_history());
 
     // 2. Prose against the facts.
-    let checker = analysis.checker(strict);
+    let checker = analysis.checker(strictness);
     let (mut pages, mut config) = (analysis.check_pages(&checker), analysis.check_config(&checker));
     let counts = pages.iter().chain([&config]).map(|findings| findings.counts).sum();
     let mut blocked = Vec::new();

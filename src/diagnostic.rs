@@ -27,6 +27,7 @@ named! {
         AlsoMoved = "also-moved",
         AmbiguousFigure = "ambiguous-figure",
         BrokenLink = "broken-link",
+        DoubtfulSubject = "doubtful-subject",
         DuplicateAddress = "duplicate-address",
         EmptyField = "empty-field",
         FailedVerdict = "failed-verdict",
@@ -58,6 +59,7 @@ named! {
         RowCount = "row-count",
         SiteOutOfDate = "site-out-of-date",
         StaleFigure = "stale-figure",
+        SubjectMismatch = "subject-mismatch",
         Template = "template",
         UnamendedChange = "unamended-change",
         UncheckedFigure = "unchecked-figure",
@@ -133,6 +135,8 @@ impl From<&FileName> for Location {
 pub enum Hint {
     Note(String),
     Help(String),
+    /// The key of a fact that an unchecked figure could be. Only JSON lists these.
+    Candidate(String),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -183,6 +187,11 @@ impl Diagnostic {
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.hints.push(Hint::Help(help.into()));
+        self
+    }
+
+    pub fn candidates(mut self, keys: Vec<String>) -> Self {
+        self.hints.extend(keys.into_iter().map(Hint::Candidate));
         self
     }
 

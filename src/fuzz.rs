@@ -13,7 +13,7 @@ use crate::evidence::{Evidence, Fault, Query, Store, scenarios};
 use crate::json::Json;
 use crate::project::spec::{Aggregate, CsvSettings};
 use crate::project::{Config, Page, PageKind, ReportSource};
-use crate::prose::{self, Checker, Format, Prose};
+use crate::prose::{self, Checker, Format, Prose, Strictness};
 use crate::render::Site;
 use crate::report::Report;
 use crate::source::Source;
@@ -24,7 +24,7 @@ use crate::version::diff::Difference;
 const CODE: Code = Code::InvalidPage;
 
 static EXAMPLE: LazyLock<Analysis> = LazyLock::new(Analysis::simulated);
-static CHECKER: LazyLock<Checker> = LazyLock::new(|| EXAMPLE.checker(false));
+static CHECKER: LazyLock<Checker> = LazyLock::new(|| EXAMPLE.checker(Strictness::default()));
 
 static SITE: LazyLock<Site> = LazyLock::new(|| {
     Site::plan(&EXAMPLE, EXAMPLE.check_pages(&CHECKER), &CHECKER, &mut Vec::new())

@@ -41,6 +41,7 @@ mod receipt;
 mod render;
 mod report;
 mod source;
+mod term;
 mod text;
 mod version;
 

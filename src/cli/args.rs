@@ -106,10 +106,14 @@ Examples:
 Examples:
   driftpress facts ID/tally
   driftpress facts ID@1.0    as that version published them
-  driftpress facts r/HASH    one receipt's")]
+  driftpress facts r/HASH    one receipt's
+  driftpress facts --search \"lift api-docs heron 3\"")]
     Facts {
         /// Only the facts at or below this key
         prefix: Option<String>,
+        /// Only the facts that these words describe, best first
+        #[arg(long, value_name = "WORDS")]
+        search: Option<String>,
     },
     /// Show how one fact follows from the samples
     #[command(after_help = "Example:\n  driftpress explain ID/tally/regressed")]
@@ -181,6 +185,9 @@ pub struct Check {
     /// Make an unchecked number an error
     #[arg(long)]
     pub strict: bool,
+    /// Make a citation an error if its words so much as suggest another subject
+    #[arg(long)]
+    pub strict_subjects: bool,
     /// Rewrite wrong figures in place
     #[arg(long)]
     pub fix: bool,

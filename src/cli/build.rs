@@ -5,6 +5,7 @@ use crate::check::{CheckedProject, Scope, check_project};
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::output::{Changes, Output, OutputMode};
 use crate::project::Selection;
+use crate::prose::Strictness;
 use crate::receipt::Load;
 use crate::text::counted;
 
@@ -15,9 +16,9 @@ pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(),
         Load { publish: true, progress: session.progress },
         &mut outcome.diagnostics,
     )?;
-    let strict = analysis.project.config.strict;
+    let strictness = Strictness::of(&analysis.project.config);
     let CheckedProject { site, counts, .. } =
-        check_project(&analysis, Scope::Project, strict, &mut outcome.diagnostics);
+        check_project(&analysis, Scope::Project, strictness, &mut outcome.diagnostics);
     outcome.figures = Some(counts);
     if outcome.failed() {
         return Ok(());

@@ -9,7 +9,7 @@ use crate::check::{Scope, check_project, fail_if_blocked};
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};
 use crate::files::{self, Walk, extension};
 use crate::project::{Page, PageKind};
-use crate::prose::{self, Findings, Format, Prose};
+use crate::prose::{self, Findings, Format, Prose, Strictness};
 use crate::source::Source;
 use crate::text::counted;
 
@@ -52,8 +52,12 @@ fn check(
         outcome.diagnostics.retain(Diagnostic::is_error);
         return check_files(args, &analysis, outcome, visit);
     }
-    let strict = args.strict || analysis.project.config.strict;
-    let checked = check_project(&analysis, Scope::Project, strict, &mut outcome.diagnostics);
+    let configured = Strictness::of(&analysis.project.config);
+    let strictness = Strictness {
+        numbers: args.strict || configured.numbers,
+        subjects: args.strict_subjects || configured.subjects,
+    };
+    let checked = check_project(&analysis, Scope::Project, strictness, &mut outcome.diagnostics);
     outcome.figures = Some(checked.counts);
     for (source, findings) in checked.texts() {
         visit(source, findings)?;
@@ -127,8 +131,10 @@ fn check_files(
     {
         return Err(no_such_report(id, analysis));
     }
-    let (checker, reports) =
-        (analysis.checker(args.strict), files::resolve(&analysis.project.reports.path));
+    // `strict` is for the project's own pages, as other files are full of numbers of their own.
+    let subjects = args.strict_subjects || Strictness::of(&analysis.project.config).subjects;
+    let checker = analysis.checker(Strictness { numbers: args.strict, subjects });
+    let reports = files::resolve(&analysis.project.reports.path);
     let check_one = |path: &PathBuf| -> Result<(Page, Findings), Diagnostic> {
         let source = Source::read(path, FileName::typed(path), Code::InvalidPage)?;
         // One of the project's own files keeps its report, and a frozen text its version too.

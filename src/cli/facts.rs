@@ -7,6 +7,7 @@ use super::args::OutputFormat;
 use super::{Outcome, Session};
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::fact::{Depth, Fact, Key, LookupError};
+use crate::prose::Strictness;
 use crate::render::data::FactJson;
 use crate::text::capitalized;
 use crate::version::{Cited, Ledger};
@@ -36,7 +37,12 @@ fn put_facts(facts: &[Fact], ledger: &Ledger, outcome: &mut Outcome) {
     outcome.put("facts", entries.collect::<BTreeMap<_, _>>());
 }
 
-pub fn list(prefix: &str, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
+pub fn list(
+    prefix: &str,
+    search: Option<&str>,
+    session: &Session,
+    outcome: &mut Outcome,
+) -> Result<(), Fatal> {
     outcome.put("facts", serde_json::Map::new());
     let analysis = session.analyse_quietly(outcome)?;
     let (ledger, prefix) = (&analysis.ledger, bare(prefix));
@@ -47,6 +53,14 @@ pub fn list(prefix: &str, session: &Session, outcome: &mut Outcome) -> Result<()
         facts.retain(|fact| fact.key.starts_with(prefix));
         if facts.is_empty() {
             facts.extend(find(prefix, ledger, outcome).map(|cited| cited.fact));
+        }
+    }
+    if let Some(query) = search {
+        facts = analysis.checker(Strictness::default()).search(query, facts);
+        // An object's members have no order.
+        outcome.put("ranking", facts.iter().map(|fact| &fact.key).collect::<Vec<_>>());
+        if facts.is_empty() {
+            outcome.summary.push(format!("no fact has all of the words “{query}”"));
         }
     }
     if session.global.format == OutputFormat::Json {

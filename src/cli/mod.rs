@@ -124,8 +124,8 @@ fn dispatch(
         Command::Build(args) => build::run(args, session, outcome),
         Command::Check(args) => check::run(args, session, outcome),
         Command::Verify(args) => verify::run(args, session, outcome),
-        Command::Facts { prefix } => {
-            facts::list(prefix.as_deref().unwrap_or_default(), session, outcome)
+        Command::Facts { prefix, search } => {
+            facts::list(prefix.as_deref().unwrap_or_default(), search.as_deref(), session, outcome)
         }
         Command::Explain { key } => facts::explain(key, session, outcome),
         Command::Publish(args) => publish::run(args, None, session, outcome),

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::Outcome;
 use super::args::{Global, OutputFormat};
-use crate::diagnostic::{Diagnostic, FileName, Hint, Severity};
+use crate::diagnostic::{Code, Diagnostic, FileName, Hint, Severity};
 use crate::progress::{Listener, Progress};
 use crate::text::{counted, printable};
 
@@ -142,9 +142,10 @@ impl Printer {
                 group.element(snippet.annotation(underline))
             }
         };
-        let hints = found.hints.iter().map(|hint| match hint {
-            Hint::Note(text) => Level::NOTE.message(printable(text)),
-            Hint::Help(text) => Level::HELP.message(printable(text)),
+        let hints = found.hints.iter().filter_map(|hint| match hint {
+            Hint::Note(text) => Some(Level::NOTE.message(printable(text))),
+            Hint::Help(text) => Some(Level::HELP.message(printable(text))),
+            Hint::Candidate(_) => None,
         });
         // The excerpt is already cut to size.
         let text =
@@ -166,7 +167,10 @@ impl Printer {
             .collect();
         properties.extend(found.position().map(|at| format!("line={},col={}", at.line, at.column)));
         properties.push(format!("title={}", found.code));
-        let hints = found.hints.iter().map(|(Hint::Note(text) | Hint::Help(text))| data(text));
+        let hints = found.hints.iter().filter_map(|hint| match hint {
+            Hint::Note(text) | Hint::Help(text) => Some(data(text)),
+            Hint::Candidate(_) => None,
+        });
         let lines: Vec<_> = [data(&found.message)].into_iter().chain(hints).collect();
         let kind = if found.severity == Severity::Note { "notice" } else { found.severity.name() };
         format!("::{kind} {}::{}", properties.join(","), lines.join("%0A"))
@@ -188,11 +192,15 @@ fn summary(outcome: &Outcome) -> impl Iterator<Item = String> {
 
 pub fn json(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
     let diagnostics = outcome.diagnostics.iter().map(|found| {
-        let hints = |helps: bool| {
-            let matching = found.hints.iter().filter(|hint| matches!(hint, Hint::Help(_)) == helps);
-            matching.map(|(Hint::Note(text) | Hint::Help(text))| text).collect::<Vec<_>>()
-        };
-        json!({
+        let (mut notes, mut help, mut candidates) = (Vec::new(), Vec::new(), Vec::new());
+        for hint in &found.hints {
+            match hint {
+                Hint::Note(text) => notes.push(text),
+                Hint::Help(text) => help.push(text),
+                Hint::Candidate(key) => candidates.push(key),
+            }
+        }
+        let mut object = json!({
             "severity": found.severity.name(),
             "code": found.code,
             "file": found.file().map(FileName::as_str),
@@ -200,9 +208,13 @@ pub fn json(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
             "column": found.position().map(|at| at.column),
             "message": found.message,
             "key": found.key,
-            "notes": hints(false),
-            "help": hints(true),
-        })
+            "notes": notes,
+            "help": help,
+        });
+        if found.code == Code::UncheckedFigure {
+            object["candidates"] = json!(candidates);
+        }
+        object
     });
     #[derive(serde::Serialize)]
     struct Object<'a> {

@@ -6,7 +6,7 @@ use crate::analysis::Analysis;
 use crate::check::{Scope, check_project, fail_if_blocked};
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName, Severity};
 use crate::project::{PageKind, Project};
-use crate::prose::{Format, Prose};
+use crate::prose::{Format, Prose, Strictness};
 use crate::source::Source;
 use crate::text::{counted, printable, text_hash};
 use crate::version::{Record, Snapshot, Version};
@@ -48,9 +48,10 @@ pub fn run(
 
     // The prose is checked as it will be once the version exists, so that it may cite that version.
     analysis.ledger.histories.entry(id.clone()).or_default().push(record, text);
-    let strict = analysis.project.config.strict;
-    let others = check_project(&analysis, Scope::File(&own_file), strict, &mut outcome.diagnostics)
-        .elsewhere;
+    let strictness = Strictness::of(&analysis.project.config);
+    let others =
+        check_project(&analysis, Scope::File(&own_file), strictness, &mut outcome.diagnostics)
+            .elsewhere;
     if let Some(amendment) = amendment {
         check_note(&amendment.note, id, &analysis, &mut outcome.diagnostics);
     }
@@ -99,7 +100,7 @@ fn check_note(note: &str, id: &str, analysis: &Analysis, diagnostics: &mut Vec<D
         page: &page,
         as_of: None,
     };
-    let findings = analysis.checker(false).check(&note);
+    let findings = analysis.checker(Strictness::default()).check(&note);
     // A note is the place to say what a figure used to be.
     diagnostics
         .extend(findings.diagnostics.into_iter().filter(|found| found.code != Code::StaleFigure));

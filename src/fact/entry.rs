@@ -65,9 +65,19 @@ impl Fact {
         Some(segments.join("/"))
     }
 
-    /// For a count of one verdict, the key of the count of another over the same list.
+    /// For a count of one verdict, the key of the count of another over the same list. For any
+    /// other fact, that count's key in its report's headline tally.
     pub fn key_of_count(&self, label: Label) -> String {
-        format!("{}/{label}", Key::parent(self.whole_key()))
+        match self.counted_label() {
+            Some(_) => format!("{}/{label}", Key::parent(&self.key)),
+            None => format!("{}/tally/{label}", Key::parse(&self.key).root()),
+        }
+    }
+
+    /// The key of the floor of the comparison that this fact is of.
+    pub fn key_of_floor(&self) -> String {
+        let comparison = self.subject.comparison.as_ref().map(|name| format!("/{name}"));
+        format!("{}{}/floor", Key::parse(&self.key).root(), comparison.unwrap_or_default())
     }
 }
 

@@ -46,7 +46,8 @@ impl Subject {
         parts.extend(self.check.iter().map(|check| check.to_string()));
         let is_narrow = self.skill.is_some() || self.column.is_some();
         if is_narrow && (1..=3).contains(&self.models.len()) {
-            parts.push(format!("on {}", crate::text::listed(&self.models)));
+            let on = if parts.is_empty() { "" } else { "on " };
+            parts.push(format!("{on}{}", crate::text::listed(&self.models)));
         }
         parts.extend(self.run.map(|run| format!("run {run}")));
         parts.extend(self.harness.map(|harness| harness.to_string()));

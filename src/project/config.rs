@@ -9,8 +9,17 @@ use toml::Spanned;
 use super::{BaseUrl, Inline, toml_text};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ignore::Ignore;
-use crate::reading::Label;
 use crate::source::Source;
+use crate::term::Term;
+
+/// What becomes of a citation whose words only suggest another subject.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subjects {
+    #[default]
+    Warn,
+    Strict,
+}
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,6 +40,8 @@ pub struct Config {
     pub output: Option<String>,
     #[serde(default)]
     pub strict: bool,
+    #[serde(default)]
+    pub subjects: Subjects,
     /// The judge that tallies are comparable under.
     pub judge: Option<String>,
     /// Names with digits in them that are not figures.
@@ -38,7 +49,10 @@ pub struct Config {
     pub names: Vec<String>,
     pub per_page: Option<NonZeroUsize>,
     #[serde(default)]
-    pub vocabulary: BTreeMap<Label, Vec<String>>,
+    pub vocabulary: BTreeMap<Term, Vec<String>>,
+    /// From a skill, a model, a case or a scenario to the other names that prose calls it by.
+    #[serde(default)]
+    pub aliases: BTreeMap<String, Spanned<Vec<String>>>,
     /// From an old address to a new one.
     #[serde(default)]
     pub redirects: BTreeMap<String, Spanned<String>>,

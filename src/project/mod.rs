@@ -12,7 +12,7 @@ mod toml_value;
 use std::path::{Path, PathBuf};
 
 pub use base_url::BaseUrl;
-pub use config::Config;
+pub use config::{Config, Subjects};
 pub use content::{Content, ReportSource, name_fault};
 pub use link::{Target, address_of, anchor_of, file_of};
 pub use page::{FrontMatter, Inline, Page, PageKind};

@@ -1,66 +1,80 @@
-//! The phrases that name labels.
+//! The phrases that the checker knows: those of `vocabulary.toml`, and a project's own.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use super::scan::Tokens;
+use foldhash::HashMap;
+
 use crate::reading::Label;
+use crate::term::{Term, Word};
 
-/// Words that may stand between a count and its label.
-pub const LINKING: [&str; 13] = [
-    "with", "is", "are", "was", "were", "has", "have", "had", "show", "shows", "showed", "read",
-    "reads",
-];
+/// What a phrase can mean.
+#[derive(Debug, Default)]
+pub struct Meanings {
+    pub labels: Vec<Label>,
+    pub words: Vec<Word>,
+}
 
 #[derive(Debug)]
 pub struct Vocabulary {
-    phrases: HashMap<Vec<String>, Vec<Label>>,
-    longest: usize,
+    /// By a phrase's pieces, in lower case with a space between them. The start of a longer phrase
+    /// is here too, even if it means nothing yet.
+    phrases: HashMap<String, Meanings>,
 }
 
-/// A phrase found in prose.
-#[derive(Debug, Clone, Copy)]
-pub struct Phrase<'a> {
-    /// The labels that it can mean.
-    pub labels: &'a [Label],
-    /// The token after its last.
-    pub end: usize,
+/// The words, numbers and marks of a phrase, as a text is split into tokens.
+fn pieces(phrase: &str, with_marks: bool) -> Vec<String> {
+    let mut pieces = Vec::new();
+    for chunk in phrase.to_lowercase().split_whitespace() {
+        let is_number = chunk.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',');
+        if with_marks && chunk.chars().count() == 1 {
+            pieces.push(chunk.to_owned());
+        } else if with_marks && is_number {
+            pieces.push(chunk.replace(',', ""));
+        } else {
+            let words = chunk.split(|c: char| !c.is_alphanumeric());
+            pieces.extend(words.filter(|word| !word.is_empty()).map(str::to_owned));
+        }
+    }
+    pieces
 }
 
 impl Vocabulary {
-    pub fn new(extra: &BTreeMap<Label, Vec<String>>) -> Self {
-        let built_in: BTreeMap<Label, Vec<String>> =
-            toml::from_str(include_str!("vocabulary.toml"))
-                .expect("the built-in vocabulary is valid");
-        let mut phrases: HashMap<Vec<String>, Vec<Label>> = HashMap::new();
-        for (label, list) in extra.iter().chain(&built_in) {
+    pub fn new(extra: &BTreeMap<Term, Vec<String>>) -> Self {
+        let built_in: BTreeMap<Term, Vec<String>> = toml::from_str(include_str!("vocabulary.toml"))
+            .expect("the built-in vocabulary is valid");
+        let mut phrases: HashMap<String, Meanings> = HashMap::default();
+        for (term, list) in extra.iter().chain(&built_in) {
             for phrase in list {
-                let words =
-                    phrase.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-                phrases.entry(words.map(str::to_lowercase).collect()).or_default().push(*label);
+                let pieces = pieces(phrase, matches!(term, Term::Word(_)));
+                for length in 1..pieces.len() {
+                    phrases.entry(pieces[..length].join(" ")).or_default();
+                }
+                let meanings = phrases.entry(pieces.join(" ")).or_default();
+                match *term {
+                    Term::Label(label) => meanings.labels.push(label),
+                    Term::Word(word) => meanings.words.push(word),
+                }
             }
         }
-        Self { longest: phrases.keys().map(Vec::len).max().unwrap_or(0), phrases }
+        Self { phrases }
     }
 
-    /// The longest phrase that starts at a token.
-    pub fn at(&self, tokens: &Tokens, start: usize) -> Option<Phrase<'_>> {
-        let (mut words, mut at, mut found) = (Vec::new(), start, None);
-        while let Some(word) = tokens.word(at).filter(|_| words.len() < self.longest) {
-            words.push(word.to_lowercase());
-            at += 1;
-            if tokens.joins(at) {
-                // In "mixed-case", the first word is no label.
-                at += 1;
-            } else if let Some(labels) = self.phrases.get(&words) {
-                found = Some(Phrase { labels, end: at });
-            }
+    /// None if no phrase even starts with these pieces.
+    pub fn get(&self, pieces: &str) -> Option<&Meanings> {
+        self.phrases.get(pieces)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_list_has_words() {
+        let vocabulary = Vocabulary::new(&BTreeMap::new());
+        for word in Word::ALL {
+            assert!(vocabulary.phrases.values().any(|known| known.words.contains(word)), "{word}");
+            assert_eq!(Label::from_name(word.name()), None);
         }
-        found
-    }
-
-    /// The phrase that follows a count: "improved", "with no separation", "were refused".
-    pub fn after_count(&self, tokens: &Tokens, start: usize) -> Option<Phrase<'_>> {
-        self.at(tokens, start)
-            .or_else(|| tokens.is(start, &LINKING).then(|| self.at(tokens, start + 1)).flatten())
     }
 }

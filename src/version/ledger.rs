@@ -77,6 +77,12 @@ impl Ledger {
         })
     }
 
+    /// Whether a report has a version of this name, and a later one.
+    pub fn is_superseded(&self, id: &str, version: &str) -> bool {
+        let successor = |record| self.histories.get(id)?.successor(record);
+        self.record(id, version).is_ok_and(|record| successor(record).is_some())
+    }
+
     /// Every fact that a record published.
     pub fn published(&self, record: &Record) -> &[Fact] {
         let facts = self.histories.get(&record.report).and_then(|history| history.facts(record));
@@ -141,7 +147,7 @@ impl Ledger {
             return self.facts.working(&cited.fact);
         };
         let mut working = self
-            .from_receipt(&cited.fact)
+            .working_in_receipt(&cited.fact)
             .unwrap_or_else(|| Published { record, facts }.working(&cited.fact));
         let superseded = cited
             .superseded_by
@@ -159,7 +165,7 @@ impl Ledger {
     }
 
     /// The working of a published figure of one receipt, if the archive still has that receipt.
-    fn from_receipt(&self, fact: &Fact) -> Option<Working> {
+    fn working_in_receipt(&self, fact: &Fact) -> Option<Working> {
         let whole = self
             .facts
             .get(&format!("r/{}/{}", fact.subject.receipt.as_ref()?, fact.key_in_receipt()?))

@@ -52,3 +52,44 @@ fn a_tally_that_may_be_about_something_else_is_left() {
         assert_eq!(project.read("note.md"), text);
     }
 }
+
+#[test]
+fn a_number_that_may_be_right_is_left() {
+    let project = Project::small();
+    let (alpha, bravo) = ("fig:001/skill/alpha/new/lift", "fig:001/skill/bravo/case/c1/delta");
+    for text in [
+        // The key is another skill's, or may be.
+        format!("On Heron 3, delta has a lift of [+0.25]({alpha})."),
+        format!("## delta\n\nIts lift is [+0.25]({alpha})."),
+        format!("The slow one manages a lift of [+0.250]({alpha})."),
+        // The key was pasted.
+        format!("- the quick one: [+0.35]({alpha})\n- the slow one: [+0.20]({alpha})"),
+        format!("The quick one gets [+0.35]({alpha}).\n\nThe slow one gets [+0.21]({alpha})."),
+        // The unit is in doubt.
+        format!("Its lift is [35]({alpha})."),
+        format!("It lifts the score by [70%]({alpha})."),
+        // The sentence would be false, or does not assert it.
+        format!("It fell by [0.1]({bravo})."),
+        format!("Had it been [0.3]({bravo}), we would know."),
+        "All [5](fig:001/tally/improved) skills improved.".to_owned(),
+        // There is no key to confirm the words.
+        "In Report 001, alpha has a lift of +0.45 on Heron 3.".to_owned(),
+    ] {
+        project.write("note.md", &text);
+        assert_eq!(project.run("check --fix note.md").code, Some(1), "{text}");
+        assert_eq!(project.read("note.md"), text);
+    }
+}
+
+#[test]
+fn a_figure_is_mended_in_its_own_unit_where_the_words_and_the_key_agree() {
+    let project = Project::small();
+    for (wrong, right) in [
+        ("On Heron 3, alpha adds [20 points](fig:001/skill/alpha/new/lift).", "35 points"),
+        ("In Report 001, delta fell by [0.20](fig:001/skill/delta/delta).", "0.05"),
+    ] {
+        project.write("note.md", wrong);
+        project.run("check --fix note.md").passes();
+        assert!(project.read("note.md").contains(&format!("[{right}]")), "{wrong}");
+    }
+}

@@ -62,15 +62,9 @@ fn a_doubt_leaves_it_unchecked_with_a_hint() {
         "Report #001 has at least 2 improved.",
         "Report #001 has not 9 improved.",
         "Reports #001 and #002 have 5 improved.",
-        "In Report #001, alpha has 1 improved.",
-        "Report #002 differs from the 3 improved in Report #001.",
-        "Report #001 has 4 improved cases.",
         "Report #001 has 2 durable.",
-        "Report #002 beats the 3 improved (Report #001).",
         "Report #002 is down from 3 improved.",
         "Report #001, unlike Report #002, has 2 improved.",
-        "In Report #001, per case: 4 improved.",
-        "In Report #001, the alpha skill had just 1 improved.",
         "In Report #001, Heron 4 regressed.",
         "In Report #001, case 5 regressed.",
         "Report #001 shows that Llama-4 regressed.",
@@ -80,15 +74,99 @@ fn a_doubt_leaves_it_unchecked_with_a_hint() {
         "Report #001 led to 5 improvements to the runner.",
         "Report #001 had ~~3 regressed~~.",
         "Report #001 was rerun, and by July 7 improved.",
-        "# Report #001\n\n## alpha\n\n1 improved",
         "# Report #001\n\nReport #002 came later:\n\n- 2 improved",
-        "# Report #001\n\n| Report #002 |\n|---|\n| 2 improved |",
     ];
     let outcome = Project::small().judges("md", &["unchecked-figure"], &texts);
     assert_eq!(
         outcome.about("unchecked-figure").matches("looks like a tally").count(),
         texts.len()
     );
+}
+
+#[test]
+fn the_words_choose_the_report_the_part_and_the_unit() {
+    Project::small().accepts(&[
+        "In Report #001, alpha has 1 improved.",
+        "Report #002 differs from the 3 improved in Report #001.",
+        "Report #001 has 4 improved cases.",
+        "Report #002 beats the 3 improved (Report #001).",
+        "In Report #001, per case: 4 improved.",
+        "In Report #001, the alpha skill had just 1 improved.",
+        "# Report #001\n\n## alpha\n\n1 improved",
+        "# Report #001\n\n| Report #002 |\n|---|\n| 2 improved |",
+        "Report #001 was kind to alpha. That suite has 1 improved.",
+        "Report #001 was kind to alpha. Overall it has 3 improved.",
+        "Thanks to alpha, Report #001 has 3 improved.",
+    ]);
+}
+
+/// Each pair is a true text with one figure, and a false one.
+const WORDED: [(&str, &str); 16] = [
+    ("In Report 001, 3 of 7 skills improved.", "In Report 001, 3 of 8 skills improved."),
+    ("Three cases regressed in Report 001.", "Two cases regressed in Report 001."),
+    ("Report 001 found two regressed skills.", "Report 001 found three regressed skills."),
+    ("Only one skill was mixed in Report 001.", "Only one skill regressed in Report 001."),
+    ("Report 001 had a single mixed skill.", "Report 001 had a single regressed skill."),
+    ("No case of alpha regressed in Report 001.", "No skill regressed in Report 001."),
+    ("Every case of foxtrot separated in Report 001.", "Every skill separated in Report 001."),
+    ("Most skills in Report 001 separated.", "Most skills in Report 001 improved."),
+    ("Half of the cases in Report 001 separated.", "Half of the cases in Report 001 regressed."),
+    (
+        "Over a third of the skills improved in Report 001.",
+        "Over half the skills improved in Report 001.",
+    ),
+    ("In Report 001, 43% of skills improved.", "In Report 001, 50% of skills improved."),
+    ("Report 001: 3/7 (43%) improved.", "Report 001: 3/7 (70%) improved."),
+    (
+        "More skills improved than regressed in Report 001.",
+        "Twice as many skills improved as regressed in Report 001.",
+    ),
+    ("Report 001. Improved: 3", "Report 001. Improved: 2"),
+    ("Report 001 tested 7 skills.", "Report 001 tested 6 skills."),
+    (
+        "See [two regressed skills](https://example.com/) in Report 001.",
+        "See [six regressed skills](https://example.com/) in Report 001.",
+    ),
+];
+
+#[test]
+fn a_tally_may_be_worded_as_people_word_it() {
+    let project = Project::small();
+    project.accepts(&WORDED.map(|(right, _)| right));
+    project.refuses("figure-mismatch", &WORDED.map(|(_, wrong)| wrong));
+}
+
+#[test]
+fn words_that_cannot_be_bound_are_silent() {
+    let texts = [
+        "No skill regressed, and most of us were glad.",
+        "Not every skill improved in Report 001.",
+        "If no skill had regressed in Report 001, we would ship.",
+        "Apart from delta, only one skill regressed in Report 001.",
+        "In Report 001 all tests passed.",
+        "Did alpha regress in Report 001?",
+        "It is not true that alpha regressed in Report 001.",
+        "In Report 001, alpha regressed on a hard task of ours.",
+        "Report 001 shows that the baseline of delta improved.",
+    ];
+    assert_eq!(Project::small().judges("md", &[], &texts).figures(), [0; 3]);
+}
+
+#[test]
+fn a_verdict_said_of_a_row_is_checked() {
+    let project = Project::small();
+    let texts = |skill: &str| {
+        [
+            format!("{skill} regressed in Report 001."),
+            format!("Report 001 rates `{skill}` as regressed."),
+            format!("In Report 001, echo and {skill} regressed."),
+            format!("Report 001:\n\n- {skill}: regressed"),
+            format!("These skills regressed in Report 001:\n\n- {skill}"),
+            format!("# Report 001\n\n## {skill}\n\nVerdict: regressed"),
+        ]
+    };
+    project.accepts(&texts("delta").each_ref().map(String::as_str));
+    project.refuses("figure-mismatch", &texts("alpha").each_ref().map(String::as_str));
 }
 
 #[test]
@@ -99,10 +177,15 @@ fn a_count_is_not_bound_to_a_label_that_is_not_its_own() {
     for (text, numbers) in [
         ("Report #001\nImproved: 3\nRegressed: 2\nMixed: 1", 3),
         ("In Report #001, 4 cases improved and 3 regressed.", 2),
+        ("Report #003's back comparison has 2 improved.", 1),
+    ] {
+        assert_eq!(project.check(text).passes().figures(), [numbers, 0, 0], "{text}");
+    }
+    for (text, numbers) in [
         ("In Report #001, 2 of the 3 improved skills are new.", 2),
         ("In Report #001, 2 of 6 separated skills regressed.", 2),
         ("Report #001 had between 2 and 4 improved.", 2),
-        ("Report #003's back comparison has 2 improved.", 1),
+        ("Report #001 flags three skills, and we use two skills.", 2),
     ] {
         assert_eq!(project.check(text).passes().figures(), [0, 0, numbers], "{text}");
     }

@@ -166,6 +166,7 @@ fn an_old_figure_is_stale_unless_it_is_quoted_as_history() {
             "Report #001, no longer at v1.0, has 2 regressed.",
             "The successor to v1.0 of Report #001 reads 2 regressed.",
             "Report #001 with runner v1.0 found 2 regressed.",
+            "Report #001 that follows v1.0 reads 2 regressed.",
             "Report #001 (see [the old one](/reports/001/v1.0/)) has 2 regressed.",
         ],
     );
@@ -176,7 +177,7 @@ fn an_old_figure_is_stale_unless_it_is_quoted_as_history() {
     project.refuses(
         "unchecked-figure",
         &[
-            "Report #001 that follows v1.0 reads 2 regressed.",
+            "Report #001 that amends v1.0 reads 2 regressed.",
             "# Report #001 v1.0\n\nIt has 2 regressed.",
         ],
     );

@@ -130,14 +130,13 @@ pub fn assert_printed_tallies_pass(project: &Project) -> usize {
         r#"(?s)href="[./]*reports/([^/"]+)/".*?<p class="note">Of \d+ \w+: ([^<]+)</p>"#,
     )
     .unwrap();
+    let count = Regex::new(r#"<b>\d+</b> <span class="label">[^<]+"#).unwrap();
     for found in card.captures_iter(&project.read("site/reports/index.html")) {
         sentences.push(format!("Report {} reads {}", &found[1], &found[2]));
         let page = project.read(&format!("site/reports/{}/index.html", &found[1]));
         let headline =
             page.split("<ul class=\"tally\"").nth(1).unwrap().split("</ul>").next().unwrap();
-        for part in
-            Regex::new(r#"<b>\d+</b> <span class="label">[^<]+"#).unwrap().find_iter(headline)
-        {
+        for part in count.find_iter(headline) {
             sentences.push(format!(
                 "Report {} reads {}.",
                 &found[1],

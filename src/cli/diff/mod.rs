@@ -11,7 +11,7 @@ use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::fact::{LookupError, PrintedTally};
-use crate::prose::{Findings, Standing};
+use crate::prose::{Findings, Standing, Strictness};
 use crate::report::Report;
 use crate::text::escape_markdown;
 use crate::version::diff::Difference;
@@ -66,7 +66,7 @@ pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), 
     if let Some(id) = &args.id {
         ids = [ids.take(id).ok_or_else(|| no_such_report(id, &analysis))?].into();
     }
-    let checked = analysis.check_pages(&analysis.checker(false));
+    let checked = analysis.check_pages(&analysis.checker(Strictness::default()));
     let mut reports = Vec::new();
     for id in ids.into_iter().filter(|id| {
         !ledger.faulty.contains(*id) && (args.to.is_some() || !ledger.facts.faulty.contains(*id))

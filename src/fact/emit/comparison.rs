@@ -91,7 +91,8 @@ fn of_cases(comparison: &Comparison, sink: &mut Sink) {
         Working::of(Operation::Sum("row"), each)
     });
     sink.tally(List::Cases, &tally, |label| members(comparison, Unit::Cases, label));
-    let shares: [(Measure, &dyn Fn(&CaseResult) -> bool); 2] = [
+    type Pick<'a> = &'a dyn Fn(&CaseResult) -> bool;
+    let shares: [(Measure, Pick); 2] = [
         (Measure::BelowFloor, &CaseResult::is_below_floor),
         (Measure::OnFloor, &|case| case.is_on_floor(comparison.plan.rule)),
     ];
@@ -112,7 +113,8 @@ fn of_value(rows: &[Row], sink: &mut Sink) {
         .map(|row| (row, &*row.entries[0].receipt))
         .collect();
     type Read = fn(&Receipt) -> Option<f64>;
-    let against_cost: [(Measure, Read, fn(&Receipt) -> Working); 2] = [
+    type Explain = fn(&Receipt) -> Working;
+    let against_cost: [(Measure, Read, Explain); 2] = [
         (
             Measure::InputCostCorrelation,
             |cell| cell.economics.as_ref()?.input_delta(),

@@ -60,7 +60,8 @@ pub fn totals(receipts: &[&Receipt], sink: &mut Sink) {
             Working::of(Operation::Sum("receipt"), each)
         }
     });
-    let parts: [(Measure, fn(&Arm) -> usize); 2] = [
+    type Count = fn(&Arm) -> usize;
+    let parts: [(Measure, Count); 2] = [
         (Measure::MeasuredDraws, |arm| arm.draws.len()),
         (Measure::LostDraws, |arm| arm.lost_draws),
     ];

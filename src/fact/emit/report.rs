@@ -74,7 +74,8 @@ pub fn totals(receipts: &[&Receipt], sink: &mut Sink) {
             receipts.iter().map(|receipt| Working::of_receipt(receipt, None).marked(true)),
         )
     });
-    let fields: [(Measure, fn(&Receipt) -> &str); 2] =
+    type Field = fn(&Receipt) -> &str;
+    let fields: [(Measure, Field); 2] =
         [(Measure::Skills, |receipt| &receipt.skill), (Measure::Models, |receipt| &receipt.model)];
     for (measure, field) in fields {
         let names = distinct(receipts.iter().map(|receipt| field(receipt)));

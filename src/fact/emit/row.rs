@@ -131,7 +131,8 @@ fn control(control: &Control, sink: &mut Sink) {
     sink.put(Measure::ControlResult, result, || {
         verdicts::control(control).read_from(receipts_of(baselines))
     });
-    let shares: [(Measure, fn(&CaseResult) -> bool); 2] = [
+    type Pick = fn(&CaseResult) -> bool;
+    let shares: [(Measure, Pick); 2] = [
         (Measure::ControlMoved, CaseResult::is_driver),
         (Measure::ControlMissing, |case| case.verdict == Label::NotMeasured),
     ];

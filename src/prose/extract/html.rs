@@ -107,10 +107,57 @@ fn value_span(html: &str, name_end: usize) -> Range<usize> {
     }
 }
 
+fn heading_level(element: &str) -> Option<u8> {
+    element.strip_prefix('h')?.parse().ok()
+}
+
 impl Builder {
     /// Nothing from here on is under a heading that came before.
     fn close_headings(&mut self) {
         self.blocks.push(Block { role: Role::Heading(0), ..Block::default() });
+    }
+
+    /// Notes what the text inside an element is: a heading, a cell, an item.
+    fn enter(&mut self, tag: &StartTag) {
+        let span = |wanted: &str| {
+            let found = tag.attributes.iter().find(|(name, ..)| name == wanted);
+            found.and_then(|(_, value, _)| value.trim().parse().ok()).unwrap_or(1)
+        };
+        match tag.name.as_str() {
+            "table" => self.open_table(),
+            "tr" => self.grid().next_row(),
+            name @ ("td" | "th") => {
+                let cell = self.grid().next_cell(span("rowspan"), span("colspan"), name == "th");
+                self.role = Role::Cell(cell);
+            }
+            "caption" => self.role = Role::Caption,
+            "ul" | "ol" => {
+                self.lists += 1;
+                if !matches!(self.role, Role::Cell(_)) {
+                    self.role = self.running_role();
+                }
+            }
+            "title" => self.role = Role::Aside,
+            "footer" => self.close_headings(),
+            name => self.role = heading_level(name).map_or(self.role, Role::Heading),
+        }
+    }
+
+    fn leave(&mut self, name: &str) {
+        match name {
+            "article" | "main" => self.close_headings(),
+            "table" => drop(self.grids.pop()),
+            "ul" | "ol" => self.lists = self.lists.saturating_sub(1),
+            _ => {}
+        }
+        let ends_role = match name {
+            "td" | "th" | "tr" | "table" | "caption" | "title" => true,
+            "ul" | "ol" => !matches!(self.role, Role::Cell(_)),
+            _ => heading_level(name).is_some(),
+        };
+        if ends_role {
+            self.role = self.running_role();
+        }
     }
 }
 
@@ -126,7 +173,7 @@ impl Reader<'_> {
             self.builder.push_char(' ', origin);
         } else if !INLINE.contains(&name) {
             self.builder.flush();
-            (self.builder.code, self.builder.struck) = (0, 0);
+            (self.builder.code, self.builder.struck, self.builder.quoted) = (0, 0, 0);
         }
     }
 
@@ -141,21 +188,13 @@ impl Reader<'_> {
         while let Some(place) = builder.open.iter().position(is_anchor).filter(|_| name == "a") {
             builder.close_link(place);
         }
-        if name == "footer" {
-            builder.close_headings();
-        }
         builder.html.boundary = Some(builder.html.just_closed);
-        builder.rows += usize::from(name == "tr");
-        match (name, name.strip_prefix('h').and_then(|level| level.parse().ok())) {
-            ("td" | "th", _) => builder.role = Role::Cell(builder.rows),
-            ("title", _) => builder.role = Role::Aside,
-            (_, Some(level)) => builder.role = Role::Heading(level),
-            _ => {}
-        }
+        builder.enter(tag);
         let has_content = !self_closing && !VOID.contains(&name);
         if has_content {
             builder.code += usize::from(CODE.contains(&name));
             builder.struck += usize::from(STRUCK.contains(&name));
+            builder.quoted += usize::from(name == "q");
             builder.html.hidden += usize::from(HIDDEN.contains(&name));
             builder.html.in_superscript |= name == "sup";
             let around = builder.open.iter_mut().filter_map(|open| open.element.as_mut());
@@ -207,20 +246,13 @@ impl Reader<'_> {
         }
         builder.code = builder.code.saturating_sub(usize::from(CODE.contains(&name)));
         builder.struck = builder.struck.saturating_sub(usize::from(STRUCK.contains(&name)));
+        builder.quoted = builder.quoted.saturating_sub(usize::from(name == "q"));
         let state = &mut builder.html;
         state.hidden = state.hidden.saturating_sub(usize::from(HIDDEN.contains(&name)));
         state.in_superscript &= name != "sup";
         (state.boundary, state.just_closed) = (Some(false), true);
         self.part(name, at);
-        if matches!(name, "article" | "main") {
-            self.builder.close_headings();
-        }
-        if matches!(
-            name,
-            "td" | "th" | "tr" | "table" | "title" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6"
-        ) {
-            self.builder.role = Role::Text;
-        }
+        self.builder.leave(name);
     }
 
     fn text(&mut self, span: Range<usize>) {

@@ -21,7 +21,8 @@ impl HtmlBlock {
 }
 
 pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
-    let (mut in_code_block, mut in_footnote, mut raw) = (false, false, HtmlBlock::default());
+    let (mut in_code_block, mut in_footnote, mut in_head) = (false, false, false);
+    let mut raw = HtmlBlock::default();
     for (event, span) in Parser::new_ext(&source[body..], options()).into_offset_iter() {
         let span = body + span.start..body + span.end;
         match event {
@@ -82,19 +83,31 @@ pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
                 end_block(builder);
                 in_code_block = matches!(tag, Tag::CodeBlock(_));
                 in_footnote |= matches!(tag, Tag::FootnoteDefinition(_));
-                builder.rows += usize::from(matches!(tag, Tag::TableRow | Tag::TableHead));
+                in_head |= tag == Tag::TableHead;
+                match tag {
+                    Tag::Table(_) => builder.open_table(),
+                    Tag::TableRow | Tag::TableHead => builder.grid().next_row(),
+                    Tag::List(_) => builder.lists += 1,
+                    _ => {}
+                }
                 builder.role = match tag {
                     Tag::Heading { level, .. } => Role::Heading(level as u8),
-                    Tag::TableCell => Role::Cell(builder.rows),
+                    Tag::TableCell => Role::Cell(builder.grid().next_cell(1, 1, in_head)),
                     _ if in_footnote => Role::Aside,
-                    _ => Role::Text,
+                    _ => builder.running_role(),
                 };
             }
             Event::End(end) => {
                 end_block(builder);
                 in_code_block = false;
                 in_footnote &= end != TagEnd::FootnoteDefinition;
-                builder.role = if in_footnote { Role::Aside } else { Role::Text };
+                in_head &= end != TagEnd::TableHead;
+                match end {
+                    TagEnd::Table => drop(builder.grids.pop()),
+                    TagEnd::List(_) => builder.lists = builder.lists.saturating_sub(1),
+                    _ => {}
+                }
+                builder.role = if in_footnote { Role::Aside } else { builder.running_role() };
             }
             _ => {}
         }
@@ -109,7 +122,7 @@ fn end_block(builder: &mut Builder) {
         }
     }
     builder.flush();
-    (builder.code, builder.struck, builder.html) = Default::default();
+    (builder.code, builder.struck, builder.quoted, builder.html) = Default::default();
 }
 
 fn start_link(

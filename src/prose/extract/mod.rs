@@ -5,9 +5,12 @@ mod html;
 mod inline;
 mod markdown;
 mod plain;
+mod table;
 
 use std::ops::Range;
 
+pub use self::table::Cell;
+use self::table::Grid;
 use crate::project::{FrontMatter, Inline};
 
 /// Open links are carried from block to block, so their number is bounded.
@@ -25,8 +28,11 @@ pub enum Role {
     #[default]
     Text,
     Heading(u8),
-    /// A cell, with a number that its row's other cells share.
-    Cell(usize),
+    Cell(Cell),
+    /// A table's caption.
+    Caption,
+    /// An item of a list, and how many lists it is in.
+    Item(usize),
     /// Front matter or a footnote: under no heading.
     Aside,
 }
@@ -71,7 +77,11 @@ pub struct Block {
     pub links: Vec<Link>,
     pub code: Vec<Range<usize>>,
     struck: Vec<Range<usize>>,
+    /// The parts in a `<q>`, whose quotation marks are not in the text.
+    pub quoted: Vec<Range<usize>>,
     pub role: Role,
+    /// Whether it is a title or an alt text of something in the block after it.
+    pub is_tooltip: bool,
 }
 
 /// Adds a range to sorted ones, joining it to the last if they touch.
@@ -109,11 +119,16 @@ struct Builder {
     block: Block,
     open: Vec<OpenLink>,
     role: Role,
-    rows: usize,
+    /// The tables that are open, outermost first, and how many there have been.
+    grids: Vec<Grid>,
+    tables: usize,
+    /// How many lists are open.
+    lists: usize,
     /// How many elements are open whose text is code.
     code: usize,
     /// How many are open whose text is struck out.
     struck: usize,
+    quoted: usize,
     html: html::State,
 }
 
@@ -145,6 +160,28 @@ impl Builder {
         if self.struck > 0 {
             extend(&mut block.struck, start..block.text.len());
         }
+        if self.quoted > 0 {
+            extend(&mut block.quoted, start..block.text.len());
+        }
+    }
+
+    fn open_table(&mut self) {
+        self.tables += 1;
+        self.grids.push(Grid::new(self.tables));
+    }
+
+    /// The innermost open table. A row or a cell outside any starts one.
+    fn grid(&mut self) -> &mut Grid {
+        if self.grids.is_empty() {
+            self.open_table();
+        }
+        let innermost = self.grids.len() - 1;
+        &mut self.grids[innermost]
+    }
+
+    /// The role of text that is neither a heading nor a cell.
+    fn running_role(&self) -> Role {
+        if self.lists > 0 { Role::Item(self.lists) } else { Role::Text }
     }
 
     /// Adds text that stands in the source exactly as given, at `offset`.
@@ -218,7 +255,8 @@ impl Builder {
         let role = if matches!(self.role, Role::Heading(_)) { Role::Text } else { self.role };
         let mut aside = Self { role, ..Self::default() };
         fill(&mut aside);
-        self.blocks.extend(aside.finish());
+        let blocks = aside.finish().into_iter();
+        self.blocks.extend(blocks.map(|block| Block { is_tooltip: true, ..block }));
     }
 
     fn finish(mut self) -> Vec<Block> {

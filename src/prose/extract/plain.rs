@@ -23,7 +23,7 @@ pub(super) fn extract(builder: &mut Builder, source: &str) {
             .chars()
             .next_back()
             .is_none_or(|last| ".:".contains(last))
-            || builder.role == Role::Aside
+            || builder.role == Role::Item(1)
             || text.starts_with("1. ");
         let numbered = (1..=3).contains(&(text.len() - after_number.len())) && may_number;
         let item = ["- ", "* ", "• "].iter().find_map(|marker| text.strip_prefix(marker));
@@ -34,8 +34,7 @@ pub(super) fn extract(builder: &mut Builder, source: &str) {
         });
         if text.is_empty() || item.is_some() {
             builder.flush();
-            // Plain text has no headings, so the role is free to mark a list.
-            builder.role = if item.is_some() { Role::Aside } else { Role::Text };
+            builder.role = if item.is_some() { Role::Item(1) } else { Role::Text };
         }
         let text = item.unwrap_or(line);
         builder.push_verbatim(text, offset + line.len() - text.len());

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use chrono::{Datelike, Month, NaiveDate};
 use regex::Regex;
 
-use super::{Kind, ends_at};
+use super::boundary::ends_at;
 
 /// The parts of a date that were written, each with its place in the block's text.
 #[derive(Debug, Clone, PartialEq)]
@@ -39,8 +39,9 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     forms.iter().map(|form| Regex::new(&format!("^{form}")).expect("valid")).collect()
 });
 
-/// The date or time at `at`, where the text starts with `word` or with a digit.
-pub(super) fn at(text: &str, at: usize, word: &str) -> Option<(Kind, usize)> {
+/// The date or time at `at`, where the text starts with `word` or with a digit, and its length.
+/// There is no `Date` for a form with no part that can be checked.
+pub(super) fn at(text: &str, at: usize, word: &str) -> Option<(Option<Date>, usize)> {
     let rest = &text[at..];
     let after_digits = rest.trim_start_matches(|c: char| c.is_ascii_digit());
     let possible = match rest.len() - after_digits.len() {
@@ -69,10 +70,7 @@ pub(super) fn at(text: &str, at: usize, word: &str) -> Option<(Kind, usize)> {
     {
         return None;
     }
-    Some((
-        if date.month.is_some() { Kind::Date(Box::new(date)) } else { Kind::Opaque },
-        found[0].len(),
-    ))
+    Some((date.month.is_some().then_some(date), found[0].len()))
 }
 
 fn month(text: &str) -> Option<u32> {

@@ -1,20 +1,22 @@
 //! A number as it was written.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use rust_decimal::Decimal;
-
-use super::Kind;
 
 /// With more digits than this, a number could overflow when it is scaled.
 const MOST_DIGITS: usize = 18;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Unit {
     None,
     Dollars,
     Cents,
     Percent,
+    /// Hundredths of a score or a rate.
+    Points,
     Times,
     /// So many milliseconds.
     Time(u32),
@@ -24,6 +26,28 @@ pub enum Unit {
 pub enum Style {
     Digits,
     Words,
+    /// `5.6e-2`.
+    Scientific,
+}
+
+/// What is said of a number that nothing checks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Notice {
+    /// A warning, or an error under `strict`.
+    Usual,
+    /// Only ever a warning, as it could be a year or a time of day.
+    Warning,
+    /// Nothing, as it is code.
+    Silent,
+}
+
+/// What some digits are.
+pub(super) enum Digits {
+    Number(Numeral),
+    /// `1.2.3`.
+    Version(String),
+    /// `2nd`.
+    Ordinal,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -38,6 +62,7 @@ pub struct Numeral {
     pub scale: u32,
     pub unit: Unit,
     pub style: Style,
+    pub notice: Notice,
 }
 
 impl Numeral {
@@ -51,13 +76,14 @@ impl Numeral {
             scale: 0,
             unit: Unit::None,
             style: Style::Words,
+            notice: Notice::Usual,
         }
     }
 
-    /// "One" and "zero" are figures only when cited.
+    /// Whether it must be accounted for. "One", "zero" and code need not be.
     pub fn is_figure(&self) -> bool {
-        self.style == Style::Digits
-            || self.magnitude.is_ok_and(|magnitude| magnitude > Decimal::ONE)
+        let is_small = self.magnitude.is_ok_and(|magnitude| magnitude <= Decimal::ONE);
+        self.notice != Notice::Silent && !(self.style == Style::Words && is_small)
     }
 
     /// Whether it is a whole number with no sign or unit.
@@ -69,100 +95,130 @@ impl Numeral {
     }
 }
 
-/// The number that starts at `at`, with its sign and unit, and its length.
-pub(super) fn at(text: &str, at: usize, opens_citation: bool) -> Option<(Kind, usize)> {
-    let before = text[..at].chars().next_back().filter(|_| !opens_citation).unwrap_or(' ');
+/// The digits that start at `at`, with their sign and unit, and their length. A number that
+/// `stands_alone` has nothing to do with the character before it.
+pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Digits, usize)> {
     let first = text[at..].chars().next()?;
     if first.is_numeric() && !first.is_ascii() {
-        // Superscripts are exponents and footnote marks.
-        if matches!(first, '²' | '³' | '¹' | '\u{2070}'..='\u{209f}') {
-            return None;
-        }
-        let length: usize =
-            text[at..].chars().take_while(|c| c.is_numeric()).map(char::len_utf8).sum();
-        let magnitude = Err("only the digits 0 to 9 can be checked");
-        let numeral =
-            Numeral { magnitude, style: Style::Digits, ..Numeral::spelled(0, at..at + length) };
-        return Some((Kind::Number(Box::new(numeral)), length));
+        return in_other_digits(text, at, first);
     }
+    let before = text[..at].chars().next_back().filter(|_| !stands_alone).unwrap_or(' ');
     // After a word or a number, a dash is punctuation and a full stop ends a sentence.
     let attached = before.is_ascii_alphanumeric()
         || ")]%×-–.!?”’".contains(before)
         || (before.is_alphabetic() && before < '\u{250}');
-    let (mut end, mut sign, mut currency) = (at, at..at, None);
+    let (mut start, mut sign, mut currency) = (at, at..at, None);
     for c in text[at..].chars().take(2) {
         match c {
             '+' | '-' | '–' if sign.is_empty() && (!attached || currency.is_some()) => {
-                sign = end..end + c.len_utf8()
+                sign = start..start + c.len_utf8()
             }
-            '−' if sign.is_empty() && !before.is_ascii_digit() => sign = end..end + c.len_utf8(),
+            '−' if sign.is_empty() && !before.is_ascii_digit() => {
+                sign = start..start + c.len_utf8()
+            }
             '$' | '€' | '£' | '¥' if currency.is_none() => currency = Some(c),
             _ => break,
         }
-        end += c.len_utf8();
+        start += c.len_utf8();
     }
-    let start = end;
-    while let Some(c) = text[end..].chars().next() {
-        let following =
-            text[end + c.len_utf8()..].bytes().take(4).take_while(u8::is_ascii_digit).count();
-        let inside = match c {
-            '0'..='9' => true,
-            '.' => {
-                following > 0
-                    && (end > at || !attached || (matches!(before, '-' | '–') && end == at))
-            }
-            ',' => following > 0 && end > start,
-            '\u{202f}' => following == 3 && end > start,
-            _ => false,
-        };
-        if !inside {
-            break;
-        }
-        end += c.len_utf8();
-    }
+    let may_open_with_point = start > at || !attached || matches!(before, '-' | '–');
+    let end = start + digits_length(&text[start..], may_open_with_point);
     let digits = &text[start..end];
     if digits.is_empty() {
         return None;
     }
-    let suffix = &text[end..];
-    let suffix = &suffix[..suffix.chars().next().filter(|c| "%×".contains(*c)).map_or_else(
-        || suffix.bytes().take_while(u8::is_ascii_alphanumeric).count(),
-        char::len_utf8,
-    )];
+    let suffix = suffix(&text[end..]);
+    let length = end + suffix.len() - at;
     let thousands = digits.split('.').skip(1).all(|group| group.len() == 3);
     if digits.matches('.').count() > 1 && !thousands && start == at && !digits.contains(',') {
-        return Some((Kind::Version(digits.to_owned()), end + suffix.len() - at));
+        return Some((Digits::Version(digits.to_owned()), length));
     }
-    let mut magnitude = read(digits);
-    let (scale, unit) = match suffix {
-        "" => (0, Unit::None),
-        "k" | "K" => (3, Unit::None),
-        "M" => (6, Unit::None),
-        "%" => (0, Unit::Percent),
-        "x" | "×" => (0, Unit::Times),
-        other => (
-            0,
-            Unit::named(other).unwrap_or_else(|| {
-                magnitude = Err("the letters after this number are no unit that can be checked");
-                Unit::None
-            }),
-        ),
-    };
-    if currency.is_some_and(|currency| currency != '$') {
-        magnitude = Err("receipts are priced in US dollars");
+    if matches!(suffix, "st" | "nd" | "rd" | "th") && start == at && !digits.contains('.') {
+        return Some((Digits::Ordinal, length));
     }
-    let negative = !sign.is_empty() && &text[sign.clone()] != "+";
-    let unit = if currency.is_some() { Unit::Dollars } else { unit };
-    let numeral = Numeral {
-        magnitude,
-        negative,
+    let mut numeral = Numeral {
+        magnitude: read(digits),
+        negative: !sign.is_empty() && &text[sign.clone()] != "+",
         sign,
-        digits: start..end,
-        scale,
-        unit,
         style: Style::Digits,
+        ..Numeral::spelled(0, start..end)
     };
-    Some((Kind::Number(Box::new(numeral)), end + suffix.len() - at))
+    numeral.add_suffix(suffix);
+    match currency {
+        Some('$') => numeral.unit = Unit::Dollars,
+        Some(_) => numeral.magnitude = Err("receipts are priced in US dollars"),
+        None => {}
+    }
+    Some((Digits::Number(numeral), length))
+}
+
+fn in_other_digits(text: &str, at: usize, first: char) -> Option<(Digits, usize)> {
+    // Superscripts are exponents and footnote marks.
+    if matches!(first, '²' | '³' | '¹' | '\u{2070}'..='\u{209f}') {
+        return None;
+    }
+    let length: usize = text[at..].chars().take_while(|c| c.is_numeric()).map(char::len_utf8).sum();
+    let magnitude = Err("only the digits 0 to 9 can be checked");
+    let numeral =
+        Numeral { magnitude, style: Style::Digits, ..Numeral::spelled(0, at..at + length) };
+    Some((Digits::Number(numeral), length))
+}
+
+/// The length of the digits at the start of `text`, with the points and separators among them.
+fn digits_length(text: &str, may_open_with_point: bool) -> usize {
+    for (at, c) in text.char_indices() {
+        let following =
+            text[at + c.len_utf8()..].bytes().take(4).take_while(u8::is_ascii_digit).count();
+        let inside = match c {
+            '0'..='9' => true,
+            '.' => following > 0 && (at > 0 || may_open_with_point),
+            ',' => following > 0 && at > 0,
+            '\u{202f}' => following == 3 && at > 0,
+            _ => false,
+        };
+        if !inside {
+            return at;
+        }
+    }
+    text.len()
+}
+
+/// What is written straight after some digits: a unit, a scale or an exponent.
+fn suffix(text: &str) -> &str {
+    static SUFFIX: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("^(?:[%×]|[eE][-+−][0-9]+|[0-9A-Za-z]+)").expect("valid"));
+    SUFFIX.find(text).map_or("", |found| found.as_str())
+}
+
+impl Numeral {
+    fn add_suffix(&mut self, suffix: &str) {
+        let exponent =
+            suffix.strip_prefix(['e', 'E']).and_then(|rest| rest.replace('−', "-").parse().ok());
+        match (suffix, exponent, Unit::named(suffix)) {
+            ("", ..) => {}
+            ("k" | "K", ..) => self.scale = 3,
+            ("M", ..) => self.scale = 6,
+            (_, Some(exponent), _) => self.add_exponent(exponent),
+            (_, _, Some(unit)) => self.unit = unit,
+            _ => {
+                self.magnitude =
+                    Err("the letters after this number are no unit that can be checked")
+            }
+        }
+    }
+
+    fn add_exponent(&mut self, exponent: i32) {
+        self.style = Style::Scientific;
+        let Ok(magnitude) = self.magnitude else { return };
+        let places = magnitude.scale().saturating_add(exponent.unsigned_abs());
+        match exponent {
+            0..=9 => self.scale = exponent.unsigned_abs(),
+            ..0 if places as usize <= MOST_DIGITS => {
+                self.magnitude = Ok(Decimal::from_i128_with_scale(magnitude.mantissa(), places));
+            }
+            _ => self.magnitude = Err("this exponent is too large to check"),
+        }
+    }
 }
 
 fn read(digits: &str) -> Result<Decimal, &'static str> {
@@ -191,11 +247,12 @@ impl Unit {
     pub fn named(word: &str) -> Option<Self> {
         Some(match &*word.to_lowercase() {
             "%" | "percent" | "percentage" | "pp" => Self::Percent,
+            "point" | "points" | "pt" | "pts" => Self::Points,
             "×" | "x" | "times" | "fold" => Self::Times,
             "dollar" | "dollars" | "usd" => Self::Dollars,
             "cent" | "cents" | "¢" => Self::Cents,
             "ms" | "millisecond" | "milliseconds" => Self::Time(1),
-            "s" | "sec" | "second" | "seconds" => Self::Time(1000),
+            "s" | "sec" | "secs" | "second" | "seconds" => Self::Time(1000),
             "min" | "minute" | "minutes" => Self::Time(60_000),
             "h" | "hour" | "hours" => Self::Time(3_600_000),
             "day" | "days" => Self::Time(86_400_000),

@@ -3,52 +3,45 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Date, Kind, Names, Numeral, Style, Token, Tokens};
-use crate::prose::nouns::is_unit_noun;
-use crate::prose::vocabulary::Vocabulary;
+use super::date::Date;
+use super::names::Names;
+use super::numeral::{Notice, Numeral, Style, Unit};
+use super::said::Said;
+use super::token::{Kind, Token};
+use super::tokens::Tokens;
+use crate::prose::extract::{Block, Role};
+use crate::term::Word;
 
-/// Nouns that a number after them names one of. In lower case the first are too often verbs, or
-/// about a quantity.
-const CAPITALIZED: [&str; 14] = [
-    "figure", "fig", "table", "section", "step", "chapter", "part", "appendix", "line", "page",
-    "case", "rfc", "pr", "issue",
-];
-const ANY_CASE: [&str; 5] = ["run", "amendment", "expectation", "version", "schema"];
-const BEFORE_VERB: [&str; 17] = [
-    "i", "we", "you", "they", "can", "will", "must", "should", "be", "been", "is", "are", "was",
-    "were", "has", "have", "had",
-];
-const BEFORE_SUBJECT: [&str; 12] =
-    ["that", "and", "but", "or", "only", "while", "when", "because", "of", "in", "for", "than"];
-const BEFORE_YEAR: [&str; 14] = [
-    "q1", "q2", "q3", "q4", "in", "since", "until", "during", "early", "late", "mid", "copyright",
-    "©", "year",
-];
 const YEARS: std::ops::Range<u32> = 1950..2040;
-const JOINERS: [&str; 9] = [",", "and", "or", "to", "through", "&", "–", "-", "/"];
 
 struct Marker<'m, 'a> {
     tokens: &'m Tokens<'a>,
     names: &'m Names<'m>,
-    vocabulary: &'m Vocabulary,
+    block: &'m Block,
 }
 
 /// Replaces each reference with one token.
-pub(super) fn mark(tokens: &mut Tokens, names: &Names, vocabulary: &Vocabulary) {
-    let marker = Marker { tokens, names, vocabulary };
+pub(super) fn mark(tokens: &mut Tokens, names: &Names, block: &Block) {
+    let marker = Marker { tokens, names, block };
     let mut marked = Vec::with_capacity(tokens.len());
     let (mut at, mut in_list) = (0, false);
     while at < tokens.len() {
-        let (kind, end) = marker
+        let found = marker
             .report(at, in_list)
             .or_else(|| marker.dated(at))
-            .or_else(|| marker.numbered(at))
-            .unwrap_or_else(|| (tokens.list[at].kind.clone(), at + 1));
-        in_list = match kind {
-            Kind::Report { .. } => in_list || tokens.is(at, &["report", "reports"]),
-            _ => in_list && tokens.is(at, &JOINERS),
+            .or_else(|| marker.ratio(at))
+            .or_else(|| marker.next_model(at))
+            .or_else(|| marker.section(at))
+            .or_else(|| marker.numbered(at));
+        let (token, end) = match found {
+            Some((kind, end)) => (Token::new(kind, tokens.range(at..end)), end),
+            None => (tokens.list[at].clone(), at + 1),
         };
-        marked.push(Token { kind, range: tokens.range(at..end) });
+        in_list = match token.kind {
+            Kind::Report { .. } => in_list || tokens.is(at, &["report", "reports"]),
+            _ => in_list && tokens.has(at, Word::Joiner),
+        };
+        marked.push(token);
         at = end;
     }
     tokens.list = marked;
@@ -63,13 +56,13 @@ impl Marker<'_, '_> {
 
     /// Whether the number at `at` counts the noun after it.
     fn counts_something(&self, at: usize) -> bool {
-        self.tokens.is_plural(at + 1) && self.vocabulary.at(self.tokens, at + 1).is_none()
+        self.tokens.is_plural(at + 1) && self.tokens.label(at + 1).is_none()
     }
 
     /// Whether that noun is one that reports count, and so no verb.
     fn counts_units(&self, at: usize) -> bool {
         self.counts_something(at)
-            && is_unit_noun(self.tokens, at + 1)
+            && self.tokens.noun(at + 1).is_some()
             && !self.tokens.is(at + 1, &["results"])
     }
 
@@ -105,7 +98,7 @@ impl Marker<'_, '_> {
         let listed = in_list
             && self.names.is_report(number)
             && !self.counts_something(at)
-            && self.vocabulary.after_count(tokens, at + 1).is_none();
+            && tokens.label_after_count(at + 1).is_none();
         match self.names.numbered_report(number) {
             Some(id) if meant || listed || (id == number && (padded || hashed)) => {
                 report(id, true, at + 1)
@@ -122,7 +115,7 @@ impl Marker<'_, '_> {
             let day = date.last_day().filter(|_| {
                 !tokens.opens_citation(at) && !tokens.is(back(1), &["on", "the", "of"])
             })?;
-            let counts = self.vocabulary.at(tokens, at + 1).is_some()
+            let counts = tokens.label(at + 1).is_some()
                 || (tokens.follows(at, "by") && tokens.is_plural(at + 1));
             let number = Numeral {
                 style: Style::Digits,
@@ -139,14 +132,96 @@ impl Marker<'_, '_> {
             let before = at.wrapping_sub(1 + usize::from(tokens.follows(at, "-")));
             let is_odds =
                 tokens.is(before, &["in"]) && tokens.number(before.wrapping_sub(1)).is_some();
-            (tokens.is(before, &BEFORE_YEAR) && !is_odds) || tokens.follows(at, "al . ,")
-// These stand before amounts too, so the year must be a likely one.
-|| (tokens.text_of(at).starts_with("202") && tokens.is(before, &["by", "before", "after", "from"]))
+            // These stand before amounts too, so the year must be a likely one.
+            let is_likely = tokens.text_of(at).starts_with("202")
+                && tokens.is(before, &["by", "before", "after", "from"]);
+            (tokens.has(before, Word::BeforeYear) && !is_odds)
+                || tokens.follows(at, "al . ,")
+                || is_likely
         };
-        let listed = || tokens.is(back(1), &JOINERS) && is_year(back(2)) && introduced(back(2));
-        (is_year(at) && (introduced(at) || listed()) && !self.counts_something(at)).then(|| {
-            (Kind::Date(Box::new(Date::year_alone(tokens.list[at].range.clone()))), at + 1)
-        })
+        let listed =
+            || tokens.is_after(at, Word::Joiner) && is_year(back(2)) && introduced(back(2));
+        if !is_year(at) || !(introduced(at) || listed()) || self.counts_something(at) {
+            return None;
+        }
+        // "In 1990 of them" counts something.
+        let of_some = tokens.has(at + 2, Word::Owner) || tokens.is(at + 2, &["them"]);
+        let kind = if tokens.is(at + 1, &["of"]) && (of_some || tokens.number(at + 2).is_some()) {
+            Kind::Number(Box::new(Numeral {
+                notice: Notice::Warning,
+                ..tokens.number(at)?.clone()
+            }))
+        } else {
+            Kind::Date(Box::new(Date::year_alone(tokens.list[at].range.clone())))
+        };
+        Some((kind, at + 1))
+    }
+
+    /// "3:10" where nothing says that it is a time of day, and the token after it.
+    fn ratio(&self, at: usize) -> Option<(Kind, usize)> {
+        let (tokens, range) = (self.tokens, self.tokens.list[at].range.clone());
+        let (first, second) = tokens.text_of(at).split_once(':')?;
+        let is_number = |part: &str| !part.starts_with('0') && part.parse::<u8>().is_ok();
+        let before = at.wrapping_sub(1 + usize::from(tokens.follows(at, ",")));
+        let is_time = tokens.is_after(at, Word::BeforeTime)
+            || tokens.has(at + 1, Word::AfterTime)
+            || matches!(tokens.kind(before), Some(Kind::Date(_)));
+        if self.is_code(at) || is_time || !is_number(first) || !is_number(second) {
+            return None;
+        }
+        let numeral = Numeral {
+            magnitude: Err("write a share as “3 of 10”, and a time of day after “at”"),
+            style: Style::Digits,
+            notice: Notice::Warning,
+            ..Numeral::spelled(0, range)
+        };
+        Some((Kind::Number(Box::new(numeral)), at + 1))
+    }
+
+    fn is_code(&self, at: usize) -> bool {
+        let start = self.tokens.list[at].range.start;
+        self.block.code.binary_search_by_key(&start, |code| code.start).is_ok()
+    }
+
+    /// The "5.5" of "Heron 5 and 5.5", and the token after it.
+    fn next_model(&self, at: usize) -> Option<(Kind, usize)> {
+        let tokens = self.tokens;
+        let is_whole = tokens.number(at)?.is_count();
+        let model = tokens.phrase_before(at, Word::Joiner)?.checked_sub(1)?;
+        let counts = self.counts_something(at)
+            || tokens.is(at + 1, &["of"])
+            || tokens.label_after_count(at + 1).is_some();
+        if !matches!(tokens.kind(model), Some(Kind::Name(Some(Said::Model(_)))))
+            || tokens.opens_citation(at)
+            || (is_whole && (counts || tokens.follows(at, ",")))
+        {
+            return None;
+        }
+        let family = tokens.text_of(model).split(|c: char| c.is_ascii_digit()).next()?;
+        let said = self.names.exactly(&format!("{family}{}", tokens.text_of(at)))?;
+        Some((Kind::Name(said), at + 1))
+    }
+
+    /// The "2." that starts a line or the "3.2" that starts a heading, and the token after it.
+    fn section(&self, at: usize) -> Option<(Kind, usize)> {
+        let tokens = self.tokens;
+        if at > 0 || tokens.number(0).is_none() || tokens.opens_citation(0) {
+            return None;
+        }
+        let is_short = self.digits(0).is_some_and(|digits| digits.len() < 3);
+        if is_short && tokens.is(1, &[".", ")"]) && tokens.touches(1) && tokens.len() > 2 {
+            return Some((Kind::Opaque, 2));
+        }
+        let is_short = |part: &str| part.len() < 3 && part.parse::<u8>().is_ok_and(|n| n > 0);
+        let has_point = tokens.text_of(0).contains('.');
+        let title = 1 + usize::from(tokens.is(1, &["."]));
+        let counts = tokens.label_after_count(title).is_some() || self.counts_something(0);
+        let is_number = matches!(self.block.role, Role::Heading(_))
+            && tokens.text_of(0).split('.').all(is_short)
+            && tokens.text_of(title).starts_with(char::is_uppercase)
+            && Unit::named(tokens.text_of(title)).is_none()
+            && (has_point || !counts);
+        is_number.then_some((Kind::Opaque, title))
     }
 
     /// Whether the `numbers` after the noun at `start` count something rather than name it.
@@ -155,12 +230,12 @@ impl Marker<'_, '_> {
         let (before, lower_case) =
             (start.wrapping_sub(1), tokens.text_of(start).starts_with(char::is_lowercase));
         let is_subject = start == 0
-            || tokens.is(before, &BEFORE_SUBJECT)
+            || tokens.has(before, Word::BeforeSubject)
             || matches!(tokens.kind(before), Some(Kind::Mark(_)));
         let is_word = tokens.word(next).is_some();
         let verb = tokens.is(start, &["run"])
             && is_word
-            && (tokens.is(before, &BEFORE_VERB)
+            && (tokens.has(before, Word::BeforeVerb)
                 || tokens.follows(start, "re -")
                 || tokens.is_plural(before));
         // "Run 2 differs" has a verb after it, and "to run 2 prompts" a noun.
@@ -174,37 +249,49 @@ impl Marker<'_, '_> {
         let whole = tokens.number(first).is_some_and(Numeral::is_count);
         let score = tokens.text_of(first).starts_with("0.") && !tokens.follows(start, "the");
         let determined =
-            tokens.is_determined(start) && (score || (whole && !is_unit_noun(tokens, next)));
-        let tallied = whole && !is_subject && self.vocabulary.after_count(tokens, next).is_some();
+            tokens.is_determined(start) && (score || (whole && tokens.noun(next).is_none()));
+        let tallied = whole && !is_subject && tokens.label_after_count(next).is_some();
         (lower_case && first + 1 == next && (determined || tallied)) || (counted && !is_version)
     }
 
-    /// "run 2", "runs 1 to 3", "version 1.2" or a heading's "2.", and the token after it.
+    /// "run 2", "runs 1 to 3", "version 1.2" or "section 3.2", and the token after it.
     fn numbered(&self, start: usize) -> Option<(Kind, usize)> {
-        let tokens = self.tokens;
-        if let Some(digits) = self.digits(start) {
-            let marker =
-                start == 0 && digits.len() < 3 && tokens.is(1, &[".", ")"]) && tokens.touches(1);
-            return (marker && tokens.len() > 2 && !tokens.opens_citation(0))
-                .then_some((Kind::Opaque, 2));
-        }
-        let word = tokens.word(start)?;
+        let (tokens, word) = (self.tokens, self.tokens.text_of(start));
         let hyphenated =
             tokens.is(start + 1, &["-"]) && tokens.touches(start + 1) && tokens.touches(start + 2);
+        let known = tokens.has(start, Word::Numbered)
+            || (tokens.has(start, Word::NumberedIfCapital) && word.starts_with(char::is_uppercase))
+            // No phrase is looked for after the hyphen of "re-run" or "per-run".
+            || (tokens.is(start, &["run", "runs", "version"]) && tokens.joins(start.wrapping_sub(1)));
         let first = start + 1 + usize::from(hyphenated || tokens.starts(start, "fig .").is_some());
-        let numeral = tokens
-            .number(first)
-            .filter(|numeral| numeral.style == Style::Digits && !tokens.opens_citation(first))?;
+        let numeral = tokens.number(first).filter(|numeral| {
+            known && numeral.style == Style::Digits && !tokens.opens_citation(first)
+        })?;
         let noun = word.trim_end_matches('s').to_lowercase();
         let is_version = matches!(&*noun, "version" | "schema");
+        let may_have_point = is_version || matches!(&*noun, "section" | "§");
         let plain = tokens.text_of(first).bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-        let known = ANY_CASE.contains(&&*noun)
-            || (CAPITALIZED.contains(&&*noun) && word.starts_with(char::is_uppercase));
-        if !known || !plain || !(numeral.is_count() || is_version || noun == "section") {
+        if !plain || !(numeral.is_count() || may_have_point) || self.is_code(first) {
             return None;
         }
-        let mut last = first;
-        while word.ends_with('s') && tokens.is(last + 1, &JOINERS) {
+        let last = if word.ends_with('s') { self.last_of_list(first) } else { first };
+        let is_section = may_have_point && !is_version && !numeral.is_count();
+        let quantity = !is_section && self.is_quantity(start, first..=last, is_version);
+        if !hyphenated && (quantity || (word.ends_with('s') && last == first)) {
+            return None;
+        }
+        let kind = match &*noun {
+            "version" if last == first => Kind::Version(tokens.text_of(first).to_owned()),
+            "run" => Kind::Runs(self.runs(first, last)),
+            _ => Kind::Opaque,
+        };
+        Some((kind, last + 1))
+    }
+
+    /// The last number of "1, 2 and 3".
+    fn last_of_list(&self, first: usize) -> usize {
+        let (tokens, mut last) = (self.tokens, first);
+        while tokens.has(last + 1, Word::Joiner) {
             let joiners = 1 + usize::from(tokens.starts(last + 1, ", and").is_some());
             let closes = !tokens.is(last + joiners, &[","]);
             if tokens.number(last + joiners + 1).is_none_or(|next| next.style != Style::Digits) {
@@ -215,15 +302,18 @@ impl Marker<'_, '_> {
                 break;
             }
         }
-        let quantity = self.is_quantity(start, first..=last, is_version);
-        if !hyphenated && (quantity || (word.ends_with('s') && last == first)) {
-            return None;
+        last
+    }
+
+    /// The runs that "1 and 3" or "1 to 3" names.
+    fn runs(&self, first: usize, last: usize) -> Vec<u32> {
+        const MOST: u32 = 32;
+        let numbers = (first..=last).filter_map(|at| self.tokens.text_of(at).parse().ok());
+        match numbers.take(MOST as usize).collect::<Vec<u32>>()[..] {
+            [from, to] if self.tokens.is(first + 1, &["to", "through", "-", "–"]) => {
+                (from..=to.min(from.saturating_add(MOST))).collect()
+            }
+            ref listed => listed.to_vec(),
         }
-        let kind = match &*noun {
-            "version" if last == first => Kind::Version(tokens.text_of(first).to_owned()),
-            "run" => Kind::Run,
-            _ => Kind::Opaque,
-        };
-        Some((kind, last + 1))
     }
 }

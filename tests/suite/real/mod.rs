@@ -7,6 +7,7 @@ mod archive;
 mod essay;
 mod history;
 mod later;
+mod prose;
 mod tables;
 
 use std::path::PathBuf;

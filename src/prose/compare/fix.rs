@@ -1,15 +1,8 @@
 //! Rewriting wrong figures, and no other byte.
 
-use std::ops::Range;
-
 use super::agree::Correction;
-use super::extract::Block;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Edit {
-    pub span: Range<usize>,
-    pub text: String,
-}
+use crate::prose::extract::Block;
+use crate::prose::findings::Edit;
 
 /// Corrections to a block as edits to its source. Nothing if one would swallow markup.
 pub(super) fn edits(block: &Block, source: &str, corrections: &[Correction]) -> Option<Vec<Edit>> {

@@ -1,6 +1,7 @@
 //! Numbers in English words.
 
-use super::{Numeral, word_length};
+use super::boundary::word_length;
+use super::numeral::Numeral;
 
 const SMALL: [&str; 20] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",

@@ -5,10 +5,9 @@ use std::ops::Range;
 use rust_decimal::prelude::ToPrimitive;
 use rust_decimal::{Decimal, RoundingStrategy};
 
-use super::claim::{Bound, Claim, Relation};
-use super::scan::{Numeral, Style, Unit, in_words};
-use crate::fact::{Kind, Value};
+use crate::fact::{Kind, Part, Value};
 use crate::number::grouped;
+use crate::prose::scan::{Bound, Claim, Numeral, Relation, Style, Unit, in_words};
 use crate::text::capitalized;
 
 /// Below this many places, a fact that is not zero cannot be quoted as zero.
@@ -48,11 +47,17 @@ impl<'a> Pair<'a> {
         fact: Decimal,
     ) -> Result<Self, Disagreement> {
         use Kind::*;
+        // "13 points" are hundredths, and "0.13 points" are on the scale of the score.
+        let in_hundredths = numeral.magnitude.is_ok_and(|magnitude| magnitude >= Decimal::ONE)
+            && fact.abs() < Decimal::ONE;
         let (fact, shift) = match (numeral.unit, kind) {
+            (Unit::Points, Some(Score | Move | Rate)) if in_hundredths => {
+                (fact * Decimal::ONE_HUNDRED, 2)
+            }
             (Unit::Percent, Some(Score | Move | Rate | Ratio | Number))
             | (Unit::Cents, Some(Money)) => (fact * Decimal::ONE_HUNDRED, 2),
             (Unit::Time(ms), Some(Milliseconds)) => (fact / Decimal::from(ms), 0),
-            (Unit::None, _)
+            (Unit::None | Unit::Points, _)
             | (Unit::Dollars, Some(Money))
             | (Unit::Times, None | Some(Ratio | Number))
             | (Unit::Time(_), None | Some(Number)) => (fact, 0),
@@ -154,8 +159,8 @@ impl<'a> Pair<'a> {
                 text[..sign.start].strip_suffix(' ').and_then(|rest| rest.rsplit(' ').next());
             last.is_some_and(|last| last.eq_ignore_ascii_case(word))
         };
-        // "All ten" and "a dozen" cannot be mended by changing the number alone.
-        if before("all") || (before("a") && *style == Style::Words) {
+        // "All ten", "a dozen" and 5e-2 cannot be mended by changing the number alone.
+        if *style == Style::Scientific || before("all") || (before("a") && *style == Style::Words) {
             return Vec::new();
         }
         let right = self.nearest();
@@ -197,6 +202,75 @@ impl<'a> Pair<'a> {
     }
 }
 
+/// The numbers of a claim about a count, each beside what it should be.
+fn count_pairs<'a>(
+    claim: &'a Claim,
+    n: usize,
+    total: Option<usize>,
+) -> Result<Vec<Pair<'a>>, Disagreement> {
+    let is_share = claim.first.unit == Unit::Percent;
+    let Some(total) = total else {
+        if claim.second.is_some() || claim.all || is_share {
+            return Err(Disagreement::Form("it is not out of any total"));
+        }
+        return Ok(vec![Pair::new(&claim.first, claim.bound, None, n.into())?]);
+    };
+    let share = Decimal::from(n).checked_div(total.into()).unwrap_or_default();
+    let mut pairs = Vec::new();
+    if claim.all && n != total {
+        return Err(Disagreement::Value(vec![(claim.first.digits.clone(), n.to_string())]));
+    } else if is_share {
+        pairs.push(Pair::new(&claim.first, claim.bound, Some(Kind::Rate), share)?);
+    } else if !claim.all {
+        pairs.push(Pair::new(&claim.first, claim.bound, None, n.into())?);
+    }
+    if let Some(stated) = claim.total() {
+        pairs.push(Pair::new(stated, None, None, total.into())?);
+    }
+    if let Some(percent) = &claim.percent {
+        pairs.push(Pair::new(percent, None, Some(Kind::Rate), share)?);
+    }
+    Ok(pairs)
+}
+
+/// The numbers of a claim, each beside what it should be.
+fn pairs<'a>(
+    claim: &'a Claim,
+    value: &Value,
+    classes: &[usize],
+) -> Result<Vec<Pair<'a>>, Disagreement> {
+    let form = |why| Err(Disagreement::Form(why));
+    let first = |kind, x| Pair::new(&claim.first, claim.bound, Some(kind), decimal(x));
+    let other = |numeral, kind, x| Pair::new(numeral, None, Some(kind), decimal(x));
+    match (value, &claim.second) {
+        (&Value::Count { n, of }, None | Some((Relation::Of, _))) => {
+            let stated = claim.total().and_then(|total| total.magnitude.ok()?.to_usize());
+            count_pairs(claim, n, stated.filter(|total| classes.contains(total)).or(of))
+        }
+        _ if claim.all => form("it is not a count"),
+        (&Value::Band(kind, _, sd), None) if claim.spread && claim.bound.is_none() => {
+            Ok(vec![first(kind, sd)?])
+        }
+        (&(Value::Number(kind, x) | Value::Band(kind, x, _)), None) => {
+            Ok(vec![first(kind, if claim.spread { x.abs() } else { x })?])
+        }
+        (&Value::Band(kind, mean, sd), Some((Relation::PlusOrMinus, numeral))) => {
+            Ok(vec![first(kind, mean)?, other(numeral, kind, sd)?])
+        }
+        (Value::Band(..), Some((Relation::To, _))) => {
+            value.part(Part::Span).map_or(Ok(Vec::new()), |span| pairs(claim, &span, classes))
+        }
+        (&Value::Range(kind, min, max), Some((Relation::To, numeral))) => {
+            Ok(vec![first(kind, min)?, other(numeral, kind, max)?])
+        }
+        (Value::Range(..), _) => form("it is a range: quote both ends, or cite its /min or /max"),
+        (_, Some((Relation::Of, _))) => form("it is not a count"),
+        (_, Some((Relation::PlusOrMinus, _))) => form("it has no band"),
+        (_, Some((Relation::To, _))) => form("it is not a range"),
+        (_, None) => form("it is not a number"),
+    }
+}
+
 /// `classes` are totals other than the fact's own that a count may be given out of.
 pub fn check(
     claim: &Claim,
@@ -204,76 +278,70 @@ pub fn check(
     classes: &[usize],
     text: &str,
 ) -> Result<(), Disagreement> {
-    let form = |why| Err(Disagreement::Form(why));
-    let first = |kind, x| Pair::new(&claim.first, claim.bound, Some(kind), decimal(x));
-    let second = claim.second.as_ref().map(|(relation, numeral)| (*relation, numeral));
-    let other = |numeral, kind, x| Pair::new(numeral, None, Some(kind), decimal(x));
-    let pairs = match (value, second) {
-        (&Value::Count { n, of }, None | Some((Relation::Of, _))) => {
-            let stated = second
-                .and_then(|(_, total)| total.magnitude.ok()?.to_usize())
-                .filter(|total| classes.contains(total));
-            let total = stated.or(of);
-            let mut pairs = Vec::new();
-            match (claim.first.unit, total) {
-                (_, None) if second.is_some() || claim.all || claim.first.unit == Unit::Percent => {
-                    return form("it is not out of any total");
-                }
-                (_, Some(total)) if claim.all && n == total => {}
-                (_, Some(_)) if claim.all => {
-                    return Err(Disagreement::Value(vec![(
-                        claim.first.digits.clone(),
-                        n.to_string(),
-                    )]));
-                }
-                (Unit::Percent, Some(total)) => {
-                    let share = Decimal::from(n).checked_div(total.into()).unwrap_or_default();
-                    pairs.push(Pair::new(&claim.first, claim.bound, Some(Kind::Rate), share)?);
-                }
-                _ => pairs.push(Pair::new(&claim.first, claim.bound, None, n.into())?),
-            }
-            if let Some(((_, numeral), total)) = second.zip(total) {
-                pairs.push(Pair::new(numeral, None, None, total.into())?);
-            }
-            pairs
-        }
-        _ if claim.all => return form("it is not a count"),
-        (&Value::Band(kind, _, sd), None) if claim.spread && claim.bound.is_none() => {
-            vec![first(kind, sd)?]
-        }
-        (&(Value::Number(kind, x) | Value::Band(kind, x, _)), None) => {
-            vec![first(kind, if claim.spread { x.abs() } else { x })?]
-        }
-        (&Value::Band(kind, mean, sd), Some((Relation::PlusOrMinus, numeral))) => {
-            vec![first(kind, mean)?, other(numeral, kind, sd)?]
-        }
-        (&Value::Band(..), Some((Relation::To, _))) => {
-            return value
-                .part(crate::fact::Part::Span)
-                .map_or(Ok(()), |span| check(claim, &span, classes, text));
-        }
-        (&Value::Range(kind, min, max), Some((Relation::To, numeral))) => {
-            vec![first(kind, min)?, other(numeral, kind, max)?]
-        }
-        (Value::Range(..), _) => {
-            return form("it is a range: quote both ends, or cite its /min or /max");
-        }
-        (_, Some((Relation::Of, _))) => return form("it is not a count"),
-        (_, Some((Relation::PlusOrMinus, _))) => return form("it has no band"),
-        (_, Some((Relation::To, _))) => return form("it is not a range"),
-        (_, None) => return form("it is not a number"),
-    };
-    if pairs.iter().all(Pair::agrees) {
+    let mut wrong = pairs(claim, value, classes)?;
+    wrong.retain(|pair| !pair.agrees());
+    if wrong.is_empty() {
         return Ok(());
     }
     let signs = matches!(value.scalar(), Some((Kind::Move | Kind::Correlation | Kind::Rate, _)));
-    Err(Disagreement::Value(
-        pairs
-            .iter()
-            .filter(|pair| !pair.agrees())
-            .flat_map(|pair| pair.corrections(text, signs))
-            .collect(),
-    ))
+    Err(Disagreement::Value(wrong.iter().flat_map(|pair| pair.corrections(text, signs)).collect()))
+}
+
+/// Whether a claim is a value, or that value's size.
+pub fn is_either_way(claim: &Claim, value: &Value) -> bool {
+    let agrees =
+        |value: &Value| pairs(claim, value, &[]).is_ok_and(|pairs| pairs.iter().all(Pair::agrees));
+    agrees(value) || (claim.first.sign.is_empty() && agrees(&size(value)))
+}
+
+/// A value without its sign.
+pub fn size(value: &Value) -> Value {
+    match *value {
+        Value::Number(kind, x) => Value::Number(kind, x.abs()),
+        Value::Band(kind, mean, sd) => Value::Band(kind, mean.abs(), sd),
+        Value::Range(kind, a, b) => Value::Range(kind, a.abs().min(b.abs()), a.abs().max(b.abs())),
+        _ => value.clone(),
+    }
+}
+
+/// A value in the unit that a claim is written in, if that is not its own.
+pub fn in_unit(claim: &Claim, value: &Value) -> Option<String> {
+    let pair = pairs(claim, value, &[]).ok()?.into_iter().next()?;
+    let unit = match claim.first.unit {
+        Unit::Percent => "%",
+        Unit::Points if pair.shift > 0 => " points",
+        Unit::Cents => " cents",
+        Unit::Time(1000) => " s",
+        Unit::Time(60_000) => " min",
+        _ => return None,
+    };
+    let places = pair.magnitude().scale() + 2;
+    let number =
+        (pair.fact * Decimal::from(10u64.pow(claim.first.scale))).round_dp(places).normalize();
+    let sign = if matches!(value.scalar(), Some((Kind::Move, 0.0..))) { "+" } else { "" };
+    Some(format!("{sign}{number}{unit}"))
+}
+
+/// Whether a claim would be right in another unit: as a percentage, in seconds, per 1,000 calls.
+pub fn is_in_another_unit(claim: &Claim, value: &Value) -> bool {
+    let Some((kind, x)) = value.scalar().filter(|_| !matches!(value, Value::Count { .. })) else {
+        return false;
+    };
+    let first = Numeral { unit: Unit::None, ..claim.first.clone() };
+    let factors: &[f64] = match kind {
+        Kind::Money | Kind::Milliseconds => &[1.0, 100.0, 1000.0, 0.001],
+        _ => &[1.0, 100.0],
+    };
+    factors.iter().any(|factor| {
+        let pair = Pair::new(&first, None, Some(kind), decimal(x.abs() * factor));
+        let is_as_written =
+            *factor == 1.0 && matches!(claim.first.unit, Unit::None | Unit::Dollars | Unit::Times);
+        !is_as_written
+            && pair.is_ok_and(|pair| {
+                (pair.fact - pair.magnitude()).abs()
+                    <= Decimal::new(5, pair.magnitude().scale() + 1)
+            })
+    })
 }
 
 /// The outcome for a negative fact that is cited by its size, where either sign would mislead.

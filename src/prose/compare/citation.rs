@@ -1,0 +1,379 @@
+//! Citations: `fig:` links and `data-fig` attributes.
+
+use super::agree::{self, Disagreement};
+use super::judge::{Bound, Wrong};
+use super::label::{is_negated, is_verdict, phrases};
+use super::objection::{Objection, Weight};
+use super::pass::{Pass, Quotation, Use, Work};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::fact::{Fact, Key, LookupError, Value};
+use crate::prose::extract::{Link, Role};
+use crate::prose::resolve::{Statement, is_asserted};
+use crate::prose::scan::{
+    Claim, Facet, Form, Kind, Passage, Unclear, denominator_at, is_same_name,
+};
+use crate::text::capitalized;
+use crate::version::Cited;
+
+/// Looking for a key like a mistyped one is costly, so only so many in a file get it.
+const SUGGESTIONS: usize = if cfg!(fuzzing) { 0 } else { 40 };
+
+/// How many tokens on each side of a citation are kept, to tell it from another of its key.
+const AROUND: usize = 12;
+
+/// What may follow a key.
+#[derive(Clone, Copy, Default)]
+struct Options {
+    /// `?abs`: the figure is the fact's size.
+    absolute: bool,
+    /// `?aside`: the words may well be about something else.
+    aside: bool,
+}
+
+/// A citation whose key leads to a fact.
+struct Citation<'a> {
+    /// Its place among the block's figures.
+    index: usize,
+    link: &'a Link,
+    key: String,
+    cited: Cited<'a>,
+    options: Options,
+}
+
+impl<'a> Pass<'a> {
+    pub(super) fn citations(&mut self, work: &mut Work<'_, 'a>) {
+        let mut citations = Vec::new();
+        for (index, figure) in work.passage.figures.iter().enumerate() {
+            let Form::Citation(link) = figure.form else { continue };
+            work.uses[figure.tokens.clone()].fill(Use::Taken);
+            match self.look_up(work.passage, index, link) {
+                Ok(Some(citation)) => {
+                    work.cited[index] = Some(citation.cited.fact.clone());
+                    citations.push(citation);
+                }
+                Ok(None) => {}
+                Err(error) => self.report(error),
+            }
+        }
+        for citation in citations {
+            if let Err(error) = self.citation(work, &citation) {
+                self.report(error);
+            }
+        }
+        self.broken_citations(work.passage);
+    }
+
+    /// `[3](fig:a key)`, which Markdown leaves as text.
+    fn broken_citations(&mut self, passage: &Passage) {
+        let tokens = &passage.tokens;
+        let is_broken =
+            |at: &usize| tokens.starts(*at, "( fig :").is_some() && tokens.follows(*at, "]");
+        for at in (0..tokens.len()).filter(is_broken) {
+            let error = self.error(
+                Code::InvalidCitation,
+                passage,
+                at..at + 3,
+                "this citation is not read as a link",
+            );
+            self.report(
+                error.help(
+                    "in Markdown a key has no spaces, and a reason stands in straight quotes",
+                ),
+            );
+        }
+    }
+
+    fn at_link(&self, code: Code, link: &Link, message: impl Into<String>) -> Diagnostic {
+        self.prose.source.error(code, link.origin.clone(), message)
+    }
+
+    /// None if there is no fact to check it against, and nothing more to say.
+    fn look_up(
+        &mut self,
+        passage: &Passage,
+        index: usize,
+        link: &'a Link,
+    ) -> Result<Option<Citation<'a>>, Diagnostic> {
+        let target = percent_encoding::percent_decode_str(link.citation().unwrap_or_default())
+            .decode_utf8_lossy();
+        let (key, rest) = target.split_once('?').unwrap_or((&target, ""));
+        let mut options = Options::default();
+        for option in rest.split(['?', '&']) {
+            match option {
+                "" => {}
+                "abs" => options.absolute = true,
+                "aside" => options.aside = true,
+                _ => {
+                    let error = self.at_link(
+                        Code::InvalidCitation,
+                        link,
+                        format!("`?{option}` is not an option"),
+                    );
+                    return Err(
+                        error.help("there are `?abs` and `?aside`, and both as `?abs&aside`")
+                    );
+                }
+            }
+        }
+        if key == "none" {
+            if link.title.is_empty() {
+                let error = self.at_link(Code::InvalidCitation, link, "`fig:none` needs a reason");
+                return Err(error.help("write [300 s](fig:none \"where it comes from\")"));
+            }
+            self.attribute(passage, link, Some(link.title.clone()));
+            return Ok(None);
+        }
+        match self.fact(key) {
+            Ok(cited) => Ok(Some(Citation { index, link, key: key.to_owned(), cited, options })),
+            Err(LookupError::Faulty) => {
+                self.block(link.origin.clone(), key);
+                Ok(None)
+            }
+            Err(LookupError::Unknown(message)) => Err(self.unknown_fact(link, key, message)),
+        }
+    }
+
+    fn unknown_fact(&mut self, link: &Link, key: &str, message: String) -> Diagnostic {
+        // A version that does not exist has no keys to suggest.
+        let has_keys = Key::parse(key).version.is_none() || message.contains(key);
+        self.unknown_keys += 1;
+        let near = if has_keys && self.unknown_keys <= SUGGESTIONS {
+            self.ledger.neighbours(key)
+        } else {
+            Vec::new()
+        };
+        let error = self
+            .at_link(Code::UnknownFact, link, message)
+            .key(key)
+            .suggest(key, near.iter().map(String::as_str));
+        match self.ledger.earlier(key).first() {
+            Some(then) => {
+                error.help(format!("it was once published: cite it as fig:{}", then.fact.key))
+            }
+            None if error.hints.is_empty() => {
+                error.help("`driftpress facts` lists what can be cited")
+            }
+            None => error,
+        }
+    }
+
+    fn has_nothing(&self, citation: &Citation, what: &str) -> Diagnostic {
+        let message = format!("this link's text has no {what} to check");
+        let error = self.at_link(Code::InvalidCitation, citation.link, message).key(&citation.key);
+        error.note(format!("{} is {}", citation.key, citation.cited.fact.value))
+    }
+
+    fn extra_number(&self, passage: &Passage, citation: &Citation, at: usize) -> Diagnostic {
+        let key = &citation.key;
+        let error = self.error(
+            Code::FigureMismatch,
+            passage,
+            at..at + 1,
+            format!("{key} does not account for this number"),
+        );
+        error
+            .key(key)
+            .label(format!("{key} is {}", citation.cited.fact.value))
+            .help("give each figure a link of its own")
+    }
+
+    fn citation(
+        &mut self,
+        work: &mut Work<'_, 'a>,
+        citation: &Citation<'a>,
+    ) -> Result<(), Diagnostic> {
+        let text = work.passage.figures[citation.index].tokens.clone();
+        if text.is_empty() {
+            return Err(self.has_nothing(citation, "figure"));
+        }
+        let (statement, fact) = (work.statement(citation.index), &citation.cited.fact);
+        let mut bound = Bound {
+            cited: citation.cited.clone(),
+            tokens: text,
+            link: Some(citation.link),
+            absolute: citation.options.absolute,
+        };
+        let claim = self.read(work, citation, &statement)?;
+        if let Some(claim) = &claim {
+            bound.tokens.end = bound.tokens.end.max(claim.tokens.end);
+            bound.absolute |= super::wording::gives_the_sign(&statement, claim, fact);
+            work.uses[bound.tokens.clone()].fill(Use::Taken);
+        }
+
+        // 1. What the words say.
+        let (class, mut objections) =
+            (self.class_or_objection(work, &statement, &bound, claim.as_ref()), Vec::new());
+        objections.extend(class.clone().err());
+        objections.extend(self.other_subject(
+            work,
+            citation.index,
+            &statement,
+            fact,
+            claim.as_ref(),
+        ));
+        if let Some(claim) = &claim {
+            objections.extend(self.untrue_words(work, citation.index, &statement, fact, claim));
+        }
+        let objection = Objection::weightiest(objections).filter(|_| !citation.options.aside);
+        let weight = objection.as_ref().map(|objection| objection.weight);
+        if let Some(objection) = objection {
+            self.object(work, &bound, objection);
+        }
+
+        // 2. What the number says.
+        let wrong = match (&claim, &fact.value) {
+            _ if weight == Some(Weight::Plain) => {
+                self.record(work, &bound, false);
+                None
+            }
+            (Some(claim), _) => self.judge_claim(work, &bound, claim, class.unwrap_or_default()),
+            (None, Value::Date(_)) => self.dated(work, &bound),
+            (None, Value::Label(_)) => self.worded(work, &bound),
+            (None, _) => self.named(work, &bound),
+        };
+
+        // 3. Whether the number alone is what is wrong.
+        let wrong = wrong.filter(|wrong| {
+            let is_sure = citation.options.aside || (weight.is_none() && is_asserted(&statement));
+            is_sure
+                && claim.as_ref().is_none_or(|claim| {
+                    wrong.was_true || !self.could_be_right(&statement, fact, claim)
+                })
+        });
+        let is_running = !matches!(work.passage.block.role, Role::Cell(_) | Role::Item(_));
+        let group = (self.group, if is_running { statement.clause.sentence } else { 0 });
+        let (sentence, figure) = (&statement.sentence.tokens, &bound.tokens);
+        let around = (sentence.start.max(figure.start.saturating_sub(AROUND))..figure.start)
+            .chain((figure.end..sentence.end).take(AROUND));
+        let outer = statement.context.clues.iter().map(|clue| clue.words);
+        let words = around.map(|at| statement.tokens.text_of(at)).chain(outer).collect();
+        let quotation =
+            Quotation { claim, words, group, edits: wrong.and_then(|wrong| wrong.edits) };
+        self.quotations.entry(fact.key.clone()).or_default().push(quotation);
+        Ok(())
+    }
+
+    /// Whether a number that is not its fact's may be right, and its unit or its key wrong.
+    fn could_be_right(&mut self, statement: &Statement, fact: &Fact, claim: &Claim) -> bool {
+        let is_telling = claim.first.magnitude.is_ok_and(|magnitude| magnitude.scale() >= 3);
+        let is_change = matches!(fact.value.scalar(), Some((crate::fact::Kind::Move, _)));
+        let is_worded = statement.direction().is_some() || statement.head(false).is_some();
+        // Words that the checker does not know may name the skill whose number it is.
+        let is_named = statement.address.all(Facet::Skill).any(|clue| !clue.scope.is_far());
+        let has_unknown = statement.context.is_unclear
+            || statement.passage.unknown_in(statement.sentence.tokens.clone()) > 0;
+        agree::is_in_another_unit(claim, &fact.value)
+            || (is_change && is_worded && statement.is_bare_percentage(claim))
+            || (is_telling
+                && !is_named
+                && has_unknown
+                && self
+                    .siblings(fact)
+                    .iter()
+                    .any(|other| agree::is_either_way(claim, &other.value)))
+    }
+
+    /// What a link's text claims, or None for a fact that is words. An error if it claims nothing.
+    fn read(
+        &self,
+        work: &Work,
+        citation: &Citation,
+        statement: &Statement,
+    ) -> Result<Option<Claim>, Diagnostic> {
+        let (passage, tokens, text) =
+            (work.passage, statement.tokens, statement.figure.tokens.clone());
+        let number =
+            text.clone().find(|at| tokens.number(*at).is_some_and(|numeral| numeral.is_figure()));
+        match (&citation.cited.fact.value, number) {
+            (Value::Label(_) | Value::Date(_), Some(at)) => {
+                Err(self.extra_number(passage, citation, at))
+            }
+            (Value::Date(_), _)
+                if !text.clone().any(|at| matches!(tokens.kind(at), Some(Kind::Date(_)))) =>
+            {
+                Err(self.has_nothing(citation, "date").help("write it as 2026-07-28 or July 28"))
+            }
+            (Value::Label(_), _) if phrases(tokens, text.clone()).is_empty() => Err(self
+                .has_nothing(citation, "verdict")
+                .help("[vocabulary] in driftpress.toml teaches more phrases")),
+            (Value::Label(_) | Value::Date(_) | Value::Text(_), _) => Ok(None),
+            (value, _) => {
+                let is_share = matches!(value, Value::Count { of: Some(_), .. });
+                let total = denominator_at(tokens, text.end)
+                    .filter(|&at| is_share && work.uses[at] == Use::Free);
+                let claim = Claim::read(tokens, text, total).map_err(|unclear| match unclear {
+                    Unclear::NoFigure => self.has_nothing(citation, "figure"),
+                    Unclear::Extra(at) => self.extra_number(passage, citation, at),
+                    Unclear::Unreadable(at, why) => self
+                        .error(Code::AmbiguousFigure, passage, at..at + 1, why)
+                        .key(&citation.key),
+                })?;
+                // A header's unit is for measures that have one: "Passed (%)" may stand over "3 of 5".
+                let has_unit =
+                    matches!(value.scalar(), Some((kind, _)) if kind != crate::fact::Kind::Number);
+                let with_unit = statement.with_header_unit(claim.clone());
+                let is_possible = !matches!(
+                    agree::check(&with_unit, value, &[], tokens.text),
+                    Err(Disagreement::Form(_))
+                );
+                Ok(Some(if has_unit && is_possible { with_unit } else { claim }))
+            }
+        }
+    }
+
+    fn named(&mut self, work: &Work, bound: &Bound<'a>) -> Option<Wrong> {
+        let written = work.passage.words(bound.tokens.clone());
+        self.judge(work, bound, None, |_, fact| {
+            let is_same = is_same_name(written, &fact.value.to_string());
+            if is_same { Ok(()) } else { Err(Disagreement::Value(Vec::new())) }
+        })
+    }
+
+    /// Checks the verdicts among a figure's words.
+    pub(super) fn worded(&mut self, work: &Work, bound: &Bound<'a>) -> Option<Wrong> {
+        let tokens = &work.passage.tokens;
+        let phrases = phrases(tokens, bound.tokens.clone());
+        let &(start, first) = phrases.first()?;
+        self.judge(work, bound, None, |_, fact| {
+            let Value::Label(label) = fact.value else {
+                return Err(Disagreement::Form("it is not a verdict"));
+            };
+            if phrases
+                .iter()
+                .any(|(at, _)| is_negated(tokens, *at, bound.tokens.start.saturating_sub(1)))
+            {
+                return Err(Disagreement::Form(
+                    "the text negates the verdict; cite the verdict that it has",
+                ));
+            }
+            if phrases.iter().all(|(_, phrase)| is_verdict(phrase.labels, fact)) {
+                return Ok(());
+            }
+            let is_capital = tokens.text_of(start).starts_with(char::is_uppercase);
+            let words =
+                if is_capital { capitalized(label.words()) } else { label.words().to_owned() };
+            let can_swap = phrases.len() == 1 && !tokens.is(start.wrapping_sub(1), &["a", "an"]);
+            Err(Disagreement::Value(if can_swap {
+                vec![(tokens.range(start..first.end), words)]
+            } else {
+                Vec::new()
+            }))
+        })
+    }
+
+    fn dated(&mut self, work: &Work, bound: &Bound<'a>) -> Option<Wrong> {
+        let tokens = &work.passage.tokens;
+        self.judge(work, bound, None, |_, fact| {
+            let Value::Date(right) = fact.value else {
+                return Err(Disagreement::Form("it is not a date"));
+            };
+            let mut corrections = Vec::new();
+            for at in bound.tokens.clone() {
+                if let Some(Kind::Date(date)) = tokens.kind(at) {
+                    corrections.extend(date.corrections(tokens.text, right));
+                }
+            }
+            if corrections.is_empty() { Ok(()) } else { Err(Disagreement::Value(corrections)) }
+        })
+    }
+}

@@ -1,0 +1,28 @@
+//! Holds each figure against its fact, and says what is wrong.
+//!
+//! [`Walk`] goes through a text's blocks. In each, `citation` takes the `fig:` links, `unmarked`
+//! the other figures, and `unchecked` every number that is left. The first two ask:
+//!
+//! - `subject`: do the words say that the figure is another fact?
+//! - `label`, `wording`, `superlative`: are the words beside it true: "regressed", "fell", "largest"?
+//! - `agree`: is the number right?
+//!
+//! `judge` writes the diagnostic, and `fix` the edits.
+
+mod agree;
+mod citation;
+mod fix;
+mod judge;
+mod label;
+mod objection;
+mod pass;
+mod share;
+mod subject;
+mod superlative;
+mod unchecked;
+mod unmarked;
+mod walk;
+mod wording;
+
+pub use fix::apply;
+pub use walk::Walk;

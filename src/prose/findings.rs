@@ -1,0 +1,74 @@
+//! What checking a text gives.
+
+use std::iter::Sum;
+use std::ops::Range;
+
+use super::extract::Syntax;
+use crate::diagnostic::Diagnostic;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Counts {
+    pub checked: usize,
+    pub attributed: usize,
+    pub unchecked: usize,
+}
+
+impl Sum for Counts {
+    fn sum<I: Iterator<Item = Self>>(counts: I) -> Self {
+        counts.fold(Self::default(), |a, b| Self {
+            checked: a.checked + b.checked,
+            attributed: a.attributed + b.attributed,
+            unchecked: a.unchecked + b.unchecked,
+        })
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Standing {
+    /// Bound to the fact with this key.
+    Checked { key: String, agrees: bool },
+    /// With the reason; none for a link to its source.
+    Attributed(Option<String>),
+}
+
+/// A figure that is accounted for.
+#[derive(Debug, Clone)]
+pub struct Figure {
+    pub standing: Standing,
+    /// Its text in the source.
+    pub span: Range<usize>,
+    /// How its link was written, and where. None for an unmarked figure.
+    pub link: Option<(Syntax, Range<usize>)>,
+    /// Whether it is in the text of a link that is no citation.
+    pub linked: bool,
+    /// The sentence around it, cut short if it is long.
+    pub sentence: String,
+}
+
+/// A link or an image that is no citation.
+#[derive(Debug, Clone)]
+pub struct Reference {
+    pub target: String,
+    pub origin: Range<usize>,
+    pub syntax: Syntax,
+}
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    pub diagnostics: Vec<Diagnostic>,
+    /// An error for each figure that could not be checked because its fact may be faulty.
+    pub blocked: Vec<Diagnostic>,
+    pub counts: Counts,
+    /// In order of their place in the source.
+    pub figures: Vec<Figure>,
+    pub references: Vec<Reference>,
+    /// What `--fix` would do: for each wrong figure, its edits.
+    pub fixes: Vec<Vec<Edit>>,
+}
+
+/// A part of a source, and what should stand there.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Range<usize>,
+    pub text: String,
+}

@@ -1,0 +1,149 @@
+//! Whether what some words say is true of a fact.
+
+use super::quantity::Quantity;
+use crate::fact::{Fact, Facts, List, Measure, Name};
+use crate::project::spec::Reading;
+use crate::prose::scan::{Facet, Said, Side};
+use crate::reading::Label;
+use crate::report::{Comparison, Unit};
+use crate::term::Word;
+use crate::text::segment;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fit {
+    Yes,
+    No,
+    /// The fact is not about such a thing: a tally has no arm.
+    Silent,
+}
+
+impl Fit {
+    fn of(holds: Option<bool>) -> Self {
+        match holds {
+            Some(true) => Self::Yes,
+            Some(false) => Self::No,
+            None => Self::Silent,
+        }
+    }
+}
+
+/// A published record has names as keys spell them.
+fn is_same(said: &Name, own: &Name) -> bool {
+    said == own || *segment(said) == **own
+}
+
+pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
+    let subject = &fact.subject;
+    Fit::of(match said {
+        Said::Report(id) => subject.report.as_ref().map(|own| own == id),
+        Said::Version(version) => subject.report.as_ref().map(|_| subject.version == *version),
+        Said::Comparison(name) => Some(subject.comparison.as_ref() == Some(name)),
+        Said::Skill(names) => {
+            let own = subject.skill.as_ref().or(subject.scenario.as_ref());
+            own.map(|own| names.iter().any(|name| is_same(name, own)))
+        }
+        Said::Case(None) => Some(subject.case.is_none()),
+        Said::Case(Some(name)) => subject.case.as_ref().map(|own| is_same(name, own)),
+        Said::Model(_) if subject.models.is_empty() => None,
+        Said::Model(names) => Some(subject.models.iter().any(|own| names.contains(own))),
+        Said::Side(side) => side_of(fact, facts).map(|own| own == *side),
+        Said::Run(run) => subject.run.map(|own| own == *run),
+        Said::Arm(arm) => subject.arm.map(|own| own == *arm),
+        Said::Word(noun) if said.facet() == Facet::Noun => counts(*noun, fact, facts),
+        Said::Word(word) if Facet::DETAILS.contains(&said.facet()) => {
+            has_detail(*word, fact.measure)
+        }
+        Said::Label(labels) => fact.counted_label().map(|own| means(labels, own, fact.measure)),
+        Said::Word(_) | Said::Unit(_) => None,
+    })
+}
+
+/// Whether a phrase with some `labels` can mean `label`. A receipt that passed is one where the
+/// skill clearly helped.
+pub fn means(labels: &[Label], label: Label, measure: Measure) -> bool {
+    let own_pass =
+        label == Label::Passed && matches!(measure, Measure::Verdict | Measure::OwnVerdict);
+    labels.contains(&label) || (own_pass && labels.contains(&Label::Improved))
+}
+
+/// The comparison that a fact is of, as it stands.
+pub fn comparison_of<'f>(fact: &Fact, facts: &'f Facts) -> Option<&'f Comparison> {
+    let report = facts.reports.get(fact.subject.report.as_deref()?)?;
+    match &fact.subject.comparison {
+        Some(name) => report.others.iter().find(|other| *other.plan.name == **name),
+        None => Some(&report.headline),
+    }
+}
+
+fn side_of(fact: &Fact, facts: &Facts) -> Option<Side> {
+    let comparison = comparison_of(fact, facts).filter(|it| it.plan.reading == Reading::Change)?;
+    let column = fact.subject.column.as_ref()?;
+    let place = comparison.column_names.iter().position(|name| name == column)?;
+    Some(if place == 0 { Side::Old } else { Side::New })
+}
+
+fn has_detail(word: Word, measure: Measure) -> Option<bool> {
+    let own = match measure {
+        Measure::Saving => &[Word::PerThousand],
+        Measure::SealedJudgeCost => &[Word::Judging],
+        _ => Quantity::of(measure)?.1,
+    };
+    let own = *own.iter().find(|own| Facet::of_word(**own) == Facet::of_word(word))?;
+    match (measure, word) {
+        // A skill's own text is input, and a price is for 1,000 calls.
+        (Measure::InputDelta, Word::Length) | (Measure::SkillTokens, Word::Input) => None,
+        (Measure::Price, Word::PerThousand) => None,
+        _ => Some(own == word),
+    }
+}
+
+/// The noun that a fact is a count of.
+fn noun_of(fact: &Fact, comparison: Option<&Comparison>) -> Option<Word> {
+    use Measure::*;
+    let of_unit = |unit| match unit {
+        Unit::Skills | Unit::Cells => Word::Rows,
+        Unit::Cases => Word::Cases,
+        Unit::Runs => Word::Runs,
+        Unit::Scenarios => Word::Scenarios,
+    };
+    Some(match fact.measure {
+        Verdicts { list: List::Repeats, .. } => Word::Rows,
+        Verdicts { unit, .. } => of_unit(unit),
+        Rows | LowResolution | OutsideBand => of_unit(comparison?.plan.row_unit),
+        Cases | BelowFloor | OnFloor | SuiteCases | PairedCases | ArmCases => Word::Cases,
+        Skills => Word::Skills,
+        Models => Word::Models,
+        Receipts => Word::Receipts,
+        Draws | MeasuredDraws | LostDraws => Word::Draws,
+        Runs => Word::Runs,
+        Scenarios => Word::Scenarios,
+        _ => return None,
+    })
+}
+
+/// Whether a noun names what a fact counts. Two nouns can name the same things: where each skill
+/// has one row with one case, a count of rows is one of skills and of cases too.
+fn counts(noun: Word, fact: &Fact, facts: &Facts) -> Option<bool> {
+    use Word::*;
+    let comparison = comparison_of(fact, facts);
+    let own = noun_of(fact, comparison)?;
+    if noun == own || (noun == Results && fact.measure.counted_label().is_some()) {
+        return Some(true);
+    }
+    let (plan, rows) =
+        comparison.map(|it| (&it.plan, &it.rows[..])).filter(|(_, rows)| !rows.is_empty())?;
+    let one_case_each = || rows.iter().all(|row| row.case_verdicts().count() == 1);
+    let one_row_each = || rows.windows(2).all(|pair| pair[0].id.skill != pair[1].id.skill);
+    let is_total = matches!(own, Skills | Models | Receipts);
+    match (own, noun) {
+        (Rows, Skills) => Some(one_row_each()),
+        (Rows, Cases) | (Cases, Rows) => Some(one_case_each()),
+        (Cases, Skills) => Some(one_case_each() && one_row_each()),
+        (Rows, Receipts) => (!plan.is_paired()).then_some(true),
+        (Rows, Runs) => rows[0].id.run.map(|_| true),
+        (Rows | Cases, Models) => (fact.subject.skill.is_none()).then_some(false),
+        (_, Cases) if is_total && one_case_each() => None,
+        (_, Skills | Rows | Cases | Models | Receipts) if is_total => Some(false),
+        _ => None,
+    }
+}

@@ -1,0 +1,370 @@
+//! The kind of fact that a figure's words are after, before asking whose it is.
+
+use super::clue::{Clue, Scope, Tie};
+use super::doubt::Doubt;
+use super::fit::{Fit, fit};
+use super::quantity::Quantity;
+use super::statement::Statement;
+use crate::fact::{Fact, Facts, List, Measure};
+use crate::prose::scan::{Claim, Cursor, Facet, Form, Said, Style, Unit, numeral_at};
+use crate::reading::Label;
+use crate::term::Word;
+
+/// Verdicts that are everyday words too: "alpha helps" need not be one.
+pub const EVERYDAY: [Label; 8] = [
+    Label::Passed,
+    Label::Failed,
+    Label::Measured,
+    Label::Cleared,
+    Label::Helps,
+    Label::Hurts,
+    Label::Flat,
+    Label::Priced,
+];
+
+pub enum Sought<'s> {
+    /// A count of the things with a verdict, and the noun that it is in.
+    Tally(&'s [Label], Option<Word>),
+    /// A count of all the things of a noun.
+    Total(Word),
+    Number(Quantity),
+    Verdict(&'s [Label]),
+}
+
+pub fn sought<'s>(statement: &'s Statement) -> Result<Sought<'s>, Doubt> {
+    let numerals =
+        statement.figure.tokens.clone().filter_map(|at| numeral_at(statement.tokens, at));
+    if statement.figure.claim().is_some() && numerals.into_iter().any(|it| it.magnitude.is_err()) {
+        return Err(Doubt::NoMeasure);
+    }
+    match (&statement.figure.form, statement.labels()) {
+        (Form::Verdict | Form::Member, Some(labels)) => verdict(statement, labels),
+        (Form::Superlative, _) => {
+            let is_lift = statement.tokens.has(statement.figure.tokens.end, Word::Lift);
+            Ok(Sought::Number(if is_lift { Quantity::Lift } else { Quantity::Score }))
+        }
+        (_, Some(labels)) => tally(statement, labels),
+        (Form::Number(claim), None) => {
+            number(statement, &statement.with_header_unit((**claim).clone()))
+        }
+        _ => Err(Doubt::NoMeasure),
+    }
+}
+
+fn verdict<'s>(statement: &Statement, labels: &'s [Label]) -> Result<Sought<'s>, Doubt> {
+    let is_called_one =
+        statement.context.is_verdict_column || statement.sentence.words.has(Word::Verdict);
+    let is_subject = |clue: &&Clue| match clue.scope {
+        Scope::Header => true,
+        Scope::Heading | Scope::Lead => {
+            is_called_one && statement.passage.unknown_in(statement.sentence.tokens.clone()) == 0
+        }
+        _ => clue.scope != Scope::Paragraph && clue.tie == Tie::Firm,
+    };
+    let has_subject = statement
+        .address
+        .all(Facet::Skill)
+        .chain(statement.address.all(Facet::Case))
+        .any(|clue| is_subject(&clue));
+    // In "its baseline improved" or a column "Cost", the word is not the row's verdict.
+    let is_of_a_measure = statement.address.clues.iter().any(|clue| {
+        let is_near = matches!(clue.scope, Scope::Phrase | Scope::Clause | Scope::Header)
+            && clue.tie != Tie::Aside;
+        let is_own =
+            clue.tokens.as_ref().is_some_and(|it| statement.figure.span.contains(&it.start));
+        let is_noun = clue.facet() == Facet::Noun && clue.words.ends_with('s');
+        is_near
+            && !is_own
+            && (is_noun
+                || matches!(clue.facet(), Facet::Measure | Facet::Arm | Facet::Text | Facet::Stage))
+    });
+    let is_everyday = labels.iter().all(|label| EVERYDAY.contains(label));
+    // Under "Skills with a regression" or "Cases that fell", a skill may have any verdict.
+    let is_of_cases = matches!(statement.figure.form, Form::Member)
+        && statement.address.clues.iter().filter(|clue| clue.scope == Scope::Lead).any(|clue| {
+            let is_noun = clue.facet() == Facet::Label
+                && clue.words.to_lowercase().trim_end_matches('s').ends_with(['n', 't'])
+                && !clue.words.contains('-');
+            is_noun
+                || clue.is(Word::Cases)
+                || clue.is(Word::Runs)
+                || matches!(clue.facet(), Facet::Measure | Facet::Arm)
+        });
+    if !has_subject || is_of_cases || is_of_a_measure || (is_everyday && !is_called_one) {
+        return Err(Doubt::NoMeasure);
+    }
+    Ok(Sought::Verdict(labels))
+}
+
+fn tally<'s>(statement: &Statement, labels: &'s [Label]) -> Result<Sought<'s>, Doubt> {
+    let (figure, tokens) = (statement.figure, statement.tokens);
+    let noun = statement.noun().or_else(|| noun_of_list(statement));
+    // "One improved" and "most failed" could be said of anything, but not "two regressions".
+    let is_in_words = figure
+        .claim()
+        .is_none_or(|claim| claim.first.style == Style::Words && claim.total().is_none());
+    let is_noun = figure.counted.label.is_some_and(|label| {
+        let last = tokens.text_of(label.phrase.end - 1);
+        last.ends_with('s')
+            || last.ends_with("ion")
+            || last.ends_with("ure")
+            || last.ends_with("ment")
+    });
+    let follows_noun = statement.address.all(Facet::Noun).any(|clue| clue.scope.is_in_sentence());
+    if is_in_words
+        && noun.is_none()
+        && !is_noun
+        && !follows_noun
+        && statement.passage.tokens.len() > figure.span.len() + 6
+    {
+        return Err(Doubt::Subset);
+    }
+    Ok(Sought::Tally(labels, noun))
+}
+
+/// Cases, if the words before a count with no noun make it one of cases: "At case level, 8 improved".
+fn noun_of_list(statement: &Statement) -> Option<Word> {
+    let (tokens, list_start) = (statement.tokens, statement.address.list_start);
+    let carries_over = |clue: &Clue| {
+        let Some(noun) = &clue.tokens else { return false };
+        let mut before = Cursor::new(tokens, noun.start);
+        let is_counted = tokens.number(noun.start.wrapping_sub(1)).is_some();
+        before.at -= usize::from(is_counted);
+        before.back(&[Word::Owner]);
+        let is_in_list = (list_start..statement.figure.span.start).contains(&noun.start);
+        let is_level =
+            tokens.is(noun.end + usize::from(tokens.joins(noun.end)), &["level", "verdicts"]);
+        let is_subject = clue.is_direct
+            && (clue.words.ends_with('s') || tokens.is(before.at.wrapping_sub(1), &["per", "by"]));
+        let is_whole = !is_counted
+            && tokens.is(before.at.wrapping_sub(1), &["across", "counting", "by"])
+            && clue.words.ends_with('s');
+        let is_fronted = tokens.is(before.at.wrapping_sub(1), &["of"])
+            && before.at == statement.sentence.tokens.start + 1;
+        noun.start < statement.figure.span.start
+            && clue.scope.is_in_sentence()
+            && (is_in_list || is_level || is_subject || is_whole || is_fronted)
+    };
+    let clues = statement.address.nearest(Facet::Noun, carries_over);
+    clues.last().filter(|clue| clue.is(Word::Cases)).map(|_| Word::Cases)
+}
+
+fn number<'s>(statement: &Statement, claim: &Claim) -> Result<Sought<'s>, Doubt> {
+    let quantity = statement.quantity(claim);
+    let is_of_scores = !matches!(quantity, Some(Quantity::Other(_)));
+    if claim.first.is_count() && (is_of_scores || statement.figure.counted.noun.is_some()) {
+        let noun = statement.noun().filter(|_| claim.second.is_none()).ok_or(Doubt::NoMeasure)?;
+        return if is_whole(statement) { Ok(Sought::Total(noun)) } else { Err(Doubt::Subset) };
+    }
+    match quantity.ok_or(Doubt::NoMeasure)? {
+        Quantity::Lift | Quantity::Change | Quantity::LiftChange
+            if statement.is_bare_percentage(claim) =>
+        {
+            Err(Doubt::Relative)
+        }
+        Quantity::Other(Word::Floor)
+            if claim.first.is_count() || claim.first.unit != Unit::None =>
+        {
+            Err(Doubt::NoMeasure)
+        }
+        quantity => Ok(Sought::Number(quantity)),
+    }
+}
+
+/// Whether the words make a bare count that of all the things: "tested 10 skills", "all 10 skills".
+fn is_whole(statement: &Statement) -> bool {
+    let (tokens, figure) = (statement.tokens, statement.figure);
+    if figure.counted.noun.is_none() {
+        let is_noun_or_name = |clue: &Clue| {
+            clue.scope != Scope::Header || clue.facet() == Facet::Noun || clue.facet().is_subject()
+        };
+        return statement.address.clues.iter().all(is_noun_or_name);
+    }
+    let is_rate = tokens.is(figure.span.end, &["per", "each", "apiece", "a", "an"]);
+    let is_modifier = tokens.joins(figure.tokens.end);
+    let is_said_whole = tokens.is_after(figure.span.start, Word::Whole)
+        || tokens.is_after(figure.span.start, Word::Covers);
+    is_said_whole && !is_rate && !is_modifier
+}
+
+impl Sought<'_> {
+    pub fn is_count(&self) -> bool {
+        matches!(self, Self::Tally(..) | Self::Total(_))
+    }
+
+    /// Whether only a report as a whole has such a figure.
+    pub fn is_of_report(&self) -> bool {
+        matches!(self, Self::Number(Quantity::Other(Word::Floor | Word::Correlation)))
+    }
+
+    /// The facts of this kind among `all`.
+    pub fn filter<'f>(
+        &self,
+        statement: &Statement,
+        all: &[&'f Fact],
+        facts: &Facts,
+    ) -> Vec<&'f Fact> {
+        let those = |wanted: &dyn Fn(&Fact) -> bool| {
+            all.iter().copied().filter(|fact| wanted(fact)).collect::<Vec<_>>()
+        };
+        match *self {
+            Self::Tally(labels, noun) => {
+                // A phrase under several labels means the first that the report has.
+                let has = |label: &&Label| {
+                    all.iter().any(|fact| fact.counted_label() == Some(**label) && is_tallied(fact))
+                };
+                let label = labels.iter().find(has).or(labels.first()).copied();
+                those(&|fact| {
+                    let is_in_noun = match noun {
+                        Some(noun) => fit(&Said::Word(noun), fact, facts) == Fit::Yes,
+                        None => true,
+                    };
+                    fact.counted_label() == label && is_in_noun
+                })
+            }
+            Self::Total(noun) => {
+                let measure = match noun {
+                    Word::Skills => Measure::Skills,
+                    Word::Rows => Measure::Rows,
+                    Word::Cases => Measure::Cases,
+                    Word::Runs => Measure::Runs,
+                    Word::Scenarios => Measure::Scenarios,
+                    Word::Receipts => Measure::Receipts,
+                    Word::Models => Measure::Models,
+                    Word::Draws => Measure::Draws,
+                    _ => return Vec::new(),
+                };
+                those(&|fact| {
+                    fact.measure == measure && fit(&Said::Word(noun), fact, facts) == Fit::Yes
+                })
+            }
+            Self::Number(quantity) => those(&|fact| is_quantity(statement, quantity, fact, facts)),
+            Self::Verdict(labels) => those(&|fact| {
+                // "Improved" is no verdict in a report whose rows are durable or not.
+                let list = if fact.subject.case.is_some() { List::Cases } else { List::Rows };
+                let is_counted = |count: &&Fact| {
+                    matches!(count.measure, Measure::Verdicts { list: own, label, .. } if own == list && labels.contains(&label))
+                        && count.subject.comparison == fact.subject.comparison
+                };
+                fact.measure == Measure::Verdict && all.iter().any(is_counted)
+            }),
+        }
+    }
+
+    /// Keeps the likeliest reading of the words, and gives the others. `models` is how many it names.
+    pub fn prefer<'f>(
+        &self,
+        statement: &Statement,
+        found: &mut Vec<&'f Fact>,
+        models: usize,
+    ) -> Vec<&'f Fact> {
+        // "On Heron 3 it gained 0.1" may be its lift there, or its move from Heron 2.
+        let is_of_either = models == 1 && found.iter().any(|fact| fact.subject.models.len() > 1);
+        let order = |fact: &Fact| match (self, fact.measure) {
+            (_, Measure::Verdicts { list, .. }) => list as usize,
+            (Self::Number(Quantity::Change), Measure::Lift) => usize::from(!is_of_either),
+            (Self::Number(Quantity::Lift), Measure::Move) => 1,
+            _ => 0,
+        };
+        let first = found.iter().map(|fact| order(fact)).min();
+        let mut others: Vec<&Fact> =
+            found.extract_if(.., |fact| Some(order(fact)) != first).collect();
+        if let Self::Tally(_, noun) = self {
+            // With no noun, the whole report's count is its headline tally or nothing.
+            let is_whole =
+                |fact: &Fact| fact.subject.skill.is_none() && fact.subject.scenario.is_none();
+            found.retain(|fact| noun.is_some() || !is_whole(fact) || is_tallied(fact));
+            let speaks_of_cases =
+                statement.address.all(Facet::Noun).any(|clue| clue.is(Word::Cases));
+            if statement.figure.is_plain_tally && !speaks_of_cases {
+                others.clear();
+            }
+        }
+        // A header's words are few and chosen, so they are taken at their likeliest.
+        if statement.is_in_cell() {
+            others.clear();
+        }
+        others
+    }
+
+    /// Why a figure that disagrees with this fact may still be true.
+    pub fn caution(&self, statement: &Statement, fact: &Fact) -> Option<Doubt> {
+        let (tokens, figure) = (statement.tokens, statement.figure);
+        let is_less = |written: Option<rust_decimal::Decimal>, whole: Option<usize>| {
+            written.zip(whole).is_some_and(|(written, whole)| written < whole.into())
+        };
+        match (self, &fact.value) {
+            (Self::Total(noun), &crate::fact::Value::Count { n, .. }) => {
+                // Cases, runs and models can each be counted in more than one way.
+                let has_one_count = matches!(noun, Word::Skills | Word::Rows | Word::Receipts);
+                let rest = figure.span.end..statement.clause.tokens.end;
+                let is_plain =
+                    statement.names_its_report() && statement.passage.unknown_in(rest) == 0;
+                let is_stated = statement.is_in_cell()
+                    || (tokens.is_after(figure.span.start, Word::Covers)
+                        && !tokens.is(statement.clause.tokens.end, &["that", "which", "where"]));
+                let could_be_some = is_less(figure.claim()?.first.magnitude.ok(), Some(n));
+                (!has_one_count || !is_plain || (could_be_some && !is_stated))
+                    .then_some(Doubt::Subset)
+            }
+            // "Two of the three skills improved", after three were named.
+            (Self::Tally(..), &crate::fact::Value::Count { of, .. }) => {
+                let total =
+                    figure.claim().and_then(Claim::total).and_then(|total| total.magnitude.ok());
+                let is_definite =
+                    (figure.tokens.start..figure.tokens.end).any(|at| tokens.has(at, Word::Owner));
+                (is_less(total, of) && is_definite && !figure.counted.has_name)
+                    .then_some(Doubt::Subset)
+            }
+            (Self::Number(Quantity::Other(Word::Cost | Word::Tokens | Word::Latency)), _) => {
+                let is_total = matches!(
+                    fact.measure,
+                    Measure::JudgeCost
+                        | Measure::GenerationCost
+                        | Measure::SkillTokens
+                        | Measure::Price
+                );
+                let is_added =
+                    statement.direction().is_some() || statement.sentence.words.has(Word::Added);
+                (!is_total && !is_added).then_some(Doubt::WholeCall)
+            }
+            (Self::Number(Quantity::Other(Word::Floor)), _) if !statement.names_its_report() => {
+                Some(Doubt::Part)
+            }
+            _ => None,
+        }
+    }
+}
+
+fn is_tallied(fact: &Fact) -> bool {
+    matches!(fact.measure, Measure::Verdicts { list: List::Tally, .. })
+}
+
+/// Whether a fact is of a quantity, with every detail of it said and no other.
+fn is_quantity(statement: &Statement, said: Quantity, fact: &Fact, facts: &Facts) -> bool {
+    let Some((own, details)) = Quantity::of(fact.measure) else { return false };
+    // The upgrade can "add" or "lift" too.
+    let is_verb = || {
+        statement.head(false).is_none_or(|head| {
+            !head.is(Word::Lift) || statement.tokens.follows(statement.figure.span.start, "by")
+        })
+    };
+    let is_kind = own == said
+        || (said, own) == (Quantity::Change, Quantity::Lift)
+        || ((said, own) == (Quantity::Lift, Quantity::Change) && is_verb());
+    is_kind
+        && Facet::DETAILS.into_iter().all(|facet| {
+            let clues = statement.address.nearest(facet, |clue| clue.tie == Tie::Firm);
+            let is_needed = details.iter().any(|word| Facet::of_word(*word) == Some(facet));
+            let is_harmless = |clue: &&Clue| {
+                let is_per_call = clue.is(Word::PerCall)
+                    && matches!(own, Quantity::Other(Word::Tokens | Word::Latency));
+                is_per_call
+                    || clue.scope.is_far()
+                    || (fact.measure == Measure::Price && clue.is(Word::PerThousand))
+            };
+            let fits = |clue: &&Clue| fit(&clue.said, fact, facts) == Fit::Yes;
+            clues.iter().all(|clue| fits(clue) || is_harmless(clue))
+                && (!is_needed || clues.iter().any(fits))
+        })
+}

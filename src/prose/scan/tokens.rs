@@ -1,0 +1,220 @@
+//! A block's tokens, and the questions that can be asked of each.
+
+use std::ops::Range;
+
+use super::numeral::Numeral;
+use super::phrase::Phrase;
+use super::token::{Kind, Token};
+use crate::prose::vocabulary::{Meanings, Vocabulary};
+use crate::term::Word;
+
+/// The most tokens that are searched backwards for the start of a phrase.
+const LONGEST_PHRASE: usize = 8;
+
+pub struct Tokens<'a> {
+    pub text: &'a str,
+    pub list: Vec<Token<'a>>,
+    /// Where the text of each citation starts, in order.
+    citations: Vec<usize>,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(
+        text: &'a str,
+        list: Vec<Token<'a>>,
+        citations: Vec<usize>,
+        vocabulary: &'a Vocabulary,
+    ) -> Self {
+        let (mut tokens, mut pieces) = (Self { text, list, citations }, String::new());
+        for at in 0..tokens.len() {
+            pieces.clear();
+            tokens.find_phrases(at, vocabulary, &mut pieces);
+        }
+        tokens
+    }
+
+    /// Notes the phrases that start at a token. None starts or ends inside a hyphenated word.
+    fn find_phrases(&mut self, start: usize, vocabulary: &'a Vocabulary, pieces: &mut String) {
+        let is_hyphen = |at: usize| self.joins(at) && !self.is_possessive(at);
+        if start >= 2 && is_hyphen(start - 1) && self.word(start - 2).is_some() {
+            return;
+        }
+        let (mut found, mut at) = (Vec::new(), start);
+        while matches!(self.kind(at), Some(Kind::Word | Kind::Mark(_) | Kind::Number(_))) {
+            let is_number = self.number(at).is_some();
+            let letters = self.text_of(at).chars().filter(|c| !is_number || *c != ',');
+            pieces.extend(letters.flat_map(char::to_lowercase));
+            let Some(meanings) = vocabulary.get(pieces) else { break };
+            let has_meaning = !meanings.labels.is_empty() || !meanings.words.is_empty();
+            if has_meaning && !is_hyphen(at + 1) {
+                found.push((meanings, self.list[at].range.end));
+            }
+            at += if self.joins(at + 1) { 2 } else { 1 };
+            pieces.push(' ');
+        }
+        self.list[start].phrases = found;
+    }
+
+    /// The longest phrase at a token whose meanings are `wanted`, and the token after its last.
+    pub fn longest(
+        &self,
+        at: usize,
+        wanted: impl Fn(&Meanings) -> bool,
+    ) -> Option<(&'a Meanings, usize)> {
+        let phrases = self.list.get(at)?.phrases.iter().rev();
+        phrases.filter(|(meanings, _)| wanted(meanings)).find_map(|&(meanings, end)| {
+            let last = (at..self.len()).find(|&last| self.list[last].range.end >= end)?;
+            (self.list[last].range.end == end).then_some((meanings, last + 1))
+        })
+    }
+
+    /// The token after a phrase of a word list that starts at `at`.
+    pub fn phrase(&self, at: usize, word: Word) -> Option<usize> {
+        self.longest(at, |meanings| meanings.words.contains(&word)).map(|(_, end)| end)
+    }
+
+    pub fn has(&self, at: usize, word: Word) -> bool {
+        self.phrase(at, word).is_some()
+    }
+
+    /// The start of the longest phrase of a word list that stands directly before `at`.
+    pub fn phrase_before(&self, at: usize, word: Word) -> Option<usize> {
+        let end = self.list.get(at.checked_sub(1)?)?.range.end;
+        (at.saturating_sub(LONGEST_PHRASE)..at).find(|&start| {
+            let mut phrases = self.list[start].phrases.iter();
+            phrases.any(|(meanings, ends)| *ends == end && meanings.words.contains(&word))
+        })
+    }
+
+    pub fn is_after(&self, at: usize, word: Word) -> bool {
+        self.phrase_before(at, word).is_some()
+    }
+
+    /// The longest verdict that starts at a token.
+    pub fn label(&self, at: usize) -> Option<Phrase<'a>> {
+        let (meanings, end) = self.longest(at, |meanings| !meanings.labels.is_empty())?;
+        Some(Phrase { labels: &meanings.labels, end })
+    }
+
+    /// The verdict that follows a count: "improved", "with no separation", "were refused".
+    pub fn label_after_count(&self, at: usize) -> Option<Phrase<'a>> {
+        self.label(at).or_else(|| self.label(self.phrase(at, Word::Linking)?))
+    }
+
+    /// The list of the noun at `at`, if it is one that things are counted in.
+    pub fn noun(&self, at: usize) -> Option<Word> {
+        Word::NOUNS.into_iter().find(|noun| self.has(at, *noun))
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Takes any index, so that callers can look around with `wrapping_sub`.
+    pub fn kind(&self, at: usize) -> Option<&Kind> {
+        self.list.get(at).map(|token| &token.kind)
+    }
+
+    pub fn text_of(&self, at: usize) -> &'a str {
+        self.list.get(at).map_or("", |token| &self.text[token.range.clone()])
+    }
+
+    /// The text from one token up to another.
+    pub fn range(&self, tokens: Range<usize>) -> Range<usize> {
+        self.list[tokens.start].range.start..self.list[tokens.end - 1].range.end
+    }
+
+    pub fn word(&self, at: usize) -> Option<&'a str> {
+        (self.kind(at) == Some(&Kind::Word)).then(|| self.text_of(at))
+    }
+
+    pub fn number(&self, at: usize) -> Option<&Numeral> {
+        if let Kind::Number(numeral) = self.kind(at)? { Some(numeral) } else { None }
+    }
+
+    /// Whether a token is one of some words or marks, in any case.
+    pub fn is(&self, at: usize, any: &[&str]) -> bool {
+        matches!(self.kind(at), Some(Kind::Word | Kind::Mark(_)))
+            && any.iter().any(|word| self.text_of(at).eq_ignore_ascii_case(word))
+    }
+
+    /// The number of tokens in `phrase`, if it stands at `at`.
+    pub fn starts(&self, at: usize, phrase: &str) -> Option<usize> {
+        let mut words = phrase.split(' ').enumerate();
+        words
+            .all(|(place, word)| self.is(at.wrapping_add(place), &[word]))
+            .then(|| phrase.split(' ').count())
+    }
+
+    /// Whether `phrase` stands directly before `at`.
+    pub fn follows(&self, at: usize, phrase: &str) -> bool {
+        at.checked_sub(phrase.split(' ').count())
+            .is_some_and(|start| self.starts(start, phrase).is_some())
+    }
+
+    /// Whether there is no space between a token and the one before it.
+    pub fn touches(&self, at: usize) -> bool {
+        self.list
+            .get(at.wrapping_sub(1))
+            .zip(self.list.get(at))
+            .is_some_and(|(a, b)| a.range.end == b.range.start)
+    }
+
+    /// Whether a token is a hyphen, an underscore or an apostrophe inside a word.
+    pub fn joins(&self, at: usize) -> bool {
+        self.is(at, &["-", "_", "'", "’"])
+            && self.touches(at)
+            && self.touches(at + 1)
+            && self.word(at + 1).is_some()
+    }
+
+    /// Whether a token is the first of a citation.
+    pub(super) fn opens_citation(&self, at: usize) -> bool {
+        let since = self.list.get(at.wrapping_sub(1)).map_or(0, |before| before.range.end);
+        let next = self.citations.get(self.citations.partition_point(|start| *start < since));
+        next.zip(self.list.get(at)).is_some_and(|(start, token)| *start <= token.range.start)
+    }
+
+    pub fn is_report(&self, at: usize) -> bool {
+        matches!(self.kind(at), Some(Kind::Report { .. }))
+    }
+
+    /// Whether a token is the apostrophe of "'s".
+    pub fn is_possessive(&self, at: usize) -> bool {
+        self.is(at, &["'", "’"]) && self.joins(at) && self.is(at + 1, &["s"])
+    }
+
+    /// Whether a token is a number, or a word such as "none" or "most".
+    pub fn is_quantity(&self, at: usize) -> bool {
+        self.number(at).is_some() || self.has(at, Word::Quantifier)
+    }
+
+    pub fn is_plural(&self, at: usize) -> bool {
+        self.word(at).is_some_and(|word| word.ends_with('s')) && !self.has(at, Word::NotPlural)
+    }
+
+    /// Whether the noun at `at` follows "the" or "the latest", and so needs no number to name it.
+    pub fn is_determined(&self, at: usize) -> bool {
+        let before = at.wrapping_sub(1);
+        let links = self
+            .is(before, &["is", "was", "of", "in", "on", "for", "from", "to", "and", "at", "with"]);
+        let adjective = self.word(before).is_some() && !links;
+        self.is_after(at, Word::Determiner)
+            || self.follows(at, "in that")
+            || (adjective && self.is_after(before, Word::Determiner))
+    }
+
+    /// The tokens that lie at least partly in a range of the text.
+    pub fn within(&self, range: &Range<usize>) -> Range<usize> {
+        let start = self.list.partition_point(|token| token.range.end <= range.start);
+        let end = self.list.partition_point(|token| token.range.start < range.end);
+        start..if range.is_empty() { start } else { end.max(start) }
+    }
+
+    /// Whether a sentence ends with this token.
+    pub fn ends_sentence(&self, at: usize) -> bool {
+        let closed = || !self.touches(at + 1) || self.is(at + 1, &[")", "\"", "”", "’", "'"]);
+        self.is(at, &["。"])
+            || (self.is(at, &[".", "!", "?"]) && closed() && !self.is_after(at, Word::Abbreviation))
+    }
+}

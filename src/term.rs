@@ -1,0 +1,203 @@
+//! The names of the word lists in the vocabulary, which `driftpress.toml` can add to.
+//!
+//! The lists themselves, and what each is for, are in `prose/vocabulary.toml`.
+
+use std::sync::LazyLock;
+
+use serde::de::{Deserialize, Deserializer, Error};
+
+use crate::reading::Label;
+
+named! {
+    /// A list of words and phrases that have one job in a sentence.
+    pub enum Word {
+        // What is measured.
+        Score = "score",
+        Lift = "lift",
+        Lifts = "lifts",
+        Cost = "cost",
+        Latency = "latency",
+        Tokens = "tokens",
+        Correlation = "correlation",
+        Floor = "floor",
+        DrawsNeeded = "draws-needed",
+        Verdict = "verdict",
+        PerCall = "per-call",
+        PerThousand = "per-thousand",
+        PerLiftStep = "per-lift-step",
+        Judging = "judging",
+        Answering = "answering",
+        Input = "input",
+        Output = "output",
+        Length = "length",
+
+        // Which way it went.
+        Change = "change",
+        Up = "up",
+        Down = "down",
+        Better = "better",
+        Worse = "worse",
+        Comparative = "comparative",
+        Added = "added",
+        Relative = "relative",
+        Reversing = "reversing",
+        Largest = "largest",
+        Smallest = "smallest",
+        OfAll = "of-all",
+
+        // Whose it is.
+        WithSkill = "with-skill",
+        Baseline = "baseline",
+        Old = "old",
+        New = "new",
+        Now = "now",
+        WholeSuite = "whole-suite",
+        Ordinal = "ordinal",
+        Comparison = "comparison",
+        ThatPart = "that-part",
+
+        // What is counted.
+        Skills = "skills",
+        Rows = "rows",
+        Cases = "cases",
+        Runs = "runs",
+        Scenarios = "scenarios",
+        Receipts = "receipts",
+        Models = "models",
+        Draws = "draws",
+        Results = "results",
+        OtherThings = "other-things",
+
+        // How many.
+        NoneOf = "none-of",
+        Single = "single",
+        Every = "every",
+        Most = "most",
+        Half = "half",
+        Third = "third",
+        TwoThirds = "two-thirds",
+        Quarter = "quarter",
+        ThreeQuarters = "three-quarters",
+        Quantifier = "quantifier",
+        Whole = "whole",
+        Covers = "covers",
+        Over = "over",
+        AtLeast = "at-least",
+        Under = "under",
+        AtMost = "at-most",
+        OrMore = "or-more",
+        OrLess = "or-less",
+        Roughly = "roughly",
+        Fraction = "fraction",
+        OtherCurrency = "other-currency",
+
+        // What holds a sentence together.
+        Article = "article",
+        Definite = "definite",
+        Determiner = "determiner",
+        Owner = "owner",
+        About = "about",
+        Linking = "linking",
+        Stating = "stating",
+        Filler = "filler",
+        Conjunction = "conjunction",
+        Which = "which",
+        Joiner = "joiner",
+        Respectively = "respectively",
+        Pronoun = "pronoun",
+
+        // What casts doubt.
+        Negation = "negation",
+        Denial = "denial",
+        Contrast = "contrast",
+        Elsewhere = "elsewhere",
+        Supposing = "supposing",
+        Rerun = "rerun",
+        Narrowing = "narrowing",
+        Further = "further",
+        Against = "against",
+        VersionAside = "version-aside",
+        EverydayLabel = "everyday-label",
+
+        // What shows that a number is no figure.
+        Numbered = "numbered",
+        NumberedIfCapital = "numbered-if-capital",
+        BeforeVerb = "before-verb",
+        BeforeSubject = "before-subject",
+        BeforeYear = "before-year",
+        BeforeTime = "before-time",
+        AfterTime = "after-time",
+        NotPlural = "not-plural",
+        Abbreviation = "abbreviation",
+    }
+}
+
+impl Word {
+    pub const NOUNS: [Self; 10] = [
+        Self::Skills,
+        Self::Rows,
+        Self::Cases,
+        Self::Runs,
+        Self::Scenarios,
+        Self::Receipts,
+        Self::Models,
+        Self::Draws,
+        Self::Results,
+        Self::OtherThings,
+    ];
+
+    pub const CHANGES: [Self; 5] = [Self::Change, Self::Up, Self::Down, Self::Better, Self::Worse];
+
+    /// Whether the checker understands what a word of this list does to a figure. The lists from
+    /// `Negation` on only ever give it pause, so their words still count as unknown.
+    pub fn is_understood(self) -> bool {
+        use Word::*;
+        let only_in_its_place = matches!(
+            self,
+            Relative
+                | Reversing
+                | Largest
+                | Smallest
+                | Old
+                | New
+                | Ordinal
+                | OtherThings
+                | NoneOf
+                | Every
+                | Most
+                | Quantifier
+                | Over
+                | AtLeast
+                | Under
+                | AtMost
+                | OrMore
+                | OrLess
+                | Roughly
+                | Fraction
+                | OtherCurrency
+                | Determiner
+                | Owner
+        );
+        self < Negation && !only_in_its_place
+    }
+}
+
+/// A key of the vocabulary: a verdict, or another list of words.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Term {
+    Label(Label),
+    Word(Word),
+}
+
+impl<'de> Deserialize<'de> for Term {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+            let labels = Label::ALL.iter().map(|label| label.name());
+            labels.chain(Word::ALL.iter().map(|word| word.name())).collect()
+        });
+        let name = String::deserialize(deserializer)?;
+        let term =
+            Label::from_name(&name).map(Self::Label).or(Word::from_name(&name).map(Self::Word));
+        term.ok_or_else(|| D::Error::unknown_variant(&name, &NAMES))
+    }
+}
