@@ -31,7 +31,13 @@ impl Analysis {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Self, Fatal> {
         let project = Project::open(selection)?;
-        let archive = Archive::load(&project.walk_receipts(), load, diagnostics);
+        let archive = Archive::load(
+            &project.walk_receipts(),
+            &project.config.annotations(),
+            load,
+            diagnostics,
+        );
+        diagnostics.extend(project.config.check_hashes(&project.config_source, &archive));
         let Content { reports: written, mut faulty, mut pages, faulty_pages, assets, published } =
             Content::load(&project, diagnostics);
 
@@ -120,7 +126,7 @@ impl Analysis {
 
     pub fn check_config(&self, checker: &Checker) -> Findings {
         let (source, config) = (&self.project.config_source, &self.project.config);
-        let inlines = config.description.iter().collect();
+        let inlines = config.description.iter().chain(config.withdrawn.values()).collect();
         let settings = Prose {
             source,
             format: Format::Markdown,

@@ -25,3 +25,8 @@ pub fn text_of<'e>(events: impl Iterator<Item = &'e Event<'e>>) -> String {
     });
     pieces.collect()
 }
+
+/// A reason as plain text without its full stop, so that it can end a sentence of ours.
+pub fn clause(reason: &toml::Spanned<String>) -> String {
+    plain(reason).trim().trim_end_matches('.').to_owned()
+}

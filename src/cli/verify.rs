@@ -10,6 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Fatal, FileName, any_error};
 use crate::files::{self, Walk};
 use crate::project::Project;
 use crate::reading::{Contrast, Label, OwnReason, OwnVerdict, Rule};
+use crate::receipt::Annotations;
 use crate::receipt::{self, Archive, FileKind, Load, Receipt};
 use crate::source::Source;
 use crate::text::{counted, printable};
@@ -67,7 +68,12 @@ fn find(
     if paths.is_empty() {
         if global.receipts.is_none() && selection.find_root().is_some() {
             let project = Project::open(&selection)?;
-            found.add_folder(&Archive::load(&project.walk_receipts(), load, diagnostics));
+            found.add_folder(&Archive::load(
+                &project.walk_receipts(),
+                &project.config.annotations(),
+                load,
+                diagnostics,
+            ));
             return Ok(found);
         }
         paths.push(global.receipts.as_deref().unwrap_or(Path::new(".")));
@@ -88,7 +94,7 @@ fn find(
                 hidden: false,
                 ignore: owner.map(|project| &project.config.ignore),
             };
-            found.add_folder(&Archive::load(&walk, load, diagnostics));
+            found.add_folder(&Archive::load(&walk, &Annotations::default(), load, diagnostics));
         } else {
             found.add_file(path, name, diagnostics);
         }

@@ -36,6 +36,15 @@ fn label(working: &Working) -> Option<Label> {
     if let Some(Value::Label(label)) = working.value { Some(label) } else { None }
 }
 
+/// Each pair of arms has its own words for a rise and a fall, under one rule.
+fn plain(label: Label) -> Label {
+    match label {
+        Above | More => Improved,
+        Below | Less => Regressed,
+        other => other,
+    }
+}
+
 /// Whether a stated number is a computed one, rounded to two, four or six places.
 fn is_near(stated: f64, computed: f64) -> bool {
     let rounded = |scale: f64| {
@@ -117,7 +126,7 @@ fn case_verdicts(rule: Rule, arms: &[Working], has_draws: bool) -> Vec<Label> {
     let may_be_lost = is_power
         && (!has_draws || arms.iter().flat_map(|arm| &arm.inputs).any(|draw| draw.value.is_none()));
     let (verdict, weaker) = if apart && reaches(to - from) {
-        (if to > from { Improved } else { Regressed }, Inconclusive)
+        (if to > from { rule.up } else { rule.down }, Inconclusive)
     } else if is_power
         && has_draws
         && (a.answers() < 2 || b.answers() < 2 || reaches(resolution(a, b)))
@@ -130,7 +139,7 @@ fn case_verdicts(rule: Rule, arms: &[Working], has_draws: bool) -> Vec<Label> {
 }
 
 fn rolled_up(rule: RollUp, working: &Working) -> Vec<Label> {
-    let labels: Vec<Label> = working.inputs.iter().filter_map(label).collect();
+    let labels: Vec<Label> = working.inputs.iter().filter_map(label).map(plain).collect();
     let (xs, any) = (values(working), |wanted| labels.contains(&wanted));
     let all = |wanted| labels.iter().all(|label| *label == wanted);
     let first = |rules: &[(bool, Label)], otherwise| {
@@ -178,7 +187,7 @@ fn rolled_up(rule: RollUp, working: &Working) -> Vec<Label> {
             first(
                 &[
                     (down, Regressed),
-                    (up, rise),
+                    (up, plain(rise)),
                     (any(Inconclusive), Inconclusive),
                     (any(NotEnoughDraws) || wide, NotEnoughDraws),
                 ],
@@ -215,7 +224,9 @@ fn follows(working: &Working) -> bool {
             let has_draws = working.inputs.iter().all(|arm| arm.operation != Operation::Given);
             case_verdicts(rule, &working.inputs, has_draws).contains(&label(working).unwrap())
         }
-        Operation::RollUp(rule) => rolled_up(rule, working).contains(&label(working).unwrap()),
+        Operation::RollUp(rule) => {
+            rolled_up(rule, working).contains(&plain(label(working).unwrap()))
+        }
         _ => {
             let (first, second) = redo(working);
             is_near(stated.0, first)

@@ -12,18 +12,15 @@ use foldhash::HashMap;
 use super::emit::{self, Sink, Wanted};
 use super::entry::{Fact, FactSet, LookupError};
 use super::key::{Key, is_under, prefixes};
-use super::measure::Measure;
+use super::measure::{List, Measure};
 use super::named::{self, NamedFigures};
 use super::working::{Operation, Working};
 use crate::diagnostic::Diagnostic;
 use crate::project::spec::Reading;
 use crate::reading::{CaseReading, Contrast, Rule, RuleKind, Scenario};
-use crate::receipt::{Archive, Case, Receipt};
+use crate::receipt::{Archive, Case, HASH_PREFIX, Receipt};
 use crate::report::{Column, Comparison, Entry, Report, Row};
 use crate::source::Source;
-
-/// The fewest hex digits that a receipt is cited by.
-const HASH_PREFIX: usize = 8;
 
 /// The facts of a report that are made together.
 #[derive(Debug, Clone, Copy)]
@@ -59,8 +56,12 @@ struct Slot {
 impl Slot {
     fn group<'a>(&self, report: &'a Report) -> Group<'a> {
         match (self.comparison.and_then(|place| report.comparisons().nth(place)), self.row) {
-            (Some(comparison), Some(row)) => Group::Row(comparison, &comparison.rows[row]),
-            (Some(comparison), None) => Group::Comparison(comparison),
+            (Some(comparison), row) => {
+                match row.and_then(|place| comparison.every_row().nth(place)) {
+                    Some(row) => Group::Row(comparison, row),
+                    None => Group::Comparison(comparison),
+                }
+            }
             (None, _) => Group::Report,
         }
     }
@@ -89,7 +90,7 @@ impl Index {
         };
         for (place, comparison) in report.comparisons().enumerate() {
             add(comparison.key.clone(), Some(place), None);
-            for (number, row) in comparison.rows.iter().enumerate() {
+            for (number, row) in comparison.every_row().enumerate() {
                 add(comparison.row_key(row), Some(place), Some(number));
             }
         }
@@ -361,6 +362,12 @@ impl Facts {
                 return own(RuleKind::Power);
             }
             _ if fact.subject.receipt.is_some() => return Vec::new(),
+            Measure::Verdicts { list: List::Tally, .. } | Measure::Class
+                if fact.subject.column.is_some() =>
+            {
+                let report = self.reports.get(Key::parse(&fact.key).owner);
+                return report.map(|report| report.headline.rule_words()).unwrap_or_default();
+            }
             _ => {}
         }
         if let Some((contrast, _)) = self.case_of(fact) {

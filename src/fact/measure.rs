@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use super::subject::Subject;
 use super::value::{Kind, Value};
-use crate::reading::Label;
+use crate::reading::{Arms, Label};
 use crate::receipt::Mode;
 use crate::report::Unit;
 
@@ -30,6 +30,10 @@ macro_rules! measures {
         pub enum Measure {
             /// How many of a list have one verdict.
             Verdicts { list: List, unit: Unit, label: Label },
+            /// The verdict of a pair of arms that is shown, but not counted.
+            PairVerdict(Arms),
+            /// One arm's score minus another's, where that is not a lift.
+            Difference(Arms),
             $($plain),+
         }
 
@@ -42,7 +46,7 @@ macro_rules! measures {
 measures! {
     // Of a row, a case or a scenario.
     Verdict, OwnVerdict, BandVerdict, Direction, Score, Lift, Move, LiftShift, Resolution, DrawsNeeded,
-    ControlResult, ControlMoved, ControlMissing,
+    ControlResult, ControlMoved, ControlMissing, Uncounted,
     // Of one receipt.
     PairedLift, PairedCases, ArmCases, SkillTokens, LiftPer1kTokens, Checks, CostPerCall, CostPer1k,
     Price, Saving, InputDelta, OutputDelta, LatencyDelta, InputMultiple, Skill,
@@ -53,6 +57,7 @@ measures! {
     // Of a comparison.
     Rule, Floor, Rows, LowResolution, OutsideBand, Cases, BelowFloor, OnFloor, InputCostCorrelation,
     LengthCostCorrelation, LargestInputMultiple, Runs, Varying,
+    ArmsRead, Class, UncountedRows,
     // Of trials.
     Scenarios, Rate, RateDelta,
     // Of a report, and of the site.
@@ -108,6 +113,12 @@ impl Measure {
             Self::Verdicts { list: List::Tally, .. } => ("", "", Share, Topic::Tally, ""),
             Self::Verdicts { .. } => ("", "", Share, Other, ""),
 
+            Self::PairVerdict(_) => ("", "", Words, Other, "the verdict on this pair of arms, which is in no tally"),
+            Self::Difference(_) => ("delta", "Difference", moved, Other, "one arm's score minus the other's"),
+            Self::Uncounted => ("uncounted", "Not counted", Words, Topic::Verdict, "why the row is in no tally"),
+            Self::ArmsRead => ("arms", "Arms", Words, Setting, "the two arms that are compared"),
+            Self::Class => ("", "Class", Share, Topic::Tally, "the count of several verdicts, which the report adds up"),
+            Self::UncountedRows => ("uncounted-rows", "Not counted", Number(Kind::Number), Other, "the rows that are shown but in no tally"),
             Self::Verdict => ("verdict", "Verdict", Words, Topic::Verdict, "the verdict"),
             Self::OwnVerdict => ("own-verdict", "Own verdict", Words, Other, "the receipt's own verdict, by the power rule"),
             Self::BandVerdict => ("band-verdict", "By the band rule", Words, Other, "the case's verdict by the band rule"),
@@ -203,6 +214,8 @@ impl Measure {
             },
             // A case's side is spelled with the subject: it may be an arm or a column.
             Self::Score if of_case => "".into(),
+            Self::PairVerdict(arms) => arms.key().into(),
+            Self::Class => format!("tally/{}", subject.class.as_deref().unwrap_or("")).into(),
             Self::Score => arm.into(),
             Self::ArmCases => format!("{arm}-cases").into(),
             Self::Lift if of_case => "delta".into(),
@@ -226,6 +239,7 @@ impl Measure {
                 "Cases down".into()
             }
             (Self::Verdicts { label, .. }, _) => crate::text::capitalized(label.words()),
+            (Self::PairVerdict(arms), _) => crate::text::capitalized(&arms.words()),
             (Self::Score, Some(arm)) => crate::text::capitalized(arm.words()),
             (Self::Move, Some(Mode::Baseline)) => "Baseline move".into(),
             _ => self.spec().heading.into(),
@@ -248,6 +262,7 @@ impl Measure {
             Self::Lift if subject.case.is_none() => {
                 "the score with the skill minus the baseline, ± the comparison band"
             }
+            Self::Difference(Arms::PLACEBO) => "the score with the skill minus the placebo's",
             Self::Receipts if subject.report.is_none() => {
                 "the distinct verified receipts in the archive"
             }
@@ -282,6 +297,12 @@ impl Measure {
         !matches!(
             self,
             Verdicts { .. }
+                | PairVerdict(_)
+                | Difference(_)
+                | Uncounted
+                | ArmsRead
+                | Class
+                | UncountedRows
                 | Verdict
                 | Direction
                 | Move
@@ -311,6 +332,8 @@ impl Measure {
         matches!(
             self,
             Verdicts { .. }
+                | PairVerdict(_)
+                | Class
                 | Verdict
                 | OwnVerdict
                 | BandVerdict

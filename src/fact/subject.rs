@@ -31,6 +31,8 @@ pub struct Subject {
     pub check: Option<Name>,
     /// The name that the report gave to a figure of its own.
     pub figure: Option<Name>,
+    /// The name that the report gave to a sum of labels.
+    pub class: Option<Name>,
     /// The hash of the receipt, for a figure that is the same wherever that receipt is used.
     pub receipt: Option<Name>,
     /// Whether the fact is of the control that ran before a comparison.

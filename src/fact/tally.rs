@@ -15,13 +15,19 @@ pub struct PrintedTally {
     pub parts: Vec<(Label, usize)>,
     /// How many of those counted as not measured were refused, if they are only some of them.
     pub refused: Option<usize>,
+    /// How many more rows are shown, but not counted.
+    pub uncounted: usize,
 }
 
 impl PrintedTally {
     /// Reads the counts over one list from the facts of one comparison.
     pub fn of<'f>(facts: impl IntoIterator<Item = &'f Fact>, over: List) -> Self {
-        let mut tally = Self { unit: Unit::Cells, total: 0, parts: Vec::new(), refused: None };
+        let mut tally =
+            Self { unit: Unit::Cells, total: 0, parts: Vec::new(), refused: None, uncounted: 0 };
         for fact in facts {
+            if let (Measure::UncountedRows, &Value::Count { n, .. }) = (fact.measure, &fact.value) {
+                tally.uncounted = n;
+            }
             if let (Measure::Verdicts { list, unit, label }, &Value::Count { n, of }) =
                 (fact.measure, &fact.value)
                 && list == over

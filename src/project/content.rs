@@ -152,6 +152,8 @@ impl ReportSource {
                 .values()
                 .chain(of_comparisons)
                 .chain(of_figures)
+                .chain(spec.uncounted.values())
+                .chain(spec.column.iter().flat_map(|column| &column.title))
                 .cloned()
                 .collect(),
             date: Some(spec.date.0),

@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::Inline;
 pub use super::toml_text::{Day, Several};
-use crate::reading::{ControlKind, RuleKind};
+use crate::reading::{ControlKind, Label, RuleKind};
 
 named! {
     pub enum ReportType {
@@ -19,6 +19,8 @@ named! {
         InstrumentRemeasurement = "instrument-remeasurement",
         InstrumentComparison = "instrument-comparison",
         DriftEval = "drift-eval",
+SkillLift = "skill-lift",
+PlaceboControl = "placebo-control",
     }
 }
 
@@ -33,6 +35,8 @@ impl ReportType {
             Self::InstrumentRemeasurement => "Instrument re-measurement",
             Self::InstrumentComparison => "Instrument comparison",
             Self::DriftEval => "Drift eval",
+            Self::SkillLift => "Skill lift",
+            Self::PlaceboControl => "Placebo control",
         }
     }
 }
@@ -132,8 +136,16 @@ pub struct ReportSpec {
     pub floor: Option<Spanned<f64>>,
     pub tally: Option<TallyOver>,
     pub control: Option<ControlKind>,
+    /// From, then to.
+    pub arms: Option<Spanned<[String; 2]>>,
     #[serde(default)]
     pub allow: BTreeMap<Allowance, Inline>,
+    /// From a skill or a hash to the reason why its rows are in no tally.
+    #[serde(default)]
+    pub uncounted: BTreeMap<Spanned<String>, Inline>,
+    /// From a name to the labels that it adds up.
+    #[serde(default)]
+    pub classes: BTreeMap<Spanned<String>, Vec<Spanned<Label>>>,
     #[serde(default)]
     pub column: Vec<ColumnSpec>,
     #[serde(default)]
@@ -148,6 +160,12 @@ pub struct ColumnSpec {
     pub name: Spanned<String>,
     pub files: Spanned<Several>,
     pub model: Option<Spanned<String>>,
+    /// What readers see in place of its name.
+    pub title: Option<Inline>,
+    /// The receipts to keep and to leave out, each by its skill or a hash.
+    pub skills: Option<Spanned<Vec<Spanned<String>>>>,
+    #[serde(default)]
+    pub except: Vec<Spanned<String>>,
     #[serde(default)]
     pub csv: CsvSettings,
 }
@@ -166,6 +184,8 @@ pub struct ComparisonSpec {
     pub floor: Option<Spanned<f64>>,
     pub tally: Option<TallyOver>,
     pub control: Option<ControlKind>,
+    /// From, then to.
+    pub arms: Option<Spanned<[String; 2]>>,
     #[serde(default)]
     pub allow: BTreeMap<Allowance, Inline>,
 }

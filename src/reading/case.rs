@@ -31,8 +31,8 @@ impl Rule {
             return true;
         }
         match (verdict, self.kind) {
-            (Label::Improved, _) => lost::always_above(self, b, a),
-            (Label::Regressed, _) => lost::always_above(self, a, b),
+            _ if verdict.is_up() => lost::always_above(self, b, a),
+            _ if verdict.is_down() => lost::always_above(self, a, b),
             (Label::NoSeparation, RuleKind::Power) => lost::always_resolved(self, a, b),
             (Label::NoSeparation, RuleKind::Bands) => {
                 !lost::ever_above(self, a, b) && !lost::ever_above(self, b, a)

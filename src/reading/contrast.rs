@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::arms::Arms;
 use super::label::Label;
 use super::rule::{CaseResult, Rule};
 use crate::receipt::{Arm, Case, Exclusion, Mode, Receipt};
@@ -14,6 +15,8 @@ pub struct Side {
     pub mode: Mode,
     /// The side's segment in keys: a column's name, or the mode's.
     pub name: Arc<str>,
+    /// What the author calls its column.
+    pub title: Option<Arc<str>>,
 }
 
 impl Side {
@@ -52,7 +55,12 @@ impl Contrast {
                 continue;
             }
             let is_lift = from.mode != to.mode;
-            let result = if is_lift && sides[0].is_some_and(|case| case.excluded.is_some()) {
+            let reads_placebo = from.mode == Mode::Placebo || to.mode == Mode::Placebo;
+            let is_left_out = |case: &Case| {
+                case.excluded.is_some()
+                    || (reads_placebo && case.aggregated_mean(Mode::Placebo).is_none())
+            };
+            let result = if is_lift && sides[0].is_some_and(is_left_out) {
                 CaseResult::NOT_MEASURED
             } else {
                 rule.read(from.arm(places.0), to.arm(places.1))
@@ -64,9 +72,35 @@ impl Contrast {
 
     /// Baseline to with-skill, inside one receipt.
     pub fn lift(receipt: &Arc<Receipt>, rule: Rule) -> Self {
-        let side =
-            |mode: Mode| Side { receipt: Arc::clone(receipt), mode, name: mode.slug().into() };
-        Self::new(side(Mode::Baseline), side(Mode::WithSkill), rule)
+        Self::between(receipt, Arms::LIFT, rule)
+    }
+
+    /// One arm to another, inside one receipt.
+    pub fn between(receipt: &Arc<Receipt>, arms: Arms, rule: Rule) -> Self {
+        let side = |mode: Mode| Side {
+            receipt: Arc::clone(receipt),
+            mode,
+            name: mode.slug().into(),
+            title: None,
+        };
+        Self::new(side(arms.from), side(arms.to), rule.between(arms))
+    }
+
+    pub fn modes(&self) -> Arms {
+        Arms { from: self.from.mode, to: self.to.mode }
+    }
+
+    /// The arm that is shown beside the two, wherever the placebo is one of them.
+    pub fn third_mode(&self) -> Option<Mode> {
+        let arms = self.modes();
+        if !arms.has(Mode::Placebo) {
+            return None;
+        }
+        Mode::ALL.iter().copied().find(|&mode| !arms.has(mode) && self.to.receipt.has_arm(mode))
+    }
+
+    pub fn third_arm(&self, case: &CaseReading) -> Option<&Arm> {
+        self.to.case(case.places.1)?.arm(self.third_mode()?)
     }
 
     /// The same cases, none of them read.

@@ -29,7 +29,7 @@ impl Control {
         };
         let baseline = |side: &Side| Side { mode: Mode::Baseline, ..side.clone() };
         let mut baselines =
-            Contrast::new(baseline(from), baseline(to), Rule { kind: RuleKind::Bands, floor });
+            Contrast::new(baseline(from), baseline(to), Rule::new(RuleKind::Bands, floor));
         if kind == ControlKind::WithoutFloor {
             let shared = |case: &&CaseReading| baselines.arms(case).iter().all(Option::is_some);
             baselines.cases = baselines.cases.iter().filter(shared).cloned().collect();

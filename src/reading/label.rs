@@ -4,12 +4,20 @@ named! {
     pub enum Label {
         Improved = "improved",
         Regressed = "regressed",
-        Mixed = "mixed",
+        /// With the skill, against the placebo.
+Above = "above",
+Below = "below",
+/// The second of any other two arms, against the first.
+More = "more",
+Less = "less",
+Mixed = "mixed",
         NoSeparation = "no-separation",
         NotEnoughDraws = "not-enough-draws",
         Inconclusive = "inconclusive",
         NotMeasured = "not-measured",
         Refused = "refused",
+/// The project has withdrawn the receipt. It is in no tally.
+Withdrawn = "withdrawn",
         Durable = "durable",
         SubstrateDependent = "substrate-dependent",
         TierDependent = "tier-dependent",
@@ -42,13 +50,24 @@ impl Label {
         use Label::*;
         match self {
             Separated => {
-                matches!(verdict, Improved | Regressed | Mixed | Priced | Saving | DriverOnly)
+                verdict.is_up()
+                    || verdict.is_down()
+                    || matches!(verdict, Mixed | Priced | Saving | DriverOnly)
             }
             Cleared => matches!(verdict, Priced | Saving),
-            Measured => !NotMeasured.includes(verdict),
+            Measured => !NotMeasured.includes(verdict) && verdict != Withdrawn,
             NotMeasured => matches!(verdict, NotMeasured | Refused),
             label => label == verdict,
         }
+    }
+
+    /// Whether this is some pair of arms' word for a rise.
+    pub fn is_up(self) -> bool {
+        matches!(self, Self::Improved | Self::Above | Self::More)
+    }
+
+    pub fn is_down(self) -> bool {
+        matches!(self, Self::Regressed | Self::Below | Self::Less)
     }
 
     pub fn is_class(self) -> bool {
@@ -66,6 +85,10 @@ impl Label {
     /// The verdict in a table.
     pub fn words(self) -> &'static str {
         match self {
+            Self::Above => "above the placebo",
+            Self::Below => "below the placebo",
+            Self::More => "clearly higher",
+            Self::Less => "clearly lower",
             Self::NoSeparation => "no separation detected",
             Self::NotEnoughDraws => "not enough draws",
             Self::NotMeasured => "not measured",

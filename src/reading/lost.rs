@@ -153,6 +153,7 @@ pub(super) mod tests {
         Arm {
             band: Band::over(means, Spread::Draws),
             band_is_declared: false,
+            is_executed: false,
             draws: means.iter().map(|&mean| Draw { samples: vec![mean], mean }).collect(),
             lost_draws,
             variance_ratio: None,

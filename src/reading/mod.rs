@@ -1,5 +1,6 @@
 //! The rules that turn bands into verdicts. Pure: no files, no names of reports.
 
+mod arms;
 mod case;
 mod contrast;
 mod control;
@@ -12,6 +13,7 @@ mod rule;
 mod trials;
 pub mod worth;
 
+pub use arms::Arms;
 pub use contrast::{CaseReading, Contrast, Side};
 pub use control::{Control, ControlKind};
 pub use label::Label;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::arms::Arms;
 use super::contrast::{CaseReading, Contrast};
 use super::label::Label;
 use super::lost;
@@ -9,7 +10,7 @@ use super::own_reason::OwnReason;
 use super::rollup::Counts;
 use super::rule::Rule;
 use crate::number::{self, r6};
-use crate::receipt::{FakeToolCalls, Mode, Receipt, Shortcoming};
+use crate::receipt::{FakeToolCalls, Receipt, Shortcoming};
 
 #[derive(Debug, Clone)]
 pub struct OwnVerdict {
@@ -50,17 +51,21 @@ impl OwnVerdict {
         Self::from_lift(&Contrast::lift(receipt, Rule::OWN))
     }
 
+    /// The same rule reads any other two arms that are put in place of those.
     pub fn from_lift(lift: &Contrast) -> Self {
         let receipt = &lift.to.receipt;
-        let shortcomings = shortcomings(receipt);
+        let mut shortcomings = shortcomings(receipt);
+        shortcomings.extend(lift.modes().shortcoming(receipt));
         let reasons = shortcomings.iter().map(Shortcoming::words).collect();
         let beyond_counts = BeyondCounts {
-            wide_lift: lift_band(receipt).is_some_and(|band| band >= lift.rule.floor),
+            wide_lift: lift_band(lift).is_some_and(|band| band >= lift.rule.floor),
             may_have_fallen: lift.cases.iter().any(|case| may_have_fallen(lift, case)),
         };
-        let reason = if !shortcomings.is_empty() {
+        let reason = if let Some(why) = &receipt.withdrawn {
+            OwnReason::Withdrawn(why.clone())
+        } else if !shortcomings.is_empty() {
             OwnReason::NotMeasured(shortcomings)
-        } else if let Some(calls) = too_many_fake_tool_calls(receipt) {
+        } else if let Some(calls) = too_many_fake_tool_calls(receipt, lift.modes()) {
             OwnReason::FakeToolCalls(calls)
         } else {
             reason_from_cases(lift, beyond_counts)
@@ -70,17 +75,15 @@ impl OwnVerdict {
 
     /// The verdict that the receipt would have with these cases.
     pub fn given(&self, cases: Counts) -> Label {
-        match self.reason {
-            OwnReason::NotMeasured(_) | OwnReason::FakeToolCalls(_) => self.label,
-            _ => self.beyond_counts.label(cases),
-        }
+        if self.reason.overrules_cases() { self.label } else { self.beyond_counts.label(cases) }
     }
 
     /// Whether a model's answers show a case falling. Unlike the verdict, this does not ask
     /// whether the run is complete: a loss in one case does not excuse a fall in another.
     pub fn has_measured_regression(lift: &Contrast) -> bool {
         let receipt = &lift.to.receipt;
-        receipt.is_tested()
+        receipt.withdrawn.is_none()
+            && receipt.is_tested()
             && receipt.answered_by_model
             && lift.verdicts().any(|verdict| verdict == Label::Regressed)
     }
@@ -99,13 +102,13 @@ fn shortcomings(receipt: &Receipt) -> Vec<Shortcoming> {
     found
 }
 
-fn too_many_fake_tool_calls(receipt: &Receipt) -> Option<FakeToolCalls> {
-    let mut arms = receipt.fake_tool_calls.iter().copied();
-    arms.find(|calls| calls.mode != Mode::Placebo && 20 * calls.count >= calls.draws)
+fn too_many_fake_tool_calls(receipt: &Receipt, arms: Arms) -> Option<FakeToolCalls> {
+    let mut each = receipt.fake_tool_calls.iter().copied();
+    each.find(|calls| arms.has(calls.mode) && 20 * calls.count >= calls.draws)
 }
 
-fn lift_band(receipt: &Receipt) -> Option<f64> {
-    receipt.lift()?.band
+fn lift_band(lift: &Contrast) -> Option<f64> {
+    lift.modes().difference(&lift.to.receipt)?.band
 }
 
 /// Whether a case with lost draws, and no firm reading, could be a regression.
@@ -130,8 +133,8 @@ fn reason_from_cases(lift: &Contrast, beyond_counts: BeyondCounts) -> OwnReason 
     let reading = |verdict: Label| select(&|case| case.result.verdict == verdict);
     let counts = Counts::of(lift.verdicts());
     match beyond_counts.label(counts) {
-        Label::Regressed => OwnReason::Fell { cases: reading(Label::Regressed).0 },
-        Label::Passed => OwnReason::Rose { cases: reading(Label::Improved).0 },
+        Label::Regressed => OwnReason::Fell { cases: reading(lift.rule.down).0 },
+        Label::Passed => OwnReason::Rose { cases: reading(lift.rule.up).0 },
         Label::Inconclusive if counts.up > 0 => {
             let (cases, lost) = select(&|case| may_have_fallen(lift, case));
             OwnReason::FallNotRuledOut { cases, lost }
@@ -146,9 +149,8 @@ fn reason_from_cases(lift: &Contrast, beyond_counts: BeyondCounts) -> OwnReason 
             OwnReason::TooFewDraws { cases, lost: if so_anyway { 0 } else { lost } }
         }
         Label::NotEnoughDraws => {
-            let receipt = &lift.to.receipt;
-            let band = lift_band(receipt).unwrap_or_default();
-            OwnReason::WideLift { band, between_cases: spread_between_cases(receipt) }
+            let band = lift_band(lift).unwrap_or_default();
+            OwnReason::WideLift { band, between_cases: spread_between_cases(lift) }
         }
         _ => OwnReason::NoSeparation { cases: reading(Label::NoSeparation).0 },
     }
@@ -164,9 +166,10 @@ fn has_too_few_measured_draws(lift: &Contrast) -> bool {
 
 /// The lift's band without the noise of its draws: √(V + V) over the two arms, where V is the
 /// variance of the case means less the mean of sd² ÷ n. It needs two draws an arm, and none lost.
-fn spread_between_cases(receipt: &Receipt) -> Option<f64> {
+fn spread_between_cases(lift: &Contrast) -> Option<f64> {
+    let receipt = &lift.to.receipt;
     let mut variance = 0.0;
-    for mode in [Mode::WithSkill, Mode::Baseline] {
+    for mode in [lift.to.mode, lift.from.mode] {
         let (mut means, mut noise) = (Vec::new(), Vec::new());
         for (case, mean) in receipt.aggregated(mode) {
             let (arm, band) = case.arm(mode).zip(case.band(mode))?;

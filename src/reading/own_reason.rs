@@ -9,8 +9,10 @@ use crate::text::{counted, listed};
 /// The first of these that applies is the reason.
 #[derive(Debug, Clone, PartialEq)]
 pub enum OwnReason {
+    /// With the reason that the project gives.
+    Withdrawn(String),
     NotMeasured(Vec<Shortcoming>),
-    /// One draw in twenty or more, of the with-skill or the baseline arm.
+    /// One draw in twenty or more, of either arm that is read.
     FakeToolCalls(FakeToolCalls),
     /// These cases separate downward.
     Fell {
@@ -50,6 +52,7 @@ pub enum OwnReason {
 impl OwnReason {
     pub fn label(&self) -> Label {
         match self {
+            Self::Withdrawn(_) => Label::Withdrawn,
             Self::NotMeasured(_) => Label::NotMeasured,
             Self::FakeToolCalls(_)
             | Self::FallNotRuledOut { .. }
@@ -59,6 +62,11 @@ impl OwnReason {
             Self::TooFewDraws { .. } | Self::WideLift { .. } => Label::NotEnoughDraws,
             Self::NoSeparation { .. } => Label::NoSeparation,
         }
+    }
+
+    /// Whether the verdict is what it is however the cases read.
+    pub fn overrules_cases(&self) -> bool {
+        matches!(self, Self::Withdrawn(_) | Self::NotMeasured(_) | Self::FakeToolCalls(_))
     }
 
     /// The lost draws that decided the verdict.
@@ -80,6 +88,7 @@ impl OwnReason {
     pub fn words(&self) -> String {
         let lost = counted(self.lost_draws(), "lost draw");
         match self {
+            Self::Withdrawn(why) => why.clone(),
             Self::NotMeasured(shortcomings) => {
                 listed(&shortcomings.iter().map(Shortcoming::words).collect::<Vec<_>>())
             }

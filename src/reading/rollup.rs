@@ -37,8 +37,8 @@ impl Counts {
 
     fn slot(&mut self, verdict: Label) -> Option<&mut usize> {
         match verdict {
-            Label::Improved => Some(&mut self.up),
-            Label::Regressed => Some(&mut self.down),
+            _ if verdict.is_up() => Some(&mut self.up),
+            _ if verdict.is_down() => Some(&mut self.down),
             Label::NoSeparation => Some(&mut self.level),
             Label::NotEnoughDraws => Some(&mut self.too_few),
             Label::Inconclusive => Some(&mut self.inconclusive),

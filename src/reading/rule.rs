@@ -1,5 +1,6 @@
 //! The case rule: how two bands compare.
 
+use super::arms::Arms;
 use super::label::Label;
 use crate::number::r6;
 use crate::receipt::Band;
@@ -22,6 +23,9 @@ pub struct Rule {
     pub kind: RuleKind,
     /// The smallest move that counts.
     pub floor: f64,
+    /// The verdicts for a rise and for a fall.
+    pub up: Label,
+    pub down: Label,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,7 +52,7 @@ impl CaseResult {
     };
 
     pub fn is_driver(&self) -> bool {
-        matches!(self.verdict, Label::Improved | Label::Regressed)
+        self.verdict.is_up() || self.verdict.is_down()
     }
 
     /// Separated, by a move of exactly the floor.
@@ -64,7 +68,17 @@ impl CaseResult {
 
 impl Rule {
     /// The rule of a receipt's own verdict.
-    pub const OWN: Self = Self { kind: RuleKind::Power, floor: DEFAULT_FLOOR };
+    pub const OWN: Self = Self::new(RuleKind::Power, DEFAULT_FLOOR);
+
+    pub const fn new(kind: RuleKind, floor: f64) -> Self {
+        Self { kind, floor, up: Label::Improved, down: Label::Regressed }
+    }
+
+    /// The same rule, with the verdicts of one pair of arms.
+    pub fn between(self, arms: Arms) -> Self {
+        let (up, down) = arms.directions();
+        Self { up, down, ..self }
+    }
 
     /// Rounded first, because 0.856 − 0.806 is just under 0.05 in binary.
     pub fn reaches(self, size: f64) -> bool {
@@ -83,7 +97,7 @@ impl Rule {
             ..CaseResult::NOT_MEASURED
         };
         if apart && self.reaches(delta) {
-            result.verdict = if delta > 0.0 { Label::Improved } else { Label::Regressed };
+            result.verdict = if delta > 0.0 { self.up } else { self.down };
         } else if self.kind == RuleKind::Power {
             result.resolution = (a.n > 1 && b.n > 1).then(|| resolution(a, b));
             if result.resolution.is_none_or(|resolution| resolution >= self.floor) {
@@ -139,7 +153,7 @@ mod tests {
     use super::*;
     use crate::receipt::Spread;
 
-    const BANDS: Rule = Rule { kind: RuleKind::Bands, floor: DEFAULT_FLOOR };
+    const BANDS: Rule = Rule::new(RuleKind::Bands, DEFAULT_FLOOR);
 
     fn band(mean: f64, sd: f64, n: usize) -> Option<Band> {
         Some(Band { mean, sd, n, spread: Spread::Draws })

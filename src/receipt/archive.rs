@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
+use super::annotations::Annotations;
 use super::verified::Receipt;
 use super::verify::verify;
 use crate::diagnostic::{Code, Diagnostic, FileName, any_error};
@@ -50,7 +51,12 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub fn load(walk: &Walk, load: Load, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn load(
+        walk: &Walk,
+        annotations: &Annotations,
+        load: Load,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
         let paths = if walk.folder.exists() { walk.files(diagnostics) } else { Vec::new() };
         let mut archive = Self {
             folder: walk.folder.to_owned(),
@@ -64,7 +70,7 @@ impl Archive {
             .into_par_iter()
             .map(|path| {
                 let mut found = Vec::new();
-                let verified = archive.verify(&path, load.publish, &mut found);
+                let verified = archive.verify(&path, annotations, load.publish, &mut found);
                 load.progress.step();
                 (path, verified, found)
             })
@@ -92,6 +98,7 @@ impl Archive {
     fn verify(
         &self,
         path: &str,
+        annotations: &Annotations,
         publish: bool,
         found: &mut Vec<Diagnostic>,
     ) -> Option<(Arc<Receipt>, Option<[u8; 32]>)> {
@@ -100,7 +107,8 @@ impl Archive {
         }
         let source =
             self.read(path, Code::InvalidReceipt).map_err(|error| found.push(error)).ok()?;
-        let receipt = verify(&source, found)?;
+        let mut receipt = verify(&source, found)?;
+        annotations.apply(&mut receipt);
         Some((Arc::new(receipt), publish.then(|| Sha256::digest(&source.text).into())))
     }
 

@@ -20,6 +20,8 @@ pub struct Arm {
     /// The measured answers.
     pub draws: Vec<Draw>,
     pub lost_draws: usize,
+    /// Whether its scores come from running tests, and not from a judge.
+    pub is_executed: bool,
     /// Spread between answers over spread between judge samples, as standard deviations.
     pub variance_ratio: Option<f64>,
     pub reason: String,

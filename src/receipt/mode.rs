@@ -15,6 +15,10 @@ impl Mode {
         if self == Self::WithSkill { "with-skill" } else { self.name() }
     }
 
+    pub fn from_slug(slug: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|mode| mode.slug() == slug)
+    }
+
     pub fn words(self) -> &'static str {
         if self == Self::WithSkill { "with skill" } else { self.name() }
     }

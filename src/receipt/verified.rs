@@ -4,7 +4,7 @@ use super::band::{Band, Lift, Spread};
 use super::case::{Arm, Case};
 use super::declared::Declared;
 use super::economics::Economics;
-use super::judge::Judge;
+use super::judge::{Judge, undated};
 use super::mode::Mode;
 
 #[derive(Debug)]
@@ -12,6 +12,10 @@ pub struct Receipt {
     pub hash: String,
     pub schema: String,
     pub skill: String,
+    /// The name in the file, where the project's `[skills]` gives the skill another.
+    pub recorded_skill: Option<String>,
+    /// Why the project has withdrawn it, if it has.
+    pub withdrawn: Option<String>,
     /// The two hashes are absent only from a receipt that is not `TESTED`, such as an import.
     pub skill_hash: Option<String>,
     pub suite_hash: Option<String>,
@@ -59,15 +63,24 @@ pub struct FakeToolCalls {
 /// A reason why a receipt is not measured.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Shortcoming {
-    NotTested { level: String },
+    NotTested {
+        level: String,
+    },
     Incomplete,
-    Narrowed { ran: usize, suite: usize },
+    Narrowed {
+        ran: usize,
+        suite: usize,
+    },
     Preset(String),
     NoScores,
     // The rest withhold only the receipt's own verdict. A report may still read it.
     NoModelAttested,
     NoReadableCase,
     NoLiftStated,
+    // These withhold only a verdict that reads the placebo.
+    NoPlacebo,
+    /// These cases have no placebo row that was measured and judged as their other rows were.
+    PlaceboLacking(Vec<String>),
 }
 
 impl Shortcoming {
@@ -80,6 +93,10 @@ impl Shortcoming {
             Self::NoScores => "its source gave no scores".to_owned(),
             Self::NoModelAttested => "it does not attest that a model answered".to_owned(),
             Self::NoReadableCase => "no case has two readable arms".to_owned(),
+            Self::NoPlacebo => "it has no placebo arm".to_owned(),
+            Self::PlaceboLacking(cases) => {
+                format!("it has no comparable placebo result for {}", crate::text::listed(cases))
+            }
             Self::NoLiftStated => "it states no lift".to_owned(),
         }
     }
@@ -131,6 +148,27 @@ impl Receipt {
 
     pub fn arms(&self) -> impl Iterator<Item = &Arm> {
         self.cases.iter().flat_map(|case| case.arms.iter().flatten())
+    }
+
+    pub fn has_arm(&self, mode: Mode) -> bool {
+        self.cases.iter().any(|case| case.arm(mode).is_some())
+    }
+
+    /// Whether an author's `name` picks this receipt: as its skill's name, or as the start of its own
+    /// hash or its skill text's.
+    pub fn is_named(&self, name: &str) -> bool {
+        let mut hashes = self.skill_hash.iter().chain([&self.hash]);
+        self.skill == name
+            || (name.len() >= super::HASH_PREFIX && hashes.any(|hash| hash.starts_with(name)))
+    }
+
+    /// Whether the model that answered also scored the answers.
+    pub fn is_self_judged(&self) -> bool {
+        let mut counted = self.cases.iter().filter(|case| !case.is_judge_only());
+        let is_judged = counted.any(|case| case.arms.iter().flatten().any(|arm| !arm.is_executed));
+        let is_judge =
+            |judges: String| judges.split(", ").any(|judge| judge == undated(&self.model));
+        is_judged && self.judge.identity().is_some_and(is_judge)
     }
 
     pub fn is_tested(&self) -> bool {

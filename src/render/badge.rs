@@ -28,6 +28,7 @@ fn word_and_color(verdict: Label) -> (&'static str, &'static str, &'static str) 
         Label::NoSeparation => ("no effect", "lightgrey", "#707070"),
         Label::NotEnoughDraws => ("not enough draws", "blue", "#0b62b0"),
         Label::Inconclusive => ("inconclusive", "yellow", "#8a6d00"),
+        Label::Withdrawn => ("withdrawn", "lightgrey", "#707070"),
         _ => ("not measured", "lightgrey", "#707070"),
     }
 }
@@ -35,6 +36,7 @@ fn word_and_color(verdict: Label) -> (&'static str, &'static str, &'static str) 
 fn message(reason: &OwnReason, model: &str) -> String {
     let (word, ..) = word_and_color(reason.label());
     match reason {
+        OwnReason::Withdrawn(why) => format!("{word}: {why}"),
         OwnReason::FakeToolCalls(calls) => format!(
             "{word}: {model} faked a tool call in {} of {} {} draws",
             calls.count,
@@ -52,6 +54,10 @@ fn message(reason: &OwnReason, model: &str) -> String {
 impl Badge {
     /// The badge of one receipt, or of repeated runs of one skill on one model.
     pub fn of(receipts: &[&Arc<Receipt>]) -> Option<Self> {
+        // Of repeated runs, those that stand speak for the skill.
+        let standing: Vec<_> =
+            receipts.iter().copied().filter(|receipt| receipt.withdrawn.is_none()).collect();
+        let receipts = if standing.is_empty() { receipts } else { &standing };
         let first = receipts.first()?;
         let model = undated(&first.model);
         let own: Vec<_> = receipts.iter().map(|receipt| OwnVerdict::of(receipt)).collect();

@@ -7,11 +7,13 @@ use serde::Serialize;
 use super::chart::{BandChart, Scatter};
 use super::view::caveat_notes;
 use super::view::charts::{CloseUp, Panel};
+use super::view::grid::Grid;
 use super::view::receipt::lift_chart;
 use super::view::table::Table;
 use super::view::tally::TallyView;
 use super::view::trial::Trial;
 use crate::fact::{Facts, Group, Key, LookupError, is_under};
+use crate::project::spec::Reading;
 use crate::reading::{CaseReading, Contrast, Scenario};
 use crate::receipt::Receipt;
 use crate::report::{Column, Comparison, Report, Rollup, Row};
@@ -22,7 +24,9 @@ pub enum Embed<'a> {
     Table(&'a Report, &'a Comparison),
     Column(&'a Report, &'a Column),
     Scatter(&'a Report, &'a Comparison),
-    Rows(&'a Comparison, &'a [Row]),
+    Grid(&'a Report, &'a Comparison),
+    /// In groups of repeated runs.
+    Rows(&'a Comparison, Vec<Vec<&'a Row>>),
     Trials(&'a Comparison, &'a [Scenario]),
     Case(&'a Contrast, &'a CaseReading, String),
     Receipt(&'a Arc<Receipt>),
@@ -32,6 +36,7 @@ pub enum Embed<'a> {
 pub struct EmbedView {
     tally: Option<TallyView>,
     table: Option<Table>,
+    grid: Option<Grid>,
     scatter: Option<Scatter>,
     trials: Vec<Trial>,
     charts: Vec<BandChart>,
@@ -66,8 +71,17 @@ impl<'a> Embed<'a> {
         let whole = |suffix: &str| {
             report.comparisons().find(|comparison| key == format!("{}{suffix}", comparison.key))
         };
+        if let Some(comparison) = whole("/by-model").filter(|_| kind == "table") {
+            if !comparison.plan.by_model() {
+                return Err(LookupError::Unknown(format!(
+                    "the rows of `{}` are not each a skill on one model",
+                    comparison.key
+                )));
+            }
+            return Ok(Self::Grid(report, comparison));
+        }
         let found = match (kind, whole(""), whole("/tally")) {
-            (_, Some(comparison), _) if comparison.rows.is_empty() => {
+            (_, Some(comparison), _) if comparison.plan.reading == Reading::Trials => {
                 Some(Self::Trials(comparison, &comparison.scenarios))
             }
             ("table", Some(comparison), _) => Some(Self::Table(report, comparison)),
@@ -78,7 +92,7 @@ impl<'a> Embed<'a> {
             (_, Some(comparison), _) if comparison.plan.rollup == Rollup::Value => {
                 Some(Self::Scatter(report, comparison))
             }
-            (_, Some(comparison), _) => Some(Self::Rows(comparison, &comparison.rows)),
+            (_, Some(comparison), _) => Some(Self::Rows(comparison, comparison.shown_series())),
             (_, _, Some(comparison)) => Some(Self::Tally(comparison)),
             _ => Self::part(key, facts),
         };
@@ -87,21 +101,24 @@ impl<'a> Embed<'a> {
 
     /// The row, repeated row, case or scenario whose facts are under a key.
     fn part(key: &str, facts: &'a Facts) -> Option<Self> {
-        let (_, group, fact) = ["verdict", "runs/improved", "delta"]
+        let (_, group, fact) = ["verdict", "runs/not-measured", "delta"]
             .iter()
             .find_map(|last| facts.locate(&format!("{key}/{last}")))?;
         if let Some((contrast, case)) = facts.case_of(&fact) {
             return Some(Self::Case(contrast, case, key.to_owned()));
         }
         match group {
-            Group::Row(comparison, row) => Some(Self::Rows(comparison, std::slice::from_ref(row))),
+            Group::Row(comparison, row) => Some(Self::Rows(comparison, vec![vec![row]])),
             Group::Comparison(comparison) => {
                 let holds = |part: &str| is_under(key, &format!("{}/{part}", comparison.key));
                 let scenario = comparison.scenarios.iter().find(|scenario| holds(&scenario.key));
-                let series = comparison.series().find(|series| holds(&series[0].id.series().key()));
+                let series = comparison
+                    .shown_series()
+                    .into_iter()
+                    .find(|series| holds(&series[0].id.series().key()));
                 let trials = scenario
                     .map(|scenario| Self::Trials(comparison, std::slice::from_ref(scenario)));
-                trials.or(series.map(|series| Self::Rows(comparison, series)))
+                trials.or(series.map(|series| Self::Rows(comparison, vec![series])))
             }
             Group::Report => None,
         }
@@ -135,8 +152,11 @@ impl<'a> Embed<'a> {
                 let title = format!("{} on {}", receipt.skill, receipt.model);
                 view.charts.extend(lift_chart(receipt).1.map(|chart| BandChart { title, ..chart }));
             }
-            Self::Rows(comparison, rows) => {
-                for series in rows.chunk_by(|a, b| a.id.series() == b.id.series()) {
+            Self::Grid(report, comparison) => {
+                view.grid = Some(Grid::of(report, comparison, ledger))
+            }
+            Self::Rows(comparison, ref groups) => {
+                for series in groups {
                     let Panel { title, charts, .. } = Panel::of(comparison, series, ledger);
                     let titled = |chart: BandChart| BandChart {
                         title: format!("{title}. {}", chart.title)

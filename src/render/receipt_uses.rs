@@ -39,7 +39,7 @@ impl<'a> ReceiptUses<'a> {
         reports.sort_by_key(|report| std::cmp::Reverse((report.date, &report.id)));
         for report in reports {
             for comparison in report.comparisons() {
-                comparison.rows.iter().for_each(|row| usages.add_row(report, comparison, row));
+                comparison.every_row().for_each(|row| usages.add_row(report, comparison, row));
             }
             for entry in report.untallied().flat_map(|column| &column.entries) {
                 let uses = usages.by_receipt.entry(&entry.receipt.hash).or_default();

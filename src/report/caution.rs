@@ -5,7 +5,7 @@
 use super::{Comparison, Constancy, Report, Unit, fragile};
 use crate::diagnostic::Code;
 use crate::reading::{Label, RuleKind};
-use crate::receipt::undated;
+use crate::receipt::{Mode, undated};
 use crate::text::{counted, distinct, listed};
 
 #[derive(Debug, serde::Serialize)]
@@ -24,6 +24,8 @@ impl Caution {
 
 pub(super) fn cautions(report: &Report, judge: Option<&str>) -> Vec<Caution> {
     let mut found = Vec::from_iter(judge.and_then(|judge| other_judge(report, judge)));
+    found.extend(self_judged(report));
+    found.extend(ignored_placebo(report));
     for comparison in report.comparisons() {
         found.extend(of_comparison(report, comparison).into_iter().flatten());
     }
@@ -42,6 +44,32 @@ fn other_judge(report: &Report, judge: &str) -> Option<Caution> {
         listed(&judges)
     );
     Some(Caution { code: Code::OtherJudge, summary, details: Vec::new() })
+}
+
+fn self_judged(report: &Report) -> Option<Caution> {
+    let own = report.receipts().into_iter().filter(|receipt| receipt.is_self_judged());
+    let models = distinct(own.map(|receipt| receipt.model.as_str()));
+    if models.is_empty() {
+        return None;
+    }
+    let summary = format!(
+        "Judged by the model that answered, which may favour its own work: {}.",
+        listed(&models)
+    );
+    Some(Caution { code: Code::SelfJudged, summary, details: Vec::new() })
+}
+
+fn ignored_placebo(report: &Report) -> Option<Caution> {
+    if report.comparisons().any(|comparison| comparison.plan.arms.has(Mode::Placebo)) {
+        return None;
+    }
+    let with_placebo =
+        report.receipts().into_iter().filter(|receipt| receipt.has_arm(Mode::Placebo));
+    Caution::listing(
+        Code::IgnoredPlacebo,
+        "No verdict here reads the placebo arm that was run, so none says that a skill beat it.",
+        distinct(with_placebo.map(|receipt| format!("{} on {}", receipt.skill, receipt.model))),
+    )
 }
 
 fn of_comparison(report: &Report, comparison: &Comparison) -> [Option<Caution>; 5] {

@@ -25,6 +25,7 @@ pub struct Entry {
 #[derive(Debug)]
 pub struct Column {
     pub name: Arc<str>,
+    pub title: Option<Arc<str>>,
     pub span: std::ops::Range<usize>,
     pub entries: Vec<Entry>,
     pub scenarios: Vec<Scenario>,
@@ -41,19 +42,13 @@ impl Column {
         let is_receipt = |file: &&(String, FileKind)| matches!(file.1, FileKind::Receipt(_));
         let mut column = Self {
             name: name.into(),
+            title: spec.title.as_ref().map(|title| crate::markdown::plain(title).into()),
             span: spec.files.span(),
             entries: Vec::new(),
             scenarios: Vec::new(),
         };
         if may_hold_trials(report) && !globs.iter().flatten().any(is_receipt) {
-            if let Some(model) = &spec.model {
-                return reader.fail(
-                    reader.invalid(
-                        model.span(),
-                        "`model` narrows receipts, and this column has none",
-                    ),
-                );
-            }
+            refuse_narrowing(spec, reader)?;
             let paths = distinct(globs.iter().flatten().map(|(path, _)| path.as_str()));
             let mut files = all(paths.iter().map(|path| reader.evidence(path)))?;
             column.scenarios =
@@ -98,7 +93,48 @@ impl Column {
                 .extend(kept.into_iter().filter(|entry| seen.insert(Arc::as_ptr(&entry.receipt))));
             Some(())
         }))?;
+        column.choose(spec, reader)?;
         Some(column)
+    }
+
+    /// Keeps the receipts that `skills` and `except` choose.
+    fn choose(&mut self, spec: &ColumnSpec, reader: &mut Reader) -> Option<()> {
+        let wanted = spec.skills.as_ref().map(Spanned::get_ref);
+        all(wanted.into_iter().flatten().chain(&spec.except).map(|name| {
+            if self.entries.iter().any(|entry| entry.receipt.is_named(name.get_ref())) {
+                return Some(());
+            }
+            let skills = self.entries.iter().map(|entry| entry.receipt.skill.as_str());
+            reader.fail(reader.no_such_skill(
+                name,
+                &format!("receipt of column `{}`", self.name),
+                skills,
+            ))
+        }))?;
+        let is_among = |entry: &Entry, names: &[Spanned<String>]| {
+            names.iter().any(|name| entry.receipt.is_named(name.get_ref()))
+        };
+        self.entries.retain(|entry| {
+            wanted.is_none_or(|wanted| is_among(entry, wanted)) && !is_among(entry, &spec.except)
+        });
+        if self.entries.is_empty() {
+            return reader.fail(
+                reader.invalid(
+                    spec.name.span(),
+                    "`skills` and `except` leave this column no receipt",
+                ),
+            );
+        }
+        Some(())
+    }
+
+    /// What readers see it called.
+    pub fn heading(&self) -> &str {
+        self.title.as_ref().unwrap_or(&self.name)
+    }
+
+    pub fn has(&self, receipt: &Arc<Receipt>) -> bool {
+        self.entries.iter().any(|entry| Arc::ptr_eq(&entry.receipt, receipt))
     }
 
     pub fn holds_trials(&self) -> bool {
@@ -108,6 +144,24 @@ impl Column {
     pub fn models(&self) -> Vec<&str> {
         distinct(self.entries.iter().map(|entry| entry.receipt.model.as_str()))
     }
+}
+
+/// Fails if a column without receipts has a setting that chooses among receipts.
+fn refuse_narrowing(spec: &ColumnSpec, reader: &mut Reader) -> Option<()> {
+    let settings = [
+        ("model", spec.model.as_ref().map(Spanned::span)),
+        ("skills", spec.skills.as_ref().map(Spanned::span)),
+        ("except", spec.except.first().map(Spanned::span)),
+    ];
+    for (name, span) in settings {
+        if let Some(span) = span {
+            return reader.fail(
+                reader
+                    .invalid(span, format!("`{name}` narrows receipts, and this column has none")),
+            );
+        }
+    }
+    Some(())
 }
 
 fn may_hold_trials(report: &ReportSpec) -> bool {

@@ -2,31 +2,19 @@
 
 use std::sync::Arc;
 
-use super::pairing::{self, Members};
 use super::{
-    Column, Entry, HeldConstant, Plan, Reader, Rollup, RowId, Tally, Unit, all, held_constant,
+    Column, HeldConstant, Plan, Reader, Rollup, Row, RowId, Tally, Unit, all, held_constant,
+    pairing, uncounted,
 };
 use crate::diagnostic::Code;
-use crate::project::spec::Reading;
-use crate::reading::rollup::{self, Counts};
-use crate::reading::{Contrast, Control, ControlKind, Label, OwnVerdict, RuleKind, Scenario, Side};
-use crate::receipt::{Economics, Lift, Mode};
-use crate::text::{counted, distinct, listed};
+use crate::project::spec::{Reading, ReportSpec};
+use crate::reading::{Arms, ControlKind, Label, RuleKind, Scenario};
+use crate::receipt::Mode;
+use crate::text::{counted, distinct};
 
-#[derive(Debug)]
-pub struct Row {
-    pub id: RowId,
-    pub verdict: Label,
-    /// One receipt, or one for each column of a pair. Never empty.
-    pub entries: Vec<Entry>,
-    /// One, or for durability one for each column. Never empty.
-    pub contrasts: Vec<Contrast>,
-    pub control: Option<Control>,
-    /// Why the row has no verdict.
-    pub withheld: Option<String>,
-    /// Where the row's verdict is its receipt's own.
-    pub own: Option<OwnVerdict>,
-}
+const PLACEBO: &str = "A placebo is unrelated text of the skill's length. A receipt is not measured if one of its \
+    readable cases has no placebo result from the same judge and rubric. The other pairs of arms are read by the \
+    same rule, and are shown but not counted.";
 
 #[derive(Debug)]
 pub struct Comparison {
@@ -35,113 +23,14 @@ pub struct Comparison {
     pub is_headline: bool,
     pub plan: Plan,
     pub column_names: Vec<Arc<str>>,
-    /// Empty for trials.
+    /// The rows that are counted. Empty for trials.
     pub rows: Vec<Row>,
+    /// The rows that are only shown: uncounted ones, and those of withdrawn receipts.
+    pub uncounted: Vec<Row>,
     /// Empty for receipts.
     pub scenarios: Vec<Scenario>,
     /// What must be the same on both sides of each pair, and whether it is.
     pub held_constant: Vec<HeldConstant>,
-}
-
-impl Row {
-    fn read(id: RowId, members: &Members, plan: &Plan) -> Self {
-        let side = |(column, entry): &(&Column, &Entry)| Side {
-            receipt: Arc::clone(&entry.receipt),
-            mode: Mode::WithSkill,
-            name: Arc::clone(&column.name),
-        };
-        let entries: Vec<Entry> = members.iter().map(|(_, entry)| (*entry).clone()).collect();
-        let (mut contrasts, control) = match &members[..] {
-            [from, to] if plan.reading == Reading::Change => {
-                let (from, to) = (side(from), side(to));
-                let control = Control::run(plan.control, &from, &to, plan.rule.floor);
-                (vec![Contrast::new(from, to, plan.rule)], control)
-            }
-            _ => (
-                entries.iter().map(|entry| Contrast::lift(&entry.receipt, plan.rule)).collect(),
-                None,
-            ),
-        };
-        let refusal = control.as_ref().and_then(Control::refusal);
-        // Lost rows leave the other cases readable, except where the rules withhold the whole receipt.
-        let whole_only = plan.rollup == Rollup::Value
-            || (plan.reading == Reading::Change && plan.rule.kind == RuleKind::Power);
-        let is_unread = |Entry { receipt, .. }: &Entry| {
-            !receipt.is_tested() || (whole_only && !receipt.shortcomings().is_empty())
-        };
-        if refusal.is_some() || entries.iter().any(is_unread) {
-            contrasts = contrasts.into_iter().map(Contrast::withheld).collect();
-        }
-        let own =
-            contrasts.first().filter(|_| plan.rollup == Rollup::Own).map(OwnVerdict::from_lift);
-        let reasons = match &own {
-            Some(own) => own.reasons.clone(),
-            None => distinct(entries.iter().flat_map(|entry| entry.receipt.shortcomings())),
-        };
-        let verdict = if refusal.is_some() { Label::Refused } else { Label::NotMeasured };
-        let withheld = refusal.or_else(|| (!reasons.is_empty()).then(|| listed(&reasons)));
-        let mut row = Self { id, verdict, entries, contrasts, control, withheld, own };
-        if row.withheld.is_none() {
-            row.verdict = row.roll_up(plan, &row.counts(), row.lift());
-        }
-        row
-    }
-
-    pub(super) fn counts(&self) -> Vec<Counts> {
-        self.contrasts.iter().map(|contrast| Counts::of(contrast.verdicts())).collect()
-    }
-
-    pub fn lift(&self) -> Option<f64> {
-        Some(self.entries[0].receipt.lift()?.delta)
-    }
-
-    /// The mean of one mode in the last receipt, minus that in the first.
-    pub fn moved(&self, mode: Mode) -> Option<f64> {
-        let aggregate = |entry: Option<&Entry>| entry?.receipt.aggregate(mode);
-        Some(Lift::between(aggregate(self.entries.first()), aggregate(self.entries.last()))?.delta)
-    }
-
-    /// How far the with-skill score moved, unless the row has no verdict.
-    pub fn delta(&self) -> Option<f64> {
-        self.moved(Mode::WithSkill).filter(|_| self.withheld.is_none())
-    }
-
-    /// The last receipt's lift minus the first's, unless the row has no verdict.
-    pub fn lift_shift(&self) -> Option<f64> {
-        let lift = |entry: Option<&Entry>| Some(entry?.receipt.lift()?.delta);
-        let shift = lift(self.entries.last())? - lift(self.entries.first())?;
-        self.withheld.is_none().then_some(crate::number::r6(shift))
-    }
-
-    pub fn cost_per_1k(&self) -> Option<f64> {
-        self.entries[0].receipt.economics.as_ref().and_then(Economics::cost_per_1k)
-    }
-
-    /// The row's verdict, given its cases' verdicts and its lift.
-    pub(super) fn roll_up(&self, plan: &Plan, counts: &[Counts], lift: Option<f64>) -> Label {
-        match (plan.rollup, &self.own) {
-            (_, Some(own)) => match own.given(counts[0]) {
-                Label::Passed => Label::Improved,
-                label => label,
-            },
-            (Rollup::Durability(dependent), _) => rollup::durability(counts, dependent),
-            (Rollup::Value, _) => rollup::value(counts[0], plan.rule, lift, self.cost_per_1k()),
-            _ => rollup::release(counts[0]),
-        }
-    }
-
-    pub fn case_verdicts(&self) -> impl Iterator<Item = Label> {
-        self.contrasts.iter().flat_map(Contrast::verdicts)
-    }
-
-    pub fn is_low_resolution(&self) -> bool {
-        self.contrasts.iter().any(Contrast::is_low_resolution)
-    }
-
-    pub(super) fn files(&self) -> String {
-        let paths: Vec<_> = self.entries.iter().map(|entry| entry.path.as_str()).collect();
-        format!("the receipts are {}", listed(&paths))
-    }
 }
 
 impl Comparison {
@@ -149,6 +38,7 @@ impl Comparison {
         report: &str,
         is_headline: bool,
         plan: Plan,
+        spec: &ReportSpec,
         columns: &[Column],
         reader: &mut Reader,
     ) -> Option<Self> {
@@ -163,8 +53,12 @@ impl Comparison {
             return reader.fail(error.help("list the files of both in one column"));
         }
         let members = pairing::rows(&plan, columns, reader)?;
-        let rows: Vec<Row> =
-            members.into_iter().map(|(id, members)| Row::read(id, &members, &plan)).collect();
+        let read = members.into_iter().map(|(id, members)| {
+            let row = Row::read(id, &members, &plan);
+            Row { uncounted: uncounted::reason(spec, &row.entries), ..row }
+        });
+        let (mut uncounted, mut rows): (Vec<Row>, Vec<Row>) =
+            read.partition(|row| row.verdict == Label::Withdrawn);
         let unpriced = rows.iter().filter(|row| {
             plan.rollup == Rollup::Value && row.withheld.is_none() && row.cost_per_1k().is_none()
         });
@@ -185,6 +79,8 @@ impl Comparison {
         } else {
             Some(Vec::new())
         };
+        // An uncounted row has a reading, so it had to pass those checks too.
+        uncounted.extend(rows.extract_if(.., |row| row.uncounted.is_some()));
         let column_names = chosen().map(|column| Arc::clone(&column.name)).collect();
         let key = if is_headline { report.to_owned() } else { format!("{report}/{}", plan.name) };
         let comparison = Self {
@@ -193,10 +89,11 @@ impl Comparison {
             column_names,
             plan,
             rows,
+            uncounted,
             scenarios,
             held_constant: priced.and(held_constant)?,
         };
-        let found = comparison.row_tally().total;
+        let found = comparison.size();
         if let Some(rows) = comparison.plan.rows.as_ref().filter(|rows| *rows.get_ref() != found) {
             let message =
                 format!("the columns give {}, not {}", counted(found, "row"), rows.get_ref());
@@ -206,6 +103,36 @@ impl Comparison {
             ));
         }
         Some(comparison)
+    }
+
+    /// How many rows it has, counted or not.
+    pub fn size(&self) -> usize {
+        self.row_tally().total + self.uncounted.len()
+    }
+
+    /// Whether a column has some of the rows to itself, and so a part of the tally.
+    pub fn has_tally_of(&self, column: &Column) -> bool {
+        self.column_names.len() > 1
+            && self.column_names.contains(&column.name)
+            && !self.plan.is_paired()
+            && !column.entries.is_empty()
+    }
+
+    /// The counted rows, then the others.
+    pub fn every_row(&self) -> impl Iterator<Item = &Row> + Clone {
+        self.rows.iter().chain(&self.uncounted)
+    }
+
+    /// Each row with its verdict, and why it is not counted if it is not.
+    pub fn readings(&self) -> impl Iterator<Item = (&RowId, Label, Option<&str>)> {
+        self.every_row().map(|row| (&row.id, row.verdict, row.uncounted.as_deref()))
+    }
+
+    /// Every row in the order of its table, with repeated runs together.
+    pub fn shown_series(&self) -> Vec<Vec<&Row>> {
+        let mut rows: Vec<&Row> = self.every_row().collect();
+        rows.sort_by_key(|row| &row.id);
+        rows.chunk_by(|a, b| a.id.series() == b.id.series()).map(<[_]>::to_vec).collect()
     }
 
     pub fn tally(&self) -> Tally {
@@ -233,10 +160,11 @@ impl Comparison {
 
     pub fn case_labels(&self) -> Vec<Label> {
         use Label::*;
+        let (up, down) = (self.plan.rule.up, self.plan.rule.down);
         match self.plan.rule.kind {
-            RuleKind::Bands => vec![Improved, Regressed, NoSeparation, NotMeasured],
+            RuleKind::Bands => vec![up, down, NoSeparation, NotMeasured],
             RuleKind::Power => {
-                vec![Improved, Regressed, NoSeparation, NotEnoughDraws, Inconclusive, NotMeasured]
+                vec![up, down, NoSeparation, NotEnoughDraws, Inconclusive, NotMeasured]
             }
         }
     }
@@ -290,10 +218,40 @@ impl Comparison {
             }
             Reading::Trials => return vec![plan.rollup.words().to_owned()],
         };
+        if plan.arms != Arms::LIFT {
+            return self.rule_words_of_arms();
+        }
         let control = plan.control.words().map(str::to_owned);
         control
             .into_iter()
             .chain([format!("{arms} {}", plan.rule.words()), plan.rollup.words().to_owned()])
             .collect()
+    }
+
+    /// The same, for a pair of arms other than the baseline and the skill.
+    fn rule_words_of_arms(&self) -> Vec<String> {
+        let (plan, rule) = (&self.plan, self.plan.rule);
+        let (from, to) = (plan.arms.from.slug(), plan.arms.to.slug());
+        let (up, down) = (rule.up.words(), rule.down.words());
+        let rollup = if plan.rollup == Rollup::Own {
+            format!(
+                "A row is {down} if any case separates downward, and otherwise {up} if one separates upward."
+            )
+        } else {
+            format!(
+                "A row is {up} if its separated cases all moved up, {down} if they all moved down, and mixed if some moved each way."
+            )
+        };
+        let mut words = vec![
+            format!(
+                "Each case's {to} arm is compared with its {from} arm in the same receipt. {}",
+                rule.words()
+            ),
+            rollup,
+        ];
+        if plan.arms.has(Mode::Placebo) {
+            words.push(PLACEBO.to_owned());
+        }
+        words
     }
 }

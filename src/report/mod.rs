@@ -1,6 +1,7 @@
 //! Reports: front matter and receipts in, rows and tallies out.
 
 mod caution;
+mod class;
 mod column;
 mod comparison;
 mod figure;
@@ -9,26 +10,30 @@ mod glob;
 mod held_constant;
 mod pairing;
 mod plan;
+mod row;
 mod tally;
+mod uncounted;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use caution::Caution;
+pub use class::Class;
 pub use column::{Column, Entry};
-pub use comparison::{Comparison, Row};
+pub use comparison::Comparison;
 pub use figure::{Definition, Figure, Operator};
 pub use held_constant::{Constancy, HeldConstant};
 pub use pairing::RowId;
 pub use plan::{Plan, Rollup};
+pub use row::Row;
 pub use tally::{Tally, Unit};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evidence::{Evidence, Fingerprint, Store};
 use crate::project::spec::ReportType;
 use crate::project::{Page, ReportSource, name_fault};
-use crate::receipt::{Archive, Receipt};
+use crate::receipt::{Archive, HASH_PREFIX, Receipt};
 use crate::source::Source;
 use crate::text::distinct;
 
@@ -41,6 +46,7 @@ pub struct Report {
     pub headline: Comparison,
     pub others: Vec<Comparison>,
     pub figures: Vec<Figure>,
+    pub classes: Vec<Class>,
     pub cautions: Vec<Caution>,
     /// The hash of each file that is read but is no receipt, by its path.
     pub evidence: BTreeMap<String, String>,
@@ -79,6 +85,20 @@ impl Reader<'_> {
 
     fn invalid(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
         self.source.error(Code::InvalidReport, span, message)
+    }
+
+    /// The error for a name that is neither one of `skills` nor the start of a hash.
+    fn no_such_skill<'s>(
+        &self,
+        name: &toml::Spanned<String>,
+        among: &str,
+        skills: impl Iterator<Item = &'s str>,
+    ) -> Diagnostic {
+        let message = format!("no {among} has the skill or hash `{}`", name.get_ref());
+        self.source
+            .error(Code::NoMatch, name.span(), message)
+            .suggest(name.get_ref(), distinct(skills))
+            .note(format!("a hash is given by its first {HASH_PREFIX} digits, or more"))
     }
 
     /// Checks that names can be parts of keys, and that no two are alike.
@@ -155,18 +175,22 @@ impl Report {
         let columns = all(spec.column.iter().map(|column| Column::read(column, spec, reader)));
         let figures = all(spec.figure.iter().map(|figure| Figure::read(figure, reader)));
         let columns = columns?;
+        uncounted::check(spec, &columns, reader)?;
         let plans = plan::plans(spec, &columns, reader)?;
         let comparisons = plans
             .into_iter()
             .enumerate()
-            .map(|(place, plan)| Comparison::read(id, place == 0, plan, &columns, reader));
+            .map(|(place, plan)| Comparison::read(id, place == 0, plan, spec, &columns, reader));
         let mut comparisons = all(comparisons)?.into_iter();
+        let headline = comparisons.next()?;
+        let classes = class::classes(spec, &headline, reader)?;
         let used = reader.used.iter();
         let mut report = Self {
             id: id.clone(),
             kind: *spec.kind.get_ref(),
             date: spec.date.0,
-            headline: comparisons.next()?,
+            headline,
+            classes,
             others: comparisons.collect(),
             columns,
             figures: figures?,
@@ -184,6 +208,10 @@ impl Report {
 
     pub fn comparisons(&self) -> impl Iterator<Item = &Comparison> {
         [&self.headline].into_iter().chain(&self.others)
+    }
+
+    pub fn columns_of(&self, comparison: &Comparison) -> impl Iterator<Item = &Column> {
+        comparison.plan.columns.iter().map(|&place| &self.columns[place])
     }
 
     /// Every receipt of every column, once.

@@ -118,7 +118,9 @@ pub(super) fn index<'a>(
         match index.get(&id) {
             Some((_, first)) if first.receipt.hash != entry.receipt.hash => {
                 let message = format!("{id} has two receipts where it needs one");
-                let help = if first.receipt.model == entry.receipt.model {
+                let help = if first.receipt.model == entry.receipt.model && first.receipt.skill_hash != entry.receipt.skill_hash {
+"narrow the glob or, if two subjects share a name, give each its own under [skills] in driftpress.toml"
+} else if first.receipt.model == entry.receipt.model {
                     "narrow the glob, or put repeated runs in folders named run-1, run-2 and so on"
                 } else {
                     "narrow the column with `model = \"…\"`"

@@ -8,7 +8,8 @@ use toml::Spanned;
 use super::{Column, Reader, Unit, all};
 use crate::project::Inline;
 use crate::project::spec::{Allowance, ComparisonSpec, Reading, ReportSpec, ReportType, TallyOver};
-use crate::reading::{ControlKind, DEFAULT_FLOOR, Label, Rule, RuleKind};
+use crate::reading::{Arms, ControlKind, DEFAULT_FLOOR, Label, Rule, RuleKind};
+use crate::receipt::Mode;
 
 /// How a row gets its verdict.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,6 +71,8 @@ pub struct Plan {
     /// Places in the report's columns. For a change: from, then to.
     pub columns: Vec<usize>,
     pub rule: Rule,
+    /// The two arms that a lift reads.
+    pub arms: Arms,
     pub rollup: Rollup,
     pub unit: Unit,
     /// What one row is.
@@ -173,7 +176,10 @@ fn plan(
             (_, Some(true)) | (ReleaseDrift | RevisionDrift, None) => Reading::Change,
             _ => Reading::Lift,
         });
-    let rule_kind = own.and_then(|own| own.rule).or(report.rule).unwrap_or(RuleKind::Bands);
+    let rule_kind = own.and_then(|own| own.rule).or(report.rule).unwrap_or(match kind {
+        SkillLift | PlaceboControl => RuleKind::Power,
+        _ => RuleKind::Bands,
+    });
     let floor = own.and_then(|own| own.floor.as_ref()).or(report.floor.as_ref());
     if let Some(floor) = floor.filter(|floor| !(0.0..=1.0).contains(floor.get_ref())) {
         return reader
@@ -212,6 +218,20 @@ fn plan(
         return reader.fail(reader.invalid(span, fault));
     }
 
+    let takes_arms = reading == Reading::Lift && matches!(rollup, Rollup::Own | Rollup::Release);
+    let inherited = report.arms.as_ref().filter(|_| takes_arms || headline);
+    let arms = match own.and_then(|own| own.arms.as_ref()).or(inherited) {
+        Some(names) if takes_arms => receipt_arms(names, reader)?,
+        Some(names) => {
+            return reader.fail(
+                reader
+                    .invalid(names.span(), "this comparison does not read two arms of one receipt")
+                    .help("`arms` is for the types skill-lift, placebo-control and paired"),
+            );
+        }
+        None if takes_arms && kind == PlaceboControl => Arms::PLACEBO,
+        None => Arms::LIFT,
+    };
     let holds_model =
         matches!(kind, Value | RevisionDrift | InstrumentRemeasurement | InstrumentComparison);
     let row_unit = match rollup {
@@ -245,10 +265,9 @@ fn plan(
         kind,
         reading,
         columns: places,
-        rule: Rule {
-            kind: rule_kind,
-            floor: floor.map_or(DEFAULT_FLOOR, |floor| *floor.get_ref()),
-        },
+        rule: Rule::new(rule_kind, floor.map_or(DEFAULT_FLOOR, |floor| *floor.get_ref()))
+            .between(arms),
+        arms,
         rollup,
         unit: if by_case && reading != Reading::Trials { Unit::Cases } else { row_unit },
         row_unit,
@@ -257,4 +276,20 @@ fn plan(
         rows: own.and_then(|own| own.rows.clone()).or(report.rows.clone().filter(|_| headline)),
         span,
     })
+}
+
+/// The two arms of a receipt that an `arms` setting names.
+fn receipt_arms(names: &Spanned<[String; 2]>, reader: &mut Reader) -> Option<Arms> {
+    let mut modes = Vec::new();
+    for name in names.get_ref() {
+        let Some(mode) = Mode::from_slug(name).or(Mode::from_name(name)) else {
+            let error = reader.invalid(names.span(), format!("a receipt has no arm `{name}`"));
+            return reader.fail(error.note("its arms are baseline, placebo and with-skill"));
+        };
+        modes.push(mode);
+    }
+    if modes[0] == modes[1] {
+        return reader.fail(reader.invalid(names.span(), "name two different arms"));
+    }
+    Some(Arms { from: modes[0], to: modes[1] })
 }

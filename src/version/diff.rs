@@ -9,7 +9,7 @@ use super::snapshot::Sealed;
 use super::{Change, Snapshot};
 use crate::fact::{Key, Measure, Topic, Value};
 use crate::number::{fixed, signed};
-use crate::reading::Label;
+use crate::reading::{Arms, Label};
 use crate::text::{counted, short};
 
 #[derive(Debug, Serialize)]
@@ -114,9 +114,11 @@ impl Difference {
             }
             let line = |change: Change| Line { subject: in_words(&change.key), change };
             match measure.topic(&subject) {
-                Topic::Tally => {
-                    tallies.push(((subject.comparison, measure.counted_label()), line(change)))
-                }
+                Topic::Tally if subject.column.is_some() => difference.others.push(change),
+                Topic::Tally => tallies.push((
+                    (subject.comparison, subject.class, measure.counted_label()),
+                    line(change),
+                )),
                 Topic::Setting => difference.settings.push(line(change)),
                 Topic::Verdict => difference.verdicts.push(line(change)),
                 Topic::CaseVerdict | Topic::Other => difference.others.push(change),
@@ -160,7 +162,10 @@ impl CaseState {
         let method = snapshot.method_of(case)?;
         let (from, to) = match (method.reading.as_str(), &method.columns[..]) {
             ("change", [from, to]) => (get(from), get(to)),
-            _ => (get("baseline"), get("with-skill")),
+            _ => {
+                let arms = method.arms.unwrap_or(Arms::LIFT);
+                (get(arms.from.slug()), get(arms.to.slug()))
+            }
         };
         Some(Self {
             verdict,

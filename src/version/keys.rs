@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use super::snapshot::{Method, Snapshot};
 use crate::fact::{Key, List, Measure, Name, Subject, is_under};
-use crate::reading::{Harness, Label};
+use crate::reading::{Arms, Harness, Label};
 use crate::receipt::Mode;
 use crate::report::Unit;
 use crate::text::{distinct, segment};
@@ -55,10 +55,6 @@ impl<'k> Segments<'k> {
 
 fn run_number(segment: &str) -> Option<u32> {
     segment.strip_prefix("run-")?.parse().ok()
-}
-
-fn arm_named(segment: &str) -> Option<Mode> {
-    Mode::ALL.iter().copied().find(|mode| mode.slug() == segment)
 }
 
 /// One of a record's receipts.
@@ -160,8 +156,11 @@ impl<'a> KeyReader<'a> {
         subject: &mut Subject,
     ) -> Measure {
         let (list, last) = rest.rsplit_once('/').unwrap_or(("", rest));
-        let tallied =
-            method.and_then(|method| Unit::from_name(&method.unit)).unwrap_or(Unit::Cells);
+        // A column's tally is a part of the headline's.
+        let tallied = method
+            .or(self.snapshot.methods.get(start))
+            .and_then(|method| Unit::from_name(&method.unit))
+            .unwrap_or(Unit::Cells);
         let counted = match list {
             "tally" => Some((List::Tally, tallied)),
             "rows" => Some((List::Rows, self.row_unit(start))),
@@ -172,6 +171,18 @@ impl<'a> KeyReader<'a> {
         };
         if let Some(((list, unit), label)) = counted.zip(Label::from_name(last)) {
             return Measure::Verdicts { list, unit, label };
+        }
+        if list == "tally" {
+            subject.class = Some(last.into());
+            return Measure::Class;
+        }
+        if let Some(arms) = Arms::from_key(rest) {
+            return Measure::PairVerdict(arms);
+        }
+        if let Some(arms) = method.and_then(|method| method.arms)
+            && rest == "delta"
+        {
+            return Measure::Difference(arms);
         }
         let is_change = method.is_some_and(|method| method.reading == "change");
         match rest {
@@ -275,7 +286,7 @@ fn read_case(method: Option<&Method>, segments: &mut Segments, subject: &mut Sub
         subject.arm = Some(if subject.control { Mode::Baseline } else { Mode::WithSkill });
         subject.column = segments.take_if(column);
     } else {
-        subject.arm = segments.take_if(arm_named);
+        subject.arm = segments.take_if(Mode::from_slug);
     }
 }
 
@@ -287,7 +298,7 @@ fn read_trial(segments: &mut Segments, subject: &mut Subject) -> bool {
     let is_scenario = subject.scenario.is_some() || subject.skill.is_some();
     if is_scenario {
         subject.harness = segments.take_if(Harness::from_name);
-        subject.arm = segments.take_if(arm_named);
+        subject.arm = segments.take_if(Mode::from_slug);
     }
     subject.check = ["expectation", "grader"]
         .into_iter()

@@ -249,7 +249,7 @@ impl Ledger {
         let mut keys = Vec::new();
         for report in flagged.filter_map(|(id, _)| self.facts.reports.get(id)) {
             for (comparison, row) in
-                report.comparisons().flat_map(|c| c.rows.iter().map(move |row| (c, row)))
+                report.comparisons().flat_map(|c| c.every_row().map(move |row| (c, row)))
             {
                 if let Some(place) = row.entries.iter().position(|entry| entry.receipt.hash == hash)
                 {

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::keys::{KeyReader, in_words};
 use super::record::Record;
 use crate::fact::{
-    Evidence, Fact, FactSet, Key, List, Measure, Operation, Subject, Value, Working,
+    Evidence, Fact, FactSet, Key, List, Measure, Operation, Subject, Value, Working, is_under,
 };
-use crate::reading::{Label, Rule, RuleKind};
+use crate::reading::{Arms, Label, Rule, RuleKind};
 use crate::receipt::Mode;
 use crate::report::Unit;
 
@@ -90,19 +90,34 @@ impl Published<'_> {
                 [first, last].map(|column| format!("{column}/{}", arm.slug()))
             }
             (_, Some(_), Some(_)) => [first.clone(), last.clone()],
-            _ => [Mode::Baseline, Mode::WithSkill].map(|arm| arm.slug().to_owned()),
+            (Measure::Lift, ..) => {
+                [Mode::Baseline, Mode::WithSkill].map(|arm| arm.slug().to_owned())
+            }
+            _ => {
+                let arms = method.arms.unwrap_or(Arms::LIFT);
+                [arms.from, arms.to].map(|arm| arm.slug().to_owned())
+            }
         };
         Some([self.beside(fact, &from)?, self.beside(fact, &to)?])
     }
 
     fn rule(&self, fact: &Fact) -> Option<Rule> {
         let method = self.record.snapshot.method_of(&Key::parse(&fact.key).current())?;
-        Some(Rule { kind: RuleKind::from_name(&method.rule)?, floor: method.floor.parse().ok()? })
+        let rule = Rule::new(RuleKind::from_name(&method.rule)?, method.floor.parse().ok()?);
+        Some(rule.between(method.arms.unwrap_or(Arms::LIFT)))
     }
 
     /// Verdicts inside a fact's subject. Those that `pick` picks are marked, and have their working.
     fn members(&self, fact: &Fact, by_case: bool, pick: impl Fn(Label) -> bool) -> Vec<Working> {
-        let members = verdicts(self.facts.all(), &fact.subject, by_case).map(|(member, label)| {
+        // An uncounted row is in no count but those of its own cases.
+        let uncounted = self.facts.all().iter().filter(|other| other.measure == Measure::Uncounted);
+        let left_out: Vec<&str> = uncounted
+            .map(|reason| Key::parent(&reason.key))
+            .filter(|row| !is_under(&fact.key, row))
+            .collect();
+        let counted = verdicts(self.facts.all(), &fact.subject, by_case)
+            .filter(|(member, _)| !left_out.iter().any(|row| is_under(&member.key, row)));
+        let members = counted.map(|(member, label)| {
             let name = match (&member.subject.case, &fact.subject.skill) {
                 (Some(case), Some(_)) if member.subject.column.is_none() => case.to_string(),
                 _ => in_words(&member.key),
@@ -123,6 +138,8 @@ impl Published<'_> {
     fn steps(&self, fact: &Fact) -> Working {
         let of_case = fact.subject.case.is_some();
         let working = match fact.measure {
+            // A record does not say which column each verdict was counted in.
+            Measure::Verdicts { .. } if fact.subject.column.is_some() => None,
             Measure::Verdicts { list, unit, label }
                 if list != List::Trials && (unit != Unit::Runs || list == List::Repeats) =>
             {
@@ -139,10 +156,10 @@ impl Published<'_> {
                 let cases = self.members(fact, true, |verdict| Label::Separated.includes(verdict));
                 Some(Working::of(Operation::Given, cases).keeping_marked())
             }
-            Measure::Lift if !of_case => {
+            Measure::Lift | Measure::Difference(_) if !of_case => {
                 self.sides(fact).map(|[from, to]| Working::of(Operation::Lift, [to, from]))
             }
-            Measure::Lift | Measure::Move | Measure::LiftShift => {
+            Measure::Lift | Measure::Move | Measure::LiftShift | Measure::Difference(_) => {
                 self.sides(fact).map(|[from, to]| Working::of(Operation::Difference, [to, from]))
             }
             _ => None,

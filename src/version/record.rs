@@ -6,6 +6,7 @@ use super::snapshot::{Method, Sealed};
 use super::{Snapshot, Version};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::Value;
+use crate::reading::Arms;
 use crate::source::Source;
 use crate::text::sha256;
 
@@ -69,7 +70,7 @@ impl Record {
                 .map(|(version, seal)| line(["#previous", &version.to_string(), seal])),
         );
         lines.extend(snapshot.evidence.iter().map(|(path, hash)| line(["#evidence", path, hash])));
-        for (key, Method { name, reading, unit, rule, floor, columns }) in &snapshot.methods {
+        for (key, Method { name, reading, unit, rule, floor, columns, arms }) in &snapshot.methods {
             lines.push(line([
                 "#comparison",
                 key,
@@ -79,6 +80,7 @@ impl Record {
                 rule,
                 floor,
                 &columns.join(","),
+                &arms.map(Arms::key).unwrap_or_default(),
             ]));
         }
         for ((column, row), sealed) in &snapshot.receipts {
@@ -170,13 +172,15 @@ impl Record {
             ["#evidence", path, hash] => {
                 drop(snapshot.evidence.insert(path.to_owned(), hash.to_owned()))
             }
-            ["#comparison", key, name, reading, unit, rule, floor, columns, ..] => {
+            ["#comparison", key, name, reading, unit, rule, floor, columns, ref rest @ ..] => {
+                let arms = rest.first().and_then(|key| Arms::from_key(key));
                 let [name, reading, unit, rule, floor] =
                     [name, reading, unit, rule, floor].map(str::to_owned);
                 let columns = columns.split(',').map(str::to_owned).collect();
-                snapshot
-                    .methods
-                    .insert(key.to_owned(), Method { name, reading, unit, rule, floor, columns });
+                snapshot.methods.insert(
+                    key.to_owned(),
+                    Method { name, reading, unit, rule, floor, columns, arms },
+                );
             }
             ["#receipt", column, row, hash, ref traits @ ..] => {
                 let traits = traits

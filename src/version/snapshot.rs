@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::fact::{Facts, Value, is_under};
+use crate::reading::Arms;
 use crate::receipt::Receipt;
 use crate::report::{Report, RowId};
 use crate::text::short;
@@ -16,6 +17,8 @@ pub struct Method {
     pub rule: String,
     pub floor: String,
     pub columns: Vec<String>,
+    /// The two arms of a lift, unless they are the baseline and the skill.
+    pub arms: Option<Arms>,
 }
 
 /// A receipt, with enough about it to say what differs in one that replaces it.
@@ -71,6 +74,7 @@ impl Snapshot {
                 unit: plan.unit.to_string(),
                 rule: plan.rule.kind.to_string(),
                 floor: plan.rule.floor.to_string(),
+                arms: (plan.arms != Arms::LIFT).then_some(plan.arms),
                 columns: comparison.column_names.iter().map(|name| name.to_string()).collect(),
             };
             (comparison.key.clone(), method)

@@ -6,6 +6,7 @@
 #![allow(clippy::unwrap_used, reason = "a test should stop at the first surprise")]
 
 mod action;
+mod arms;
 mod citations;
 mod commands;
 mod documents;
@@ -24,6 +25,7 @@ mod real;
 mod receipts;
 mod release;
 mod reports;
+mod rows;
 mod saved;
 mod sentences;
 mod serve;

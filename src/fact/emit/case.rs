@@ -6,7 +6,7 @@ use crate::fact::subject::Subject;
 use crate::fact::value::{Kind, Value};
 use crate::fact::working::{Evidence, Operation, Working};
 use crate::number::{self, r6};
-use crate::reading::{CaseReading, CaseResult, Contrast, Label, Rule, Side};
+use crate::reading::{Arms, CaseReading, CaseResult, Contrast, Label, Rule, Side};
 use crate::receipt::{Arm, Draw, Exclusion, Spread};
 use crate::text::{counted, segment};
 
@@ -188,8 +188,21 @@ pub fn cases(contrast: &Contrast, sink: &mut Sink) {
             subject.arm = (!is_lift).then_some(contrast.to.mode);
         };
         sink.scope(&format!("case/{}", segment(id)), narrow, |sink| {
-            let difference = if is_lift { Measure::Lift } else { Measure::Move };
+            let difference = match contrast.modes() {
+                _ if !is_lift => Measure::Move,
+                Arms::LIFT => Measure::Lift,
+                arms => Measure::Difference(arms),
+            };
             pair.emit(difference, || receipts_of(contrast), sink);
+            if let Some((mode, third)) = contrast.third_mode().zip(contrast.third_arm(case)) {
+                sink.scope(
+                    mode.slug(),
+                    |subject| subject.arm = Some(mode),
+                    |sink| {
+                        arm(third, || Evidence::of(&contrast.to.receipt), sink);
+                    },
+                );
+            }
             for ((side, models), measured) in sides.iter().zip(pair.arms) {
                 let Some(measured) = measured else { continue };
                 let narrow = |subject: &mut Subject| {
@@ -203,5 +216,24 @@ pub fn cases(contrast: &Contrast, sink: &mut Sink) {
                 });
             }
         });
+    }
+}
+
+/// Adds each case's verdict on a pair of arms that is shown beside the one that is counted.
+pub fn pair_verdicts(contrast: &Contrast, sink: &mut Sink) {
+    if !sink.wants_cases() {
+        return;
+    }
+    for case in &contrast.cases {
+        let id = contrast.id(case);
+        sink.scope(
+            &format!("case/{}", segment(id)),
+            |subject| subject.case = Some(id.into()),
+            |sink| {
+                sink.put(Measure::PairVerdict(contrast.modes()), case.result.verdict, || {
+                    Pair::of(contrast, case).verdict().read_from(receipts_of(contrast))
+                });
+            },
+        );
     }
 }

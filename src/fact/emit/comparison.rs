@@ -8,15 +8,15 @@ use crate::fact::value::Value;
 use crate::fact::working::{Evidence, Operation, Working};
 use crate::number;
 use crate::project::spec::Reading;
-use crate::reading::{CaseResult, Label, worth};
+use crate::reading::{Arms, CaseResult, Label, worth};
 use crate::receipt::Receipt;
-use crate::report::{Comparison, Report, Rollup, Row, Tally, Unit};
+use crate::report::{Column, Comparison, Report, Rollup, Row, RowId, Tally, Unit};
 use crate::text::distinct;
 
 const SETTING: &str = "set by the report's front matter, or by its type";
 
-fn receipts(rows: &[Row]) -> impl Iterator<Item = &Receipt> {
-    rows.iter().flat_map(|row| &row.entries).map(|entry| &*entry.receipt)
+fn receipts<'r>(rows: impl IntoIterator<Item = &'r Row>) -> impl Iterator<Item = &'r Receipt> {
+    rows.into_iter().flat_map(|row| &row.entries).map(|entry| &*entry.receipt)
 }
 
 pub fn comparison(report: &Report, comparison: &Comparison, sink: &mut Sink) {
@@ -27,15 +27,19 @@ pub fn comparison(report: &Report, comparison: &Comparison, sink: &mut Sink) {
         }
         sink.scope(
             "",
-            |subject| subject.models = models(receipts(rows)),
+            |subject| subject.models = models(receipts(comparison.every_row())),
             |sink| {
-                sink.tally(List::Tally, &comparison.tally(), |label| {
-                    members(comparison, plan.unit, label)
-                });
+                tally(report, comparison, None, sink);
+                uncounted(comparison.uncounted.iter().map(|row| &row.id), sink);
                 sink.put(Measure::Rule, Value::text(plan.rule.kind.name()), || {
                     Working::stated(SETTING)
                 });
                 sink.number(Measure::Floor, plan.rule.floor, || Working::stated(SETTING));
+                if plan.arms != Arms::LIFT {
+                    sink.put(Measure::ArmsRead, Value::text(plan.arms.words()), || {
+                        Working::stated(SETTING)
+                    });
+                }
                 of_rows(comparison, sink);
                 of_cases(comparison, sink);
                 if plan.rollup == Rollup::Value {
@@ -47,6 +51,32 @@ pub fn comparison(report: &Report, comparison: &Comparison, sink: &mut Sink) {
             },
         );
     });
+}
+
+/// Adds a comparison's tally, or the part of it that is over one column.
+pub fn tally(report: &Report, comparison: &Comparison, column: Option<&Column>, sink: &mut Sink) {
+    let is_inside = |row: &&Row| column.is_none_or(|column| column.has(&row.entries[0].receipt));
+    let (rows, unit) = (|| comparison.rows.iter().filter(is_inside), comparison.plan.unit);
+    if unit == Unit::Cases {
+        let tally =
+            Tally::new(unit, &comparison.case_labels(), rows().flat_map(Row::case_verdicts));
+        sink.tally_and_classes(report, &tally, |pick| {
+            verdicts::cases_of_rows(rows(), |case| pick(case.verdict))
+        });
+    } else {
+        let tally = Tally::new(unit, &comparison.row_labels(), rows().map(|row| row.verdict));
+        sink.tally_and_classes(report, &tally, |pick| {
+            verdicts::rows(comparison, rows(), |row| pick(row.verdict))
+        });
+    }
+}
+
+/// Adds how many rows are shown but not counted, if any are.
+pub fn uncounted<'r>(rows: impl Iterator<Item = &'r RowId>, sink: &mut Sink) {
+    let names: Vec<String> = rows.map(RowId::to_string).collect();
+    if !names.is_empty() {
+        sink.total(Measure::UncountedRows, names.len(), || names);
+    }
 }
 
 /// A comparison's rows or cases, with those marked that a label includes.

@@ -39,7 +39,15 @@ pub fn receipt(digits: &str, receipt: &Arc<Receipt>, sink: &mut Sink) {
         |subject| about(receipt, subject),
         |sink| {
             own_verdict(receipt, sink);
-            sink.put(Measure::Skill, Value::text(&receipt.skill), stated);
+            sink.put(Measure::Skill, Value::text(&receipt.skill), || {
+                match &receipt.recorded_skill {
+                    Some(name) => Working::stated(format!(
+                        "the project's name for what the receipt calls {name}"
+                    ))
+                    .read_from([Evidence::of(receipt)]),
+                    None => stated(),
+                }
+            });
             for (measure, read) in STATED {
                 sink.put(measure, read(receipt), stated);
             }
@@ -127,7 +135,7 @@ pub fn skill_length(receipt: &Receipt) -> Working {
     Working::given("the skill's length in tokens", receipt.skill_tokens.map(Value::count))
 }
 
-fn arm_score(receipt: &Receipt, mode: Mode, sink: &mut Sink) {
+pub fn arm_score(receipt: &Receipt, mode: Mode, sink: &mut Sink) {
     let Some(value) = Value::band(receipt.aggregate(mode)) else { return };
     sink.scope(
         "",

@@ -1,7 +1,7 @@
 //! The facts of a report as a whole, and of its columns.
 
 use super::sink::{Sink, models};
-use super::{costs, draws, receipt, trials};
+use super::{comparison, costs, draws, receipt, trials};
 use crate::fact::measure::Measure;
 use crate::fact::subject::Subject;
 use crate::fact::value::Value;
@@ -36,7 +36,16 @@ pub fn report(report: &Report, sink: &mut Sink) {
         for column in &report.columns {
             let receipts: Vec<&Receipt> =
                 column.entries.iter().map(|entry| &*entry.receipt).collect();
-            in_column(column, sink, |sink| set(&receipts, sink));
+            in_column(column, sink, |sink| {
+                set(&receipts, sink);
+                if report.headline.has_tally_of(column) {
+                    let narrow =
+                        |subject: &mut Subject| subject.models = models(receipts.iter().copied());
+                    sink.scope("", narrow, |sink| {
+                        comparison::tally(report, &report.headline, Some(column), sink)
+                    });
+                }
+            });
         }
     });
     for column in report.untallied() {

@@ -8,7 +8,7 @@ use crate::fact::subject::Subject;
 use crate::fact::value::{Kind, Value};
 use crate::fact::working::{Evidence, Operation, Working};
 use crate::project::spec::Reading;
-use crate::reading::{CaseResult, Control, Label, worth};
+use crate::reading::{Arms, CaseResult, Control, Label, worth};
 use crate::receipt::{Mode, Receipt};
 use crate::report::{Comparison, Report, Row, Tally, Unit};
 
@@ -21,6 +21,9 @@ pub fn row(report: &Report, comparison: &Comparison, row: &Row, sink: &mut Sink)
     sink.in_comparison(report, comparison, |sink| {
         sink.scope(&row.id.key(), narrow, |sink| {
             sink.put(Measure::Verdict, row.verdict, || verdicts::row(comparison, row));
+            sink.put(Measure::Uncounted, row.uncounted.as_ref().map(Value::text), || {
+                Working::stated("as the author gives it")
+            });
             let tally = Tally::new(Unit::Cases, &comparison.case_labels(), row.case_verdicts());
             sink.tally(List::Cases, &tally, |label| {
                 verdicts::cases_of_rows(std::slice::from_ref(row), |case| {
@@ -32,6 +35,9 @@ pub fn row(report: &Report, comparison: &Comparison, row: &Row, sink: &mut Sink)
                 between_sides(comparison, row, sink);
             } else {
                 alone(row, sink);
+                if comparison.plan.arms != Arms::LIFT {
+                    other_arms(comparison, row, sink);
+                }
             }
         });
     });
@@ -54,6 +60,29 @@ fn alone(row: &Row, sink: &mut Sink) {
         },
     );
     case::cases(&row.contrasts[0], sink);
+}
+
+/// What a row has where it reads other arms than the baseline and the skill.
+fn other_arms(comparison: &Comparison, row: &Row, sink: &mut Sink) {
+    let (only, arms) = (&row.entries[0].receipt, comparison.plan.arms);
+    sink.scope(
+        "",
+        |subject| receipt::about(only, subject),
+        |sink| receipt::arm_score(only, Mode::Placebo, sink),
+    );
+    if row.withheld.is_none() {
+        sink.put(Measure::Difference(arms), Value::lift(arms.difference(only)), || {
+            let scores = [arms.to, arms.from].map(|mode| receipt::score(only, mode));
+            Working::of(Operation::Lift, scores).read_from([Evidence::of(only)])
+        });
+    }
+    for other in &row.other_pairs {
+        let contrast = &other.contrasts[0];
+        sink.put(Measure::PairVerdict(contrast.modes()), other.verdict, || {
+            verdicts::row(comparison, other)
+        });
+        case::pair_verdicts(contrast, sink);
+    }
 }
 
 fn price(only: &Receipt) -> Working {

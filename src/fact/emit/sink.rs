@@ -129,6 +129,36 @@ impl<'k> Sink<'k> {
         self.put(measure, Value::count(n), || Working::listing(names()));
     }
 
+    /// Adds a comparison's own tally and, if it is the headline, the report's classes. `members` gives
+    /// the things that it is over, with those marked whose verdict is picked.
+    pub fn tally_and_classes(
+        &mut self,
+        report: &Report,
+        tally: &Tally,
+        members: impl Fn(&dyn Fn(Label) -> bool) -> Vec<Working>,
+    ) {
+        self.tally(List::Tally, tally, |label| members(&|verdict| label.includes(verdict)));
+        if self.subject.comparison.is_some() {
+            return;
+        }
+        for class in &report.classes {
+            let parts = tally.parts.iter().filter(|(label, _)| class.includes(*label));
+            let value = Value::share(parts.map(|(_, count)| count).sum(), tally.total);
+            self.scope(
+                "",
+                |subject| subject.class = Some(class.name.as_str().into()),
+                |sink| {
+                    sink.put(Measure::Class, value, || {
+                        let words: Vec<_> =
+                            class.labels.iter().map(|label| label.words()).collect();
+                        Working::of(Operation::Count, members(&|verdict| class.includes(verdict)))
+                            .note(format!("“{}” is {}", class.name, words.join(", or ")))
+                    });
+                },
+            );
+        }
+    }
+
     /// Adds a count for each label of a tally. `members` gives the things that it is over, with
     /// those marked that a label includes.
     pub fn tally(&mut self, list: List, tally: &Tally, members: impl Fn(Label) -> Vec<Working>) {

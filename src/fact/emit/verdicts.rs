@@ -6,7 +6,7 @@ use super::case::{Pair, receipts_of};
 use super::costs;
 use crate::fact::value::Value;
 use crate::fact::working::{Evidence, Operation, RollUp, Working};
-use crate::reading::{CaseResult, Contrast, Control, Label, OwnReason, OwnVerdict, Rule};
+use crate::reading::{Arms, CaseResult, Contrast, Control, Label, OwnReason, OwnVerdict, Rule};
 use crate::receipt::Receipt;
 use crate::report::{Comparison, Rollup, Row};
 use crate::text::listed;
@@ -34,7 +34,10 @@ fn deciding_cases(contrast: &Contrast) -> Vec<Working> {
 }
 
 /// Every case of some rows. Those that `pick` picks are marked, and have their working.
-pub fn cases_of_rows(rows: &[Row], pick: impl Fn(&CaseResult) -> bool) -> Vec<Working> {
+pub fn cases_of_rows<'r>(
+    rows: impl IntoIterator<Item = &'r Row>,
+    pick: impl Fn(&CaseResult) -> bool,
+) -> Vec<Working> {
     let mut found = Vec::new();
     for row in rows {
         for contrast in &row.contrasts {
@@ -59,8 +62,12 @@ pub fn cases_of_rows(rows: &[Row], pick: impl Fn(&CaseResult) -> bool) -> Vec<Wo
 }
 
 /// Some rows. Those that `pick` picks are marked, and have their working.
-pub fn rows(comparison: &Comparison, rows: &[Row], pick: impl Fn(&Row) -> bool) -> Vec<Working> {
-    let each = rows.iter().map(|each| {
+pub fn rows<'r>(
+    comparison: &Comparison,
+    rows: impl IntoIterator<Item = &'r Row>,
+    pick: impl Fn(&Row) -> bool,
+) -> Vec<Working> {
+    let each = rows.into_iter().map(|each| {
         let name = each.id.to_string();
         if pick(each) {
             row(comparison, each).named(name, each.verdict).marked(true)
@@ -71,8 +78,11 @@ pub fn rows(comparison: &Comparison, rows: &[Row], pick: impl Fn(&Row) -> bool) 
     each.collect()
 }
 
-fn lift(receipt: &Receipt) -> Working {
-    Working::given("lift", Value::lift(receipt.lift())).marked(true)
+/// The difference over the whole suite, for a contrast inside one receipt.
+fn lift(contrast: &Contrast) -> Working {
+    let arms = contrast.modes();
+    let name = if arms == Arms::LIFT { "lift".to_owned() } else { arms.words() };
+    Working::given(name, Value::lift(arms.difference(&contrast.to.receipt))).marked(true)
 }
 
 pub fn row(comparison: &Comparison, row: &Row) -> Working {
@@ -97,10 +107,10 @@ pub fn row(comparison: &Comparison, row: &Row) -> Working {
         }
         (None, _, Rollup::Value) => roll_up(
             RollUp::Value(floor),
-            vec![lift(receipt), costs::cost_per_1k(receipt).marked(true)],
+            vec![lift(contrast), costs::cost_per_1k(receipt).marked(true)],
         ),
         (None, ..) => match &row.own {
-            Some(own) => by_own_rule(contrast, Label::Improved, &own.reason),
+            Some(own) => by_own_rule(contrast, contrast.rule.up, &own.reason),
             None => roll_up(RollUp::Release, Vec::new()),
         },
     };
@@ -123,10 +133,10 @@ pub fn control(control: &Control) -> Working {
 
 /// The rule of a receipt's own verdict. `rise` is its word for a skill that helps.
 fn by_own_rule(contrast: &Contrast, rise: Label, reason: &OwnReason) -> Working {
-    if matches!(reason, OwnReason::NotMeasured(_) | OwnReason::FakeToolCalls(_)) {
+    if reason.overrules_cases() {
         return Working::of(Operation::Overruled, []).note(reason.words());
     }
-    let inputs = deciding_cases(contrast).into_iter().chain([lift(&contrast.to.receipt)]);
+    let inputs = deciding_cases(contrast).into_iter().chain([lift(contrast)]);
     let working = Working::of(Operation::RollUp(RollUp::Own(contrast.rule.floor, rise)), inputs);
     // The cases' own verdicts show every other reason.
     match reason {

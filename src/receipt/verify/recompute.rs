@@ -121,6 +121,8 @@ fn receipt(root: &Node, hash: &str, format: Format, recomputed: Recomputed) -> C
         hash: hash.to_owned(),
         schema: root.get("schema_version").text()?,
         skill: skill.get("name").text()?,
+        recorded_skill: None,
+        withdrawn: None,
         skill_hash: text_hash(skill.get("content_hash"))?,
         suite_hash: text_hash(suite.get("suite_hash"))?,
         skill_tokens: skill.get("tokens").count()?,

@@ -66,6 +66,7 @@ impl<'a> Row<'a> {
 
     pub fn into_arm(self) -> Arm {
         Arm {
+            is_executed: self.is_executed(),
             band: self.band,
             band_is_declared: self.band_is_declared,
             draws: self.answers.measured,

@@ -6,13 +6,15 @@ use super::canvas::{Axis, Canvas};
 use super::mark::{Align, Mark};
 use crate::number::{fixed, signed};
 use crate::reading::{CaseReading, Contrast, Label};
-use crate::receipt::{Arm, Mode, Spread};
+use crate::receipt::{Arm, Band, Mode, Spread};
 use crate::render::view::Verdict;
 use crate::text::distinct;
 
 const HEIGHT: i32 = 44;
 /// The middle of each arm's lane.
-const LANES: [i32; 2] = [12, 32];
+const LANES: [i32; 3] = [12, 32, 54];
+/// The height with a third arm below the two that are compared.
+const HEIGHT_OF_THREE: i32 = 66;
 /// Beyond this many, an arm's samples are thinned evenly.
 const MOST_DOTS: usize = 60;
 
@@ -24,6 +26,8 @@ pub struct BandChart {
     pub title: String,
     pub from: String,
     pub to: String,
+    /// An arm that is drawn too, but not compared.
+    pub third: Option<&'static str>,
     /// What the bands are a spread of.
     pub spread: String,
     pub floor: String,
@@ -51,7 +55,14 @@ impl BandChart {
     pub fn new(title: String, cases: &[CaseToDraw]) -> Option<Self> {
         let (first, ..) = cases.first()?;
         let floor = first.rule.floor;
-        let arms = || cases.iter().flat_map(|(contrast, case, _)| contrast.arms(case)).flatten();
+        let arms = || {
+            cases
+                .iter()
+                .flat_map(|(contrast, case, _)| {
+                    contrast.arms(case).into_iter().chain([contrast.third_arm(case)])
+                })
+                .flatten()
+        };
         let edges = arms().filter_map(|arm| arm.band).flat_map(|band| [band.low(), band.high()]);
         // Room for the floor on the side that each case moved to.
         let reach = cases.iter().filter_map(|(contrast, case, _)| {
@@ -63,7 +74,10 @@ impl BandChart {
         let axis = Axis::covering(values.map(|x| x.clamp(0.0, 1.0)), 0.01);
         let name = |side: &crate::reading::Side| match (first.is_lift(), side.mode) {
             (true, mode) => mode.words().to_owned(),
-            (false, Mode::Baseline) => format!("{} baseline", side.name),
+            (false, Mode::Baseline) => {
+                format!("{} baseline", side.title.as_ref().unwrap_or(&side.name))
+            }
+            _ if let Some(title) = &side.title => title.to_string(),
             _ if first.from.receipt.model == first.to.receipt.model => side.name.to_string(),
             _ => side.receipt.model.clone(),
         };
@@ -85,6 +99,7 @@ impl BandChart {
             }),
             cases: cases.iter().map(|drawn| Strip::new(drawn, axis, [&from, &to])).collect(),
             caveats: Vec::new(),
+            third: first.third_mode().map(Mode::words),
             from,
             to,
         })
@@ -102,13 +117,28 @@ impl Strip {
             result.draws_needed.map(|draws| format!("needs {draws} draws an arm")),
             (lost > 0).then(|| format!("{} lost", crate::text::counted(lost, "draw"))),
         ];
-        let shown = bands.map(|band| {
+        let shown = |band: Option<Band>| {
             band.map_or("not measured".to_owned(), |band| {
                 [fixed(band.mean, 3), fixed(band.sd, 3)].join(" ± ")
             })
-        });
-        let alt = [names[0], " ", &shown[0], ", ", names[1], " ", &shown[1]].concat();
-        let svg = Canvas::draw(axis.range(), HEIGHT, Some(&alt), |canvas| {
+        };
+        let mut alt =
+            [names[0], " ", &shown(bands[0]), ", ", names[1], " ", &shown(bands[1])].concat();
+        let (third_mode, third) = (contrast.third_mode(), contrast.third_arm(case));
+        if let Some(mode) = third_mode {
+            alt += &format!(", {} {}", mode.words(), shown(third.and_then(|arm| arm.band)));
+        }
+        let height = if third_mode.is_some() { HEIGHT_OF_THREE } else { HEIGHT };
+        let svg = Canvas::draw(axis.range(), height, Some(&alt), |canvas| {
+            if third_mode.is_some() {
+                lane(
+                    canvas,
+                    axis,
+                    third,
+                    LANES[2],
+                    [Mark::BandThird, Mark::MeanFrom, Mark::DotFrom],
+                );
+            }
             if let Some(from) = bands[0].filter(|_| result.delta.is_some()) {
                 canvas.bar(
                     Mark::Floor,

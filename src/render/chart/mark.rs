@@ -9,6 +9,7 @@ named! {
         Floor = "f",
         BandFrom = "ba",
         BandTo = "bb",
+        BandThird = "bc",
         MeanFrom = "ma",
         MeanTo = "mb",
         DotFrom = "da",

@@ -11,7 +11,7 @@ use crate::reading::{CaseReading, Contrast, Label};
 use crate::receipt::{Arm, Spread};
 use crate::render::chart::{BandChart, CaseToDraw};
 use crate::report::{Comparison, Row};
-use crate::text::segment;
+use crate::text::{capitalized, segment};
 use crate::version::Ledger;
 
 /// The charts of one row, or of its repeated runs.
@@ -23,7 +23,7 @@ pub struct Panel {
     pub verdicts: Vec<Verdict>,
     /// Whether no case separated.
     pub quiet: bool,
-    /// Why a run has no verdict.
+    /// Why a run has no verdict, or is not counted.
     pub withheld: Vec<String>,
     pub charts: Vec<BandChart>,
     pub receipts: Vec<ReceiptLink>,
@@ -75,21 +75,24 @@ pub fn numbers(values: &[f64]) -> String {
 fn contrasts<'a>(comparison: &Comparison, row: &'a Row) -> Vec<(String, &'a Contrast)> {
     let control =
         row.control.iter().map(|control| ("The control: baselines".to_owned(), &control.baselines));
-    let main = row.contrasts.iter().enumerate().filter(|_| row.verdict != Label::Refused).map(
-        |(place, contrast)| {
+    let main = row
+        .contrasts
+        .iter()
+        .enumerate()
+        .filter(|_| !matches!(row.verdict, Label::Refused | Label::Withdrawn))
+        .map(|(place, contrast)| {
             let title = match comparison.contrast_segment(place) {
                 Some(_) => format!("On {}", contrast.to.receipt.model),
                 None if row.control.is_some() => "With the skill".to_owned(),
                 None => String::new(),
             };
             (title, contrast)
-        },
-    );
+        });
     control.chain(main).collect()
 }
 
 impl Panel {
-    pub fn of(comparison: &Comparison, series: &[Row], ledger: &Ledger) -> Self {
+    pub fn of(comparison: &Comparison, series: &[&Row], ledger: &Ledger) -> Self {
         // Each chart's cases, with the runs of one case next to each other.
         let mut groups: Vec<(String, Vec<CaseToDraw>)> = Vec::new();
         for row in series {
@@ -127,14 +130,15 @@ impl Panel {
                 ),
             })
         });
-        let withheld = series.iter().filter_map(|row| {
-            Some(format!(
-                "{}{}: {}.",
-                crate::text::capitalized(row.verdict.words()),
-                run(row),
-                row.withheld.as_ref()?
-            ))
-        });
+        let mut withheld = Vec::new();
+        for row in series {
+            if let Some(why) = &row.withheld {
+                withheld.push(format!("{}{}: {why}.", capitalized(row.verdict.words()), run(row)));
+            }
+            if let Some(why) = row.uncounted.as_ref().filter(|_| row.verdict != Label::Withdrawn) {
+                withheld.push(format!("Not counted{}: {why}.", run(row)));
+            }
+        }
         Self {
             anchor: row_anchor(comparison, &series[0].id),
             title: series[0].id.series().to_string(),
@@ -143,7 +147,7 @@ impl Panel {
                 row.withheld.is_none()
                     && row.contrasts.iter().all(|contrast| contrast.drivers().next().is_none())
             }),
-            withheld: withheld.collect(),
+            withheld,
             charts,
             receipts: receipts.collect(),
         }

@@ -103,11 +103,17 @@ pub struct PublishedReceipt {
 fn row_figures(facts: &[Fact]) -> HashMap<Subject, String> {
     let mut figures = HashMap::new();
     // A later measure replaces an earlier one.
-    for measure in [Measure::LiftShift, Measure::Lift, Measure::Move] {
-        for fact in facts
-            .iter()
-            .filter(|fact| fact.measure == measure && fact.subject.arm != Some(Mode::Baseline))
-        {
+    let rank = |measure| match measure {
+        Measure::LiftShift => Some(0),
+        Measure::Lift => Some(1),
+        Measure::Move | Measure::Difference(_) => Some(2),
+        _ => None,
+    };
+    for wanted in 0..3 {
+        for fact in facts.iter().filter(|fact| {
+            rank(fact.measure) == Some(wanted) && fact.subject.arm != Some(Mode::Baseline)
+        }) {
+            let measure = fact.measure;
             let row = Subject { arm: None, receipt: None, ..Subject::clone(&fact.subject) };
             figures.insert(
                 row,

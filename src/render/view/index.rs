@@ -9,6 +9,7 @@ use crate::fact::{Facts, Measure};
 use crate::markdown::plain;
 use crate::project::Page;
 use crate::project::spec::Reading;
+use crate::reading::Arms;
 use crate::receipt::Mode;
 use crate::render::receipt_uses::ReceiptUse;
 use crate::report::Report;
@@ -68,6 +69,8 @@ pub struct SkillResult<'a> {
     pub verdict: Verdict,
     /// Its move or its lift.
     pub figure: String,
+    /// Why the report does not count it.
+    pub uncounted: Option<String>,
     pub caveats: Vec<String>,
 }
 
@@ -78,10 +81,23 @@ impl<'a> SkillResult<'a> {
         let models =
             crate::text::distinct(row.entries.iter().map(|entry| entry.receipt.model.as_str()));
         let (subject, measure) = match comparison.plan.reading {
-            Reading::Change if models.len() == 1 => {
-                (format!("{}: {}", models[0], comparison.column_names.join(" → ")), Measure::Move)
-            }
+            Reading::Change if models.len() == 1 => (
+                format!(
+                    "{}: {}",
+                    models[0],
+                    report
+                        .columns_of(comparison)
+                        .map(|column| column.heading())
+                        .collect::<Vec<_>>()
+                        .join(" → ")
+                ),
+                Measure::Move,
+            ),
             Reading::Change => (models.join(" → "), Measure::Move),
+            _ if comparison.plan.arms != Arms::LIFT => {
+                let arms = comparison.plan.arms;
+                (format!("{}: {}", models.join(", "), arms.words()), Measure::Difference(arms))
+            }
             _ => (models.join(", "), Measure::Lift),
         };
         let facts = Facts::of_row(report, comparison, row);
@@ -101,6 +117,7 @@ impl<'a> SkillResult<'a> {
             subject: subject + &row.id.run.map(|run| format!(", run {run}")).unwrap_or_default(),
             verdict: row.verdict.into(),
             figure: figure.unwrap_or_default(),
+            uncounted: row.uncounted.clone(),
             caveats: caveat_notes(ledger.caveats_under(&key)),
         })
     }

@@ -2,6 +2,7 @@
 
 pub mod charts;
 pub mod figures;
+pub mod grid;
 pub mod history;
 pub mod index;
 pub mod receipt;

@@ -9,7 +9,7 @@ use super::table::row_anchor;
 use super::{Property, Verdict, caveat_notes, properties};
 use crate::fact::{Fact, Facts, Kind, Measure, Value, value_of};
 use crate::project::spec::Reading;
-use crate::reading::{Contrast, Label, OwnVerdict, Rule, RuleKind};
+use crate::reading::{Arms, Contrast, Label, OwnVerdict, Rule, RuleKind};
 use crate::receipt::{Arm, Case, Declared, DeclaredFigure, Draw, Exclusion, Mode, Receipt, Spread};
 use crate::render::chart::BandChart;
 use crate::render::receipt_uses::ReceiptUse;
@@ -27,8 +27,9 @@ pub struct ReceiptView<'a> {
     pub own: Verdict,
     /// Why it is not measured.
     pub reasons: String,
-    /// Why it is not measured, inconclusive or short of draws.
+    /// Why it is withdrawn, not measured, inconclusive or short of draws.
     pub because: String,
+    pub is_withdrawn: bool,
     pub scores: Vec<Property>,
     /// A sentence for each thing that could not be recomputed.
     pub declared: Vec<String>,
@@ -74,6 +75,8 @@ pub struct UseView<'a> {
     pub url: String,
     pub verdict: Option<Verdict>,
     pub how: String,
+    /// Why that report does not count it.
+    pub uncounted: Option<String>,
 }
 
 /// A receipt's baseline against its with-skill arm, by the band rule.
@@ -145,6 +148,7 @@ impl<'a> UseView<'a> {
                 url: report.address(),
                 verdict: None,
                 how: "shown as evidence, and in no tally".to_owned(),
+                uncounted: None,
             };
         };
         let what = match comparison.plan.reading {
@@ -152,6 +156,7 @@ impl<'a> UseView<'a> {
             _ if comparison.plan.is_paired() => {
                 format!("across {}", listed(&comparison.column_names))
             }
+            _ if comparison.plan.arms != Arms::LIFT => comparison.plan.arms.words(),
             _ => "with against without the skill".to_owned(),
         };
         Self {
@@ -159,6 +164,7 @@ impl<'a> UseView<'a> {
             url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
             verdict: Some(row.verdict.into()),
             how: format!("by the {}, {what}", comparison.plan.rule.title()),
+            uncounted: row.uncounted.clone().filter(|_| row.verdict != Label::Withdrawn),
         }
     }
 }
@@ -166,8 +172,10 @@ impl<'a> UseView<'a> {
 impl<'a> ReceiptView<'a> {
     pub fn of(receipt: &'a Arc<Receipt>, uses: &[ReceiptUse<'a>], ledger: &Ledger) -> Self {
         let (facts, own) = (Facts::of_receipt(receipt), OwnVerdict::of(receipt));
-        let is_open =
-            matches!(own.label, Label::NotMeasured | Label::Inconclusive | Label::NotEnoughDraws);
+        let is_open = matches!(
+            own.label,
+            Label::Withdrawn | Label::NotMeasured | Label::Inconclusive | Label::NotEnoughDraws
+        );
         let declared_costs = receipt.declared.iter().flat_map(|declared| match declared {
             Declared::Economics(figures) => figures.as_slice(),
             _ => &[],
@@ -182,6 +190,7 @@ impl<'a> ReceiptView<'a> {
             reasons: listed(&own.reasons),
             because: if is_open { own.reason.words() } else { String::new() },
             scores: scores(&facts),
+            is_withdrawn: receipt.withdrawn.is_some(),
             declared: receipt.declared.iter().map(Declared::words).collect(),
             declared_costs: declared_costs.map(DeclaredCost::of).collect(),
             caveats: caveat_notes(
@@ -239,6 +248,7 @@ fn record(receipt: &Receipt, facts: &[Fact]) -> Vec<Property> {
         ("Surface", receipt.surface.clone()),
         ("Harness", receipt.harness.clone()),
         ("Runner", shown(facts, Measure::Runner)),
+        ("Skill as recorded", receipt.recorded_skill.clone()),
         ("Skill text", start(&receipt.skill_hash)),
         ("Suite", start(&receipt.suite_hash)),
         ("Schema", Some(receipt.schema.clone())),

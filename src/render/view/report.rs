@@ -11,7 +11,7 @@ use super::{Property, Verdict, evidence_url, properties, receipt_url};
 use crate::diagnostic::Code;
 use crate::project::Inline;
 use crate::project::spec::Reading;
-use crate::reading::OwnVerdict;
+use crate::reading::{Arms, OwnVerdict};
 use crate::receipt::Receipt;
 use crate::render::chart::Scatter;
 use crate::report::{Caution, Column, Comparison, Constancy, Report, Rollup};
@@ -84,6 +84,8 @@ pub struct ReceiptRow {
     pub model: String,
     pub date: String,
     pub own: Verdict,
+    /// Why it is withdrawn, if it is.
+    pub withdrawn: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -102,34 +104,44 @@ impl ReceiptRow {
             model: receipt.model.clone(),
             date: receipt.date.map(|date| date.to_string()).unwrap_or_default(),
             own: OwnVerdict::of(receipt).label.into(),
+            withdrawn: receipt.withdrawn.clone(),
         }
     }
 }
 
 /// "model-a → model-b", or "with and without the skill, on model-a".
 pub fn subject(report: &Report, comparison: &Comparison) -> String {
-    let columns: Vec<&Column> =
-        comparison.plan.columns.iter().map(|&place| &report.columns[place]).collect();
+    let columns: Vec<&Column> = report.columns_of(comparison).collect();
+    let headings: Vec<_> = columns.iter().map(|column| column.heading()).collect();
+    let arms = arms_words(comparison.plan.arms);
     let models = distinct(columns.iter().flat_map(|column| column.models()));
     match comparison.plan.reading {
         Reading::Change
             if !comparison.plan.by_model()
                 && models.len() == 2
-                && columns.iter().all(|column| column.models().len() == 1) =>
+                && columns
+                    .iter()
+                    .all(|column| column.models().len() == 1 && column.title.is_none()) =>
         {
             models.join(" → ")
         }
-        Reading::Change => comparison.column_names.join(" → "),
+        Reading::Change => headings.join(" → "),
         Reading::Lift if models.len() <= 4 => {
-            format!("with and without the skill, on {}", listed(&models))
+            format!("{arms}, on {}", listed(&models))
         }
-        Reading::Lift => format!("with and without the skill, on {} models", models.len()),
-        Reading::Trials => format!("recorded in {}", listed(&comparison.column_names)),
+        Reading::Lift => format!("{arms}, on {} models", models.len()),
+        Reading::Trials => format!("recorded in {}", listed(&headings)),
     }
+}
+
+fn arms_words(arms: Arms) -> String {
+    if arms == Arms::LIFT { "with and without the skill".to_owned() } else { arms.words() }
 }
 
 fn main_cautions(cautions: &[Caution]) -> Vec<&str> {
     [
+        Code::IgnoredPlacebo,
+        Code::SelfJudged,
         Code::LostDraw,
         Code::FragileResult,
         Code::AlsoMoved,
@@ -182,7 +194,8 @@ impl ComparisonView {
                 .map(|scenario| Trial::of(&comparison.key, scenario, ledger))
                 .collect(),
             panels: comparison
-                .series()
+                .shown_series()
+                .iter()
                 .map(|series| Panel::of(comparison, series, ledger))
                 .collect(),
             behind: comparison
@@ -210,7 +223,7 @@ impl<'a> ReportView<'a> {
             (!values.is_empty()).then(|| values.join(", "))
         };
         let untallied = report.untallied().map(|column| Untallied {
-            name: column.name.to_string(),
+            name: column.heading().to_owned(),
             table: (!column.holds_trials()).then(|| Table::of_column(report, column, ledger)),
             trials: column
                 .scenarios

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Verdict, caveat_notes, receipt_url};
 use crate::fact::{Fact, Facts, List, Measure, Name, Part, Value};
 use crate::project::spec::Reading;
-use crate::reading::Label;
+use crate::reading::{Arms, Label};
 use crate::receipt::Mode;
 use crate::report::{Column, Comparison, Report, Rollup, RowId, Unit};
 use crate::version::Ledger;
@@ -16,6 +16,8 @@ pub struct Table {
     /// The heading of the verdict column, which names the rule. None if there is no such column.
     pub verdict: Option<String>,
     pub headings: Vec<String>,
+    /// How many of the headings, from the first, are over numbers. The rest are over verdicts.
+    pub numbers: usize,
     pub rows: Vec<TableRow>,
     /// Whether any cell has a ±.
     pub has_spread: bool,
@@ -34,6 +36,8 @@ pub struct TableRow {
     pub verdict: Option<Verdict>,
     pub low_resolution: bool,
     pub caveat: bool,
+    /// Why it is in no tally.
+    pub uncounted: Option<String>,
     pub cells: Vec<String>,
 }
 
@@ -50,12 +54,14 @@ struct Field {
     arm: Option<Mode>,
     /// One of the report's columns, where a row has several.
     side: Option<Name>,
+    /// What readers see that column called.
+    side_heading: String,
     without_spread: bool,
 }
 
 impl Field {
     fn of(measure: Measure) -> Self {
-        Self { measure, arm: None, side: None, without_spread: false }
+        Self { measure, arm: None, side: None, side_heading: String::new(), without_spread: false }
     }
 
     fn score(arm: Mode) -> Self {
@@ -68,7 +74,7 @@ impl Field {
 
     fn heading(&self) -> String {
         let heading = self.measure.heading(self.arm);
-        match (&self.side, self.measure, self.arm) {
+        match (self.side.as_ref().map(|_| &self.side_heading), self.measure, self.arm) {
             (None, ..) => heading,
             (Some(side), Measure::Direction, _) | (Some(side), _, Some(Mode::WithSkill)) => {
                 side.to_string()
@@ -85,9 +91,10 @@ impl Field {
     }
 
     fn cell(&self, facts: &[Fact]) -> String {
-        // A refused pair's cases were never read, so a count of them would mislead.
+        // A refused or withdrawn row's cases were never read, so a count of them would mislead.
         let is_refused = |fact: &Fact| {
-            fact.measure == Measure::Verdict && fact.value == Value::Label(Label::Refused)
+            fact.measure == Measure::Verdict
+                && matches!(fact.value, Value::Label(Label::Refused | Label::Withdrawn))
         };
         let is_unread = self.measure.counted_label().is_some() && facts.iter().any(is_refused);
         match self.find(facts) {
@@ -110,14 +117,17 @@ fn receipt_fields() -> Vec<Field> {
         .collect()
 }
 
-fn fields_of(comparison: &Comparison) -> Vec<Field> {
+fn fields_of(report: &Report, comparison: &Comparison) -> Vec<Field> {
     use Measure::*;
     let one = |measure| vec![Field::of(measure)];
     let each_side = |field: Field| -> Vec<Field> {
-        comparison
-            .column_names
-            .iter()
-            .map(|name| Field { side: Some(name.clone()), ..field.clone() })
+        report
+            .columns_of(comparison)
+            .map(|column| Field {
+                side: Some(column.name.clone()),
+                side_heading: column.heading().to_owned(),
+                ..field.clone()
+            })
             .collect()
     };
     let moved = vec![Field::cases(Label::Improved), Field::cases(Label::Regressed)];
@@ -135,6 +145,13 @@ fn fields_of(comparison: &Comparison) -> Vec<Field> {
         (_, Rollup::Durability(_)) => [sides, each_side(Field::of(LiftPer1kTokens))].concat(),
         (_, Rollup::Value) => {
             [Lift, CostPer1k, Price, InputDelta, LatencyDelta].map(Field::of).into()
+        }
+        _ if comparison.plan.arms != Arms::LIFT => {
+            let scores = [Mode::Baseline, Mode::Placebo, Mode::WithSkill]
+                .map(|arm| Field { without_spread: true, ..Field::score(arm) });
+            let difference = Field::of(Difference(comparison.plan.arms));
+            let others = Arms::ALL.map(|arms| Field::of(PairVerdict(arms)));
+            scores.into_iter().chain([difference, Field::of(LostDraws)]).chain(others).collect()
         }
         _ => [receipt_fields(), moved].concat(),
     }
@@ -170,6 +187,10 @@ impl Table {
         Self {
             label,
             verdict,
+            numbers: fields
+                .iter()
+                .filter(|field| !matches!(field.measure, Measure::PairVerdict(_)))
+                .count(),
             headings: fields.iter().map(Field::heading).collect(),
             has_spread: rows.iter().flat_map(|row| &row.cells).any(|cell| cell.contains('±')),
             low_resolution: rows.iter().any(|row| row.low_resolution),
@@ -179,7 +200,7 @@ impl Table {
     }
 
     pub fn of(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Self {
-        let drafts = comparison.rows.iter().map(|row| {
+        let drafts = comparison.shown_series().into_iter().flatten().map(|row| {
             let url = format!("{}#{}", report.address(), row_anchor(comparison, &row.id));
             Draft {
                 key: comparison.row_key(row),
@@ -187,13 +208,18 @@ impl Table {
                 row: TableRow {
                     verdict: Some(row.verdict.into()),
                     low_resolution: row.is_low_resolution(),
+                    uncounted: row.uncounted.clone(),
                     ..TableRow::bare(&row.id, url)
                 },
             }
         });
         let label = format!("Results of {}", comparison.key);
-        let verdict = format!("Verdict ({})", comparison.plan.rule.title());
-        Self::new(label, Some(verdict), fields_of(comparison), drafts.collect(), ledger)
+        let what = match comparison.plan.arms {
+            Arms::LIFT => "Verdict".to_owned(),
+            arms => crate::text::capitalized(&arms.words()),
+        };
+        let verdict = format!("{what} ({})", comparison.plan.rule.title());
+        Self::new(label, Some(verdict), fields_of(report, comparison), drafts.collect(), ledger)
     }
 
     /// A column that is in no comparison.
@@ -203,11 +229,14 @@ impl Table {
             Draft {
                 key: format!("{}/{}", report.column_key(column), id.key()),
                 facts: Facts::of_untallied(report, column, entry),
-                row: TableRow::bare(&id, receipt_url(&entry.receipt.hash)),
+                row: TableRow {
+                    uncounted: entry.receipt.withdrawn.clone(),
+                    ..TableRow::bare(&id, receipt_url(&entry.receipt.hash))
+                },
             }
         });
         Self::new(
-            format!("Receipts of {}", column.name),
+            format!("Receipts of {}", column.heading()),
             None,
             receipt_fields(),
             drafts.collect(),
@@ -228,6 +257,7 @@ impl TableRow {
             verdict: None,
             low_resolution: false,
             caveat: false,
+            uncounted: None,
             cells: Vec::new(),
         }
     }

@@ -7,6 +7,7 @@ use super::{Verdict, caveat_notes};
 use crate::fact::{List, PrintedTally};
 use crate::reading::Label;
 use crate::report::{Comparison, Report, Row, Unit};
+use crate::text::counted;
 use crate::version::{Ledger, Record};
 
 /// Above this total, the picture is a bar rather than a square for each unit.
@@ -21,6 +22,8 @@ pub struct TallyView {
     pub words: String,
     pub squares: bool,
     pub parts: Vec<Part>,
+    /// A sentence on the rows that it leaves out.
+    pub uncounted: Option<String>,
     pub caveats: Vec<String>,
 }
 
@@ -64,7 +67,7 @@ impl TallyView {
         let measured =
             tally.parts.iter().any(|&(label, count)| Label::Measured.includes(label) && count > 0);
         let tally = tally.without_zeros(|label| {
-            measured && matches!(label, Label::Improved | Label::Regressed | Label::Failed)
+            measured && (label.is_up() || label.is_down() || label == Label::Failed)
         });
         let parts = tally.parts.iter().map(|&(label, count)| Part {
             verdict: label.into(),
@@ -80,6 +83,12 @@ impl TallyView {
             words: tally.words(),
             squares: tally.total <= MOST_SQUARES,
             parts: parts.collect(),
+            uncounted: (tally.uncounted > 0).then(|| {
+                format!(
+                    "Shown, but in neither count nor total: {}.",
+                    counted(tally.uncounted, "more row")
+                )
+            }),
             caveats,
         }
     }
@@ -96,11 +105,12 @@ impl TallyView {
             let includes = |verdict| {
                 Label::from_name(part.verdict.slug).is_some_and(|label| label.includes(verdict))
             };
-            let counted = |row: &Row| match comparison.plan.unit {
+            let is_counted = |row: &Row| match comparison.plan.unit {
                 Unit::Cases => row.case_verdicts().any(includes),
                 _ => includes(row.verdict),
             };
-            let rows = comparison.series().filter_map(|runs| runs.iter().find(|row| counted(row)));
+            let rows =
+                comparison.series().filter_map(|runs| runs.iter().find(|row| is_counted(row)));
             let scenarios = comparison.scenarios.iter().filter(|scenario| {
                 comparison.plan.unit == Unit::Scenarios && includes(scenario.cross_check())
             });
@@ -123,10 +133,9 @@ impl TallyView {
 
     /// The tally that a record holds for one comparison, which has no name if it is the headline.
     pub fn published(record: &Record, comparison: Option<&str>, ledger: &Ledger) -> Self {
-        let facts = ledger
-            .published(record)
-            .iter()
-            .filter(|fact| fact.subject.comparison.as_deref() == comparison);
+        let facts = ledger.published(record).iter().filter(|fact| {
+            fact.subject.comparison.as_deref() == comparison && fact.subject.column.is_none()
+        });
         let mut tally = PrintedTally::of(facts, List::Tally);
         tally.parts.sort();
         Self::new(tally, Vec::new())

@@ -4,6 +4,7 @@
 //! `published-tallies.tsv`, and pass `--ignored`.
 
 mod archive;
+mod arms;
 mod essay;
 mod history;
 mod later;

@@ -1,0 +1,67 @@
+//! A comparison's verdicts with skills down and models across.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::table::row_anchor;
+use super::{Verdict, caveat_notes};
+use crate::report::{Comparison, Report};
+use crate::version::Ledger;
+
+#[derive(Serialize)]
+pub struct Grid {
+    pub label: String,
+    /// What the verdicts read.
+    pub caption: String,
+    pub models: Vec<String>,
+    pub rows: Vec<GridRow>,
+    pub caveats: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct GridRow {
+    pub skill: String,
+    /// For each model, a reading for each run. Empty where the skill was not run on it.
+    pub cells: Vec<Vec<GridReading>>,
+}
+
+#[derive(Serialize)]
+pub struct GridReading {
+    pub verdict: Verdict,
+    pub url: String,
+    pub run: Option<u32>,
+    pub uncounted: Option<String>,
+}
+
+impl Grid {
+    pub fn of(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Self {
+        let mut readings = Vec::from_iter(comparison.readings());
+        readings.sort_by_key(|(id, ..)| *id);
+        let models: BTreeSet<&str> =
+            readings.iter().filter_map(|(id, ..)| id.model.as_deref()).collect();
+        let mut by_skill: BTreeMap<&str, Vec<Vec<GridReading>>> = BTreeMap::new();
+        for (id, verdict, uncounted) in &readings {
+            let cells = by_skill.entry(&id.skill).or_default();
+            cells.resize_with(models.len(), Vec::new);
+            if let Some(place) = models.iter().position(|model| id.model.as_deref() == Some(model))
+            {
+                cells[place].push(GridReading {
+                    verdict: (*verdict).into(),
+                    url: format!("{}#{}", report.address(), row_anchor(comparison, id)),
+                    run: id.run,
+                    uncounted: uncounted.map(str::to_owned),
+                });
+            }
+        }
+        let rows =
+            by_skill.into_iter().map(|(skill, cells)| GridRow { skill: skill.to_owned(), cells });
+        Self {
+            label: format!("Verdicts of {}, by skill and model", comparison.key),
+            caption: crate::text::capitalized(&super::report::subject(report, comparison)),
+            models: models.iter().map(|model| (*model).to_owned()).collect(),
+            rows: rows.collect(),
+            caveats: caveat_notes(ledger.caveats_under(&format!("{}/skill", comparison.key))),
+        }
+    }
+}
