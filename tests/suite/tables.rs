@@ -135,6 +135,39 @@ fn a_total_row_is_neither_counted_nor_dropped_unasked() {
 }
 
 #[test]
+fn a_total_is_known_by_its_sum_whatever_it_is_called() {
+    for (rows, label, total, sum) in [
+        ("a,4.13\nb,8.26\nc,2.38", "Total", "14.76", "14.77"),
+        ("a,4.13\nb,8.26\nc,2.38", "Yhteensä", "14.76", "14.77"),
+        ("a,11\nb,26\nc,8", "Everything", "45", "45"),
+        ("a,11\nb,26\nc,8", "合計", "45", "45"),
+        ("a,800\nb,1300\nc,2600", "Summary", "4700", "4700"),
+        ("a,2\nb,3\nc,0", "Combined", "5", "5"),
+        ("a,2\nb,3\nc,0", "Σ", "5", "5"),
+    ] {
+        let table = format!("job,ms\n{rows}\n{label},{total}\n");
+        let skip = format!("csv.skip = [\"{label}\"]");
+        refused(&table, "sum", "$[*].ms", "5:1").says(&skip);
+        assert_eq!(value(&table, "sum", "$[*].ms", &skip), sum);
+    }
+    refused("job,ms,score\na,11,1\nb,26,2\nc,8,6\nSuite,45,3\n", "sum", "$[*].ms", "5:1");
+}
+
+#[test]
+fn a_row_that_may_add_up_by_chance_is_counted_with_a_warning() {
+    for (table, sum) in [
+        ("job,ms\nlint,2\ntest,3\nship,5\n", "10"),
+        ("job,ms\nrun-1,11\nrun-2,26\nrun-3,8\nrun-4,45\n", "90"),
+        ("job,ms\nship,45\na,11\nb,26\nc,8\n", "90"),
+        ("job,ms,tries\na,11,1\nb,26,2\nc,8,1\nship,45,9\n", "90"),
+    ] {
+        assert_eq!(warned(table, "sum", "$[*].ms", "a total"), sum);
+    }
+    assert_eq!(value("job,ms\na,1\nb,2\nc,3\n", "sum", "$[*].ms", ""), "6");
+    assert_eq!(value("job,ms\na,11\nb,26\nc,8\ncombined,44\n", "sum", "$[*].ms", ""), "89");
+}
+
+#[test]
 fn a_total_row_may_be_asked_for_filtered_out_or_kept() {
     let table = "job,ms\na,300\nb,450\nTotal,750\n";
     assert_eq!(value(table, "sum", "$[?@.job == 'Total'].ms", ""), "750");

@@ -15,6 +15,9 @@ const SUMMARIES: [&str; 14] = [
     "total", "totals", "subtotal", "sum", "average", "avg", "mean", "overall", "all", "summe",
     "gesamt", "somme", "totale", "totaal",
 ];
+/// Names that make a total of a last row only if it adds up. The empty one is also any symbol.
+const SUMS: [&str; 9] =
+    ["", "combined", "summary", "aggregate", "Σ", "合計", "合计", "总计", "Итого"];
 /// How far from the left a total's label is looked for, and how far from the end a summary row.
 const REACH: usize = 3;
 
@@ -61,7 +64,9 @@ impl Table {
     pub(super) fn extra_row(&self, index: usize) -> Option<&ExtraRow> {
         let extra = self.extra_rows.get_or_init(|| {
             let mut found = totals(self);
-            found.extend(unlabelled_total(self).into_iter().chain(units(self)).chain(notes(self)));
+            let ends = [self.rows().next(), self.rows().next_back()];
+            found.extend(ends.into_iter().flatten().filter_map(unlabelled_total));
+            found.extend(units(self).into_iter().chain(notes(self)));
             found.sort_by_key(|extra| (extra.index, !extra.is_sure));
             found.dedup_by_key(|extra| extra.index);
             found
@@ -125,25 +130,36 @@ fn totals(table: &Table) -> Vec<ExtraRow> {
     found
 }
 
-/// A last row that sums up the others, under no name or one that is not known here.
-fn unlabelled_total(table: &Table) -> Option<ExtraRow> {
-    let mut others = table.rows();
-    let row = others.next_back()?;
-    let is_blank = |row: Row| row.cell(0).is_some_and(|cell| cell.text.is_empty());
-    let is_sure = is_blank(row) && !others.clone().any(is_blank);
-    // Small whole numbers add up by chance: 1, 2, 3.
-    let is_telling = |cell: Cell| cell.text.len() > 2;
-    let is_sum = |cell: Cell| {
-        DecimalMark::ALL.iter().any(|&mark| Column::of(cell, others.clone(), mark).is_sum(2))
+/// A first or last row that sums up the others, whatever it is called.
+fn unlabelled_total(row: Row) -> Option<ExtraRow> {
+    let others = row.table.rows().filter(|other| other.index != row.index);
+    let readings = |cell| {
+        DecimalMark::ALL
+            .iter()
+            .map(|&mark| Column::of(cell, others.clone(), mark))
+            .collect::<Vec<_>>()
     };
-    let mut numbers = numbers(row).peekable();
-    numbers.peek()?;
-    ((is_sure || numbers.clone().any(is_telling)) && numbers.all(is_sum)).then_some(ExtraRow {
-        index: row.index,
-        column: 0,
-        what: What::Total,
-        is_sure,
-    })
+    let columns: Vec<_> = numbers(row).map(readings).collect();
+    let is_sum = columns.iter().flatten().any(|column| column.is_sum(2));
+    if !is_sum {
+        return None;
+    }
+    let is_beyond_chance = columns.iter().flatten().any(Column::is_sum_beyond_chance);
+    let all_add_up = columns
+        .iter()
+        .all(|readings| readings.iter().any(|column| column.is_sum(2) || column.is_mean()));
+    let name = row.cell(0)?.text;
+    // `d`, `run-4` and a name that another row has too.
+    let is_record_name = (name.len() == 1 && name.starts_with(char::is_alphabetic))
+        || name.contains(|c: char| c.is_ascii_digit())
+        || others.clone().any(|other| other.cell(0).is_some_and(|cell| cell.text == name));
+    // Small whole numbers add up by chance: 1, 2, 3.
+    let is_long = numbers(row).any(|cell| cell.text.len() > 2);
+
+    let is_candidate = row.index > 0 && all_add_up;
+    let is_sure = is_candidate && !is_record_name && (is_beyond_chance || is_one_of(&SUMS, name));
+    let is_possible = is_beyond_chance || (is_candidate && (is_long || !is_record_name));
+    is_possible.then_some(ExtraRow { index: row.index, column: 0, what: What::Total, is_sure })
 }
 
 /// A first row with no number in it, above rows that have them.
@@ -187,8 +203,12 @@ fn sums_up<'a>(cell: Cell, rows: impl Iterator<Item = Row<'a>> + Clone, least: u
 #[derive(Default)]
 struct Column {
     claimed: Option<f64>,
+    /// How many digits `claimed` has, without the zeros at either end.
+    digits: usize,
     /// How far rounding can have moved `claimed`.
     tolerance: f64,
+    /// How far the rounding of the other numbers can have moved their sum.
+    drift: f64,
     sum: f64,
     count: usize,
     nonzero: usize,
@@ -199,16 +219,15 @@ struct Column {
 impl Column {
     fn of<'a>(cell: Cell, rows: impl Iterator<Item = Row<'a>>, mark: DecimalMark) -> Self {
         let Some(claimed) = read_number(cell.text, mark) else { return Self::default() };
-        let tolerance = match cell.text.split_once(mark.character()) {
-            Some((_, decimals)) if claimed.fract() != 0.0 => {
-                0.5 * 0.1f64.powf(decimals.len() as f64)
-            }
-            _ if claimed.abs() >= 100.0 => 0.5,
-            _ => 0.0,
+        let mut column = Self {
+            claimed: Some(claimed),
+            digits: cell.text.replace(|c: char| !c.is_ascii_digit(), "").trim_matches('0').len(),
+            tolerance: rounding(cell.text, claimed, mark) + 1e-9,
+            ..Self::default()
         };
-        let mut column =
-            Self { claimed: Some(claimed), tolerance: tolerance + 1e-9, ..Self::default() };
-        for number in rows.filter_map(|row| read_number(row.cell(cell.column)?.text, mark)) {
+        for other in rows.filter_map(|row| row.cell(cell.column)) {
+            let Some(number) = read_number(other.text, mark) else { continue };
+            column.drift += rounding(other.text, number, mark);
             column.sum += number;
             column.count += 1;
             column.nonzero += usize::from(number != 0.0);
@@ -217,15 +236,32 @@ impl Column {
         column
     }
 
-    fn is_near(&self, number: f64) -> bool {
-        self.claimed.is_some_and(|claimed| (claimed - number).abs() <= self.tolerance)
+    fn is_within(&self, distance: f64, number: f64) -> bool {
+        self.claimed.is_some_and(|claimed| (claimed - number).abs() <= distance)
     }
 
     fn is_sum(&self, least: usize) -> bool {
-        self.nonzero >= least && self.is_near(self.sum)
+        // Over many rows, roundings cancel out more than they pile up.
+        let drift = self.drift.min(0.02 * self.sum.abs());
+        self.nonzero >= least && self.is_within(self.tolerance + drift, self.sum)
+    }
+
+    /// Whether too many numbers add up, to too many digits, for a record to be likely to.
+    fn is_sum_beyond_chance(&self) -> bool {
+        let is_exact = self.is_within(self.tolerance, self.sum);
+        self.is_sum(3) && self.digits >= if is_exact { 2 } else { 4 }
     }
 
     fn is_mean(&self) -> bool {
-        self.varies && self.is_near(self.sum / self.count as f64)
+        self.varies && self.is_within(self.tolerance, self.sum / self.count as f64)
+    }
+}
+
+/// How far a number may be from the one that it was rounded from. A small whole one is exact.
+fn rounding(text: &str, number: f64, mark: DecimalMark) -> f64 {
+    match text.split_once(mark.character()) {
+        Some((_, decimals)) if number.fract() != 0.0 => 0.5 * 0.1f64.powf(decimals.len() as f64),
+        _ if number.abs() >= 100.0 => 0.5,
+        _ => 0.0,
     }
 }
