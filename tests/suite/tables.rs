@@ -61,11 +61,33 @@ fn a_number_that_reads_in_two_ways_needs_the_decimal_setting() {
 }
 
 #[test]
+fn a_delimiter_alone_does_not_settle_the_decimal_mark() {
+    for (table, mark, sum) in [
+        ("job;ms\na;1,300\nb;14,000\n", ".", "15300"),
+        ("job\tms\na\t1.300\nb\t14.000\n", ",", "15300"),
+        ("job,ms\na,1.300\nb,85\n", ",", "1385"),
+        ("job,ms\na,1.300\nb,7\n", ",", "1307"),
+    ] {
+        let setting = format!("csv.decimal = \"{mark}\"");
+        refused(table, "sum", "$[*].ms", "2:3").says(&format!("`{setting}` if it is 1300"));
+        assert_eq!(value(table, "sum", "$[*].ms", &setting), sum);
+    }
+    for (table, sum) in [
+        ("job;ms\na;1,250\nb;3,400\n", "4.65"),
+        ("job\tms\na\t1.000\nb\t1.000\n", "2"),
+        ("job,ms\na,1.300\nb,3.400\n", "4.7"),
+        ("job,ms\na,1.125\nb,85\n", "86.125"),
+    ] {
+        assert_eq!(warned(table, "sum", "$[*].ms", "is read as a decimal fraction"), sum);
+    }
+}
+
+#[test]
 fn a_column_that_reads_in_one_way_needs_no_setting() {
     for (table, sum) in [
         ("job,ms\na,0.5\nb,3.400\n", "3.9"),
         ("job,ms\na,1.250\nb,3.400\n", "4.65"),
-        ("job;ms\na;1,250\nb;3,400\n", "4.65"),
+        ("job;ms;score\na;1,200;0,5\nb;3,400;1\n", "4.6"),
         ("job;ms\na;0,5\nb;3.400\n", "3400.5"),
         ("job,ms\na,\"2,000,000\"\nb,\"3,400\"\n", "2003400"),
         ("job,ms\na,\"0,5\"\nb,\"3,25\"\n", "3.75"),

@@ -50,7 +50,7 @@ pub struct Table {
     rows: Vec<RowStart>,
     /// These two take a pass over the table, so they are worked out when first needed.
     extra_rows: OnceLock<Vec<ExtraRow>>,
-    file_mark: OnceLock<Option<DecimalMark>>,
+    shown_mark: OnceLock<Option<DecimalMark>>,
 }
 
 struct RowStart {

@@ -6,7 +6,8 @@
 //! 2. a cell of the same column that can be read in one way only, such as `0.5`;
 //! 3. the rest of the file, which can show that a mark is decimal but never that it parts thousands.
 //!
-//! Otherwise reading that cell is an error.
+//! Otherwise reading that cell is an error. The third is weak ground, so it can give a warning, or
+//! be overruled by what the column looks like.
 
 use super::spelling::{Spelling, flag, read_number};
 use super::{Cell, Row, Table, View};
@@ -49,10 +50,14 @@ struct Survey<'a> {
     comma: Option<Cell<'a>>,
     ambiguous: Option<Cell<'a>>,
     has_words: bool,
-    /// A whole number such as `900`.
-    has_hundreds: bool,
+    /// A whole number such as `95`. People write 0 and 1 bare among any fractions.
+    has_whole: bool,
     /// An ambiguous one such as `1.200`.
     has_trailing_zero: bool,
+    /// An ambiguous one that is not in round hundreds, such as `1.250`.
+    has_unround: bool,
+    /// An ambiguous one that is not in round thousands. A column of scores may be all `1.000`.
+    has_fraction: bool,
     beyond_binary: bool,
 }
 
@@ -63,14 +68,14 @@ impl<'a> Survey<'a> {
             let spelling = Spelling::of(cell.text);
             match spelling {
                 Spelling::NotANumber => survey.has_words |= flag(cell.text).is_none(),
-                Spelling::Plain(number) => {
-                    survey.has_hundreds |= (100.0..1000.0).contains(&number.abs())
-                }
+                Spelling::Plain(number) => survey.has_whole |= number.abs() >= 2.0,
                 Spelling::Only(Point, _) => survey.point = survey.point.or(Some(cell)),
                 Spelling::Only(Comma, _) => survey.comma = survey.comma.or(Some(cell)),
                 Spelling::Ambiguous => {
                     survey.ambiguous = survey.ambiguous.or(Some(cell));
                     survey.has_trailing_zero |= cell.text.ends_with('0');
+                    survey.has_unround |= !cell.text.ends_with("00");
+                    survey.has_fraction |= !cell.text.ends_with("000");
                 }
             }
             survey.beyond_binary |= !matches!(
@@ -101,18 +106,33 @@ impl<'a> Survey<'a> {
 
     /// For a column in which every number that has a mark is ambiguous, `first` among them.
     fn way_of_file(&self, table: &Table, first: Cell) -> (Way, Option<Diagnostic>) {
-        // Whatever wrote 1.2 as `1.200` would have written 900 as `900.000`.
-        if self.has_hundreds && self.has_trailing_zero {
+        // Whatever wrote 1.2 as `1.200` would have written 95 as `95.000`.
+        if self.has_whole && self.has_trailing_zero {
             return (Way::Unknown, None);
         }
-        let Some(mark) = table.file_mark() else { return (Way::Unknown, None) };
-        if !self.has_hundreds || !first.text.contains(mark.character()) {
-            return (Way::Decimal(mark), None);
-        }
-        let text = first.shown();
-        let message =
-            format!("`{text}` is read as a decimal fraction, in a column that also has hundreds");
-        (Way::Decimal(mark), Some(as_warning(first.error(message).help(choose_a_mark(first)))))
+        let Some(mark) = table.shown_mark().or(table.usual_mark) else {
+            return (Way::Unknown, None);
+        };
+        let is_round = self.has_fraction && !self.has_unround;
+        let doubt = if !first.text.contains(mark.character()) {
+            None
+        } else if self.has_whole {
+            Some("in a column that also has whole numbers")
+        } else if table.shown_mark().is_some() {
+            None
+        } else if table.delimiter == b',' && !is_round {
+            // Programs write CSV this way, and part no thousands.
+            None
+        } else if table.delimiter != b',' && is_round {
+            return (Way::Unknown, None);
+        } else {
+            Some("but nothing in the file shows that it is one")
+        };
+        let warning = doubt.map(|doubt| {
+            let message = format!("`{}` is read as a decimal fraction, {doubt}", first.shown());
+            as_warning(first.error(message).help(choose_a_mark(first)))
+        });
+        (Way::Decimal(mark), warning)
     }
 }
 
@@ -128,9 +148,9 @@ impl<'a> View<'a> {
 }
 
 impl Table {
-    /// The one decimal mark that its cells have, or else the usual one for the delimiter.
-    fn file_mark(&self) -> Option<DecimalMark> {
-        *self.file_mark.get_or_init(|| {
+    /// The one decimal mark that its cells show, if they show one.
+    fn shown_mark(&self) -> Option<DecimalMark> {
+        *self.shown_mark.get_or_init(|| {
             let (mut point, mut comma) = (false, false);
             for cell in self.rows().flat_map(Row::cells) {
                 match Spelling::of(cell.text) {
@@ -142,7 +162,7 @@ impl Table {
             match (point, comma) {
                 (true, false) => Some(Point),
                 (false, true) => Some(Comma),
-                _ => self.usual_mark,
+                _ => None,
             }
         })
     }

@@ -125,7 +125,7 @@ impl Table {
             bounds,
             rows: Vec::with_capacity(line_count.min(ROW_LIMIT)),
             extra_rows: OnceLock::new(),
-            file_mark: OnceLock::new(),
+            shown_mark: OnceLock::new(),
         }
     }
 
