@@ -253,6 +253,19 @@ fn any_usual_delimiter_and_a_title_give_the_same_figure() {
 }
 
 #[test]
+fn a_header_over_an_unnamed_index_is_no_title() {
+    for (table, sum) in [
+        (",,ms\nx,a,3\nx,b,4\ny,a,9\n", "16"),
+        (",,,n,ms\nx,a,i,1,3\nx,b,i,1,4\ny,a,i,1,9\n", "16"),
+        (",,ms\nx,a,True\nx,b,False\ny,a,True\n", "2"),
+    ] {
+        assert_eq!(warned(table, "count", "$[*]", "no name for a column"), "3");
+        assert_eq!(warned(table, "sum", "$[*].ms", "no name for a column"), sum);
+    }
+    assert_eq!(warned(",,Jobs\njob,kind,ms\na,x,3\n", "sum", "$[*].ms", "as a title"), "3");
+}
+
+#[test]
 fn a_shifted_row_or_a_doubled_name_is_located() {
     refused("job,ms\na,300\nb,1,450\nc,2\n", "sum", "$[*].ms", "3:5").says("more cells");
     let short = "job,kind,ms\na,x,300\nb,450\n";

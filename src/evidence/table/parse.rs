@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::line::{Line, SAMPLE, lines};
-use super::spelling::is_number;
+use super::spelling::{flag, is_number};
 use super::{RowStart, Table, delimiter};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evidence::{CODE, as_warning};
@@ -19,6 +19,7 @@ enum Assumption {
     Comment,
     JoinedRows,
     NumberInHeader,
+    Title,
     UnnamedColumn,
 }
 
@@ -36,6 +37,10 @@ impl Assumption {
             Self::NumberInHeader => (
                 "this line is read as the header, but holds a number",
                 "if the header is above it, this or a later row has too many cells: put quotes around a cell that holds the delimiter",
+            ),
+            Self::Title => (
+                "this line is passed over as a title, but could be a header with unnamed columns",
+                "if it is the header, name every column; otherwise move it to the first cell",
             ),
             Self::UnnamedColumn => (
                 "this line is read as the header, but has no name for a column that is filled",
@@ -70,8 +75,10 @@ fn find_header<'a>(text: &'a str, delimiter: u8, assumed: &mut Assumptions) -> O
         }
         let Some(above) = above else { return Some(line) };
         let has_number = line.cells().any(is_number);
-        // `#id,score` and `,score` look like a comment and a title, until a number follows.
-        if has_number && names_the_columns_of(&above, &line) {
+        let has_value = has_number || line.cells().any(|cell| flag(cell).is_some());
+        let could_be_header = names_the_columns_of(&above, &line);
+        // `#id,score` and `,,score` look like a comment and a title, until a value follows.
+        if has_value && could_be_header {
             return Some(above);
         }
         if above.is_comment("#", width) {
@@ -80,15 +87,19 @@ fn find_header<'a>(text: &'a str, delimiter: u8, assumed: &mut Assumptions) -> O
             }
         } else if has_number && above.filled() > 1 {
             assumed.add(Assumption::NumberInHeader, &line);
+        } else if above.cells().next() == Some("") && (has_value || could_be_header) {
+            assumed.add(Assumption::Title, &above);
         }
         return Some(line);
     }
     None
 }
 
+/// Data-frame libraries leave the first columns unnamed, one for each level of their index.
 fn names_the_columns_of(above: &Line, row: &Line) -> bool {
+    let index = above.cells().take_while(|name| name.is_empty()).count().max(1);
     above.len() == row.len()
-        && above.cells().skip(1).all(|name| !name.is_empty() && !is_number(name))
+        && above.cells().skip(index).all(|name| !name.is_empty() && !is_number(name))
 }
 
 impl Table {
