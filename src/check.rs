@@ -3,7 +3,7 @@
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, FileName, any_error};
 use crate::prose::{Counts, Findings, Strictness};
-use crate::render::Site;
+use crate::render::{Site, blocked_embeds};
 use crate::source::Source;
 
 /// Whose faults stop the command.
@@ -52,6 +52,7 @@ pub fn check_project<'a>(
 
     // 3. Templates, addresses and links.
     let site = Site::plan(analysis, pages, &checker, diagnostics);
+    blocked.extend(blocked_embeds(&site));
 
     // 4. Which of these faults count.
     let mut elsewhere = Vec::new();

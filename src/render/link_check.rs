@@ -160,6 +160,24 @@ pub fn check_authored(site: &Site, look_for_anchors: bool) -> Vec<Diagnostic> {
     check.errors
 }
 
+/// An error for each chart or table that cannot be looked for, because its report is faulty.
+pub fn blocked_embeds(site: &Site) -> Vec<Diagnostic> {
+    let mut blocked = Vec::new();
+    for (source, findings) in site.current_texts() {
+        for Reference { target, origin, .. } in &findings.references {
+            if Embed::is_target(target)
+                && matches!(Embed::resolve(target, site.ledger), Err(LookupError::Faulty))
+            {
+                let message =
+                    format!("{target} cannot be checked while what it rests on is faulty");
+                let error = source.error(Code::UncheckedFigure, origin.clone(), message);
+                blocked.push(error.help("`driftpress check` says what is wrong"));
+            }
+        }
+    }
+    blocked
+}
+
 /// Finding a suggestion is slow, so only this many errors get one.
 const MOST_SUGGESTIONS: usize = 100;
 

@@ -21,6 +21,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rayon::prelude::*;
 
 use self::link_check::PageLinks;
+pub use self::link_check::blocked_embeds;
 use self::plan::{Job, SitePlan};
 use self::receipt_uses::ReceiptUses;
 use self::templates::Templates;

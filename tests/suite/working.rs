@@ -123,6 +123,19 @@ fn a_citation_of_a_faulty_report_is_never_published() {
     project.run("build").fails(&["invalid-report"]);
 }
 
+#[test]
+fn a_chart_or_table_of_a_faulty_report_is_never_published() {
+    for target in ["chart:001/nope", "table:001"] {
+        let project = Project::small();
+        project.append("reports/002/index.md", &format!("\n![Results]({target})\n"));
+        project.edit("reports/001/index.md", "rows = 7", "rowz = 7");
+        let refused = project.run("publish 002").fails(&["unchecked-figure"]);
+        refused.says(&format!("{target} cannot be checked")).at("reports/002/index.md");
+        assert!(!project.has("reports/002/published"));
+        project.run("build").fails(&["invalid-report"]);
+    }
+}
+
 /// Checks each tally that a built site prints, as prose about its report.
 pub fn assert_printed_tallies_pass(project: &Project) -> usize {
     let (mut sentences, tags) = (Vec::new(), Regex::new("<[^>]*>").unwrap());
