@@ -40,6 +40,9 @@ pub struct Config {
     #[serde(default)]
     pub ignore: Ignore,
     pub output: Option<String>,
+    /// Keeps evidence files off the site, which otherwise has a copy of each that a report reads.
+    #[serde(default)]
+    pub private_evidence: bool,
     #[serde(default)]
     pub strict: bool,
     #[serde(default)]

@@ -174,7 +174,8 @@ impl Site<'_> {
         let title = document.page().title.as_ref().map_or_else(|| self.config.title.clone(), plain);
         view.title = format!("The figures in “{title}”");
         context.insert("source_url", &document.address);
-        context.insert("derivations", &FiguresView::of(document.findings(), self.ledger));
+        context
+            .insert("derivations", &FiguresView::of(document.findings(), self.ledger, self.config));
     }
 
     fn receipt(&self, receipt: &Arc<Receipt>, view: &mut PageView, context: &mut Context) {
@@ -224,7 +225,7 @@ impl Site<'_> {
             }
             (None, Some(report)) => context.insert(
                 "report",
-                &ReportView::of(report, self.ledger, &|inline| writer.inline(inline)),
+                &ReportView::of(report, self.ledger, self.config, &|inline| writer.inline(inline)),
             ),
             (None, None) => {}
         }

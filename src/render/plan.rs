@@ -207,7 +207,9 @@ impl<'a> Planner<'a, '_> {
         let evidence: BTreeMap<_, _> =
             ledger.facts.reports.values().flat_map(|report| &report.evidence_files).collect();
         for (path, file) in evidence {
-            self.add(&super::view::evidence_url(path), Job::Evidence(file));
+            if let Some(url) = super::view::evidence_url(path, &analysis.project.config) {
+                self.add(&url, Job::Evidence(file));
+            }
         }
         for original in ledger.facts.archive.originals() {
             let folder = super::view::receipt_url(&original.receipt.hash);

@@ -89,6 +89,14 @@ fn a_named_figure_shows_its_values_and_links_its_file() {
         let address = link.captures(&project.read(page)).unwrap()[1].to_owned();
         assert_eq!(project.read(&format!("site/{address}")), "task,tokens\na,10\nb,30\n");
     }
+
+    project.configure("private_evidence = true");
+    project.run("build").passes();
+    assert!(!project.site().keys().any(|path| path.contains("data/evidence")));
+    for page in ["site/reports/001/index.html", "site/figures/reports/001/index.html"] {
+        let html = project.read(page);
+        assert!(html.contains("token use.csv") && !link.is_match(&html));
+    }
 }
 
 #[test]

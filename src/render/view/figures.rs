@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Verdict, caveat_notes, evidence_url, receipt_url};
 use crate::fact::{Depth, Step};
+use crate::project::Config;
 use crate::prose::{Findings, Standing};
 use crate::text::{capitalized, distinct, short};
 use crate::version::{Cited, Ledger};
@@ -68,11 +69,12 @@ pub fn preview(cited: &Cited, ledger: &Ledger) -> String {
 }
 
 impl StepView {
-    fn of(step: Step, ledger: &Ledger) -> Self {
+    fn of(step: Step, ledger: &Ledger, config: &Config) -> Self {
         let in_archive =
             step.receipt.as_deref().filter(|hash| ledger.facts.archive.get(hash).is_some());
+        let file_url = step.file.as_deref().and_then(|path| evidence_url(path, config));
         Self {
-            url: in_archive.map(receipt_url).or(step.file.as_deref().map(evidence_url)),
+            url: in_archive.map(receipt_url).or(file_url),
             hash: step.receipt.as_deref().map(|hash| short(hash).to_owned()),
             level: step.level.min(3),
             text: step.text,
@@ -81,7 +83,7 @@ impl StepView {
 }
 
 impl Derivation {
-    fn of(cited: &Cited, rule: Option<usize>, ledger: &Ledger) -> Self {
+    fn of(cited: &Cited, rule: Option<usize>, ledger: &Ledger, config: &Config) -> Self {
         let fact = &cited.fact;
         let report = fact.subject.report.as_deref().and_then(|id| ledger.facts.reports.get(id));
         let version =
@@ -100,13 +102,13 @@ impl Derivation {
             superseded: cited.superseded_by.is_some(),
             caveats: caveat_notes(ledger.caveats(fact)),
             rule,
-            steps: steps.into_iter().map(|step| StepView::of(step, ledger)).collect(),
+            steps: steps.into_iter().map(|step| StepView::of(step, ledger, config)).collect(),
         }
     }
 }
 
 impl FiguresView {
-    pub fn of(findings: &Findings, ledger: &Ledger) -> Self {
+    pub fn of(findings: &Findings, ledger: &Ledger, config: &Config) -> Self {
         let keys = findings.figures.iter().filter_map(|figure| match &figure.standing {
             Standing::Checked { key, agrees: true } => Some(key),
             _ => None,
@@ -118,7 +120,7 @@ impl FiguresView {
                 rules.push(own.clone());
             }
             let rule = rules.iter().position(|rule| *rule == own).map(|place| place + 1);
-            figures.push(Derivation::of(&cited, rule, ledger));
+            figures.push(Derivation::of(&cited, rule, ledger, config));
         }
         let attributed = findings.figures.iter().filter_map(|figure| match &figure.standing {
             Standing::Attributed(Some(reason)) => {

@@ -13,6 +13,7 @@ pub mod trial;
 
 use serde::Serialize;
 
+use crate::project::Config;
 use crate::reading::Label;
 use crate::version::Caveat;
 
@@ -52,7 +53,10 @@ pub fn receipt_url(hash: &str) -> String {
 }
 
 /// The address of the published copy of an evidence file.
-pub fn evidence_url(path: &str) -> String {
+pub fn evidence_url(path: &str, config: &Config) -> Option<String> {
+    if config.private_evidence {
+        return None;
+    }
     let segments: Vec<_> = path.split('/').map(crate::text::file_segment).collect();
-    format!("data/evidence/{}", segments.join("/"))
+    Some(format!("data/evidence/{}", segments.join("/")))
 }

@@ -9,8 +9,8 @@ use super::tally::TallyView;
 use super::trial::Trial;
 use super::{Property, Verdict, evidence_url, properties, receipt_url};
 use crate::diagnostic::Code;
-use crate::project::Inline;
 use crate::project::spec::Reading;
+use crate::project::{Config, Inline};
 use crate::reading::{Arms, OwnVerdict};
 use crate::receipt::Receipt;
 use crate::render::chart::Scatter;
@@ -91,7 +91,7 @@ pub struct ReceiptRow {
 #[derive(Serialize)]
 pub struct EvidenceRow<'a> {
     pub path: &'a str,
-    pub url: String,
+    pub url: Option<String>,
     pub hash: &'a str,
 }
 
@@ -211,7 +211,12 @@ impl ComparisonView {
 
 impl<'a> ReportView<'a> {
     /// `inline` renders a setting that is prose.
-    pub fn of(report: &'a Report, ledger: &Ledger, inline: &dyn Fn(&Inline) -> String) -> Self {
+    pub fn of(
+        report: &'a Report,
+        ledger: &Ledger,
+        config: &Config,
+        inline: &dyn Fn(&Inline) -> String,
+    ) -> Self {
         let (receipts, history) = (report.receipts(), ledger.histories.get(&report.id));
         let each = |field: fn(&Receipt) -> Option<String>| {
             let mut values = distinct(
@@ -262,7 +267,7 @@ impl<'a> ReportView<'a> {
                 .iter()
                 .map(|(path, hash)| EvidenceRow {
                     path,
-                    url: evidence_url(path),
+                    url: evidence_url(path, config),
                     hash: short(hash),
                 })
                 .collect(),
