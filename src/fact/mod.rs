@@ -36,4 +36,4 @@ pub use outline::{Depth, Step};
 pub use subject::{Name, Subject};
 pub use tally::PrintedTally;
 pub use value::{Kind, Part, Value};
-pub use working::{Evidence, Operation, Working};
+pub use working::{Evidence, Operation, RollUp, Working};

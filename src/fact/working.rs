@@ -172,6 +172,11 @@ impl Working {
         self
     }
 
+    /// Where it and all its inputs were read.
+    pub fn all_evidence(&self) -> Vec<&Evidence> {
+        self.evidence.iter().chain(self.inputs.iter().flat_map(Self::all_evidence)).collect()
+    }
+
     /// The one number that stands for the value.
     pub fn number(&self) -> Option<f64> {
         Some(self.value.as_ref()?.scalar()?.1)

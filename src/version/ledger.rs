@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::Version;
 use super::history::{Caveat, History};
 use super::published::Published;
 use super::record::Record;
+use super::{Version, unchanged};
 use crate::diagnostic::Diagnostic;
 use crate::fact::{Fact, Facts, Group, Key, List, LookupError, Measure, Working, is_under};
 use crate::project::Project;
@@ -139,15 +139,21 @@ impl Ledger {
         }
     }
 
-    /// The inputs and the operation that give a fact's value. For history, that is what the record holds.
+    /// The inputs and the operation that give a fact's value. For history, that is today's
+    /// working if nothing behind the fact has changed, and otherwise what the record holds.
     pub fn working(&self, cited: &Cited) -> Working {
         let facts =
             cited.record.and_then(|record| self.histories.get(&record.report)?.facts(record));
         let Some((record, facts)) = cited.record.zip(facts) else {
             return self.facts.working(&cited.fact);
         };
-        let mut working = self
-            .working_in_receipt(&cited.fact)
+        let mut working = unchanged::working(&cited.fact, &record.snapshot, &self.facts)
+            .map(|working| {
+                working.note(
+                    "This is today's working, which gives the same value from the same evidence.",
+                )
+            })
+            .or_else(|| self.working_in_receipt(&cited.fact))
             .unwrap_or_else(|| Published { record, facts }.working(&cited.fact));
         let superseded = cited
             .superseded_by

@@ -8,6 +8,7 @@ mod ledger;
 mod published;
 mod record;
 mod snapshot;
+mod unchanged;
 
 use std::fmt;
 use std::str::FromStr;

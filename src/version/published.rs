@@ -7,9 +7,10 @@ use std::sync::Arc;
 use super::keys::{KeyReader, in_words};
 use super::record::Record;
 use crate::fact::{
-    Evidence, Fact, FactSet, Key, List, Measure, Operation, Subject, Value, Working, is_under,
+    Evidence, Fact, FactSet, Key, List, Measure, Operation, RollUp, Subject, Value, Working,
+    is_under,
 };
-use crate::reading::{Arms, Label, Rule, RuleKind};
+use crate::reading::{Arms, Harness, Label, Rule, RuleKind};
 use crate::receipt::Mode;
 use crate::report::Unit;
 
@@ -55,8 +56,16 @@ pub struct Published<'a> {
 impl Published<'_> {
     pub fn working(&self, fact: &Fact) -> Working {
         let whole = self.facts.exactly(fact.whole_key()).unwrap_or(fact);
-        let mut working = self.steps(whole).renamed(whole.measure.heading(whole.subject.arm));
-        if !working.inputs.iter().any(|input| !input.evidence.is_empty()) {
+        let heading = whole.measure.heading(whole.subject.arm);
+        let name = whole.subject.figure.as_deref().unwrap_or(&heading);
+        let mut working = self.steps(whole).renamed(name);
+        let is_setting = matches!(whole.measure, Measure::Rule | Measure::Floor | Measure::Date);
+        if is_setting {
+            working = working.note("set by that version's front matter, or by its type");
+        } else if working.operation == Operation::Given && working.inputs.is_empty() {
+            working = working.note("The record holds this value, but not its inputs.");
+        }
+        if !is_setting && working.inputs.iter().all(|input| input.evidence.is_empty()) {
             working = working.read_from(self.receipts(whole));
         }
         match fact.part {
@@ -71,9 +80,14 @@ impl Published<'_> {
         receipts.into_iter().map(|(hash, title)| Evidence::Receipt { hash, title }).collect()
     }
 
-    /// The value under a key beside the fact's own, as an input.
+    /// The fact under a key beside this one's own.
+    fn sibling(&self, fact: &Fact, rest: &str) -> Option<&Fact> {
+        self.facts.exactly(&format!("{}/{rest}", Key::parent(&fact.key)))
+    }
+
+    /// A sibling's value, as an input.
     fn beside(&self, fact: &Fact, rest: &str) -> Option<Working> {
-        let found = self.facts.exactly(&format!("{}/{rest}", Key::parent(&fact.key)))?;
+        let found = self.sibling(fact, rest)?;
         Some(Working::given(
             rest.replace('/', ", ").replace("with-skill", Mode::WithSkill.words()),
             found.value.clone(),
@@ -135,6 +149,57 @@ impl Published<'_> {
         members.collect()
     }
 
+    /// A scenario's verdict, from the Δ under each harness that was run.
+    fn cross_check(&self, fact: &Fact) -> Working {
+        let deltas = Harness::ALL.iter().filter_map(|harness| {
+            let delta = self.sibling(fact, &format!("{}/delta", harness.name()))?;
+            Some(self.steps(delta).renamed(format!("{harness} Δ")).marked(true))
+        });
+        Working::of(Operation::RollUp(RollUp::CrossCheck), deltas)
+    }
+
+    fn rate_delta(&self, fact: &Fact) -> Option<Working> {
+        let [with_skill, baseline] = [Mode::WithSkill, Mode::Baseline].map(|arm| {
+            Some(
+                self.steps(self.sibling(fact, &format!("{}/rate", arm.slug()))?)
+                    .renamed(arm.words()),
+            )
+        });
+        Some(Working::of(Operation::Difference, [with_skill?, baseline?]))
+    }
+
+    fn rate(&self, fact: &Fact) -> Option<Working> {
+        let Value::Count { n, of: Some(of) } = self.sibling(fact, "passed")?.value else {
+            return None;
+        };
+        let counts = [("runs that passed", n), ("runs that were judged", of)];
+        Some(Working::of(
+            Operation::Ratio,
+            counts.map(|(name, n)| Working::given(name, Value::count(n))),
+        ))
+    }
+
+    /// For a figure over all rows, what each row published of the `measures` that it is made from.
+    fn over_rows(&self, fact: &Fact, measures: &[Measure]) -> Option<Working> {
+        let of = &fact.subject;
+        let is_input = |row: &&Fact| {
+            let own = &row.subject;
+            measures.contains(&row.measure)
+                && own.skill.is_some()
+                && own.case.is_none()
+                && own.comparison == of.comparison
+                && (of.column.is_none() || own.column == of.column)
+        };
+        let rows = self.facts.all().iter().filter(is_input);
+        let inputs: Vec<_> =
+            rows.map(|row| Working::given(in_words(&row.key), row.value.clone())).collect();
+        if of.skill.is_some() || inputs.is_empty() {
+            return None;
+        }
+        let note = "The record does not hold the working. Its rows published these.";
+        Some(Working::of(Operation::Given, inputs).note(note))
+    }
+
     fn steps(&self, fact: &Fact) -> Working {
         let of_case = fact.subject.case.is_some();
         let working = match fact.measure {
@@ -148,13 +213,29 @@ impl Published<'_> {
                     self.members(fact, unit == Unit::Cases, |verdict| label.includes(verdict)),
                 ))
             }
+            Measure::Verdict if fact.subject.scenario.is_some() => Some(self.cross_check(fact)),
+            Measure::RateDelta => self.rate_delta(fact),
+            Measure::Rate => self.rate(fact),
+            Measure::LargestInputMultiple => self.over_rows(fact, &[Measure::InputMultiple]),
+            Measure::InputCostCorrelation => {
+                self.over_rows(fact, &[Measure::InputDelta, Measure::CostPer1k])
+            }
+            Measure::LengthCostCorrelation => {
+                self.over_rows(fact, &[Measure::SkillTokens, Measure::CostPer1k])
+            }
+            Measure::OutsideBand => self.over_rows(fact, &[Measure::Lift]),
+            Measure::GenerationCost | Measure::JudgeCost | Measure::Draws | Measure::LostDraws => {
+                self.over_rows(fact, &[fact.measure])
+            }
             Measure::Verdict if of_case => self
                 .sides(fact)
                 .zip(self.rule(fact))
                 .map(|(sides, rule)| Working::of(Operation::CaseRule(rule), sides)),
             Measure::Verdict | Measure::Direction => {
                 let cases = self.members(fact, true, |verdict| Label::Separated.includes(verdict));
-                Some(Working::of(Operation::Given, cases).keeping_marked())
+                let working = Working::of(Operation::Given, cases);
+                let has_driver = working.inputs.iter().any(|case| case.marked);
+                Some(if has_driver { working.keeping_marked() } else { working })
             }
             Measure::Lift | Measure::Difference(_) if !of_case => {
                 self.sides(fact).map(|[from, to]| Working::of(Operation::Lift, [to, from]))

@@ -66,6 +66,12 @@ impl Sealed {
 
 impl Snapshot {
     pub fn of(report: &Report, facts: &Facts) -> Self {
+        let facts = facts.under(&report.id).into_iter().map(|fact| (fact.key, fact.value));
+        Self { facts: facts.collect(), ..Self::without_facts(report) }
+    }
+
+    /// Only what a report reads, and how.
+    pub fn without_facts(report: &Report) -> Self {
         let methods = report.comparisons().map(|comparison| {
             let plan = &comparison.plan;
             let method = Method {
@@ -88,7 +94,7 @@ impl Snapshot {
             })
         });
         Self {
-            facts: facts.under(&report.id).into_iter().map(|fact| (fact.key, fact.value)).collect(),
+            facts: BTreeMap::new(),
             methods: methods.collect(),
             receipts: receipts.collect(),
             evidence: report.evidence.clone(),

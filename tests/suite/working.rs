@@ -69,6 +69,52 @@ fn a_superseded_fact_gives_its_means_though_its_receipts_are_gone() {
 }
 
 #[test]
+fn a_superseded_fact_has_todays_working_only_while_its_evidence_is_unchanged() {
+    let project = Project::small();
+    project.write("receipts/use.csv", "task,tokens\na,10\nb,30\n");
+    let figure =
+        "[[figure]]\nname = 'use'\nfile = 'use.csv'\npath = '$[*].tokens'\naggregate = 'sum'\n";
+    let columns = column("old", "old/**") + &column("new", "new/**");
+    project.write("reports/001/index.md", report("release-drift", &(columns + figure)));
+    project.run("publish 001 --date 2026-01-13").passes();
+    project.rerun("echo", 0.8, 0.8);
+    project.run("amend 001 --date 2026-01-14 --note 'Echo was run again.'").passes();
+    assert!(working(&project, "001@1.0/figure/use").contains("line 3, column tokens: 30"));
+    assert!(working(&project, "001@1.0/skill/foxtrot/verdict").contains("from samples 0.69"));
+    assert!(!working(&project, "001@1.0/skill/echo/verdict").contains("from samples"));
+    let floor = working(&project, "001@1.0/floor");
+    assert!(floor.contains("front matter") && !floor.contains("receipt"), "{floor}");
+
+    // The same sum, of other numbers.
+    project.write("receipts/use.csv", "task,tokens\na,15\nb,25\n");
+    project.run("amend 001 --date 2026-01-15 --note 'Tokens were counted again.'").passes();
+    assert_eq!(
+        working(&project, "001@1.0/figure/use"),
+        "use: 40\n  Published in v1.0 on 2026-01-13. v1.1 superseded it on 2026-01-14.\n  \
+         The record holds this value, but not its inputs.\n"
+    );
+}
+
+#[test]
+fn a_superseded_scenario_gives_the_rates_that_it_published() {
+    let project = Project::new();
+    let runs = ["baseline,1,no", "baseline,2,yes", "with-skill,1,yes", "with-skill,2,yes"];
+    let rows = runs.map(|run| format!("late,role-play,{run}\n")).concat();
+    project.write("receipts/log/a.csv", format!("scenario,harness,arm,run,held\n{rows}"));
+    project.report("001", "drift-eval", "", &["log"]);
+    project.run("publish 001 --date 2026-01-13").passes();
+    project.edit("receipts/log/a.csv", "1,no", "1,yes");
+    project.run("amend 001 --date 2026-01-14 --note 'A run was judged again.'").passes();
+    for key in ["001@1.0/scenario/late/verdict", "001@1.0/tally/suggestive"] {
+        let shown = working(&project, key);
+        assert!(
+            shown.contains("0.5 = 1 − 0.5") && shown.contains("baseline: 0.5 = 1 ÷ 2"),
+            "{shown}"
+        );
+    }
+}
+
+#[test]
 fn a_named_figure_shows_its_values_and_links_its_file() {
     let project = Project::small();
     project.write("receipts/notes/token use.csv", "task,tokens\na,10\nb,30\n");
