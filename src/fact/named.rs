@@ -229,7 +229,10 @@ pub fn working(
             let inputs =
                 values.iter().map(|value| selected_value(value, *aggregate, files.len() > 1));
             let working = if values.len() == *selected {
-                Working::of(aggregation(*aggregate), inputs).note(format!("selected by {path}"))
+                let is_count = *aggregate == Some(Aggregate::Count);
+                let what = if is_count { "the count of these, " } else { "" };
+                Working::of(aggregation(*aggregate), inputs)
+                    .note(format!("{what}selected by {path}"))
             } else {
                 let how = aggregate.map_or("value", Aggregate::name);
                 let note = format!(

@@ -37,6 +37,14 @@ impl Arm {
     }
 }
 
+/// A test of an answer that needs no judge, such as a pattern that it must have.
+#[derive(Debug)]
+pub struct Check {
+    pub case: String,
+    pub name: String,
+    pub passed: bool,
+}
+
 /// Why a case is in neither arm's aggregate, and not in the receipt's own verdict.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Exclusion {

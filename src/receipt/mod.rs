@@ -17,7 +17,7 @@ mod verify;
 pub use annotations::Annotations;
 pub use archive::{Archive, FileKind, Load, Original};
 pub use band::{Band, Lift, Spread};
-pub use case::{Arm, Case, Draw, Exclusion};
+pub use case::{Arm, Case, Check, Draw, Exclusion};
 pub use declared::{Declared, DeclaredFigure};
 pub use economics::{Call, Calls, Economics, Price};
 pub use judge::undated;

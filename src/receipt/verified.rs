@@ -1,7 +1,7 @@
 //! A receipt that has been verified.
 
 use super::band::{Band, Lift, Spread};
-use super::case::{Arm, Case};
+use super::case::{Arm, Case, Check};
 use super::declared::Declared;
 use super::economics::Economics;
 use super::judge::{Judge, undated};
@@ -42,8 +42,8 @@ pub struct Receipt {
     /// Whether `comparison.delta` is filled in.
     pub states_lift: bool,
     pub cases: Vec<Case>,
-    /// The with-skill rows' checks: passed and in all.
-    pub checks: (usize, usize),
+    /// The with-skill rows' checks.
+    pub checks: Vec<Check>,
     /// For each mode that has any, in a run that captured answers as text.
     pub fake_tool_calls: Vec<FakeToolCalls>,
     pub economics: Option<Economics>,

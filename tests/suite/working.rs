@@ -146,6 +146,35 @@ fn a_named_figure_shows_its_values_and_links_its_file() {
 }
 
 #[test]
+fn a_named_count_says_that_it_counts_and_names_each_record() {
+    let project = Project::small();
+    project
+        .write("receipts/probe.json", r#"[{"draws": 3, "id": "a", "z": [1]}, {"in": {}}, [1, 2]]"#);
+    let figure =
+        "[[figure]]\nname = 'n'\nfile = 'probe.json'\npath = '$[*]'\naggregate = 'count'\n";
+    let columns = column("old", "old/**") + &column("new", "new/**");
+    project.write("reports/001/index.md", report("release-drift", &(columns + figure)));
+    assert_eq!(
+        working(&project, "001/figure/n"),
+        "n: 3\n  the count of these, selected by $[*]\n  $[0]: id \"a\", draws 3\n  \
+         $[1]: a record\n  $[2]: a list of 2\n  in probe.json\n"
+    );
+}
+
+#[test]
+fn a_count_of_checks_lists_them() {
+    let project = Project::small();
+    project.reseal("receipts/new/echo.json", |receipt| {
+        for row in receipt["results"]["cases"].as_array_mut().unwrap() {
+            row["checks"] = serde_json::json!([{ "name": "has-title", "pass": row["id"] == "c1" }]);
+        }
+    });
+    let shown = working(&project, "001/skill/echo/new/checks");
+    let listed = "Checks: 1 of 2\n  counted: c1, has-title\n  not counted: c2, has-title\n";
+    assert!(shown.starts_with(listed), "{shown}");
+}
+
+#[test]
 fn a_skill_may_be_named_like_a_part_of_a_key() {
     let project = Project::small();
     for name in ["figure", "tally", "column"] {

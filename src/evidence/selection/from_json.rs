@@ -29,6 +29,21 @@ pub fn select(query: &Query, file: &Evidence, values: &mut Values) -> Result<(),
     Ok(())
 }
 
+/// A value as a reader would know it. A record is its own fields, texts first, and nothing nested.
 fn text_of(value: &Value) -> String {
-    value.as_f64().map_or_else(|| value.to_string(), |number| number.to_string())
+    match value {
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        Value::Array(items) => format!("a list of {}", items.len()),
+        Value::Object(record) => {
+            let mut fields: Vec<_> = record.iter().collect();
+            fields.retain(|(_, value)| !value.is_object() && !value.is_array());
+            if fields.is_empty() {
+                return "a record".to_owned();
+            }
+            fields.sort_by_key(|(_, value)| !value.is_string());
+            let shown = fields.iter().map(|(name, value)| format!("{name} {}", text_of(value)));
+            shown.collect::<Vec<_>>().join(", ")
+        }
+        _ => value.to_string(),
+    }
 }

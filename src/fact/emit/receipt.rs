@@ -168,10 +168,13 @@ pub fn summary(receipt: &Receipt, sink: &mut Sink) {
         );
         here(Working::of(Operation::Ratio, [lift(receipt), length]))
     });
-    let (passed, checks) = receipt.checks;
-    if checks > 0 {
-        sink.put(Measure::Checks, Value::share(passed, checks), || {
-            here(Working::stated("as the receipt's with-skill rows record them"))
+    if !receipt.checks.is_empty() {
+        let passed = receipt.checks.iter().filter(|check| check.passed).count();
+        sink.put(Measure::Checks, Value::share(passed, receipt.checks.len()), || {
+            let each = receipt.checks.iter().map(|check| {
+                Working::given(format!("{}, {}", check.case, check.name), None).marked(check.passed)
+            });
+            here(Working::of(Operation::Count, each))
         });
     }
     costs::added(receipt, sink);

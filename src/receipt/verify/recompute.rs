@@ -12,6 +12,7 @@ use super::warnings::warnings;
 use super::{aggregates, economics, status};
 use crate::diagnostic::{Diagnostic, any_error};
 use crate::json::Json;
+use crate::receipt::Check;
 use crate::receipt::band::Band;
 use crate::receipt::case::Exclusion;
 use crate::receipt::declared::Declared;
@@ -167,12 +168,18 @@ fn judge(run: &Node, rows: &[Row]) -> Checked<Judge> {
     })
 }
 
-/// The with-skill rows' checks: passed and in all.
-fn checks(cases: &[CaseRows]) -> (usize, usize) {
-    let rows = cases.iter().filter_map(|case| case.row(Mode::WithSkill));
-    let checks = rows.flat_map(|row| row.node.json.get("checks").items());
-    let passed = checks.clone().filter(|check| check.get("pass").as_bool() == Some(true));
-    (passed.count(), checks.count())
+/// The with-skill rows' checks.
+fn checks(cases: &[CaseRows]) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for case in cases {
+        let Some(row) = case.row(Mode::WithSkill) else { continue };
+        checks.extend(row.node.json.get("checks").items().iter().map(|check| Check {
+            case: printable(case.id).into_owned(),
+            name: printable(check.get("name").as_str().unwrap_or("unnamed")).into_owned(),
+            passed: check.get("pass").as_bool() == Some(true),
+        }));
+    }
+    checks
 }
 
 fn harness(json: &Json) -> Option<String> {
