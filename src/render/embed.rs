@@ -12,7 +12,7 @@ use super::view::receipt::lift_chart;
 use super::view::table::Table;
 use super::view::tally::TallyView;
 use super::view::trial::Trial;
-use crate::fact::{Facts, Group, Key, LookupError, is_under};
+use crate::fact::{Facts, Group, Key, LookupError, Subject};
 use crate::project::spec::Reading;
 use crate::reading::{CaseReading, Contrast, Scenario};
 use crate::receipt::Receipt;
@@ -110,12 +110,13 @@ impl<'a> Embed<'a> {
         match group {
             Group::Row(comparison, row) => Some(Self::Rows(comparison, vec![vec![row]])),
             Group::Comparison(comparison) => {
-                let holds = |part: &str| is_under(key, &format!("{}/{part}", comparison.key));
-                let scenario = comparison.scenarios.iter().find(|scenario| holds(&scenario.key));
+                let subject = &fact.subject;
+                let scenario =
+                    comparison.scenarios.iter().find(|scenario| is_of_scenario(subject, scenario));
                 let series = comparison
                     .shown_series()
                     .into_iter()
-                    .find(|series| holds(&series[0].id.series().key()));
+                    .find(|series| is_of_series(subject, series[0]));
                 let trials = scenario
                     .map(|scenario| Self::Trials(comparison, std::slice::from_ref(scenario)));
                 trials.or(series.map(|series| Self::Rows(comparison, vec![series])))
@@ -170,4 +171,19 @@ impl<'a> Embed<'a> {
         }
         view
     }
+}
+
+fn is_of_scenario(subject: &Subject, scenario: &Scenario) -> bool {
+    match &scenario.case {
+        Some((skill, case)) => {
+            subject.skill.as_deref() == Some(skill) && subject.case.as_deref() == Some(case)
+        }
+        None => subject.scenario.as_deref() == Some(&scenario.name),
+    }
+}
+
+/// Whether a subject is the repeated runs that `row` is one of.
+fn is_of_series(subject: &Subject, row: &Row) -> bool {
+    let has_model = |model: &str| subject.models.iter().any(|own| **own == *model);
+    subject.skill.as_deref() == Some(&row.id.skill) && row.id.model.as_deref().is_none_or(has_model)
 }

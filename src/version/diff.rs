@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::keys::{KeyReader, in_words};
+use super::keys::{KeyReader, in_words, key_of_case};
 use super::snapshot::Sealed;
 use super::{Change, Snapshot};
 use crate::fact::{Key, Measure, Topic, Value};
@@ -101,7 +101,7 @@ impl Difference {
         let mut difference = Self { receipts: replacements(before, after), ..Self::default() };
         let same_evidence = difference.receipts.is_empty() && before.methods == after.methods;
         let readers = [before, after].map(KeyReader::new);
-        let (mut cases, mut tallies) = (BTreeSet::new(), Vec::new());
+        let (mut cases, mut tallies, mut others) = (BTreeSet::new(), Vec::new(), Vec::new());
         for change in before.changes(after) {
             let (subject, measure) = readers[usize::from(change.after.is_some())].read(&change.key);
             // New facts about the same evidence, read the same way, come from a newer driftpress.
@@ -109,19 +109,21 @@ impl Difference {
                 continue;
             }
             difference.changed.insert(change.key.clone());
-            if subject.case.is_some() {
-                cases.insert(Key::parent(&change.key).to_owned());
-            }
+            let case = key_of_case(&change.key, &subject).map(str::to_owned);
+            // A case's own line does not stand for what is known of its arms' draws.
+            let case = case
+                .filter(|_| !matches!(measure, Measure::MeasuredDraws | Measure::VarianceRatio));
+            cases.extend(case.clone());
             let line = |change: Change| Line { subject: in_words(&change.key), change };
             match measure.topic(&subject) {
-                Topic::Tally if subject.column.is_some() => difference.others.push(change),
+                Topic::Tally if subject.column.is_some() => others.push((case, change)),
                 Topic::Tally => tallies.push((
                     (subject.comparison, subject.class, measure.counted_label()),
                     line(change),
                 )),
                 Topic::Setting => difference.settings.push(line(change)),
                 Topic::Verdict => difference.verdicts.push(line(change)),
-                Topic::CaseVerdict | Topic::Other => difference.others.push(change),
+                Topic::CaseVerdict | Topic::Other => others.push((case, change)),
             }
         }
         tallies.sort_by(|a, b| a.0.cmp(&b.0));
@@ -129,7 +131,8 @@ impl Difference {
         difference.cases =
             cases.into_iter().filter_map(|key| CaseChange::of(key, before, after)).collect();
         let listed: HashSet<&str> = difference.cases.iter().map(|case| case.key.as_str()).collect();
-        difference.others.retain(|change| !listed.contains(Key::parent(&change.key)));
+        others.retain(|(case, _)| case.as_deref().is_none_or(|case| !listed.contains(case)));
+        difference.others = others.into_iter().map(|(_, change)| change).collect();
         difference
     }
 

@@ -24,6 +24,12 @@ pub fn in_words(key: &str) -> String {
     key.split('/').skip(1).filter(|part| !structural(part)).collect::<Vec<_>>().join(" › ")
 }
 
+/// The start that the keys of all facts of one case share, if the fact under `key` is of a case.
+pub fn key_of_case<'k>(key: &'k str, subject: &Subject) -> Option<&'k str> {
+    let segments = format!("/case/{}/", subject.case.as_ref()?);
+    Some(&key[..key.rfind(&segments)? + segments.len() - 1])
+}
+
 /// The segments of a key that are still to be read.
 struct Segments<'k>(&'k str);
 
