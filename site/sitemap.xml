@@ -11,6 +11,10 @@
 <url><loc>https://example.org/reports/007/</loc><lastmod>2026-04-07</lastmod></url>
 <url><loc>https://example.org/reports/008/</loc><lastmod>2026-04-21</lastmod></url>
 <url><loc>https://example.org/reports/009/</loc><lastmod>2026-05-12</lastmod></url>
+<url><loc>https://example.org/reports/010/</loc><lastmod>2026-05-25</lastmod></url>
+<url><loc>https://example.org/reports/011/</loc><lastmod>2026-06-01</lastmod></url>
+<url><loc>https://example.org/reports/012/</loc><lastmod>2026-06-08</lastmod></url>
+<url><loc>https://example.org/reports/013/</loc><lastmod>2026-06-23</lastmod></url>
 <url><loc>https://example.org/writing/skills-age/</loc><lastmod>2026-05-18</lastmod></url>
 <url><loc>https://example.org/data/</loc></url>
 <url><loc>https://example.org/r/</loc></url>
@@ -18,6 +22,7 @@
 <url><loc>https://example.org/skills/</loc></url>
 <url><loc>https://example.org/skills/api-docs/</loc></url>
 <url><loc>https://example.org/skills/error-messages/</loc></url>
+<url><loc>https://example.org/skills/migration-rules/</loc></url>
 <url><loc>https://example.org/skills/release-notes/</loc></url>
 <url><loc>https://example.org/skills/sql-review/</loc></url>
 <url><loc>https://example.org/skills/test-naming/</loc></url>
@@ -54,8 +59,11 @@
 <url><loc>https://example.org/r/c72bc28f33bc9a493f6d07c17abbf60f2013cde6cacd59ea86945c036d2bae50/</loc><lastmod>2026-01-12</lastmod></url>
 <url><loc>https://example.org/r/c88a37a55c4ad4cb61ea45720d7ed153d1442b1048749b4fe725dce453b38239/</loc><lastmod>2026-01-12</lastmod></url>
 <url><loc>https://example.org/r/ca6dd39cafe8d2f6677d2f40ab7b7f589c03bfd868c1a73b348e017ad8e65955/</loc><lastmod>2026-02-09</lastmod></url>
+<url><loc>https://example.org/r/cda34b592a95197caabd19ce6f14b94a8f053fd614744608a1b7ee2805a2a9ee/</loc><lastmod>2026-06-22</lastmod></url>
+<url><loc>https://example.org/r/d2babf04c967b8323a99f425906d7e5ed1e5428a6a5eda0e910ab5268f90d80e/</loc><lastmod>2026-06-22</lastmod></url>
 <url><loc>https://example.org/r/d352b0fefb41976d3c13a4aeb693acca2fe6b63ec30141024932e084f5ee8c9d/</loc><lastmod>2026-05-11</lastmod></url>
 <url><loc>https://example.org/r/d417d15dc98b63422628bdfce0fc2f02477ecb878f320c954973ab9bccff2dec/</loc><lastmod>2026-05-11</lastmod></url>
+<url><loc>https://example.org/r/d9afd33c8f46a0b8f837c27bb61a29ef1e8b609483dc9c64db8f07c8ff96e06c/</loc><lastmod>2026-06-22</lastmod></url>
 <url><loc>https://example.org/r/df076f63ec40d27417ea86c4d0b644f3e59b865eaeffa5cb9b15209080b53611/</loc><lastmod>2026-03-02</lastmod></url>
 <url><loc>https://example.org/r/e071d0eddbae8bd2c8d63ef222907060e728b0fb36abc680ff53cdf794e611fa/</loc><lastmod>2026-01-26</lastmod></url>
 <url><loc>https://example.org/r/e0b896757ddb47e6004d84f551d9d87d50424d65fa34b077e72cd1b473a1a556/</loc><lastmod>2026-05-11</lastmod></url>

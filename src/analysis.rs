@@ -173,6 +173,14 @@ impl Analysis {
         Self::of_example("", None)
     }
 
+    /// The simulated receipts, read with the settings that the simulated project has no use for.
+    #[cfg(test)]
+    pub fn with_rare_settings() -> Self {
+        let analysis = Self::of_example("tests/rare-settings", None);
+        assert!(analysis.ledger.facts.faulty.is_empty());
+        analysis
+    }
+
     /// The real example, on the archive in the folder that `DRIFTPROOF` names.
     #[cfg(test)]
     pub fn real() -> Self {

@@ -31,6 +31,7 @@ named! {
         DuplicateAddress = "duplicate-address",
         EmptyField = "empty-field",
         FailedVerdict = "failed-verdict",
+        FewCases = "few-cases",
         FigureMismatch = "figure-mismatch",
         FloorRounding = "floor-rounding",
         FragileResult = "fragile-result",
@@ -67,7 +68,9 @@ named! {
         UncheckedFigure = "unchecked-figure",
         UnknownFact = "unknown-fact",
         UnknownReport = "unknown-report",
+        UnpairedCase = "unpaired-case",
         UnpairedLift = "unpaired-lift",
+        UnreadArm = "unread-arm",
         UnsafeLink = "unsafe-link",
         Usage = "usage",
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use crate::statistics::{mean, sd};
-use crate::{Arm, Case, Noise, Run, pretty};
+use crate::{Arm, Case, Later, Noise, Run, pretty};
 
 /// For each of a suite's cases, an answer's worth in hundredths: without the skill, then with it.
 type Worths = [(u8, u8); 4];
@@ -102,6 +102,8 @@ pub fn files() -> BTreeMap<String, String> {
     archive.instruments();
     archive.trials();
     archive.repeats();
+    archive.attempts();
+    archive.placebos();
     archive.0
 }
 
@@ -226,6 +228,62 @@ impl Archive {
             }
         }
         self.0.insert("report-008/trials.csv".to_owned(), log);
+    }
+
+    /// Attempts at twelve tasks, without and with a rules file. One of them timed out.
+    fn attempts(&mut self) {
+        let tasks = [
+            ("add-a-column", 80, 90),
+            ("backfill-in-batches", 30, 80),
+            ("drop-a-table", 95, 95),
+            ("fix-a-deadlock", 20, 50),
+            ("merge-two-tables", 50, 70),
+            ("move-an-index", 70, 95),
+            ("page-a-query", 90, 80),
+            ("rename-a-column", 40, 90),
+            ("roll-back", 60, 60),
+            ("seed-a-database", 95, 95),
+            ("split-a-table", 30, 60),
+            ("widen-a-type", 70, 90),
+        ];
+        let noise = &mut Noise::new("attempts");
+        let mut table = "source,task,arm,attempt,passed,seconds\n".to_owned();
+        for (task, without, with) in tasks {
+            for (arm, chance) in [("baseline", without), ("rules", with)] {
+                for attempt in 1..=5 {
+                    let passed = noise.around(0.5, 0.5) < f64::from(chance) / 100.0;
+                    let seconds = (200.0 * noise.around(0.3, 0.2).powi(2) + 20.0).round();
+                    let is_lost = (task, arm, attempt) == ("fix-a-deadlock", "rules", 4);
+                    let result =
+                        if is_lost { ",".to_owned() } else { format!("{passed},{seconds}") };
+                    table += &format!("simulated,{task},{arm},{attempt},{result}\n");
+                }
+            }
+        }
+        self.0.insert("report-011/attempts.csv".to_owned(), table);
+    }
+
+    /// Three skills against a placebo: one that beats it, one that it matches, and one that loses.
+    fn placebos(&mut self) {
+        let steady = |noise: &mut Noise, worth| noise.drawn(worth, 0.008, 3);
+        for (skill, worths, placebo) in [
+            (&SKILLS[1], [(70, 88), (80, 81)], [71, 80]),
+            (&SKILLS[2], [(72, 86), (84, 85)], [86, 85]),
+            (&SKILLS[4], [(84, 85), (83, 72)], [85, 84]),
+        ] {
+            let run = Run {
+                runner: "3.0.0",
+                date: "2026-06-22",
+                ..skill.run("placebo", "heron-3-5", &worths, steady)
+            };
+            let noise = &mut Noise::new(&format!("placebo {}", skill.name));
+            let placebo = placebo.map(|worth| steady(noise, f64::from(worth) / 100.0)).into();
+            let receipt = Later { placebo, ..Later::new(run) }.receipt();
+            self.0.insert(
+                format!("report-013/{}__heron-3-5.json", skill.name),
+                format!("{receipt}\n"),
+            );
+        }
     }
 
     /// A point release on one case of each of two skills, run three times.

@@ -85,6 +85,7 @@ pub enum Command {
 Examples:
   driftpress build
   driftpress build --out public --base-url https://example.org/evals/
+  driftpress build README.md     check that file too
   driftpress build --check       fail if the committed site is out of date")]
     Build(Build),
     /// Run every check, and write nothing
@@ -138,17 +139,21 @@ Examples:
   driftpress diff --base origin/main --format markdown")]
     Diff(Diff),
     /// Start a project from a working example
-    #[command(after_help = "Example:\n  driftpress init my-site")]
+    #[command(after_help = "Examples:\n  driftpress init my-site\n  driftpress init --empty")]
     Init {
         /// Where to put it [default: the current folder]
         dir: Option<PathBuf>,
+        /// Write only the configuration, with no example to delete
+        #[arg(long)]
+        empty: bool,
     },
-    /// Scaffold a report from a folder of receipts
+    /// Scaffold a report from receipts, or from another tool's results
     #[command(after_help = "\
 Examples:
   driftpress new ID        from receipts/report-ID
   driftpress new ID nightly/june --type capability-gap
-  driftpress new ID --models model-old,model-new")]
+  driftpress new ID --models model-old,model-new
+  driftpress new ID ../my-skill-workspace/iteration-1/benchmark.json")]
     New(New),
     /// Preview the site on this machine, rebuilding on every change
     #[command(after_help = "Example:\n  driftpress serve --drafts --port 8000")]
@@ -166,6 +171,9 @@ Examples:
 
 #[derive(Args, Default)]
 pub struct Build {
+    /// Other files to check as well, such as a README
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
     /// The output folder, instead of the configured one
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -177,7 +185,7 @@ pub struct Build {
     pub check: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Check {
     /// Markdown, HTML or text files, or folders of them, to check instead of the project's prose
     #[arg(value_name = "FILE")]
@@ -269,9 +277,10 @@ pub struct Diff {
 pub struct New {
     /// The new report's id
     pub id: String,
-    /// The folder of its receipts, inside the receipts folder [default: report-ID]
+    /// A folder or file inside the receipts folder; or the results of skill-creator, Inspect or
+    /// promptfoo, which are copied there [default: report-ID]
     pub folder: Option<PathBuf>,
-    /// Its type [default: release-drift]
+    /// Its type [default: chosen from the files]
     #[arg(long = "type", value_name = "TYPE", value_parser = one_of(ReportType::ALL, ReportType::name))]
     pub kind: Option<ReportType>,
     /// The models of its columns, in order [default: all, by release date]

@@ -117,6 +117,14 @@ fn named_files(
     Ok(paths)
 }
 
+/// Checks some files as well as a project that has been checked already.
+pub fn also(files: &[PathBuf], analysis: &Analysis, outcome: &mut Outcome) -> Result<(), Fatal> {
+    let (args, of_project) = (Check { files: files.to_vec(), ..Check::default() }, outcome.figures);
+    check_files(&args, analysis, outcome, &mut |_, _| Ok(()))?;
+    outcome.figures = Some(of_project.into_iter().chain(outcome.figures).sum());
+    Ok(())
+}
+
 fn check_files(
     args: &Check,
     analysis: &Analysis,

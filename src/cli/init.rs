@@ -1,4 +1,4 @@
-//! `init`: writes the example project, which is built into the binary.
+//! `init`: writes the example project, which is built into the binary, or an empty one.
 
 use std::fs;
 use std::io::{self, Write};
@@ -13,6 +13,11 @@ use crate::project::CONFIG_FILE;
 static RECEIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/receipts");
 static REPORTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/reports");
 static CONFIG: &[u8] = include_bytes!("../../driftpress.toml");
+
+const EMPTY_CONFIG: &str = "\
+title = \"Evaluation reports\"
+base_url = \"https://example.org/\"  # where the site will be published
+";
 
 fn collect(dir: &'static Dir, base: &Path, files: &mut Vec<(PathBuf, &'static [u8])>) {
     for entry in dir.entries() {
@@ -37,16 +42,32 @@ pub fn run(folder: Option<&Path>, outcome: &mut Outcome) -> Result<(), Fatal> {
     let mut files = vec![(root.join(CONFIG_FILE), CONFIG)];
     collect(&RECEIPTS, &root.join("receipts"), &mut files);
     collect(&REPORTS, &root.join("reports"), &mut files);
-    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        let error = Diagnostic::error(
-            Code::Usage,
-            format!("{} already exists, so nothing was written", taken.display()),
-        );
-        return Err(error.help("choose a new folder: `driftpress init my-site`").into());
-    }
+    files.iter().try_for_each(|(path, _)| refuse_if_taken(path))?;
     files.iter().try_for_each(|(path, contents)| create(path, contents))?;
     let enter = folder.map(|folder| format!("cd {} && ", folder.display())).unwrap_or_default();
     outcome.summary.push(format!("made a project with simulated receipts in {}", root.display()));
     outcome.summary.push(format!("next: {enter}driftpress serve"));
     Ok(())
+}
+
+/// Writes a configuration, and the two folders that a project has.
+pub fn empty(folder: Option<&Path>, outcome: &mut Outcome) -> Result<(), Fatal> {
+    let root = folder.unwrap_or(Path::new("."));
+    refuse_if_taken(&root.join(CONFIG_FILE))?;
+    create(&root.join(CONFIG_FILE), EMPTY_CONFIG.as_bytes())?;
+    for inside in ["receipts", "reports"].map(|name| root.join(name)) {
+        fs::create_dir_all(&inside).map_err(|error| Diagnostic::io("write", &inside, error))?;
+    }
+    outcome.summary.push(format!("made an empty project in {}", root.display()));
+    outcome.summary.push("next: driftpress new ID FILE-OR-FOLDER".to_owned());
+    Ok(())
+}
+
+fn refuse_if_taken(path: &Path) -> Result<(), Diagnostic> {
+    if path.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    let message = format!("{} already exists, so nothing was written", path.display());
+    Err(Diagnostic::error(Code::Usage, message)
+        .help("choose a new folder: `driftpress init my-site`"))
 }

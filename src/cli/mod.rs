@@ -131,8 +131,9 @@ fn dispatch(
         Command::Publish(args) => publish::run(args, None, session, outcome),
         Command::Amend(args) => publish::run(&args.publish, Some(args), session, outcome),
         Command::Diff(args) => diff::run(args, session, outcome),
-        Command::Init { dir } => {
-            init::run(dir.as_deref().or(session.global.root.as_deref()), outcome)
+        Command::Init { dir, empty } => {
+            let folder = dir.as_deref().or(session.global.root.as_deref());
+            if *empty { init::empty(folder, outcome) } else { init::run(folder, outcome) }
         }
         Command::New(args) => new::run(args, session, outcome),
         Command::Serve { port } => serve::run(*port, session, printer),

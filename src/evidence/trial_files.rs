@@ -65,8 +65,13 @@ pub fn scenarios(
     is_sound.then_some(scenarios)
 }
 
-/// The file and the reason, if a plugin-eval result says that it is partial.
+/// The file and the reason, if a plugin-eval result or an Inspect log says that it is partial.
 pub fn unfinished(file: &Evidence) -> Option<String> {
+    if file.json()["eval"]["task"].is_string()
+        && let Some(status) = name(&file.json()["status"]).filter(|status| status != "success")
+    {
+        return Some(format!("{}: its status is {status}", file.path));
+    }
     let reason = name(&file.json()["partialReason"]).unwrap_or("no reason is given".to_owned());
     (file.json()["partial"] == true).then(|| format!("{}: {reason}", file.path))
 }

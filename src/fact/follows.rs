@@ -61,6 +61,22 @@ fn resolution(a: &Working, b: &Working) -> f64 {
     spread(a) + spread(b) + 2.0 * (share(a) + share(b)).sqrt()
 }
 
+fn bootstrap(xs: &[f64]) -> (f64, Option<f64>) {
+    let (mut x, mut means) = (501_u64, Vec::new());
+    for _ in 0..4000 {
+        let mut picked = Vec::new();
+        for _ in xs {
+            x = (x ^ (x << 13)) % (1 << 32);
+            x ^= x >> 17;
+            x = (x ^ (x << 5)) % (1 << 32);
+            picked.push(xs[(x as f64 * xs.len() as f64 / 2_f64.powi(32)) as usize]);
+        }
+        means.push(mean(&picked));
+    }
+    means.sort_by(f64::total_cmp);
+    (means[100], Some(means[3900]))
+}
+
 /// The first and second numbers that an operation gives.
 fn redo(working: &Working) -> (f64, Option<f64>) {
     let (xs, inputs) = (values(working), &working.inputs);
@@ -85,6 +101,7 @@ fn redo(working: &Working) -> (f64, Option<f64>) {
         Operation::Product => (xs[0] * xs[1], None),
         Operation::Size => (xs[0].abs(), None),
         Operation::Range => (sorted[0], Some(sorted[1])),
+        Operation::Bootstrap => bootstrap(&xs),
         Operation::Count => (marked, Some(inputs.len() as f64)),
         Operation::Rate => (marked / inputs.len() as f64, None),
         Operation::Correlation => {
@@ -219,6 +236,17 @@ fn follows(working: &Working) -> bool {
             .inputs
             .iter()
             .all(|input| input.value == working.value || input.number() == Some(stated.0)),
+        Operation::IntervalRule => {
+            let Some(Value::Range(_, low, high)) = working.inputs[0].value else { return false };
+            label(working)
+                == Some(if low > 0.0 {
+                    More
+                } else if high < 0.0 {
+                    Less
+                } else {
+                    NoSeparation
+                })
+        }
         Operation::Overruled => !working.notes.is_empty(),
         Operation::CaseRule(rule) => {
             let has_draws = working.inputs.iter().all(|arm| arm.operation != Operation::Given);
@@ -285,6 +313,7 @@ fn assert_all_follow(analysis: &Analysis) -> usize {
 #[test]
 fn every_simulated_fact_follows_from_its_working() {
     assert!(assert_all_follow(&Analysis::simulated()) > 1000);
+    assert!(assert_all_follow(&Analysis::with_rare_settings()) > 1000);
 }
 
 #[test]

@@ -19,13 +19,13 @@ use crate::diagnostic::Diagnostic;
 use crate::project::spec::Reading;
 use crate::reading::{CaseReading, Contrast, Rule, RuleKind, Scenario};
 use crate::receipt::{Archive, Case, HASH_PREFIX, Receipt};
-use crate::report::{Column, Comparison, Entry, Report, Row};
+use crate::report::{Column, Comparison, Entry, Paired, PairedRow, Report, Row};
 use crate::source::Source;
 
 /// The facts of a report that are made together.
 #[derive(Debug, Clone, Copy)]
 pub enum Group<'a> {
-    /// A comparison's settings and tallies, or all of a comparison of trials.
+    /// A comparison's settings and tallies, or all of a comparison of trials or by the paired rule.
     Comparison(&'a Comparison),
     /// A row and its cases.
     Row(&'a Comparison, &'a Row),
@@ -290,6 +290,12 @@ impl Facts {
     /// A row's facts, without those of its single cases.
     pub fn of_row(report: &Report, comparison: &Comparison, row: &Row) -> Vec<Fact> {
         collect(Wanted::Summaries, |sink| emit::row(report, comparison, row, sink))
+    }
+
+    /// A paired row's facts, with keys that start at the row.
+    pub fn of_paired_row(paired: &Paired, row: &PairedRow, with_cases: bool) -> Vec<Fact> {
+        let wanted = if with_cases { Wanted::All } else { Wanted::Summaries };
+        collect(wanted, |sink| emit::paired_row(paired, row, sink))
     }
 
     /// The facts of a receipt in a column that is in no comparison.

@@ -62,6 +62,9 @@ measures! {
     Scenarios, Rate, RateDelta,
     // Of a report, and of the site.
     Date, Columns, Figure, Reports, ReportTypes, Essays,
+    // Of the paired rule.
+    Quantity, MeanDifference, Interval, Relative, RelativeInterval, UnpairedCases,
+    ArmMean, Pooled, PooledShare, ArmRuns, LostRuns,
     // In a record that a newer driftpress wrote.
     Unknown,
 }
@@ -188,6 +191,17 @@ impl Measure {
             Self::Rate => ("rate", "Rate", rate, Other, "the share of judged runs that passed, or held"),
             Self::RateDelta => ("delta", "Δ", rate, Other, "the with-skill rate minus the baseline's"),
 
+            Self::Quantity => ("measure", "Measure", Words, Setting, "what each run's number is"),
+            Self::MeanDifference => ("delta", "Difference", Any, Topic::Verdict, "the mean over the paired cases of the second arm minus the first"),
+            Self::Interval => ("interval", "95% interval", Any, Topic::Verdict, "the bootstrap interval of the mean difference"),
+            Self::Relative => ("relative", "Relative", rate, Other, "the mean difference as a share of the first arm's mean"),
+            Self::RelativeInterval => ("relative-interval", "Relative interval", rate, Other, "the interval as a share of the first arm's mean"),
+            Self::UnpairedCases => ("unpaired-cases", "Cases left out", Number(Kind::Number), Other, "the cases that are in no paired figure"),
+            Self::ArmMean => ("", "Mean", Any, Other, "the mean of this arm's case means, over the paired cases"),
+            Self::Pooled => ("pooled", "Pooled", Any, Other, "this arm over all its runs, paired or not"),
+            Self::PooledShare => ("pooled-share", "Pooled share", rate, Other, "this arm's pooled count as a share of its total"),
+            Self::ArmRuns => ("runs", "Runs", Number(Kind::Number), Other, "this arm's runs, lost or not"),
+            Self::LostRuns => ("lost-runs", "Lost runs", Share, Other, "this arm's runs that have no value"),
             Self::Date => ("date", "Date", Words, Other, "the date"),
             Self::Columns => ("columns", "Columns", Total, Other, "the report's columns"),
             Self::Figure => ("", "Figure", Any, Other, "a figure that the report names"),
@@ -240,6 +254,9 @@ impl Measure {
             }
             (Self::Verdicts { label, .. }, _) => crate::text::capitalized(label.words()),
             (Self::PairVerdict(arms), _) => crate::text::capitalized(&arms.words()),
+            (Self::Difference(Arms { from, to }), _) => {
+                crate::text::capitalized(&format!("{} − {}", to.words(), from.words()))
+            }
             (Self::Score, Some(arm)) => crate::text::capitalized(arm.words()),
             (Self::Move, Some(Mode::Baseline)) => "Baseline move".into(),
             _ => self.spec().heading.into(),
@@ -263,6 +280,10 @@ impl Measure {
                 "the score with the skill minus the baseline, ± the comparison band"
             }
             Self::Difference(Arms::PLACEBO) => "the score with the skill minus the placebo's",
+            Self::MeanDifference if subject.case.is_some() => {
+                "the second arm's mean minus the first's"
+            }
+            Self::ArmMean if subject.case.is_some() => "the mean of this arm's runs",
             Self::Receipts if subject.report.is_none() => {
                 "the distinct verified receipts in the archive"
             }
@@ -299,6 +320,7 @@ impl Measure {
             Verdicts { .. }
                 | PairVerdict(_)
                 | Difference(_)
+                | Quantity
                 | Uncounted
                 | ArmsRead
                 | Class
@@ -334,6 +356,8 @@ impl Measure {
             Verdicts { .. }
                 | PairVerdict(_)
                 | Class
+                | MeanDifference
+                | Interval
                 | Verdict
                 | OwnVerdict
                 | BandVerdict
@@ -362,6 +386,16 @@ impl Measure {
     pub fn cell(self, value: &Value) -> String {
         match (self, self.spec().format, value) {
             (Self::Verdicts { .. }, _, Value::Count { n, .. }) => n.to_string(),
+            (Self::Relative, _, Value::Number(_, x)) => {
+                format!("{}%", crate::number::signed(x * 100.0, 1))
+            }
+            (Self::MeanDifference, _, &Value::Number(kind, x)) => kind.show_signed(x),
+            (Self::Interval | Self::RelativeInterval, _, &Value::Range(kind, min, max)) => {
+                format!("{} to {}", kind.show_signed(min), kind.show_signed(max))
+            }
+            (Self::PooledShare, _, Value::Number(_, x)) => {
+                format!("{}%", crate::number::fixed(x * 100.0, 1))
+            }
             (_, Format::Tokens, Value::Number(_, x)) => Kind::Number.show(x.round()),
             (_, Format::Signed, Value::Number(_, x)) => Kind::Move.show(*x),
             _ => value.rounded(),

@@ -14,7 +14,7 @@ use super::value::{Kind, Value};
 use super::working::{Evidence, Operation, Working};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evidence::SelectedValue;
-use crate::project::spec::{Aggregate, FigureUnit};
+use crate::project::spec::Aggregate;
 use crate::report::{Definition, Figure, Operator, Report};
 use crate::source::Source;
 
@@ -135,12 +135,7 @@ fn value(
     figure: &Figure,
     lookup: impl Fn(&str) -> Result<Fact, LookupError>,
 ) -> Result<Value, LookupError> {
-    let unit = figure.unit.map(|unit| match unit {
-        FigureUnit::Number => Kind::Number,
-        FigureUnit::Score => Kind::Score,
-        FigureUnit::Money => Kind::Money,
-        FigureUnit::Milliseconds => Kind::Milliseconds,
-    });
+    let unit = figure.unit.map(Kind::from);
     let operand = |name: &str| {
         let value = lookup(name)?.value;
         let not_a_number =
@@ -160,11 +155,9 @@ fn value(
             let is_count = a.is_count && b.is_count;
             match operator {
                 Operator::Sum => Operand { kind, x: a.x + b.x, is_count },
-                Operator::Difference => Operand {
-                    kind: if kind == Kind::Score { Kind::Move } else { kind },
-                    x: a.x - b.x,
-                    is_count,
-                },
+                Operator::Difference => {
+                    Operand { kind: kind.of_difference(), x: a.x - b.x, is_count }
+                }
                 Operator::Ratio if b.x == 0.0 => {
                     return Err(LookupError::Unknown(format!(
                         "`{}` is 0, so there is no ratio",
@@ -194,6 +187,7 @@ fn aggregation(aggregate: Option<Aggregate>) -> Operation {
         Some(Aggregate::Count) => Operation::Count,
         Some(Aggregate::Sum) => Operation::Sum("value"),
         Some(Aggregate::Mean) => Operation::Mean("value"),
+        Some(Aggregate::Median) => Operation::Median("value"),
         Some(Aggregate::Sd) => Operation::Sd("value"),
         Some(Aggregate::Min) => Operation::Min,
         Some(Aggregate::Max) => Operation::Max,

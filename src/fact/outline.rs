@@ -191,6 +191,11 @@ impl Outline {
             Operation::Product => format!(" = {} × {}", term(0), term(1)),
             Operation::Size => format!(", which is {} without its sign", term(0)),
             Operation::Range => ", from the lower of these to the higher".to_owned(),
+            Operation::Bootstrap => format!(
+                ", the middle 95% of the means of 4,000 resamples of {}",
+                counted(valued, "case")
+            ),
+            Operation::IntervalRule => ", by where the interval lies against zero".to_owned(),
             Operation::Correlation => {
                 format!(", Pearson's r over {}", counted(inputs.len(), "point"))
             }

@@ -27,6 +27,8 @@ pub struct Subject {
     pub scenario: Option<Name>,
     pub harness: Option<Harness>,
     pub arm: Option<Mode>,
+    /// An arm of a paired comparison, which can have any name.
+    pub arm_name: Option<Name>,
     /// A check inside a trial's runs, such as "expectation 2".
     pub check: Option<Name>,
     /// The name that the report gave to a figure of its own.
@@ -40,6 +42,11 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// Makes this the subject of one arm of a paired comparison.
+    pub fn name_arm(&mut self, name: &str) {
+        (self.arm, self.arm_name) = (Mode::meant_by(name), Some(name.into()));
+    }
+
     /// "api-docs, case describe-errors, on heron-3, run 2, baseline".
     pub fn words_in_report(&self) -> String {
         let mut parts: Vec<String> = Vec::new();
@@ -54,6 +61,9 @@ impl Subject {
         parts.extend(self.run.map(|run| format!("run {run}")));
         parts.extend(self.harness.map(|harness| harness.to_string()));
         parts.extend(self.arm.map(|arm| arm.words().to_owned()));
+        if let (None, Some(name)) = (self.arm, &self.arm_name) {
+            parts.push(format!("arm {name}"));
+        }
         parts.extend(self.control.then(|| "the control".to_owned()));
         parts.extend(self.comparison.as_ref().map(|name| format!("comparison {name}")));
         parts.join(", ")

@@ -49,10 +49,10 @@ impl PrintedTally {
     }
 
     /// A report's headline tally, without the verdicts that nothing got.
-    pub fn of_headline(report: &Report) -> Self {
+    pub fn of_headline(report: &Report) -> Option<Self> {
         let mut sink = Sink::new(Wanted::Summaries);
-        emit::comparison(report, &report.headline, &mut sink);
-        Self::of(&sink.facts, List::Tally).without_zeros(|_| false)
+        emit::comparison(report, report.comparisons().next()?, &mut sink);
+        Some(Self::of(&sink.facts, List::Tally).without_zeros(|_| false))
     }
 
     fn count(&self, wanted: Label) -> usize {

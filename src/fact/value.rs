@@ -6,6 +6,7 @@ use chrono::NaiveDate;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::number::{self, fixed, grouped, signed};
+use crate::project::spec::FigureUnit;
 use crate::reading::Label;
 use crate::receipt::{Band, Lift};
 
@@ -28,6 +29,17 @@ named! {
 }
 
 impl Kind {
+    /// The kind of a difference of two such numbers.
+    pub fn of_difference(self) -> Self {
+        if self == Self::Score { Self::Move } else { self }
+    }
+
+    /// `x` as tables show it, with a plus if it is above zero.
+    pub fn show_signed(self, x: f64) -> String {
+        let shown = self.show(x);
+        if x > 0.0 && !shown.starts_with('+') { format!("+{shown}") } else { shown }
+    }
+
     /// `x` as tables show it.
     pub fn show(self, x: f64) -> String {
         let sign = if x < 0.0 { "−" } else { "" };
@@ -46,6 +58,17 @@ impl Kind {
             Self::Money => format!("{sign}${}", grouped(&fixed(x.abs(), 2))),
             Self::Milliseconds => format!("{sign}{} ms", grouped(&fixed(x.abs(), 0))),
             Self::Number => format!("{sign}{}", trimmed(if x.abs() < 100.0 { 3 } else { 2 })),
+        }
+    }
+}
+
+impl From<FigureUnit> for Kind {
+    fn from(unit: FigureUnit) -> Self {
+        match unit {
+            FigureUnit::Number => Self::Number,
+            FigureUnit::Score => Self::Score,
+            FigureUnit::Money => Self::Money,
+            FigureUnit::Milliseconds => Self::Milliseconds,
         }
     }
 }
@@ -110,6 +133,11 @@ impl Value {
 
     pub fn number(kind: Kind, x: impl Into<Option<f64>>) -> Option<Self> {
         x.into().filter(|x| x.abs() <= 1e15).map(|x| Self::Number(kind, tidy(x)))
+    }
+
+    pub fn range(kind: Kind, ends: Option<[f64; 2]>) -> Option<Self> {
+        let [min, max] = ends.filter(|ends| ends.iter().all(|end| end.abs() <= 1e15))?;
+        Some(Self::Range(kind, tidy(min), tidy(max)))
     }
 
     /// A score with its band, where it has one.

@@ -46,6 +46,10 @@ pub enum Operation {
     DrawsNeeded(f64),
     /// A case's verdict, from its two arms.
     CaseRule(Rule),
+    /// The middle 95% of the means of 4,000 resamples of the inputs.
+    Bootstrap,
+    /// A verdict from where the only input, a range, lies against zero.
+    IntervalRule,
     /// A verdict from the verdicts of the inputs.
     RollUp(RollUp),
     /// A verdict that something other than the scores decided. The notes say what.

@@ -21,6 +21,8 @@ named! {
         DriftEval = "drift-eval",
 SkillLift = "skill-lift",
 PlaceboControl = "placebo-control",
+        Paired = "paired",
+        Figures = "figures",
     }
 }
 
@@ -37,6 +39,8 @@ impl ReportType {
             Self::DriftEval => "Drift eval",
             Self::SkillLift => "Skill lift",
             Self::PlaceboControl => "Placebo control",
+            Self::Paired => "Paired comparison",
+            Self::Figures => "Figures",
         }
     }
 }
@@ -46,6 +50,9 @@ named! {
         Change = "change",
         Lift = "lift",
         Trials = "trials",
+        Paired = "paired",
+        /// Nothing is read: the report has only named figures.
+        Figures = "figures",
     }
 }
 
@@ -76,6 +83,7 @@ named! {
         Min = "min",
         Max = "max",
         Mean = "mean",
+        Median = "median",
         Sd = "sd",
     }
 }
@@ -105,6 +113,67 @@ impl DecimalMark {
     }
 }
 
+named! {
+    /// What the paired rule reads of each draw of a receipt.
+    pub enum PairedMeasure {
+        Score = "score",
+        OutputTokens = "output-tokens",
+        InputTokens = "input-tokens",
+        ToolCalls = "tool-calls",
+        Latency = "latency",
+        Cost = "cost",
+    }
+}
+
+named! {
+    /// What a name says about a score.
+    pub enum Role {
+        Case = "case",
+        Arm = "arm",
+        Run = "run",
+        Skill = "skill",
+        Model = "model",
+    }
+}
+
+/// Where the scores are in a file, and whose they are. Most of these are the names of fields.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScoresSpec {
+    /// A JSONPath.
+    pub records: Option<Spanned<String>>,
+    pub value: String,
+    pub of: Option<String>,
+    pub case: Option<String>,
+    pub arm: Option<String>,
+    pub run: Option<String>,
+    pub skill: Option<String>,
+    pub model: Option<String>,
+    /// What the names of the innermost folders above a file stand for, outermost first.
+    #[serde(default)]
+    pub folders: Vec<Role>,
+    /// Numbers for scores that are given as words.
+    #[serde(default)]
+    pub values: BTreeMap<String, f64>,
+    /// From a field to what it holds in a run that was lost.
+    #[serde(default)]
+    pub lost: BTreeMap<String, serde_json::Value>,
+    pub unit: Option<FigureUnit>,
+}
+
+impl ScoresSpec {
+    pub fn field(&self, role: Role) -> Option<&str> {
+        match role {
+            Role::Case => &self.case,
+            Role::Arm => &self.arm,
+            Role::Run => &self.run,
+            Role::Skill => &self.skill,
+            Role::Model => &self.model,
+        }
+        .as_deref()
+    }
+}
+
 /// What a table cannot say about itself.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -129,6 +198,8 @@ pub struct ReportSpec {
     pub author: Option<String>,
     #[serde(default)]
     pub draft: bool,
+    /// The name of the row that scores make, unless their records give one.
+    pub skill: Option<Spanned<String>>,
     /// The headline comparison's.
     pub rows: Option<Spanned<usize>>,
     pub reading: Option<Reading>,
@@ -138,6 +209,7 @@ pub struct ReportSpec {
     pub control: Option<ControlKind>,
     /// From, then to.
     pub arms: Option<Spanned<[String; 2]>>,
+    pub measure: Option<Spanned<PairedMeasure>>,
     #[serde(default)]
     pub allow: BTreeMap<Allowance, Inline>,
     /// From a skill or a hash to the reason why its rows are in no tally.
@@ -166,6 +238,7 @@ pub struct ColumnSpec {
     pub skills: Option<Spanned<Vec<Spanned<String>>>>,
     #[serde(default)]
     pub except: Vec<Spanned<String>>,
+    pub scores: Option<Spanned<ScoresSpec>>,
     #[serde(default)]
     pub csv: CsvSettings,
 }
@@ -186,6 +259,7 @@ pub struct ComparisonSpec {
     pub control: Option<ControlKind>,
     /// From, then to.
     pub arms: Option<Spanned<[String; 2]>>,
+    pub measure: Option<Spanned<PairedMeasure>>,
     #[serde(default)]
     pub allow: BTreeMap<Allowance, Inline>,
 }

@@ -37,6 +37,8 @@ Withdrawn = "withdrawn",
         Suggestive = "suggestive",
         /// A class: at least one case separated.
         Separated = "separated",
+        /// A class: the same against the placebo, which is another question.
+        SeparatedFromPlacebo = "separated-from-placebo",
         /// A class: separated, with a lift at or above the floor.
         Cleared = "cleared",
         /// A class: anything that got a verdict.
@@ -54,6 +56,7 @@ impl Label {
                     || verdict.is_down()
                     || matches!(verdict, Mixed | Priced | Saving | DriverOnly)
             }
+            SeparatedFromPlacebo => matches!(verdict, Above | Below | Mixed),
             Cleared => matches!(verdict, Priced | Saving),
             Measured => !NotMeasured.includes(verdict) && verdict != Withdrawn,
             NotMeasured => matches!(verdict, NotMeasured | Refused),
@@ -71,13 +74,21 @@ impl Label {
     }
 
     pub fn is_class(self) -> bool {
-        matches!(self, Self::Separated | Self::Cleared | Self::Measured)
+        matches!(
+            self,
+            Self::Separated | Self::SeparatedFromPlacebo | Self::Cleared | Self::Measured
+        )
     }
 
     /// The classes that this label divides, narrowest first.
     pub fn classes(self) -> impl Iterator<Item = Self> {
         let member = if self == Self::Cleared { Self::Priced } else { self };
-        [Self::Cleared, Self::Separated, Self::Measured]
+        let separated = if matches!(self, Self::Above | Self::Below) {
+            Self::SeparatedFromPlacebo
+        } else {
+            Self::Separated
+        };
+        [Self::Cleared, separated, Self::Measured]
             .into_iter()
             .filter(move |class| *class != self && class.includes(member))
     }
@@ -87,6 +98,7 @@ impl Label {
         match self {
             Self::Above => "above the placebo",
             Self::Below => "below the placebo",
+            Self::SeparatedFromPlacebo => "separated from the placebo",
             Self::More => "clearly higher",
             Self::Less => "clearly lower",
             Self::NoSeparation => "no separation detected",

@@ -154,7 +154,10 @@ pub(super) mod tests {
             band: Band::over(means, Spread::Draws),
             band_is_declared: false,
             is_executed: false,
-            draws: means.iter().map(|&mean| Draw { samples: vec![mean], mean }).collect(),
+            draws: means
+                .iter()
+                .map(|&mean| Draw { samples: vec![mean], mean, used: Default::default() })
+                .collect(),
             lost_draws,
             variance_ratio: None,
             reason: String::new(),

@@ -8,6 +8,7 @@ mod label;
 mod lost;
 mod own;
 mod own_reason;
+pub mod paired;
 pub mod rollup;
 mod rule;
 mod trials;

@@ -8,6 +8,16 @@ use super::mode::Mode;
 pub struct Draw {
     pub samples: Vec<f64>,
     pub mean: f64,
+    pub used: Used,
+}
+
+/// What giving one answer took. What the receipt does not record is absent, and never zero.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Used {
+    pub input_tokens: Option<f64>,
+    pub output_tokens: Option<f64>,
+    pub wall_ms: Option<f64>,
+    pub tool_calls: Option<f64>,
 }
 
 /// One case under one mode.

@@ -19,6 +19,14 @@ impl Mode {
         Self::ALL.iter().copied().find(|mode| mode.slug() == slug)
     }
 
+    /// The mode that another tool's name for an arm stands for, if it is a usual one.
+    pub fn meant_by(arm: &str) -> Option<Self> {
+        match arm.to_lowercase().replace('_', "-").as_str() {
+            "without-skill" => Some(Self::Baseline),
+            other => Self::from_slug(other),
+        }
+    }
+
     pub fn words(self) -> &'static str {
         if self == Self::WithSkill { "with skill" } else { self.name() }
     }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::chart::{BandChart, Scatter};
+use super::chart::{BandChart, IntervalChart, Scatter};
 use super::view::caveat_notes;
 use super::view::charts::{CloseUp, Panel};
 use super::view::grid::Grid;
+use super::view::paired::PairedParts;
 use super::view::receipt::lift_chart;
 use super::view::table::Table;
 use super::view::tally::TallyView;
@@ -16,7 +17,7 @@ use crate::fact::{Facts, Group, Key, LookupError, Subject};
 use crate::project::spec::Reading;
 use crate::reading::{CaseReading, Contrast, Scenario};
 use crate::receipt::Receipt;
-use crate::report::{Column, Comparison, Report, Rollup, Row};
+use crate::report::{Column, Comparison, PairedRow, Report, Rollup, Row};
 use crate::version::Ledger;
 
 pub enum Embed<'a> {
@@ -30,6 +31,9 @@ pub enum Embed<'a> {
     Trials(&'a Comparison, &'a [Scenario]),
     Case(&'a Contrast, &'a CaseReading, String),
     Receipt(&'a Arc<Receipt>),
+    /// Every row of a paired comparison, or the cases of one.
+    Intervals(&'a Report, &'a Comparison, Option<&'a PairedRow>),
+    Pooled(&'a Report, &'a Comparison),
 }
 
 #[derive(Default, Serialize)]
@@ -40,6 +44,7 @@ pub struct EmbedView {
     scatter: Option<Scatter>,
     trials: Vec<Trial>,
     charts: Vec<BandChart>,
+    intervals: Option<IntervalChart>,
 }
 
 impl<'a> Embed<'a> {
@@ -80,6 +85,11 @@ impl<'a> Embed<'a> {
             }
             return Ok(Self::Grid(report, comparison));
         }
+        if let Some(comparison) =
+            whole("/pooled").filter(|it| kind == "table" && it.paired.is_some())
+        {
+            return Ok(Self::Pooled(report, comparison));
+        }
         let found = match (kind, whole(""), whole("/tally")) {
             (_, Some(comparison), _) if comparison.plan.reading == Reading::Trials => {
                 Some(Self::Trials(comparison, &comparison.scenarios))
@@ -89,6 +99,10 @@ impl<'a> Embed<'a> {
                 .untallied()
                 .find(|column| key == report.column_key(column))
                 .map(|column| Self::Column(report, column)),
+            (_, Some(comparison), _) if comparison.paired.is_some() => {
+                let only = if let [only] = comparison.paired_rows() { Some(only) } else { None };
+                Some(Self::Intervals(report, comparison, only))
+            }
             (_, Some(comparison), _) if comparison.plan.rollup == Rollup::Value => {
                 Some(Self::Scatter(report, comparison))
             }
@@ -101,7 +115,7 @@ impl<'a> Embed<'a> {
 
     /// The row, repeated row, case or scenario whose facts are under a key.
     fn part(key: &str, facts: &'a Facts) -> Option<Self> {
-        let (_, group, fact) = ["verdict", "runs/not-measured", "delta"]
+        let (report, group, fact) = ["verdict", "runs/not-measured", "delta"]
             .iter()
             .find_map(|last| facts.locate(&format!("{key}/{last}")))?;
         if let Some((contrast, case)) = facts.case_of(&fact) {
@@ -109,6 +123,13 @@ impl<'a> Embed<'a> {
         }
         match group {
             Group::Row(comparison, row) => Some(Self::Rows(comparison, vec![vec![row]])),
+            Group::Comparison(comparison) if comparison.paired.is_some() => {
+                let row = comparison
+                    .paired_rows()
+                    .iter()
+                    .find(|row| key == format!("{}/{}", comparison.key, row.id.key()))?;
+                Some(Self::Intervals(report, comparison, Some(row)))
+            }
             Group::Comparison(comparison) => {
                 let subject = &fact.subject;
                 let scenario =
@@ -152,6 +173,15 @@ impl<'a> Embed<'a> {
             Self::Receipt(receipt) => {
                 let title = format!("{} on {}", receipt.skill, receipt.model);
                 view.charts.extend(lift_chart(receipt).1.map(|chart| BandChart { title, ..chart }));
+            }
+            Self::Pooled(report, comparison) => {
+                view.table = PairedParts::of(report, comparison, ledger).map(PairedParts::pooled)
+            }
+            Self::Intervals(report, comparison, row) => {
+                view.intervals = PairedParts::of(report, comparison, ledger).map(|parts| {
+                    let of_row = row.and_then(|row| parts.chart(row, row.id.to_string()));
+                    of_row.unwrap_or_else(|| parts.overview())
+                })
             }
             Self::Grid(report, comparison) => {
                 view.grid = Some(Grid::of(report, comparison, ledger))

@@ -5,13 +5,19 @@ use std::sync::Arc;
 
 use crate::fact::Facts;
 use crate::receipt::Receipt;
-use crate::report::{Comparison, Report, Row};
+use crate::report::{Comparison, PairedRow, Report, Row};
 
 #[derive(Clone, Copy)]
 pub struct ReceiptUse<'a> {
     pub report: &'a Report,
     /// None if the receipt is only shown.
-    pub row: Option<(&'a Comparison, &'a Row)>,
+    pub row: Option<(&'a Comparison, UsedIn<'a>)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum UsedIn<'a> {
+    Row(&'a Row),
+    Paired(&'a PairedRow),
 }
 
 #[derive(Default)]
@@ -39,7 +45,10 @@ impl<'a> ReceiptUses<'a> {
         reports.sort_by_key(|report| std::cmp::Reverse((report.date, &report.id)));
         for report in reports {
             for comparison in report.comparisons() {
-                comparison.every_row().for_each(|row| usages.add_row(report, comparison, row));
+                let paired = comparison.paired_rows().iter().map(UsedIn::Paired);
+                for row in comparison.every_row().map(UsedIn::Row).chain(paired) {
+                    usages.add_row(report, comparison, row);
+                }
             }
             for entry in report.untallied().flat_map(|column| &column.entries) {
                 let uses = usages.by_receipt.entry(&entry.receipt.hash).or_default();
@@ -51,16 +60,20 @@ impl<'a> ReceiptUses<'a> {
         usages
     }
 
-    fn add_row(&mut self, report: &'a Report, comparison: &'a Comparison, row: &'a Row) {
+    fn add_row(&mut self, report: &'a Report, comparison: &'a Comparison, row: UsedIn<'a>) {
+        let (id, entries) = match row {
+            UsedIn::Row(row) => (&row.id, row.entries.as_slice()),
+            UsedIn::Paired(row) => (&row.id, row.entry.as_slice()),
+        };
         let usage = ReceiptUse { report, row: Some((comparison, row)) };
-        let skill = self.skills.entry(&row.id.skill).or_default();
+        let skill = self.skills.entry(&id.skill).or_default();
         skill.rows.push(usage);
-        for (place, entry) in row.entries.iter().enumerate() {
+        for (place, entry) in entries.iter().enumerate() {
             let receipt = &entry.receipt;
             self.by_receipt.entry(&receipt.hash).or_default().push(usage);
             // Where one model is on both sides, the earlier side is no longer the state of things.
             let superseded =
-                row.entries[place + 1..].iter().any(|later| later.receipt.model == receipt.model);
+                entries[place + 1..].iter().any(|later| later.receipt.model == receipt.model);
             if !superseded {
                 let (latest, receipts) =
                     skill.latest.entry(&receipt.model).or_insert((report, Vec::new()));

@@ -105,13 +105,8 @@ impl Site<'_> {
                     },
                 ),
             );
-            let tally = card.report.map(|report| {
-                format!(
-                    "Of {}: {}. {}",
-                    report.tally.total,
-                    report.tally.words,
-                    report.tally.caveats.join(" ")
-                )
+            let tally = card.report.and_then(|report| report.tally).map(|tally| {
+                format!("Of {}: {}. {}", tally.total, tally.words, tally.caveats.join(" "))
             });
             let summary = card
                 .description

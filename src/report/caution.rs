@@ -2,7 +2,7 @@
 //!
 //! The cautions that print figures are in `fact`, which has those figures.
 
-use super::{Comparison, Constancy, Report, Unit, fragile};
+use super::{Comparison, Constancy, Report, Unit, fragile, paired};
 use crate::diagnostic::Code;
 use crate::reading::{Label, RuleKind};
 use crate::receipt::{Mode, undated};
@@ -27,7 +27,15 @@ pub(super) fn cautions(report: &Report, judge: Option<&str>) -> Vec<Caution> {
     found.extend(self_judged(report));
     found.extend(ignored_placebo(report));
     for comparison in report.comparisons() {
-        found.extend(of_comparison(report, comparison).into_iter().flatten());
+        let place = if report.others.is_empty() {
+            String::new()
+        } else {
+            format!(" in “{}”", comparison.plan.name)
+        };
+        match &comparison.paired {
+            Some(rows) => found.extend(paired::cautions(rows, &place)),
+            None => found.extend(of_comparison(report, comparison, &place).into_iter().flatten()),
+        }
     }
     found
 }
@@ -72,12 +80,7 @@ fn ignored_placebo(report: &Report) -> Option<Caution> {
     )
 }
 
-fn of_comparison(report: &Report, comparison: &Comparison) -> [Option<Caution>; 5] {
-    let place = if report.others.is_empty() {
-        String::new()
-    } else {
-        format!(" in “{}”", comparison.plan.name)
-    };
+fn of_comparison(report: &Report, comparison: &Comparison, place: &str) -> [Option<Caution>; 5] {
     let (fragile, undone) = (fragile::fragile(comparison), undone_by_lost_draws(comparison));
     [
         Caution::listing(
@@ -85,7 +88,7 @@ fn of_comparison(report: &Report, comparison: &Comparison) -> [Option<Caution>; 
             format!("More moved{place} than the report's subject."),
             moved(report, comparison),
         ),
-        not_recorded(comparison, &place),
+        not_recorded(comparison, place),
         Caution::listing(
             Code::IncompleteReceipt,
             format!("The tally{place} counts cases of receipts that are not whole."),

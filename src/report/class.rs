@@ -24,7 +24,7 @@ pub(super) fn classes(
     reader: &mut Reader,
 ) -> Option<Vec<Class>> {
     if let Some(name) = spec.classes.keys().next()
-        && headline.plan.reading == Reading::Trials
+        && matches!(headline.plan.reading, Reading::Trials | Reading::Figures)
     {
         return reader.fail(reader.invalid(
             name.span(),

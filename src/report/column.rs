@@ -7,8 +7,8 @@ use toml::Spanned;
 
 use super::{Reader, all, glob};
 use crate::diagnostic::Code;
-use crate::evidence;
-use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType};
+use crate::evidence::{self, Fault, ScoreReader, ScoreRecord};
+use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType, Role, ScoresSpec};
 use crate::reading::Scenario;
 use crate::receipt::{FileKind, Receipt};
 use crate::text::{distinct, listed};
@@ -21,7 +21,7 @@ pub struct Entry {
     pub run: Option<u32>,
 }
 
-/// Holds either receipts or trials.
+/// Holds receipts, trials or scores.
 #[derive(Debug)]
 pub struct Column {
     pub name: Arc<str>,
@@ -29,6 +29,7 @@ pub struct Column {
     pub span: std::ops::Range<usize>,
     pub entries: Vec<Entry>,
     pub scenarios: Vec<Scenario>,
+    pub scores: Vec<ScoreRecord>,
 }
 
 impl Column {
@@ -46,7 +47,14 @@ impl Column {
             span: spec.files.span(),
             entries: Vec::new(),
             scenarios: Vec::new(),
+            scores: Vec::new(),
         };
+        if let Some(mapping) = &spec.scores {
+            refuse_narrowing(spec, reader)?;
+            let paths = distinct(globs.iter().flatten().map(|(path, _)| path.as_str()));
+            column.scores = scores(spec, mapping, &paths, reader)?;
+            return Some(column);
+        }
         if may_hold_trials(report) && !globs.iter().flatten().any(is_receipt) {
             refuse_narrowing(spec, reader)?;
             let paths = distinct(globs.iter().flatten().map(|(path, _)| path.as_str()));
@@ -81,11 +89,16 @@ impl Column {
                             format!("`{glob}` matches no receipt of {}", model.get_ref()),
                         )
                         .note(format!("its receipts are of {}", listed(&models))),
-                    None => reader.source.error(
-                        Code::NoMatch,
-                        spec.files.span(),
-                        format!("`{glob}` matches files, but no receipt"),
-                    ),
+                    None => reader
+                        .source
+                        .error(
+                            Code::NoMatch,
+                            spec.files.span(),
+                            format!("`{glob}` matches files, but no receipt"),
+                        )
+                        .help(
+                            "to read scores from other files, give the column a `scores` mapping",
+                        ),
                 });
             }
             column
@@ -133,16 +146,66 @@ impl Column {
         self.title.as_ref().unwrap_or(&self.name)
     }
 
-    pub fn has(&self, receipt: &Arc<Receipt>) -> bool {
-        self.entries.iter().any(|entry| Arc::ptr_eq(&entry.receipt, receipt))
+    pub fn holds_trials(&self) -> bool {
+        self.entries.is_empty() && !self.holds_scores()
     }
 
-    pub fn holds_trials(&self) -> bool {
-        self.entries.is_empty()
+    pub fn holds_scores(&self) -> bool {
+        !self.scores.is_empty()
     }
 
     pub fn models(&self) -> Vec<&str> {
         distinct(self.entries.iter().map(|entry| entry.receipt.model.as_str()))
+    }
+}
+
+/// The records of a column's files, by its mapping.
+fn scores(
+    spec: &ColumnSpec,
+    mapping: &Spanned<ScoresSpec>,
+    paths: &[&str],
+    reader: &mut Reader,
+) -> Option<Vec<ScoreRecord>> {
+    let (span, mapping) = (mapping.span(), mapping.get_ref());
+    let has_two_sources = |role: &&Role| {
+        mapping.folders.iter().filter(|own| own == role).count()
+            + usize::from(mapping.field(**role).is_some())
+            > 1
+    };
+    if let Some(role) = Role::ALL.iter().find(has_two_sources) {
+        return reader.fail(reader.invalid(span, format!("`scores` names the {role} twice")));
+    }
+    if mapping.value.contains("[].") && mapping.of.is_some() {
+        return reader.fail(
+            reader.invalid(
+                span,
+                "a `value` that is over a list has its own total, and takes no `of`",
+            ),
+        );
+    }
+    let of_path = mapping.records.as_ref().map_or(span.clone(), Spanned::span);
+    let mut scores = match ScoreReader::new(mapping, &spec.csv) {
+        Ok(scores) => scores,
+        Err(message) => return reader.fail(reader.invalid(of_path, message)),
+    };
+    let used_by = format!(
+        "read for column `{}`, at {}:{}",
+        spec.name.get_ref(),
+        reader.source.name,
+        reader.source.line_of(span.start)
+    );
+    for path in paths {
+        let file = reader.evidence(path)?;
+        reader.rests_on(&file);
+        match scores.add(&file, reader.diagnostics) {
+            Ok(()) => {}
+            Err(Fault::Path(message)) => return reader.fail(reader.invalid(of_path, message)),
+            Err(Fault::File(error)) => return reader.fail(error.note(used_by)),
+        }
+    }
+    match scores.finish() {
+        Ok(records) => Some(records),
+        Err(message) => reader.fail(reader.invalid(span, message)),
     }
 }
 

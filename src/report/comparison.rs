@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Column, HeldConstant, Plan, Reader, Rollup, Row, RowId, Tally, Unit, all, held_constant,
-    pairing, uncounted,
+    Column, HeldConstant, Paired, PairedRow, Plan, Reader, Rollup, Row, RowId, Tally, Unit, all,
+    held_constant, pairing, uncounted,
 };
 use crate::diagnostic::Code;
 use crate::project::spec::{Reading, ReportSpec};
@@ -29,6 +29,8 @@ pub struct Comparison {
     pub uncounted: Vec<Row>,
     /// Empty for receipts.
     pub scenarios: Vec<Scenario>,
+    /// Set for the paired rule, which has no other rows.
+    pub paired: Option<Paired>,
     /// What must be the same on both sides of each pair, and whether it is.
     pub held_constant: Vec<HeldConstant>,
 }
@@ -52,7 +54,11 @@ impl Comparison {
             );
             return reader.fail(error.help("list the files of both in one column"));
         }
-        let members = pairing::rows(&plan, columns, reader)?;
+        let (members, paired) = if plan.reading == Reading::Paired {
+            (Vec::new(), Some(Paired::read(&plan, spec, columns, reader)?))
+        } else {
+            (pairing::rows(&plan, columns, reader)?, None)
+        };
         let read = members.into_iter().map(|(id, members)| {
             let row = Row::read(id, &members, &plan);
             Row { uncounted: uncounted::reason(spec, &row.entries), ..row }
@@ -91,6 +97,7 @@ impl Comparison {
             rows,
             uncounted,
             scenarios,
+            paired,
             held_constant: priced.and(held_constant)?,
         };
         let found = comparison.size();
@@ -107,15 +114,17 @@ impl Comparison {
 
     /// How many rows it has, counted or not.
     pub fn size(&self) -> usize {
-        self.row_tally().total + self.uncounted.len()
+        self.row_tally().total + self.readings().filter(|(.., why)| why.is_some()).count()
     }
 
     /// Whether a column has some of the rows to itself, and so a part of the tally.
     pub fn has_tally_of(&self, column: &Column) -> bool {
+        let shares_rows =
+            self.plan.is_paired() || self.paired_rows().iter().any(|row| row.columns.len() > 1);
         self.column_names.len() > 1
             && self.column_names.contains(&column.name)
-            && !self.plan.is_paired()
-            && !column.entries.is_empty()
+            && !shares_rows
+            && !column.holds_trials()
     }
 
     /// The counted rows, then the others.
@@ -125,7 +134,13 @@ impl Comparison {
 
     /// Each row with its verdict, and why it is not counted if it is not.
     pub fn readings(&self) -> impl Iterator<Item = (&RowId, Label, Option<&str>)> {
-        self.every_row().map(|row| (&row.id, row.verdict, row.uncounted.as_deref()))
+        let paired =
+            self.paired_rows().iter().map(|row| (&row.id, row.verdict, row.uncounted.as_deref()));
+        self.every_row().map(|row| (&row.id, row.verdict, row.uncounted.as_deref())).chain(paired)
+    }
+
+    pub fn paired_rows(&self) -> &[PairedRow] {
+        self.paired.as_ref().map_or(&[], |paired| &paired.rows)
     }
 
     /// Every row in the order of its table, with repeated runs together.
@@ -150,7 +165,10 @@ impl Comparison {
             Rollup::CrossCheck => {
                 Tally::new(unit, &labels, self.scenarios.iter().map(Scenario::cross_check))
             }
-            _ => Tally::new(unit, &labels, self.rows.iter().map(|row| row.verdict)),
+            _ => {
+                let counted = self.readings().filter(|(.., why)| why.is_none());
+                Tally::new(unit, &labels, counted.map(|(_, verdict, _)| verdict))
+            }
         }
     }
 
@@ -177,6 +195,7 @@ impl Comparison {
                 vec![Durable, dependent, Regressed, NoEffect, NotMeasured]
             }
             Rollup::Value => vec![Saving, Priced, DriverOnly, Regressed, NoSeparation, NotMeasured],
+            Rollup::Interval => vec![More, Less, NoSeparation, NotMeasured],
             Rollup::Runs => vec![Passed, Failed, NotMeasured],
             Rollup::CrossCheck => vec![
                 ResistsDrift, Converges, WorseWithSkill, MismatchedScenario, Suggestive,
@@ -208,6 +227,9 @@ impl Comparison {
 
     /// The rules of this comparison in plain words, a paragraph each.
     pub fn rule_words(&self) -> Vec<String> {
+        if let Some(paired) = &self.paired {
+            return paired.rule_words();
+        }
         let plan = &self.plan;
         let arms = match plan.reading {
             Reading::Change => {
@@ -216,7 +238,7 @@ impl Comparison {
             Reading::Lift => {
                 "Each case's with-skill arm is compared with its baseline in the same receipt."
             }
-            Reading::Trials => return vec![plan.rollup.words().to_owned()],
+            _ => return vec![plan.rollup.words().to_owned()],
         };
         if plan.arms != Arms::LIFT {
             return self.rule_words_of_arms();

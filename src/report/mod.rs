@@ -8,6 +8,7 @@ mod figure;
 mod fragile;
 mod glob;
 mod held_constant;
+mod paired;
 mod pairing;
 mod plan;
 mod row;
@@ -24,6 +25,7 @@ pub use column::{Column, Entry};
 pub use comparison::Comparison;
 pub use figure::{Definition, Figure, Operator};
 pub use held_constant::{Constancy, HeldConstant};
+pub use paired::{Paired, PairedRow};
 pub use pairing::RowId;
 pub use plan::{Plan, Rollup};
 pub use row::Row;
@@ -31,7 +33,7 @@ pub use tally::{Tally, Unit};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evidence::{Evidence, Fingerprint, Store};
-use crate::project::spec::ReportType;
+use crate::project::spec::{Reading, ReportType};
 use crate::project::{Page, ReportSource, name_fault};
 use crate::receipt::{Archive, HASH_PREFIX, Receipt};
 use crate::source::Source;
@@ -43,6 +45,7 @@ pub struct Report {
     pub kind: ReportType,
     pub date: chrono::NaiveDate,
     pub columns: Vec<Column>,
+    /// In a report of named figures alone it is empty, and is not among [`Self::comparisons`].
     pub headline: Comparison,
     pub others: Vec<Comparison>,
     pub figures: Vec<Figure>,
@@ -131,14 +134,10 @@ fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
     items.collect::<Vec<_>>().into_iter().collect()
 }
 
-/// A caution if another tool stopped before it had finished a file that a column counts.
-fn partial_results(columns: &[Column], files: &BTreeMap<String, Arc<Evidence>>) -> Option<Caution> {
-    let scenarios = columns.iter().flat_map(|column| &column.scenarios);
-    let paths = distinct(scenarios.flat_map(|scenario| &scenario.files));
-    let details: Vec<_> = paths
-        .into_iter()
-        .filter_map(|path| crate::evidence::unfinished(files.get(path)?))
-        .collect();
+/// A caution if another tool stopped before it had finished a file that the report rests on.
+fn partial_results(files: &BTreeMap<String, Arc<Evidence>>) -> Option<Caution> {
+    let details: Vec<_> =
+        files.values().filter_map(|file| crate::evidence::unfinished(file)).collect();
     let summary = "An evaluation stopped early, so cases or runs may be missing from its counts.";
     (!details.is_empty()).then(|| Caution {
         code: Code::PartialEvidence,
@@ -201,13 +200,21 @@ impl Report {
                 .collect(),
         };
         all(report.untallied().map(|column| pairing::index(&[column], true, reader)))?;
+        if let Some(column) = report.untallied().find(|column| column.holds_scores()) {
+            return reader.fail(
+                reader.invalid(column.span.clone(), "this column of scores is in no comparison"),
+            );
+        }
         report.cautions = caution::cautions(&report, judge);
-        report.cautions.extend(partial_results(&report.columns, &reader.used));
+        report.cautions.extend(partial_results(&reader.used));
         Some(report)
     }
 
     pub fn comparisons(&self) -> impl Iterator<Item = &Comparison> {
-        [&self.headline].into_iter().chain(&self.others)
+        [&self.headline]
+            .into_iter()
+            .chain(&self.others)
+            .filter(|it| it.plan.reading != Reading::Figures)
     }
 
     pub fn columns_of(&self, comparison: &Comparison) -> impl Iterator<Item = &Column> {

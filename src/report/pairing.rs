@@ -10,7 +10,7 @@ use crate::text::segment;
 const NO_PARTNER: &str =
     "restore the missing receipt, or narrow the globs so that the row is in no column";
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RowId {
     pub skill: String,
     pub model: Option<String>,

@@ -7,7 +7,9 @@ use toml::Spanned;
 
 use super::{Column, Reader, Unit, all};
 use crate::project::Inline;
-use crate::project::spec::{Allowance, ComparisonSpec, Reading, ReportSpec, ReportType, TallyOver};
+use crate::project::spec::{
+    Allowance, ComparisonSpec, PairedMeasure, Reading, ReportSpec, ReportType, TallyOver,
+};
 use crate::reading::{Arms, ControlKind, DEFAULT_FLOOR, Label, Rule, RuleKind};
 use crate::receipt::Mode;
 
@@ -23,6 +25,8 @@ pub enum Rollup {
     /// None: runs are counted.
     Runs,
     CrossCheck,
+    /// By where the interval of its mean difference lies.
+    Interval,
 }
 
 impl Rollup {
@@ -48,6 +52,7 @@ impl Rollup {
                 "Each receipt is read alone. It is regressed if any case separates downward, and otherwise improved \
                  if one separates upward. Repeated runs are never pooled."
             }
+            Self::Interval => "A row is read by where the interval of its mean difference lies.",
             Self::Runs => {
                 "A run passes or fails as the instrument that made it says. A run with no judgement is not measured. \
                  These counts are on a scale of their own, and are not ranked against any other."
@@ -73,6 +78,9 @@ pub struct Plan {
     pub rule: Rule,
     /// The two arms that a lift reads.
     pub arms: Arms,
+    /// The two arms of a comparison of scores, where the author names them.
+    pub arm_names: Option<Spanned<[String; 2]>>,
+    pub measure: PairedMeasure,
     pub rollup: Rollup,
     pub unit: Unit,
     /// What one row is.
@@ -85,6 +93,28 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// A plan with no columns, and every setting at its default.
+    fn bare(report: &ReportSpec, reading: Reading) -> Self {
+        Self {
+            name: reading.name().to_owned(),
+            title: None,
+            kind: *report.kind.get_ref(),
+            reading,
+            columns: Vec::new(),
+            rule: Rule::OWN,
+            arms: Arms::LIFT,
+            arm_names: None,
+            measure: PairedMeasure::Score,
+            rollup: Rollup::Release,
+            unit: Unit::Skills,
+            row_unit: Unit::Skills,
+            control: ControlKind::None,
+            allow: BTreeMap::new(),
+            rows: None,
+            span: report.kind.span(),
+        }
+    }
+
     /// Whether a row sets receipts of several columns side by side.
     pub fn is_paired(&self) -> bool {
         self.reading == Reading::Change || matches!(self.rollup, Rollup::Durability(_))
@@ -102,9 +132,12 @@ pub(super) fn plans(
     columns: &[Column],
     reader: &mut Reader,
 ) -> Option<Vec<Plan>> {
+    if *spec.kind.get_ref() == ReportType::Figures {
+        return Some(vec![figures_plan(spec, reader)?]);
+    }
     if columns.is_empty() {
         let error = reader.invalid(spec.kind.span(), "this report has no column");
-        return reader.fail(error.help("add a [[column]] with a `name` and `files`"));
+        return reader.fail(error.help("add a [[column]] with a `name` and `files`, or set `type = \"figures\"` if it has only named figures"));
     }
     if !spec.comparison.is_empty() {
         let plans = spec.comparison.iter().enumerate().map(|(place, comparison)| {
@@ -113,10 +146,13 @@ pub(super) fn plans(
         });
         return all(plans);
     }
-    // Receipts and another instrument's results never share a comparison.
-    let (trials, receipts): (Vec<_>, Vec<_>) =
-        (0..columns.len()).partition(|&place| columns[place].holds_trials());
-    let groups = [receipts, trials].into_iter().filter(|group| !group.is_empty()).enumerate();
+    // Receipts, scores and trials never share a comparison.
+    let mut groups = [Vec::new(), Vec::new(), Vec::new()];
+    for (place, column) in columns.iter().enumerate() {
+        let group = if column.holds_trials() { 2 } else { usize::from(column.holds_scores()) };
+        groups[group].push(place);
+    }
+    let groups = groups.into_iter().filter(|group| !group.is_empty()).enumerate();
     all(groups.map(|(place, group)| plan(spec, None, place == 0, group, columns, reader)))
 }
 
@@ -171,11 +207,22 @@ fn plan(
         .or(report.reading.filter(|_| headline))
         .unwrap_or(match (kind, directed) {
             _ if trials > 0 => Reading::Trials,
+            _ if places.iter().any(|&place| columns[place].holds_scores()) => Reading::Paired,
+            (Paired, _) => Reading::Paired,
             (DriftEval, _) => Reading::Trials,
             (SubstrateDurability | CapabilityGap, _) => Reading::Lift,
             (_, Some(true)) | (ReleaseDrift | RevisionDrift, None) => Reading::Change,
             _ => Reading::Lift,
         });
+    if reading == Reading::Paired {
+        return paired_plan(report, own, headline, places, columns, reader);
+    }
+    if let Some(measure) =
+        own.and_then(|own| own.measure.as_ref()).or(report.measure.as_ref().filter(|_| headline))
+    {
+        return reader
+            .fail(reader.invalid(measure.span(), "only a paired comparison has a `measure`"));
+    }
     let rule_kind = own.and_then(|own| own.rule).or(report.rule).unwrap_or(match kind {
         SkillLift | PlaceboControl => RuleKind::Power,
         _ => RuleKind::Bands,
@@ -197,6 +244,10 @@ fn plan(
         _ => Rollup::Release,
     };
     let fault = match reading {
+        Reading::Figures => Some("only the type `figures` has this reading"),
+        _ if places.iter().any(|&place| columns[place].holds_scores()) => {
+            Some("a column of scores is read only by the paired rule")
+        }
         Reading::Trials if trials < places.len() => {
             Some("the trials reading takes trial files, not receipts")
         }
@@ -268,6 +319,8 @@ fn plan(
         rule: Rule::new(rule_kind, floor.map_or(DEFAULT_FLOOR, |floor| *floor.get_ref()))
             .between(arms),
         arms,
+        arm_names: None,
+        measure: PairedMeasure::Score,
         rollup,
         unit: if by_case && reading != Reading::Trials { Unit::Cases } else { row_unit },
         row_unit,
@@ -275,6 +328,91 @@ fn plan(
         allow,
         rows: own.and_then(|own| own.rows.clone()).or(report.rows.clone().filter(|_| headline)),
         span,
+    })
+}
+
+/// The empty headline of a report that has only named figures.
+fn figures_plan(report: &ReportSpec, reader: &mut Reader) -> Option<Plan> {
+    let span = report.kind.span();
+    if !report.column.is_empty() || !report.comparison.is_empty() {
+        return reader
+            .fail(reader.invalid(span, "a report of this type has no column and no comparison"));
+    }
+    if report.figure.is_empty() {
+        return reader.fail(
+            reader
+                .invalid(span, "this report has no figure")
+                .help("add a [[figure]] with a `name`, `files` and `path`"),
+        );
+    }
+    Some(Plan::bare(report, Reading::Figures))
+}
+
+fn paired_plan(
+    report: &ReportSpec,
+    own: Option<&ComparisonSpec>,
+    headline: bool,
+    places: Vec<usize>,
+    columns: &[Column],
+    reader: &mut Reader,
+) -> Option<Plan> {
+    let span = own.map_or(report.kind.span(), |own| own.name.span());
+    let chosen = || places.iter().map(|&place| &columns[place]);
+    let of_scores = chosen().any(Column::holds_scores);
+    let sets_a_case_rule = own.is_some_and(|own| {
+        own.rule.is_some() || own.floor.is_some() || own.tally.is_some() || own.control.is_some()
+    }) || (headline
+        && (report.rule.is_some()
+            || report.floor.is_some()
+            || report.tally.is_some()
+            || report.control.is_some()));
+    let measure = own
+        .and_then(|own| own.measure.as_ref())
+        .or(report.measure.as_ref().filter(|_| headline || !of_scores));
+    let directed = own.and_then(|own| own.from.as_ref().zip(own.to.as_ref()));
+    let fault =
+        if chosen().any(|column| column.holds_trials() || column.holds_scores() != of_scores) {
+            Some("a paired comparison takes either receipts or columns with `scores`")
+        } else if sets_a_case_rule {
+            Some("the paired rule has no `rule`, `floor`, `tally` or `control`")
+        } else if of_scores && measure.is_some() {
+            Some("`measure` is for receipts; in a column of scores, `value` says what is measured")
+        } else if !of_scores && directed.is_some() {
+            Some("the paired rule reads two arms of each receipt, so name the columns with `of`")
+        } else {
+            None
+        };
+    if let Some(fault) = fault {
+        return reader.fail(reader.invalid(span, fault));
+    }
+
+    let of_columns = directed.map(|(from, to)| {
+        Spanned::new(span.clone(), [from, to].map(|name| name.get_ref().clone()))
+    });
+    let arm_names = own.and_then(|own| own.arms.clone()).or(of_columns).or(report.arms.clone());
+    let arms = match &arm_names {
+        _ if of_scores => Arms::LIFT,
+        Some(names) => receipt_arms(names, reader)?,
+        None if *report.kind.get_ref() == ReportType::PlaceboControl => Arms::PLACEBO,
+        None => Arms::LIFT,
+    };
+    let has_models =
+        chosen().flat_map(|column| &column.scores).all(|record| record.model.is_some());
+    let unit = if has_models { Unit::Cells } else { Unit::Skills };
+    let default_name = if of_scores && !headline { "scores" } else { Reading::Paired.name() };
+    Some(Plan {
+        name: own.map_or(default_name, |own| own.name.get_ref()).to_owned(),
+        title: own.and_then(|own| own.title.clone()),
+        columns: places,
+        arms,
+        arm_names,
+        measure: measure.map_or(PairedMeasure::Score, |measure| *measure.get_ref()),
+        rollup: Rollup::Interval,
+        unit,
+        row_unit: unit,
+        rows: own.and_then(|own| own.rows.clone()).or(report.rows.clone().filter(|_| headline)),
+        span,
+        ..Plan::bare(report, Reading::Paired)
     })
 }
 

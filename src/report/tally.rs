@@ -55,7 +55,8 @@ impl Tally {
     pub fn labels(&self) -> impl Iterator<Item = Label> {
         let has = |label| self.parts.iter().any(|(part, _)| *part == label);
         let classes = [
-            (Label::Separated, has(Label::NoSeparation)),
+            (Label::Separated, has(Label::NoSeparation) && !has(Label::Above)),
+            (Label::SeparatedFromPlacebo, has(Label::Above)),
             (Label::Cleared, has(Label::Priced)),
             (Label::Measured, has(Label::Refused)),
         ];

@@ -50,6 +50,9 @@ pub struct Difference {
     pub tallies: Vec<Line>,
     pub settings: Vec<Line>,
     pub verdicts: Vec<Line>,
+    /// The named figures of a report that has nothing else.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub figures: Vec<Line>,
     pub cases: Vec<CaseChange>,
     pub receipts: Vec<Replacement>,
     #[serde(skip)]
@@ -91,6 +94,7 @@ impl Difference {
             Section { title: "Tallies", noun: "tally", lines: facts(&self.tallies) },
             Section { title: "Rule", noun: "rule", lines: facts(&self.settings) },
             Section { title: "Verdicts", noun: "verdict", lines: facts(&self.verdicts) },
+            Section { title: "Figures", noun: "figure", lines: facts(&self.figures) },
             Section { title: "Driving cases", noun: "case", lines: cases.collect() },
             Section { title: "Receipts and evidence", noun: "evidence", lines: receipts.collect() },
         ];
@@ -123,6 +127,9 @@ impl Difference {
                 )),
                 Topic::Setting => difference.settings.push(line(change)),
                 Topic::Verdict => difference.verdicts.push(line(change)),
+                Topic::Other if measure == Measure::Figure && after.methods.is_empty() => {
+                    difference.figures.push(line(change))
+                }
                 Topic::CaseVerdict | Topic::Other => others.push((case, change)),
             }
         }

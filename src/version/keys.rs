@@ -109,6 +109,10 @@ impl<'a> KeyReader<'a> {
         } else if let Some(name) = segments.named("column") {
             (subject.column, method) = (Some(name.into()), None);
         }
+        if method.is_some_and(|method| method.reading == "paired") && segments.peek() == "skill" {
+            let measure = self.read_paired(start, &mut segments, &mut subject);
+            return (subject, measure);
+        }
         let row = self.read_row(start, method, &mut segments, &mut subject);
         let is_trial = row.is_none() && read_trial(&mut segments, &mut subject);
         if row.is_some() {
@@ -120,6 +124,36 @@ impl<'a> KeyReader<'a> {
             self.add_receipts(row, method, measure, &mut subject);
         }
         (subject, measure)
+    }
+
+    /// Reads all of a key of a paired row.
+    fn read_paired(&self, start: &str, segments: &mut Segments, subject: &mut Subject) -> Measure {
+        use Measure::*;
+        let skill = segments.named("skill").unwrap_or_default();
+        subject.skill = Some(skill.into());
+        // A row that has a model has a fact that spells it out.
+        let model =
+            |row: String| self.snapshot.facts.get(&format!("{start}/skill/{skill}/{row}/model"));
+        let mut ahead = Segments(segments.0);
+        let spelled = ahead.take();
+        if let Some(name) =
+            model(spelled.to_owned()).or_else(|| model(format!("{spelled}/{}", ahead.peek())))
+        {
+            subject.models = [Name::from(name.to_string())].into();
+            segments.take();
+        }
+        subject.run = segments.take_if(run_number);
+        subject.case = segments.named("case").map(Name::from);
+        if let Some(name) = segments.named("arm") {
+            subject.name_arm(name);
+        }
+        let of_row = [
+            Verdict, Uncounted, Model, MeanDifference, Interval, Relative, RelativeInterval,
+            PairedCases, UnpairedCases,
+        ];
+        let mut measures =
+            of_row.into_iter().chain([ArmMean, Pooled, PooledShare, ArmRuns, LostRuns]);
+        measures.find(|measure| measure.key(subject) == segments.0).unwrap_or(Unknown)
     }
 
     /// Reads the skill, model and run of a row of receipts. Gives the receipts that it can have.
@@ -169,6 +203,9 @@ impl<'a> KeyReader<'a> {
             .unwrap_or(Unit::Cells);
         let counted = match list {
             "tally" => Some((List::Tally, tallied)),
+            "rows" if method.is_some_and(|method| method.reading == "paired") => {
+                Some((List::Rows, tallied))
+            }
             "rows" => Some((List::Rows, self.row_unit(start))),
             "cases" => Some((List::Cases, Unit::Cases)),
             "runs" => Some((List::Repeats, Unit::Runs)),
@@ -327,7 +364,14 @@ mod tests {
             models.sort();
             let (skill, case, scenario) =
                 (spelled(&subject.skill), spelled(&subject.case), spelled(&subject.scenario));
-            Subject { skill, case, scenario, models: models.into(), ..subject.clone() }
+            Subject {
+                skill,
+                case,
+                scenario,
+                arm_name: spelled(&subject.arm_name),
+                models: models.into(),
+                ..subject.clone()
+            }
         };
         for report in facts.reports.values() {
             let snapshot = Snapshot::of(report, facts);
@@ -347,6 +391,7 @@ mod tests {
     #[test]
     fn a_simulated_record_says_what_each_fact_is_about() {
         assert_read_back(&Analysis::simulated());
+        assert_read_back(&Analysis::with_rare_settings());
     }
 
     #[test]

@@ -200,6 +200,20 @@ impl Published<'_> {
         Some(Working::of(Operation::Given, inputs).note(note))
     }
 
+    /// The difference in each case of a fact's paired row.
+    fn differences(&self, fact: &Fact) -> Vec<Working> {
+        let row = Key::parent(&fact.key);
+        let inside =
+            self.facts.all().iter().filter(|other| {
+                other.measure == Measure::MeanDifference && is_under(&other.key, row)
+            });
+        inside
+            .filter_map(|case| {
+                Some(Working::given(case.subject.case.as_deref()?, case.value.clone()))
+            })
+            .collect()
+    }
+
     fn steps(&self, fact: &Fact) -> Working {
         let of_case = fact.subject.case.is_some();
         let working = match fact.measure {
@@ -231,6 +245,13 @@ impl Published<'_> {
                 .sides(fact)
                 .zip(self.rule(fact))
                 .map(|(sides, rule)| Working::of(Operation::CaseRule(rule), sides)),
+            Measure::Verdict if let Some(interval) = self.beside(fact, "interval") => {
+                Some(Working::of(Operation::IntervalRule, [interval]))
+            }
+            Measure::MeanDifference if !of_case => {
+                Some(Working::of(Operation::Mean("case"), self.differences(fact)))
+            }
+            Measure::Interval => Some(Working::of(Operation::Given, self.differences(fact))),
             Measure::Verdict | Measure::Direction => {
                 let cases = self.members(fact, true, |verdict| Label::Separated.includes(verdict));
                 let working = Working::of(Operation::Given, cases);

@@ -74,12 +74,16 @@ impl Snapshot {
     pub fn without_facts(report: &Report) -> Self {
         let methods = report.comparisons().map(|comparison| {
             let plan = &comparison.plan;
+            let (rule, floor) = match comparison.paired {
+                Some(_) => ("bootstrap".to_owned(), String::new()),
+                None => (plan.rule.kind.to_string(), plan.rule.floor.to_string()),
+            };
             let method = Method {
                 name: plan.name.clone(),
                 reading: plan.reading.to_string(),
                 unit: plan.unit.to_string(),
-                rule: plan.rule.kind.to_string(),
-                floor: plan.rule.floor.to_string(),
+                rule,
+                floor,
                 arms: (plan.arms != Arms::LIFT).then_some(plan.arms),
                 columns: comparison.column_names.iter().map(|name| name.to_string()).collect(),
             };

@@ -117,6 +117,7 @@ fn a_count_against_one_arm_never_passes_for_a_count_against_the_other() {
     project.facts().has("1/tally", &[("improved", "2/4"), ("regressed", "2/4")]);
     project.accepts(&[
         "Report 2 has 2 of 4 above the placebo.",
+        "Report 2 found that 3 of 4 separated from the placebo.",
         "Report 2 found that 2 of 4 beat the fake.",
         "[1 of 4](fig:2/tally/below) lost to the placebo.",
     ]);
@@ -127,9 +128,18 @@ fn a_count_against_one_arm_never_passes_for_a_count_against_the_other() {
             "[2 of 4](fig:1/tally/improved) beat the fake.",
             "[2 of 4](fig:2/tally/above) improved.",
             "[2 of 4](fig:2/tally/above) separated.",
+            "Report 2 found that 2 of 4 separated.",
+            "[4 of 4](fig:1/tally/separated) separated from the placebo.",
+            "[2 of 4](fig:1/tally/improved) improved on the placebo.",
         ],
     );
-    assert_eq!(project.check("Report 1 found that 2 of 4 beat the fake.").figures()[0], 0);
+    for text in [
+        "Report 1 found that 2 of 4 beat the fake.",
+        "Report 1 found that 4 of 4 separated from the placebo.",
+        "Report 2 found that 3 of 4 separated from the baseline.",
+    ] {
+        assert_eq!(project.check(text).figures()[0], 0, "{text}");
+    }
     let cautions = project.run("check").passes().about("ignored-placebo");
     assert!(cautions.contains("Report 1:") && !cautions.contains("Report 2:"), "{cautions}");
 }

@@ -53,8 +53,8 @@ fn the_feed_and_sitemap_parse() {
     let feed = feed_rs::parser::parse(project.read("site/feed.xml").as_bytes()).unwrap();
     let titles: Vec<_> =
         feed.entries.iter().map(|entry| &entry.title.as_ref().unwrap().content).collect();
-    // Nine reports, an essay and two amendments.
-    assert_eq!((feed.feed_type, titles.len()), (feed_rs::model::FeedType::Atom, 12));
+    // Thirteen reports, an essay and two amendments.
+    assert_eq!((feed.feed_type, titles.len()), (feed_rs::model::FeedType::Atom, 16));
     assert!(titles.iter().any(|title| title.contains("001 amended")));
     let sitemap = project.read("site/sitemap.xml");
     let sitemap = roxmltree::Document::parse(&sitemap).unwrap();
@@ -229,4 +229,11 @@ fn text_from_receipts_stays_text() {
             _ => {}
         }
     }
+}
+
+#[test]
+fn a_copy_of_the_released_components_still_builds() {
+    let project = Project::small();
+    project.write("templates/components.html", include_str!("release/components.html"));
+    assert!(built(project).read("site/reports/001/index.html").contains("regressed"));
 }

@@ -49,6 +49,11 @@ fn facts(project: &Project) -> BTreeMap<Subject, (String, f64)> {
         if key.contains("/control/") || key.contains("/run-") == part(4).is_empty() {
             continue;
         }
+        // A difference of other arms is neither a lift nor a move, and a paired arm is no score.
+        let reads_other_arms = all.contains_key(&format!("{}/arms", part(1)));
+        if key.contains("/arm/") || (reads_other_arms && part(7) == "delta") {
+            continue;
+        }
         let run = if part(4).is_empty() { String::new() } else { format!("run {}", part(4)) };
         let subject = Subject {
             report: part(1).into(),

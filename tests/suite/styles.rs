@@ -65,6 +65,9 @@ fn citation(fact: &Fact, error: f64, places: usize, style: usize) -> String {
         ("score-range", _) => {
             format!("{plain}{}{:.places$}", [" to ", "–"][style % 2], fact.second.unwrap())
         }
+        (kind, _) if kind.ends_with("-range") => {
+            format!("{plain} to {}", decimal(fact.second.unwrap(), places, style))
+        }
         (_, Some(sd)) => format!("{plain} {} {sd:.places$}", ["±", "+/-"][style % 2]),
         ("money", _) => {
             format!("{}${}", if x < 0.0 { "−" } else { "" }, decimal(x.abs(), places, 0))

@@ -227,7 +227,10 @@ pub fn assert_printed_tallies_pass(project: &Project) -> usize {
     )
     .unwrap();
     let count = Regex::new(r#"<b>\d+</b> <span class="label">[^<]+"#).unwrap();
-    for found in card.captures_iter(&project.read("site/reports/index.html")) {
+    // A card is read alone, since that of a report of figures has no tally.
+    for found in
+        project.read("site/reports/index.html").split("<li>").filter_map(|item| card.captures(item))
+    {
         sentences.push(format!("Report {} reads {}", &found[1], &found[2]));
         let page = project.read(&format!("site/reports/{}/index.html", &found[1]));
         let headline =
@@ -287,6 +290,9 @@ fn key_endings(heading: &str) -> Vec<String> {
     let known = [
         ("Baselines moved", "control/moved"),
         ("Move", "delta"),
+        ("With skill − placebo", "delta"),
+        ("Difference", "delta"),
+        ("95% interval", "interval"),
         ("Cases up", "cases/improved"),
         ("Cases down", "cases/regressed"),
         ("Top variance ratio", "variance-ratio/max"),
@@ -301,10 +307,15 @@ fn key_endings(heading: &str) -> Vec<String> {
     let dashed = heading.to_lowercase().replace(' ', "-");
     let of_side =
         heading.split_once(' ').map(|(side, rest)| format!("{side}/{}", rest.replace(' ', "-")));
-    [dashed, format!("{heading}/direction"), format!("{heading}/with-skill")]
-        .into_iter()
-        .chain(of_side)
-        .collect()
+    [
+        format!("arm/{heading}"),
+        dashed,
+        format!("{heading}/direction"),
+        format!("{heading}/with-skill"),
+    ]
+    .into_iter()
+    .chain(of_side)
+    .collect()
 }
 
 /// Whether each number in a cell is the fact's, rounded, or the cell is the fact's word.
@@ -320,6 +331,7 @@ fn shows(cell: &str, fact: Option<&str>) -> bool {
     pairs.all(|(shown, exact)| {
         let places = shown.as_str().split_once('.').map_or(0, |(_, digits)| digits.len() as i32);
         let [shown, exact] = [shown, exact].map(|found| found.as_str().parse::<f64>().unwrap());
+        let exact = if cell.ends_with('%') { 100.0 * exact } else { exact };
         (shown - exact).abs() <= 0.5001 * 10f64.powi(-places)
     })
 }

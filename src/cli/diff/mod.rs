@@ -175,10 +175,9 @@ fn headline(
 ) -> String {
     let Some(from) = from else {
         let state = if is_published { "newly published" } else { "not published" };
-        let tally = report.map(|report| {
-            let tally = PrintedTally::of_headline(report);
-            format!("Of {}: {}.", tally.unit.counted(tally.total), tally.words())
-        });
+        let tally = report
+            .and_then(PrintedTally::of_headline)
+            .map(|tally| format!("Of {}: {}.", tally.unit.counted(tally.total), tally.words()));
         return format!("{state}. {}", tally.unwrap_or_default());
     };
     match (to, report) {

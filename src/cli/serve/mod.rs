@@ -33,8 +33,12 @@ pub fn run(port: u16, session: &Session, printer: &Printer) -> Result<(), Fatal>
         .prefix("driftpress-preview-")
         .tempdir()
         .map_err(|error| failure("make a temporary folder", error))?;
-    let args =
-        Build { out: Some(scratch.path().to_owned()), base_url: url.parse().ok(), check: false };
+    let args = Build {
+        files: Vec::new(),
+        out: Some(scratch.path().to_owned()),
+        base_url: url.parse().ok(),
+        check: false,
+    };
     let preview = Arc::new(RwLock::new(Preview::new(scratch.path())));
 
     let mut watcher = SourceWatcher::start(&project)?;

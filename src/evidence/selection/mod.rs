@@ -11,6 +11,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use path::Query;
+use serde_json_path::LocatedNode;
 
 use super::table::View;
 use super::{Evidence, shortened};
@@ -100,6 +101,29 @@ impl Query {
         let value = values.reduce().map_err(Fault::Path)?;
         Ok(Selection { value, total: values.total, first: values.first })
     }
+
+    /// The lines on which the rows that this path selects from a table start.
+    pub(super) fn lines(
+        &self,
+        file: &Arc<Evidence>,
+        view: View,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<usize>, Fault> {
+        fields::check(self, std::slice::from_ref(file), view.settings, warnings)?;
+        let mut values =
+            Values { aggregate: Some(Aggregate::Count), keeps_all: true, ..Values::default() };
+        from_table::select(self, file, view, &mut values, warnings).map_err(Fault::File)?;
+        let line = |value: SelectedValue| match value.place {
+            Place::Table { line, column: None } => Ok(line),
+            _ => Err(Fault::Path("this path selects cells, where it needs whole rows".to_owned())),
+        };
+        values.first.into_iter().map(line).collect()
+    }
+
+    /// What this path selects from JSON, each with its place.
+    pub(super) fn nodes<'f>(&self, file: &'f Evidence) -> Vec<LocatedNode<'f>> {
+        self.path.query_located(file.json()).all()
+    }
 }
 
 /// The values that have been selected so far.
@@ -108,6 +132,8 @@ struct Values {
     aggregate: Option<Aggregate>,
     total: usize,
     first: Vec<SelectedValue>,
+    /// Whether `first` has no limit.
+    keeps_all: bool,
     /// All of them, unless they are only counted.
     numbers: Vec<f64>,
     has_flags: bool,
@@ -122,7 +148,10 @@ impl Values {
 
     /// Whether true is 1 and false is 0.
     fn takes_flags(&self) -> bool {
-        matches!(self.aggregate, Some(Aggregate::Mean | Aggregate::Sum | Aggregate::Sd))
+        matches!(
+            self.aggregate,
+            Some(Aggregate::Mean | Aggregate::Median | Aggregate::Sum | Aggregate::Sd)
+        )
     }
 
     /// `describe` gives the value's place and text, and is called only for those that are kept.
@@ -134,7 +163,7 @@ impl Values {
         describe: impl FnOnce() -> (Place, String),
     ) -> Result<(), &'static str> {
         self.total += 1;
-        if self.first.len() < KEPT {
+        if self.keeps_all || self.first.len() < KEPT {
             let (place, text) = describe();
             let text = shortened(&text, TEXT_LENGTH);
             self.first.push(SelectedValue { file: file.path.clone(), place, text, number });
@@ -166,6 +195,7 @@ impl Values {
             Some(Aggregate::Sum) => numbers.sum(),
             Some(Aggregate::Min) => numbers.fold(f64::INFINITY, f64::min),
             Some(Aggregate::Max) => numbers.fold(f64::NEG_INFINITY, f64::max),
+            Some(Aggregate::Median) => number::median(&number::sorted(numbers)).unwrap_or_default(),
             Some(Aggregate::Sd) if self.total < 2 => {
                 return Err("a standard deviation needs two values".to_owned());
             }

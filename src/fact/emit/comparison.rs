@@ -1,7 +1,9 @@
 //! The facts of a comparison as a whole: its settings and its tallies.
 
+use std::collections::HashSet;
+
 use super::sink::{Sink, models};
-use super::{costs, receipt, trials, verdicts};
+use super::{costs, paired, receipt, trials, verdicts};
 use crate::fact::measure::{List, Measure};
 use crate::fact::subject::Subject;
 use crate::fact::value::Value;
@@ -10,10 +12,10 @@ use crate::number;
 use crate::project::spec::Reading;
 use crate::reading::{Arms, CaseResult, Label, worth};
 use crate::receipt::Receipt;
-use crate::report::{Column, Comparison, Report, Rollup, Row, RowId, Tally, Unit};
+use crate::report::{Column, Comparison, Report, Rollup, Row, Tally, Unit};
 use crate::text::distinct;
 
-const SETTING: &str = "set by the report's front matter, or by its type";
+pub const SETTING: &str = "set by the report's front matter, or by its type";
 
 fn receipts<'r>(rows: impl IntoIterator<Item = &'r Row>) -> impl Iterator<Item = &'r Receipt> {
     rows.into_iter().flat_map(|row| &row.entries).map(|entry| &*entry.receipt)
@@ -22,6 +24,9 @@ fn receipts<'r>(rows: impl IntoIterator<Item = &'r Row>) -> impl Iterator<Item =
 pub fn comparison(report: &Report, comparison: &Comparison, sink: &mut Sink) {
     let (plan, rows) = (&comparison.plan, &comparison.rows[..]);
     sink.in_comparison(report, comparison, |sink| {
+        if let Some(rows) = &comparison.paired {
+            return paired::comparison(report, comparison, rows, sink);
+        }
         if plan.reading == Reading::Trials {
             return trials::comparison(comparison, sink);
         }
@@ -30,7 +35,7 @@ pub fn comparison(report: &Report, comparison: &Comparison, sink: &mut Sink) {
             |subject| subject.models = models(receipts(comparison.every_row())),
             |sink| {
                 tally(report, comparison, None, sink);
-                uncounted(comparison.uncounted.iter().map(|row| &row.id), sink);
+                uncounted(comparison, sink);
                 sink.put(Measure::Rule, Value::text(plan.rule.kind.name()), || {
                     Working::stated(SETTING)
                 });
@@ -55,7 +60,13 @@ pub fn comparison(report: &Report, comparison: &Comparison, sink: &mut Sink) {
 
 /// Adds a comparison's tally, or the part of it that is over one column.
 pub fn tally(report: &Report, comparison: &Comparison, column: Option<&Column>, sink: &mut Sink) {
-    let is_inside = |row: &&Row| column.is_none_or(|column| column.has(&row.entries[0].receipt));
+    if let Some(rows) = &comparison.paired {
+        return paired::tally(report, comparison, rows, column, sink);
+    }
+    let entries = column.iter().flat_map(|column| &column.entries);
+    let own: HashSet<&str> = entries.map(|entry| entry.receipt.hash.as_str()).collect();
+    let is_inside =
+        |row: &&Row| column.is_none() || own.contains(row.entries[0].receipt.hash.as_str());
     let (rows, unit) = (|| comparison.rows.iter().filter(is_inside), comparison.plan.unit);
     if unit == Unit::Cases {
         let tally =
@@ -72,8 +83,9 @@ pub fn tally(report: &Report, comparison: &Comparison, column: Option<&Column>, 
 }
 
 /// Adds how many rows are shown but not counted, if any are.
-pub fn uncounted<'r>(rows: impl Iterator<Item = &'r RowId>, sink: &mut Sink) {
-    let names: Vec<String> = rows.map(RowId::to_string).collect();
+pub fn uncounted(comparison: &Comparison, sink: &mut Sink) {
+    let rows = comparison.readings().filter(|(.., why)| why.is_some());
+    let names: Vec<String> = rows.map(|(id, ..)| id.to_string()).collect();
     if !names.is_empty() {
         sink.total(Measure::UncountedRows, names.len(), || names);
     }

@@ -11,6 +11,7 @@ mod case;
 mod comparison;
 mod costs;
 mod draws;
+mod paired;
 mod receipt;
 mod report;
 mod row;
@@ -20,6 +21,7 @@ mod trials;
 mod verdicts;
 
 pub use comparison::comparison;
+pub use paired::row as paired_row;
 pub use receipt::{own_case, receipt};
 pub use report::{report, untallied_row};
 pub use row::row;

@@ -1,7 +1,7 @@
 //! Recomputes a row's `generation` block: each answer that was drawn, and their statistics.
 
 use super::node::{Checked, Node};
-use super::usage::Usage;
+use super::usage::{Usage, used};
 use crate::json::Json;
 use crate::number::{self, r6};
 use crate::receipt::band::{Band, Spread};
@@ -70,7 +70,7 @@ impl Answers {
         let sd = number::sd(&samples);
         draw.get("mean").is(mean)?;
         draw.get("stddev").is(sd)?;
-        self.measured.push(Draw { samples, mean });
+        self.measured.push(Draw { samples, mean, used: used(draw.json) });
         self.calls.extend(Usage::read(&draw.get("usage"))?);
         self.judgings.push(Usage::read(&draw.get("judge_usage"))?);
         Ok(sd)

@@ -3,10 +3,10 @@
 use super::draws::Answers;
 use super::format::Format;
 use super::node::{Checked, Node};
-use super::usage::Usage;
+use super::usage::{Usage, used};
 use crate::number::r6;
 use crate::receipt::band::{Band, Spread};
-use crate::receipt::case::{Arm, Draw};
+use crate::receipt::case::{Arm, Draw, Used};
 use crate::receipt::economics::{Call, Price};
 use crate::receipt::mode::Mode;
 
@@ -110,7 +110,11 @@ impl<'a> Row<'a> {
             (samples.scores()?, Spread::JudgeSamples)
         };
         self.band = Band::over(&samples, spread);
-        self.answers.measured.extend(self.band.map(|band| Draw { samples, mean: band.mean }));
+        self.answers.measured.extend(self.band.map(|band| Draw {
+            samples,
+            mean: band.mean,
+            used: used(node.json),
+        }));
         self.answers.calls.extend(Usage::read(&node.get("usage"))?);
         self.answers.judgings.push(self.last_judging);
         Ok(())
@@ -121,8 +125,10 @@ impl<'a> Row<'a> {
     fn read_imported_runs(&mut self) -> Checked {
         let node = self.node;
         let runs = node.get("samples").scores()?;
-        self.answers.measured =
-            runs.into_iter().map(|score| Draw { samples: vec![score], mean: score }).collect();
+        self.answers.measured = runs
+            .into_iter()
+            .map(|score| Draw { samples: vec![score], mean: score, used: Used::default() })
+            .collect();
         self.answers.calls.extend(Usage::read(&node.get("usage"))?);
         self.answers.judgings.push(self.last_judging);
         let stored_if_close = |field: &str, ours: f64| match node.json.get(field).as_f64() {

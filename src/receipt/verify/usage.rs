@@ -1,6 +1,8 @@
 //! What one call used, and what a model's tokens cost.
 
 use super::node::{Checked, Node};
+use crate::json::Json;
+use crate::receipt::case::Used;
 use crate::receipt::economics::Price;
 
 #[derive(Debug, Clone, Copy)]
@@ -32,4 +34,15 @@ pub fn price(run: &Node, model: Option<&str>) -> Checked<Option<Price>> {
     let entry = models.get(model);
     let prices = entry.get("input_per_mtok").amount()?.zip(entry.get("output_per_mtok").amount()?);
     Ok(prices.map(|(input, output)| Price { input, output }))
+}
+
+/// What one answer took, from its draw or from a row that is one answer.
+pub fn used(answer: &Json) -> Used {
+    let usage = answer.get("usage");
+    Used {
+        input_tokens: usage.get("input_tokens").as_f64(),
+        output_tokens: usage.get("output_tokens").as_f64(),
+        wall_ms: usage.get("wall_ms").as_f64(),
+        tool_calls: answer.get("delivery").get("tool_calls").as_f64(),
+    }
 }

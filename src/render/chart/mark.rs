@@ -19,6 +19,7 @@ named! {
         SmallGap = "s",
         Lost = "l",
         Axis = "x",
+        Zero = "o",
         Grid = "r",
         Text = "t",
         Hollow = "h",

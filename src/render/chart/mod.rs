@@ -2,10 +2,12 @@
 
 mod bands;
 mod canvas;
+mod interval;
 mod mark;
 mod scatter;
 mod svg;
 
 pub use bands::{BandChart, CaseToDraw};
 pub use canvas::Canvas;
+pub use interval::{IntervalChart, IntervalStrip};
 pub use scatter::Scatter;

@@ -106,7 +106,7 @@ fn row_figures(facts: &[Fact]) -> HashMap<Subject, String> {
     let rank = |measure| match measure {
         Measure::LiftShift => Some(0),
         Measure::Lift => Some(1),
-        Measure::Move | Measure::Difference(_) => Some(2),
+        Measure::Move | Measure::Difference(_) | Measure::MeanDifference => Some(2),
         _ => None,
     };
     for wanted in 0..3 {

@@ -11,8 +11,8 @@ use crate::project::Page;
 use crate::project::spec::Reading;
 use crate::reading::Arms;
 use crate::receipt::Mode;
-use crate::render::receipt_uses::ReceiptUse;
-use crate::report::Report;
+use crate::render::receipt_uses::{ReceiptUse, UsedIn};
+use crate::report::{Comparison, PairedRow, Report};
 use crate::version::Ledger;
 
 /// A report or an essay in a list.
@@ -31,7 +31,8 @@ pub struct ReportCard {
     pub kind: &'static str,
     pub version: Option<String>,
     pub subject: String,
-    pub tally: TallyView,
+    /// None for a report of named figures.
+    pub tally: Option<TallyView>,
 }
 
 impl Card {
@@ -45,8 +46,12 @@ impl Card {
                 .get(&report.id)
                 .and_then(|history| history.last())
                 .map(|record| record.version.to_string()),
-            subject: super::report::subject(report, &report.headline),
-            tally: TallyView::of(&report.headline, ledger),
+            subject: report
+                .comparisons()
+                .next()
+                .map(|headline| super::report::subject(report, headline))
+                .unwrap_or_default(),
+            tally: report.comparisons().next().map(|headline| TallyView::of(headline, ledger)),
         };
         Self {
             url: page.kind.address(),
@@ -76,7 +81,12 @@ pub struct SkillResult<'a> {
 
 impl<'a> SkillResult<'a> {
     pub fn of(usage: &ReceiptUse<'a>, ledger: &Ledger) -> Option<Self> {
-        let (report, (comparison, row)) = (usage.report, usage.row?);
+        let (report, comparison, row) = match usage.row? {
+            (comparison, UsedIn::Row(row)) => (usage.report, comparison, row),
+            (comparison, UsedIn::Paired(row)) => {
+                return Self::of_paired(usage.report, comparison, row, ledger);
+            }
+        };
         let key = comparison.row_key(row);
         let models =
             crate::text::distinct(row.entries.iter().map(|entry| entry.receipt.model.as_str()));
@@ -119,6 +129,31 @@ impl<'a> SkillResult<'a> {
             figure: figure.unwrap_or_default(),
             uncounted: row.uncounted.clone(),
             caveats: caveat_notes(ledger.caveats_under(&key)),
+        })
+    }
+
+    fn of_paired(
+        report: &'a Report,
+        comparison: &Comparison,
+        row: &PairedRow,
+        ledger: &Ledger,
+    ) -> Option<Self> {
+        let paired = comparison.paired.as_ref()?;
+        let model = row.id.model.as_ref().map(|model| format!("{model}: ")).unwrap_or_default();
+        Some(Self {
+            report: &report.id,
+            kind: report.kind.words(),
+            date: report.date.to_string(),
+            url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
+            subject: model + &super::paired::subject(report, comparison, paired),
+            verdict: row.verdict.into(),
+            figure: super::paired::summary(paired, row),
+            uncounted: row.uncounted.clone(),
+            caveats: caveat_notes(ledger.caveats_under(&format!(
+                "{}/{}",
+                comparison.key,
+                row.id.key()
+            ))),
         })
     }
 }

@@ -5,6 +5,7 @@ pub mod figures;
 pub mod grid;
 pub mod history;
 pub mod index;
+pub mod paired;
 pub mod receipt;
 pub mod report;
 pub mod table;

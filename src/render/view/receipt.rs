@@ -12,7 +12,7 @@ use crate::project::spec::Reading;
 use crate::reading::{Arms, Contrast, Label, OwnVerdict, Rule, RuleKind};
 use crate::receipt::{Arm, Case, Declared, DeclaredFigure, Draw, Exclusion, Mode, Receipt, Spread};
 use crate::render::chart::BandChart;
-use crate::render::receipt_uses::ReceiptUse;
+use crate::render::receipt_uses::{ReceiptUse, UsedIn};
 use crate::text::{capitalized, counted, listed, segment, short};
 use crate::version::Ledger;
 
@@ -151,8 +151,14 @@ impl<'a> UseView<'a> {
                 uncounted: None,
             };
         };
+        let (id, verdict, uncounted, rule) = match row {
+            UsedIn::Row(row) => {
+                (&row.id, row.verdict, &row.uncounted, comparison.plan.rule.title())
+            }
+            UsedIn::Paired(row) => (&row.id, row.verdict, &row.uncounted, "paired rule"),
+        };
         let what = match comparison.plan.reading {
-            Reading::Change => super::report::subject(report, comparison),
+            Reading::Change | Reading::Paired => super::report::subject(report, comparison),
             _ if comparison.plan.is_paired() => {
                 format!("across {}", listed(&comparison.column_names))
             }
@@ -161,10 +167,10 @@ impl<'a> UseView<'a> {
         };
         Self {
             report: &report.id,
-            url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
-            verdict: Some(row.verdict.into()),
-            how: format!("by the {}, {what}", comparison.plan.rule.title()),
-            uncounted: row.uncounted.clone().filter(|_| row.verdict != Label::Withdrawn),
+            url: format!("{}#{}", report.address(), row_anchor(comparison, id)),
+            verdict: Some(verdict.into()),
+            how: format!("by the {rule}, {what}"),
+            uncounted: uncounted.clone().filter(|_| verdict != Label::Withdrawn),
         }
     }
 }

@@ -4,11 +4,13 @@ use serde::Serialize;
 
 use super::charts::{DecidingCases, Panel};
 use super::history::Amendment;
+use super::paired::{self, PairedParts, PairedView};
 use super::table::Table;
 use super::tally::TallyView;
 use super::trial::Trial;
 use super::{Property, Verdict, evidence_url, properties, receipt_url};
 use crate::diagnostic::Code;
+use crate::fact::Measure;
 use crate::project::spec::Reading;
 use crate::project::{Config, Inline};
 use crate::reading::{Arms, OwnVerdict};
@@ -25,9 +27,12 @@ pub struct ReportView<'a> {
     /// The last published version, and its date.
     pub version: Option<String>,
     pub version_date: Option<String>,
-    /// The first is the headline.
+    /// The first is the headline. A report of named figures has none.
     pub comparisons: Vec<ComparisonView>,
+    /// Its named figures, if it has no comparison.
+    pub figures: Vec<FigureRow>,
     pub has_charts: bool,
+    pub has_intervals: bool,
     pub has_close_ups: bool,
     pub untallied: Vec<Untallied>,
     pub cautions: &'a [Caution],
@@ -54,6 +59,7 @@ pub struct ComparisonView {
     pub tally: TallyView,
     pub table: Option<Table>,
     pub scatter: Option<Scatter>,
+    pub paired: Option<PairedView>,
     pub trials: Vec<Trial>,
     pub panels: Vec<Panel>,
     pub behind: Vec<DecidingCases>,
@@ -95,6 +101,31 @@ pub struct EvidenceRow<'a> {
     pub hash: &'a str,
 }
 
+#[derive(Serialize)]
+pub struct FigureRow {
+    pub name: String,
+    pub description: Option<String>,
+    pub value: String,
+    pub caveats: Vec<String>,
+}
+
+impl FigureRow {
+    fn all(report: &Report, ledger: &Ledger) -> Vec<Self> {
+        let facts = ledger
+            .facts
+            .of_report(&report.id, |_| false)
+            .into_iter()
+            .filter(|fact| fact.measure == Measure::Figure);
+        let rows = facts.map(|fact| Self {
+            name: fact.subject.figure.as_deref().unwrap_or_default().to_owned(),
+            description: fact.description.as_deref().map(str::to_owned),
+            value: fact.value.rounded(),
+            caveats: super::caveat_notes(ledger.caveats(fact)),
+        });
+        rows.collect()
+    }
+}
+
 impl ReceiptRow {
     pub fn of(receipt: &std::sync::Arc<Receipt>) -> Self {
         Self {
@@ -111,6 +142,9 @@ impl ReceiptRow {
 
 /// "model-a → model-b", or "with and without the skill, on model-a".
 pub fn subject(report: &Report, comparison: &Comparison) -> String {
+    if let Some(rows) = &comparison.paired {
+        return paired::subject(report, comparison, rows);
+    }
     let columns: Vec<&Column> = report.columns_of(comparison).collect();
     let headings: Vec<_> = columns.iter().map(|column| column.heading()).collect();
     let arms = arms_words(comparison.plan.arms);
@@ -130,7 +164,7 @@ pub fn subject(report: &Report, comparison: &Comparison) -> String {
             format!("{arms}, on {}", listed(&models))
         }
         Reading::Lift => format!("{arms}, on {} models", models.len()),
-        Reading::Trials => format!("recorded in {}", listed(&headings)),
+        _ => format!("recorded in {}", listed(&headings)),
     }
 }
 
@@ -142,12 +176,16 @@ fn main_cautions(cautions: &[Caution]) -> Vec<&str> {
     [
         Code::IgnoredPlacebo,
         Code::SelfJudged,
+        Code::FewCases,
+        Code::UnpairedCase,
         Code::LostDraw,
         Code::FragileResult,
         Code::AlsoMoved,
         Code::OtherJudge,
         Code::UnpairedLift,
         Code::NotRecorded,
+        Code::UnreadArm,
+        Code::PartialEvidence,
     ]
     .into_iter()
     .filter_map(|code| cautions.iter().find(|caution| caution.code == code))
@@ -164,7 +202,7 @@ impl ComparisonView {
         inline: &dyn Fn(&Inline) -> String,
     ) -> Self {
         let plan = &comparison.plan;
-        let of_receipts = plan.reading != Reading::Trials;
+        let by_case_rule = matches!(plan.reading, Reading::Change | Reading::Lift);
         let still = comparison.held_constant.iter().map(|still| HeldConstantRow {
             what: capitalized(still.what),
             state: match &still.constancy {
@@ -181,10 +219,11 @@ impl ComparisonView {
                 .as_ref()
                 .map_or_else(|| capitalized(&plan.name.replace('-', " ")), inline),
             subject: subject(report, comparison),
-            rule: of_receipts.then(|| plan.rule.title()),
-            floor: of_receipts.then(|| plan.rule.floor.to_string()),
+            rule: by_case_rule.then(|| plan.rule.title()),
+            floor: by_case_rule.then(|| plan.rule.floor.to_string()),
             tally: TallyView::named(report, comparison, ledger),
-            table: of_receipts.then(|| Table::of(report, comparison, ledger)),
+            paired: PairedParts::of(report, comparison, ledger).map(PairedParts::view),
+            table: (plan.reading != Reading::Trials).then(|| Table::of(report, comparison, ledger)),
             scatter: (plan.rollup == Rollup::Value)
                 .then(|| Scatter::new(report, comparison, &ledger.facts))
                 .flatten(),
@@ -246,6 +285,12 @@ impl<'a> ReportView<'a> {
             kind: report.kind.words(),
             version: last.map(|record| record.version.to_string()),
             version_date: last.map(|record| record.date.to_string()),
+            figures: if comparisons.is_empty() {
+                FigureRow::all(report, ledger)
+            } else {
+                Vec::new()
+            },
+            has_intervals: comparisons.iter().any(|comparison| comparison.paired.is_some()),
             has_charts: comparisons.iter().any(|comparison| !comparison.panels.is_empty()),
             has_close_ups: comparisons.iter().any(|comparison| !comparison.behind.is_empty()),
             comparisons,

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::paired::PairedParts;
 use super::{Verdict, caveat_notes, receipt_url};
 use crate::fact::{Fact, Facts, List, Measure, Name, Part, Value};
 use crate::project::spec::Reading;
@@ -22,6 +23,8 @@ pub struct Table {
     /// Whether any cell has a ±.
     pub has_spread: bool,
     pub low_resolution: bool,
+    /// How to read it.
+    pub note: Option<String>,
     pub caveats: Vec<String>,
 }
 
@@ -35,6 +38,8 @@ pub struct TableRow {
     pub url: String,
     pub verdict: Option<Verdict>,
     pub low_resolution: bool,
+    /// Whether its interval rests on too few cases to mean much.
+    pub few_cases: bool,
     pub caveat: bool,
     /// Why it is in no tally.
     pub uncounted: Option<String>,
@@ -195,11 +200,15 @@ impl Table {
             has_spread: rows.iter().flat_map(|row| &row.cells).any(|cell| cell.contains('±')),
             low_resolution: rows.iter().any(|row| row.low_resolution),
             rows,
+            note: None,
             caveats,
         }
     }
 
     pub fn of(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Self {
+        if let Some(parts) = PairedParts::of(report, comparison, ledger) {
+            return parts.table();
+        }
         let drafts = comparison.shown_series().into_iter().flatten().map(|row| {
             let url = format!("{}#{}", report.address(), row_anchor(comparison, &row.id));
             Draft {
@@ -246,7 +255,7 @@ impl Table {
 }
 
 impl TableRow {
-    fn bare(id: &RowId, url: String) -> Self {
+    pub fn bare(id: &RowId, url: String) -> Self {
         let detail: Vec<_> =
             id.model.clone().into_iter().chain(id.run.map(|run| format!("run {run}"))).collect();
         Self {
@@ -257,6 +266,7 @@ impl TableRow {
             verdict: None,
             low_resolution: false,
             caveat: false,
+            few_cases: false,
             uncounted: None,
             cells: Vec::new(),
         }

@@ -111,6 +111,10 @@ impl TallyView {
             };
             let rows =
                 comparison.series().filter_map(|runs| runs.iter().find(|row| is_counted(row)));
+            let paired = comparison
+                .paired_rows()
+                .iter()
+                .filter(|row| row.uncounted.is_none() && includes(row.verdict));
             let scenarios = comparison.scenarios.iter().filter(|scenario| {
                 comparison.plan.unit == Unit::Scenarios && includes(scenario.cross_check())
             });
@@ -119,6 +123,10 @@ impl TallyView {
                     name: row.id.series().to_string(),
                     url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
                 })
+                .chain(paired.map(|row| Member {
+                    name: row.id.to_string(),
+                    url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
+                }))
                 .chain(scenarios.map(|scenario| Member {
                     name: scenario.name.clone(),
                     url: format!("{}#results", report.address()),

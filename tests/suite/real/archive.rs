@@ -71,7 +71,8 @@ fn the_source_names_no_report_skill_or_model() {
     let names = receipts
         .iter()
         .flat_map(|receipt| ["skill", "model"].map(|field| receipt[field].as_str().unwrap()));
-    let names: Vec<_> = names.map(regex::escape).collect();
+    // skill-creator was tested as a skill, but it is also a tool whose files `new` reads.
+    let names: Vec<_> = names.filter(|name| *name != "skill-creator").map(regex::escape).collect();
     let named = format!(
         r"(?i)\b({}|sonnet|opus|haiku|fable|gpt)\b|[^\d.,]0(0[1-9]|1\d)\b",
         names.join("|")

@@ -46,7 +46,13 @@ fn the_placebo_reports_have_their_published_tallies() {
     );
     project.report("lift", "skill-lift", ROUTERS, &["report-018"]);
     project.accepts(&["[12 of 16](fig:lift/tally/separated) separated."]);
-    project.refuses("figure-mismatch", &["[12 of 16](fig:lift/tally/separated) beat the fake."]);
+    project.refuses(
+        "figure-mismatch",
+        &[
+            "[12 of 16](fig:lift/tally/separated) beat the fake.",
+            "[12 of 16](fig:lift/tally/separated) separated from the placebo.",
+        ],
+    );
 }
 
 #[test]

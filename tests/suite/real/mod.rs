@@ -9,6 +9,7 @@ mod essay;
 mod history;
 mod later;
 mod prose;
+mod scores;
 mod tables;
 
 use std::path::PathBuf;

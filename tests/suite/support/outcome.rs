@@ -108,7 +108,7 @@ impl Outcome {
         ["checked", "attributed", "unchecked"].map(count)
     }
 
-    /// A fact as `2/5`, `0.8±0.01`, `0.05` or a word; `-` if there is none.
+    /// A fact as `2/5`, `0.8±0.01`, `0.05`, `1 to 3` or a word; `-` if there is none.
     pub fn fact(&self, key: &str) -> String {
         let fact = &self.json["facts"][key];
         let show = |field: &str| match &fact[field] {
@@ -116,6 +116,9 @@ impl Outcome {
             Value::String(text) => text.clone(),
             number => number.as_f64().unwrap().to_string(),
         };
+        if !fact["min"].is_null() {
+            return format!("{} to {}", show("min"), show("max"));
+        }
         let second = [("of", "/"), ("sd", "±")].into_iter().find(|(name, _)| !fact[name].is_null());
         show("value")
             + &second.map(|(name, mark)| format!("{mark}{}", show(name))).unwrap_or_default()

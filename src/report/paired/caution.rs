@@ -1,0 +1,74 @@
+//! What a reader should know before trusting a paired figure.
+
+use super::{Paired, PairedRow};
+use crate::diagnostic::Code;
+use crate::reading::paired::FEW_CASES;
+use crate::report::Caution;
+use crate::text::{counted, listed};
+
+/// `place` names the comparison, where a report has several.
+pub fn cautions(paired: &Paired, place: &str) -> Vec<Caution> {
+    let each = |findings: fn(&PairedRow) -> Vec<String>| {
+        let of_row = |row: &PairedRow| {
+            findings(row)
+                .into_iter()
+                .map(|finding| format!("{}: {finding}", row.id))
+                .collect::<Vec<_>>()
+        };
+        paired.counted().flat_map(of_row).collect()
+    };
+    let found = [
+        Caution::listing(
+            Code::FewCases,
+            format!(
+                "With fewer than {FEW_CASES} cases, an interval{place} means little: it tends to be too narrow."
+            ),
+            each(few_cases),
+        ),
+        Caution::listing(
+            Code::UnpairedCase,
+            format!("Some cases{place} could not be paired, and are in no difference."),
+            each(PairedRow::left_out),
+        ),
+        Caution::listing(
+            Code::LostDraw,
+            format!("Some runs{place} have no value. They are left out, and not counted as zero."),
+            each(lost_runs),
+        ),
+        Caution::listing(
+            Code::UnreadArm,
+            format!("The scores{place} have arms that are shown, but not compared."),
+            each(unread_arms),
+        ),
+    ];
+    found.into_iter().flatten().collect()
+}
+
+fn few_cases(row: &PairedRow) -> Vec<String> {
+    let cases = row.pairing.cases.len();
+    if (1..FEW_CASES).contains(&cases) { vec![counted(cases, "case")] } else { Vec::new() }
+}
+
+fn lost_runs(row: &PairedRow) -> Vec<String> {
+    let mut found = Vec::new();
+    for arm in row.arms.iter().take(2).filter(|arm| arm.lost() > 0) {
+        let cases: Vec<&str> =
+            arm.cases.iter().filter(|(_, runs)| runs.lost > 0).map(|(id, _)| id.as_str()).collect();
+        found.push(format!(
+            "{} of {}, in {}",
+            counted(arm.lost(), "run"),
+            arm.name,
+            listed(&cases)
+        ));
+    }
+    found
+}
+
+/// A mistyped arm would otherwise take its runs out of the comparison in silence.
+fn unread_arms(row: &PairedRow) -> Vec<String> {
+    if row.entry.is_some() {
+        Vec::new()
+    } else {
+        row.arms[2..].iter().map(|arm| arm.name.clone()).collect()
+    }
+}

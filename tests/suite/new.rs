@@ -1,0 +1,164 @@
+//! `new` on a placebo run and on other tools' results, and `init --empty`.
+
+use serde_json::{Value, json};
+
+use crate::arms::{save, three_arms};
+use crate::support::{Project, tree};
+
+fn empty() -> Project {
+    let project = Project::bare();
+    project.run("init --empty").passes();
+    project
+}
+
+/// Runs `new`, and checks that it chose `kind` and that every figure which it wrote is checked.
+#[track_caller]
+fn scaffold(project: &Project, path: &str, kind: &str) {
+    project.say(&format!("new 1 {path}")).exits(0).says(&format!("chose the type {kind}, because"));
+    let [checked, _, unchecked] = project.run("check --strict").passes().figures();
+    assert!(checked > 1 && unchecked == 0);
+    project.run("build").passes();
+}
+
+fn benchmark() -> Value {
+    let runs = [
+        (1, "with_skill", 4, 4),
+        (1, "without_skill", 1, 4),
+        (2, "with_skill", 1, 2),
+        (2, "without_skill", 1, 2),
+    ];
+    let runs = runs.map(|(case, arm, passed, total)| json!({ "eval_id": case, "configuration": arm, "run_number": 1, "result": { "passed": passed, "total": total } }));
+    json!({ "metadata": { "skill_name": "pdf" }, "runs": runs })
+}
+
+#[test]
+fn an_empty_project_builds_and_is_never_written_over() {
+    let project = empty();
+    assert_eq!(Vec::from_iter(tree(project.path("")).into_keys()), ["driftpress.toml"]);
+    project.run("build").passes();
+    project.run("init --empty").cannot_run("usage");
+}
+
+#[test]
+fn a_benchmark_becomes_a_report_and_a_checked_sentence_in_three_commands() {
+    let project = empty();
+    project.write("elsewhere/benchmark.json", benchmark().to_string());
+    scaffold(&project, "elsewhere/benchmark.json", "paired");
+    project.facts().has("1/skill/pdf", &[("delta", "0.375"), ("arm/without_skill/pooled", "2/6")]);
+    project.write(
+        "README.md",
+        "With the skill, [5 of 6](fig:1/skill/pdf/arm/with_skill/pooled) checks pass.",
+    );
+    project.run("build README.md").passes();
+    project.refuses(
+        "subject-mismatch",
+        &["Without the skill, [5 of 6](fig:1/skill/pdf/arm/with_skill/pooled) checks pass."],
+    );
+    project.edit("README.md", "5 of", "6 of");
+    project.run("build README.md").fails(&["figure-mismatch"]).at("README.md:1");
+}
+
+#[test]
+fn nothing_is_left_behind_if_no_report_is_written() {
+    let (project, mut twice) = (empty(), benchmark());
+    twice["runs"][2]["eval_id"] = 1.into();
+    project.write("benchmark.json", twice.to_string());
+    project.run("new 1 benchmark.json").fails(&["invalid-evidence"]).says("is there twice");
+    project.write("other.json", "{}");
+    project.run("new 1 other.json").cannot_run("usage").says("`scores` mapping");
+    assert!(tree(project.path("receipts")).is_empty() && tree(project.path("reports")).is_empty());
+}
+
+#[test]
+fn the_arms_of_a_workspace_are_never_pooled() {
+    let project = empty();
+    let grade = |path: &str, passed: Value| {
+        let each = passed
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|passed| json!({ "text": "x", "passed": passed }));
+        project.write(path, json!({ "expectations": each.collect::<Vec<_>>() }).to_string());
+    };
+    for (folder, passed) in [
+        ("1/a/with_skill", json!([false])),
+        ("2/a/with_skill/run-1", json!([true, true])),
+        ("2/a/with_skill/run-2", json!([null, null])),
+        ("2/a/without_skill/run-1", json!([true, false])),
+        ("2/b/with_skill", json!([true, null])),
+        ("2/b/without_skill", json!([false, false])),
+    ] {
+        grade(&format!("pdf-workspace/iteration-{folder}/grading.json"), passed);
+    }
+    project.run("new 1 pdf-workspace --type instrument-comparison").cannot_run("usage");
+    scaffold(&project, "pdf-workspace", "paired");
+    project.facts().has(
+        "1/skill/pdf",
+        &[
+            ("delta", "0.75"),
+            ("arm/with_skill/pooled", "3/3"),
+            ("arm/with_skill/lost-runs", "1/3"),
+            ("arm/without_skill/pooled", "1/4"),
+        ],
+    );
+
+    grade("receipts/flat/with_skill-1.json", json!([true]));
+    grade("receipts/flat/without_skill-1.json", json!([false]));
+    project.run("new 2 flat").cannot_run("usage").says("several arms");
+}
+
+#[test]
+fn each_inspect_log_is_an_arm() {
+    let log = |model: &str, values: [&str; 3]| {
+        let samples = (1..).zip(values).map(|(id, value)| match value {
+            "" => {
+                json!({ "id": id, "epoch": 1, "scores": {}, "error": { "message": "timed out" } })
+            }
+            _ => json!({ "id": id, "epoch": 1, "scores": { "match": { "value": value } } }),
+        });
+        json!({ "status": "success", "eval": { "task": "quiz", "model": model }, "samples": samples.collect::<Vec<_>>() }).to_string()
+    };
+    let project = empty();
+    project.write("logs/a.json", log("aviary/heron-2", ["I", "C", "I"]));
+    project.write("logs/b.json", log("aviary/heron-3", ["C", "C", ""]));
+    scaffold(&project, "logs", "paired");
+    project.facts().has(
+        "1/skill/quiz",
+        &[("delta", "0.5"), ("arm/heron-2/pooled", "1/3"), ("arm/heron-3/pooled", "2/2")],
+    );
+
+    let project = empty();
+    project.write("receipts/a.json", log("aviary/heron-2", ["I", "C", ""]));
+    scaffold(&project, "receipts/a.json", "figures");
+    project.facts().has("1/figure", &[("correct", "1"), ("scored", "2")]);
+}
+
+#[test]
+fn an_error_in_promptfoo_is_a_lost_run() {
+    // Each is a test, a prompt and a reason for failing: none, an assertion, or an error.
+    let results = [(0, 0, 1), (1, 0, 0), (2, 0, 2), (0, 1, 0), (1, 1, 0), (2, 1, 0)];
+    let results = results.map(|(test, prompt, reason)| json!({ "testIdx": test, "promptIdx": prompt, "success": reason == 0, "failureReason": reason }));
+    let file =
+        |results: &[Value]| json!({ "results": { "version": 3, "results": results } }).to_string();
+    let project = empty();
+    project.write("out.json", file(&results));
+    scaffold(&project, "out.json", "paired");
+    project.facts().has(
+        "1/skill/prompts",
+        &[("delta", "0.5"), ("arm/prompt-0/pooled", "1/2"), ("arm/prompt-1/pooled", "3/3")],
+    );
+
+    let project = empty();
+    project.write("out.json", file(&results[..3]));
+    scaffold(&project, "out.json", "figures");
+    project.facts().has("1/figure", &[("passed", "1"), ("graded", "2")]);
+}
+
+#[test]
+fn a_placebo_run_is_read_against_its_placebo() {
+    let project = empty();
+    save(&project, "run", &three_arms("alpha", "heron-2", &[[0.5, 0.9, 0.7]; 2]));
+    scaffold(&project, "run", "placebo-control");
+    assert!(project.read("reports/1/index.md").contains("1 below the placebo"));
+    project.say("new 2 run --type skill-lift").exits(0).says("1 improved");
+}
