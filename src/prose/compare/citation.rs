@@ -228,7 +228,7 @@ impl<'a> Pass<'a> {
             }
             (Some(claim), _) => self.judge_claim(work, &bound, claim, class.unwrap_or_default()),
             (None, Value::Date(_)) => self.dated(work, &bound),
-            (None, Value::Label(_)) => self.worded(work, &bound),
+            (None, Value::Label(_)) => self.worded(work, &bound, is_asserted(&statement)),
             (None, _) => self.named(work, &bound),
         };
 
@@ -330,18 +330,22 @@ impl<'a> Pass<'a> {
     }
 
     /// Checks the verdicts among a figure's words.
-    pub(super) fn worded(&mut self, work: &Work, bound: &Bound<'a>) -> Option<Wrong> {
+    pub(super) fn worded(
+        &mut self,
+        work: &Work,
+        bound: &Bound<'a>,
+        is_asserted: bool,
+    ) -> Option<Wrong> {
         let tokens = &work.passage.tokens;
         let phrases = phrases(tokens, bound.tokens.clone());
         let &(start, first) = phrases.first()?;
+        // "Had it not [regressed]" says that it did.
+        let since = bound.tokens.start.saturating_sub(usize::from(is_asserted));
         self.judge(work, bound, None, |_, fact| {
             let Value::Label(label) = fact.value else {
                 return Err(Disagreement::Form("it is not a verdict"));
             };
-            if phrases
-                .iter()
-                .any(|(at, _)| is_negated(tokens, *at, bound.tokens.start.saturating_sub(1)))
-            {
+            if phrases.iter().any(|(at, _)| is_negated(tokens, *at, since)) {
                 return Err(Disagreement::Form(
                     "the text negates the verdict; cite the verdict that it has",
                 ));

@@ -149,7 +149,7 @@ impl<'a> Pass<'a> {
             (Form::Share(share), _) => drop(
                 self.judge(work, &bound, None, |_, fact| check_share(&statement, *share, fact)),
             ),
-            (Form::Verdict, _) => drop(self.worded(work, &bound)),
+            (Form::Verdict, _) => drop(self.worded(work, &bound, true)),
             (Form::Member, _) if self.is_true(&statement, None, fact) => {
                 self.record(work, &bound, true)
             }

@@ -45,7 +45,7 @@ impl<'a> Pass<'a> {
             from_and_to(statement, end, fact, work.cited[other].as_ref()?, facts)
         });
         let objections = [
-            direction(statement, claim, fact, facts),
+            direction(statement, claim, fact),
             pair,
             all(statement, fact),
             relative(statement, claim, fact),
@@ -56,14 +56,12 @@ impl<'a> Pass<'a> {
 }
 
 /// Whether the words could be looking from the other side: "without it, the score falls".
-fn may_be_reversed(statement: &Statement, fact: &Fact, facts: &Facts) -> bool {
+fn may_be_reversed(statement: &Statement, fact: &Fact) -> bool {
     let is_first_side = |said: &Said| match said {
         Said::Arm(arm) => *arm == Mode::Baseline && fact.subject.arm.is_none(),
         Said::Side(side) => *side == Side::Old,
         Said::Model(names) => {
-            fact.subject.models.len() > 1
-                && names.contains(&fact.subject.models[0])
-                && fit(said, fact, facts) == Fit::Yes
+            matches!(&fact.subject.models[..], [old, new] if names.contains(old) && !names.contains(new))
         }
         _ => false,
     };
@@ -81,12 +79,7 @@ fn may_be_reversed(statement: &Statement, fact: &Fact, facts: &Facts) -> bool {
 }
 
 /// "Rose by 0.1" for a fall.
-fn direction(
-    statement: &Statement,
-    claim: &Claim,
-    fact: &Fact,
-    facts: &Facts,
-) -> Option<Objection> {
+fn direction(statement: &Statement, claim: &Claim, fact: &Fact) -> Option<Objection> {
     let ((x, is_score), direction) = (change(fact)?, statement.direction()?);
     let is_up = direction.is_up(is_score)?;
     // "Adds −0.03" says what it means.
@@ -98,8 +91,7 @@ fn direction(
     {
         return None;
     }
-    let weight =
-        if may_be_reversed(statement, fact, facts) { Weight::Slight } else { Weight::Plain };
+    let weight = if may_be_reversed(statement, fact) { Weight::Slight } else { Weight::Plain };
     let went = if x > 0.0 { "a rise" } else { "a fall" };
     let message = format!(
         "the text says “{}”, but {} is {went}: {}",

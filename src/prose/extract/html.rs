@@ -131,7 +131,8 @@ impl Builder {
                 self.role = Role::Cell(cell);
             }
             "caption" => self.role = Role::Caption,
-            "ul" | "ol" => {
+            // A definition is an item below its term.
+            "ul" | "ol" | "dl" | "dd" => {
                 self.lists += 1;
                 if !matches!(self.role, Role::Cell(_)) {
                     self.role = self.running_role();
@@ -147,12 +148,12 @@ impl Builder {
         match name {
             "article" | "main" => self.close_headings(),
             "table" => drop(self.grids.pop()),
-            "ul" | "ol" => self.lists = self.lists.saturating_sub(1),
+            "ul" | "ol" | "dl" | "dd" => self.lists = self.lists.saturating_sub(1),
             _ => {}
         }
         let ends_role = match name {
             "td" | "th" | "tr" | "table" | "caption" | "title" => true,
-            "ul" | "ol" => !matches!(self.role, Role::Cell(_)),
+            "ul" | "ol" | "dl" | "dd" => !matches!(self.role, Role::Cell(_)),
             _ => heading_level(name).is_some(),
         };
         if ends_role {

@@ -121,7 +121,11 @@ impl<'p, 'a> Reader<'p, 'a> {
         let mut clue = Clue::of(mention, scope, tie);
         if scope == Scope::Phrase && self.owns_figure(mention) {
             clue.tie = Tie::Firm;
-        } else if scope != Scope::Phrase && clue.facet().is_subject() && self.is_set_off(mention) {
+        } else if scope != Scope::Phrase
+            && clue.facet() != Facet::Measure
+            && clue.facet() != Facet::Noun
+            && self.is_set_off(mention)
+        {
             clue.tie = Tie::Aside;
         }
         clue.is_direct =
@@ -162,8 +166,8 @@ impl<'p, 'a> Reader<'p, 'a> {
             && (tokens.is(start.wrapping_sub(1), &["the", "that"])
                 || (tokens.is(start.wrapping_sub(2), &["the", "that"])
                     && !self.passage.wording.is_known(start - 1)));
-        let is_other_side =
-            self.address.is_set_against && !matches!(mention.facet(), Facet::Skill | Facet::Case);
+        let is_other_side = self.address.is_set_against
+            && !matches!(mention.facet(), Facet::Skill | Facet::Case | Facet::Per);
         is_negated || is_referred_to || is_other_side
     }
 
@@ -219,8 +223,13 @@ impl<'p, 'a> Reader<'p, 'a> {
 
     /// Whether a clause only adds names to another: "in Report 7", "(run 2)".
     fn is_tag(&self, clause: &Clause) -> bool {
+        // "With no skill in the prompt" is one too.
+        let first = Self::first_word(self.passage, clause);
+        let mentions = self.passage.mentions_in(clause.tokens.clone());
+        let is_arm =
+            matches!(mentions, [only] if only.facet() == Facet::Arm && only.tokens.start == first);
         clause.figure.is_none()
-            && self.passage.unknown_in(clause.tokens.clone()) == 0
+            && self.passage.unknown_in(clause.tokens.clone()) <= 2 * usize::from(is_arm)
             && !clause.words.has_any(&Word::CHANGES)
             && !clause.tokens.clone().take(MOST_MENTIONS).any(|at| {
                 self.passage.tokens.is(at, &["it", "they"])

@@ -130,14 +130,16 @@ fn noun_of_list(statement: &Statement) -> Option<Word> {
         let mut before = Cursor::new(tokens, noun.start);
         let is_counted = tokens.number(noun.start.wrapping_sub(1)).is_some();
         before.at -= usize::from(is_counted);
+        before.back_one_of(&["individual", "single"]);
         before.back(&[Word::Owner]);
         let is_in_list = (list_start..statement.figure.span.start).contains(&noun.start);
-        let is_level =
-            tokens.is(noun.end + usize::from(tokens.joins(noun.end)), &["level", "verdicts"]);
+        let is_level = tokens.follows(noun.start, "case by")
+            || tokens.follows(noun.start, "in terms of")
+            || tokens.is(noun.end + usize::from(tokens.joins(noun.end)), &["level", "verdicts"]);
         let is_subject = clue.is_direct
             && (clue.words.ends_with('s') || tokens.is(before.at.wrapping_sub(1), &["per", "by"]));
         let is_whole = !is_counted
-            && tokens.is(before.at.wrapping_sub(1), &["across", "counting", "by"])
+            && tokens.is(before.at.wrapping_sub(1), &["across", "counting", "by", "at", "among"])
             && clue.words.ends_with('s');
         let is_fronted = tokens.is(before.at.wrapping_sub(1), &["of"])
             && before.at == statement.sentence.tokens.start + 1;

@@ -107,6 +107,7 @@ impl<'a> Finder<'_, 'a> {
         let noun = match said {
             Said::Skill(_) => Word::Skills,
             Said::Case(_) => Word::Cases,
+            Said::Model(_) => return self.add_model(said, name),
             _ => return self.add(said, name),
         };
         let is_noun = |at| self.wording.means(at, noun) && !tokens.is_plural(at);
@@ -136,20 +137,34 @@ impl<'a> Finder<'_, 'a> {
         self.add(said, name)
     }
 
+    /// Notes the rate that "every Heron 3 call" is.
+    fn add_model(&mut self, said: Said, name: Range<usize>) -> usize {
+        let is_each =
+            self.tokens.is_after(name.start, Word::Every) || self.tokens.follows(name.start, "per");
+        let end = self.add(said, name);
+        if is_each && self.tokens.is(end, &["call", "request"]) {
+            self.add(Said::Word(Word::PerCall), end..end + 1)
+        } else {
+            end
+        }
+    }
+
     /// "The second run", "the newer model", "Heron", "code review" or "the peer comparison".
     fn informal_name(&mut self, at: usize) -> Option<usize> {
         let (tokens, word) = (self.tokens, self.tokens.word(at)?);
         if !self.wording.starts_at(at) || tokens.joins(at.wrapping_sub(1)) {
             return None;
         }
-        if let Some(run) = ordinal(tokens, at).filter(|_| tokens.is(at + 1, &["run"])) {
+        if let Some(run) = ordinal(tokens, at)
+            .filter(|_| tokens.has(at + 1, Word::Runs) && !tokens.is_plural(at + 1))
+        {
             return Some(self.add(Said::Run(run), at..at + 2));
         }
         if let Some((side, end)) = self.side(at) {
             return Some(self.add(Said::Side(side), at..end));
         }
         if let Some((said, end)) = self.family(at) {
-            return Some(self.add(said, at..end));
+            return Some(self.add_model(said, at..end));
         }
         let mut end = at + 1;
         while tokens.joins(end) && !tokens.is_possessive(end) {
@@ -248,7 +263,9 @@ impl<'a> Finder<'_, 'a> {
             Said::Arm(Mode::Baseline)
         } else if words.has(Word::Now) {
             Said::Version(None)
-        } else if words.has(Word::WholeSuite) {
+        } else if words.has(Word::WholeSuite)
+            || (tokens.is(at, &["overall"]) && self.is_measure(end))
+        {
             let mut start = Cursor::new(tokens, at);
             start.back(&[Word::Determiner]);
             start.back_one_of(&["over"]);
@@ -261,6 +278,10 @@ impl<'a> Finder<'_, 'a> {
             Said::Word(*Word::ALL.iter().find(is_mention)?)
         };
         Some(self.add(said, at..end))
+    }
+
+    fn is_measure(&self, at: usize) -> bool {
+        self.wording.words(at).has_any(&[Word::Score, Word::Lift, Word::WithSkill, Word::Baseline])
     }
 
     /// Notes which mentions stand in a list, from the last back, since "a, b" is one only before "and c".
