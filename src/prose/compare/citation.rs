@@ -60,7 +60,20 @@ impl<'a> Pass<'a> {
                 self.report(error);
             }
         }
+        self.empty_citations(work.passage);
         self.broken_citations(work.passage);
+    }
+
+    /// `[](fig:KEY)`, which is no figure.
+    fn empty_citations(&mut self, passage: &Passage<'a>) {
+        let cited = passage.block.links.iter().filter(|link| link.citation().is_some());
+        for link in cited.filter(|link| passage.tokens.within(&link.range).is_empty()) {
+            match self.look_up(passage, 0, link) {
+                Ok(Some(citation)) => self.report(self.has_nothing(&citation, "figure")),
+                Ok(None) => {}
+                Err(error) => self.report(error),
+            }
+        }
     }
 
     /// `[3](fig:a key)`, which Markdown leaves as text.
@@ -183,9 +196,7 @@ impl<'a> Pass<'a> {
         citation: &Citation<'a>,
     ) -> Result<(), Diagnostic> {
         let text = work.passage.figures[citation.index].tokens.clone();
-        if text.is_empty() {
-            return Err(self.has_nothing(citation, "figure"));
-        }
+
         let (statement, fact) = (work.statement(citation.index), &citation.cited.fact);
         let mut bound = Bound {
             cited: citation.cited.clone(),

@@ -10,7 +10,7 @@ use crate::term::Word;
 use crate::text::listed;
 use crate::version::Ledger;
 
-/// How many mentions before a figure are searched for its report, and how many sentences.
+/// How many mentions before a figure are searched for its report.
 const REACH: usize = 64;
 
 /// A report, and how the text gave it.
@@ -168,21 +168,8 @@ impl<'a> Statement<'_, 'a> {
 
     /// The first report that each earlier sentence names, and those around the block.
     pub fn reports_around(&self) -> Vec<Name> {
-        let mut around = Context::default();
-        for sentence in
-            self.passage.sentences[..self.clause.sentence].iter().rev().take(REACH).rev()
-        {
-            let mentions = self.passage.mentions_in(sentence.tokens.clone()).iter().take(REACH);
-            let mut reports = mentions
-                .filter(|it| {
-                    it.facet() == Facet::Report && !self.tokens.is_possessive(it.tokens.end)
-                })
-                .peekable();
-            let listed = reports.peek().map_or(0, |first| first.list.1);
-            for id in reports.take(listed).filter_map(|mention| mention.said.report()) {
-                around.add_report(id);
-            }
-        }
+        let earlier = &self.passage.subjects[..self.sentence.subjects_before];
+        let mut around = Context { reports: earlier.to_vec(), ..Context::default() };
         for id in &self.context.reports {
             around.add_report(id);
         }

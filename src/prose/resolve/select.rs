@@ -8,6 +8,7 @@ use super::clue::{Clue, Scope, Tie};
 use super::doubt::{Doubt, Unbound};
 use super::fit::{Fit, comparison_of, fit};
 use super::kind::{self, Sought};
+use super::owner::Named;
 use super::quantity::Quantity;
 use super::statement::Statement;
 use super::warning_signs;
@@ -50,14 +51,17 @@ impl<'a> Selector<'a> {
 
     /// The report and version that a figure is about, if nothing casts doubt on it.
     pub fn owner(&self, statement: &Statement) -> Result<Owner, Unbound<'a>> {
-        let named = statement.report()?;
+        self.version_of(statement, &statement.report()?)
+    }
+
+    fn version_of(&self, statement: &Statement, named: &Named) -> Result<Owner, Unbound<'a>> {
         if !self.names.is_report(&named.report) {
             return Err(Unbound::because(
                 Doubt::NoReport,
                 format!("there is no report {}", named.report),
             ));
         }
-        let owner = statement.version(&named, self.catalog.ledger)?;
+        let owner = statement.version(named, self.catalog.ledger)?;
         match &self.frozen {
             Some(frozen) if frozen.report == owner.report && owner.version.is_none() => {
                 Ok(frozen.clone())
@@ -71,7 +75,8 @@ impl<'a> Selector<'a> {
         if let Some(doubt) = warning_signs::first(statement, self.names) {
             return Err(doubt.into());
         }
-        let (named, owner) = (statement.report()?, self.owner(statement)?);
+        let named = statement.report()?;
+        let owner = self.version_of(statement, &named)?;
         let said = governing(statement, &sought)?;
         let (mut found, mut others) = self.select(statement, &sought, &said, &owner);
         if statement.figure.is_plain_tally || !statement.may_be_quoting() {

@@ -12,6 +12,9 @@ use crate::prose::extract::{Cell, Role};
 use crate::prose::scan::{Facet, Form, Passage, Said};
 use crate::term::Word;
 
+/// The most blocks of one header cell that are read.
+const MOST_BLOCKS: usize = 4;
+
 /// One block of a cell.
 #[derive(Clone, Copy)]
 struct Part<'p, 'a> {
@@ -55,7 +58,9 @@ impl<'a> Header<'a> {
                 // Markdown has no spans, so an upper header is followed by empty cells.
                 above.extend(row.iter().rfind(|part| (1..column).contains(&part.cell.column)));
             }
-            for part in above.into_iter().filter(|part| !part.passage.block.is_tooltip) {
+            for part in
+                above.into_iter().filter(|part| !part.passage.block.is_tooltip).take(MOST_BLOCKS)
+            {
                 header.clues.extend(part.clues());
                 header.is_unclear |= !part.passage.is_all_known() || part.has_number();
                 header.is_supposed |= part.has_word(&[Word::Supposing, Word::Rerun]);

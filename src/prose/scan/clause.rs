@@ -28,6 +28,8 @@ pub struct Sentence {
     pub clauses: Range<usize>,
     /// The word lists that it has words of, outside names and figures.
     pub words: Words,
+    /// How many of its passage's `subjects` earlier sentences named.
+    pub subjects_before: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -81,6 +83,7 @@ impl Divider<'_, '_> {
                     tokens: at..at,
                     clauses: first..first,
                     words: Words::default(),
+                    subjects_before: 0,
                 });
             }
             if opens_sentence || is_break {

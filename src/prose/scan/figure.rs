@@ -100,7 +100,8 @@ impl<'a> FigureFinder<'_, 'a> {
     pub fn find(mut self, links: &'a [Link]) -> Vec<Written<'a>> {
         let tokens = self.tokens;
         let cited = links.iter().filter(|link| link.citation().is_some());
-        let mut cited = cited.map(|link| (link, tokens.within(&link.range))).peekable();
+        let cited = cited.map(|link| (link, tokens.within(&link.range)));
+        let mut cited = cited.filter(|(_, text)| !text.is_empty()).peekable();
         let mut at = 0;
         while at < tokens.len() || cited.peek().is_some() {
             let citation = cited.next_if(|(_, text)| text.start <= at);

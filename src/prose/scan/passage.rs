@@ -13,7 +13,7 @@ use super::token::Kind;
 use super::tokens::Tokens;
 use super::wording::Wording;
 use super::{reference, split};
-use crate::fact::Facts;
+use crate::fact::{Facts, Name};
 use crate::project::{Config, PageKind, Target};
 use crate::prose::extract::{Block, Role, Syntax};
 use crate::prose::vocabulary::Vocabulary;
@@ -33,6 +33,8 @@ pub struct Passage<'a> {
     pub clauses: Vec<Clause>,
     /// For each token, whether it is part of a name, as the number of "per 1,000 calls" is.
     pub is_named: Vec<bool>,
+    /// The first few reports that a sentence names first, and so may go on to be about.
+    pub subjects: Vec<Name>,
     /// For each token and the end, how many before it the checker does not know.
     unknown_before: Vec<usize>,
 }
@@ -101,7 +103,8 @@ impl<'a> Scanner<'a> {
 
         let divider =
             Divider { tokens: &tokens, wording: &wording, mentions: &mentions, figures: &figures };
-        let (sentences, clauses, settings) = divider.divide();
+        let (mut sentences, clauses, settings) = divider.divide();
+        let subjects = subjects(&tokens, &mentions, &mut sentences);
         let mut unknown_before = vec![0];
         for at in 0..tokens.len() {
             unknown_before.push(unknown_before[at] + usize::from(!wording.is_known(at)));
@@ -116,6 +119,7 @@ impl<'a> Scanner<'a> {
             sentences,
             clauses,
             is_named,
+            subjects,
             unknown_before,
         }
     }
@@ -152,6 +156,29 @@ impl<'a> Scanner<'a> {
         };
         Some((Said::Report(id.into()), version.map(|version| Said::Version(Some(version)))))
     }
+}
+
+/// The first report that each sentence names, with the rest of its list. Notes in each sentence how
+/// many of them came before it.
+fn subjects(tokens: &Tokens, mentions: &[Mention], sentences: &mut [Sentence]) -> Vec<Name> {
+    // Two already leave a figure unchecked.
+    const ENOUGH: usize = 4;
+    let is_subject =
+        |it: &&Mention| it.facet() == Facet::Report && !tokens.is_possessive(it.tokens.end);
+    let (mut found, mut reports) = (Vec::new(), mentions.iter().filter(is_subject).peekable());
+    for sentence in sentences {
+        sentence.subjects_before = found.len();
+        let mut wanted = reports.peek().map_or(0, |first| first.list.1);
+        while let Some(mention) = reports.next_if(|it| it.tokens.start < sentence.tokens.end) {
+            let id = mention
+                .said
+                .report()
+                .filter(|id| wanted > 0 && found.len() < ENOUGH && !found.contains(*id));
+            found.extend(id.cloned());
+            wanted = wanted.saturating_sub(1);
+        }
+    }
+    found
 }
 
 /// For each token, whether it is in the name of an arm or a measure, and so starts no figure.
