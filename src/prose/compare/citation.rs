@@ -1,8 +1,8 @@
 //! Citations: `fig:` links and `data-fig` attributes.
 
 use super::agree::{self, Disagreement};
-use super::judge::{Bound, Wrong};
-use super::label::{is_negated, is_verdict, phrases};
+use super::judge::Bound;
+use super::label::phrases;
 use super::objection::{Objection, Weight};
 use super::pass::{Pass, Quotation, Use, Work};
 use crate::diagnostic::{Code, Diagnostic};
@@ -10,9 +10,9 @@ use crate::fact::{Fact, Key, LookupError, Value};
 use crate::prose::extract::{Link, Role};
 use crate::prose::resolve::{Statement, is_asserted};
 use crate::prose::scan::{
-    Claim, Facet, Form, Kind, Passage, Unclear, denominator_at, is_same_name,
+    Claim, Facet, Form, Kind, Passage, Unclear, bound_before, denominator_at,
 };
-use crate::text::capitalized;
+use crate::term::Word;
 use crate::version::Cited;
 
 /// Looking for a key like a mistyped one is costly, so only so many in a file get it.
@@ -273,7 +273,12 @@ impl<'a> Pass<'a> {
         let is_named = statement.address.all(Facet::Skill).any(|clue| !clue.scope.is_far());
         let has_unknown = statement.context.is_unclear
             || statement.passage.unknown_in(statement.sentence.tokens.clone()) > 0;
-        agree::is_in_another_unit(claim, &fact.value)
+        // "More than [0.15]" may be true, and would not be with the exact number.
+        let start = statement.figure.tokens.start;
+        let is_bounded = bound_before(statement.tokens, start).is_some()
+            || statement.tokens.is_after(start, Word::Roughly);
+        is_bounded
+            || agree::is_in_another_unit(claim, &fact.value)
             || (is_change && is_worded && statement.is_bare_percentage(claim))
             || (is_telling
                 && !is_named
@@ -330,65 +335,5 @@ impl<'a> Pass<'a> {
                 Ok(Some(if has_unit && is_possible { with_unit } else { claim }))
             }
         }
-    }
-
-    fn named(&mut self, work: &Work, bound: &Bound<'a>) -> Option<Wrong> {
-        let written = work.passage.words(bound.tokens.clone());
-        self.judge(work, bound, None, |_, fact| {
-            let is_same = is_same_name(written, &fact.value.to_string());
-            if is_same { Ok(()) } else { Err(Disagreement::Value(Vec::new())) }
-        })
-    }
-
-    /// Checks the verdicts among a figure's words.
-    pub(super) fn worded(
-        &mut self,
-        work: &Work,
-        bound: &Bound<'a>,
-        is_asserted: bool,
-    ) -> Option<Wrong> {
-        let tokens = &work.passage.tokens;
-        let phrases = phrases(tokens, bound.tokens.clone());
-        let &(start, first) = phrases.first()?;
-        // "Had it not [regressed]" says that it did.
-        let since = bound.tokens.start.saturating_sub(usize::from(is_asserted));
-        self.judge(work, bound, None, |_, fact| {
-            let Value::Label(label) = fact.value else {
-                return Err(Disagreement::Form("it is not a verdict"));
-            };
-            if phrases.iter().any(|(at, _)| is_negated(tokens, *at, since)) {
-                return Err(Disagreement::Form(
-                    "the text negates the verdict; cite the verdict that it has",
-                ));
-            }
-            if phrases.iter().all(|(_, phrase)| is_verdict(phrase.labels, fact)) {
-                return Ok(());
-            }
-            let is_capital = tokens.text_of(start).starts_with(char::is_uppercase);
-            let words =
-                if is_capital { capitalized(label.words()) } else { label.words().to_owned() };
-            let can_swap = phrases.len() == 1 && !tokens.is(start.wrapping_sub(1), &["a", "an"]);
-            Err(Disagreement::Value(if can_swap {
-                vec![(tokens.range(start..first.end), words)]
-            } else {
-                Vec::new()
-            }))
-        })
-    }
-
-    fn dated(&mut self, work: &Work, bound: &Bound<'a>) -> Option<Wrong> {
-        let tokens = &work.passage.tokens;
-        self.judge(work, bound, None, |_, fact| {
-            let Value::Date(right) = fact.value else {
-                return Err(Disagreement::Form("it is not a date"));
-            };
-            let mut corrections = Vec::new();
-            for at in bound.tokens.clone() {
-                if let Some(Kind::Date(date)) = tokens.kind(at) {
-                    corrections.extend(date.corrections(tokens.text, right));
-                }
-            }
-            if corrections.is_empty() { Ok(()) } else { Err(Disagreement::Value(corrections)) }
-        })
     }
 }

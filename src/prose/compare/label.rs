@@ -50,7 +50,7 @@ fn is_total(tokens: &Tokens, start: usize, has_label: bool) -> bool {
         let loosely = !has_label && tokens.is(at, &["of", "/"]) && !tokens.is(before, &["total"]);
         loosely || (tokens.is(at, &["of", "in", "/"]) && tokens.is_quantity(before))
     });
-    partitive || tokens.follows(start, "not all")
+    partitive || tokens.follows(start, "not all") || tokens.follows(start, "all but")
 }
 
 /// Whether to deny a phrase is to say `label`.

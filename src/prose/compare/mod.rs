@@ -11,7 +11,9 @@
 
 mod agree;
 mod citation;
+mod conflict;
 mod fix;
+mod in_words;
 mod judge;
 mod label;
 mod objection;

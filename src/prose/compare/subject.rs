@@ -5,34 +5,15 @@
 //! "Heron 2" it would be a warning.
 
 use super::agree;
+use super::conflict::{Conflict, Weigher};
 use super::label::{is_verdict, phrases};
 use super::objection::{Objection, Weight};
 use super::pass::{Pass, Work};
 use crate::diagnostic::Code;
-use crate::fact::{Fact, Facts, List, Measure, Value};
-use crate::prose::resolve::{Clue, Fit, Owner, Quantity, Rows, Scope, Statement, Tie, fit};
+use crate::fact::{Fact, List, Measure};
+use crate::prose::resolve::{Clue, Fit, Owner, Quantity, Rows, Statement, Tie, fit};
 use crate::prose::scan::{Claim, Facet, Said};
 use crate::report::Report;
-use crate::term::Word;
-
-/// Something that the words say, and that the fact is not.
-struct Conflict {
-    said: Said,
-    objection: Objection,
-    /// What the words say that it measures, if that is the conflict.
-    quantity: Option<Quantity>,
-    /// Whether the fact is of the whole, and the words only name a part of it.
-    is_narrower: bool,
-}
-
-/// A citation, and what is needed to weigh the clues against it.
-struct Scale<'s, 'p, 'a> {
-    statement: &'s Statement<'p, 'a>,
-    fact: &'s Fact,
-    facts: &'s Facts,
-    /// The facts that the rest of its sentence cites.
-    beside: Vec<&'s Fact>,
-}
 
 impl<'a> Pass<'a> {
     pub(super) fn other_subject(
@@ -44,12 +25,12 @@ impl<'a> Pass<'a> {
         claim: Option<&Claim>,
     ) -> Option<Objection> {
         let beside = work.cited_beside(index).map(|(_, fact)| fact).collect();
-        let scale = Scale { statement, fact, facts: &self.ledger.facts, beside };
+        let weigher = Weigher { statement, fact, facts: &self.ledger.facts, beside };
         let facets = Facet::SUBJECT.into_iter().chain(Facet::DETAILS).chain([Facet::Label]);
         let mut conflicts: Vec<Conflict> =
-            facets.filter_map(|facet| scale.conflict(facet)).collect();
-        conflicts.extend(scale.noun());
-        conflicts.extend(claim.and_then(|claim| scale.quantity(claim)));
+            facets.filter_map(|facet| weigher.conflict(facet)).collect();
+        conflicts.extend(weigher.noun());
+        conflicts.extend(claim.and_then(|claim| weigher.quantity(claim)));
         conflicts.retain(|conflict| self.is_real(conflict, fact));
         conflicts.sort_by_key(|conflict| std::cmp::Reverse(conflict.objection.weight));
         let weight = conflicts.first()?.objection.weight;
@@ -243,238 +224,4 @@ fn likeness(a: &Fact, b: &Fact) -> i32 {
     2 * same.into_iter().map(i32::from).sum::<i32>()
         + i32::from(is_tally)
         + i32::from(y.case.is_none())
-}
-
-impl Scale<'_, '_, '_> {
-    fn fit(&self, clue: &Clue) -> Fit {
-        fit(&clue.said, self.fact, self.facts)
-    }
-
-    fn conflict_with(&self, said: Said, words: &str, weight: Weight) -> Conflict {
-        let (fact, subject) = (self.fact, self.fact.subject.words());
-        let verb = if weight == Weight::Plain { "says" } else { "suggests" };
-        let is = match said.facet() {
-            facet if facet.is_subject() && !subject.is_empty() => format!("is about {subject}"),
-            Facet::Label => {
-                format!("counts “{}”", fact.counted_label().map_or("", |label| label.words()))
-            }
-            _ => format!("is {}", fact.about()),
-        };
-        let objection =
-            Objection::new(weight, format!("the text {verb} “{words}”, but {} {is}", fact.key));
-        Conflict { said, objection, quantity: None, is_narrower: false }
-    }
-
-    /// The conflict, if the nearest clues of a facet all name something else.
-    fn conflict(&self, facet: Facet) -> Option<Conflict> {
-        let (statement, address) = (self.statement, &self.statement.address);
-        // The text of a link to a name is that name, and is checked as such.
-        let is_name = matches!(self.fact.value, Value::Text(_)) && facet != Facet::Report;
-        if is_name || (facet == Facet::Label && statement.figure.counted.label.is_some()) {
-            return None;
-        }
-        let clues = address.nearest(facet, |clue| {
-            clue.tie != Tie::Taken && (facet != Facet::Label || clue.scope == Scope::Header)
-        });
-        let clue = *clues.iter().find(|clue| clue.tie == Tie::Firm).or(clues.first())?;
-        if !clues.iter().all(|clue| self.fit(clue) == Fit::No) {
-            return self.narrower(&clues);
-        }
-        let mut conflict = self.conflict_with(clue.said.clone(), clue.words, self.weight(clue));
-        // "Report 8 has [3 improved](fig:7/tally/improved)" is a wrong tally.
-        let figure = &statement.figure.tokens;
-        let is_said_first = clue.tokens.as_ref().is_some_and(|tokens| tokens.start < figure.end);
-        let is_tally = matches!(self.fact.measure, Measure::Verdicts { list: List::Tally, .. });
-        let is_in_link = clue.tokens.as_ref().is_some_and(|tokens| figure.contains(&tokens.start));
-        if facet == Facet::Report && (is_in_link || (is_tally && is_said_first && clue.is_direct)) {
-            conflict.objection.code = Code::FigureMismatch;
-        }
-        Some(conflict)
-    }
-
-    /// "Within alpha, 9 cases regressed" is not the whole report's count.
-    fn narrower(&self, clues: &[&Clue]) -> Option<Conflict> {
-        let [clue] = clues else { return None };
-        let is_part = matches!(clue.said, Said::Skill(_) | Said::Case(Some(_)));
-        let is_said_of = clue.tie == Tie::Firm
-            && clue.is_direct
-            && !clue.is_listed()
-            && self.fit(clue) == Fit::Silent;
-        let is_second =
-            self.statement.tokens.is_after(self.statement.figure.span.start, Word::Owner);
-        let conflict = Conflict {
-            is_narrower: true,
-            ..self.conflict_with(clue.said.clone(), clue.words, self.weight(clue))
-        };
-        (is_part && is_said_of && !is_second).then_some(conflict)
-    }
-
-    /// How much it counts that a clue does not fit.
-    fn weight(&self, clue: &Clue) -> Weight {
-        let (statement, facet) = (self.statement, clue.facet());
-        let fitting: Vec<&Clue> =
-            statement.address.all(facet).filter(|other| self.fit(other) == Fit::Yes).collect();
-        let is_attached =
-            clue.tie == Tie::Firm && matches!(clue.scope, Scope::Phrase | Scope::Header);
-        let is_in_own_clause =
-            clue.tokens.as_ref().is_some_and(|it| statement.clause.tokens.contains(&it.start));
-        // "Unlike alpha, which adds 0.1, bravo…".
-        let is_of_aside = fitting
-            .iter()
-            .any(|other| other.tie == Tie::Aside && other.is_direct && other.rank <= clue.rank + 1);
-        if is_of_aside
-            || self.is_anothers(clue, is_in_own_clause)
-            || (!is_attached && self.could_be_unnamed(clue, &fitting))
-        {
-            return Weight::Slight;
-        }
-        let is_named_too =
-            fitting.iter().any(|other| other.tie == Tie::Firm || other.tie == Tie::Loose);
-        let is_named_here = fitting.iter().any(|other| {
-            other.scope.is_in_sentence() && matches!(other.tie, Tie::Firm | Tie::Loose)
-        });
-        match (clue.tie, clue.scope) {
-            (_, Scope::Paragraph) => Weight::Slight,
-            (Tie::Firm, Scope::Heading) if facet.is_subject() && !is_named_too => Weight::Suggested,
-            (_, Scope::Heading) => Weight::Slight,
-            _ if matches!(facet, Facet::Stage | Facet::Text)
-                && !is_attached
-                && !is_in_own_clause =>
-            {
-                Weight::Slight
-            }
-            (Tie::Firm, _) if matches!(clue.said, Said::Side(_)) && clue.scope != Scope::Header => {
-                Weight::Suggested
-            }
-            (Tie::Firm, _) if is_attached || is_in_own_clause || !is_named_here => Weight::Plain,
-            (Tie::Firm, _) => Weight::Suggested,
-            _ if is_named_too
-                || !facet.is_subject()
-                || matches!(facet, Facet::Arm | Facet::Version) =>
-            {
-                Weight::Slight
-            }
-            _ => Weight::Suggested,
-        }
-    }
-
-    /// Whether a clue is there for another citation of the sentence.
-    fn is_anothers(&self, clue: &Clue, is_in_own_clause: bool) -> bool {
-        let (statement, setting) = (self.statement, self.statement.setting);
-        if !clue.scope.is_in_sentence()
-            || !self.beside.iter().any(|other| fit(&clue.said, other, self.facts) == Fit::Yes)
-        {
-            return false;
-        }
-        let is_row = matches!(clue.facet(), Facet::Skill | Facet::Case);
-        if setting.pair.is_some() || (setting.series.1 > 1 && clue.facet() != Facet::Report) {
-            // In "from 0.5 to 0.6 on Heron 3" the model is the pair's, but not in "from 0.5 on Heron 2 to…".
-            let is_last =
-                setting.pair.map_or(setting.series.0 + 1 == setting.series.1, |(_, other)| {
-                    statement.passage.figures[other].span.start < statement.figure.span.start
-                });
-            let is_after =
-                clue.tokens.as_ref().is_some_and(|it| it.start >= statement.figure.span.end);
-            let is_alone = statement.address.all(clue.facet()).all(|other| other.tie != Tie::Taken);
-            let is_dealt = clue.is_listed() && !statement.address.is_one_of_several(clue);
-            return !is_dealt && (clue.scope != Scope::Phrase || (is_last && is_after && is_alone));
-        }
-        !is_in_own_clause
-            && clue.scope != Scope::Phrase
-            && (clue.tie != Tie::Firm || !(is_row || clue.facet().is_subject()))
-    }
-
-    /// Whether the figure may be about something that the sentence does not name: "its successor".
-    fn could_be_unnamed(&self, clue: &Clue, fitting: &[&Clue]) -> bool {
-        let (statement, wording) = (self.statement, &self.statement.passage.wording);
-        let (clause, figure) = (&statement.clause.tokens, statement.figure.span.start);
-        let since = match &clue.tokens {
-            Some(tokens) if clue.scope.is_in_sentence() => tokens.end.min(clause.start),
-            _ => statement.sentence.tokens.start,
-        };
-        let around = since.max(figure.saturating_sub(40))..clause.end.min(figure + 40);
-        let points_away = around.clone().any(|at| statement.passage.points_away_at(at));
-        let has_pronoun = (around.start..figure).any(|at| wording.means(at, Word::Pronoun));
-        clue.facet().is_subject()
-            && (points_away || (has_pronoun && fitting.iter().any(|other| other.tie != Tie::Aside)))
-    }
-
-    /// "9 skills" for a count of cases.
-    fn noun(&self) -> Option<Conflict> {
-        let (statement, &Value::Count { n, .. }) = (self.statement, &self.fact.value) else {
-            return None;
-        };
-        let said = Said::Word(statement.noun()?);
-        let words = match statement.figure.counted.noun {
-            Some((at, _)) if statement.tokens.is_plural(at) || n == 1 => {
-                statement.tokens.text_of(at)
-            }
-            Some(_) => return None,
-            None => statement.address.all(Facet::Noun).find(|clue| clue.said == said)?.words,
-        };
-        // In a header, a singular is what the column is for: "Case", "With skill".
-        let is_counted = words.ends_with('s') || statement.figure.counted.noun.is_some();
-        (is_counted && fit(&said, self.fact, self.facts) == Fit::No)
-            .then(|| self.conflict_with(said, words, Weight::Plain))
-    }
-
-    /// "A lift of 0.87" for a score.
-    fn quantity(&self, claim: &Claim) -> Option<Conflict> {
-        let (statement, passage) = (self.statement, self.statement.passage);
-        let (own, said) = (Quantity::of(self.fact.measure)?.0, statement.quantity(claim)?);
-        if self.fact.part.is_some()
-            || claim.spread
-            || claim.bound.is_some()
-            || matches!(own, Quantity::Other(_))
-        {
-            return None;
-        }
-        let (head, figure) = (statement.head(false), &statement.figure.span);
-        let is_next_to = |clue: &&Clue| match &clue.tokens {
-            Some(tokens) => {
-                passage.unknown_in(tokens.end..figure.start) == 0
-                    && statement.passage.clause_at(tokens.start).tokens == statement.clause.tokens
-            }
-            None => clue.scope != Scope::Heading,
-        };
-        let speaks_of_lift =
-            statement.address.clues.iter().any(|clue| clue.is(Word::Lift) || clue.is(Word::Lifts));
-        let has_by = statement.tokens.follows(figure.start, "by");
-        let words = match (said, own) {
-            (Quantity::Lift, Quantity::Score | Quantity::Change) => {
-                head.filter(is_next_to)
-                    .filter(|it| it.is(Word::Lift) && (!has_by || own == Quantity::Score))?
-                    .words
-            }
-            (Quantity::LiftChange, Quantity::Score | Quantity::Change) => {
-                head.filter(is_next_to)?.words
-            }
-            (Quantity::Change, Quantity::Score) => {
-                statement.direction().filter(|it| has_by || it.at.is_none())?.written
-            }
-            (Quantity::Score, Quantity::Lift | Quantity::Change)
-                if !speaks_of_lift && !statement.tokens.has(figure.end, Word::Contrast) =>
-            {
-                let is_level = |clue: &&Clue| {
-                    clue.scope == Scope::Header
-                        || (clue.scope == Scope::Phrase
-                            && clue.tokens.as_ref().is_some_and(|it| it.start < figure.start))
-                };
-                let arm = statement
-                    .address
-                    .all(Facet::Arm)
-                    .filter(|clue| clue.tie == Tie::Firm)
-                    .find(is_level);
-                head.filter(is_next_to)
-                    .filter(|it| it.words.to_lowercase().starts_with("scor"))
-                    .or(arm)?
-                    .words
-            }
-            _ => return None,
-        };
-        Some(Conflict {
-            quantity: Some(said),
-            ..self.conflict_with(Said::Word(Word::Score), words, Weight::Plain)
-        })
-    }
 }

@@ -93,6 +93,7 @@ fn find(statement: &Statement, fact: &Fact) -> Option<Superlative> {
         Word::Contrast,
     ]);
     let is_ranked = tokens.is_after(at, Word::Ordinal)
+        || tokens.is_after(at.saturating_sub(1), Word::Roughly)
         || tokens.follows(at, "of the")
         || tokens.follows(at, "among the");
     let between = at.min(figure.end)..at.max(figure.start);

@@ -293,7 +293,12 @@ fn repeated(works: &[Work], selected: &[Selected]) -> Vec<bool> {
         };
         // "8 of 10" and "80%" are one figure in two forms.
         let digits = figure.tokens.clone().find_map(|at| passage.tokens.number(at));
-        (sentence, digits.map(|it| it.unit), digits.and_then(|it| it.magnitude.ok()))
+        let verdict = figure
+            .counted
+            .label
+            .filter(|_| matches!(figure.form, Form::Verdict))
+            .map(|it| it.phrase.labels[0]);
+        (sentence, digits.map(|it| it.unit), (digits.and_then(|it| it.magnitude.ok()), verdict))
     };
     let mut seen: HashMap<(&str, usize, _), (_, bool)> = HashMap::new();
     let cited = works.iter().enumerate().flat_map(|(block, work)| {

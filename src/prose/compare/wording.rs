@@ -73,7 +73,11 @@ fn may_be_reversed(statement: &Statement, fact: &Fact) -> bool {
         })
     };
     let words = statement.sentence.words;
-    words.has_any(&[Word::Reversing, Word::Negation])
+    let has_than = (statement.figure.span.end..statement.sentence.tokens.end)
+        .take(40)
+        .any(|at| statement.tokens.is(at, &["than"]));
+    has_than
+        || words.has_any(&[Word::Reversing, Word::Negation])
         || is_subject(Facet::Arm)
         || is_subject(Facet::Model)
 }

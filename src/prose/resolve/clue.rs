@@ -20,6 +20,8 @@ pub enum Scope {
     Sentence,
     /// In the header of the figure's row or column.
     Header,
+    /// In the header of the column beside it, which says what a column "Δ" is a change of.
+    Neighbour,
     /// In a caption, or in the line that leads into a list or a table.
     Lead,
     /// In an earlier sentence.
@@ -140,6 +142,8 @@ pub struct Context<'a> {
     pub points_away: bool,
     /// Whether a header or its lead-in has words that the checker does not know.
     pub is_unclear: bool,
+    /// Whether its lead-in has any such word, though too few to make it unclear.
+    pub has_unknown_lead: bool,
     /// Whether its column's header is a verdict's.
     pub is_verdict_column: bool,
     /// Whether it is a cell that only names its row, as the "2" under "Run" does.
@@ -164,6 +168,7 @@ impl<'a> Context<'a> {
         self.is_supposed |= outer.is_supposed;
         self.is_unclear |= outer.is_unclear;
         self.points_away |= outer.points_away;
+        self.has_unknown_lead |= outer.has_unknown_lead;
     }
 
     pub fn add_report(&mut self, id: &Name) {

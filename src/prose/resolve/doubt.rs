@@ -45,6 +45,7 @@ doubts! {
     // It may be about less, or more, than a fact is.
     Subset: "it may count only some of them", "Report 1 flags 3 skills.";
     Part: "it may be about a part of the report that it is not plainly said of", "We use api-docs. Two cases improved in Report 1.";
+    Qualified: "it is only a part of what its sentence says", "In Report 1, two cases regressed by a wide margin.";
     UnknownWords: "some of its words may narrow it", "In Report 1, api-docs has a lift of 0.2 on Heron 3 in production.";
     WholeCall: "it may be the whole call's, and not what the skill adds", "In Report 1, api-docs costs $0.10 per call on Heron 3.";
 
@@ -84,5 +85,41 @@ impl Unbound<'_> {
 impl From<Doubt> for Unbound<'_> {
     fn from(doubt: Doubt) -> Self {
         Self { doubt, detail: None, candidates: Vec::new() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::Analysis;
+    use crate::prose::{Format, Prose, Strictness};
+    use crate::source::Source;
+
+    #[test]
+    fn each_doubts_example_raises_it() {
+        let analysis = Analysis::simulated();
+        let (checker, mut wrong) = (analysis.checker(Strictness::default()), Vec::new());
+        for (doubt, example) in Doubt::EXAMPLES {
+            // The simulated reports' ids have zeros in front.
+            let text = example.replace("fig:1", &format!("fig:{:03}", 1));
+            let source = Source::new(analysis.project.config_source.name.clone(), &text);
+            let page = crate::project::PageKind::Home;
+            let prose = Prose {
+                source: &source,
+                format: Format::Markdown,
+                inlines: Vec::new(),
+                body: 0,
+                page: &page,
+                as_of: None,
+            };
+            let found = checker.check(&prose).diagnostics;
+            let hints = format!("{:?}", found.iter().map(|it| &it.hints).collect::<Vec<_>>());
+            let is_hinted = hints.contains(doubt.words())
+                || (*doubt == Doubt::NoMeasure && !hints.contains("its words"));
+            if found.is_empty() || found.iter().any(|it| it.is_error()) || !is_hinted {
+                wrong.push(format!("{doubt:?}: {hints}"));
+            }
+        }
+        assert_eq!(wrong, [""; 0]);
     }
 }

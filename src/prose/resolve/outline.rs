@@ -65,8 +65,10 @@ impl<'a> Outline<'a> {
         }
         if first.block.role == Role::Text {
             let mut reports = first.mentions.iter().filter_map(|mention| mention.said.report());
+            let names_some =
+                first.mentions.iter().any(|it| it.facet() == Facet::Skill && it.is_listed());
             self.points_away =
-                points_away(first) || reports.any(|id| !context.reports.contains(id));
+                names_some || points_away(first) || reports.any(|id| !context.reports.contains(id));
         }
         vec![context]
     }
@@ -150,8 +152,12 @@ fn lead<'a>(passage: &Passage<'a>) -> Option<Context<'a>> {
     let is_firm = unknown <= if has_label { 0 } else { MOST_UNKNOWN }
         && !points_away
         && (has_colon || unknown == 0 || passage.block.role == Role::Caption);
-    let mut context =
-        Context { is_supposed: is_supposing(passage), is_unclear: !is_firm, ..Context::default() };
+    let mut context = Context {
+        is_supposed: is_supposing(passage),
+        is_unclear: !is_firm,
+        has_unknown_lead: unknown > 0,
+        ..Context::default()
+    };
     let tie = if is_firm { Tie::Firm } else { Tie::Loose };
     context.add(Clue::all_in(passage, last.tokens.clone(), Scope::Lead, tie));
     add_reports(passage, &mut context);

@@ -74,7 +74,14 @@ impl Direction<'_> {
 impl<'a> Statement<'_, 'a> {
     fn change_at(&self, at: usize) -> Option<Direction<'a>> {
         let (words, end) = (self.passage.wording.words(at), self.passage.wording.end(at));
-        let word = Word::CHANGES.into_iter().rfind(|word| words.has(*word))?;
+        // "Higher than" is a bound as a whole, and starts with a direction.
+        let is_said = |word: &Word| {
+            words.has(*word)
+                || (self.tokens.has(at, Word::Comparative)
+                    && self.tokens.has(at, *word)
+                    && self.passage.wording.starts_at(at))
+        };
+        let word = Word::CHANGES.into_iter().rfind(is_said)?;
         Some(Direction { word, written: self.passage.words(at..end), at: Some(at) })
     }
 
@@ -111,7 +118,7 @@ impl<'a> Statement<'_, 'a> {
         let next = (last + 1..last + 5).find(|at| !is_unit(at))?;
         let is_noun = self.tokens.is_after(numbers.start, Word::Article);
         let is_comparative =
-            self.passage.wording.means(next, Word::Comparative) || self.tokens.is(next, &["extra"]);
+            self.tokens.has(next, Word::Comparative) || self.tokens.is(next, &["extra"]);
         self.change_at(next).filter(|_| is_noun || is_comparative)
     }
 
@@ -189,6 +196,9 @@ impl<'a> Statement<'_, 'a> {
         let is_lift = |clue: &Clue| {
             clue.scope == Scope::Clause && (clue.is(Word::Lift) || clue.is(Word::Lifts))
         };
+        let is_level = self.setting.pair.is_some()
+            || self.tokens.follows(self.setting.phrase.start, "to")
+            || self.tokens.follows(self.figure.tokens.start, "to");
         // Under the heading "Lift", a column "With skill" still has scores.
         let has_nearer_arm = head.is_some_and(|head| {
             let is_said = |arm: &&Clue| arm.tie == Tie::Firm && arm.rank < head.rank;
@@ -197,18 +207,15 @@ impl<'a> Statement<'_, 'a> {
         });
         Some(match word {
             Some(Word::Lift | Word::Lifts) if has_nearer_arm && !is_difference => Quantity::Score,
+            // "Lifts Heron 3 to 0.9".
+            Some(Word::Lift | Word::Lifts) if is_level && self.is_verb(head?) => Quantity::Score,
             Some(Word::Lift) if self.is_change_of(head?, direction, has_by) => Quantity::LiftChange,
             Some(Word::Lift) => Quantity::Lift,
-            // "Lifted it to 0.9".
-            Some(Word::Lifts)
-                if self.setting.pair.is_some()
-                    || self.tokens.follows(self.setting.phrase.start, "to") =>
-            {
-                Quantity::Score
-            }
             Some(Word::Lifts) => Quantity::Lift,
             Some(Word::Score) if has_by && self.address.clues.iter().any(is_lift) => Quantity::Lift,
-            Some(Word::Score) | None if is_difference => Quantity::Change,
+            Some(Word::Score) if is_difference => Quantity::Change,
+            None if direction.is_some() || has_by => Quantity::Change,
+            None if is_difference => return None,
             Some(Word::Score) => Quantity::Score,
             Some(word) => Quantity::Other(word),
             None => {
@@ -223,6 +230,20 @@ impl<'a> Statement<'_, 'a> {
         })
     }
 
+    /// Whether a word for the lift has an object after it.
+    fn is_verb(&self, head: &Clue) -> bool {
+        let Some(tokens) = &head.tokens else { return false };
+        let is_named = self
+            .passage
+            .mentions_in(tokens.end..tokens.end + 1)
+            .iter()
+            .any(|it| it.facet() != Facet::Noun);
+        head.is(Word::Lifts)
+            || is_named
+            || self.tokens.has(tokens.end, Word::Determiner)
+            || self.tokens.has(tokens.end, Word::Pronoun)
+    }
+
     /// "The lift fell by", "the change in lift", a column "Lift Δ".
     fn is_change_of(&self, lift: &Clue, direction: Option<Direction>, has_by: bool) -> bool {
         let Some(direction) = direction else { return false };
@@ -230,6 +251,9 @@ impl<'a> Statement<'_, 'a> {
             (Some(at), Some(lift)) if at > self.figure.tokens.start => {
                 lift.start < self.figure.tokens.start
                     && self.tokens.is_after(lift.start, Word::Determiner)
+            }
+            (Some(_), Some(lift)) if lift.start > self.figure.tokens.start => {
+                direction.word == Word::Down
             }
             (Some(at), Some(lift)) => {
                 (at > lift.start && has_by) || (at < lift.start && self.tokens.is(at + 1, &["in"]))

@@ -1,4 +1,4 @@
-//! Ranks facts by how well some words describe them: for suggestions, and for `facts --search`.
+//! Suggests facts for an unchecked number, by how well its words describe them.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use super::fit::{Fit, fit};
 use super::quantity::Quantity;
 use super::statement::Statement;
 use crate::fact::{Fact, Facts, Name, Value};
-use crate::prose::scan::{Facet, Numeral, Passage, Said, Unit};
+use crate::prose::scan::{Facet, Numeral, Said, Unit};
 use crate::term::Word;
 
 /// A report with more rows than this is searched only in those whose skill is named.
@@ -32,19 +32,19 @@ fn stem(word: &str) -> String {
     stem.unwrap_or(&word).to_owned()
 }
 
-fn stems(text: &str) -> impl Iterator<Item = String> {
+pub(super) fn stems(text: &str) -> impl Iterator<Item = String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(stem)
 }
 
 /// The words that name a fact's measure.
-fn measure_stems(fact: &Fact) -> Vec<String> {
+pub(super) fn measure_stems(fact: &Fact) -> Vec<String> {
     let (heading, key) = (fact.measure.heading(fact.subject.arm), fact.measure.key(&fact.subject));
     let described = fact.description.as_deref().unwrap_or_default();
     [&heading, &*key, described].into_iter().flat_map(stems).collect()
 }
 
 /// How much narrower than a whole report a fact's subject is.
-fn narrowness(fact: &Fact) -> i32 {
+pub(super) fn narrowness(fact: &Fact) -> i32 {
     let subject = &fact.subject;
     let parts = [
         subject.comparison.is_some(),
@@ -243,55 +243,4 @@ fn subject_score(statement: &Statement, fact: &Fact, facts: &Facts) -> (i32, boo
         }
     }
     (score, names_it)
-}
-
-/// The facts that every word of a query describes, best first.
-pub fn search(query: &Passage, all: Vec<Fact>, facts: &Facts) -> Vec<Fact> {
-    let tokens = &query.tokens;
-    let mut ranked = Vec::new();
-    for fact in all {
-        let (measure, subject) =
-            (measure_stems(&fact), stems(&fact.subject.words()).collect::<Vec<_>>());
-        let more = fact.subject.column.iter().map(|name| name.to_string()).chain([fact.about()]);
-        let more: Vec<String> = more.flat_map(|text| stems(&text).collect::<Vec<_>>()).collect();
-        let points = |at: usize| {
-            let mention = query
-                .mentions
-                .iter()
-                .find(|it| it.tokens.contains(&at) && it.facet() != Facet::Measure);
-            let label = tokens.label(at).map(|phrase| Said::Label(phrase.labels.to_vec()));
-            let fits: Vec<Fit> = mention
-                .map(|it| &it.said)
-                .into_iter()
-                .chain(&label)
-                .map(|said| fit(said, &fact, facts))
-                .collect();
-            let is_name =
-                mention.is_some_and(|it| it.facet().is_subject() && tokens.word(at).is_none());
-            let has = |own: &[String]| {
-                stems(tokens.text_of(at)).all(|word| own.iter().any(|own| own.starts_with(&word)))
-            };
-            if fits.contains(&Fit::Yes) {
-                Some(10)
-            } else if is_name {
-                None
-            } else if has(&measure) || has(&subject) {
-                Some(10)
-            } else if has(&more) {
-                Some(4)
-            } else {
-                query.wording.words(at).has_any(&[Word::About, Word::Article]).then_some(0)
-            }
-        };
-        if let Some(score) = (0..tokens.len()).map(points).sum::<Option<i32>>() {
-            // Of "lift" and "lift per 1k tokens", the shorter name is the one that was asked for.
-            let extra = fact.measure.heading(fact.subject.arm).split(' ').count() as i32;
-            ranked.push((
-                score - extra - narrowness(&fact) - 2 * i32::from(fact.subject.case.is_some()),
-                fact,
-            ));
-        }
-    }
-    ranked.sort_by_key(|(score, _)| -score);
-    ranked.into_iter().map(|(_, fact)| fact).collect()
 }

@@ -9,7 +9,8 @@
 
 use super::clue::{Clue, Context, MOST_MENTIONS, Scope, Tie};
 use crate::prose::extract::{Cell, Role};
-use crate::prose::scan::{Facet, Form, Passage, Said};
+use crate::prose::scan::{Facet, Form, Mention, Passage, Said};
+use crate::receipt::Mode;
 use crate::term::Word;
 
 /// The most blocks of one header cell that are read.
@@ -71,6 +72,28 @@ impl<'a> Header<'a> {
         header
     }
 
+    /// Makes a bare "Δ" the change in what the columns before it have: a lift after two arms, the
+    /// baseline's move after two baselines.
+    fn follow(&mut self, before: &[Self]) {
+        let is_what = |clue: &&Clue| matches!(clue.facet(), Facet::Measure | Facet::Arm);
+        let Some(change) = self.clues.iter().find(|clue| clue.facet() == Facet::Change) else {
+            return;
+        };
+        let (words, all) =
+            (change.words, before.iter().flat_map(|header| &header.clues).filter(is_what));
+        if self.clues.iter().any(|clue| is_what(&clue)) {
+            return;
+        }
+        let mut said: Vec<Said> = all.map(|clue| clue.said.clone()).collect();
+        if [Mode::Baseline, Mode::WithSkill].into_iter().all(|arm| said.contains(&Said::Arm(arm))) {
+            self.clues.retain(|clue| !clue.is(Word::Change));
+            said = vec![Said::Word(Word::Lift)];
+        }
+        self.clues.extend(
+            said.into_iter().map(|said| Clue::new(said, words, Scope::Neighbour, Tie::Firm)),
+        );
+    }
+
     /// The run that a cell below this header names with a bare number.
     fn run(&self, part: &Part) -> Option<u32> {
         let is_run = matches!(&self.clues[..], [only] if only.words.eq_ignore_ascii_case("run"));
@@ -128,7 +151,12 @@ pub fn contexts<'a>(passages: &[Passage<'a>], outer: &Context<'a>) -> Vec<Contex
         .take_while(|(place, row)| is_header_row(*place, row))
         .count();
     let columns = parts.iter().map(|part| part.cell.column + 1).max().unwrap_or(0);
-    let headers = (0..columns).map(|column| Header::of(column, &rows[..head])).collect();
+    let mut headers: Vec<Header> = Vec::new();
+    for column in 0..columns {
+        let mut header = Header::of(column, &rows[..head]);
+        header.follow(&headers[column.saturating_sub(2).max(1).min(column)..]);
+        headers.push(header);
+    }
     let mut table = Table { headers, group: &[], row: Vec::new() };
     let mut contexts = Vec::with_capacity(parts.len());
     for (place, row) in rows.iter().enumerate() {
@@ -165,12 +193,20 @@ impl<'a> Table<'_, 'a> {
         };
         let mut near: Vec<Clue> = Vec::new();
         for other in self.row.iter().filter(|other| other.cell != own.cell) {
-            near.extend(self.label(other, own));
+            let label = self.label(other, own);
+            // A name in a column such as "Worst case" may narrow the row.
+            let is_name = |it: &Mention| matches!(it.facet(), Facet::Case | Facet::Run);
+            context.is_unclear |= label.is_empty()
+                && other.passage.figures.is_empty()
+                && other.passage.mentions.iter().any(is_name);
+            near.extend(label);
         }
         let is_named = near.iter().any(|clue| matches!(clue.facet(), Facet::Skill | Facet::Case));
         for first in self.row.iter().filter(|first| first.cell.column == 0 && own.cell.column > 0) {
             let is_rank = is_named && first.passage.mentions.is_empty();
-            context.is_unclear |= !first.passage.is_all_known() && !is_rank;
+            // "Total" is of the rows above, which may be only some.
+            let says_nothing = first.clues().is_empty() && first.passage.figures.is_empty();
+            context.is_unclear |= (!first.passage.is_all_known() || says_nothing) && !is_rank;
             context.is_supposed |= first.has_word(&[Word::Supposing, Word::Rerun]);
             context.is_verdict_column |= first.has_word(&[Word::Verdict]);
         }

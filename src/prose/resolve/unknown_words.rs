@@ -12,9 +12,6 @@ use crate::term::Word;
 
 /// How many tokens after a figure are read.
 const REACH: usize = 60;
-/// The most unknown words that may stand before a figure in its clause.
-const MOST_UNKNOWN: usize = 2;
-
 impl Statement<'_, '_> {
     pub(super) fn has_unknown_words(&self) -> bool {
         let has_lead = self.address.clues.iter().any(|clue| clue.scope == Scope::Lead);
@@ -40,28 +37,28 @@ impl Statement<'_, '_> {
         tokens.filter(move |at| !self.passage.wording.is_known(*at) && !bound.contains(at))
     }
 
-    /// An unknown word may be the verb, but not an adjective: "a median lift of".
+    /// A word may open the clause, where the sentence names its report. From the first name or
+    /// measure on, every word must be known.
     fn has_unknown_before(&self) -> bool {
-        let (passage, start) = (self.passage, self.figure.span.start);
-        let before = self.clause.tokens.start.max(self.lead().start)..start;
+        let mut before = self.clause.tokens.start.max(self.lead().start)..self.figure.span.start;
+        if self.tokens.follows(before.end, ":") && self.figure.counted.label.is_some() {
+            // What stands before the colon of "Good news: every skill improved" is a clause of its own.
+            before.start = before.end;
+        }
+        let first = self.passage.mentions_in(before.clone()).first();
+        let first = first.map_or(before.end, |first| first.tokens.start);
+        let may_open = self.names_its_report() && !self.tokens.is_after(first, Word::About);
         let describes = |at: usize| {
-            let next = passage.mentions_in(at + 1..at + 2).first();
-            let is_before_measure =
-                next.is_some_and(|next| matches!(next.said, Said::Word(_) | Said::Arm(_)));
-            is_before_measure || self.tokens.is_after(at, Word::Determiner)
+            at + 1 == first
+                && self
+                    .passage
+                    .mentions_in(first..first + 1)
+                    .iter()
+                    .any(|it| matches!(it.said, Said::Word(_) | Said::Arm(_)))
         };
-        // From a number's measure on, or from a verdict's subject on, every word must be known.
-        let strict_from = match self.figure.form {
-            Form::Verdict => {
-                passage.mentions_in(before.clone()).first().map(|first| first.tokens.end)
-            }
-            _ => self.head(true).and_then(|head| Some(head.tokens.as_ref()?.end)),
-        };
-        let unknown: Vec<usize> = self.unknown(before).collect();
-        unknown.len() > MOST_UNKNOWN
-            || unknown
-                .into_iter()
-                .any(|at| describes(at) || strict_from.is_some_and(|from| at >= from))
+        let mut unknown = self.unknown(before);
+        unknown.next().is_some_and(|at| !may_open || at >= first || describes(at))
+            || unknown.next().is_some()
     }
 
     fn has_unknown_after(&self) -> bool {
@@ -114,7 +111,12 @@ impl Statement<'_, '_> {
         self.address.all(Facet::Noun).any(|clue| {
             let is_own =
                 clue.tokens.as_ref().is_some_and(|tokens| self.figure.span.contains(&tokens.start));
-            let is_part = [Word::Cases, Word::Runs, Word::Draws].iter().any(|noun| clue.is(*noun));
+            let is_rate = clue.tokens.as_ref().is_some_and(|noun| {
+                self.tokens.is(noun.start.wrapping_sub(1), &["per", "each", "a"])
+                    && noun.start > self.figure.span.start
+            });
+            let is_part =
+                is_rate || [Word::Cases, Word::Runs, Word::Draws].iter().any(|noun| clue.is(*noun));
             let is_near = matches!(clue.scope, Scope::Phrase | Scope::Clause | Scope::Header)
                 && clue.tie == Tie::Firm;
             let is_plural = clue.words.ends_with('s') || clue.scope == Scope::Header;
@@ -122,7 +124,15 @@ impl Statement<'_, '_> {
                 .tokens
                 .as_ref()
                 .is_some_and(|noun| self.tokens.is(noun.end, &["level", "verdicts"]));
-            is_part && is_near && !is_own && !(is_counted && (is_plural || is_level))
+            // "One case fell by 0.7" is not about the skill that the case is in.
+            let is_earlier = !is_counted
+                && clue.scope == Scope::Sentence
+                && clue.is(Word::Cases)
+                && clue.tokens.as_ref().is_some_and(|noun| noun.start < self.figure.span.start);
+            is_part
+                && (is_near || is_earlier)
+                && !is_own
+                && !(is_counted && (is_plural || is_level))
         })
     }
 }

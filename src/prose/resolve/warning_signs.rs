@@ -26,10 +26,11 @@ pub fn first(statement: &Statement, names: &Names) -> Option<Doubt> {
         (Doubt::NotAVerdict, |it| it.has_everyday_noun()),
     ];
     // "3 improved" is hard to take for anything else, so it needs fewer of its words to be known.
-    let unless_plain: [(Doubt, Sign); 4] = [
+    let unless_plain: [(Doubt, Sign); 5] = [
         (Doubt::Supposed, |it| it.is_supposed() || it.is_of_rerun()),
         (Doubt::Quoted, |it| it.is_quoted()),
         (Doubt::Subset, |it| it.is_narrowed()),
+        (Doubt::Qualified, |it| it.is_qualified()),
         (Doubt::UnknownWords, |it| it.has_unknown_words()),
     ];
     let more = if statement.figure.is_plain_tally { &[][..] } else { &unless_plain };
@@ -128,7 +129,7 @@ impl Statement<'_, '_> {
             || has_contrast
             || is_beside_aside
             || is_comparative
-            || self.tokens.is(self.clause.tokens.end, &["than"])
+            || (after..self.clause.tokens.end).take(REACH).any(|at| self.tokens.is(at, &["than"]))
     }
 
     fn is_bounded(&self) -> bool {

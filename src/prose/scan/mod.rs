@@ -3,9 +3,9 @@
 //! A [`Block`](super::extract::Block) goes in, and a [`Passage`] comes out. For the text
 //! "On Heron 3, api-docs has a lift of +0.13":
 //!
-//! 1. `tokens` splits it into words, numbers and names: `On`, `Heron 3`, `,`, `api-docs`…
-//! 2. `mention` notes what could say which fact is meant: a model, a skill, the measure "lift".
-//! 3. `figure` finds what could be checked: `+0.13`.
+//! 1. `split` divides it into words, numbers and names: `On`, `Heron 3`, `,`, `api-docs`…
+//! 2. `find_mentions` notes what could say which fact is meant: a model, a skill, "lift".
+//! 3. `find_figures` finds what could be checked: `+0.13`.
 //! 4. `clause` divides it so that no clause has two figures: "On Heron 3", and the rest.
 //!
 //! Nothing here looks at a fact.
@@ -17,6 +17,8 @@ mod count;
 mod cursor;
 mod date;
 mod figure;
+mod find_figures;
+mod find_mentions;
 mod mention;
 mod names;
 mod numeral;
@@ -26,6 +28,7 @@ mod reference;
 mod said;
 mod spelled;
 mod split;
+mod stance;
 mod token;
 mod tokens;
 mod wording;

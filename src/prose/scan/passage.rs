@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::clause::{Clause, Divider, Sentence, Setting};
 use super::count::Counted;
-use super::figure::{FigureFinder, Form, Written};
-use super::mention::{Finder, Mention};
+use super::figure::{Form, Written};
+use super::find_figures::FigureFinder;
+use super::find_mentions::Finder;
+use super::mention::Mention;
 use super::names::Names;
 use super::numeral::Unit;
 use super::said::{Facet, Said};
