@@ -3,7 +3,7 @@
 use super::agree;
 use super::pass::{Pass, Use, Work};
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::fact::Fact;
+use crate::fact::{Fact, Part};
 use crate::prose::extract::Format;
 use crate::prose::resolve::Doubt;
 use crate::prose::scan::{Claim, Kind, Notice, Numeral, numeral_at};
@@ -121,8 +121,8 @@ impl<'a> Pass<'a> {
             self.suggester.suggest(&work.statement(index), &numeral, &mut self.selector.catalog);
         let claim = Claim::single(numeral, at);
         let key_if_it_agrees = |fact: &&Fact| {
-            let ends = [crate::fact::Part::Min, crate::fact::Part::Max].map(|part| fact.part(part));
-            let mut forms = [Some((*fact).clone())].into_iter().chain(ends).flatten();
+            let parts = [Part::Min, Part::Max, Part::Sd].map(|part| fact.part(part));
+            let mut forms = [Some((*fact).clone())].into_iter().chain(parts).flatten();
             forms.find(|form| agree::is_either_way(&claim, &form.value)).map(|form| form.key)
         };
         let agreeing = |facts: &[&Fact]| {

@@ -13,6 +13,7 @@ use super::statement::Statement;
 use crate::fact::{Fact, Facts, Name, Value};
 use crate::prose::scan::{Facet, Numeral, Said, Unit};
 use crate::term::Word;
+use crate::text::distinct;
 
 /// A report with more rows than this is searched only in those whose skill is named.
 const MOST_ROWS: usize = 60;
@@ -70,7 +71,8 @@ fn by_size<'a>(facts: impl Iterator<Item = &'a Fact>) -> BySize<'a> {
                 Some(n as f64),
                 of.map(|of| n as f64 / of.max(1) as f64).filter(|share| *share < 1.0 && n > 0),
             ],
-            Value::Number(_, x) | Value::Band(_, x, _) => [Some(x), None],
+            Value::Number(_, x) => [Some(x), None],
+            Value::Band(_, mean, sd) => [Some(mean), Some(sd)],
             Value::Range(_, min, max) => [Some(min), Some(max)],
             _ => [None, None],
         };
@@ -126,7 +128,7 @@ impl<'a> Suggester<'a> {
             return Vec::new();
         }
         let quantity = statement.figure.claim().and_then(|claim| statement.quantity(claim));
-        let mut ranked: Vec<(i32, &Fact)> = Vec::new();
+        let (in_sight, mut ranked) = (self.reports_in_sight(statement), Vec::<(i32, &Fact)>::new());
         for (place, index) in self.indexes_for(statement, catalog).iter().enumerate() {
             let first = index.partition_point(|(size, _)| *size < low);
             for (_, fact) in
@@ -136,6 +138,7 @@ impl<'a> Suggester<'a> {
                 let mut shared: Vec<_> =
                     words.iter().filter(|(word, _)| own.contains(word)).collect();
                 shared.dedup_by_key(|(word, _)| word);
+                let is_spread = matches!(fact.value, Value::Band(_, mean, _) if !(low..=high).contains(&mean.abs()));
                 let is_quantity = quantity.is_some()
                     && Quantity::of(fact.measure).map(|(own, _)| own) == quantity;
                 let by_measure = shared.iter().map(|(_, weight)| weight).sum::<i32>()
@@ -144,13 +147,13 @@ impl<'a> Suggester<'a> {
                 // Few facts of one report share three digits, and many share a small count.
                 let is_rare =
                     numeral.magnitude.is_ok_and(|it| it.mantissa() >= 100 || it.scale() >= 3);
-                let is_in_named_report = statement
-                    .address
-                    .all(Facet::Report)
-                    .any(|clue| fit(&clue.said, fact, facts) == Fit::Yes);
+                let is_in_named_report =
+                    fact.subject.report.as_ref().is_some_and(|id| in_sight.contains(id));
                 if by_measure > 0 || names_it || (is_rare && is_in_named_report) {
                     ranked.push((
-                        by_measure + by_subject - narrowness(fact) - place.min(3) as i32,
+                        by_measure + by_subject - narrowness(fact) - 6 * i32::from(is_spread)
+                            + 4 * i32::from(is_in_named_report)
+                            - place.min(3) as i32,
                         fact,
                     ));
                 }
@@ -160,26 +163,50 @@ impl<'a> Suggester<'a> {
         ranked.into_iter().map(|(_, fact)| fact).collect()
     }
 
+    /// The reports that a figure's block names, nearest first, and the last one named before it.
+    fn reports_in_sight(&self, statement: &Statement) -> Vec<Name> {
+        let nearest = statement.address.all(Facet::Report).map(|clue| &clue.said);
+        let in_block =
+            statement.passage.mentions.iter().take(MOST_MATCHES).map(|mention| &mention.said);
+        let named =
+            nearest.chain(in_block).filter_map(Said::report).chain(&statement.context.reports);
+        distinct(named.chain(&self.last_report).cloned())
+    }
+
     /// What to search: the reports in sight, nearest first, and the site's own facts.
     fn indexes_for(&mut self, statement: &Statement, catalog: &mut Catalog<'a>) -> Vec<BySize<'a>> {
         let facts = &catalog.ledger.facts;
-        let named =
-            statement.address.all(Facet::Report).filter_map(|clue| clue.said.report().cloned());
-        let mut reports: Vec<Name> = crate::text::distinct(named.chain(statement.reports_around()));
-        if reports.is_empty() {
-            reports.extend(self.last_report.clone());
+        let mut reports = self.reports_in_sight(statement);
+        // A skill's figure may be from any report that has the skill.
+        let names_a_row = statement
+            .address
+            .clues
+            .iter()
+            .any(|clue| matches!(clue.facet(), Facet::Skill | Facet::Case));
+        if reports.is_empty() || names_a_row {
             reports.extend(
                 facts.reports.keys().rev().take(MOST_REPORTS).map(|id| Name::from(id.as_str())),
             );
         }
         let rows = Rows::of(statement.address.clues.iter().map(|clue| &clue.said));
         let mut indexes = Vec::new();
-        for report in crate::text::distinct(reports).into_iter().take(MOST_REPORTS) {
+        for report in distinct(reports).into_iter().take(MOST_REPORTS) {
             let Some(size) = facts.reports.get(&*report).map(|it| it.headline.rows.len()) else {
                 continue;
             };
+            let said =
+                statement.address.nearest(Facet::Version, |_| true).into_iter().find_map(|clue| {
+                    match &clue.said {
+                        Said::Version(Some(version))
+                            if catalog.ledger.is_superseded(&report, version) =>
+                        {
+                            Some(version.clone())
+                        }
+                        _ => None,
+                    }
+                });
             let key = (
-                Owner { report, version: None },
+                Owner { report, version: said },
                 if size <= MOST_ROWS { Rows::All } else { rows.clone() },
             );
             let index = self.indexes.entry(Some(key.clone()));
