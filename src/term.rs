@@ -115,6 +115,7 @@ named! {
         Rerun = "rerun",
         Narrowing = "narrowing",
         Further = "further",
+        Summed = "summed",
         Against = "against",
         VersionAside = "version-aside",
         EverydayLabel = "everyday-label",

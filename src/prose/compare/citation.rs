@@ -6,13 +6,10 @@ use super::label::phrases;
 use super::objection::{Objection, Weight};
 use super::pass::{Pass, Quotation, Use, Work};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::fact::{Fact, Key, LookupError, Value};
+use crate::fact::{Key, LookupError, Value};
 use crate::prose::extract::{Link, Role};
 use crate::prose::resolve::{Statement, is_asserted};
-use crate::prose::scan::{
-    Claim, Facet, Form, Kind, Passage, Unclear, bound_before, denominator_at,
-};
-use crate::term::Word;
+use crate::prose::scan::{Claim, Form, Kind, Passage, Unclear, denominator_at};
 use crate::version::Cited;
 
 /// Looking for a key like a mistyped one is costly, so only so many in a file get it.
@@ -245,11 +242,9 @@ impl<'a> Pass<'a> {
 
         // 3. Whether the number alone is what is wrong.
         let wrong = wrong.filter(|wrong| {
-            let is_sure = citation.options.aside || (weight.is_none() && is_asserted(&statement));
-            is_sure
-                && claim.as_ref().is_none_or(|claim| {
-                    wrong.was_true || !self.could_be_right(&statement, fact, claim)
-                })
+            citation.options.aside
+                || (weight.is_none()
+                    && self.is_mendable(&statement, fact, claim.as_ref(), wrong.was_true))
         });
         let is_running = !matches!(work.passage.block.role, Role::Cell(_) | Role::Item(_));
         let group = (self.group, if is_running { statement.clause.sentence } else { 0 });
@@ -262,31 +257,6 @@ impl<'a> Pass<'a> {
             Quotation { claim, words, group, edits: wrong.and_then(|wrong| wrong.edits) };
         self.quotations.entry(fact.key.clone()).or_default().push(quotation);
         Ok(())
-    }
-
-    /// Whether a number that is not its fact's may be right, and its unit or its key wrong.
-    fn could_be_right(&mut self, statement: &Statement, fact: &Fact, claim: &Claim) -> bool {
-        let is_telling = claim.first.magnitude.is_ok_and(|magnitude| magnitude.scale() >= 3);
-        let is_change = matches!(fact.value.scalar(), Some((crate::fact::Kind::Move, _)));
-        let is_worded = statement.direction().is_some() || statement.head(false).is_some();
-        // Words that the checker does not know may name the skill whose number it is.
-        let is_named = statement.address.all(Facet::Skill).any(|clue| !clue.scope.is_far());
-        let has_unknown = statement.context.is_unclear
-            || statement.passage.unknown_in(statement.sentence.tokens.clone()) > 0;
-        // "More than [0.15]" may be true, and would not be with the exact number.
-        let start = statement.figure.tokens.start;
-        let is_bounded = bound_before(statement.tokens, start).is_some()
-            || statement.tokens.is_after(start, Word::Roughly);
-        is_bounded
-            || agree::is_in_another_unit(claim, &fact.value)
-            || (is_change && is_worded && statement.is_bare_percentage(claim))
-            || (is_telling
-                && !is_named
-                && has_unknown
-                && self
-                    .siblings(fact)
-                    .iter()
-                    .any(|other| agree::is_either_way(claim, &other.value)))
     }
 
     /// What a link's text claims, or None for a fact that is words. An error if it claims nothing.

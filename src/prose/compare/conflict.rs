@@ -4,7 +4,8 @@ use super::objection::{Objection, Weight};
 use crate::diagnostic::Code;
 use crate::fact::{Fact, Facts, List, Measure, Value};
 use crate::prose::resolve::{Clue, Fit, Quantity, Scope, Statement, Tie, fit};
-use crate::prose::scan::{Claim, Facet, Said};
+use crate::prose::scan::{Claim, Cursor, Facet, Said};
+use crate::receipt::Mode;
 use crate::term::Word;
 
 /// Something that the words say, and that the fact is not.
@@ -81,8 +82,17 @@ impl Weigher<'_, '_, '_> {
             && clue.is_direct
             && !clue.is_listed()
             && self.fit(clue) == Fit::Silent;
-        let is_second =
-            self.statement.tokens.is_after(self.statement.figure.span.start, Word::Owner);
+        let is_past_a_skill = clue.scope == Scope::Clause
+            && clue.facet() == Facet::Case
+            && clue.tokens.as_ref().is_some_and(|name| {
+                self.statement
+                    .passage
+                    .mentions_in(name.end..name.end + 1)
+                    .iter()
+                    .any(|it| it.facet() == Facet::Skill)
+            });
+        let is_second = is_past_a_skill
+            || self.statement.tokens.is_after(self.statement.figure.span.start, Word::Owner);
         let conflict = Conflict {
             is_narrower: true,
             ..self.conflict_with(clue.said.clone(), clue.words, self.weight(clue))
@@ -95,8 +105,8 @@ impl Weigher<'_, '_, '_> {
         let (statement, facet) = (self.statement, clue.facet());
         let fitting: Vec<&Clue> =
             statement.address.all(facet).filter(|other| self.fit(other) == Fit::Yes).collect();
-        let is_attached =
-            clue.tie == Tie::Firm && matches!(clue.scope, Scope::Phrase | Scope::Header);
+        let is_attached = clue.tie == Tie::Firm
+            && (matches!(clue.scope, Scope::Phrase | Scope::Header) || self.is_dealt(clue));
         let is_in_own_clause =
             clue.tokens.as_ref().is_some_and(|it| statement.clause.tokens.contains(&it.start));
         // "Unlike alpha, which adds 0.1, bravo…".
@@ -104,6 +114,7 @@ impl Weigher<'_, '_, '_> {
             .iter()
             .any(|other| other.tie == Tie::Aside && other.is_direct && other.rank <= clue.rank + 1);
         if is_of_aside
+            || self.is_start(clue)
             || self.is_anothers(clue, is_in_own_clause)
             || (!is_attached && self.could_be_unnamed(clue, &fitting))
         {
@@ -114,7 +125,21 @@ impl Weigher<'_, '_, '_> {
         let is_named_here = fitting.iter().any(|other| {
             other.scope.is_in_sentence() && matches!(other.tie, Tie::Firm | Tie::Loose)
         });
+        // "Does alpha match [0.2]?" and "alpha would need [0.2]" do not say that it is alpha's.
+        let is_question = statement.tokens.is(statement.sentence.tokens.end - 1, &["?"]);
+        let is_supposed = is_question || statement.clause.words.has(Word::Supposing);
+        let opens_with_it = statement.tokens.is(statement.sentence.tokens.start, &["it", "its"]);
         match (clue.tie, clue.scope) {
+            (Tie::Firm, Scope::Paragraph)
+                if facet == Facet::Skill && opens_with_it && fitting.is_empty() =>
+            {
+                Weight::Suggested
+            }
+            (Tie::Firm, Scope::Clause)
+                if is_supposed && matches!(facet, Facet::Skill | Facet::Model) =>
+            {
+                Weight::Suggested
+            }
             (_, Scope::Paragraph | Scope::Neighbour) => Weight::Slight,
             (Tie::Firm, Scope::Heading) if facet.is_subject() && !is_named_too => Weight::Suggested,
             (_, Scope::Heading) => Weight::Slight,
@@ -141,28 +166,63 @@ impl Weigher<'_, '_, '_> {
 
     /// Whether a clue is there for another citation of the sentence.
     fn is_anothers(&self, clue: &Clue, is_in_own_clause: bool) -> bool {
-        let (statement, setting) = (self.statement, self.statement.setting);
-        if !clue.scope.is_in_sentence()
-            || !self.beside.iter().any(|other| fit(&clue.said, other, self.facts) == Fit::Yes)
-        {
+        let (statement, setting, address) =
+            (self.statement, self.statement.setting, &self.statement.address);
+        let is_its = |other: &&&Fact| {
+            other.key != self.fact.key && fit(&clue.said, other, self.facts) == Fit::Yes
+        };
+        let Some(other) = self.beside.iter().find(is_its).filter(|_| !self.is_dealt(clue)) else {
             return false;
-        }
-        let is_row = matches!(clue.facet(), Facet::Skill | Facet::Case);
+        };
         if setting.pair.is_some() || (setting.series.1 > 1 && clue.facet() != Facet::Report) {
-            // In "from 0.5 to 0.6 on Heron 3" the model is the pair's, but not in "from 0.5 on Heron 2 to…".
-            let is_last =
-                setting.pair.map_or(setting.series.0 + 1 == setting.series.1, |(_, other)| {
-                    statement.passage.figures[other].span.start < statement.figure.span.start
-                });
-            let is_after =
-                clue.tokens.as_ref().is_some_and(|it| it.start >= statement.figure.span.end);
-            let is_alone = statement.address.all(clue.facet()).all(|other| other.tie != Tie::Taken);
-            let is_dealt = clue.is_listed() && !statement.address.is_one_of_several(clue);
-            return !is_dealt && (clue.scope != Scope::Phrase || (is_last && is_after && is_alone));
+            // In "from 0.5 to 0.6 on Heron 3" and "beat alpha (0.6 vs 0.5)" the name is the pair's,
+            // but not in "from 0.5 on Heron 2 to…".
+            let start = statement.figure.span.start;
+            let is_last = match setting.pair {
+                Some((_, other)) => statement.passage.figures[other].span.start < start,
+                None => setting.series.0 + 1 == setting.series.1,
+            };
+            let is_alone = address.all(clue.facet()).all(|other| other.tie != Tie::Taken);
+            let is_shared = match &clue.tokens {
+                Some(name) if name.start > start => is_last && is_alone,
+                _ => statement.tokens.follows(start, "("),
+            };
+            return clue.scope != Scope::Phrase || is_shared;
         }
+        // "On Heron 3, alpha adds 0.1 and bravo 0.2" says the same of both.
+        let tells_them_apart = |own: &Clue| {
+            let is_in_clause =
+                own.tokens.as_ref().is_some_and(|it| statement.clause.tokens.contains(&it.start));
+            is_in_clause
+                && own.tie == Tie::Firm
+                && self.fit(own) == Fit::Yes
+                && fit(&own.said, other, self.facts) == Fit::No
+        };
+        let is_listed_tally = setting.series.1 > 1 && self.fact.counted_label().is_some();
+        let is_parallel = is_listed_tally || address.clues.iter().any(tells_them_apart);
         !is_in_own_clause
             && clue.scope != Scope::Phrase
-            && (clue.tie != Tie::Firm || !(is_row || clue.facet().is_subject()))
+            && !(clue.tie == Tie::Firm && clue.facet().is_subject() && is_parallel)
+    }
+
+    /// Whether a clue is this figure's own out of a list that goes "respectively".
+    fn is_dealt(&self, clue: &Clue) -> bool {
+        clue.is_listed() && !self.statement.address.is_one_of_several(clue)
+    }
+
+    /// Whether the words make a clue where the figure starts from: "raises the baseline to 0.9".
+    fn is_start(&self, clue: &Clue) -> bool {
+        let (tokens, wording) = (self.statement.tokens, &self.statement.passage.wording);
+        let Some(name) = clue.tokens.as_ref().filter(|_| clue.said == Said::Arm(Mode::Baseline))
+        else {
+            return false;
+        };
+        let mut before = Cursor::new(tokens, name.start);
+        before.back(&[Word::Determiner]);
+        let verb = before.at.wrapping_sub(1);
+        let is_object = tokens.word(verb).is_some()
+            && (!wording.is_known(verb) || wording.words(verb).has_any(&Word::CHANGES));
+        is_object && tokens.follows(self.statement.figure.span.start, "to")
     }
 
     /// Whether the figure may be about something that the sentence does not name: "its successor".

@@ -16,6 +16,7 @@ mod fix;
 mod in_words;
 mod judge;
 mod label;
+mod mendable;
 mod objection;
 mod pass;
 mod share;

@@ -3,7 +3,7 @@
 use super::objection::Objection;
 use super::pass::Pass;
 use crate::fact::{Fact, Measure};
-use crate::prose::resolve::{Owner, Quantity, Rows, Scope, Statement, Tie};
+use crate::prose::resolve::{Owner, Quantity, Scope, Statement, Tie};
 use crate::prose::scan::{Cursor, Facet, Form, Said};
 use crate::term::Word;
 
@@ -29,11 +29,10 @@ impl<'a> Pass<'a> {
         let all = self
             .selector
             .catalog
-            .facts(&Owner { report, version: subject.version.clone() }, Rows::All);
+            .of_measure(&Owner { report, version: subject.version.clone() }, fact.measure);
         let is_sibling = |other: &&Fact| {
             let own = &other.subject;
-            other.measure == fact.measure
-                && own.skill.is_some()
+            own.skill.is_some()
                 && (&own.comparison, own.control, own.case.is_some(), own.column.is_some())
                     == (
                         &subject.comparison,
@@ -109,9 +108,15 @@ fn find(statement: &Statement, fact: &Fact) -> Option<Superlative> {
     let mut cursor = Cursor::new(tokens, passage.wording.end(at));
     let has_arm = cursor.eat(&[Word::WithSkill, Word::Baseline]);
     let is_measure = |at: usize| names_measure(statement, at, fact);
-    let noun = (cursor.at..cursor.at + 2)
-        .rfind(|at| is_measure(*at))
-        .or(has_arm.then_some(cursor.at - 1))?;
+    cursor.at +=
+        usize::from(passage.wording.means(cursor.at, Word::Added) && is_measure(cursor.at + 1));
+    let noun = match fact.subject.arm {
+        // "The lowest baseline gained 0.5" is no claim about gains.
+        None if has_arm => return None,
+        _ if is_measure(cursor.at) => cursor.at,
+        _ if has_arm && fact.measure == Measure::Score => cursor.at - 1,
+        _ => return None,
+    };
     // What follows the noun says what it is among, and must all be understood.
     let clause = passage.clause_at(noun).tokens.end;
     let is_verb = |at: &usize| {

@@ -102,6 +102,11 @@ impl Statement<'_, '_> {
                     return false;
                 }
                 (cursor.at, is_tied) = (mention.tokens.end, true);
+            } else if is_tied && cursor.is_after(Word::Owner) && tokens.number(cursor.at).is_some()
+            {
+                // "…among its ten skills".
+                return tokens.noun(cursor.at + 1).is_some()
+                    && Cursor::new(tokens, cursor.at + 2).at_clause_end();
             } else if tokens.is(cursor.at, &["by", "to", "so", "as", "over"])
                 || !mentions.is_empty()
             {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::fit::{Fit, fit};
-use crate::fact::{Fact, Group, Name};
+use crate::fact::{Fact, Group, Measure, Name};
 use crate::prose::scan::Said;
 use crate::version::Ledger;
 
@@ -43,11 +43,19 @@ impl Rows {
 pub struct Catalog<'a> {
     pub ledger: &'a Ledger,
     found: HashMap<(Owner, Rows), Rc<[&'a Fact]>>,
+    by_measure: HashMap<(Owner, Measure), Rc<[&'a Fact]>>,
 }
 
 impl<'a> Catalog<'a> {
     pub fn new(ledger: &'a Ledger) -> Self {
-        Self { ledger, found: HashMap::new() }
+        Self { ledger, found: HashMap::new(), by_measure: HashMap::new() }
+    }
+
+    /// Every fact of one measure in a report.
+    pub fn of_measure(&mut self, owner: &Owner, measure: Measure) -> Rc<[&'a Fact]> {
+        let all = self.facts(owner, Rows::All);
+        let of_measure = || all.iter().copied().filter(|fact| fact.measure == measure).collect();
+        self.by_measure.entry((owner.clone(), measure)).or_insert_with(of_measure).clone()
     }
 
     pub fn facts(&mut self, owner: &Owner, rows: Rows) -> Rc<[&'a Fact]> {

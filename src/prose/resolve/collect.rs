@@ -148,7 +148,11 @@ impl<'p, 'a> Reader<'p, 'a> {
         let is_anothers = mention.tokens.end < start
             && tokens.is_possessive(start.wrapping_sub(2))
             && self.passage.unknown_in(mention.tokens.end..start) > 0;
-        let is_other_side = self.address.is_set_against
+        // "On Heron 3 it keeps half of its 0.2".
+        let is_had_before = tokens.follows(start, "its")
+            && matches!(self.figure.form, Form::Citation(_))
+            && mention.tokens.start < start;
+        let is_other_side = (self.address.is_set_against || is_had_before)
             && !matches!(mention.facet(), Facet::Skill | Facet::Case | Facet::Per);
         is_negated || is_referred_to || is_anothers || is_other_side
     }
@@ -195,15 +199,25 @@ impl<'p, 'a> Reader<'p, 'a> {
         self.rank += 1;
         for mention in mentions.iter().filter(|mention| !is_in_phrase(mention)) {
             let is_near = if mention.tokens.start < span.start {
+                // What leads up to a colon is a clause of its own.
+                let is_apart = passage.tokens.follows(span.start, ":");
                 // "Heron 3 inherits a 0.2 lift" has an unknown verb, whose object may be anyone's.
                 let is_object = mention.facet() == Facet::Model
                     && passage.tokens.is_after(span.start, Word::Article);
                 passage.unknown_in(mention.tokens.end..span.start)
-                    <= if is_object { 0 } else { MOST_UNKNOWN }
+                    <= if is_object || is_apart { 0 } else { MOST_UNKNOWN }
             } else {
                 passage.unknown_in(span.end..mention.tokens.start) == 0
             };
-            self.add(mention, Scope::Clause, if is_near { Tie::Firm } else { Tie::Loose });
+            // In "the answers that the judge read cost $5", the clause ends unmarked.
+            let is_of_noun = passage.tokens.is(clause.start, &["that"])
+                && passage.tokens.noun(clause.start.wrapping_sub(1)).is_some()
+                && mention.tokens.start <= clause.start + 2;
+            self.add(
+                mention,
+                Scope::Clause,
+                if is_near && !is_of_noun { Tie::Firm } else { Tie::Loose },
+            );
         }
     }
 
@@ -339,7 +353,26 @@ impl<'p, 'a> Reader<'p, 'a> {
                     }
                     self.add_clause(start..clause.tokens.end, Scope::Sentence, Tie::Taken);
                 }
-                None => self.add_clause(clause.tokens.clone(), scope, tie),
+                None => {
+                    // Only its subject goes on: in "alpha was made for Heron 2 but adds…", not the model.
+                    let known = clause
+                        .tokens
+                        .clone()
+                        .take(MOST_MENTIONS)
+                        .take_while(|at| is_tag || passage.wording.is_known(*at));
+                    let subject_end = if is_tag {
+                        clause.tokens.end
+                    } else {
+                        known.last().map_or(clause.tokens.start, |at| at + 1)
+                    };
+                    self.rank += 1;
+                    for mention in self.mentions(clause.tokens.clone()) {
+                        let is_subject = mention.tokens.start < subject_end
+                            || mention.facet() == Facet::Report
+                            || !mention.facet().is_subject();
+                        self.add(mention, scope, if is_subject { tie } else { Tie::Loose });
+                    }
+                }
             }
             if !is_tag && !is_closed_off {
                 (is_open, is_adjacent) = (is_open && self.is_open(clause), false);

@@ -139,7 +139,10 @@ impl<'a> Statement<'_, 'a> {
         });
         let is_bare_verb = found.word == Word::Change
             && self.tokens.is(at, &["went", "goes", "go", "took", "takes"]);
-        (has_by || (!is_bare_verb && (!has_own_noun || is_noun(at)))).then_some(found)
+        // "One tier down: 0.2".
+        let is_particle = self.tokens.is(at, &["up", "down"]) && self.tokens.is(at + 1, &[":"]);
+        (has_by || (!is_bare_verb && !is_particle && (!has_own_noun || is_noun(at))))
+            .then_some(found)
     }
 
     /// The nearest word of change before a token in the figure's clause, with only known words between.

@@ -9,7 +9,7 @@
 
 use super::clue::{Clue, Context, MOST_MENTIONS, Scope, Tie};
 use crate::prose::extract::{Cell, Role};
-use crate::prose::scan::{Facet, Form, Mention, Passage, Said};
+use crate::prose::scan::{Facet, Form, Passage, Said};
 use crate::receipt::Mode;
 use crate::term::Word;
 
@@ -194,11 +194,17 @@ impl<'a> Table<'_, 'a> {
         let mut near: Vec<Clue> = Vec::new();
         for other in self.row.iter().filter(|other| other.cell != own.cell) {
             let label = self.label(other, own);
-            // A name in a column such as "Worst case" may narrow the row.
-            let is_name = |it: &Mention| matches!(it.facet(), Facet::Case | Facet::Run);
-            context.is_unclear |= label.is_empty()
-                && other.passage.figures.is_empty()
-                && other.passage.mentions.iter().any(is_name);
+            // A name under "Worst case" or "Runner-up" may be what the cells after it are about.
+            if label.is_empty() && other.passage.figures.is_empty() {
+                let mut names = other.clues();
+                names
+                    .retain(|clue| matches!(clue.facet(), Facet::Skill | Facet::Case | Facet::Run));
+                context.is_unclear |= names.iter().any(|clue| {
+                    clue.facet() != Facet::Skill || other.cell.column < own.cell.column
+                });
+                names.retain(|_| other.cell.column < own.cell.column);
+                near.extend(names.into_iter().map(|clue| Clue { tie: Tie::Loose, ..clue }));
+            }
             near.extend(label);
         }
         let is_named = near.iter().any(|clue| matches!(clue.facet(), Facet::Skill | Facet::Case));
@@ -215,6 +221,9 @@ impl<'a> Table<'_, 'a> {
         // The corner's noun is what the rows are, and not what the figures count.
         let corner = self.headers[0].clues.iter().filter(|clue| clue.facet() != Facet::Noun);
         let mut corner: Vec<Clue> = corner.filter(|_| own.cell.column > 0).cloned().collect();
+        if self.headers[0].is_supposed {
+            corner.clear();
+        }
         if header.is_unclear {
             // Under "Published earlier" or "Runner-up", a figure may not be its row's.
             for clue in near.iter_mut().chain(&mut group).chain(&mut corner) {

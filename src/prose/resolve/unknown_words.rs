@@ -115,8 +115,10 @@ impl Statement<'_, '_> {
                 self.tokens.is(noun.start.wrapping_sub(1), &["per", "each", "a"])
                     && noun.start > self.figure.span.start
             });
-            let is_part =
-                is_rate || [Word::Cases, Word::Runs, Word::Draws].iter().any(|noun| clue.is(*noun));
+            let is_part = is_rate
+                || [Word::Cases, Word::Runs, Word::Draws, Word::Scenarios]
+                    .iter()
+                    .any(|noun| clue.is(*noun));
             let is_near = matches!(clue.scope, Scope::Phrase | Scope::Clause | Scope::Header)
                 && clue.tie == Tie::Firm;
             let is_plural = clue.words.ends_with('s') || clue.scope == Scope::Header;

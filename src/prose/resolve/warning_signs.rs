@@ -183,7 +183,11 @@ impl Statement<'_, '_> {
             && self.figure.counted.total.is_none();
         let is_said_of_some = tokens.is_after(self.figure.tokens.end - 1, Word::Definite)
             || tokens.label_after_count(self.figure.span.end).is_some();
-        is_total || (has_total && label.place == Place::Describing && is_said_of_some)
+        // "It is one of 4 improved".
+        let is_member = has_total
+            && tokens.text_of(self.start()).eq("one")
+            && tokens.is_after(self.start(), Word::Linking);
+        is_total || is_member || (has_total && label.place == Place::Describing && is_said_of_some)
     }
 
     /// "5 improvements to the runner", "3 passes over the data".

@@ -111,9 +111,11 @@ impl<'a> FigureFinder<'_, 'a> {
                             .rev()
                             .take(2)
                             .any(|it| it.counted.label.is_some_and(|it| it.place == Place::Before));
-                let is_listed =
-                    is_capital && counted.noun.is_none() && !has_preposition && is_one_of_several;
-                has_colon || is_listed || is_out_of || (has_preposition && counted.noun.is_some())
+                let is_listed = counted.noun.is_none() && !has_preposition && is_one_of_several;
+                has_colon
+                    || is_listed
+                    || is_out_of
+                    || (counted.noun.is_some() && !tokens.has(label.start, Word::Covers))
             }
         }
     }
@@ -255,6 +257,10 @@ impl<'a> FigureFinder<'_, 'a> {
             .mentions
             .binary_search_by_key(&after.at, |it| it.tokens.start)
             .is_ok_and(|place| self.mentions[place].facet() != Facet::Noun);
+        // "Is a durable skill".
+        let has_noun = tokens.is_after(at, Word::Article) && tokens.is(phrase.end, &["skill"]);
+        let end = phrase.end + usize::from(has_noun);
+        after.at = end;
         let is_closed = after.at_clause_end()
             || after.eat(&[Word::About, Word::Filler, Word::Verdict])
             || tokens.is(after.at, &["between"]);
@@ -267,6 +273,10 @@ impl<'a> FigureFinder<'_, 'a> {
         }
         let negated = tokens.is_after(at, Word::Negation) || tokens.is_after(at, Word::Denial);
         let label = Some(Labelled { start: at, phrase, place: Place::After, negated });
-        Some(Written::new(Form::Verdict, at..phrase.end, Counted { label, ..Counted::default() }))
+        Some(Written::new(
+            Form::Verdict,
+            at..phrase.end,
+            Counted { label, end, ..Counted::default() },
+        ))
     }
 }

@@ -93,7 +93,9 @@ impl<'a> Finder<'_, 'a> {
         {
             Some(Mode::Baseline)
         } else {
-            tokens.is(with, &["with", "using"]).then_some(Mode::WithSkill)
+            let state = name.end + usize::from(tokens.is(name.end, &["is", "was"]));
+            let is_loaded = tokens.is(state, &["loaded", "installed", "enabled"]);
+            (is_loaded || tokens.is(with, &["with", "using"])).then_some(Mode::WithSkill)
         };
         if let Some(arm) = arm.filter(|_| noun == Word::Skills) {
             let start =
@@ -121,9 +123,10 @@ impl<'a> Finder<'_, 'a> {
         if !self.wording.starts_at(at) || tokens.joins(at.wrapping_sub(1)) {
             return None;
         }
-        if let Some(run) = ordinal(tokens, at)
-            .filter(|_| tokens.has(at + 1, Word::Runs) && !tokens.is_plural(at + 1))
-        {
+        if let Some(run) = ordinal(tokens, at).filter(|_| {
+            (tokens.has(at + 1, Word::Runs) || tokens.is(at + 1, &["time"]))
+                && !tokens.is_plural(at + 1)
+        }) {
             return Some(self.add(Said::Run(run), at..at + 2));
         }
         if let Some((side, end)) = self.side(at) {
@@ -230,7 +233,8 @@ impl<'a> Finder<'_, 'a> {
         } else if words.has(Word::Now) {
             Said::Version(None)
         } else if words.has(Word::WholeSuite)
-            || (tokens.is(at, &["overall"]) && self.is_measure(end))
+            || (tokens.is(at, &["overall"])
+                && (self.is_measure(end) || (at == 0 && tokens.is(end, &[","]))))
         {
             let mut start = Cursor::new(tokens, at);
             start.back(&[Word::Determiner]);

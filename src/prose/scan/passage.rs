@@ -97,7 +97,10 @@ impl<'a> Scanner<'a> {
             figures.push(Written::new(Form::Member, only.tokens.clone(), Counted::default()));
         }
         for mention in &mentions {
-            wording.understand(mention.tokens.clone());
+            // "Alpha and bravo both improved".
+            let has_both =
+                mention.is_listed() && tokens.is(mention.tokens.end, &["both", "all", "each"]);
+            wording.understand(mention.tokens.start..mention.tokens.end + usize::from(has_both));
         }
         for figure in &figures {
             wording.understand(figure.span.clone());

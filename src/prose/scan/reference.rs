@@ -263,7 +263,13 @@ impl Marker<'_, '_> {
             || (tokens.has(start, Word::NumberedIfCapital) && word.starts_with(char::is_uppercase))
             // No phrase is looked for after the hyphen of "re-run" or "per-run".
             || (tokens.is(start, &["run", "runs", "version"]) && tokens.joins(start.wrapping_sub(1)));
-        let first = start + 1 + usize::from(hyphenated || tokens.starts(start, "fig .").is_some());
+        let first = start
+            + 1
+            + usize::from(
+                hyphenated
+                    || tokens.starts(start, "fig .").is_some()
+                    || tokens.starts(start, "run #").is_some(),
+            );
         let numeral = tokens.number(first).filter(|numeral| {
             known && numeral.style == Style::Digits && !tokens.opens_citation(first)
         })?;

@@ -27,7 +27,7 @@ impl Wording {
             let at = all.len();
             let needs_no_list = match kind {
                 Kind::Word => {
-                    Unit::named(tokens.text_of(at)).is_some()
+                    (Unit::named(tokens.text_of(at)).is_some() && !tokens.has(at, Word::Ordinal))
                         || tokens.is_possessive(at.wrapping_sub(1))
                 }
                 Kind::Date(_) | Kind::Url | Kind::Opaque | Kind::Name(None) => false,
