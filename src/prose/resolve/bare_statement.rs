@@ -87,6 +87,10 @@ impl Statement<'_, '_> {
         let mut cursor = Cursor::new(tokens, self.figure.span.end);
         let mut is_tied = false;
         for _ in 0..REACH {
+            // "Improved: 3 Regressed: 2".
+            if tokens.label(cursor.at).is_some_and(|next| tokens.is(next.end, &[":"])) {
+                return true;
+            }
             if cursor.at_clause_end() {
                 return !self.goes_on(cursor.at);
             }
