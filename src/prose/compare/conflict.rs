@@ -3,7 +3,7 @@
 use super::objection::{Objection, Weight};
 use crate::diagnostic::Code;
 use crate::fact::{Fact, Facts, List, Measure, Value};
-use crate::prose::resolve::{Clue, Fit, Quantity, Scope, Statement, Tie, fit};
+use crate::prose::resolve::{Clue, Fit, Quantity, Scope, Statement, Tie, fit, noun_of_list};
 use crate::prose::scan::{Claim, Cursor, Facet, Said};
 use crate::receipt::Mode;
 use crate::term::Word;
@@ -113,7 +113,15 @@ impl Weigher<'_, '_, '_> {
         let is_of_aside = fitting
             .iter()
             .any(|other| other.tie == Tie::Aside && other.is_direct && other.rank <= clue.rank + 1);
-        if is_of_aside
+        // A price is for 1,000 calls too, so the words are wrong only if they call it something else.
+        let is_price =
+            self.fact.measure == Measure::Price
+                && clue.is(Word::PerThousand)
+                && statement.address.clues.iter().any(|it| {
+                    it.is(Word::PerLiftStep) || it.words.to_lowercase().starts_with("price")
+                });
+        if is_price
+            || is_of_aside
             || self.is_start(clue)
             || self.is_anothers(clue, is_in_own_clause)
             || (!is_attached && self.could_be_unnamed(clue, &fitting))
@@ -131,7 +139,12 @@ impl Weigher<'_, '_, '_> {
         let opens_with_it = statement.tokens.is(statement.sentence.tokens.start, &["it", "its"]);
         match (clue.tie, clue.scope) {
             (Tie::Firm, Scope::Paragraph)
-                if facet == Facet::Skill && opens_with_it && fitting.is_empty() =>
+                if matches!(facet, Facet::Skill | Facet::Model | Facet::Run)
+                    && fitting.is_empty()
+                    && (opens_with_it
+                        || statement.passage.unknown_in(
+                            statement.sentence.tokens.start..statement.figure.span.start,
+                        ) == 0) =>
             {
                 Weight::Suggested
             }
@@ -155,8 +168,8 @@ impl Weigher<'_, '_, '_> {
             (Tie::Firm, _) if is_attached || is_in_own_clause || !is_named_here => Weight::Plain,
             (Tie::Firm, _) => Weight::Suggested,
             _ if is_named_too
-                || !facet.is_subject()
-                || matches!(facet, Facet::Arm | Facet::Version) =>
+                || facet == Facet::Version
+                || (!is_in_own_clause && (facet == Facet::Arm || !facet.is_subject())) =>
             {
                 Weight::Slight
             }
@@ -245,7 +258,8 @@ impl Weigher<'_, '_, '_> {
         let (statement, &Value::Count { n, .. }) = (self.statement, &self.fact.value) else {
             return None;
         };
-        let said = Said::Word(statement.noun()?);
+        let listed = || noun_of_list(statement).filter(|_| self.fact.counted_label().is_some());
+        let said = Said::Word(statement.noun().or_else(listed)?);
         let words = match statement.figure.counted.noun {
             Some((at, _)) if statement.tokens.is_plural(at) || n == 1 => {
                 statement.tokens.text_of(at)

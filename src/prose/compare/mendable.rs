@@ -32,7 +32,9 @@ impl Pass<'_> {
         if !is_asserted(statement) || is_another_number {
             return false;
         }
-        let Some(claim) = claim.filter(|claim| !was_true && claim.bound.is_none()) else { return true };
+        let Some(claim) = claim.filter(|claim| !was_true && claim.bound.is_none()) else {
+            return true;
+        };
         let is_change = matches!(fact.value.scalar(), Some((Kind::Move, _)));
         let is_worded = statement.direction().is_some() || statement.head(false).is_some();
         let may_be_relative = is_change && is_worded && statement.is_bare_percentage(claim);

@@ -169,7 +169,9 @@ pub fn all(statement: &Statement, fact: &Fact) -> Option<Objection> {
         return None;
     };
     let number = figure.tokens.clone().find(|at| tokens.number(*at).is_some())?;
-    let is_said_of_all = tokens.follows(number, "all")
+    let is_said_of_all = ["all", "all of the", "each of the", "every one of the"]
+        .iter()
+        .any(|words| tokens.follows(number, words))
         && !tokens.follows(number, "not all")
         && !tokens.follows(number, "in all");
     let label =

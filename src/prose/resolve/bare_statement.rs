@@ -60,12 +60,12 @@ impl Statement<'_, '_> {
             passage.clause_at(self.address.list_start).tokens.start.min(self.clause.tokens.start);
         let mut before = Cursor::new(tokens, first);
         before.back_one_of(&[","]);
-        let follows_report = passage
+        let follows_name = passage
             .mentions_in(before.at.saturating_sub(1)..before.at)
             .iter()
-            .any(|it| it.facet() == Facet::Report);
+            .any(|it| matches!(it.facet(), Facet::Report | Facet::Skill | Facet::Case));
         let is_stated =
-            before.is_after(Word::Stating) || before.is_after(Word::Linking) || follows_report;
+            before.is_after(Word::Stating) || before.is_after(Word::Linking) || follows_name;
         let is_dependent =
             tokens.is(first, &["when", "once", "unless", "though", "that", "where", "which"]);
         // "Alpha regressed on one case and improved on another".

@@ -226,8 +226,7 @@ impl<'p, 'a> Reader<'p, 'a> {
         // "With no skill in the prompt" is one too.
         let first = Self::first_word(self.passage, clause);
         let mentions = self.passage.mentions_in(clause.tokens.clone());
-        let is_arm =
-            matches!(mentions, [only] if only.facet() == Facet::Arm && only.tokens.start == first);
+        let is_arm = matches!(mentions, [only] if only.facet() == Facet::Arm && only.tokens.start == first && !only.words.to_lowercase().starts_with("baseline"));
         clause.figure.is_none()
             && self.passage.unknown_in(clause.tokens.clone()) <= 2 * usize::from(is_arm)
             && !clause.words.has_any(&Word::CHANGES)
@@ -367,6 +366,14 @@ impl<'p, 'a> Reader<'p, 'a> {
                     };
                     self.rank += 1;
                     for mention in self.mentions(clause.tokens.clone()) {
+                        if self.is_antecedent(mention) {
+                            self.add(
+                                &Mention { stance: Stance::Plain, ..mention.clone() },
+                                Scope::Clause,
+                                Tie::Firm,
+                            );
+                            continue;
+                        }
                         let is_subject = mention.tokens.start < subject_end
                             || mention.facet() == Facet::Report
                             || !mention.facet().is_subject();
@@ -382,6 +389,18 @@ impl<'p, 'a> Reader<'p, 'a> {
             is_open &= !passage.tokens.is(clause.tokens.start, &[";"]);
             has_turned |= is_turn(clause);
         }
+    }
+
+    /// "…alpha, which adds 0.1".
+    fn is_antecedent(&self, mention: &Mention) -> bool {
+        let (tokens, own) = (&self.passage.tokens, &self.passage.clauses[self.own]);
+        let next = mention.tokens.end + usize::from(tokens.is(mention.tokens.end, &[","]));
+        let is_exact = tokens.word(mention.tokens.start).is_none() && !mention.is_listed();
+        is_exact
+            && matches!(mention.facet(), Facet::Skill | Facet::Case)
+            && next == own.tokens.start
+            && tokens.is(next, &["which", "whose"])
+            && self.is_open(own)
     }
 
     /// A verdict shares its names with the figures after it: "alpha improved on Heron 3, by 0.1".

@@ -48,6 +48,10 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
         Said::Model(names) => Some(subject.models.iter().any(|own| names.contains(own))),
         Said::Side(side) => side_of(fact, facts).map(|own| own == *side),
         Said::Run(run) => subject.run.map(|own| own == *run),
+        Said::LastRun => subject.run.map(|own| {
+            let rows = comparison_of(fact, facts).map_or(&[][..], |it| &it.rows);
+            rows.iter().all(|row| row.id.run <= Some(own))
+        }),
         Said::Arm(arm) => subject.arm.map(|own| own == *arm),
         Said::Word(noun) if said.facet() == Facet::Noun => counts(*noun, fact, facts),
         Said::Word(word) if Facet::DETAILS.contains(&said.facet()) => {
@@ -90,9 +94,9 @@ fn has_detail(word: Word, measure: Measure) -> Option<bool> {
     };
     let own = *own.iter().find(|own| Facet::of_word(**own) == Facet::of_word(word))?;
     match (measure, word) {
-        // A skill's own text is input, and a price is for 1,000 calls.
+        // A skill's own text is input.
         (Measure::InputDelta, Word::Length) | (Measure::SkillTokens, Word::Input) => None,
-        (Measure::Price, Word::PerThousand) => None,
+
         _ => Some(own == word),
     }
 }

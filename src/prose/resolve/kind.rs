@@ -113,7 +113,7 @@ fn tally<'s>(statement: &Statement, labels: &'s [Label]) -> Result<Sought<'s>, D
 }
 
 /// Cases, if the words before a count with no noun make it one of cases: "At case level, 8 improved".
-fn noun_of_list(statement: &Statement) -> Option<Word> {
+pub fn noun_of_list(statement: &Statement) -> Option<Word> {
     let (tokens, list_start) = (statement.tokens, statement.address.list_start);
     let carries_over = |clue: &Clue| {
         let Some(noun) = &clue.tokens else { return false };
@@ -125,6 +125,7 @@ fn noun_of_list(statement: &Statement) -> Option<Word> {
         let is_in_list = (list_start..statement.figure.span.start).contains(&noun.start);
         let is_level = tokens.follows(noun.start, "case by")
             || tokens.follows(noun.start, "in terms of")
+            || tokens.follows(before.at, "level of")
             || tokens.is(noun.end + usize::from(tokens.joins(noun.end)), &["level", "verdicts"]);
         let is_subject = clue.is_direct
             && (clue.words.ends_with('s') || tokens.is(before.at.wrapping_sub(1), &["per", "by"]));

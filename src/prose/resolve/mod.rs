@@ -36,7 +36,7 @@ pub use catalog::{Catalog, Owner, Rows};
 pub use clue::{Clue, Context, Scope, Tie};
 pub use doubt::{Doubt, Unbound};
 pub use fit::{Fit, fit, means};
-pub use kind::EVERYDAY;
+pub use kind::{EVERYDAY, noun_of_list};
 pub use outline::Outline;
 pub use quantity::Quantity;
 pub use rank::Suggester;

@@ -126,7 +126,7 @@ impl<'a> Statement<'_, 'a> {
     fn change_before(&self) -> Option<Direction<'a>> {
         let first = self.figure.tokens.clone().find(|at| self.tokens.number(*at).is_some())?;
         let mut cursor = Cursor::new(self.tokens, first);
-        while cursor.back_one_of(&["only", "just", "about", "mere", "a", "an", "(", ":"]) {}
+        while cursor.back_one_of(&["only", "just", "about", "mere", "a", "an", "the", "(", ":"]) {}
         if self.tokens.is(cursor.at.wrapping_sub(1), &["from", "to", "at"]) {
             return None;
         }

@@ -19,8 +19,7 @@ impl Statement<'_, '_> {
             return true;
         }
         // A count of all the things is as true in a long sentence as in a short one.
-        let is_total =
-            self.is_count() && self.labels().is_none() && self.figure.counted.noun.is_some();
+        let is_total = self.is_count() && self.labels().is_none() && self.noun().is_some();
         !is_total
             && (self.has_unknown_before()
                 || self.has_unknown_after()
@@ -75,7 +74,12 @@ impl Statement<'_, '_> {
 
     /// "In production, …", "on hard tasks".
     fn has_unknown_place(&self) -> bool {
-        self.unknown(self.lead()).any(|at| {
+        // "Report 7 in two words: no skill regressed".
+        let colon = self
+            .lead()
+            .rfind(|at| self.tokens.is(*at, &[":"]))
+            .filter(|_| self.labels().is_some() && self.names_its_report());
+        self.unknown(colon.unwrap_or(self.lead().start)..self.lead().end).any(|at| {
             let mut cursor = Cursor::new(self.tokens, at);
             cursor.back(&[Word::Determiner]);
             cursor.is_after(Word::About)

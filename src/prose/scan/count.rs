@@ -148,7 +148,13 @@ impl<'a> CountReader<'_, 'a> {
             .get(next)
             .filter(|it| it.tokens.start == cursor.at && it.facet().is_subject())?;
         let end = mention.tokens.end;
-        if self.tokens.is_possessive(end) { Some(end + 2) } else { has_preposition.then_some(end) }
+        if self.tokens.is_possessive(end) {
+            Some(end + 2)
+        } else {
+            // "…of 7 alpha cases".
+            (has_preposition || (self.tokens.is_plural(end) && self.tokens.noun(end).is_some()))
+                .then_some(end)
+        }
     }
 
     /// The noun that starts at `at`, and the token after it. In "skill and model pairs" it is the last.

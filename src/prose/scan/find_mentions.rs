@@ -107,11 +107,11 @@ impl<'a> Finder<'_, 'a> {
 
     /// Notes the rate that "every Heron 3 call" is.
     fn add_model(&mut self, said: Said, name: Range<usize>) -> usize {
-        let is_each =
-            self.tokens.is_after(name.start, Word::Every) || self.tokens.follows(name.start, "per");
+        let mut each = Cursor::new(self.tokens, name.start);
+        let is_each = each.back(&[Word::Every]) || each.back_one_of(&["per"]);
         let end = self.add(said, name);
         if is_each && self.tokens.is(end, &["call", "request"]) {
-            self.add(Said::Word(Word::PerCall), end..end + 1)
+            self.add(Said::Word(Word::PerCall), each.at..end + 1)
         } else {
             end
         }
@@ -128,6 +128,11 @@ impl<'a> Finder<'_, 'a> {
                 && !tokens.is_plural(at + 1)
         }) {
             return Some(self.add(Said::Run(run), at..at + 2));
+        }
+        if tokens.starts(at, "final run").is_some()
+            || (tokens.starts(at, "last run").is_some() && tokens.is(at + 2, &["of", "in"]))
+        {
+            return Some(self.add(Said::LastRun, at..at + 2));
         }
         if let Some((side, end)) = self.side(at) {
             return Some(self.add(Said::Side(side), at..end));

@@ -29,6 +29,7 @@ pub enum Said {
     Model(Arc<[Name]>),
     Side(Side),
     Run(u32),
+    LastRun,
     Arm(Mode),
     /// A measure, a detail of one such as "per call", or a noun that things are counted in.
     Word(Word),
@@ -106,7 +107,7 @@ impl Said {
             Self::Skill(_) => Facet::Skill,
             Self::Case(_) => Facet::Case,
             Self::Model(_) | Self::Side(_) => Facet::Model,
-            Self::Run(_) => Facet::Run,
+            Self::Run(_) | Self::LastRun => Facet::Run,
             Self::Arm(_) => Facet::Arm,
             Self::Word(word) => Facet::of_word(*word).unwrap_or(Facet::Measure),
             Self::Label(_) => Facet::Label,
