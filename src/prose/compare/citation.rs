@@ -4,19 +4,17 @@ use super::agree::{self, Disagreement};
 use super::judge::Bound;
 use super::label::phrases;
 use super::objection::{Objection, Weight};
-use super::pass::{Pass, Quotation, Use, Work};
+use super::pass::{Pass, Use, Work};
+use super::pasted::Quotation;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Key, LookupError, Value};
-use crate::prose::extract::{Link, Role};
+use crate::prose::extract::Link;
 use crate::prose::resolve::{Statement, is_asserted};
 use crate::prose::scan::{Claim, Form, Kind, Passage, Unclear, denominator_at};
 use crate::version::Cited;
 
 /// Looking for a key like a mistyped one is costly, so only so many in a file get it.
 const SUGGESTIONS: usize = if cfg!(fuzzing) { 0 } else { 40 };
-
-/// How many tokens on each side of a citation are kept, to tell it from another of its key.
-const AROUND: usize = 12;
 
 /// What may follow a key.
 #[derive(Clone, Copy, Default)]
@@ -246,15 +244,8 @@ impl<'a> Pass<'a> {
                 || (weight.is_none()
                     && self.is_mendable(&statement, fact, claim.as_ref(), wrong.was_true))
         });
-        let is_running = !matches!(work.passage.block.role, Role::Cell(_) | Role::Item(_));
-        let group = (self.group, if is_running { statement.clause.sentence } else { 0 });
-        let (sentence, figure) = (&statement.sentence.tokens, &bound.tokens);
-        let around = (sentence.start.max(figure.start.saturating_sub(AROUND))..figure.start)
-            .chain((figure.end..sentence.end).take(AROUND));
-        let outer = statement.context.clues.iter().map(|clue| clue.words);
-        let words = around.map(|at| statement.tokens.text_of(at)).chain(outer).collect();
         let quotation =
-            Quotation { claim, words, group, edits: wrong.and_then(|wrong| wrong.edits) };
+            Quotation::new(&statement, claim, self.group, wrong.and_then(|wrong| wrong.edits));
         self.quotations.entry(fact.key.clone()).or_default().push(quotation);
         Ok(())
     }

@@ -19,12 +19,14 @@ mod label;
 mod mendable;
 mod objection;
 mod pass;
+mod pasted;
 mod share;
 mod subject;
 mod superlative;
 mod unchecked;
 mod unmarked;
 mod walk;
+mod weight;
 mod wording;
 
 pub use fix::apply;

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::pasted::Quotation;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Fact, Key, LookupError, Value};
 use crate::project::Config;
 use crate::prose::extract::Link;
-use crate::prose::findings::{Edit, Figure, Findings, Standing};
+use crate::prose::findings::{Figure, Findings, Standing};
 use crate::prose::input::{Prose, Strictness};
 use crate::prose::resolve::{Context, Selector, Statement, Suggester, Unbound};
-use crate::prose::scan::{Claim, Passage};
+use crate::prose::scan::Passage;
 use crate::reading::Label;
 use crate::version::{Cited, Ledger};
 
@@ -53,16 +54,6 @@ impl<'p, 'a> Work<'p, 'a> {
             near.filter(move |other| *other != index && sentence(*other) == sentence(index));
         beside.filter_map(|other| Some((other, self.cited[other].as_ref()?)))
     }
-}
-
-/// One citation of a key, and what `--fix` would do to it.
-pub struct Quotation {
-    pub claim: Option<Claim>,
-    /// The words around it.
-    pub words: String,
-    /// The number of the table, the list or the sentence that it is in.
-    pub group: (usize, usize),
-    pub edits: Option<Vec<Edit>>,
 }
 
 pub struct Pass<'a> {

@@ -5,10 +5,11 @@
 //! "Heron 2" it would be a warning.
 
 use super::agree;
-use super::conflict::{Conflict, Weigher};
+use super::conflict::Conflict;
 use super::label::{is_verdict, phrases};
 use super::objection::{Objection, Weight};
 use super::pass::{Pass, Work};
+use super::weight::Weigher;
 use crate::diagnostic::Code;
 use crate::fact::{Fact, List, Measure};
 use crate::prose::resolve::{Clue, Fit, Owner, Quantity, Rows, Statement, Tie, fit};

@@ -84,24 +84,7 @@ fn find(statement: &Statement, fact: &Fact) -> Option<Superlative> {
     let is_superlative =
         |at: &usize| passage.wording.words(*at).has_any(&[Word::Largest, Word::Smallest]);
     let at = near.filter(is_superlative).min_by_key(|at| at.abs_diff(figure.start))?;
-    let is_hedged = statement.sentence.words.has_any(&[
-        Word::Narrowing,
-        Word::Negation,
-        Word::Supposing,
-        Word::Elsewhere,
-        Word::Contrast,
-    ]);
-    let is_ranked = tokens.is_after(at, Word::Ordinal)
-        || tokens.is_after(at.saturating_sub(1), Word::Roughly)
-        || tokens.follows(at, "of the")
-        || tokens.follows(at, "among the");
-    let between = at.min(figure.end)..at.max(figure.start);
-    let first = passage.figures.partition_point(|other| other.span.start < between.start);
-    let is_anothers = passage.figures[first..]
-        .iter()
-        .take_while(|other| other.span.start < between.end)
-        .any(|other| other.span != *figure && !matches!(other.form, Form::Verdict));
-    if is_hedged || is_ranked || is_anothers {
+    if is_hedged(statement, at) {
         return None;
     }
 
@@ -144,6 +127,29 @@ fn find(statement: &Statement, fact: &Fact) -> Option<Superlative> {
         noun,
         end,
     })
+}
+
+/// "The second largest", "one of the largest", or a superlative that is nearer to another figure.
+fn is_hedged(statement: &Statement, at: usize) -> bool {
+    let (passage, tokens, figure) = (statement.passage, statement.tokens, &statement.figure.span);
+    let is_hedged = statement.sentence.words.has_any(&[
+        Word::Narrowing,
+        Word::Negation,
+        Word::Supposing,
+        Word::Elsewhere,
+        Word::Contrast,
+    ]);
+    let is_ranked = tokens.is_after(at, Word::Ordinal)
+        || tokens.is_after(at.saturating_sub(1), Word::Roughly)
+        || tokens.follows(at, "of the")
+        || tokens.follows(at, "among the");
+    let between = at.min(figure.end)..at.max(figure.start);
+    let first = passage.figures.partition_point(|other| other.span.start < between.start);
+    let is_anothers = passage.figures[first..]
+        .iter()
+        .take_while(|other| other.span.start < between.end)
+        .any(|other| other.span != *figure && !matches!(other.form, Form::Verdict));
+    is_hedged || is_ranked || is_anothers
 }
 
 fn names_measure(statement: &Statement, at: usize, fact: &Fact) -> bool {

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::agree;
 use super::judge::Bound;
 use super::label::is_verdict;
 use super::objection::{Objection, Weight};
@@ -217,13 +216,7 @@ impl<'a> Pass<'a> {
         binding: &Binding,
     ) -> Result<(), Doubt> {
         let fact = binding.fact;
-        if let (&Value::Count { n, of }, Some(total)) = (&fact.value, claim.total())
-            && fact.counted_label().is_some_and(|label| label.is_class())
-            && statement.tokens.is_after(claim.tokens.end - 1, Word::Definite)
-            && of != Some(n)
-            && total.magnitude == Ok(n.into())
-        {
-            // "10 of the 14 cleared" is some part of those that cleared.
+        if is_part_of_a_class(statement, &claim, fact) {
             return Err(Doubt::Denominator);
         }
         match self.untrue_words(work, index, statement, fact, &claim) {
@@ -234,16 +227,11 @@ impl<'a> Pass<'a> {
             Some(_) if !statement.figure.is_plain_tally => return Err(Doubt::Compared),
             _ => {}
         }
-        bound.absolute = wording::gives_the_sign(statement, &claim, fact);
-        if !self.is_true(statement, Some(&claim), fact)
-            && agree::is_either_way(&claim, &fact.value)
-            && claim.first.sign.is_empty()
-            && !statement.is_in_cell()
-            && statement.direction().is_some_and(|it| it.word == Word::Change)
-        {
-            // "Moved by 0.1" does not say which way.
-            bound.absolute = true;
-        }
+        // "Moved by 0.1" does not say which way.
+        let is_unsigned = claim.first.sign.is_empty() && !statement.is_in_cell();
+        let is_either_way =
+            is_unsigned && statement.direction().is_some_and(|it| it.word == Word::Change);
+        bound.absolute = is_either_way || wording::gives_the_sign(statement, &claim, fact);
 
         // Each number of a band is a figure, with a link and a diagnostic of its own.
         let spread = claim.second.take_if(|(relation, _)| *relation == Relation::PlusOrMinus);
@@ -278,6 +266,15 @@ impl<'a> Pass<'a> {
         );
         Ok(())
     }
+}
+
+/// "10 of the 14 cleared", where 14 cleared, is some part of those.
+fn is_part_of_a_class(statement: &Statement, claim: &Claim, fact: &Fact) -> bool {
+    let (&Value::Count { n, of }, Some(total)) = (&fact.value, claim.total()) else { return false };
+    fact.counted_label().is_some_and(|label| label.is_class())
+        && statement.tokens.is_after(claim.tokens.end - 1, Word::Definite)
+        && of != Some(n)
+        && total.magnitude == Ok(n.into())
 }
 
 /// For each figure, whether another with other digits has the same fact in its sentence or table.

@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 
-use rust_decimal::Decimal;
-
-use super::pass::{Pass, Quotation, Use, Work};
+use super::pass::{Pass, Use, Work};
+use super::pasted::stand_for_different_things;
 use crate::project::{Config, Target};
 use crate::prose::extract::{Block, Role, Syntax};
 use crate::prose::findings::{Findings, Reference};
 use crate::prose::input::{Prose, Strictness};
 use crate::prose::resolve::{Catalog, Context, Outline, Owner, Selector, Suggester};
-use crate::prose::scan::{Passage, Scanner, Unit};
+use crate::prose::scan::{Passage, Scanner};
 use crate::version::Ledger;
 
 pub struct Walk<'a> {
@@ -112,23 +111,4 @@ impl<'a> Walk<'a> {
             unbound: HashMap::new(),
         }
     }
-}
-
-/// Whether the citations of one key look as if it was pasted: they have different numbers among
-/// different words, or stand in one table, list or sentence. To rewrite them alike would hide that.
-fn stand_for_different_things(quotations: &[Quotation]) -> bool {
-    let differ = |a: &Quotation, b: &Quotation| {
-        let (Some((x, unit)), Some((y, other))) = (number(a), number(b)) else { return false };
-        let half = Decimal::new(5, x.scale().min(y.scale()) + 1);
-        a.words != b.words && unit == other && (x - y).abs() > half
-    };
-    let mut pairs = quotations.windows(2);
-    pairs.any(|pair| pair[0].group == pair[1].group || differ(&pair[0], &pair[1]))
-}
-
-/// A citation's number and its unit, if it is given as exact.
-fn number(quotation: &Quotation) -> Option<(Decimal, (Unit, u32))> {
-    let claim =
-        quotation.claim.as_ref().filter(|it| it.bound.is_none() && !it.all && !it.spread)?;
-    Some((claim.first.magnitude.ok()?, (claim.first.unit, claim.first.scale)))
 }

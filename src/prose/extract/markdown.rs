@@ -20,13 +20,54 @@ impl HtmlBlock {
     }
 }
 
+/// The kinds of block that the parser is in.
+#[derive(Default)]
+struct Place {
+    in_code_block: bool,
+    in_footnote: bool,
+    in_table_head: bool,
+}
+
+impl Place {
+    fn enter(&mut self, builder: &mut Builder, tag: &Tag) {
+        end_block(builder);
+        self.in_code_block = matches!(tag, Tag::CodeBlock(_));
+        self.in_footnote |= matches!(tag, Tag::FootnoteDefinition(_));
+        self.in_table_head |= *tag == Tag::TableHead;
+        match tag {
+            Tag::Table(_) => builder.open_table(),
+            Tag::TableRow | Tag::TableHead => builder.grid().next_row(),
+            Tag::List(_) => builder.lists += 1,
+            _ => {}
+        }
+        builder.role = match tag {
+            Tag::Heading { level, .. } => Role::Heading(*level as u8),
+            Tag::TableCell => Role::Cell(builder.grid().next_cell(1, 1, self.in_table_head)),
+            _ if self.in_footnote => Role::Aside,
+            _ => builder.running_role(),
+        };
+    }
+
+    fn leave(&mut self, builder: &mut Builder, end: TagEnd) {
+        end_block(builder);
+        self.in_code_block = false;
+        match end {
+            TagEnd::FootnoteDefinition => self.in_footnote = false,
+            TagEnd::TableHead => self.in_table_head = false,
+            TagEnd::Table => drop(builder.grids.pop()),
+            TagEnd::List(_) => builder.lists = builder.lists.saturating_sub(1),
+            _ => {}
+        }
+        builder.role = if self.in_footnote { Role::Aside } else { builder.running_role() };
+    }
+}
+
 pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
-    let (mut in_code_block, mut in_footnote, mut in_head) = (false, false, false);
-    let mut raw = HtmlBlock::default();
+    let (mut place, mut raw) = (Place::default(), HtmlBlock::default());
     for (event, span) in Parser::new_ext(&source[body..], options()).into_offset_iter() {
         let span = body + span.start..body + span.end;
         match event {
-            Event::Text(text) if !in_code_block && !builder.html.is_hidden() => {
+            Event::Text(text) if !place.in_code_block && !builder.html.is_hidden() => {
                 builder.push(&text, source, span)
             }
             Event::Code(text) => {
@@ -79,36 +120,8 @@ pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
                 builder.struck = builder.struck.saturating_sub(1);
                 builder.push_char(' ', span.end..span.end);
             }
-            Event::Start(tag) => {
-                end_block(builder);
-                in_code_block = matches!(tag, Tag::CodeBlock(_));
-                in_footnote |= matches!(tag, Tag::FootnoteDefinition(_));
-                in_head |= tag == Tag::TableHead;
-                match tag {
-                    Tag::Table(_) => builder.open_table(),
-                    Tag::TableRow | Tag::TableHead => builder.grid().next_row(),
-                    Tag::List(_) => builder.lists += 1,
-                    _ => {}
-                }
-                builder.role = match tag {
-                    Tag::Heading { level, .. } => Role::Heading(level as u8),
-                    Tag::TableCell => Role::Cell(builder.grid().next_cell(1, 1, in_head)),
-                    _ if in_footnote => Role::Aside,
-                    _ => builder.running_role(),
-                };
-            }
-            Event::End(end) => {
-                end_block(builder);
-                in_code_block = false;
-                in_footnote &= end != TagEnd::FootnoteDefinition;
-                in_head &= end != TagEnd::TableHead;
-                match end {
-                    TagEnd::Table => drop(builder.grids.pop()),
-                    TagEnd::List(_) => builder.lists = builder.lists.saturating_sub(1),
-                    _ => {}
-                }
-                builder.role = if in_footnote { Role::Aside } else { builder.running_role() };
-            }
+            Event::Start(tag) => place.enter(builder, &tag),
+            Event::End(end) => place.leave(builder, end),
             _ => {}
         }
     }

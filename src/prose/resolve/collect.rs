@@ -336,50 +336,10 @@ impl<'p, 'a> Reader<'p, 'a> {
                 if is_firm { (Scope::Clause, Tie::Firm) } else { (Scope::Sentence, Tie::Loose) };
             match clause.figure.filter(|figure| !self.is_verdict(*figure)) {
                 Some(figure) => {
-                    let start = passage.figures[figure].span.start.max(clause.tokens.start);
-                    self.add_clause(
-                        clause.tokens.start..start,
-                        scope,
-                        if is_firm { tie } else { Tie::Taken },
-                    );
-                    if !has_no_lead(passage, own) {
-                        // "The baseline rose by 0.1, and the skill by 0.2".
-                        let clues =
-                            self.address.clues.iter_mut().filter(|clue| clue.rank == self.rank);
-                        clues
-                            .filter(|clue| clue.facet() == Facet::Arm)
-                            .for_each(|clue| clue.tie = Tie::Taken);
-                    }
-                    self.add_clause(start..clause.tokens.end, Scope::Sentence, Tie::Taken);
+                    self.add_shared(clause, passage.figures[figure].span.start, is_firm)
                 }
-                None => {
-                    // Only its subject goes on: in "alpha was made for Heron 2 but adds…", not the model.
-                    let known = clause
-                        .tokens
-                        .clone()
-                        .take(MOST_MENTIONS)
-                        .take_while(|at| is_tag || passage.wording.is_known(*at));
-                    let subject_end = if is_tag {
-                        clause.tokens.end
-                    } else {
-                        known.last().map_or(clause.tokens.start, |at| at + 1)
-                    };
-                    self.rank += 1;
-                    for mention in self.mentions(clause.tokens.clone()) {
-                        if self.is_antecedent(mention) {
-                            self.add(
-                                &Mention { stance: Stance::Plain, ..mention.clone() },
-                                Scope::Clause,
-                                Tie::Firm,
-                            );
-                            continue;
-                        }
-                        let is_subject = mention.tokens.start < subject_end
-                            || mention.facet() == Facet::Report
-                            || !mention.facet().is_subject();
-                        self.add(mention, scope, if is_subject { tie } else { Tie::Loose });
-                    }
-                }
+                None if is_tag => self.add_clause(clause.tokens.clone(), scope, tie),
+                None => self.add_statement(clause, scope, tie),
             }
             if !is_tag && !is_closed_off {
                 (is_open, is_adjacent) = (is_open && self.is_open(clause), false);
@@ -388,6 +348,42 @@ impl<'p, 'a> Reader<'p, 'a> {
                 !passage.wording.means(clause.tokens.start, Word::Conjunction) || is_closed_off;
             is_open &= !passage.tokens.is(clause.tokens.start, &[";"]);
             has_turned |= is_turn(clause);
+        }
+    }
+
+    /// Adds a clause whose own figure starts at `figure`. What comes after that is its own, and
+    /// what comes before may be shared.
+    fn add_shared(&mut self, clause: &Clause, figure: usize, is_firm: bool) {
+        let (passage, figure) = (self.passage, figure.max(clause.tokens.start));
+        // In "the baseline rose by 0.1, and the skill by 0.2", the arm is not shared.
+        let shares_arm = has_no_lead(passage, &passage.clauses[self.own]);
+        self.rank += 1;
+        for mention in self.mentions(clause.tokens.start..figure) {
+            let is_shared = is_firm && (shares_arm || mention.facet() != Facet::Arm);
+            let scope = if is_firm { Scope::Clause } else { Scope::Sentence };
+            self.add(mention, scope, if is_shared { Tie::Firm } else { Tie::Taken });
+        }
+        self.add_clause(figure..clause.tokens.end, Scope::Sentence, Tie::Taken);
+    }
+
+    /// Adds a clause that says something of its own. Only its subject goes on: in "alpha was made
+    /// for Heron 2 but adds 0.1", the skill and not the model.
+    fn add_statement(&mut self, clause: &Clause, scope: Scope, tie: Tie) {
+        self.rank += 1;
+        for mention in self.mentions(clause.tokens.clone()) {
+            let is_early = self.passage.unknown_in(clause.tokens.start..mention.tokens.start) == 0;
+            if self.is_antecedent(mention) {
+                self.add(
+                    &Mention { stance: Stance::Plain, ..mention.clone() },
+                    Scope::Clause,
+                    Tie::Firm,
+                );
+            } else if is_early || mention.facet() == Facet::Report || !mention.facet().is_subject()
+            {
+                self.add(mention, scope, tie);
+            } else {
+                self.add(mention, scope, Tie::Loose);
+            }
         }
     }
 

@@ -32,60 +32,60 @@ pub fn governing<'f>(
         } else {
             of_figure(statement, facet, sought)?
         };
-        if let (Sought::Verdict(_), Facet::Skill, [_, _, ..]) = (sought, facet, &clues[..])
-            && clues.iter().all(|clue| clue.is_listed())
-        {
-            let Rows::OfSkills(names) = Rows::of(clues.iter().map(|clue| &clue.said)) else {
-                continue;
-            };
-            all.push(Governing { said: Said::Skill(names.into()), is_optional: false });
-            continue;
-        }
-        let has_both_arms = clues.iter().any(|clue| clue.said == Said::Arm(Mode::WithSkill));
-        for clue in clues {
-            let is_optional = match clue.said {
-                Said::Arm(_) => {
-                    let is_own = clue
-                        .tokens
-                        .as_ref()
-                        .is_none_or(|it| statement.clause.tokens.contains(&it.start));
-                    has_both_arms
-                        || statement.figure.is_plain_tally
-                        || clue.scope.is_far()
-                        || !is_own
-                }
-                Said::Side(_) => {
-                    sought.is_count() || matches!(sought, Sought::Verdict(_)) || clue.is_listed()
-                }
-                _ => clue.scope.is_far(),
-            };
-            all.push(Governing { said: clue.said.clone(), is_optional });
+        let is_of_each =
+            matches!(sought, Sought::Verdict(_)) && clues.iter().all(|clue| clue.is_listed());
+        match Rows::of(clues.iter().map(|clue| &clue.said)) {
+            // "Alpha and bravo regressed" is said of either.
+            Rows::OfSkills(names) if is_of_each => {
+                all.push(Governing { said: Said::Skill(names.into()), is_optional: false })
+            }
+            _ => all.extend(clues.iter().map(|clue| Governing {
+                said: clue.said.clone(),
+                is_optional: is_optional(statement, sought, clue, &clues),
+            })),
         }
     }
-    // "The baseline went from 0.5 to 0.6" goes from the old model to the new.
-    let has = |facet| all.iter().any(|it: &Governing| it.said.facet() == facet);
     if let Some((end, _)) = statement.setting.pair.filter(|_| !sought.is_count()) {
-        let is_own = |facet| {
-            statement
-                .address
-                .nearest(facet, |_| true)
-                .iter()
-                .any(|clue| clue.scope == Scope::Phrase || clue.is_listed())
-        };
-        let is_change = statement
-            .change_up_to(statement.address.list_start.min(statement.setting.phrase.start))
-            .is_some()
-            || statement.setting.series.1 == 2
-            || end == End::To;
-        if has(Facet::Model) && ![Facet::Model, Facet::Arm, Facet::Run].into_iter().any(is_own) {
-            return Err(Doubt::Repeated.into());
-        }
-        if !has(Facet::Model) && is_change && !is_own(Facet::Arm) && !is_own(Facet::Run) {
-            let side = if end == End::From { Side::Old } else { Side::New };
-            all.push(Governing { said: Said::Side(side), is_optional: false });
-        }
+        let has_model = all.iter().any(|it| it.said.facet() == Facet::Model);
+        all.extend(side(statement, end, has_model)?);
     }
     Ok(all)
+}
+
+/// A lift is still meant by "with alpha, the lift is…", though it has no arm.
+fn is_optional(statement: &Statement, sought: &Sought, clue: &Clue, equals: &[&Clue]) -> bool {
+    match clue.said {
+        Said::Arm(_) => {
+            let is_with_skill = equals.iter().any(|other| other.said == Said::Arm(Mode::WithSkill));
+            let is_outside =
+                clue.tokens.as_ref().is_some_and(|it| !statement.clause.tokens.contains(&it.start));
+            is_with_skill || is_outside || statement.figure.is_plain_tally || clue.scope.is_far()
+        }
+        Said::Side(_) => !matches!(sought, Sought::Number(_)) || clue.is_listed(),
+        _ => clue.scope.is_far(),
+    }
+}
+
+/// "The baseline went from 0.5 to 0.6" goes from the old column to the new, unless each figure has
+/// a model, an arm or a run of its own.
+fn side(statement: &Statement, end: End, has_model: bool) -> Result<Option<Governing>, Doubt> {
+    let is_own = |facet| {
+        let clues = statement.address.nearest(facet, |_| true);
+        clues.iter().any(|clue| clue.scope == Scope::Phrase || clue.is_listed())
+    };
+    if [Facet::Model, Facet::Arm, Facet::Run].into_iter().any(is_own) {
+        return Ok(None);
+    }
+    if has_model {
+        // One model cannot be at both ends.
+        return Err(Doubt::Repeated);
+    }
+    let first = statement.address.list_start.min(statement.setting.phrase.start);
+    let is_change = end == End::To
+        || statement.setting.series.1 == 2
+        || statement.change_up_to(first).is_some();
+    let side = if end == End::From { Side::Old } else { Side::New };
+    Ok(is_change.then_some(Governing { said: Said::Side(side), is_optional: false }))
 }
 
 /// A count is the whole report's, unless it is plainly said of a part.
