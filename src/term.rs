@@ -48,6 +48,7 @@ named! {
         // Whose it is.
         WithSkill = "with-skill",
         Baseline = "baseline",
+        Placebo = "placebo",
         Old = "old",
         New = "new",
         Now = "now",
@@ -117,6 +118,8 @@ named! {
         Further = "further",
         Summed = "summed",
         Against = "against",
+        MeasuredFrom = "measured-from",
+        Pace = "pace",
         VersionAside = "version-aside",
         EverydayLabel = "everyday-label",
 

@@ -70,6 +70,9 @@ impl Fact {
     pub fn key_of_count(&self, label: Label) -> String {
         match self.counted_label() {
             Some(_) => format!("{}/{label}", Key::parent(&self.key)),
+            None if self.measure == Measure::Class => {
+                format!("{}/{label}", Key::parent(self.whole_key()))
+            }
             None => format!("{}/tally/{label}", Key::parse(&self.key).root()),
         }
     }

@@ -201,3 +201,31 @@ fn a_placebo_report_is_published_amended_and_compared() {
     project.say("explain 1@1.0/skill/charlie/heron-2/delta").says("+0.3 ± 0 = 0.6 − 0.3");
     project.run("build").passes();
 }
+
+#[test]
+fn the_checker_knows_the_placebo_arm_and_an_authors_class() {
+    let project = project("placebo-control", "classes = { rest = [\"below\", \"no-separation\"] }");
+    project.accepts(&[
+        "In Report 1, the placebo for charlie scored 0.300.",
+        "[2 of 4](fig:1/tally/rest) did not beat the placebo.",
+        "It scored [+0.3](fig:1/skill/charlie/heron-2/delta) over the placebo.",
+        "It had a lift of [-0.3](fig:1/skill/charlie/heron-2/lift) against the baseline.",
+        "[2](fig:1/tally/above) beat the placebo, whatever they did against the baseline.",
+    ]);
+    project.refuses(
+        "figure-mismatch",
+        &[
+            "In Report 1, the placebo for charlie scored 0.600.",
+            "[2 of 4](fig:1/tally/rest) lost to the placebo.",
+        ],
+    );
+    project.refuses(
+        "subject-mismatch",
+        &[
+            "The score fell by [0.3](fig:1/skill/charlie/heron-2/delta).",
+            "It scored [+0.3](fig:1/skill/charlie/heron-2/delta) over the baseline.",
+            "It had a lift of [-0.3](fig:1/skill/charlie/heron-2/lift) against the placebo.",
+            "[2](fig:1/tally/above) beat the baseline.",
+        ],
+    );
+}

@@ -4,12 +4,14 @@
 //! the other figures, and `unchecked` every number that is left. The first two ask:
 //!
 //! - `subject`: do the words say that the figure is another fact?
-//! - `label`, `wording`, `superlative`: are the words beside it true: "regressed", "fell", "largest"?
+//! - `label`, `wording`, `superlative`, `arms`: are the words beside it true: "regressed", "fell",
+//!   "largest", "over the placebo"?
 //! - `agree`: is the number right?
 //!
 //! `judge` writes the diagnostic, and `fix` the edits.
 
 mod agree;
+mod arms;
 mod citation;
 mod conflict;
 mod fix;

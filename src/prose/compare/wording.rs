@@ -1,5 +1,6 @@
 //! The words beside a number that can be true or false themselves: "fell", "from… to", "all", "relative".
 
+use super::arms::other_arm;
 use super::objection::{Objection, Weight};
 use super::pass::{Pass, Work};
 use crate::fact::{Fact, Facts, Kind, Measure, Value};
@@ -19,6 +20,9 @@ fn change(fact: &Fact) -> Option<(f64, bool)> {
         Lift | PairedLift | Move | LiftShift | RateDelta => Some((x, true)),
         CostPerCall | CostPer1k | InputDelta | OutputDelta | LatencyDelta => Some((x, false)),
         Saving => Some((-x, false)),
+        Difference(_) => Some((x, true)),
+        MeanDifference => Some((x, matches!(fact.value, Value::Number(Kind::Move, _)))),
+        Relative => Some((x, false)),
         _ => None,
     }
 }
@@ -50,6 +54,7 @@ impl<'a> Pass<'a> {
             all(statement, fact),
             relative(statement, claim, fact),
             self.superlative(statement, fact),
+            other_arm(statement, fact).filter(|_| self.selector.names.has_placebo),
         ];
         Objection::weightiest(objections.into_iter().flatten())
     }

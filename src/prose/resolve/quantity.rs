@@ -81,7 +81,12 @@ impl<'a> Statement<'_, 'a> {
                     && self.tokens.has(at, *word)
                     && self.passage.wording.starts_at(at))
         };
-        let word = Word::CHANGES.into_iter().rfind(is_said)?;
+        let mut word = Word::CHANGES.into_iter().rfind(is_said)?;
+        // To slow something down is to raise its time.
+        let is_of_pace = (at.saturating_sub(5)..at).any(|verb| self.tokens.has(verb, Word::Pace));
+        if is_of_pace && self.tokens.is(at, &["up", "down"]) {
+            word = if word == Word::Up { Word::Down } else { Word::Up };
+        }
         Some(Direction { word, written: self.passage.words(at..end), at: Some(at) })
     }
 

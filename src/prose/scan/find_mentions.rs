@@ -235,6 +235,12 @@ impl<'a> Finder<'_, 'a> {
             || (tokens.is(at, &["without"]) && end == at + 1 && is_last())
         {
             Said::Arm(Mode::Baseline)
+        } else if words.has(Word::Placebo)
+            && self.names.has_placebo
+            && !tokens.is_after(at, Word::Contrast)
+            && !tokens.is_after(at.wrapping_sub(1), Word::Contrast)
+        {
+            Said::Arm(Mode::Placebo)
         } else if words.has(Word::Now) {
             Said::Version(None)
         } else if words.has(Word::WholeSuite)

@@ -8,6 +8,7 @@ use super::spelled;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Facts, Name};
 use crate::project::Config;
+use crate::receipt::Mode;
 use crate::source::Source;
 
 /// Standards whose numbers any technical text may have.
@@ -42,6 +43,8 @@ pub struct Names<'a> {
     /// The models that have a word in their name: "heron".
     families: HashMap<String, Vec<Name>>,
     reports: BTreeSet<&'a str>,
+    /// Without such an arm, "the placebo" could be the author's word for the baseline.
+    pub has_placebo: bool,
 }
 
 /// The runs of letters or of digits at the start of `text`, each with the offset of its end, for
@@ -126,6 +129,7 @@ struct Known<'a> {
     /// With the scenarios of trials.
     skills: BTreeSet<&'a str>,
     cases: HashSet<&'a str>,
+    has_placebo: bool,
 }
 
 impl<'a> Known<'a> {
@@ -135,11 +139,17 @@ impl<'a> Known<'a> {
             known.models.insert(&receipt.model);
             known.models.extend(receipt.judge.model.as_deref());
             known.skills.insert(&receipt.skill);
+            known.has_placebo |= receipt.has_arm(Mode::Placebo);
             known.cases.extend(receipt.cases.iter().map(|case| case.id.as_str()));
         }
         let columns = facts.reports.values().flat_map(|report| &report.columns);
         let scenarios = columns.flat_map(|column| &column.scenarios);
         known.skills.extend(scenarios.map(|scenario| scenario.name.as_str()));
+        let comparisons = facts.reports.values().flat_map(|report| report.comparisons());
+        for row in comparisons.flat_map(|comparison| comparison.paired_rows()) {
+            known.skills.insert(&row.id.skill);
+            known.models.extend(row.id.model.as_deref());
+        }
         known
     }
 
@@ -171,6 +181,7 @@ pub fn check_aliases(facts: &Facts, config: &Config, source: &Source) -> Vec<Dia
 
 impl<'a> Names<'a> {
     pub fn new(facts: &'a Facts, config: &'a Config) -> Self {
+        let mut known = Known::of(facts);
         let mut names = Self {
             facts,
             loose: HashMap::new(),
@@ -181,8 +192,8 @@ impl<'a> Names<'a> {
             skills_by_part: HashMap::new(),
             families: HashMap::new(),
             reports: facts.reports.keys().chain(&facts.faulty).map(String::as_str).collect(),
+            has_placebo: known.has_placebo,
         };
-        let mut known = Known::of(facts);
         known.models.extend(config.judge.as_deref());
         for case in &known.cases {
             names.add_case(case);

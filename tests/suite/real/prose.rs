@@ -1,7 +1,8 @@
 //! The sentence checker on passages about the real reports, and on a page that Driftproof wrote.
 //!
 //! The passages in `passages/` were written and labelled by language models, from the fact table.
-//! The checker's rules were tuned on `tuning.jsonl` only.
+//! The checker's rules were tuned on `tuning.jsonl`, and on `tempting.jsonl`, which was written to
+//! draw false alarms. `unseen.jsonl` is for measuring only: tune on it, and it measures nothing.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -83,7 +84,7 @@ fn our_own_passages_are_told_apart() {
         let rates = rates(&project(), &fs::read_to_string(path).unwrap());
         let Rates { error, lesser, none } = rates["false"];
         assert!(4 * error >= 3 * (error + lesser + none));
-        assert_eq!((rates["true"].error, rates["hard"].error), (0, 0));
+        assert!(rates.iter().all(|(truth, rate)| *truth == "false" || rate.error == 0));
     }
 }
 
