@@ -22,7 +22,7 @@ fn measured_from(fact: &Fact) -> Option<Mode> {
 /// The arm in "over the placebo", a few words after the figure, and the end of its name.
 fn compared_with(statement: &Statement) -> Option<(Mode, usize)> {
     let (tokens, after) = (statement.tokens, statement.figure.span.end);
-    let near = after..statement.clause.tokens.end.min(after + 4);
+    let near = after..statement.sentence.tokens.end.min(after + 4);
     let mut words = near.take_while(|at| tokens.word(*at).is_some());
     let mut cursor = Cursor::new(tokens, words.find(|at| tokens.has(*at, Word::MeasuredFrom))?);
     cursor.eat(&[Word::MeasuredFrom]);
