@@ -51,7 +51,8 @@ impl Pass<'_> {
             || passage.unknown_in(statement.sentence.tokens.clone()) > 0;
         // Many facts share a small count, so that tells only where some words were not understood.
         let is_rare = claim.first.magnitude.is_ok_and(|it| it.mantissa() >= 100 || it.scale() >= 3);
-        if !has_unknown && !(is_rare && !statement.address.clues.is_empty()) {
+        let has_no_clues = statement.address.clues.is_empty();
+        if !has_unknown && (!is_rare || has_no_clues) {
             return false;
         }
         let rows = subject.skill.clone().map_or(Rows::None, |skill| Rows::OfSkills(vec![skill]));
