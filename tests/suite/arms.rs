@@ -208,6 +208,7 @@ fn the_checker_knows_the_placebo_arm_and_an_authors_class() {
     project.accepts(&[
         "In Report 1, the placebo for charlie scored 0.300.",
         "[2 of 4](fig:1/tally/rest) did not beat the placebo.",
+        "In Report 1, charlie had a lift of -0.300.",
         "It scored [+0.3](fig:1/skill/charlie/heron-2/delta) over the placebo.",
         "It had a lift of [-0.3](fig:1/skill/charlie/heron-2/lift) against the baseline.",
         "[2](fig:1/tally/above) beat the placebo, whatever they did against the baseline.",
@@ -219,6 +220,9 @@ fn the_checker_knows_the_placebo_arm_and_an_authors_class() {
             "[2 of 4](fig:1/tally/rest) lost to the placebo.",
         ],
     );
+    // A change is the one that the report counts, but this one is true against the baseline.
+    project.accepts(&["In Report 1, charlie gained 0.300."]);
+    project.refuses("unchecked-figure", &["In Report 1, charlie dropped 0.300."]);
     project.refuses(
         "subject-mismatch",
         &[

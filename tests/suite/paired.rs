@@ -335,3 +335,37 @@ fn a_report_of_figures_has_no_column_and_no_tally() {
     project.report("2", "figures", "", &[]);
     project.run("check").fails(&["invalid-report"]).says("has no figure");
 }
+
+#[test]
+fn prose_names_an_arm_and_a_table_is_read_by_its_headers() {
+    let project = Project::new();
+    let lines = PASSES.map(|line| line.replace("old", "plain").replace("new", "guided"));
+    let settings = "skill = \"db-rules\"\narms = [\"plain\", \"guided\"]";
+    write(&project, "a.csv", &table(&lines.each_ref().map(String::as_str)), settings, MAPPING)
+        .passes();
+    let results = |cells: &str| {
+        format!(
+            "Report 1:\n\n| Skill | `plain` | `guided` | Δ |\n|-|-|-|-|\n| db-rules | {cells} |"
+        )
+    };
+    project.accepts(&[
+        "`guided` passes [6 of 7](fig:1/skill/db-rules/arm/guided/pooled).",
+        "`guided` minus `plain` is [25 points](fig:1/skill/db-rules/delta).",
+        "In Report 1, db-rules gained 25 points.",
+    ]);
+    assert_eq!(project.judges("md", &[], &[&results("0.75 | 1.00 | +0.25")]).figures(), [3, 0, 0]);
+    project.refuses(
+        "subject-mismatch",
+        &["`plain` passes [6 of 7](fig:1/skill/db-rules/arm/guided/pooled)."],
+    );
+    project.refuses(
+        "figure-mismatch",
+        &[
+            "In Report 1, db-rules gained 19 points.",
+            &results("0.70 | 1.00 | +0.25"),
+            &results("0.75 | 1.00 | +0.19"),
+        ],
+    );
+    // 4 of 6 is the pooled share, so it may be what the author means.
+    project.refuses("unchecked-figure", &[&results("0.67 | 1.00 | +0.25")]);
+}

@@ -221,6 +221,13 @@ impl<'a> Pass<'a> {
         }
         match self.untrue_words(work, index, statement, fact, &claim) {
             Some(objection) if objection.weight == Weight::Plain => {
+                for other in &binding.other_readings {
+                    if self.is_true(statement, Some(&claim), other)
+                        && self.untrue_words(work, index, statement, other, &claim).is_none()
+                    {
+                        return Err(Doubt::OtherReading);
+                    }
+                }
                 self.refuse(work, &bound, objection);
                 return Ok(());
             }

@@ -53,6 +53,7 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
             rows.iter().all(|row| row.id.run <= Some(own))
         }),
         Said::Arm(arm) => subject.arm.map(|own| own == *arm),
+        Said::NamedArm(name) => subject.arm_name.as_ref().map(|own| own == name),
         Said::Word(noun) if said.facet() == Facet::Noun => counts(*noun, fact, facts),
         Said::Word(word) if Facet::DETAILS.contains(&said.facet()) => {
             has_detail(*word, fact.measure)

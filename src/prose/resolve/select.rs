@@ -122,6 +122,11 @@ impl<'a> Selector<'a> {
                     let owner = Owner { report: id.as_str().into(), version: None };
                     found.extend(self.select(statement, &sought, &said, &owner).0);
                 }
+                // An arm's pooled share is often quoted as its score.
+                if binding.fact.measure == Measure::ArmMean {
+                    let pooled = self.catalog.of_measure(&owner, Measure::PooledShare);
+                    found.extend(pooled.iter().filter(|it| it.subject == binding.fact.subject));
+                }
                 // A heading "Lift" may stand over the scores that the lift is of.
                 if statement
                     .head(false)

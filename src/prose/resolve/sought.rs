@@ -5,7 +5,7 @@ use super::doubt::Doubt;
 use super::fit::{Fit, fit};
 use super::quantity::Quantity;
 use super::statement::Statement;
-use crate::fact::{Fact, Facts, List, Measure};
+use crate::fact::{Fact, Facts, Kind, List, Measure, Value};
 use crate::prose::scan::{Claim, Facet, Said};
 use crate::reading::Label;
 use crate::term::Word;
@@ -126,7 +126,7 @@ impl Sought<'_> {
             written.zip(whole).is_some_and(|(written, whole)| written < whole.into())
         };
         match (self, &fact.value) {
-            (Self::Total(noun), &crate::fact::Value::Count { n, .. }) => {
+            (Self::Total(noun), &Value::Count { n, .. }) => {
                 // Cases, runs and models can each be counted in more than one way.
                 let has_one_count = matches!(noun, Word::Skills | Word::Rows | Word::Receipts);
                 let rest = figure.span.end..statement.clause.tokens.end;
@@ -140,7 +140,7 @@ impl Sought<'_> {
                     .then_some(Doubt::Subset)
             }
             // "Two of the three skills improved", after three were named.
-            (Self::Tally(..), &crate::fact::Value::Count { of, .. }) => {
+            (Self::Tally(..), &Value::Count { of, .. }) => {
                 let total =
                     figure.claim().and_then(Claim::total).and_then(|total| total.magnitude.ok());
                 let is_definite =
@@ -174,7 +174,14 @@ fn is_tallied(fact: &Fact) -> bool {
 
 /// Whether a fact is of a quantity, with every detail of it said and no other.
 fn is_quantity(statement: &Statement, said: Quantity, fact: &Fact, facts: &Facts) -> bool {
-    let Some((own, details)) = Quantity::of(fact.measure) else { return false };
+    // The paired rule also reads tokens and times, which the words for a score do not select.
+    let own = match (fact.measure, &fact.value) {
+        (Measure::ArmMean, Value::Number(Kind::Score, _)) => Some((Quantity::Score, &[][..])),
+        (Measure::MeanDifference, Value::Number(Kind::Move, _)) => Some((Quantity::Lift, &[][..])),
+        (Measure::Difference(_), _) => Some((Quantity::Change, &[][..])),
+        (measure, _) => Quantity::of(measure),
+    };
+    let Some((own, details)) = own else { return false };
     // The upgrade can "add" or "lift" too.
     let is_verb = || {
         statement.head(false).is_none_or(|head| {

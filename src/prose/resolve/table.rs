@@ -85,7 +85,12 @@ impl<'a> Header<'a> {
             return;
         }
         let mut said: Vec<Said> = all.map(|clue| clue.said.clone()).collect();
-        if [Mode::Baseline, Mode::WithSkill].into_iter().all(|arm| said.contains(&Said::Arm(arm))) {
+        let has = |arm| said.contains(&Said::Arm(arm));
+        // Beside a placebo as well, it could be the difference of any two arms.
+        let is_lift = has(Mode::Baseline) && has(Mode::WithSkill) && !has(Mode::Placebo);
+        let is_named_pair = said.iter().filter(|it| it.facet() == Facet::Arm).count() == 2
+            && said.iter().any(|it| matches!(it, Said::NamedArm(_)));
+        if is_lift || is_named_pair {
             self.clues.retain(|clue| !clue.is(Word::Change));
             said = vec![Said::Word(Word::Lift)];
         }

@@ -32,7 +32,7 @@ pub struct Names<'a> {
     loose: HashMap<String, Option<Said>>,
     /// Skills and cases, in lower case.
     literal: HashMap<String, Said>,
-    /// Cases whose names are ordinary words, and so are taken for names only in code.
+    /// Cases and arms whose names are ordinary words, and so are taken for names only in code.
     in_code: HashMap<String, Said>,
     /// The first run of every name, so that most words are dismissed with one look-up.
     starts: HashSet<String>,
@@ -129,6 +129,8 @@ struct Known<'a> {
     /// With the scenarios of trials.
     skills: BTreeSet<&'a str>,
     cases: HashSet<&'a str>,
+    /// Of paired comparisons.
+    arms: BTreeSet<&'a str>,
     has_placebo: bool,
 }
 
@@ -148,6 +150,7 @@ impl<'a> Known<'a> {
         let comparisons = facts.reports.values().flat_map(|report| report.comparisons());
         for row in comparisons.flat_map(|comparison| comparison.paired_rows()) {
             known.skills.insert(&row.id.skill);
+            known.arms.extend(row.arms.iter().map(|arm| &*arm.name));
             known.models.extend(row.id.model.as_deref());
         }
         known
@@ -195,6 +198,9 @@ impl<'a> Names<'a> {
             has_placebo: known.has_placebo,
         };
         known.models.extend(config.judge.as_deref());
+        for arm in known.arms.iter().filter(|arm| known.said(arm).is_none()) {
+            names.add_arm(arm);
+        }
         for case in &known.cases {
             names.add_case(case);
         }
@@ -237,6 +243,16 @@ impl<'a> Names<'a> {
         if runs.iter().any(|run| is_word(run)) {
             self.add_start(&runs);
             self.literal.insert(name.to_lowercase(), said);
+        }
+    }
+
+    /// An arm such as `rules` is an ordinary word, and a name only in code.
+    fn add_arm(&mut self, name: &str) {
+        let said = Mode::meant_by(name).map_or_else(|| Said::NamedArm(name.into()), Said::Arm);
+        if name.contains(['-', '_']) {
+            self.add_literal(name, said);
+        } else {
+            self.in_code.insert(name.to_lowercase(), said);
         }
     }
 

@@ -31,6 +31,8 @@ pub enum Said {
     Run(u32),
     LastRun,
     Arm(Mode),
+    /// An arm of a paired comparison that has a name of its own.
+    NamedArm(Name),
     /// A measure, a detail of one such as "per call", or a noun that things are counted in.
     Word(Word),
     /// A verdict or a unit. Only a header or a lead-in says these for a figure that it is not beside.
@@ -108,7 +110,7 @@ impl Said {
             Self::Case(_) => Facet::Case,
             Self::Model(_) | Self::Side(_) => Facet::Model,
             Self::Run(_) | Self::LastRun => Facet::Run,
-            Self::Arm(_) => Facet::Arm,
+            Self::Arm(_) | Self::NamedArm(_) => Facet::Arm,
             Self::Word(word) => Facet::of_word(*word).unwrap_or(Facet::Measure),
             Self::Label(_) => Facet::Label,
             Self::Unit(_) => Facet::Unit,
