@@ -43,8 +43,10 @@ fn compared_with(statement: &Statement) -> Option<(Mode, usize)> {
 
 pub fn other_arm(statement: &Statement, fact: &Fact) -> Option<Objection> {
     let (own, (said, end)) = (measured_from(fact)?, compared_with(statement)?);
-    let words = statement.passage.words(statement.figure.span.end..end);
-    let against = if own == Mode::Placebo { "placebo" } else { "baseline" };
+    if said == own {
+        return None;
+    }
+    let (words, against) = (statement.passage.words(statement.figure.span.end..end), own.words());
     let message = format!("the text says “{words}”, but {} is against the {against}", fact.key);
-    (said != own).then(|| Objection::plain(message))
+    Some(Objection::plain(message))
 }

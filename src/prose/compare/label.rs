@@ -122,10 +122,7 @@ impl Beside<'_, '_> {
             Some(_) => is_in_report || !is_everyday || self.is_in_link,
             // An author's class is a sum of verdicts, so one verdict must have its whole count.
             None if self.fact.measure == Measure::Class => {
-                is_in_report
-                    && !self.is_negated
-                    && !tokens.is(self.phrase.end, &["or"])
-                    && !tokens.follows(self.start, "or")
+                is_in_report && !self.is_negated && !is_alternative
             }
             // A share such as that of the cases on the floor is of things that do have a verdict.
             None => {
