@@ -31,6 +31,16 @@ impl<'a> Listing<'a> {
         }
     }
 
+    pub fn template(self) -> &'static str {
+        match self {
+            Self::Reports | Self::Essays => "list.html",
+            Self::Receipts => "receipts.html",
+            Self::Skills => "skills.html",
+            Self::Skill(_) => "skill.html",
+            Self::Data => "data.html",
+        }
+    }
+
     pub fn address(self) -> String {
         match self {
             Self::Reports => "reports/".to_owned(),

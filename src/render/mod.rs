@@ -4,6 +4,7 @@ mod badge;
 mod chart;
 pub mod data;
 mod embed;
+mod files;
 mod link_check;
 mod listing;
 mod markdown;

@@ -1,13 +1,11 @@
-//! Makes one file of the plan: picks its template and gathers its context.
+//! Gathers the template context of one HTML page.
 
 use std::sync::Arc;
 
 use serde::Serialize;
 use tera::Context;
 
-use super::badge::Badge;
 use super::embed::Embed;
-use super::listing::Listing;
 use super::markdown::Writer;
 use super::plan::Job;
 use super::view::figures::FiguresView;
@@ -15,15 +13,12 @@ use super::view::history::VersionView;
 use super::view::index::Card;
 use super::view::receipt::ReceiptView;
 use super::view::report::ReportView;
-use super::{Document, Site, data, encode};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::fact::{Fact, List, Measure};
+use super::{Document, Site, encode};
+use crate::diagnostic::Diagnostic;
 use crate::markdown::plain;
-use crate::project::{Folder, Page, PageKind, Target, address_of};
+use crate::project::{Page, Target};
 use crate::prose::Counts;
 use crate::receipt::Receipt;
-use crate::report::Report;
-use crate::source::read_bytes;
 
 /// How many reports and essays the home page lists.
 const ON_HOME: usize = 12;
@@ -46,89 +41,16 @@ struct PageView {
 }
 
 impl Site<'_> {
-    /// The name of the template that makes a file.
-    pub(super) fn template(&self, place: usize) -> &str {
-        let (path, job) = &self.plan.files[place];
-        match job {
-            Job::Home => "home.html",
-            Job::Document(place) => {
-                match (&self.documents[*place].page().kind, self.documents[*place].record) {
-                    (_, Some(_)) => "version.html",
-                    (PageKind::Report(_), _) => "report.html",
-                    (PageKind::Essay(_), _) => "essay.html",
-                    (PageKind::Plain(_), _) => "page.html",
-                    (PageKind::Home, _) => "home.html",
-                }
-            }
-            Job::Figures(_) => "figures.html",
-            Job::Listing(Listing::Reports | Listing::Essays, _) => "list.html",
-            Job::Listing(Listing::Receipts, _) => "receipts.html",
-            Job::Listing(Listing::Skills, _) => "skills.html",
-            Job::Listing(Listing::Skill(_), _) => "skill.html",
-            Job::Listing(Listing::Data, _) => "data.html",
-            Job::Receipt(_) => "receipt.html",
-            Job::BadgeSvg(_) | Job::BadgeJson(_) => "badge.svg",
-            Job::Redirect(_) => "redirect.html",
-            _ => path,
-        }
-    }
-
-    pub(super) fn render(&self, place: usize) -> Result<Vec<u8>, Diagnostic> {
-        let (path, job) = &self.plan.files[place];
-        let project = &self.analysis.project;
-        let copy = |folder: &Folder, path: &str| {
-            read_bytes(&folder.path.join(path), &folder.name.join(path))
-        };
-        let failed = |error: &dyn std::fmt::Display| {
-            Diagnostic::error(Code::Io, format!("cannot make {path}: {error}"))
-        };
-        let mut context = Context::new();
-        match job {
-            Job::Static(Some(bytes)) => return Ok(bytes.to_vec()),
-            Job::Static(None) => return copy(&project.templates, &format!("static/{path}")),
-            Job::Asset(path) => return copy(&project.reports, path),
-            Job::Evidence(file) => return file.verified_text().map(String::into_bytes),
-            Job::ReceiptJson(original) => {
-                return self.ledger.facts.archive.verified_text(original).map(String::into_bytes);
-            }
-            Job::BadgeJson(receipts) => {
-                return Ok(Badge::of(receipts)
-                    .map(|badge| badge.json())
-                    .unwrap_or_default()
-                    .into_bytes());
-            }
-            Job::Json(report) => {
-                return data::json(&self.facts_of(*report), self.ledger)
-                    .map_err(|error| failed(&error));
-            }
-            Job::Csv(report) => {
-                return data::csv(&self.facts_of(*report), self.ledger)
-                    .map_err(|error| failed(&error));
-            }
-            Job::BadgeSvg(receipts) => context.insert("badge", &Badge::of(receipts)),
-            Job::SiteWide => self.site_wide(path, &mut context),
-            _ => self.page(address_of(path), job, &mut context)?,
-        }
-        self.templates.render(self.template(place), &context).map(String::into_bytes)
-    }
-
-    fn facts_of(&self, report: Option<&Report>) -> Vec<Fact> {
-        let facts = &self.ledger.facts;
-        if let Some(report) = report {
-            return facts.under(&report.id);
-        }
-        let comparisons = facts.reports.values().flat_map(Report::comparisons);
-        let all = comparisons.flat_map(|comparison| facts.of_comparison(comparison));
-        all.filter(|fact| matches!(fact.measure, Measure::Verdicts { list: List::Tally, .. }))
-            .cloned()
-            .collect()
-    }
-
     pub(super) fn absolute(&self, address: &str) -> String {
         format!("{}{}", self.config.base_url.as_str(), encode(address))
     }
 
-    fn page(&self, address: &str, job: &Job, context: &mut Context) -> Result<(), Diagnostic> {
+    pub(super) fn page(
+        &self,
+        address: &str,
+        job: &Job,
+        context: &mut Context,
+    ) -> Result<(), Diagnostic> {
         // Relative links work under any sub-path. Only the 404 page is served at unknown depths.
         let root = match (job, address.matches('/').count()) {
             (Job::NotFound, _) => self.config.base_url.path().to_owned(),

@@ -1,0 +1,88 @@
+//! Makes one file of the plan: copies it, or renders it with the template for its kind.
+
+use tera::Context;
+
+use super::badge::Badge;
+use super::plan::Job;
+use super::{Site, data};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::fact::{Fact, List, Measure};
+use crate::project::{Folder, PageKind, address_of};
+use crate::report::Report;
+use crate::source::read_bytes;
+
+impl Site<'_> {
+    /// The name of the template that makes a file.
+    pub(super) fn template(&self, place: usize) -> &str {
+        let (path, job) = &self.plan.files[place];
+        match job {
+            Job::Home => "home.html",
+            Job::Document(place) => {
+                match (&self.documents[*place].page().kind, self.documents[*place].record) {
+                    (_, Some(_)) => "version.html",
+                    (PageKind::Report(_), _) => "report.html",
+                    (PageKind::Essay(_), _) => "essay.html",
+                    (PageKind::Plain(_), _) => "page.html",
+                    (PageKind::Home, _) => "home.html",
+                }
+            }
+            Job::Figures(_) => "figures.html",
+            Job::Listing(listing, _) => listing.template(),
+            Job::Receipt(_) => "receipt.html",
+            Job::BadgeSvg(_) | Job::BadgeJson(_) => "badge.svg",
+            Job::Redirect(_) => "redirect.html",
+            _ => path,
+        }
+    }
+
+    pub(super) fn render(&self, place: usize) -> Result<Vec<u8>, Diagnostic> {
+        let (path, job) = &self.plan.files[place];
+        let project = &self.analysis.project;
+        let copy = |folder: &Folder, path: &str| {
+            read_bytes(&folder.path.join(path), &folder.name.join(path))
+        };
+        let failed = |error: &dyn std::fmt::Display| {
+            Diagnostic::error(Code::Io, format!("cannot make {path}: {error}"))
+        };
+        let mut context = Context::new();
+        match job {
+            Job::Static(Some(bytes)) => return Ok(bytes.to_vec()),
+            Job::Static(None) => return copy(&project.templates, &format!("static/{path}")),
+            Job::Asset(path) => return copy(&project.reports, path),
+            Job::Evidence(file) => return file.verified_text().map(String::into_bytes),
+            Job::ReceiptJson(original) => {
+                return self.ledger.facts.archive.verified_text(original).map(String::into_bytes);
+            }
+            Job::BadgeJson(receipts) => {
+                return Ok(Badge::of(receipts)
+                    .map(|badge| badge.json())
+                    .unwrap_or_default()
+                    .into_bytes());
+            }
+            Job::Json(report) => {
+                return data::json(&self.facts_of(*report), self.ledger)
+                    .map_err(|error| failed(&error));
+            }
+            Job::Csv(report) => {
+                return data::csv(&self.facts_of(*report), self.ledger)
+                    .map_err(|error| failed(&error));
+            }
+            Job::BadgeSvg(receipts) => context.insert("badge", &Badge::of(receipts)),
+            Job::SiteWide => self.site_wide(path, &mut context),
+            _ => self.page(address_of(path), job, &mut context)?,
+        }
+        self.templates.render(self.template(place), &context).map(String::into_bytes)
+    }
+
+    fn facts_of(&self, report: Option<&Report>) -> Vec<Fact> {
+        let facts = &self.ledger.facts;
+        if let Some(report) = report {
+            return facts.under(&report.id);
+        }
+        let comparisons = facts.reports.values().flat_map(Report::comparisons);
+        let all = comparisons.flat_map(|comparison| facts.of_comparison(comparison));
+        all.filter(|fact| matches!(fact.measure, Measure::Verdicts { list: List::Tally, .. }))
+            .cloned()
+            .collect()
+    }
+}
