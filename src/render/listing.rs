@@ -4,7 +4,6 @@ use serde::Serialize;
 use tera::Context;
 
 use super::Site;
-use super::badge::Badge;
 use super::view::index::{Card, Pager, SkillResult};
 use super::view::report::ReceiptRow;
 use crate::text::segment;
@@ -61,13 +60,6 @@ struct SkillRow<'a> {
     latest: Option<SkillResult<'a>>,
 }
 
-#[derive(Serialize)]
-struct BadgeRow<'a> {
-    url: String,
-    report: &'a str,
-    badge: Badge,
-}
-
 impl Site<'_> {
     /// Fills in page `number` of a list.
     pub(super) fn listing(&self, listing: Listing, number: usize, context: &mut Context) {
@@ -95,18 +87,6 @@ impl Site<'_> {
                 context.insert("badges", &badges);
             }
         }
-    }
-
-    fn badges(&self, skill: &str) -> Vec<BadgeRow<'_>> {
-        let latest = self.usages.skills[skill].latest.iter();
-        let rows = latest.filter_map(|(model, (report, receipts))| {
-            Some(BadgeRow {
-                url: format!("badges/{}/{}", segment(skill), segment(model)),
-                report: &report.id,
-                badge: Badge::of(receipts)?,
-            })
-        });
-        rows.collect()
     }
 }
 

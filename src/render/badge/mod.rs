@@ -1,5 +1,7 @@
 //! Badges, which show a receipt's own verdict.
 
+mod view;
+
 use std::sync::Arc;
 
 use serde::Serialize;
