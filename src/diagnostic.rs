@@ -219,6 +219,16 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
+    /// Whether this is a remark on the evidence, which no edit to the project would remove: a
+    /// report's caution, or a field that a receipt was sealed without.
+    pub fn is_caution(&self) -> bool {
+        match self.severity {
+            Severity::Note => true,
+            Severity::Warning => self.code == Code::EmptyField,
+            Severity::Error => false,
+        }
+    }
+
     pub fn file(&self) -> Option<&FileName> {
         self.location.as_ref().map(|location| &location.file)
     }

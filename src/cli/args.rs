@@ -50,9 +50,15 @@ pub struct Global {
     /// When to use colour; `auto` respects NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value_t)]
     pub color: ColorChoice,
-    /// Print no progress, notes or summary
+    /// Print no progress or summary
     #[arg(long, short, global = true)]
     pub quiet: bool,
+    /// List the cautions about the evidence, rather than counting them
+    #[arg(long, global = true)]
+    pub cautions: bool,
+    /// Also add the diagnostics, or a Markdown diff, to this GitHub job summary
+    #[arg(long, global = true, value_name = "FILE")]
+    pub job_summary: Option<PathBuf>,
 }
 
 impl Global {
@@ -93,6 +99,7 @@ Examples:
 Examples:
   driftpress check
   driftpress check --fix
+  driftpress check --cautions
   driftpress check --strict README.md index.html
   driftpress check --report ID announcement.txt")]
     Check(Check),

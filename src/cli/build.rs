@@ -20,6 +20,7 @@ pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(),
     let CheckedProject { site, counts, .. } =
         check_project(&analysis, Scope::Project, strictness, &mut outcome.diagnostics);
     outcome.figures = Some(counts);
+    session.add_cautions(&analysis, outcome);
     super::check::also(&args.files, &analysis, outcome)?;
     if outcome.failed() {
         return Ok(());

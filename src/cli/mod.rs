@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod diff;
 mod facts;
+mod github;
 mod init;
 mod new;
 mod print;
@@ -66,6 +67,14 @@ impl Session<'_> {
         )
     }
 
+    /// Adds the reports' cautions to a build's diagnostics. Its JSON has them only if asked, since
+    /// programs take an empty list there for a clean build.
+    fn add_cautions(&self, analysis: &Analysis, outcome: &mut Outcome) {
+        if self.global.cautions || self.global.format != OutputFormat::Json {
+            outcome.diagnostics.splice(0..0, analysis.cautions());
+        }
+    }
+
     /// Like `analyse`, for a command whose results would be lost among the project's warnings.
     fn analyse_quietly(&self, outcome: &mut Outcome) -> Result<Analysis, Fatal> {
         let analysis = self.analyse(outcome)?;
@@ -91,7 +100,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return usage(&error, &arguments),
     };
-    let printer = Printer::new(&cli.global);
+    let printer = Printer::new(&cli);
     let (progress, bar) = printer.progress();
     let mut outcome = Outcome::default();
     let result = dispatch(

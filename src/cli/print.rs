@@ -1,6 +1,7 @@
 //! One outcome, three renderings: for people, for programs and for GitHub.
 
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
@@ -8,7 +9,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::json;
 
 use super::Outcome;
-use super::args::{Global, OutputFormat};
+use super::args::{Cli, Command, OutputFormat};
+use super::github::{self, JobSummary};
 use crate::diagnostic::{Code, Diagnostic, FileName, Hint, Severity};
 use crate::progress::{Listener, Progress};
 use crate::text::{counted, printable};
@@ -16,6 +18,9 @@ use crate::text::{counted, printable};
 pub struct Printer {
     format: OutputFormat,
     quiet: bool,
+    /// Otherwise cautions are only counted.
+    lists_cautions: bool,
+    job_summary: Option<PathBuf>,
     color: anstream::ColorChoice,
     /// The project's root as seen from the current folder, where it lies below it.
     prefix: String,
@@ -46,7 +51,8 @@ impl Listener for DelayedBar {
 }
 
 impl Printer {
-    pub fn new(global: &Global) -> Self {
+    pub fn new(cli: &Cli) -> Self {
+        let global = &cli.global;
         let here =
             std::env::current_dir().map(|here| crate::files::resolve(&here)).unwrap_or_default();
         let root = global.selection().find_root().unwrap_or_default();
@@ -58,6 +64,9 @@ impl Printer {
         Self {
             format: global.format,
             quiet: global.quiet,
+            // Remarks on receipts are what `verify` is run for.
+            lists_cautions: global.cautions || matches!(cli.command, Command::Verify(_)),
+            job_summary: global.job_summary.clone(),
             color,
             prefix: root.strip_prefix(&here).map(crate::files::slashed).unwrap_or_default(),
         }
@@ -73,44 +82,100 @@ impl Printer {
         (Progress(wanted.then(|| Box::new(listener) as Box<dyn Listener>)), bar)
     }
 
-    /// Says whether it could print. A reader that has stopped reading is no failure.
+    /// Says whether it could print.
     pub fn print(&self, outcome: &Outcome) -> bool {
-        let mut stdout = BufWriter::new(io::stdout().lock());
-        let shown = || {
-            outcome
-                .diagnostics
-                .iter()
-                .filter(|found| !self.quiet || found.severity > Severity::Note)
-        };
-        let results = match self.format {
-            OutputFormat::Json => json(outcome, &mut stdout),
-            OutputFormat::Github => shown()
-                .try_for_each(|found| writeln!(stdout, "{}", self.annotation(found)))
-                .and_then(|()| stdout.write_all(outcome.text.as_bytes())),
-            OutputFormat::Human | OutputFormat::Markdown => {
-                stdout.write_all(outcome.text.as_bytes())
-            }
-        };
-        let failure = results
-            .and_then(|()| stdout.flush())
-            .err()
-            .filter(|error| error.kind() != ErrorKind::BrokenPipe);
+        let listed: Vec<&Diagnostic> = outcome
+            .diagnostics
+            .iter()
+            .filter(|found| self.lists_cautions || !found.is_caution())
+            .collect();
+        let totals = totals(outcome, outcome.diagnostics.len() - listed.len());
 
+        let mut failures = Vec::new();
+        // A reader that has stopped reading is no failure.
+        if let Err(error) = self.print_results(outcome, &listed)
+            && error.kind() != ErrorKind::BrokenPipe
+        {
+            failures.push(format!("error: cannot write to stdout: {error}"));
+        }
+        if let Some(path) = &self.job_summary
+            && let Err(error) = self.add_to_job_summary(path, outcome, &listed, &totals)
+        {
+            failures.push(format!("error: cannot write {}: {error}", path.display()));
+        }
+
+        let mut remarks = Vec::new();
+        if !self.quiet && self.format != OutputFormat::Json {
+            remarks.extend(outcome.summary.iter().map(|line| printable(line).into_owned()));
+            remarks.extend(totals);
+        }
+        let printed = failures.is_empty();
+        remarks.extend(failures);
+        self.print_messages(&listed, &remarks).ok();
+        printed
+    }
+
+    /// Writes stdout.
+    fn print_results(&self, outcome: &Outcome, listed: &[&Diagnostic]) -> io::Result<()> {
+        let mut stdout = BufWriter::new(io::stdout().lock());
+        match self.format {
+            OutputFormat::Json => json(outcome, &mut stdout)?,
+            OutputFormat::Github => {
+                for found in listed {
+                    writeln!(stdout, "{}", self.for_github(found).annotation())?;
+                }
+                for line in outcome.text.lines() {
+                    writeln!(stdout, "{}", github::as_log_text(line))?;
+                }
+            }
+            OutputFormat::Human | OutputFormat::Markdown => {
+                stdout.write_all(outcome.text.as_bytes())?;
+            }
+        }
+        stdout.flush()
+    }
+
+    /// Writes stderr: the diagnostics, and then the lines that close the run.
+    fn print_messages(&self, listed: &[&Diagnostic], remarks: &[String]) -> io::Result<()> {
         let mut stderr = anstream::AutoStream::new(io::stderr(), self.color);
         let renderer = if stderr.current_choice() == anstream::ColorChoice::Never {
             Renderer::plain()
         } else {
             Renderer::styled()
         };
-        let human =
-            shown().filter(|_| matches!(self.format, OutputFormat::Human | OutputFormat::Markdown));
-        let summary = summary(outcome).filter(|_| !self.quiet && self.format != OutputFormat::Json);
-        let unwritten =
-            failure.as_ref().map(|error| format!("error: cannot write to stdout: {error}"));
-        let mut lines =
-            human.map(|found| self.human(found, &renderer) + "\n").chain(summary).chain(unwritten);
-        lines.try_for_each(|line| stderr.write_all((line + "\n").as_bytes())).ok();
-        failure.is_none()
+        let messages = listed.iter().filter_map(|found| match self.format {
+            OutputFormat::Json => None,
+            OutputFormat::Github => Some(self.for_github(found).line()),
+            OutputFormat::Human | OutputFormat::Markdown => {
+                Some(self.human(found, &renderer) + "\n")
+            }
+        });
+        for mut text in messages.chain(remarks.iter().cloned()) {
+            if self.format == OutputFormat::Github {
+                text = github::as_log_text(&text);
+            }
+            stderr.write_all((text + "\n").as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn add_to_job_summary(
+        &self,
+        path: &Path,
+        outcome: &Outcome,
+        listed: &[&Diagnostic],
+        totals: &[String],
+    ) -> io::Result<()> {
+        let summary = JobSummary::open(path)?;
+        if self.format == OutputFormat::Markdown && !outcome.text.is_empty() {
+            // A Markdown diff starts with its own errors.
+            return summary.add_markdown(&outcome.text);
+        }
+        summary.add_diagnostics(listed.iter().map(|found| self.for_github(found)).collect(), totals)
+    }
+
+    fn for_github<'a>(&self, found: &'a Diagnostic) -> github::Message<'a> {
+        github::Message { found, path: found.file().map(|file| self.path(file)) }
     }
 
     fn path(&self, file: &FileName) -> String {
@@ -156,38 +221,26 @@ impl Printer {
         let in_excerpt = at.excerpt[..at.highlight.start].chars().count() + 1;
         text.replacen(&place(in_excerpt), &place(at.column), 1)
     }
-
-    fn annotation(&self, found: &Diagnostic) -> String {
-        let data = |text: &str| printable(text).replace('%', "%25");
-        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-        let mut properties: Vec<String> = found
-            .file()
-            .iter()
-            .map(|file| format!("file={}", property(&self.path(file))))
-            .collect();
-        properties.extend(found.position().map(|at| format!("line={},col={}", at.line, at.column)));
-        properties.push(format!("title={}", found.code));
-        let hints = found.hints.iter().filter_map(|hint| match hint {
-            Hint::Note(text) | Hint::Help(text) => Some(data(text)),
-            Hint::Candidate(_) => None,
-        });
-        let lines: Vec<_> = [data(&found.message)].into_iter().chain(hints).collect();
-        let kind = if found.severity == Severity::Note { "notice" } else { found.severity.name() };
-        format!("::{kind} {}::{}", properties.join(","), lines.join("%0A"))
-    }
 }
 
-fn summary(outcome: &Outcome) -> impl Iterator<Item = String> {
-    let figures = outcome.figures.map(|counts| {
-        format!(
+/// The counts that close a run. One that failed speaks only of what needs mending.
+fn totals(outcome: &Outcome, unlisted_cautions: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    if unlisted_cautions > 0 && !outcome.failed() {
+        let cautions = counted(unlisted_cautions, "caution");
+        lines.push(format!("{cautions} about the evidence: add --cautions for the list"));
+    }
+    let errors = outcome.diagnostics.iter().filter(|found| found.is_error()).count();
+    if errors > 1 || (errors == 1 && outcome.figures.is_some()) {
+        lines.push(format!("failed with {}", counted(errors, "error")));
+    }
+    if let Some(counts) = outcome.figures {
+        lines.push(format!(
             "figures: {} checked, {} attributed, {} unchecked",
             counts.checked, counts.attributed, counts.unchecked
-        )
-    });
-    let errors = outcome.diagnostics.iter().filter(|found| found.is_error()).count();
-    let failed = (errors > 1 || (errors == 1 && figures.is_some()))
-        .then(|| format!("failed with {}", counted(errors, "error")));
-    outcome.summary.iter().map(|line| printable(line).into_owned()).chain(failed).chain(figures)
+        ));
+    }
+    lines
 }
 
 pub fn json(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
