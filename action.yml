@@ -22,18 +22,43 @@ inputs:
     description: The output folder, instead of the configured one.
   base-url:
     description: The site's address, instead of the configured one.
+  binary:
+    description: A driftpress of this version to run, as a path or a command, instead of building one.
 
 runs:
   using: composite
   steps:
-    - name: Install driftpress
+    - name: Locate driftpress
+      id: locate
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/driftpress"
+      run: bash "$GITHUB_ACTION_PATH/action/locate.sh"
+      env:
+        INPUT_BINARY: ${{ inputs.binary }}
+    - name: Restore driftpress from the cache
+      if: steps.locate.outputs.key != ''
+      uses: actions/cache/restore@v4
+      with:
+        key: ${{ steps.locate.outputs.key }}
+        path: ${{ steps.locate.outputs.folder }}
+    - name: Build driftpress, unless it was restored
+      id: install
+      if: steps.locate.outputs.key != ''
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/install.sh"
+      env:
+        FOLDER: ${{ steps.locate.outputs.folder }}
+    # Before the checks, so that a run that finds a wrong figure still keeps its build.
+    - name: Save driftpress in the cache
+      if: steps.install.outputs.built == 'true'
+      uses: actions/cache/save@v4
+      with:
+        key: ${{ steps.locate.outputs.key }}
+        path: ${{ steps.locate.outputs.folder }}
     - name: Run driftpress
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/run.sh"
       env:
-        DRIFTPRESS: ${{ runner.temp }}/driftpress/bin/driftpress
+        DRIFTPRESS: ${{ steps.locate.outputs.binary }}
         INPUT_ROOT: ${{ inputs.root }}
         INPUT_RECEIPTS: ${{ inputs.receipts }}
         INPUT_FILES: ${{ inputs.files }}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The Action's one step. Its inputs arrive as INPUT_* variables, and are only ever arguments.
+# The Action's checks. Its inputs arrive as INPUT_* variables, and are only ever arguments.
 set -uo pipefail
 
 for flag in INPUT_STRICT INPUT_BUILD; do
@@ -18,6 +18,7 @@ status=0
 run() {
   local code=0
   "${DRIFTPRESS:-driftpress}" "--root=${INPUT_ROOT:-.}" \
+    ${GITHUB_STEP_SUMMARY:+"--job-summary=$GITHUB_STEP_SUMMARY"} \
     ${INPUT_RECEIPTS:+"--receipts=$INPUT_RECEIPTS"} "$@" || code=$?
   status=$((code > status ? code : status))
 }
@@ -38,7 +39,11 @@ if ((${#files[@]} > 0)); then
   run "${check[@]}" -- "${files[@]}"
 fi
 
-run diff --format markdown ${INPUT_BASE:+"--base=$INPUT_BASE"} >>"${GITHUB_STEP_SUMMARY:-/dev/stdout}"
+# The diff quotes the project's text as it is, so the runner must obey no command in it.
+resume=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+echo "::stop-commands::$resume"
+run diff --format markdown ${INPUT_BASE:+"--base=$INPUT_BASE"} 2>&1
+echo "::$resume::"
 
 if [[ ${INPUT_BUILD:-} == true ]] && ((status == 0)); then
   run build --format github ${INPUT_OUT:+"--out=$INPUT_OUT"} \

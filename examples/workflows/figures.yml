@@ -1,7 +1,11 @@
 # Checks the figures in every pull request. Copy it to .github/workflows/.
 name: Figures
 
-on: pull_request
+on:
+  pull_request:
+  # A binary that was cached on the default branch serves every pull request.
+  push:
+    branches: [main]
 
 permissions:
   contents: read

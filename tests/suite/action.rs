@@ -20,7 +20,9 @@ fn it_annotates_summarises_and_then_builds() {
     let inputs = [("INPUT_BASE", "HEAD"), ("INPUT_BUILD", "true"), ("INPUT_OUT", "my site")];
     action(&project, &inputs)
         .exits(1)
-        .says("::error file=reports/001/index.md,title=unamended-change::");
+        .says("::error file=reports/001/index.md,title=unamended-change::")
+        .says("error[unamended-change] reports/001/index.md: ");
+    assert!(project.read("summary.md").contains("error[unamended-change] reports/001/index.md: "));
     assert!(
         project.read("summary.md").contains("| delta | regressed | mixed |")
             && !project.has("my site")
@@ -39,6 +41,23 @@ fn it_checks_other_files_from_a_project_in_a_subfolder() {
     let inputs = [("INPUT_ROOT", "evals"), ("INPUT_FILES", "READ ME.md\n")];
     action(&workspace, &inputs).exits(0).says("::warning file=READ ME.md,line=1,col=32");
     action(&workspace, &[inputs[0], inputs[1], ("INPUT_STRICT", "true")]).exits(1);
+}
+
+#[test]
+fn the_runner_obeys_no_command_while_the_diff_is_printed() {
+    let project = Project::small();
+    project.run("publish 001").passes();
+    project.commit();
+    project.rerun("delta", 0.7, 0.9);
+    project.run("amend 001 --note '##[warning]Rerun'").passes();
+    let tokens = [(); 2].map(|()| {
+        let log = action(&project, &[("INPUT_BASE", "HEAD")]).exits(0).stdout;
+        let (token, rest) =
+            log.split_once("::stop-commands::").unwrap().1.split_once('\n').unwrap();
+        assert!(rest.contains("Rerun") && rest.ends_with(&format!("\n::{token}::\n")), "{log}");
+        token.to_owned()
+    });
+    assert_ne!(tokens[0], tokens[1]);
 }
 
 #[test]

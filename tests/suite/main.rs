@@ -9,6 +9,7 @@ mod action;
 mod arms;
 mod citations;
 mod commands;
+mod distribution;
 mod documents;
 mod example;
 mod faults;

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# The steps of the release workflow, which write to dist/ in the current folder.
+#
+#   release.sh pack TAG TARGET BINARY   tries a binary, and packs it as driftpress-TARGET.tar.gz
+#   release.sh checksums                lists the archives' hashes in SHA256SUMS
+set -euo pipefail
+
+pack() {
+  local tag=$1 target=$2 binary=$3 repository version
+  repository=$(dirname "$0")/..
+  version=$("$binary" --version)
+  if [[ $version != "driftpress ${tag#v}" ]]; then
+    echo "error: the tag is $tag, but the binary is $version" >&2
+    exit 1
+  fi
+
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  "$binary" init "$scratch/project"
+  "$binary" build --root "$scratch/project"
+
+  local name=driftpress-$target
+  mkdir -p dist "$scratch/$name"
+  cp "$binary" "$repository/LICENSE" "$repository/README.md" "$scratch/$name"
+  tar -czf "dist/$name.tar.gz" -C "$scratch" "$name"
+}
+
+checksums() {
+  cd dist
+  sha256sum -- *.tar.gz >SHA256SUMS
+}
+
+case "${1:-} $#" in
+  "pack 4") pack "$2" "$3" "$4" ;;
+  "checksums 1") checksums ;;
+  *)
+    echo "usage: release.sh pack TAG TARGET BINARY | release.sh checksums" >&2
+    exit 2
+    ;;
+esac
