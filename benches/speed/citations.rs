@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use simulator::{Arm, Case, Run};
 
-use crate::{ROUNDS, Result};
+use crate::{ROUNDS, Result, binary};
 
 const CONFIG: &str = "title = \"Simulated\"\nbase_url = \"https://example.org/\"\n";
 const REPORT: &str = r#"+++
@@ -36,7 +36,7 @@ pub fn seconds(root: &Path, rows: usize) -> Result<f64> {
     let mut least = f64::MAX;
     for _ in 0..ROUNDS {
         let start = Instant::now();
-        let mut check = Command::new(env!("CARGO_BIN_EXE_driftpress"));
+        let mut check = Command::new(binary()?);
         let output = check.args(["check", "--quiet"]).current_dir(root).output()?;
         least = least.min(start.elapsed().as_secs_f64());
         if !output.status.success() {
