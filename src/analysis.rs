@@ -24,6 +24,11 @@ pub struct Analysis {
     pub assets: Vec<String>,
 }
 
+/// Verifies a project's receipts.
+pub fn load_archive(project: &Project, load: Load, diagnostics: &mut Vec<Diagnostic>) -> Archive {
+    Archive::load(&project.walk_receipts(), &project.config.annotations(), load, diagnostics)
+}
+
 impl Analysis {
     pub fn load(
         selection: &Selection,
@@ -31,12 +36,16 @@ impl Analysis {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Self, Fatal> {
         let project = Project::open(selection)?;
-        let archive = Archive::load(
-            &project.walk_receipts(),
-            &project.config.annotations(),
-            load,
-            diagnostics,
-        );
+        let archive = load_archive(&project, load, diagnostics);
+        Ok(Self::with_archive(project, archive, diagnostics))
+    }
+
+    /// Loads the rest of a project whose receipts are verified.
+    pub fn with_archive(
+        project: Project,
+        archive: Archive,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
         diagnostics.extend(project.config.check_hashes(&project.config_source, &archive));
         let Content { reports: written, mut faulty, mut pages, faulty_pages, assets, published } =
             Content::load(&project, diagnostics);
@@ -70,7 +79,7 @@ impl Analysis {
             |id: &str| Some(&pages.iter().find(|page| page.kind.report() == Some(id))?.source);
         let facts = Facts::new(archive, reports, faulty, essays, source, diagnostics);
         let ledger = Ledger::load(facts, &project, &published, diagnostics);
-        Ok(Self { project, ledger, pages, faulty_pages, assets })
+        Self { project, ledger, pages, faulty_pages, assets }
     }
 
     pub fn page_of(&self, report: &str) -> Option<&Page> {

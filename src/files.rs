@@ -26,10 +26,21 @@ pub struct Walk<'a> {
     pub ignore: Option<&'a Ignore>,
 }
 
+/// What a walk found.
+pub struct Found {
+    pub files: Vec<String>,
+    /// The real paths of the files and folders that it reached through symbolic links.
+    pub link_targets: Vec<PathBuf>,
+}
+
 impl Walk<'_> {
     /// Every file below the folder, sorted, as relative paths with forward slashes.
     pub fn files(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<String> {
-        let mut files = Vec::new();
+        self.run(diagnostics).files
+    }
+
+    pub fn run(&self, diagnostics: &mut Vec<Diagnostic>) -> Found {
+        let (mut files, mut link_targets) = (Vec::new(), Vec::new());
         let home = fs::canonicalize(self.folder).unwrap_or_else(|_| self.folder.to_owned());
         let mut entered = vec![home.clone()];
         let mut pending = vec![(self.folder.to_owned(), String::new())];
@@ -49,6 +60,7 @@ impl Walk<'_> {
                     diagnostics.push(error.help("copy the target in, or remove the link"));
                 } else if target.is_file() {
                     files.push(relative);
+                    link_targets.push(target);
                 } else if entered.contains(&target)
                     || real_parent(self.folder, &relative).starts_with(&target)
                 {
@@ -56,12 +68,13 @@ impl Walk<'_> {
                     diagnostics.push(Diagnostic::warning(Code::UnsafeLink, message).at(&name));
                 } else if target.is_dir() && (self.drafts || !relative.ends_with("-draft")) {
                     entered.push(target.clone());
+                    link_targets.push(target.clone());
                     pending.push((target, format!("{relative}/")));
                 }
             }
         }
         files.sort_unstable();
-        files
+        Found { files, link_targets }
     }
 
     /// Adds the plain files below `folder`, and returns the symbolic links.

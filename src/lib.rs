@@ -21,6 +21,7 @@ mod named;
 
 mod analysis;
 mod check;
+mod checksum;
 mod cli;
 mod diagnostic;
 mod evidence;
@@ -41,6 +42,7 @@ mod receipt;
 mod render;
 mod report;
 mod source;
+mod stamp;
 mod term;
 mod text;
 mod version;

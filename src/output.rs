@@ -10,8 +10,11 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use rayon::prelude::*;
+
+use crate::checksum::Checksum;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
-use crate::files::{self, resolve, stays_inside};
+use crate::files::{self, is_litter, resolve, stays_inside};
 use crate::project::{CONFIG_FILE, Project};
 
 const LIST: &str = ".driftpress-files";
@@ -40,7 +43,7 @@ pub struct Changes {
 pub struct Output {
     folder: PathBuf,
     mode: OutputMode,
-    /// What the last build wrote. None if the folder is empty.
+    /// What the last build wrote. None if the folder has nothing in it that could be overwritten.
     listed: Option<HashSet<String>>,
     changed: Mutex<Vec<String>>,
     _lock: Option<fs::File>,
@@ -51,6 +54,16 @@ fn refusal(folder: &Path, why: &str) -> Diagnostic {
         Code::OutputRefused,
         format!("will not write the site to {}: {why}", folder.display()),
     )
+}
+
+fn names_in(folder: &Path) -> impl Iterator<Item = String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.file_name().to_string_lossy().into_owned())
+}
+
+/// What version control, file managers and file systems put in a folder that people call empty.
+fn is_placeholder(name: &str) -> bool {
+    name.starts_with('.') || is_litter(name) || name == "lost+found"
 }
 
 impl Output {
@@ -74,18 +87,16 @@ impl Output {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(Diagnostic::io("read", &folder.join(LIST), error).into()),
         };
-        let occupied = || {
-            fs::read_dir(&real)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .any(|entry| entry.file_name() != STAGING)
+        let listed = match listed {
+            None if names_in(&real).next().is_none() => None,
+            None if names_in(&real).all(|name| is_placeholder(&name)) => Some(HashSet::new()),
+            None => {
+                return Err(refusal(folder, "it is not empty, and driftpress did not write it")
+                    .help("empty it, or choose another with --out")
+                    .into());
+            }
+            listed => listed,
         };
-        if listed.is_none() && occupied() {
-            return Err(refusal(folder, "it is not empty, and driftpress did not write it")
-                .help("empty it, or choose another with --out")
-                .into());
-        }
         let output = Self { folder: real, mode, listed, changed: Mutex::default(), _lock: lock };
         output
             .clear_staging()
@@ -100,6 +111,17 @@ impl Output {
     fn clear_staging(&self) -> io::Result<()> {
         let present = self.mode == OutputMode::Write && self.staging().symlink_metadata().is_ok();
         if present { fs::remove_dir_all(self.staging()) } else { Ok(()) }
+    }
+
+    /// The checksum of these files as they are in the folder now. None if one is not there.
+    pub fn checksum<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Option<Checksum> {
+        self.listed.as_ref()?;
+        let read = |path: &str| {
+            let target = self.folder.join(path);
+            let is_file = target.symlink_metadata().ok()?.is_file();
+            if is_file { Some(Checksum::of_file(path, &fs::read(target).ok()?)) } else { None }
+        };
+        Vec::from_iter(paths).into_par_iter().map(read).sum()
     }
 
     /// Takes one file of the new site. Nothing is written if the folder already has those bytes.

@@ -1,21 +1,30 @@
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
 use super::args::Build;
 use super::{Outcome, Session};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, load_archive};
 use crate::check::{CheckedProject, Scope, check_project};
+use crate::checksum::Checksum;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::output::{Changes, Output, OutputMode};
-use crate::project::Selection;
+use crate::progress::Progress;
+use crate::project::{Project, Selection};
 use crate::prose::Strictness;
 use crate::receipt::Load;
+use crate::render::Site;
+use crate::stamp::Stamp;
 use crate::text::counted;
 
 pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
     let selection = Selection { base_url: args.base_url.clone(), ..session.global.selection() };
-    let analysis = Analysis::load(
-        &selection,
-        Load { publish: true, progress: session.progress },
-        &mut outcome.diagnostics,
-    )?;
+    let project = Project::open(&selection)?;
+    let folder = args.out.clone().unwrap_or_else(|| project.output());
+    // `--check` proves that the folder is right, so it takes no earlier build's word for it.
+    let stamp = if args.check { None } else { Stamp::begin(&project, &folder) };
+    let load = Load { publish: true, progress: session.progress };
+    let archive = load_archive(&project, load, &mut outcome.diagnostics);
+    let analysis = Analysis::with_archive(project, archive, &mut outcome.diagnostics);
     let strictness = Strictness::of(&analysis.project.config);
     let CheckedProject { site, counts, .. } =
         check_project(&analysis, Scope::Project, strictness, &mut outcome.diagnostics);
@@ -26,22 +35,41 @@ pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(),
         return Ok(());
     }
 
-    let folder = args.out.clone().unwrap_or_else(|| analysis.project.output());
-    let output = Output::open(
-        &folder,
-        &analysis.project,
-        if args.check { OutputMode::Compare } else { OutputMode::Write },
-    )?;
-    outcome
-        .diagnostics
-        .extend(site.render_all(session.progress, |path, bytes| output.put(path, bytes)));
+    let mode = if args.check { OutputMode::Compare } else { OutputMode::Write };
+    let output = Output::open(&folder, &analysis.project, mode)?;
+    let stamped = stamp.as_ref().and_then(|stamp| stamp.site(&analysis));
+    if stamped.is_none() || stamped != output.checksum(site.paths()) {
+        let (found, checksum) = render(&site, &output, session.progress);
+        if let Some(stamp) = stamp
+            && found.is_empty()
+        {
+            stamp.save(&analysis, checksum);
+        }
+        outcome.diagnostics.extend(found);
+    }
     if outcome.failed() {
         return Ok(());
     }
     let changes = output.commit(site.paths())?;
+    report(args, &folder, &changes, outcome);
+    Ok(())
+}
+
+/// Puts every file into the output. Gives what is wrong, and the checksum of the files.
+fn render(site: &Site, output: &Output, progress: &Progress) -> (Vec<Diagnostic>, Checksum) {
+    let checksums = Mutex::new(Vec::new());
+    let found = site.render_all(progress, |path, bytes| {
+        let checksum = Checksum::of_file(path, bytes);
+        checksums.lock().unwrap_or_else(PoisonError::into_inner).push(checksum);
+        output.put(path, bytes)
+    });
+    (found, checksums.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().sum())
+}
+
+fn report(args: &Build, folder: &Path, changes: &Changes, outcome: &mut Outcome) {
     let here = std::env::current_dir().unwrap_or_default();
-    let shown = folder.strip_prefix(here).unwrap_or(&folder).display();
-    let Changes { files, written, removed } = &changes;
+    let shown = folder.strip_prefix(here).unwrap_or(folder).display();
+    let Changes { files, written, removed } = changes;
     outcome.put(
         "site",
         serde_json::json!({ "files": files, "written": written.len(), "removed": removed.len() }),
@@ -49,7 +77,7 @@ pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(),
     if written.is_empty() && removed.is_empty() {
         outcome.summary.push(format!("{shown} is up to date: {}", counted(*files, "file")));
     } else if args.check {
-        outcome.diagnostics.push(out_of_date(&shown.to_string(), &changes));
+        outcome.diagnostics.push(out_of_date(&shown.to_string(), changes));
     } else {
         outcome.summary.push(format!(
             "built {shown}: {}, {} written, {} removed",
@@ -58,7 +86,6 @@ pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(),
             removed.len()
         ));
     }
-    Ok(())
 }
 
 fn out_of_date(folder: &str, changes: &Changes) -> Diagnostic {

@@ -5,18 +5,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use sha2::{Digest, Sha256};
 
 use super::annotations::Annotations;
 use super::verified::Receipt;
 use super::verify::verify;
+use crate::checksum::Checksum;
 use crate::diagnostic::{Code, Diagnostic, FileName, any_error};
 use crate::files::{Walk, extension};
 use crate::progress::Progress;
 use crate::source::Source;
 
 /// What a file in the archive turned out to be.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum FileKind {
     Receipt(Arc<Receipt>),
     Evidence,
@@ -25,11 +25,11 @@ pub enum FileKind {
 }
 
 /// The first file that holds a receipt.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Original {
     pub receipt: Arc<Receipt>,
     pub path: String,
-    digest: Option<[u8; 32]>,
+    checksum: Option<Checksum>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ pub struct Load<'a> {
     pub progress: &'a Progress,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Archive {
     folder: PathBuf,
     pub name: FileName,
@@ -48,6 +48,16 @@ pub struct Archive {
     /// Every file, sorted by its path below the folder.
     files: Vec<(String, FileKind)>,
     by_hash: BTreeMap<String, Original>,
+    /// Of every JSON file as it was read, if the archive was loaded to be published.
+    pub json_checksum: Checksum,
+}
+
+/// What reading one file gave.
+#[derive(Default)]
+struct Read {
+    receipt: Option<Arc<Receipt>>,
+    checksum: Option<Checksum>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl Archive {
@@ -64,52 +74,55 @@ impl Archive {
             ignores_files: walk.ignore.is_some_and(|ignore| !ignore.is_empty()),
             files: Vec::with_capacity(paths.len()),
             by_hash: BTreeMap::new(),
+            json_checksum: Checksum::default(),
         };
         load.progress.start("verifying", paths.len());
         let read: Vec<_> = paths
-            .into_par_iter()
-            .map(|path| {
-                let mut found = Vec::new();
-                let verified = archive.verify(&path, annotations, load.publish, &mut found);
-                load.progress.step();
-                (path, verified, found)
-            })
+            .par_iter()
+            .map(|path| archive.verify(path, annotations, load.publish))
+            .inspect(|_| load.progress.step())
             .collect();
-        for (path, verified, mut found) in read {
-            let kind = match verified {
-                Some((receipt, digest)) => {
+        archive.json_checksum = read.iter().filter_map(|read| read.checksum).sum();
+        for (path, mut read) in paths.into_iter().zip(read) {
+            let kind = match read.receipt {
+                Some(receipt) => {
                     let original = archive.by_hash.entry(receipt.hash.clone());
                     let original = original.or_insert_with(|| Original {
                         receipt,
                         path: path.clone(),
-                        digest,
+                        checksum: read.checksum,
                     });
                     FileKind::Receipt(Arc::clone(&original.receipt))
                 }
-                None if any_error(&found) => FileKind::Faulty,
+                None if any_error(&read.diagnostics) => FileKind::Faulty,
                 None => FileKind::Evidence,
             };
             archive.files.push((path, kind));
-            diagnostics.append(&mut found);
+            diagnostics.append(&mut read.diagnostics);
         }
         archive
     }
 
-    fn verify(
-        &self,
-        path: &str,
-        annotations: &Annotations,
-        publish: bool,
-        found: &mut Vec<Diagnostic>,
-    ) -> Option<(Arc<Receipt>, Option<[u8; 32]>)> {
-        if extension(path) != "json" {
-            return None;
+    /// Whether loading an archive reads this file. Others are read if a report asks for them.
+    pub fn reads(path: &str) -> bool {
+        extension(path) == "json"
+    }
+
+    fn verify(&self, path: &str, annotations: &Annotations, publish: bool) -> Read {
+        if !Self::reads(path) {
+            return Read::default();
         }
-        let source =
-            self.read(path, Code::InvalidReceipt).map_err(|error| found.push(error)).ok()?;
-        let mut receipt = verify(&source, found)?;
-        annotations.apply(&mut receipt);
-        Some((Arc::new(receipt), publish.then(|| Sha256::digest(&source.text).into())))
+        let source = match self.read(path, Code::InvalidReceipt) {
+            Ok(source) => source,
+            Err(error) => return Read { diagnostics: vec![error], ..Read::default() },
+        };
+        let mut diagnostics = Vec::new();
+        let receipt = verify(&source, &mut diagnostics).map(|mut receipt| {
+            annotations.apply(&mut receipt);
+            Arc::new(receipt)
+        });
+        let checksum = publish.then(|| Checksum::of_file(path, source.text.as_bytes()));
+        Read { receipt, checksum, diagnostics }
     }
 
     pub fn read(&self, path: &str, code: Code) -> Result<Source, Diagnostic> {
@@ -119,7 +132,7 @@ impl Archive {
     /// The text of a receipt, read again and proven to be the text that was verified.
     pub fn verified_text(&self, original: &Original) -> Result<String, Diagnostic> {
         let source = self.read(&original.path, Code::InvalidReceipt)?;
-        if original.digest != Some(Sha256::digest(&source.text).into()) {
+        if original.checksum != Some(Checksum::of_file(&original.path, source.text.as_bytes())) {
             let message =
                 "this receipt changed after it was verified, while the site was being built";
             return Err(Diagnostic::error(Code::HashMismatch, message).at(&source.name));

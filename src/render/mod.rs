@@ -27,7 +27,7 @@ use self::plan::{Job, SitePlan};
 use self::receipt_uses::ReceiptUses;
 use self::templates::Templates;
 use crate::analysis::Analysis;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, FileName};
 use crate::progress::Progress;
 use crate::project::{Config, Page, PageKind};
 use crate::prose::{Checker, Findings, Prose, Standing};
@@ -212,6 +212,25 @@ impl<'a> Site<'a> {
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.plan.files.iter().map(|(path, _)| path.as_str())
+    }
+
+    fn place_of(&self, file: &str) -> Option<usize> {
+        self.plan.place(file).filter(|&place| self.plan.files[place].0 == file)
+    }
+
+    pub fn has_file(&self, file: &str) -> bool {
+        self.place_of(file).is_some()
+    }
+
+    /// Renders the file at one of [`Self::paths`].
+    pub fn render_file(&self, file: &str) -> Option<Result<Vec<u8>, Diagnostic>> {
+        Some(self.render(self.place_of(file)?))
+    }
+
+    /// The Markdown that the file at one of [`Self::paths`] is made from.
+    pub fn source_of(&self, file: &str) -> Option<&FileName> {
+        let Job::Document(place) = self.plan.files[self.place_of(file)?].1 else { return None };
+        Some(&self.documents[place].page().source.name)
     }
 
     /// Renders one page of each kind that a template makes, to find a template's errors.

@@ -86,3 +86,108 @@ fn build_check_writes_nothing_and_fails_on_any_difference() {
     project.run("build --check").fails(&["site-out-of-date"]).says("reports/001/index.html");
     assert!(project.read("site/reports/001/index.html").contains("IMPROVED"));
 }
+
+#[test]
+fn a_folder_with_only_what_git_or_a_file_manager_left_is_used() {
+    let project = Project::small();
+    let left = [".git/HEAD", ".gitkeep", ".gitignore", ".DS_Store", "Thumbs.db"];
+    for (place, name) in left.iter().enumerate() {
+        project.write(&format!("out-{place}/{name}"), "mine");
+        project.run(&format!("build --out out-{place}")).passes();
+        assert!(project.has(&format!("out-{place}/index.html")));
+        assert_eq!(project.read(&format!("out-{place}/{name}")), "mine");
+    }
+
+    project.write("site/.gitkeep", "");
+    project.write("site/.htaccess", "mine");
+    project.write("templates/static/.htaccess", "the project's");
+    project.run("build").cannot_run("output-refused").says(".htaccess");
+    assert_eq!(project.read("site/.htaccess"), "mine");
+}
+
+/// Builds again after a change. `--check` then renders every file, whatever was built before.
+#[track_caller]
+fn rebuilds(project: &Project, flags: &str) {
+    let outcome = project.run(&format!("build {flags}")).passes();
+    assert_ne!(outcome.json["site"]["written"], 0);
+    project.run(&format!("build --check {flags}")).passes();
+}
+
+#[test]
+fn a_rebuild_follows_every_input_even_if_its_size_and_time_stay() {
+    let project = Project::small();
+    project.essay("First words.");
+    project.write("reports/essays/b.md", "+++\ntitle = \"Not yet\"\ndraft = true\n+++\n");
+    project.write("reports/001/notes.txt", "first");
+    project.write("templates/404.html", "first");
+    project.write("templates/static/.nojekyll", "first");
+    project.run("build").passes();
+    let secretly = |path: &str, change: &dyn Fn()| {
+        let before = fs::metadata(project.path(path)).unwrap();
+        change();
+        let file = fs::File::options().write(true).open(project.path(path)).unwrap();
+        file.set_modified(before.modified().unwrap()).unwrap();
+        assert_eq!(file.metadata().unwrap().len(), before.len());
+    };
+    for (path, old, new) in [
+        ("reports/essays/a.md", "First", "Other"),
+        ("reports/001/notes.txt", "first", "other"),
+        ("templates/404.html", "first", "other"),
+        ("templates/static/.nojekyll", "first", "other"),
+        ("driftpress.toml", "Test", "Best"),
+        // Still the same receipt, but not the same file to publish.
+        ("receipts/new/alpha.json", "{\n  ", "{ \n "),
+    ] {
+        secretly(path, &|| project.edit(path, old, new));
+        rebuilds(&project, "");
+    }
+    let receipt = "receipts/old/alpha.json";
+    secretly(receipt, &|| project.reseal(receipt, |it| it["skill"]["version"] = "2.0.0".into()));
+    rebuilds(&project, "");
+    rebuilds(&project, "--base-url https://example.com/");
+    rebuilds(&project, "--base-url https://example.com/ --drafts");
+
+    secretly(receipt, &|| project.edit(receipt, "2.0.0", "3.0.0"));
+    project.run("build --base-url https://example.com/ --drafts").fails(&["hash-mismatch"]);
+}
+
+#[test]
+fn a_rebuild_mends_files_that_were_edited_swapped_or_deleted() {
+    let project = Project::small();
+    project.run("build").passes();
+    let clean = project.site();
+    let swap = || {
+        project.write("site/index.html", &clean["404.html"]);
+        project.write("site/404.html", &clean["index.html"]);
+    };
+    let harms: [&dyn Fn(); 3] =
+        [&|| project.edit("site/reports/001/index.html", "improved", "IMPROVED"), &swap, &|| {
+            project.remove("site/style.css")
+        }];
+    for harm in harms {
+        harm();
+        rebuilds(&project, "");
+        assert_eq!(differences(&clean, &project.site()), [""; 0]);
+    }
+}
+
+#[test]
+fn a_rebuild_that_renders_nothing_still_warns() {
+    let project = Project::small();
+    project.essay("It rose by 0.42.");
+    let build = || {
+        Text::of(project.command("build").env("DRIFTPRESS_CACHE", project.path("cache"))).exits(0)
+    };
+    build().says("unchecked-figure");
+    let stamps = tree(project.path("cache"));
+    let stamp = project.path("cache").join(stamps.keys().next().unwrap());
+    let file = fs::File::options().write(true).open(&stamp).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    build().says("unchecked-figure").says("up to date");
+    // Rendering would have saved the stamp again.
+    assert_eq!(fs::metadata(&stamp).unwrap().modified().unwrap(), std::time::UNIX_EPOCH);
+
+    fs::write(&stamp, b"\xff damaged").unwrap();
+    build().says("up to date");
+    assert_eq!(tree(project.path("cache")), stamps);
+}

@@ -1,83 +1,96 @@
-//! A preview on loopback, built into a temporary folder whenever a source changes.
+//! A preview on loopback, which follows the sources as they change.
+//!
+//! After each change:
+//!
+//! 1. `edition` loads and checks the project, and verifies the receipts only if they changed.
+//! 2. `preview` takes the result. From then on `respond` renders each page that is asked for.
+//! 3. Meanwhile every file is rendered and thrown away, to find what only a whole build finds,
+//!    such as a broken link in a template. The next change cuts this short.
 
+mod edition;
+mod overlay;
+mod preview;
 mod respond;
 mod watch;
 
 use std::net::Ipv4Addr;
-use std::sync::{Arc, RwLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 
-use annotate_snippets::Renderer;
-
-use self::respond::Preview;
-use self::watch::SourceWatcher;
-use super::args::Build;
+use self::edition::{Edition, Loader};
+use self::preview::Preview;
+use self::watch::{Change, SourceWatcher};
 use super::print::Printer;
-use super::{Outcome, Session, build};
+use super::{Outcome, Session};
 use crate::diagnostic::{Code, Diagnostic, Fatal};
-use crate::progress::Progress;
-use crate::project::Project;
+use crate::project::{Project, Selection};
 
 fn failure(action: &str, error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(Code::Io, format!("cannot {action}: {error}"))
 }
 
 pub fn run(port: u16, session: &Session, printer: &Printer) -> Result<(), Fatal> {
-    let open = || Project::open(&session.global.selection());
-    let mut project = open()?;
-    let server = tiny_http::Server::http((Ipv4Addr::LOCALHOST, port));
-    let server = server.map_err(|error| {
+    let mut watcher = SourceWatcher::start(&Project::open(&session.global.selection())?)?;
+    let server = tiny_http::Server::http((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
         failure(&format!("listen on port {port}"), error).help("choose another with --port")
     })?;
     let url = format!("http://{}/", server.server_addr());
-    let scratch = tempfile::Builder::new()
-        .prefix("driftpress-preview-")
-        .tempdir()
-        .map_err(|error| failure("make a temporary folder", error))?;
-    let args = Build {
-        files: Vec::new(),
-        out: Some(scratch.path().to_owned()),
-        base_url: url.parse().ok(),
-        check: false,
-    };
-    let preview = Arc::new(RwLock::new(Preview::new(scratch.path())));
-
-    let mut watcher = SourceWatcher::start(&project)?;
-
-    let served = Arc::clone(&preview);
-    std::thread::spawn(move || {
+    let selection = Selection { base_url: url.parse().ok(), ..session.global.selection() };
+    let preview = Arc::new(Preview::default());
+    let (served, page_printer) = (Arc::clone(&preview), Printer::new(session.global));
+    thread::spawn(move || {
         for request in server.incoming_requests() {
-            let response =
-                served.read().unwrap_or_else(|poisoned| poisoned.into_inner()).respond(&request);
+            let response = respond::to(&request, &served.current(), &page_printer);
             request.respond(response).ok();
         }
     });
+
+    let mut loader = Loader::default();
     loop {
-        watcher.watch_sources(&project)?;
-        let mut outcome = rebuild(&args, session, printer, &preview);
+        let mut outcome = Outcome::default();
+        let edition = match Project::open(&selection) {
+            Ok(project) => {
+                watcher.watch_sources(&project)?;
+                loader.load(project, &mut outcome)
+            }
+            Err(Fatal(error)) => {
+                outcome.diagnostics.push(error);
+                None
+            }
+        };
+        preview.show(edition.clone(), &outcome.diagnostics);
         outcome.summary = vec![format!("serving {url} (Ctrl-C stops)")];
         outcome.put("url", &url);
-        printer.print(&outcome);
-        if !watcher.wait_for_change() {
-            return Ok(());
+
+        let outdated = AtomicBool::new(false);
+        let change = thread::scope(|scope| {
+            scope.spawn(|| finish(edition, &preview, &outdated, &mut outcome, printer));
+            let change = watcher.wait_for_change();
+            outdated.store(true, Ordering::Relaxed);
+            change
+        });
+        let Some(change) = change else { return Ok(()) };
+        // Rendering reads each receipt again, and so finds a change that the watcher missed.
+        let is_stale = outcome.diagnostics.iter().any(|found| found.code == Code::HashMismatch);
+        if change == Change::Receipts || is_stale {
+            loader.forget_receipts();
         }
-        project = open().unwrap_or(project);
     }
 }
 
-/// Requests wait until the build is done, so that none sees half a site.
-fn rebuild(
-    args: &Build,
-    session: &Session,
+/// Renders all of an edition for its faults, and prints the outcome. Gives up once it is outdated.
+fn finish(
+    edition: Option<Arc<Edition>>,
+    preview: &Preview,
+    outdated: &AtomicBool,
+    outcome: &mut Outcome,
     printer: &Printer,
-    preview: &RwLock<Preview>,
-) -> Outcome {
-    let mut preview = preview.write().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let mut outcome = Outcome::default();
-    let session = Session { progress: &Progress::default(), ..*session };
-    if let Err(Fatal(error)) = build::run(args, &session, &mut outcome) {
-        outcome.diagnostics.push(error);
+) {
+    if let Some(edition) = edition {
+        let Some(found) = edition.faults_in_rendering(outdated) else { return };
+        preview.complete(&found);
+        outcome.diagnostics.extend(found);
     }
-    let errors = outcome.diagnostics.iter().filter(|found| found.is_error());
-    preview.update(errors.map(|error| printer.human(error, &Renderer::plain())));
-    outcome
+    printer.print(outcome);
 }

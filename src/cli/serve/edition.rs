@@ -1,0 +1,92 @@
+//! One state of the project, checked and ready to render, and what is kept for making the next.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::failure;
+use crate::analysis::{Analysis, load_archive};
+use crate::check::{Scope, check_project};
+use crate::cli::Outcome;
+use crate::diagnostic::{Diagnostic, FileName};
+use crate::progress::Progress;
+use crate::project::Project;
+use crate::prose::Strictness;
+use crate::receipt::{Archive, Load};
+use crate::render::Site;
+
+self_cell::self_cell!(
+    /// A project that passed its checks, together with the site that borrows from it.
+    pub struct Edition {
+        owner: Analysis,
+        #[not_covariant]
+        dependent: Site,
+    }
+);
+
+impl Edition {
+    pub fn has(&self, file: &str) -> bool {
+        self.with_dependent(|_, site| site.has_file(file))
+    }
+
+    /// None if the site has no such file.
+    pub fn render(&self, file: &str) -> Option<Result<Vec<u8>, Diagnostic>> {
+        self.with_dependent(|_, site| site.render_file(file))
+    }
+
+    /// The Markdown file that a page is made from.
+    pub fn source_of(&self, file: &str) -> Option<FileName> {
+        self.with_dependent(|_, site| site.source_of(file).cloned())
+    }
+
+    /// What `build` would find while rendering. None if the edition became outdated meanwhile.
+    pub fn faults_in_rendering(&self, outdated: &AtomicBool) -> Option<Vec<Diagnostic>> {
+        let is_outdated = || outdated.load(Ordering::Relaxed);
+        let discard = |_: &str, _: &[u8]| {
+            if is_outdated() { Err(failure("finish", "the sources changed")) } else { Ok(()) }
+        };
+        let found = self.with_dependent(|_, site| site.render_all(&Progress::default(), discard));
+        if is_outdated() { None } else { Some(found) }
+    }
+}
+
+/// The receipts as they were last verified.
+struct Verified {
+    archive: Archive,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Default)]
+pub struct Loader {
+    verified: Option<Verified>,
+}
+
+impl Loader {
+    pub fn forget_receipts(&mut self) {
+        self.verified = None;
+    }
+
+    /// Checks the project as `build` does before it renders. Gives nothing if that fails.
+    pub fn load(&mut self, project: Project, outcome: &mut Outcome) -> Option<Arc<Edition>> {
+        let archive = self.archive(&project, &mut outcome.diagnostics);
+        let analysis = Analysis::with_archive(project, archive, &mut outcome.diagnostics);
+        let edition = Edition::new(analysis, |analysis| {
+            let strictness = Strictness::of(&analysis.project.config);
+            let checked =
+                check_project(analysis, Scope::Project, strictness, &mut outcome.diagnostics);
+            outcome.figures = Some(checked.counts);
+            checked.site
+        });
+        if outcome.failed() { None } else { Some(Arc::new(edition)) }
+    }
+
+    fn archive(&mut self, project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Archive {
+        let verified = self.verified.get_or_insert_with(|| {
+            let (load, mut diagnostics) =
+                (Load { publish: true, progress: &Progress::default() }, Vec::new());
+            let archive = load_archive(project, load, &mut diagnostics);
+            Verified { archive, diagnostics }
+        });
+        diagnostics.extend_from_slice(&verified.diagnostics);
+        verified.archive.clone()
+    }
+}
