@@ -15,6 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, FileName, Hint, Severity};
 use crate::progress::{Listener, Progress};
 use crate::text::{counted, printable};
 
+#[derive(Clone)]
 pub struct Printer {
     format: OutputFormat,
     quiet: bool,

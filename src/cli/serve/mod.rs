@@ -38,7 +38,7 @@ pub fn run(port: u16, session: &Session, printer: &Printer) -> Result<(), Fatal>
     let url = format!("http://{}/", server.server_addr());
     let selection = Selection { base_url: url.parse().ok(), ..session.global.selection() };
     let preview = Arc::new(Preview::default());
-    let (served, page_printer) = (Arc::clone(&preview), Printer::new(session.global));
+    let (served, page_printer) = (Arc::clone(&preview), printer.clone());
     thread::spawn(move || {
         for request in server.incoming_requests() {
             let response = respond::to(&request, &served.current(), &page_printer);
