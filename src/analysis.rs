@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::diagnostic::{Code, Diagnostic, Fatal, Location, Severity};
 use crate::evidence::Store;
 use crate::fact::{Facts, stored_figure_cautions};
-use crate::project::{Content, Page, PageKind, Project, Selection};
+use crate::project::{Asset, Content, Page, PageKind, Project, Selection};
 use crate::prose::{Checker, Findings, Format, Prose, Strictness, check_aliases};
 use crate::receipt::{Archive, Load};
 use crate::report::Report;
@@ -21,7 +21,7 @@ pub struct Analysis {
     pub pages: Vec<Page>,
     /// The addresses of pages that have already been reported as faulty.
     pub faulty_pages: BTreeSet<String>,
-    pub assets: Vec<String>,
+    pub assets: Vec<Asset>,
 }
 
 /// Verifies a project's receipts.

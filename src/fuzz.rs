@@ -46,7 +46,7 @@ fn located_and_clean(diagnostics: &[Diagnostic]) -> bool {
 
 /// In every format, each span lies in the source on character boundaries.
 pub fn prose(bytes: &[u8]) -> bool {
-    let kind = PageKind::Essay("input".to_owned());
+    let kind = PageKind::Essay(Default::default());
     let Some(Ok(page)) = decode(bytes).map(|source| Page::parse_loosely(kind, source)) else {
         return false;
     };

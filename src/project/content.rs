@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::spec::ReportSpec;
-use super::{FrontMatter, Page, PageKind, Project, toml_text};
+use super::{Asset, FrontMatter, Page, PageKind, Project, asset, toml_text};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::extension;
 use crate::source::Source;
 use crate::text::segment;
 
-const PLACES: &str =
-    "use reports/<id>/index.md, reports/essays/<slug>.md or reports/pages/<slug>.md";
+const PLACES: &str = "a report is reports/<id>/index.md; other pages go beside one, \
+    or below reports/essays/ or reports/pages/";
 
 /// The words that structure keys and addresses.
 const RESERVED: [&str; 25] = [
@@ -47,8 +47,8 @@ pub struct Content {
     pub pages: Vec<Page>,
     /// The addresses of pages that have already been reported as faulty.
     pub faulty_pages: BTreeSet<String>,
-    /// Files beside a report, which are published beside its page. Paths are below `reports/`.
-    pub assets: Vec<String>,
+    /// The files that are published as they are, in order of their source.
+    pub assets: Vec<Asset>,
     /// The names of the files in each report's `published/` folder.
     pub published: BTreeMap<String, Vec<String>>,
 }
@@ -64,51 +64,64 @@ impl Content {
         let paths =
             if folder.path.exists() { project.walk(folder).files(diagnostics) } else { Vec::new() };
         let mut content = Self::default();
-        let mut pages = Vec::new();
+        let (mut written, mut files) = (Vec::new(), Vec::new());
+        let has_report = |id: &str| paths.binary_search(&format!("{id}/index.md")).is_ok();
         for path in &paths {
-            let markdown = matches!(&*extension(path), "md" | "markdown");
-            if let Some(kind) = PageKind::of_source(path) {
-                pages.push((kind, path));
+            let kind = PageKind::of_source(path).filter(|kind| kind.about().is_none_or(has_report));
+            if let Some(kind) = kind {
+                written.push((kind, path));
                 continue;
             }
+            let misplaced = || {
+                Diagnostic::error(Code::InvalidPage, "this file is in no place that makes a page")
+                    .at(&folder.name.join(path))
+                    .help(PLACES)
+            };
             match path.split('/').collect::<Vec<_>>()[..] {
                 [.., "README.md"] => {}
                 [id, "published", file] => {
                     content.published.entry(id.to_owned()).or_default().push(file.to_owned())
                 }
-                _ if markdown => diagnostics.push(
-                    Diagnostic::error(
-                        Code::InvalidPage,
-                        "this file is in no place that makes a page",
-                    )
-                    .at(&folder.name.join(path))
-                    .help(PLACES),
-                ),
-                [_, _, ..] => content.assets.push(path.clone()),
-                _ => {}
+                _ if matches!(&*extension(path), "md" | "markdown") => {
+                    diagnostics.push(misplaced())
+                }
+                _ => files.push(path.as_str()),
             }
         }
+        content.read_pages(project, &written, diagnostics);
+
+        let written: Vec<_> = written.into_iter().map(|(kind, _)| kind).collect();
+        let pages: Vec<_> =
+            content.reports.iter().map(|report| &report.page).chain(&content.pages).collect();
+        content.assets = asset::published(&files, &written, &pages, &project.config);
+        content
+    }
+
+    fn read_pages(
+        &mut self,
+        project: &Project,
+        written: &[(PageKind, &String)],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
         let loaded: Vec<_> =
-            pages.par_iter().map(|(kind, path)| read(project, kind, path)).collect();
-        for ((kind, _), loaded) in pages.into_iter().zip(loaded) {
+            written.par_iter().map(|(kind, path)| read(project, kind, path)).collect();
+        let mut drafts = BTreeSet::new();
+        for ((kind, _), loaded) in written.iter().zip(loaded) {
             match loaded {
                 Ok(Loaded::Report(report)) if project.drafts || !report.page.draft => {
-                    content.reports.push(*report)
+                    self.reports.push(*report)
                 }
-                Ok(Loaded::Page(page)) if project.drafts || !page.draft => {
-                    content.pages.push(*page)
-                }
-                Ok(_) => {}
+                Ok(Loaded::Page(page)) if project.drafts || !page.draft => self.pages.push(*page),
+                Ok(_) => drafts.extend(kind.report()),
                 Err(error) => {
-                    content.faulty.extend(kind.report().map(str::to_owned));
-                    content.faulty_pages.insert(kind.address());
+                    self.faulty.extend(kind.report().map(str::to_owned));
+                    self.faulty_pages.insert(kind.address());
                     diagnostics.push(error);
                 }
             }
         }
-        let ids: BTreeSet<&str> = content.reports.iter().map(|report| report.id.as_str()).collect();
-        content.assets.retain(|path| path.split('/').next().is_some_and(|id| ids.contains(id)));
-        content
+        // The further pages of a draft report are drafts too.
+        self.pages.retain(|page| page.kind.about().is_none_or(|id| !drafts.contains(id)));
     }
 }
 

@@ -59,17 +59,29 @@ impl Target {
 
     /// Resolves a link in an author's Markdown, where a link to another source file leads to its page.
     pub fn authored(link: &str, page: &PageKind, config: &Config) -> Self {
-        let folder = match page {
-            PageKind::Report(id) => format!("reports/{id}/"),
-            PageKind::Essay(_) => "reports/essays/".to_owned(),
-            PageKind::Plain(_) | PageKind::Home => "reports/pages/".to_owned(),
-        };
-        if let Self::Internal { address, tail, anchor } = Self::of(link, &folder, config)
-            && let Some(kind) = address.strip_prefix("reports/").and_then(PageKind::of_source)
-        {
-            return Self::Internal { address: kind.address(), tail, anchor };
+        let target = Self::of(link, &page.address(), config);
+        match Self::source(link, page, config).as_deref().and_then(PageKind::of_source) {
+            Some(linked) => target.at(&linked.address()),
+            None => target,
         }
-        Self::of(link, &page.address(), config)
+    }
+
+    /// The path below `reports/` that a link on `page` names, when it is read as GitHub reads it.
+    pub fn source(link: &str, page: &PageKind, config: &Config) -> Option<String> {
+        match Self::of(link, &format!("reports/{}", page.source()), config) {
+            Self::Internal { address, .. } => address.strip_prefix("reports/").map(str::to_owned),
+            Self::External | Self::Other => None,
+        }
+    }
+
+    /// The same query and anchor at another address.
+    pub fn at(self, address: &str) -> Self {
+        match self {
+            Self::Internal { tail, anchor, .. } => {
+                Self::Internal { address: address.to_owned(), tail, anchor }
+            }
+            outside => outside,
+        }
     }
 
     /// Resolves a link in a finished page. A browser takes a leading `/` from the host's root, so

@@ -1,8 +1,10 @@
 //! A project on disk: its configuration, and the reports and pages that it holds.
 
+mod asset;
 mod base_url;
 mod config;
 mod content;
+mod kind;
 mod link;
 mod page;
 pub mod spec;
@@ -11,11 +13,13 @@ mod toml_value;
 
 use std::path::{Path, PathBuf};
 
+pub use asset::Asset;
 pub use base_url::BaseUrl;
 pub use config::{Config, Subjects};
 pub use content::{Content, ReportSource, name_fault};
+pub use kind::PageKind;
 pub use link::{Target, address_of, anchor_of, file_of};
-pub use page::{FrontMatter, Inline, Page, PageKind};
+pub use page::{FrontMatter, Inline, Page};
 
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};
 use crate::files::{self, Walk};

@@ -5,6 +5,7 @@ use std::ops::Range;
 use chrono::NaiveDate;
 use serde::Deserialize;
 
+use super::PageKind;
 use super::toml_text::{self, Day};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
@@ -12,47 +13,6 @@ use crate::source::Source;
 /// A setting that is prose: one line of Markdown, whose figures are checked. The span includes
 /// the quotes.
 pub type Inline = toml::Spanned<String>;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum PageKind {
-    Report(String),
-    Essay(String),
-    Plain(String),
-    Home,
-}
-
-impl PageKind {
-    /// The page that a file below `reports/` makes.
-    pub fn of_source(path: &str) -> Option<Self> {
-        let stem = path.strip_suffix(".md").or(path.strip_suffix(".markdown"))?;
-        let slug = |stem: &str| {
-            crate::text::segment(&stem.split_whitespace().collect::<Vec<_>>().join("-"))
-                .into_owned()
-        };
-        match stem.split('/').collect::<Vec<_>>()[..] {
-            [_, "README"] => None,
-            ["pages", "index"] => Some(Self::Home),
-            ["pages", stem] => Some(Self::Plain(slug(stem))),
-            ["essays", stem] => Some(Self::Essay(slug(stem))),
-            [id, "index"] if path.ends_with(".md") => Some(Self::Report(id.to_owned())),
-            _ => None,
-        }
-    }
-
-    /// The page's address below the site's root.
-    pub fn address(&self) -> String {
-        match self {
-            Self::Report(id) => format!("reports/{id}/"),
-            Self::Essay(slug) => format!("writing/{slug}/"),
-            Self::Plain(slug) => format!("{slug}/"),
-            Self::Home => String::new(),
-        }
-    }
-
-    pub fn report(&self) -> Option<&str> {
-        if let Self::Report(id) = self { Some(id) } else { None }
-    }
-}
 
 #[derive(Debug)]
 pub struct Page {

@@ -157,6 +157,7 @@ pub fn check_authored(site: &Site, look_for_anchors: bool) -> Vec<Diagnostic> {
             }
         }
     }
+    check.errors.extend(site.lookalike_addresses());
     check.errors
 }
 
@@ -207,7 +208,7 @@ impl AuthoredLinks<'_> {
 
     fn link(&mut self, page: &Page, reference: &Reference) {
         let site = self.site;
-        let target = Target::authored(&reference.target, &page.kind, site.config);
+        let target = site.resolve(&reference.target, &page.kind);
         let Target::Internal { address, anchor, .. } = target else { return };
         match (site.plan.place(&address), anchor) {
             (None, _) if !site.may_be_faulty(&address) => self.no_page(page, reference, &address),
@@ -221,7 +222,9 @@ impl AuthoredLinks<'_> {
     fn no_page(&mut self, page: &Page, reference: &Reference, address: &str) {
         let mut error =
             broken(page, reference, format!("there is nothing at /{address} on this site"));
-        if self.errors.len() < MOST_SUGGESTIONS {
+        if let Some(help) = self.site.help_with_file(&reference.target, &page.kind) {
+            error = error.help(help);
+        } else if self.errors.len() < MOST_SUGGESTIONS {
             let known: Vec<_> =
                 self.site.documents.iter().map(|known| format!("/{}", known.address)).collect();
             error = error.suggest(&format!("/{address}"), known.iter().map(String::as_str));

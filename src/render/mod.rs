@@ -1,5 +1,6 @@
 //! The site: pages, charts, feeds, badges and data. Returns files, and writes none.
 
+mod authored;
 mod badge;
 mod chart;
 pub mod data;

@@ -76,12 +76,10 @@ impl<'a> SitePlan<'a> {
         if !documents.iter().any(|document| document.page().kind == PageKind::Home) {
             planner.add("", Job::Home);
         }
-        for path in &analysis.assets {
-            planner.add(&format!("reports/{path}"), Job::Asset(path));
-        }
         for (address, built_in) in &templates.statics {
             planner.add(address, Job::Static(*built_in));
         }
+        planner.add_assets(analysis);
         planner.add_short_badges(analysis, usages);
         planner.add_redirects(analysis);
         planner.check_folders();
@@ -118,6 +116,24 @@ impl<'a> Planner<'a, '_> {
                 self.plan.places.insert(file.clone(), self.plan.files.len());
                 self.plan.files.push((file, job));
             }
+        }
+    }
+
+    /// A file that is only linked to gives way to any other at its address.
+    fn add_assets(&mut self, analysis: &'a Analysis) {
+        for asset in &analysis.assets {
+            if asset.in_page_folder || !self.plan.places.contains_key(&asset.address) {
+                self.add(&asset.address, Job::Asset(&asset.source));
+                continue;
+            }
+            let message =
+                format!("this is not published: another file has its address /{}", asset.address);
+            let warning = Diagnostic::warning(Code::DuplicateAddress, message).at(&analysis
+                .project
+                .reports
+                .name
+                .join(&asset.source));
+            self.diagnostics.push(warning.help("rename or remove one of them"));
         }
     }
 

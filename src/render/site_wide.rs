@@ -7,7 +7,7 @@ use super::plan::Job;
 use super::view::index::Card;
 use super::{Site, encode};
 use crate::markdown::plain;
-use crate::project::{PageKind, address_of};
+use crate::project::address_of;
 
 const FEED_ENTRIES: usize = 100;
 /// The most that the sitemap protocol allows in one file.
@@ -34,8 +34,7 @@ struct NavLink {
 impl SiteView {
     pub fn of(site: &Site) -> Self {
         let config = site.config;
-        let pages =
-            site.analysis.pages.iter().filter(|page| matches!(page.kind, PageKind::Plain(_)));
+        let pages = site.analysis.pages.iter().filter(|page| page.kind.is_top_level());
         Self {
             title: crate::text::printable(&config.title).into_owned(),
             description: config.description.as_ref().map(plain),

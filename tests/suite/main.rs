@@ -23,6 +23,7 @@ mod mutation;
 mod new;
 mod output;
 mod own_verdict;
+mod pages;
 mod paired;
 mod quiet;
 mod readings;

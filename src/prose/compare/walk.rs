@@ -51,7 +51,7 @@ impl<'a> Walk<'a> {
 
     pub fn run(mut self, blocks: &'a [Block]) -> Findings {
         let page = self.pass.prose.page;
-        let (mut outline, mut was_item) = (Outline::new(page.report()), false);
+        let (mut outline, mut was_item) = (Outline::new(page.about()), false);
         for group in blocks.chunk_by(in_one_table) {
             let is_item = matches!(group[0].role, Role::Item(_));
             self.pass.group += usize::from(!(is_item && was_item));

@@ -63,7 +63,7 @@ impl Writer<'_> {
     /// Where a link leads from this page. A frozen text cannot be mended, so its dead links are dropped.
     pub(super) fn url(&self, url: &str) -> Option<String> {
         let frozen = self.document.record.is_some();
-        match Target::authored(url, &self.document.page().kind, self.site.config) {
+        match self.site.resolve(url, &self.document.page().kind) {
             Target::Internal { .. } if url.starts_with('#') && !frozen => Some(url.to_owned()),
             Target::Internal { address, tail, .. } => {
                 let address = self.site.plan.find(&address)?;
