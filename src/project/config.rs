@@ -23,6 +23,15 @@ pub enum Subjects {
     Strict,
 }
 
+/// Which receipts a skill's badges show.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum BadgeRule {
+    #[default]
+    LatestReport,
+    NewestReceipt,
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Config {
@@ -61,6 +70,12 @@ pub struct Config {
     /// From an old address to a new one.
     #[serde(default)]
     pub redirects: BTreeMap<String, Spanned<String>>,
+    /// The pages in the navigation, in order.
+    pub nav: Option<Vec<Spanned<String>>>,
+    #[serde(default)]
+    pub badge_rule: BadgeRule,
+    /// What every badge starts with, in place of its skill's name.
+    pub badge_label: Option<String>,
     /// From a skill to the model that its short badge is about.
     #[serde(default)]
     pub badges: BTreeMap<String, Spanned<String>>,

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub use asset::Asset;
 pub use base_url::BaseUrl;
-pub use config::{Config, Subjects};
+pub use config::{BadgeRule, Config, Subjects};
 pub use content::{Content, ReportSource, name_fault};
 pub use kind::PageKind;
 pub use link::{Target, address_of, anchor_of, file_of};

@@ -32,6 +32,8 @@ pub struct Receipt {
     pub runner: Option<String>,
     pub harness: Option<String>,
     pub date: Option<chrono::NaiveDate>,
+    /// The same with its time of day, where the receipt gives one.
+    pub instant: Option<chrono::DateTime<chrono::FixedOffset>>,
     pub judge: Judge,
     pub level: String,
     /// The name of the shortened run that this was, such as `quick`.

@@ -2,7 +2,6 @@
 
 use tera::Context;
 
-use super::badge::Badge;
 use super::plan::Job;
 use super::{Site, data};
 use crate::diagnostic::{Code, Diagnostic};
@@ -30,6 +29,8 @@ impl Site<'_> {
             Job::Listing(listing, _) => listing.template(),
             Job::Receipt(_) => "receipt.html",
             Job::BadgeSvg(_) | Job::BadgeJson(_) => "badge.svg",
+            Job::Badges(None) => "badges.html",
+            Job::Badges(Some(_)) => "skill-badges.html",
             Job::Redirect(_) => "redirect.html",
             _ => path,
         }
@@ -53,12 +54,8 @@ impl Site<'_> {
             Job::ReceiptJson(original) => {
                 return self.ledger.facts.archive.verified_text(original).map(String::into_bytes);
             }
-            Job::BadgeJson(receipts) => {
-                return Ok(Badge::of(receipts)
-                    .map(|badge| badge.json())
-                    .unwrap_or_default()
-                    .into_bytes());
-            }
+            Job::BadgeJson(topic) => return Ok(self.badge(topic).json().into_bytes()),
+            Job::Copy(address) => return self.copy_of(address),
             Job::Json(report) => {
                 return data::json(&self.facts_of(*report), self.ledger)
                     .map_err(|error| failed(&error));
@@ -67,11 +64,19 @@ impl Site<'_> {
                 return data::csv(&self.facts_of(*report), self.ledger)
                     .map_err(|error| failed(&error));
             }
-            Job::BadgeSvg(receipts) => context.insert("badge", &Badge::of(receipts)),
+            Job::BadgeSvg(topic) => context.insert("badge", &self.badge(topic)),
             Job::SiteWide => self.site_wide(path, &mut context),
             _ => self.page(address_of(path), job, &mut context)?,
         }
         self.templates.render(self.template(place), &context).map(String::into_bytes)
+    }
+
+    /// Empty if there is nothing to copy, which planning has reported.
+    fn copy_of(&self, address: &str) -> Result<Vec<u8>, Diagnostic> {
+        match self.plan.place(address) {
+            Some(place) if !matches!(self.plan.files[place].1, Job::Copy(_)) => self.render(place),
+            _ => Ok(Vec::new()),
+        }
     }
 
     fn facts_of(&self, report: Option<&Report>) -> Vec<Fact> {

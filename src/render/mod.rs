@@ -6,6 +6,7 @@ mod chart;
 pub mod data;
 mod embed;
 mod files;
+mod font;
 mod link_check;
 mod listing;
 mod markdown;

@@ -72,6 +72,10 @@ impl Site<'_> {
                 self.listing(*listing, *number, context);
             }
             Job::Receipt(original) => self.receipt(&original.receipt, &mut page, context),
+            Job::Badges(skill) => {
+                page.title = skill.map_or("Badges".to_owned(), |name| format!("Badges of {name}"));
+                self.badge_page(*skill, context);
+            }
             Job::Redirect(to) => self.redirect(to, &root, &mut page, context),
             Job::NotFound => page.title = "Page not found".to_owned(),
             _ => {}

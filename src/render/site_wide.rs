@@ -3,9 +3,10 @@
 use serde::Serialize;
 use tera::Context;
 
+use super::Site;
 use super::plan::Job;
+use super::plan::nav::{NavLink, top_pages};
 use super::view::index::Card;
-use super::{Site, encode};
 use crate::markdown::plain;
 use crate::project::address_of;
 
@@ -21,20 +22,15 @@ pub struct SiteView {
     author: Option<String>,
     notice: Option<String>,
     has_essays: bool,
-    /// The plain pages, for the navigation.
+    /// The plain pages that are not nested.
     pages: Vec<NavLink>,
-}
-
-#[derive(Serialize)]
-struct NavLink {
-    url: String,
-    title: String,
+    /// The whole navigation, in order.
+    nav: Vec<NavLink>,
 }
 
 impl SiteView {
     pub fn of(site: &Site) -> Self {
         let config = site.config;
-        let pages = site.analysis.pages.iter().filter(|page| page.kind.is_top_level());
         Self {
             title: crate::text::printable(&config.title).into_owned(),
             description: config.description.as_ref().map(plain),
@@ -42,12 +38,8 @@ impl SiteView {
             author: config.author.clone(),
             notice: config.notice.clone(),
             has_essays: !site.lists.essays.is_empty(),
-            pages: pages
-                .map(|page| NavLink {
-                    url: encode(&page.kind.address()),
-                    title: page.title.as_ref().map(plain).unwrap_or_default(),
-                })
-                .collect(),
+            pages: top_pages(site.analysis).map(NavLink::to).collect(),
+            nav: site.plan.nav.clone(),
         }
     }
 }
@@ -140,7 +132,7 @@ impl Site<'_> {
                         page.kind.report().and_then(|id| self.ledger.histories.get(id)?.last());
                     (0, amended.map(|record| record.date).or(page.date))
                 }
-                Job::Listing(..) => (1, None),
+                Job::Listing(..) | Job::Badges(_) => (1, None),
                 Job::Receipt(original) => (2, original.receipt.date),
                 _ => return None,
             };

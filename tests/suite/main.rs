@@ -7,6 +7,7 @@
 
 mod action;
 mod arms;
+mod badges;
 mod citations;
 mod commands;
 mod distribution;
@@ -20,6 +21,7 @@ mod headers;
 mod later;
 mod limits;
 mod mutation;
+mod nav;
 mod new;
 mod output;
 mod own_verdict;

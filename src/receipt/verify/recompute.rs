@@ -138,6 +138,7 @@ fn receipt(root: &Node, hash: &str, format: Format, recomputed: Recomputed) -> C
         runner: run.get("runner_version").optional_text()?,
         harness: harness(run.json.get("harness")),
         date: date(run.json.get("date_utc")),
+        instant: run.json.get("date_utc").as_str().and_then(|text| text.parse().ok()),
         judge: recomputed.judge,
         level,
         preset: (!preset.is_null())

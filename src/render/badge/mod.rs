@@ -1,107 +1,87 @@
-//! Badges, which show a receipt's own verdict.
+//! Badges: small images that say what was found for a skill, for other people's READMEs.
+//!
+//! `catalog` chooses each badge's receipts and gives it addresses, `reading` puts their verdict in
+//! words, `layout` sets the words in an image, and `view` lists the badges on pages.
 
+mod catalog;
+mod layout;
+mod newest;
+mod reading;
+mod slug;
 mod view;
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::reading::{Label, OwnReason, OwnVerdict};
-use crate::receipt::{Receipt, undated};
-use crate::text::{counted, distinct};
+pub use self::catalog::Catalog;
+use self::layout::Image;
+use self::reading::Reading;
+use super::Site;
+use crate::receipt::Receipt;
+use crate::report::Report;
+use crate::text::printable;
+
+/// What a badge is about.
+#[derive(Clone)]
+pub enum Topic<'a> {
+    /// One receipt, on its own page.
+    Receipt(&'a Arc<Receipt>),
+    /// A report's runs of one skill on one model. There is at least one.
+    Runs(&'a Report, Vec<&'a Arc<Receipt>>),
+    /// The receipt that the newest-receipt rule chose.
+    Newest(&'a Arc<Receipt>),
+    /// The address that a redirected image has gone to.
+    Moved(String),
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Color {
+    /// What shields.io calls it.
+    name: &'static str,
+    fill: &'static str,
+}
+
+impl Color {
+    const GREEN: Self = Self { name: "brightgreen", fill: "#1a7f37" };
+    const RED: Self = Self { name: "red", fill: "#c62828" };
+    const ORANGE: Self = Self { name: "orange", fill: "#b45309" };
+    const YELLOW: Self = Self { name: "yellow", fill: "#8a6d00" };
+    const BLUE: Self = Self { name: "blue", fill: "#0b62b0" };
+    const GREY: Self = Self { name: "lightgrey", fill: "#707070" };
+}
+
+const LABEL_FILL: &str = "#444";
+const DATE_FILL: &str = "#555";
 
 #[derive(Serialize)]
 pub struct Badge {
-    pub label: String,
-    pub message: String,
+    /// The badge in two parts, as its JSON has it.
+    label: String,
+    message: String,
     /// The name that shields.io gives the colour.
-    pub color: &'static str,
-    pub fill: &'static str,
-    /// In pixels.
-    pub label_width: usize,
-    pub message_width: usize,
-    pub width: usize,
-}
-
-fn word_and_color(verdict: Label) -> (&'static str, &'static str, &'static str) {
-    match verdict {
-        Label::Passed => ("passing", "brightgreen", "#1a7f37"),
-        Label::Regressed => ("regressed", "red", "#c62828"),
-        Label::NoSeparation => ("no effect", "lightgrey", "#707070"),
-        Label::NotEnoughDraws => ("not enough draws", "blue", "#0b62b0"),
-        Label::Inconclusive => ("inconclusive", "yellow", "#8a6d00"),
-        Label::Withdrawn => ("withdrawn", "lightgrey", "#707070"),
-        _ => ("not measured", "lightgrey", "#707070"),
-    }
-}
-
-fn message(reason: &OwnReason, model: &str) -> String {
-    let (word, ..) = word_and_color(reason.label());
-    match reason {
-        OwnReason::Withdrawn(why) => format!("{word}: {why}"),
-        OwnReason::FakeToolCalls(calls) => format!(
-            "{word}: {model} faked a tool call in {} of {} {} draws",
-            calls.count,
-            calls.draws,
-            calls.mode.slug()
-        ),
-        _ if reason.needs_more_cases() => format!("more cases needed on {model}"),
-        _ if reason.lost_draws() > 0 => {
-            format!("{word} on {model} ({} lost)", counted(reason.lost_draws(), "draw"))
-        }
-        _ => format!("{word} on {model}"),
-    }
+    color: &'static str,
+    fill: &'static str,
+    /// In pixels, with the two parts on one line.
+    label_width: usize,
+    message_width: usize,
+    width: usize,
+    image: Image,
 }
 
 impl Badge {
-    /// The badge of one receipt, or of repeated runs of one skill on one model.
-    pub fn of(receipts: &[&Arc<Receipt>]) -> Option<Self> {
-        // Of repeated runs, those that stand speak for the skill.
-        let standing: Vec<_> =
-            receipts.iter().copied().filter(|receipt| receipt.withdrawn.is_none()).collect();
-        let receipts = if standing.is_empty() { receipts } else { &standing };
-        let first = receipts.first()?;
-        let model = undated(&first.model);
-        let own: Vec<_> = receipts.iter().map(|receipt| OwnVerdict::of(receipt)).collect();
-        let verdicts: Vec<Label> = own.iter().map(|own| own.label).collect();
-        let (message, color, fill) = match distinct(verdicts.iter().copied())[..] {
-            [only] => {
-                let (word, color, fill) = word_and_color(only);
-                // Runs that have one verdict for different reasons get only its word.
-                match &distinct(own.iter().map(|own| message(&own.reason, model)))[..] {
-                    [message] => (message.clone(), color, fill),
-                    _ => (format!("{word} on {model}"), color, fill),
-                }
-            }
-            ref several => {
-                let count = |kind: &Label| {
-                    format!(
-                        "{} {}",
-                        verdicts.iter().filter(|verdict| *verdict == kind).count(),
-                        word_and_color(*kind).0
-                    )
-                };
-                (
-                    format!(
-                        "runs disagree on {model}: {}",
-                        several.iter().map(count).collect::<Vec<_>>().join(", ")
-                    ),
-                    "orange",
-                    "#b45309",
-                )
-            }
-        };
-        let [label_width, message_width] =
-            [&first.skill, &message].map(|text| text.chars().count() * 13 / 2 + 14);
-        Some(Self {
-            label: first.skill.clone(),
+    fn new(label: String, message: String, color: Color) -> Self {
+        let [label_width, message_width] = [&label, &message].map(|text| layout::width(text));
+        Self {
+            image: Image::of(&[(&label, LABEL_FILL), (&message, color.fill)]),
+            label,
             message,
-            color,
-            fill,
+            color: color.name,
+            fill: color.fill,
             label_width,
             message_width,
             width: label_width + message_width,
-        })
+        }
     }
 
     /// A shields.io endpoint.
@@ -111,5 +91,48 @@ impl Badge {
             "schemaVersion": 1, "label": label, "message": message, "color": color,
         });
         format!("{endpoint}\n")
+    }
+}
+
+impl Site<'_> {
+    pub(super) fn badge(&self, topic: &Topic) -> Badge {
+        match topic {
+            Topic::Receipt(receipt) => self.badge_of_runs(&[receipt], None),
+            Topic::Runs(report, receipts) => self.badge_of_runs(receipts, Some(report)),
+            Topic::Newest(receipt) => self.badge_of_newest(receipt),
+            Topic::Moved(to) => Badge::new("moved".to_owned(), format!("to {to}"), Color::GREY),
+        }
+    }
+
+    fn badge_label(&self, receipt: &Receipt) -> String {
+        printable(self.config.badge_label.as_ref().unwrap_or(&receipt.skill)).into_owned()
+    }
+
+    /// Without a `report`, a receipt that needs a report's reading gets that of its latest.
+    fn badge_of_runs(&self, receipts: &[&Arc<Receipt>], report: Option<&Report>) -> Badge {
+        // Of repeated runs, those that stand speak for the skill.
+        let any_stands = receipts.iter().any(|receipt| receipt.withdrawn.is_none());
+        let speaking = receipts.iter().filter(|receipt| !any_stands || receipt.withdrawn.is_none());
+        let readings = speaking.map(|receipt| {
+            let uses = self.usages.by_receipt.get(receipt.hash.as_str()).into_iter().flatten();
+            let uses = uses.filter(|usage| report.is_none_or(|only| only.id == usage.report.id));
+            Reading::of(receipt, uses, self.ledger)
+        });
+        let (message, color) = reading::together(&readings.collect::<Vec<_>>(), receipts[0]);
+        Badge::new(self.badge_label(receipts[0]), message, color)
+    }
+
+    fn badge_of_newest(&self, receipt: &Arc<Receipt>) -> Badge {
+        if reading::is_older(receipt) {
+            return self.badge_of_runs(&[receipt], None);
+        }
+        let (label, newest) = (self.badge_label(receipt), newest::Newest::of(receipt));
+        let reading = newest.reading();
+        let image = Image::of(&[
+            (&label, LABEL_FILL),
+            (&newest.words(), reading.color.fill),
+            (&newest::model_and_date(receipt), DATE_FILL),
+        ]);
+        Badge { image, ..Badge::new(label, reading.message, reading.color) }
     }
 }

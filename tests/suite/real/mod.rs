@@ -5,6 +5,7 @@
 
 mod archive;
 mod arms;
+mod badges;
 mod essay;
 mod history;
 mod later;

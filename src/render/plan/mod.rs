@@ -1,10 +1,14 @@
 //! Every file of the site, known before any is rendered.
 
+pub mod nav;
+mod redirects;
+
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use self::nav::NavLink;
+use super::badge::{Catalog, Topic};
 use super::listing::Listing;
 use super::receipt_uses::ReceiptUses;
 use super::view::index::Pager;
@@ -13,10 +17,9 @@ use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evidence::Fingerprint;
 use crate::files::stays_inside;
-use crate::project::{PageKind, Target, address_of, file_of};
-use crate::receipt::{Original, Receipt};
+use crate::project::{BadgeRule, PageKind, address_of, file_of};
+use crate::receipt::Original;
 use crate::report::Report;
-use crate::text::segment;
 
 pub enum Job<'a> {
     /// The home page of a project without `pages/index.md`.
@@ -28,8 +31,10 @@ pub enum Job<'a> {
     Listing(Listing<'a>, usize),
     Receipt(&'a Original),
     ReceiptJson(&'a Original),
-    BadgeSvg(Vec<&'a Arc<Receipt>>),
-    BadgeJson(Vec<&'a Arc<Receipt>>),
+    BadgeSvg(Topic<'a>),
+    BadgeJson(Topic<'a>),
+    /// The page of one skill's badges, or the page that leads to all of those.
+    Badges(Option<&'a str>),
     /// One report's facts, or every report's tallies.
     Json(Option<&'a Report>),
     Csv(Option<&'a Report>),
@@ -39,6 +44,8 @@ pub enum Job<'a> {
     SiteWide,
     NotFound,
     Redirect(String),
+    /// The same bytes as the file at another address.
+    Copy(String),
     Static(Option<&'static [u8]>),
     Asset(&'a str),
 }
@@ -48,10 +55,14 @@ pub struct SitePlan<'a> {
     /// Each file's path, and how to make it.
     pub files: Vec<(String, Job<'a>)>,
     places: HashMap<String, usize>,
+    pub badges: Catalog<'a>,
+    pub nav: Vec<NavLink>,
 }
 
 struct Planner<'a, 'p> {
     plan: SitePlan<'a>,
+    /// Every folder that a planned file is in, without its last slash.
+    folders: HashSet<String>,
     documents: &'p [Document<'a>],
     diagnostics: &'p mut Vec<Diagnostic>,
 }
@@ -65,7 +76,8 @@ impl<'a> SitePlan<'a> {
         templates: &Templates,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let mut planner = Planner { plan: Self::default(), documents, diagnostics };
+        let folders = HashSet::default();
+        let mut planner = Planner { plan: Self::default(), folders, documents, diagnostics };
         planner.add_generated(analysis, lists, usages);
         for (place, document) in documents.iter().enumerate() {
             planner.add(&document.address, Job::Document(place));
@@ -80,9 +92,12 @@ impl<'a> SitePlan<'a> {
             planner.add(address, Job::Static(*built_in));
         }
         planner.add_assets(analysis);
-        planner.add_short_badges(analysis, usages);
         planner.add_redirects(analysis);
         planner.check_folders();
+        // What follows gives way to anything of the project's own.
+        planner.add_badges(analysis, usages);
+        planner.check_redirects(analysis);
+        planner.plan.nav = planner.nav(analysis, lists);
         planner.plan
     }
 
@@ -91,6 +106,10 @@ impl<'a> SitePlan<'a> {
             .get(&file_of(address))
             .or_else(|| self.places.get(&format!("{address}/index.html")))
             .copied()
+    }
+
+    pub fn job(&self, address: &str) -> Option<&Job<'a>> {
+        self.place(address).map(|place| &self.files[place].1)
     }
 
     /// The site's own spelling of an address, if it has a file there.
@@ -112,10 +131,7 @@ impl<'a> Planner<'a, '_> {
         }
         match self.plan.places.get(&file) {
             Some(&taken) => self.clash(taken, &file, &job),
-            None => {
-                self.plan.places.insert(file.clone(), self.plan.files.len());
-                self.plan.files.push((file, job));
-            }
+            None => self.insert(file, job),
         }
     }
 
@@ -135,6 +151,26 @@ impl<'a> Planner<'a, '_> {
                 .join(&asset.source));
             self.diagnostics.push(warning.help("rename or remove one of them"));
         }
+    }
+
+    /// Adds a generated file, unless something already has its address or stands in its way.
+    fn add_if_free(&mut self, address: &str, job: Job<'a>) {
+        let file = file_of(address);
+        let is_file = |path: &str| self.plan.places.contains_key(path);
+        if !is_file(&file) && !self.folders.contains(&file) && !folders_of(&file).any(is_file) {
+            self.insert(file, job);
+        }
+    }
+
+    fn insert(&mut self, file: String, job: Job<'a>) {
+        for folder in folders_of(&file) {
+            if self.folders.contains(folder) {
+                break;
+            }
+            self.folders.insert(folder.to_owned());
+        }
+        self.plan.places.insert(file.clone(), self.plan.files.len());
+        self.plan.files.push((file, job));
     }
 
     fn clash(&mut self, taken: usize, file: &str, job: &Job) {
@@ -162,25 +198,16 @@ impl<'a> Planner<'a, '_> {
             Job::Document(place) => self.documents[*place].page().source.name.to_string(),
             Job::Static(_) => format!("templates/static/{file}"),
             Job::Asset(path) => format!("reports/{path}"),
-            Job::Redirect(_) => "a redirect".to_owned(),
+            Job::Redirect(_) | Job::Copy(_) | Job::BadgeSvg(Topic::Moved(_)) => {
+                "a redirect".to_owned()
+            }
             _ => "a generated file".to_owned(),
         }
     }
 
     /// A path cannot be both a file and a folder.
     fn check_folders(&mut self) {
-        let clashes: Vec<_> = self
-            .plan
-            .files
-            .iter()
-            .filter_map(|(file, _)| {
-                file.match_indices('/').find_map(|(end, _)| {
-                    self.plan.places.contains_key(&file[..end]).then(|| file[..end].to_owned())
-                })
-            })
-            .collect();
-
-        for path in crate::text::distinct(clashes) {
+        for (path, _) in self.plan.files.iter().filter(|(path, _)| self.folders.contains(path)) {
             let message = format!("/{path} would be both a file and a folder");
             self.diagnostics.push(Diagnostic::error(Code::DuplicateAddress, message));
         }
@@ -231,12 +258,10 @@ impl<'a> Planner<'a, '_> {
             let folder = super::view::receipt_url(&original.receipt.hash);
             self.add(&folder, Job::Receipt(original));
             self.add(&format!("{folder}receipt.json"), Job::ReceiptJson(original));
-            self.add(&format!("{folder}badge.svg"), Job::BadgeSvg(vec![&original.receipt]));
-        }
-        for (name, skill) in &usages.skills {
-            for (model, (_, receipts)) in &skill.latest {
-                self.add_badge(&format!("badges/{}/{}", segment(name), segment(model)), receipts);
-            }
+            self.add(
+                &format!("{folder}badge.svg"),
+                Job::BadgeSvg(Topic::Receipt(&original.receipt)),
+            );
         }
         // The newest version's address works before it is superseded, too.
         for record in ledger.histories.values().filter_map(|history| history.last()) {
@@ -244,71 +269,29 @@ impl<'a> Planner<'a, '_> {
         }
     }
 
-    fn add_badge(&mut self, stem: &str, receipts: &[&'a Arc<Receipt>]) {
-        self.add(&format!("{stem}.svg"), Job::BadgeSvg(receipts.to_vec()));
-        self.add(&format!("{stem}.json"), Job::BadgeJson(receipts.to_vec()));
-    }
-
-    /// The badges of `[badges]` in the configuration, which name a skill and no model.
-    fn add_short_badges(&mut self, analysis: &'a Analysis, usages: &ReceiptUses<'a>) {
+    fn add_badges(&mut self, analysis: &'a Analysis, usages: &ReceiptUses<'a>) {
         let (config, source) = (&analysis.project.config, &analysis.project.config_source);
+        let catalog = Catalog::of(analysis, usages);
+        for (address, job) in catalog.files() {
+            self.add_if_free(&address, job);
+        }
+        let evidence = match config.badge_rule {
+            BadgeRule::LatestReport => "report",
+            BadgeRule::NewestReceipt => "receipt",
+        };
         for (skill, model) in &config.badges {
-            match usages
-                .skills
-                .get(skill.as_str())
-                .and_then(|known| known.latest.get(model.get_ref().as_str()))
-            {
-                Some((_, receipts)) => {
-                    self.add_badge(&format!("badges/{}", segment(skill)), receipts)
-                }
-                None if is_whole(analysis) => self.diagnostics.push(source.error(
-                    Code::NoMatch,
-                    model.span(),
-                    format!("no report has {skill} on {}", model.get_ref()),
-                )),
-                None => {}
+            if !catalog.has(skill, model.get_ref()) && is_whole(analysis) {
+                let message = format!("no {evidence} has {skill} on {}", model.get_ref());
+                self.diagnostics.push(source.error(Code::NoMatch, model.span(), message));
             }
         }
+        self.plan.badges = catalog;
     }
+}
 
-    fn add_redirects(&mut self, analysis: &Analysis) {
-        let (config, source) = (&analysis.project.config, &analysis.project.config_source);
-        for (from, to) in &config.redirects {
-            let from = from.trim_start_matches('/');
-            let folder = !from.is_empty()
-                && !from.ends_with('/')
-                && !matches!(&*crate::files::extension(from), "html" | "htm");
-            self.add(
-                &format!("{from}{}", if folder { "/" } else { "" }),
-                Job::Redirect(to.get_ref().clone()),
-            );
-        }
-        if !is_whole(analysis) {
-            return;
-        }
-        for to in config.redirects.values() {
-            let place =
-                |address: &str| self.plan.place(address).map(|place| &self.plan.files[place].1);
-            let fault = match Target::of(to.get_ref(), "", config) {
-                Target::External => continue,
-                Target::Internal { address, .. } => match place(&address) {
-                    None => "is not on this site",
-                    Some(Job::Redirect(next))
-                        if config.redirects.values().any(|to| to.get_ref() == next) =>
-                    {
-                        "is itself a redirect"
-                    }
-                    Some(_) => continue,
-                },
-                Target::Other => "is not a web address",
-            };
-            self.diagnostics.push(source.error(
-                Code::BrokenLink,
-                to.span(),
-                format!("this redirect leads to {}, which {fault}", to.get_ref()),
-            ));
-        }
-    }
+/// The folders that a file is in, the innermost first.
+fn folders_of(file: &str) -> impl Iterator<Item = &str> {
+    file.rmatch_indices('/').map(|(end, _)| &file[..end])
 }
 
 /// Whether every report and page could be read. If not, what seems to be missing may only be faulty.

@@ -1,0 +1,222 @@
+//! What a badge says of a receipt, such as "passing on heron-3".
+//!
+//! That is the receipt's own verdict, with two exceptions in which a report's reading is given and
+//! the report is named: a receipt in an older format has no verdict of its own, and a report that
+//! controls with a placebo does not ask what the receipt's own verdict answers.
+
+use std::sync::Arc;
+
+use super::Color;
+use crate::project::spec;
+use crate::reading::{Arms, Label, OwnReason, OwnVerdict};
+use crate::receipt::{Mode, Receipt, Shortcoming, undated};
+use crate::render::receipt_uses::{ReceiptUse, UsedIn};
+use crate::report::{Comparison, Report, Rollup, Row};
+use crate::text::{counted, distinct};
+use crate::version::Ledger;
+
+/// Whether the receipt's format is from before schema 0.6, and so cannot attest that a model answered.
+pub fn is_older(receipt: &Receipt) -> bool {
+    let version: Vec<u32> = receipt.schema.split('.').flat_map(str::parse).collect();
+    !receipt.answered_by_model && version < vec![0, 6]
+}
+
+fn word_and_color(verdict: Label) -> (&'static str, Color) {
+    use Label::*;
+    match verdict {
+        Passed => ("passing", Color::GREEN),
+        Improved | Above | Helps => (verdict.words(), Color::GREEN),
+        Regressed | Below | Hurts => (verdict.words(), Color::RED),
+        Saving => ("helps and costs less", Color::GREEN),
+        Priced => ("helps at a cost", Color::GREEN),
+        DriverOnly => ("lift under the floor", Color::YELLOW),
+        Mixed => (verdict.words(), Color::ORANGE),
+        // More tokens or more time is not good news, so these two take no side.
+        More | Less | NotEnoughDraws => (verdict.words(), Color::BLUE),
+        Inconclusive => (verdict.words(), Color::YELLOW),
+        NoSeparation | NoEffect | Flat => ("no separation", Color::GREY),
+        Refused => ("not comparable", Color::GREY),
+        _ => (verdict.words(), Color::GREY),
+    }
+}
+
+pub struct Reading {
+    /// The verdict alone: "passing".
+    word: String,
+    /// What follows it: "on heron-3".
+    scope: String,
+    /// Those two, or something that says more.
+    pub message: String,
+    pub color: Color,
+}
+
+fn on_model(receipt: &Receipt) -> String {
+    format!("on {}", undated(&receipt.model))
+}
+
+impl Reading {
+    /// `uses` are the receipt's places in reports, the latest first.
+    pub fn of<'a>(
+        receipt: &Arc<Receipt>,
+        uses: impl Iterator<Item = &'a ReceiptUse<'a>>,
+        ledger: &Ledger,
+    ) -> Self {
+        if receipt.withdrawn.is_none()
+            && let Some((report, comparison, row)) = row_to_quote(receipt, uses)
+        {
+            return Self::of_report(receipt, report, comparison, row, ledger);
+        }
+        let reason = OwnVerdict::of(receipt).reason;
+        if is_older(receipt) && reason == OwnReason::NotMeasured(vec![Shortcoming::NoModelAttested])
+        {
+            return Self::new("in an older format".to_owned(), on_model(receipt), Color::GREY);
+        }
+        Self::of_own(receipt, &reason, Arms::LIFT)
+    }
+
+    fn new(word: String, scope: String, color: Color) -> Self {
+        Self { message: format!("{word} {scope}"), word, scope, color }
+    }
+
+    fn of_verdict(verdict: Label, arms: Arms, scope: String) -> Self {
+        let (word, color) = word_and_color(verdict);
+        let against = match verdict {
+            _ if !arms.has(Mode::Placebo) => String::new(),
+            _ if arms != Arms::PLACEBO => format!(", {},", arms.words()),
+            Label::Above | Label::Below | Label::Withdrawn => String::new(),
+            Label::NoSeparation => " from the placebo".to_owned(),
+            _ => " against the placebo".to_owned(),
+        };
+        Self::new(format!("{word}{against}"), scope, color)
+    }
+
+    /// The verdict that the receipt has when its `arms` are read by the rule for one receipt.
+    pub fn of_own(receipt: &Receipt, reason: &OwnReason, arms: Arms) -> Self {
+        let verdict = match (reason.label(), arms) {
+            (Label::Passed, Arms::PLACEBO) => Label::Above,
+            (Label::Regressed, Arms::PLACEBO) => Label::Below,
+            (verdict, _) => verdict,
+        };
+        let plain = Self::of_verdict(verdict, arms, on_model(receipt));
+        let (word, model) = (&plain.word, undated(&receipt.model));
+        let message = match reason {
+            OwnReason::Withdrawn(why) => format!("{word}: {why}"),
+            OwnReason::FakeToolCalls(calls) => format!(
+                "{word}: {model} faked a tool call in {} of {} {} draws",
+                calls.count,
+                calls.draws,
+                calls.mode.slug()
+            ),
+            _ if reason.needs_more_cases() && arms == Arms::LIFT => {
+                format!("more cases needed on {model}")
+            }
+            _ if reason.lost_draws() > 0 => {
+                format!("{} ({} lost)", plain.message, counted(reason.lost_draws(), "draw"))
+            }
+            _ => return plain,
+        };
+        Self { message, ..plain }
+    }
+
+    fn of_report(
+        receipt: &Receipt,
+        report: &Report,
+        comparison: &Comparison,
+        row: UsedIn,
+        ledger: &Ledger,
+    ) -> Self {
+        let (id, uncounted) = match row {
+            UsedIn::Row(row) => (&row.id, &row.uncounted),
+            UsedIn::Paired(row) => (&row.id, &row.uncounted),
+        };
+        let mut source = format!("Report {}", report.id);
+        if uncounted.is_some() {
+            source += ", not counted";
+        }
+        if !ledger.caveats_under(&format!("{}/{}", comparison.key, id.key())).is_empty() {
+            source += ", with a caveat";
+        }
+        let (arms, scope) = (comparison.plan.arms, format!("{} ({source})", on_model(receipt)));
+        match row {
+            UsedIn::Paired(row) => {
+                let Self { word, scope, color, .. } = Self::of_verdict(row.verdict, arms, scope);
+                let measure = comparison.paired.as_ref().map_or("", |paired| &paired.measure);
+                let reversed = arms.from == Mode::WithSkill && arms.to == Mode::Baseline;
+                let which = if reversed { " without the skill" } else { "" };
+                Self::new(format!("{measure}{which}: {word}"), scope, color)
+            }
+            UsedIn::Row(row) if comparison.plan.reading == spec::Reading::Change => {
+                Self::of_change(row, format!("{} ({source})", sides(report, comparison, row)))
+            }
+            UsedIn::Row(row) => Self::of_verdict(verdict_on(receipt, comparison, row), arms, scope),
+        }
+    }
+
+    /// A change says whether the score moved, which must not pass for whether the skill helps.
+    fn of_change(row: &Row, scope: String) -> Self {
+        let (word, color) = word_and_color(row.verdict);
+        let word = match row.verdict {
+            Label::Improved | Label::Regressed => format!("score {word}"),
+            Label::Mixed => "scores moved both ways".to_owned(),
+            _ => word.to_owned(),
+        };
+        Self::new(word, scope, color)
+    }
+}
+
+/// The row whose reading a badge gives in place of the receipt's own verdict, if there is one.
+fn row_to_quote<'a>(
+    receipt: &Receipt,
+    uses: impl Iterator<Item = &'a ReceiptUse<'a>>,
+) -> Option<(&'a Report, &'a Comparison, UsedIn<'a>)> {
+    let mut rows = uses.filter_map(|usage| usage.row.map(|(of, row)| (usage.report, of, row)));
+    let first = rows.next()?;
+    let in_latest = [first].into_iter().chain(rows.filter(|(report, ..)| report.id == first.0.id));
+    let mut of_skill =
+        in_latest.filter(|(_, comparison, _)| comparison.plan.arms.has(Mode::WithSkill));
+    if is_older(receipt) {
+        // Whether the skill helps says more of one receipt than whether its score moved.
+        of_skill.min_by_key(|(_, comparison, _)| comparison.plan.reading == spec::Reading::Change)
+    } else {
+        of_skill.find(|(_, comparison, _)| comparison.plan.arms.has(Mode::Placebo))
+    }
+}
+
+/// A durability row's verdict is over all its sides, but a badge is about one of them.
+fn verdict_on(receipt: &Receipt, comparison: &Comparison, row: &Row) -> Label {
+    let side = row.contrasts.iter().find(|contrast| contrast.to.receipt.hash == receipt.hash);
+    match (comparison.plan.rollup, side) {
+        (Rollup::Durability(_), Some(side)) => side.direction(),
+        _ => row.verdict,
+    }
+}
+
+/// "from heron-2 to heron-3", or "on heron-3 from one column to another".
+fn sides(report: &Report, comparison: &Comparison, row: &Row) -> String {
+    let models = distinct(row.entries.iter().map(|entry| undated(&entry.receipt.model)));
+    if let [model] = models[..] {
+        let columns: Vec<_> = report.columns_of(comparison).map(|side| side.heading()).collect();
+        return format!("on {model} from {}", columns.join(" to "));
+    }
+    format!("from {}", models.join(" to "))
+}
+
+/// The message and colour for the readings of repeated runs, one of which is `receipt`.
+pub fn together(readings: &[Reading], receipt: &Receipt) -> (String, Color) {
+    let scope = match distinct(readings.iter().map(|reading| &reading.scope))[..] {
+        [shared] => shared.clone(),
+        _ => on_model(receipt),
+    };
+    let words = distinct(readings.iter().map(|reading| &reading.word));
+    if let ([word], [first, ..]) = (&words[..], readings) {
+        // Runs that have one verdict for different reasons get only its word.
+        let alike = readings.iter().all(|reading| reading.message == first.message);
+        let message = if alike { first.message.clone() } else { format!("{word} {scope}") };
+        return (message, first.color);
+    }
+    let count = |word: &&String| {
+        format!("{} {word}", readings.iter().filter(|reading| reading.word == **word).count())
+    };
+    let counts: Vec<_> = words.iter().map(count).collect();
+    (format!("runs disagree {scope}: {}", counts.join(", ")), Color::ORANGE)
+}
