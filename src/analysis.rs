@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use crate::diagnostic::{Code, Diagnostic, Fatal, Location, Severity};
+use crate::diagnostic::{Diagnostic, Fatal, Location, Severity};
 use crate::evidence::Store;
 use crate::fact::{Facts, stored_figure_cautions};
 use crate::project::{Asset, Content, Page, PageKind, Project, Selection};
 use crate::prose::{Checker, Findings, Format, Prose, Strictness, check_aliases};
 use crate::receipt::{Archive, Load};
 use crate::report::Report;
-use crate::version::{Ledger, Snapshot};
+use crate::version::Ledger;
 
 /// A project whose receipts are verified and whose reports are read.
 pub struct Analysis {
@@ -91,37 +91,6 @@ impl Analysis {
         self.pages
             .iter()
             .filter_map(|page| Some((self.ledger.facts.reports.get(page.kind.report()?)?, page)))
-    }
-
-    /// Compares every published report with its last record.
-    pub fn check_history(&self) -> Vec<Diagnostic> {
-        let facts = &self.ledger.facts;
-        let each = self.ledger.histories.par_iter().flat_map_iter(|(id, history)| {
-            let error = match (facts.reports.get(id), self.page_of(id)) {
-                (Some(report), Some(page)) if facts.is_settled(report) => history
-                    .unamended(&Snapshot::of(report, facts))
-                    .map(|error| error.at(&page.source.name)),
-                (None, _) if !facts.faulty.contains(id) => {
-                    let message =
-                        format!("Report {id} was published, but is now gone or marked as a draft");
-                    Some(
-                        Diagnostic::error(Code::UnamendedChange, message).at(&self
-                            .project
-                            .reports
-                            .name
-                            .join(&format!("{id}/index.md"))),
-                    )
-                }
-                _ => None,
-            };
-            let missing = if facts.archive.has_faults() {
-                Vec::new()
-            } else {
-                history.missing_receipts(&facts.archive)
-            };
-            error.into_iter().chain(missing)
-        });
-        each.collect()
     }
 
     pub fn checker(&self, strictness: Strictness) -> Checker<'_> {

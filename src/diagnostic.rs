@@ -68,6 +68,7 @@ named! {
         Template = "template",
         UnamendedChange = "unamended-change",
         UncheckedFigure = "unchecked-figure",
+        UnfrozenFigure = "unfrozen-figure",
         UnknownFact = "unknown-fact",
         UnknownReport = "unknown-report",
         UnpairedCase = "unpaired-case",

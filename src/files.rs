@@ -1,7 +1,6 @@
-//! Finding files, and replacing one safely.
+//! Finding files, and locking a folder.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -172,24 +171,6 @@ pub fn resolve(path: &Path) -> PathBuf {
         }
     }
     resolved
-}
-
-/// Replaces the contents of a file in one step, keeping its permissions and any link to it.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let write = || -> io::Result<()> {
-        let path = fs::canonicalize(path)?;
-        let permissions = fs::metadata(&path)?.permissions();
-        if permissions.readonly() {
-            return Err(io::ErrorKind::PermissionDenied.into());
-        }
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-        file.write_all(bytes)?;
-        file.as_file().set_permissions(permissions)?;
-        file.as_file().sync_all()?;
-        file.persist(&path)?;
-        Ok(())
-    };
-    write().map_err(|error| Diagnostic::io("write", path, error))
 }
 
 /// Waits until no other driftpress holds `folder`, then holds it until the result is dropped.

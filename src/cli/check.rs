@@ -3,42 +3,35 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::args::Check;
+use super::fix::Fixed;
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
-use crate::check::{Scope, check_project, fail_if_blocked};
+use crate::check::{Scope, check_history, check_project, fail_if_blocked, is_html, page_beside};
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};
 use crate::files::{self, Walk, extension};
-use crate::project::{Page, PageKind};
-use crate::prose::{self, Findings, Format, Prose, Strictness};
+use crate::project::{Page, PageKind, Project};
+use crate::prose::{Findings, Format, Prose, Strictness};
 use crate::source::Source;
 use crate::text::counted;
+use crate::version::frozen_texts;
 
 pub fn run(args: &Check, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
     let mut summary = Vec::new();
     if args.fix {
         // A first pass only for its fixes; what is reported is what they leave.
-        let (mut figures, mut files) = (0, 0);
-        check(args, session, &mut Outcome::default(), &mut |source, findings| {
-            let is_frozen =
-                source.path.parent().is_some_and(|folder| folder.ends_with("published"))
-                    && source.path.with_extension("tsv").exists();
-            if findings.fixes.is_empty() || is_frozen {
-                return Ok(());
-            }
-            (figures, files) = (figures + findings.fixes.len(), files + 1);
-            files::replace(
-                &source.path,
-                &source.encode(&prose::apply(&source.text, findings.fixes.iter().flatten())),
-            )
+        let mut fixed = Fixed::default();
+        check(args, session, &mut Outcome::default(), &mut |source, findings, project| {
+            fixed.mend(source, findings, project)
         })?;
+        let Fixed { figures, files } = fixed;
         summary.push(format!("fixed {} in {}", counted(figures, "figure"), counted(files, "file")));
         outcome.put("fixed", figures);
     }
     outcome.summary = summary;
-    check(args, session, outcome, &mut |_, _| Ok(()))
+    check(args, session, outcome, &mut |_, _, _| Ok(()))
 }
 
-type Visit<'a> = &'a mut dyn FnMut(&Source, &Findings) -> Result<(), Diagnostic>;
+type Visit<'a> = &'a mut dyn FnMut(&Source, &Findings, &Project) -> Result<(), Diagnostic>;
 
 fn check(
     args: &Check,
@@ -48,7 +41,7 @@ fn check(
 ) -> Result<(), Fatal> {
     let analysis = session.analyse(outcome)?;
     if !args.files.is_empty() {
-        outcome.diagnostics.extend(analysis.check_history());
+        outcome.diagnostics.extend(check_history(&analysis));
         outcome.diagnostics.retain(Diagnostic::is_error);
         return check_files(args, &analysis, outcome, visit);
     }
@@ -60,7 +53,7 @@ fn check(
     let checked = check_project(&analysis, Scope::Project, strictness, &mut outcome.diagnostics);
     outcome.figures = Some(checked.counts);
     for (source, findings) in checked.texts() {
-        visit(source, findings)?;
+        visit(source, findings, &analysis.project)?;
     }
     if !outcome.failed() {
         outcome.diagnostics.extend(checked.site.try_templates());
@@ -73,9 +66,8 @@ fn check(
 fn format_of(path: &Path) -> Option<Format> {
     match &*extension(path) {
         "md" | "markdown" | "mdx" => Some(Format::Markdown),
-        "html" | "htm" | "xhtml" => Some(Format::Html),
         "txt" => Some(Format::Plain),
-        _ => None,
+        _ => is_html(path).then_some(Format::Html),
     }
 }
 
@@ -120,7 +112,7 @@ fn named_files(
 /// Checks some files as well as a project that has been checked already.
 pub fn also(files: &[PathBuf], analysis: &Analysis, outcome: &mut Outcome) -> Result<(), Fatal> {
     let (args, of_project) = (Check { files: files.to_vec(), ..Check::default() }, outcome.figures);
-    check_files(&args, analysis, outcome, &mut |_, _| Ok(()))?;
+    check_files(&args, analysis, outcome, &mut |_, _, _| Ok(()))?;
     outcome.figures = Some(of_project.into_iter().chain(outcome.figures).sum());
     Ok(())
 }
@@ -143,16 +135,18 @@ fn check_files(
     let subjects = args.strict_subjects || Strictness::of(&analysis.project.config).subjects;
     let checker = analysis.checker(Strictness { numbers: args.strict, subjects });
     let reports = files::resolve(&analysis.project.reports.path);
+    let frozen_texts = frozen_texts(&analysis.project);
     let check_one = |path: &PathBuf| -> Result<(Page, Findings), Diagnostic> {
         let source = Source::read(path, FileName::typed(path), Code::InvalidPage)?;
         // One of the project's own files keeps its report, and a frozen text its version too.
-        let below =
-            files::resolve(path).strip_prefix(&reports).map(files::slashed).unwrap_or_default();
-        let frozen = below
-            .split_once("/published/")
-            .and_then(|(id, file)| Some((id, file.strip_suffix(".md")?.parse().ok()?)));
-        let own = PageKind::of_source(&below)
-            .or(frozen.as_ref().map(|(id, _)| PageKind::Report((*id).to_owned())));
+        let real = files::resolve(path);
+        let below = real.strip_prefix(&reports).map(files::slashed).unwrap_or_default();
+        let frozen = frozen_texts.get(&real);
+        let own = match frozen {
+            Some((id, _)) => Some(PageKind::Report(id.clone())),
+            None if is_html(path) => Some(page_beside(&below)),
+            None => PageKind::of_source(&below),
+        };
         let page = Page::parse_loosely(
             args.report.clone().map(PageKind::Report).or(own).unwrap_or(PageKind::Home),
             source,
@@ -164,7 +158,7 @@ fn check_files(
             .unwrap_or(&page)
             .inlines();
         let (format, as_of) =
-            (format_of(path).unwrap_or(Format::Plain), frozen.as_ref().map(|(_, version)| version));
+            (format_of(path).unwrap_or(Format::Plain), frozen.map(|(_, version)| version));
         let findings = checker.check(&Prose {
             format,
             as_of,
@@ -179,7 +173,7 @@ fn check_files(
     for result in results {
         match result {
             Ok((page, findings)) => {
-                visit(&page.source, &findings)?;
+                visit(&page.source, &findings, &analysis.project)?;
                 outcome.diagnostics.extend(findings.diagnostics);
                 fail_if_blocked(findings.blocked, &mut outcome.diagnostics);
             }

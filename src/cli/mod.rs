@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod diff;
 mod facts;
+mod fix;
 mod github;
 mod init;
 mod new;

@@ -1,9 +1,11 @@
 //! `publish` and `amend`.
 
+use chrono::{Days, NaiveDate};
+
 use super::args::{Amend, Publish};
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
-use crate::check::{Scope, check_project, fail_if_blocked};
+use crate::check::{Scope, check_project, cited_by, fail_if_blocked};
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName, Severity};
 use crate::project::{PageKind, Project};
 use crate::prose::{Format, Prose, Strictness};
@@ -48,6 +50,12 @@ pub fn run(
 
     // The prose is checked as it will be once the version exists, so that it may cite that version.
     analysis.ledger.histories.entry(id.clone()).or_default().push(record, text);
+    let cited = analysis.page_of(id).map(|page| cited_by(page, &analysis)).unwrap_or_default();
+    let from_elsewhere = match cited.0.len() {
+        0 => String::new(),
+        count => format!(", and {count} that it cites from elsewhere,"),
+    };
+    analysis.ledger.histories.entry(id.clone()).or_default().cite(cited);
     let strictness = Strictness::of(&analysis.project.config);
     let others =
         check_project(&analysis, Scope::File(&own_file), strictness, &mut outcome.diagnostics)
@@ -63,30 +71,59 @@ pub fn run(
     }
 
     analysis.ledger.histories[id].write_last(&analysis.project)?;
-    let quotes_it =
-        |found: &Diagnostic| found.key.as_ref().is_some_and(|key| crate::fact::is_under(key, id));
-    let outdated = others.into_iter().filter(|found| {
-        quotes_it(found)
-            && matches!(found.code, Code::StaleFigure | Code::FigureMismatch | Code::UnknownFact)
-    });
-    let outdated: Vec<_> =
-        outdated.map(|found| Diagnostic { severity: Severity::Warning, ..found }).collect();
     let file = format!("reports/{id}/published/v{version}.tsv");
+    let facts = counted(facts, "fact");
     outcome
         .summary
-        .push(format!("published report {id} v{version}: {} in {file}", counted(facts, "fact")));
-    if !outdated.is_empty() {
-        outcome.summary.push(format!(
-            "{} elsewhere must be brought up to date before the site builds",
-            counted(outdated.len(), "figure")
-        ));
-    }
-    outcome.diagnostics.extend(outdated);
+        .push(format!("published report {id} v{version}: {facts}{from_elsewhere} in {file}"));
+    list_outdated(others, id, outcome);
     outcome.put(
         "published",
         serde_json::json!({ "report": id, "version": version.to_string(), "file": file }),
     );
     Ok(())
+}
+
+/// Warns of the figures and the published reports that still go by what report `id` said before.
+fn list_outdated(mut elsewhere: Vec<Diagnostic>, id: &str, outcome: &mut Outcome) {
+    elsewhere.retain(|found| found.key.as_ref().is_some_and(|key| crate::fact::is_under(key, id)));
+    let figures = [Code::StaleFigure, Code::FigureMismatch, Code::UnknownFact];
+    for (codes, noun, what) in [
+        (&figures[..], "figure", "elsewhere must be brought up to date"),
+        (
+            &[Code::UnamendedChange],
+            "other published report",
+            "must be amended, or cite the old version,",
+        ),
+    ] {
+        let outdated: Vec<_> = elsewhere.extract_if(.., |it| codes.contains(&it.code)).collect();
+        if !outdated.is_empty() {
+            let count = counted(outdated.len(), noun);
+            outcome.summary.push(format!("{count} {what} before the site builds"));
+        }
+        let as_warning = |found| Diagnostic { severity: Severity::Warning, ..found };
+        outcome.diagnostics.extend(outdated.into_iter().map(as_warning));
+    }
+}
+
+/// A version's date. It is already tomorrow east of UTC, but no later day is anyone's today.
+fn date_after(last: Option<&Record>, given: Option<NaiveDate>) -> Result<NaiveDate, Fatal> {
+    let today = chrono::Utc::now().date_naive();
+    let tomorrow = today + Days::new(1);
+    // A record with a date in the future was mistyped, and must not block its own correction.
+    let last = last.filter(|last| last.date <= tomorrow);
+    let date = given.unwrap_or(last.map_or(today, |last| last.date.max(today)));
+    let fault = match last {
+        _ if date > tomorrow => {
+            format!("the date {date} is in the future: today is {today} in UTC")
+        }
+        Some(last) if date < last.date => {
+            format!("the date cannot be before v{}'s, {}", last.version, last.date)
+        }
+        _ if chrono::Datelike::year(&date) < 1000 => "the date needs a year of four digits".into(),
+        _ => return Ok(date),
+    };
+    Err(Diagnostic::error(Code::Usage, fault).help("leave out --date to use today's").into())
 }
 
 fn check_note(note: &str, id: &str, analysis: &Analysis, diagnostics: &mut Vec<Diagnostic>) {
@@ -107,6 +144,7 @@ fn check_note(note: &str, id: &str, analysis: &Analysis, diagnostics: &mut Vec<D
     fail_if_blocked(findings.blocked, diagnostics);
 }
 
+/// The record that is proposed. It is sealed when it is written.
 fn next_record(
     args: &Publish,
     amendment: Option<&Amend>,
@@ -120,7 +158,6 @@ fn next_record(
         .version
         .clone()
         .unwrap_or_else(|| last.map_or_else(Version::first, |last| last.version.next()));
-    let date = args.date.unwrap_or_else(|| chrono::Utc::now().date_naive());
     let note = amendment.map(|amendment| printable(&amendment.note).trim().to_owned());
     let fault = match (last, &note) {
         (Some(last), None) => Some(format!(
@@ -130,21 +167,17 @@ fn next_record(
         (None, Some(_)) => {
             Some(format!("report {id} has never been published; use `driftpress publish`"))
         }
-        (Some(last), _) if version <= last.version => {
-            Some(format!("the version must be later than v{}", last.version))
-        }
-        (Some(last), _) if date < last.date => {
-            Some(format!("the date cannot be before v{}'s, {}", last.version, last.date))
-        }
+        (Some(last), _) if version <= last.version => Some(format!(
+            "the version must be later than v{}; give one with --version",
+            last.version
+        )),
         (_, Some(note)) if note.is_empty() => Some("the note must say what changed".to_owned()),
-        _ if !(1000..=9999).contains(&chrono::Datelike::year(&date)) => {
-            Some("the date needs a year of four digits".to_owned())
-        }
         _ => None,
     };
     if let Some(fault) = fault {
         return Err(Fatal::usage(fault));
     }
+    let date = date_after(last, args.date)?;
     let mut caveats = Vec::new();
     for typed in amendment.iter().flat_map(|amendment| &amendment.caveat) {
         let key = analysis
@@ -174,6 +207,5 @@ fn next_record(
         text_hash: text_hash(text),
         snapshot,
         seal: String::new(),
-    }
-    .sealed())
+    })
 }

@@ -61,6 +61,8 @@ pub struct Findings {
     pub counts: Counts,
     /// In order of their place in the source.
     pub figures: Vec<Figure>,
+    /// The keys of the other counts that figures were held against, as in "6 of the 9 that cleared".
+    pub counts_beside: Vec<String>,
     pub references: Vec<Reference>,
     /// What `--fix` would do: for each wrong figure, its edits.
     pub fixes: Vec<Vec<Edit>>,

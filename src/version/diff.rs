@@ -53,6 +53,9 @@ pub struct Difference {
     /// The named figures of a report that has nothing else.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub figures: Vec<Line>,
+    /// The facts that the text cites from elsewhere.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cited: Vec<Line>,
     pub cases: Vec<CaseChange>,
     pub receipts: Vec<Replacement>,
     #[serde(skip)]
@@ -95,6 +98,7 @@ impl Difference {
             Section { title: "Rule", noun: "rule", lines: facts(&self.settings) },
             Section { title: "Verdicts", noun: "verdict", lines: facts(&self.verdicts) },
             Section { title: "Figures", noun: "figure", lines: facts(&self.figures) },
+            Section { title: "Cited from elsewhere", noun: "citation", lines: facts(&self.cited) },
             Section { title: "Driving cases", noun: "case", lines: cases.collect() },
             Section { title: "Receipts and evidence", noun: "evidence", lines: receipts.collect() },
         ];
@@ -140,7 +144,23 @@ impl Difference {
         let listed: HashSet<&str> = difference.cases.iter().map(|case| case.key.as_str()).collect();
         others.retain(|(case, _)| case.as_deref().is_none_or(|case| !listed.contains(case)));
         difference.others = others.into_iter().map(|(_, change)| change).collect();
+        if let (Some(before), Some(after)) = (&before.cited, &after.cited) {
+            difference.add_cited(before.changes(after));
+        }
         difference
+    }
+
+    fn add_cited(&mut self, changes: Vec<Change>) {
+        // A chart of another report shows hundreds of facts.
+        const LISTED: usize = 20;
+        for change in changes {
+            self.changed.insert(change.key.clone());
+            if self.cited.len() < LISTED {
+                self.cited.push(Line { subject: change.key.clone(), change });
+            } else {
+                self.others.push(change);
+            }
+        }
     }
 
     pub fn is_empty(&self) -> bool {

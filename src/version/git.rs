@@ -1,79 +1,216 @@
-//! The records that a Git revision holds, read without touching the work tree.
+//! The records that Git has, read without touching the work tree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Record, Version};
-use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};
-use crate::project::Project;
+use super::Record;
+use super::chain::{Chain, folder};
+use crate::diagnostic::{Code, Diagnostic, FileName};
+use crate::files::slashed;
+use crate::project::{CONFIG_FILE, Project};
 use crate::source::Source;
-use crate::text::text_hash;
 
-fn git(project: &Project, arguments: &[&str]) -> Result<Vec<u8>, Fatal> {
-    let output = Command::new("git").arg("-C").arg(&project.root).args(arguments).output();
+/// As many symbolic links as Linux follows in one path.
+const MOST_LINKS: usize = 40;
+
+fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, Diagnostic> {
+    let mut command = Command::new("git");
+    let output = command.arg("-C").arg(folder).arg("--literal-pathspecs").args(arguments).output();
     let output =
         output.map_err(|error| Diagnostic::error(Code::Io, format!("cannot run git: {error}")))?;
     if output.status.success() {
         return Ok(output.stdout);
     }
-    let error = Diagnostic::error(
-        Code::Usage,
-        format!(
-            "git could not read that revision: {}",
-            String::from_utf8_lossy(&output.stderr).trim()
-        ),
-    );
-    Err(error.help("a shallow clone may not have it; fetch it first").into())
+    let said = String::from_utf8_lossy(&output.stderr);
+    let message = format!("git could not read that revision: {}", said.trim());
+    Err(Diagnostic::error(Code::Usage, message)
+        .help("a shallow clone may not have it; fetch it first"))
 }
 
-/// Each report's newest record at `revision`. Adds an error for every published file that has
-/// been altered or removed since.
-pub fn records_at(
-    project: &Project,
-    revision: &str,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<BTreeMap<String, Record>, Fatal> {
-    let code = Code::UnamendedChange;
-    let commit = git(
-        project,
-        &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")],
-    )?;
-    let commit = String::from_utf8_lossy(&commit).trim().to_owned();
-    let listing = git(project, &["ls-tree", "-r", "-z", "--name-only", &commit, "--", "reports"])?;
-    let mut newest: BTreeMap<String, Record> = BTreeMap::new();
-    for path in String::from_utf8_lossy(&listing).split('\0') {
-        let ["reports", id, "published", file] = path.split('/').collect::<Vec<_>>()[..] else {
-            continue;
-        };
-        let Some((_, extension @ ("tsv" | "md"))) =
-            file.rsplit_once('.').filter(|(stem, _)| stem.parse::<Version>().is_ok())
-        else {
-            continue;
-        };
-        let name = FileName::InProject(path.to_owned());
-        let then = Source::decode(
-            git(project, &["cat-file", "blob", &format!("{commit}:./{path}")])?,
-            name.clone(),
-            code,
-        )?;
-        let now = Source::read(&project.root.join(path), name.clone(), code);
-        if !now.as_ref().is_ok_and(|now| text_hash(&now.text) == text_hash(&then.text)) {
-            let message = format!(
-                "this file was published at {revision}, and has since been {}",
-                if now.is_ok() { "altered" } else { "removed" }
-            );
-            diagnostics.retain(|earlier| earlier.file() != Some(&name));
-            diagnostics.push(
-                Diagnostic::error(code, message)
-                    .at(&name)
-                    .help("restore it; a correction is made with `driftpress amend`"),
-            );
+fn git_line(folder: &Path, arguments: &[&str]) -> Result<String, Diagnostic> {
+    Ok(String::from_utf8_lossy(&git(folder, arguments)?).trim_end_matches(['\n', '\r']).to_owned())
+}
+
+/// The repository that a project is in.
+pub struct Repository<'a> {
+    project: &'a Project,
+    top: PathBuf,
+    /// The project's folder below `top`, such as `docs/`. Empty if it is at the top.
+    pub prefix: String,
+}
+
+/// One report's `published/` folder in one commit.
+pub struct Committed {
+    pub commit: String,
+    pub chain: Chain,
+    /// For each file's name, its path from the top of the repository, with no link in it.
+    pub paths: BTreeMap<String, String>,
+    /// The folder's own such path.
+    folder: Option<String>,
+}
+
+impl<'a> Repository<'a> {
+    pub fn of(project: &'a Project) -> Result<Self, Diagnostic> {
+        let top = git_line(&project.root, &["rev-parse", "--show-toplevel"])?.into();
+        let prefix = git_line(&project.root, &["rev-parse", "--show-prefix"])?;
+        Ok(Self { project, top, prefix })
+    }
+
+    /// The hash of the commit that a revision names.
+    pub fn commit(&self, revision: &str) -> Result<String, Diagnostic> {
+        let commit = format!("{revision}^{{commit}}");
+        git_line(&self.top, &["rev-parse", "--verify", "--end-of-options", &commit])
+    }
+
+    /// The newest commit that the work tree shares with `commit`. During a merge, the work tree
+    /// comes from both sides of it.
+    pub fn merge_base(&self, commit: &str) -> Option<String> {
+        let merging = self.commit("MERGE_HEAD");
+        let mut arguments = vec!["merge-base", commit, "HEAD"];
+        arguments.extend(merging.as_deref());
+        git_line(&self.top, &arguments).ok()
+    }
+
+    pub fn tree(&self, commit: &str) -> Result<Tree<'_>, Diagnostic> {
+        let listing = git(&self.top, &["ls-tree", "-r", "-z", "--full-tree", commit])?;
+        let mut entries = BTreeMap::new();
+        for line in String::from_utf8_lossy(&listing).split('\0') {
+            let Some((about, path)) = line.split_once('\t') else { continue };
+            if let [mode, "blob", hash] = about.split(' ').collect::<Vec<_>>()[..] {
+                let entry = Entry { is_link: mode == "120000", hash: hash.to_owned() };
+                entries.insert(path.to_owned(), entry);
+            }
         }
-        if let Some(record) = (extension == "tsv").then(|| Record::parse(&then).ok()).flatten()
-            && newest.get(id).is_none_or(|known| known.version < record.version)
-        {
-            newest.insert(id.to_owned(), record);
+        let mut tree =
+            Tree { repository: self, commit: commit.to_owned(), entries, prefix: String::new() };
+        tree.prefix = tree.find_project();
+        Ok(tree)
+    }
+
+    /// The record in one of a commit's files, whatever has become of its text.
+    pub fn record_in(&self, committed: &Committed, file: &str) -> Option<Record> {
+        let object = format!("{}:{}", committed.commit, committed.paths.get(file)?);
+        let bytes = git(&self.top, &["cat-file", "blob", &object]).ok()?;
+        Record::parse(&Source::decode(bytes, FileName::AsTyped(object), Code::Io).ok()?).ok()
+    }
+
+    /// The newest state of a report's folder, from `start` back, whose chain is whole. A folder
+    /// with nothing in it is whole. None if the clone has no such commit.
+    pub fn last_whole(&self, start: Committed, id: &str) -> Option<Committed> {
+        let mut state = start;
+        while !state.chain.is_whole() {
+            let mut arguments = vec!["rev-list", "-1", "--first-parent", &state.commit, "--"];
+            arguments.extend(state.folder.as_deref());
+            arguments.extend(state.paths.values().map(String::as_str));
+            let changed_in = git_line(&self.top, &arguments).ok()?;
+            let before = self.commit(&format!("{changed_in}^")).ok()?;
+            state = self.tree(&before).ok()?.published(id);
+        }
+        Some(state)
+    }
+}
+
+struct Entry {
+    is_link: bool,
+    hash: String,
+}
+
+/// The files of one commit.
+pub struct Tree<'a> {
+    repository: &'a Repository<'a>,
+    commit: String,
+    /// By their path from the top of the repository.
+    entries: BTreeMap<String, Entry>,
+    /// Where the project was in this commit.
+    prefix: String,
+}
+
+impl Tree<'_> {
+    /// The names in `reports/`.
+    pub fn reports(&self) -> Vec<String> {
+        self.names_in(&format!("{}reports", self.prefix))
+    }
+
+    pub fn published(&self, id: &str) -> Committed {
+        let place = format!("{}reports/{id}/published", self.prefix);
+        let resolved =
+            |file: String| Some((file.clone(), self.resolve(&format!("{place}/{file}"))?));
+        let paths: BTreeMap<_, _> =
+            self.names_in(&place).into_iter().filter_map(resolved).collect();
+        let name = folder(self.repository.project, id).name;
+        let read = |file: &str| {
+            let entry = paths.get(file).and_then(|path| self.entries.get(path));
+            let entry = entry.ok_or_else(|| Diagnostic::error(Code::Io, "it is not in Git"))?;
+            Source::decode(self.contents(entry)?, name.join(file), Code::UnamendedChange)
+        };
+        let chain = Chain::read(id, &name, &Vec::from_iter(paths.keys().cloned()), &read);
+        Committed { commit: self.commit.clone(), chain, paths, folder: self.resolve(&place) }
+    }
+
+    /// The project is where it is now, unless it had no reports there. Then it is the project that
+    /// has since left its own folder, and has the most reports in common with this one.
+    fn find_project(&self) -> String {
+        let Repository { project, top, prefix } = self.repository;
+        let reports_in = |prefix: &str| self.names_in(&format!("{prefix}reports"));
+        if !reports_in(prefix).is_empty() {
+            return prefix.clone();
+        }
+        let projects = self.entries.keys().filter_map(|path| path.strip_suffix(CONFIG_FILE));
+        let projects = projects.filter(|folder| folder.is_empty() || folder.ends_with('/'));
+        let has_left = |folder: &&str| {
+            let is_there =
+                |id: &String| top.join(format!("{folder}reports/{id}/index.md")).exists();
+            !top.join(folder).join(CONFIG_FILE).exists() || !reports_in(folder).iter().any(is_there)
+        };
+        let in_common = |folder: &str| {
+            reports_in(folder).iter().filter(|id| project.reports.path.join(id).exists()).count()
+        };
+        let moved = projects.filter(has_left).map(|folder| (in_common(folder), folder)).max();
+        match moved {
+            Some((shared, folder)) if shared > 0 => folder.to_owned(),
+            _ => prefix.clone(),
         }
     }
-    Ok(newest)
+
+    fn contents(&self, entry: &Entry) -> Result<Vec<u8>, Diagnostic> {
+        git(&self.repository.top, &["cat-file", "blob", &entry.hash])
+    }
+
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let Some(folder) = self.resolve(folder) else { return Vec::new() };
+        let start = if folder.is_empty() { folder } else { folder + "/" };
+        let inside =
+            self.entries.range(start.clone()..).map_while(|(it, _)| it.strip_prefix(&start));
+        let names: BTreeSet<_> = inside.filter_map(|path| path.split('/').next()).collect();
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    /// A path with the commit's symbolic links followed. None if one leads out of the repository.
+    fn resolve(&self, path: &str) -> Option<String> {
+        let backward = |path: &str| path.rsplit('/').map(str::to_owned).collect::<Vec<_>>();
+        let (mut done, mut left, mut links) = (Vec::new(), backward(path), 0);
+        while let Some(part) = left.pop() {
+            match part.as_str() {
+                "" | "." => {}
+                ".." => drop(done.pop()?),
+                _ => done.push(part),
+            }
+            let Some(link) = self.entries.get(&done.join("/")).filter(|it| it.is_link) else {
+                continue;
+            };
+            links += 1;
+            if links > MOST_LINKS {
+                return None;
+            }
+            let mut target = String::from_utf8(self.contents(link).ok()?).ok()?;
+            done.pop();
+            if target.starts_with('/') {
+                target = slashed(Path::new(&target).strip_prefix(&self.repository.top).ok()?);
+                done.clear();
+            }
+            left.extend(backward(&target));
+        }
+        Some(done.join("/"))
+    }
 }

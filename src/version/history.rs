@@ -1,4 +1,4 @@
-//! One report's published versions: reading the chain, checking it and adding to it.
+//! One report's published versions: what they hold, and adding one.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -6,17 +6,17 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::OnceLock;
 
+use super::chain::{Chain, folder, pending};
 use super::keys::KeyReader;
-use super::{Record, Snapshot, Version, published};
-use crate::diagnostic::{Code, Diagnostic, any_error};
+use super::{Citations, Record, Snapshot, Version, published, repair};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::FactSet;
-use crate::project::{Folder, Project};
+use crate::project::Project;
 use crate::receipt::Archive;
 use crate::source::Source;
-use crate::text::{counted, listed, short, text_hash};
+use crate::text::{counted, listed, short};
 
 const CODE: Code = Code::UnamendedChange;
-const RESTORE: &str = "restore it from version control; a published version is never changed";
 
 /// An amendment's note, attached to a fact.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize)]
@@ -44,50 +44,6 @@ pub struct History {
     caveats: BTreeMap<String, Vec<Caveat>>,
 }
 
-fn folder(project: &Project, id: &str) -> Folder {
-    let relative = format!("{id}/published");
-    Folder {
-        path: project.reports.path.join(&relative),
-        name: project.reports.name.join(&relative),
-    }
-}
-
-/// The name that a record has until its text is safely beside it.
-fn pending(version: &Version) -> String {
-    format!(".v{version}.tsv.pending")
-}
-
-fn tampered(folder: &Folder, file: &str, message: String) -> Diagnostic {
-    Diagnostic::error(CODE, message).at(&folder.name.join(file)).help(RESTORE)
-}
-
-/// One version's record, and the text that it was sealed with.
-fn read_version(
-    folder: &Folder,
-    files: &[String],
-    id: &str,
-    version: &Version,
-) -> Result<(Record, Source), Diagnostic> {
-    let [record_file, text_file] = ["tsv", "md"].map(|extension| format!("v{version}.{extension}"));
-    let read = |file: &String| {
-        if !files.contains(file) {
-            let message = format!("v{version} of report {id} was published, but {file} is gone");
-            return Err(tampered(folder, file, message));
-        }
-        Source::read(&folder.path.join(file), folder.name.join(file), CODE)
-    };
-    let (record, text) = (Record::parse(&read(&record_file)?)?, read(&text_file)?);
-    if (record.report.as_str(), &record.version) != (id, version) {
-        let Record { report, version, .. } = record;
-        let message = format!("this is the record of report {report} v{version}, renamed");
-        return Err(tampered(folder, &record_file, message));
-    }
-    if text_hash(&text.text) != record.text_hash {
-        return Err(tampered(folder, &text_file, "this published text has been edited".to_owned()));
-    }
-    Ok((record, text))
-}
-
 impl History {
     /// Reads the `files` of a report's `published/` folder. Nothing if the chain is not whole.
     pub fn load(
@@ -96,50 +52,16 @@ impl History {
         files: &[String],
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
-        let folder = folder(project, id);
-        let version = |file: &String| {
-            file.strip_suffix(".tsv").or(file.strip_suffix(".md"))?.strip_prefix('v')?.parse().ok()
-        };
-        let versions: BTreeSet<Version> = files.iter().filter_map(version).collect();
-        let (mut history, mut found) = (Self::default(), Vec::new());
-        for version in &versions {
-            let unfinished = !files.contains(&format!("v{version}.tsv"))
-                && folder.path.join(pending(version)).exists();
-            if unfinished {
-                continue;
-            }
-            match read_version(&folder, files, id, version) {
-                Ok((record, text)) => {
-                    // After one fault, the chain would only repeat it.
-                    if found.is_empty() {
-                        let fault = history.gap_before(&record, &versions);
-                        found.extend(
-                            fault.map(|fault| tampered(&folder, &format!("v{version}.tsv"), fault)),
-                        );
-                    }
-                    history.push(record, text);
-                }
-                Err(error) => found.push(error),
-            }
+        let chain = Chain::of_files(project, id, files);
+        if !chain.is_whole() {
+            diagnostics.extend(repair::errors(project, id, chain));
+            return None;
         }
-        let whole = !any_error(&found);
-        diagnostics.append(&mut found);
-        whole.then_some(history)
-    }
-
-    /// Why `record` does not follow the last one, if it does not.
-    fn gap_before(&self, record: &Record, present: &BTreeSet<Version>) -> Option<String> {
-        let Record { report, version, previous, .. } = record;
-        let last = self.last().map(|last| (last.version.clone(), last.seal.clone()));
-        (*previous != last).then(|| match previous {
-            Some((previous, _)) if present.contains(previous) => {
-                format!("v{previous} of report {report} is not the record that v{version} amended")
-            }
-            Some((previous, _)) => {
-                format!("v{previous} of report {report} was published, but its record is gone")
-            }
-            None => format!("v{version} of report {report} was its first, but follows another"),
-        })
+        let mut history = Self::default();
+        for (record, text) in chain.versions {
+            history.push(record, text);
+        }
+        Some(history)
     }
 
     pub fn push(&mut self, record: Record, text: Source) {
@@ -167,6 +89,13 @@ impl History {
         self.facts.push(OnceLock::new());
     }
 
+    /// Gives the newest version, which is only proposed, the facts that its text cites from elsewhere.
+    pub fn cite(&mut self, cited: Citations) {
+        if let Some(proposed) = self.records.last_mut() {
+            proposed.snapshot.cited = Some(cited);
+        }
+    }
+
     /// The facts of one of these records.
     pub fn facts(&self, record: &Record) -> Option<&FactSet> {
         let place = self.records.iter().position(|known| known.version == record.version)?;
@@ -192,9 +121,9 @@ impl History {
 
     /// "v1.0 and v1.1".
     pub fn versions(&self) -> String {
-        listed(
-            &self.records.iter().map(|record| format!("v{}", record.version)).collect::<Vec<_>>(),
-        )
+        let published = self.records.iter().filter(|record| !record.is_proposed());
+        let versions: Vec<_> = published.map(|record| format!("v{}", record.version)).collect();
+        if versions.is_empty() { "none yet".to_owned() } else { listed(&versions) }
     }
 
     /// An error if `now` has lost or changed anything that was last published. New facts are no change.
@@ -267,14 +196,16 @@ impl History {
         warnings.collect()
     }
 
-    /// Writes the newest version. It appears in one step, with its text already in place.
+    /// Seals and writes the newest version. It appears in one step, with its text already in place.
     pub fn write_last(&self, project: &Project) -> Result<(), Diagnostic> {
         let Some((record, text)) = self.last().zip(self.texts.last()) else { return Ok(()) };
+        let record = record.clone().sealed();
         let folder = folder(project, &record.report).path;
         let path = |extension| folder.join(format!("v{}.{extension}", record.version));
         let (pending, target) = (folder.join(pending(&record.version)), path("tsv"));
         if target.symlink_metadata().is_ok() {
-            return Err(Diagnostic::io("write", &target, "a published record is never rewritten"));
+            let error = Diagnostic::io("write", &target, "something else has that name");
+            return Err(error.help("move it away, or choose another number with --version"));
         }
         let write = || -> io::Result<()> {
             fs::create_dir_all(&folder)?;

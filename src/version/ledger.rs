@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::cited::citing_version;
 use super::history::{Caveat, History};
 use super::published::Published;
 use super::record::Record;
@@ -100,6 +101,9 @@ impl Ledger {
         let canonical = self.facts.canonical(text);
         let key = Key::parse(&canonical);
         let Some(version) = key.version else { return self.facts.get(text).map(Cited::from) };
+        if let Some((id, version)) = citing_version(key) {
+            return self.frozen_fact(key, self.record(id, version)?).map(Cited::from);
+        }
         let found = self.in_record(self.record(key.owner, version)?, key);
         found.ok_or_else(|| LookupError::Unknown(format!("there is no fact `{text}`")))
     }
@@ -142,6 +146,12 @@ impl Ledger {
     /// The inputs and the operation that give a fact's value. For history, that is today's
     /// working if nothing behind the fact has changed, and otherwise what the record holds.
     pub fn working(&self, cited: &Cited) -> Working {
+        if let Some((id, version)) = citing_version(Key::parse(&cited.fact.key)) {
+            let heading = cited.fact.measure.heading(cited.fact.subject.arm);
+            return Working::given(heading, cited.fact.value.clone()).note(format!(
+                "The record of Report {id} v{version} holds this value as it was then, but not its inputs."
+            ));
+        }
         let facts =
             cited.record.and_then(|record| self.histories.get(&record.report)?.facts(record));
         let Some((record, facts)) = cited.record.zip(facts) else {
@@ -185,7 +195,8 @@ impl Ledger {
 
     /// The rules that a fact was read by, in plain words. A record does not hold them.
     pub fn rules(&self, cited: &Cited) -> Vec<String> {
-        if cited.record.is_some() { Vec::new() } else { self.facts.rules(&cited.fact) }
+        let is_history = Key::parse(&cited.fact.key).version.is_some();
+        if is_history { Vec::new() } else { self.facts.rules(&cited.fact) }
     }
 
     /// The caveats on a fact, under whichever of its keys it is cited.
@@ -194,7 +205,7 @@ impl Ledger {
             return Vec::new();
         }
         let current = Key::parse(&fact.key).current();
-        if fact.subject.version.is_some() {
+        if Key::parse(&fact.key).version.is_some() {
             // An old version's figure has the caveat only if it is the figure that the caveat is on.
             let is_same = self.facts.get(&current).is_ok_and(|now| now.value == fact.value);
             return if is_same { self.caveats_on(&current).iter().collect() } else { Vec::new() };

@@ -1,27 +1,35 @@
 //! Published versions of reports, and the differences between them.
 
+mod base;
+mod chain;
+mod cited;
 pub mod diff;
-pub mod git;
+mod git;
 mod history;
 mod keys;
 mod ledger;
 mod published;
 mod record;
+mod repair;
 mod snapshot;
 mod unchanged;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use base::Base;
+pub use chain::frozen_texts;
+pub use cited::Citations;
 pub use history::{Caveat, History};
 pub use keys::in_words;
 pub use ledger::{Cited, Ledger};
 pub use published::verdicts;
 pub use record::Record;
+pub use repair::bring_back_report;
 pub use snapshot::{Change, Snapshot};
 
 /// Numbers with dots between them, compared by component.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Version(Vec<u16>);
 
 impl Version {

@@ -3,14 +3,15 @@
 use chrono::NaiveDate;
 
 use super::snapshot::{Method, Sealed};
-use super::{Snapshot, Version};
+use super::{Citations, Snapshot, Version};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::Value;
 use crate::reading::Arms;
 use crate::source::Source;
 use crate::text::sha256;
 
-const FORMAT: &str = "1";
+/// Format 2 adds the `#cited` lines.
+const FORMATS: [&str; 2] = ["1", "2"];
 const CODE: Code = Code::UnamendedChange;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -26,7 +27,7 @@ pub struct Record {
     /// The hash of the Markdown frozen beside the record.
     pub text_hash: String,
     pub snapshot: Snapshot,
-    /// The hash of all other lines.
+    /// The hash of all other lines. Empty while the version is only proposed.
     pub seal: String,
 }
 
@@ -46,6 +47,12 @@ fn line<S: AsRef<str>>(fields: impl IntoIterator<Item = S>) -> String {
     fields.join("\t").trim_end_matches('\t').to_owned() + "\n"
 }
 
+/// A kind, a value and its second number. Empty fields at the end of a line are left out.
+fn read_value(fields: &[&str]) -> Option<Value> {
+    let field = |place: usize| fields.get(place).copied().unwrap_or_default();
+    Value::from_fields(field(0), field(1), field(2))
+}
+
 impl Record {
     /// Sets the seal from everything else.
     pub fn sealed(mut self) -> Self {
@@ -53,10 +60,20 @@ impl Record {
         self
     }
 
+    /// Whether this is the version that `publish` or `amend` is checking, and may yet refuse.
+    pub fn is_proposed(&self) -> bool {
+        self.seal.is_empty()
+    }
+
+    /// Whether this was made straight after `last`, or as the first version if that is None.
+    pub fn follows(&self, last: Option<&Self>) -> bool {
+        self.previous == last.map(|last| (last.version.clone(), last.seal.clone()))
+    }
+
     fn lines(&self) -> Vec<String> {
         let snapshot = &self.snapshot;
         let mut lines = vec![
-            line(["#format", FORMAT]),
+            line(["#format", if snapshot.cited.is_some() { "2" } else { "1" }]),
             line(["#report", &self.report]),
             line(["#version", &self.version.to_string()]),
             line(["#date", &self.date.to_string()]),
@@ -98,6 +115,9 @@ impl Record {
                 .iter()
                 .map(|(key, value)| line([key].into_iter().chain(&value.fields()))),
         );
+        for (key, value) in snapshot.cited.iter().flat_map(|cited| &cited.0) {
+            lines.push(line(["#cited".to_owned(), key.clone()].into_iter().chain(value.fields())));
+        }
         lines.sort();
         lines
     }
@@ -109,6 +129,16 @@ impl Record {
         lines.concat()
     }
 
+    /// An error if a record is in a format that this driftpress does not know.
+    pub fn check_format(source: &Source) -> Result<(), Diagnostic> {
+        let format = source.text.lines().find_map(|line| line.strip_prefix("#format\t"));
+        let number = format.filter(|it| it.parse::<u32>().is_ok() && !FORMATS.contains(it));
+        let Some(number) = number else { return Ok(()) };
+        let message = format!("this record is in format {number}, which needs a newer driftpress");
+        let error = Diagnostic::error(CODE, message).at(&source.name);
+        Err(error.help("install the driftpress that published it, or a later one"))
+    }
+
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         if let Some(conflict) = source.conflict(CODE) {
             return Err(conflict);
@@ -117,21 +147,19 @@ impl Record {
         let header =
             |name: &str| lines().find_map(|(_, line)| line.strip_prefix(name)?.strip_prefix('\t'));
         let whole = |message: String| Diagnostic::error(CODE, message).at(&source.name);
-        if let Some(format) = header("#format").filter(|format| *format != FORMAT) {
-            return Err(whole(format!(
-                "this record is in format {format}, which needs a newer driftpress"
-            )));
-        }
+        Self::check_format(source)?;
         let sealed_lines = lines().filter(|(_, line)| !line.starts_with("#seal\t"));
         let seal = sha256(sealed_lines.flat_map(|(_, line)| [line, "\n"]).collect::<String>());
         if header("#seal") != Some(&seal) {
-            let error = whole("this published record has been edited".to_owned());
-            return Err(error.help(
-                "restore it from version control; a correction is made with `driftpress amend`",
-            ));
+            return Err(whole("this published record has been edited".to_owned()));
         }
         let required = |name: &str| {
             header(name).ok_or_else(|| whole(format!("this record has no {name} line")))
+        };
+        let cited = match header("#format") {
+            None | Some("1") => None,
+            Some("2") => Some(Citations::default()),
+            Some(_) => return Err(whole("this record's format is not a number".to_owned())),
         };
         let mut record = Self {
             report: required("#report")?.to_owned(),
@@ -143,7 +171,7 @@ impl Record {
             note: header("#note").map(unescape),
             caveats: Vec::new(),
             previous: None,
-            snapshot: Snapshot::default(),
+            snapshot: Snapshot { cited, ..Snapshot::default() },
             seal,
         };
         for (index, line) in lines() {
@@ -192,12 +220,12 @@ impl Record {
                     Sealed { hash: hash.to_owned(), traits: traits.collect() },
                 );
             }
+            ["#cited", key, ref value @ ..] if let Some(cited) = &mut snapshot.cited => {
+                cited.0.insert(key.to_owned(), read_value(value)?);
+            }
             [other, ..] if other.starts_with('#') => {}
-            [key, kind, ref values @ ..] => {
-                let field = |place: usize| values.get(place).copied().unwrap_or_default();
-                snapshot
-                    .facts
-                    .insert(key.to_owned(), Value::from_fields(kind, field(0), field(1))?);
+            [key, ref value @ ..] => {
+                snapshot.facts.insert(key.to_owned(), read_value(value)?);
             }
             _ => return None,
         }
@@ -222,8 +250,10 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn a_record_reads_back_whole(note in "[a\\\\tn\t\r\n é#]{1,12}", mean in -1.0..1.0f64, n in 0..99usize) {
+        fn a_record_reads_back_whole(note in "[a\\\\tn\t\r\n é#]{1,12}", mean in -1.0..1.0f64, n in 0..99usize, cites: bool) {
             let facts = [("1/a", Value::text(&note)), ("1/b", Value::Band(Kind::Move, mean, 0.5)), ("1/c", Value::share(n, 99))];
+            let facts = facts.map(|(key, value)| (key.to_owned(), value));
+            let cited = cites.then(|| Citations(facts.clone().into()));
             let record = Record {
                 report: "1".into(),
                 version: Version::first().next(),
@@ -232,7 +262,7 @@ mod tests {
                 caveats: vec!["1/b".into()],
                 previous: Some((Version::first(), "ab".into())),
                 text_hash: "cd".into(),
-                snapshot: Snapshot { facts: facts.map(|(key, value)| (key.to_owned(), value)).into(), ..Snapshot::default() },
+                snapshot: Snapshot { facts: facts.into(), cited, ..Snapshot::default() },
                 seal: String::new(),
             }
             .sealed();

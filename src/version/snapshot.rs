@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Citations;
 use crate::fact::{Facts, Value, is_under};
 use crate::reading::Arms;
 use crate::receipt::Receipt;
@@ -37,6 +38,8 @@ pub struct Snapshot {
     pub receipts: BTreeMap<(String, String), Sealed>,
     /// The hash of each other file, by its path.
     pub evidence: BTreeMap<String, String>,
+    /// What the report's text cites from elsewhere. A record in format 1 does not say.
+    pub cited: Option<Citations>,
 }
 
 /// A fact that is not what it was.
@@ -102,6 +105,7 @@ impl Snapshot {
             methods: methods.collect(),
             receipts: receipts.collect(),
             evidence: report.evidence.clone(),
+            cited: None,
         }
     }
 

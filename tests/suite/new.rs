@@ -34,7 +34,8 @@ fn benchmark() -> Value {
 #[test]
 fn an_empty_project_builds_and_is_never_written_over() {
     let project = empty();
-    assert_eq!(Vec::from_iter(tree(project.path("")).into_keys()), ["driftpress.toml"]);
+    let visible = tree(project.path("")).into_keys().filter(|name| !name.starts_with('.'));
+    assert_eq!(Vec::from_iter(visible), ["driftpress.toml"]);
     project.run("build").passes();
     project.run("init --empty").cannot_run("usage");
 }

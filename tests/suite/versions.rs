@@ -1,5 +1,14 @@
 //! `publish`, `amend` and `diff`.
 
+mod cited;
+mod frozen;
+mod html;
+#[cfg(unix)]
+mod ways_out;
+
+use chrono::{Days, Utc};
+use sha2::{Digest, Sha256};
+
 use crate::support::{Project, differences, tree};
 
 const FIRST: &str = "reports/001/published/v1.0.tsv";
@@ -26,6 +35,15 @@ fn amended() -> Project {
     project
 }
 
+/// Changes or drops lines of a record, and seals it again.
+fn reseal(project: &Project, path: &str, change: impl Fn(&str) -> Option<&str>) {
+    let record = project.read(path);
+    let lines = record.lines().filter(|line| !line.starts_with("#seal")).filter_map(change);
+    let lines: String = lines.flat_map(|line| [line, "\n"]).collect();
+    let seal: String = Sha256::digest(&lines).iter().map(|byte| format!("{byte:02x}")).collect();
+    project.write(path, format!("#seal\t{seal}\n{lines}"));
+}
+
 #[test]
 fn a_record_is_sorted_lines_that_chain_to_the_one_before() {
     let project = amended();
@@ -33,7 +51,7 @@ fn a_record_is_sorted_lines_that_chain_to_the_one_before() {
     let seal = first.lines().find_map(|line| line.strip_prefix("#seal\t")).unwrap();
     assert!(second.lines().is_sorted());
     for line in [
-        "#format\t1\n",
+        "#format\t2\n",
         "\tbands\t0.05\t",
         "001/tally/mixed\tcount\t2\t7\n",
         &format!("#previous\t1.0\t{seal}\n"),
@@ -136,6 +154,32 @@ fn records_are_never_rewritten() {
         project.run(line).cannot_run("usage");
     }
     assert_eq!(differences(&before, &tree(project.path("reports"))), [""; 0]);
+}
+
+#[test]
+fn a_date_after_tomorrow_is_refused_and_one_on_record_blocks_nothing() {
+    let project = published();
+    let day = |ahead| Utc::now().date_naive() + Days::new(ahead);
+    for line in ["amend 001 --note Again", "publish 002"] {
+        project.run(&format!("{line} --date {}", day(3))).cannot_run("usage").says("in the future");
+    }
+    project.run(&format!("publish 002 --date {}", day(1))).passes();
+    project.run("amend 002 --note 'On the same day.'").passes();
+
+    reseal(&project, FIRST, |line| {
+        Some(if line.starts_with("#date") { "#date\t2962-01-01" } else { line })
+    });
+    project.run("amend 001 --note 'The date was mistyped.'").passes();
+    project.run("build").passes();
+}
+
+#[test]
+fn a_refused_amendment_names_no_version_that_does_not_exist() {
+    let project = published();
+    project.rerun("delta", 0.7, 0.9);
+    project.append("reports/001/index.md", "\n[2](fig:001@0.9/tally/regressed)\n");
+    let refusal = project.say("amend 001 --note Rerun").exits(1).says("was true of v1.0");
+    assert!(!refusal.stderr.contains("1.1"), "{}", refusal.stderr);
 }
 
 #[test]

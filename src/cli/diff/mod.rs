@@ -9,13 +9,13 @@ use serde::Serialize;
 use super::args::{Diff, OutputFormat};
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
+use crate::check::cited_in;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
-use crate::fact::{LookupError, PrintedTally};
+use crate::fact::{Key, LookupError, PrintedTally};
 use crate::prose::{Findings, Standing, Strictness};
 use crate::report::Report;
-use crate::text::escape_markdown;
 use crate::version::diff::Difference;
-use crate::version::{Change, Record, Snapshot, Version, git};
+use crate::version::{Base, Change, Record, Snapshot, Version};
 
 /// One report's changes.
 #[derive(Serialize)]
@@ -51,11 +51,12 @@ struct Sentence {
 pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
     let analysis = session.analyse_quietly(outcome)?;
     let ledger = &analysis.ledger;
-    let base = args
-        .base
-        .as_ref()
-        .map(|revision| git::records_at(&analysis.project, revision, &mut outcome.diagnostics))
-        .transpose()?;
+    let mut base = None;
+    if let Some(revision) = &args.base {
+        let found = Base::compare(&analysis.project, ledger, revision, &mut outcome.diagnostics)?;
+        outcome.summary.extend(found.remarks);
+        base = Some(found.records);
+    }
     let known = ledger
         .facts
         .reports
@@ -106,11 +107,7 @@ fn as_text(reports: &[ReportChanges], format: OutputFormat, outcome: &Outcome) -
     let mut all = String::new();
     // A comment on a pull request has no stderr beside it, so it starts with the errors.
     if format == OutputFormat::Markdown {
-        for error in &outcome.diagnostics {
-            let file = error.file().map(|file| format!("{file}: ")).unwrap_or_default();
-            let message = escape_markdown(&format!("{file}{}", error.message));
-            all += &format!("> **Error:** {message}\n\n");
-        }
+        all.extend(outcome.diagnostics.iter().map(text::diagnostic));
     }
     if reports.is_empty() && !outcome.failed() {
         return all + "No published figure has changed.\n";
@@ -129,10 +126,9 @@ fn compare(
 ) -> ReportChanges {
     let (facts, history) = (&analysis.ledger.facts, analysis.ledger.histories.get(id));
     let report = facts.reports.get(id);
-    let now = || report.map(|report| Snapshot::of(report, facts)).unwrap_or_default();
     let difference = from.map(|from| match to {
         Some(to) => Difference::between(&from.snapshot, &to.snapshot),
-        None => Difference::between(&from.snapshot, &now()),
+        None => Difference::between(&from.snapshot, &now(id, from, analysis, checked)),
     });
     let difference = difference.unwrap_or_default();
     let between = |record: &&Record| {
@@ -158,12 +154,25 @@ fn compare(
         from: from.map(|record| record.version.to_string()),
         to: to.map(|record| record.version.to_string()),
         amendments: amendments.collect(),
-        sentences: sentences(&difference, analysis, checked),
+        sentences: sentences(id, &difference, analysis, checked),
         other_changes: difference.others.len(),
         others: all.then(|| difference.others.clone()),
         difference,
         headline: headline(from, to, report, history.is_some()),
     }
+}
+
+/// A report as it stands, to be compared with the record `from`.
+fn now(id: &str, from: &Record, analysis: &Analysis, checked: &[Findings]) -> Snapshot {
+    let ledger = &analysis.ledger;
+    let page = analysis.pages.iter().zip(checked).find(|(page, _)| page.kind.report() == Some(id));
+    let Some((report, (_, findings))) = ledger.facts.reports.get(id).zip(page) else {
+        return Snapshot::default();
+    };
+    let cited = from.snapshot.cited.as_ref();
+    let cited =
+        cited.map(|published| cited_in(findings, id, ledger).with_dropped(published, ledger));
+    Snapshot { cited, ..Snapshot::of(report, &ledger.facts) }
 }
 
 /// Such as "v1.0 → now". A report with no earlier version gets its tally instead.
@@ -187,14 +196,21 @@ fn headline(
     }
 }
 
-fn sentences(difference: &Difference, analysis: &Analysis, checked: &[Findings]) -> Vec<Sentence> {
+fn sentences(
+    id: &str,
+    difference: &Difference,
+    analysis: &Analysis,
+    checked: &[Findings],
+) -> Vec<Sentence> {
     let mut sentences: Vec<Sentence> = Vec::new();
     for (page, findings) in analysis.pages.iter().zip(checked).filter(|_| !difference.is_empty()) {
         for figure in &findings.figures {
             let Standing::Checked { key, agrees } = &figure.standing else { continue };
             let (file, line) = (page.source.name.as_str(), page.source.line_of(figure.span.start));
+            // Other pages that cite a third report's fact are no part of this report's change.
+            let is_about_it = Key::parse(key).owner == id || page.kind.report() == Some(id);
             match sentences.last_mut() {
-                _ if !difference.touches(key) => {}
+                _ if !is_about_it || !difference.touches(key) => {}
                 Some(last) if last.file == file && last.line == line => {
                     last.keys.push(key.clone());
                     last.agrees &= agrees;

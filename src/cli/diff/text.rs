@@ -1,7 +1,8 @@
 //! A report's changes as text: for a terminal, or as Markdown for a pull request.
 
 use super::{ReportChanges, Sentence};
-use crate::text::{counted, escape_markdown, printable};
+use crate::diagnostic::{Diagnostic, Hint};
+use crate::text::{capitalized, counted, escape_markdown, printable};
 use crate::version::diff::Section;
 
 impl ReportChanges {
@@ -61,6 +62,19 @@ pub fn human(changes: &ReportChanges) -> String {
     lines.extend(others.iter().flat_map(section));
     lines.extend(changes.closing().into_iter().flat_map(|closing| [String::new(), closing]));
     lines.iter().map(|line| format!("{}\n", printable(line))).collect()
+}
+
+/// An error or a warning as a Markdown quotation, with its way out.
+pub fn diagnostic(found: &Diagnostic) -> String {
+    let file = found.file().map(|file| format!("{file}: ")).unwrap_or_default();
+    let message = escape_markdown(&format!("{file}{}", found.message));
+    let mut quote = format!("> **{}:** {message}\n", capitalized(found.severity.name()));
+    for hint in &found.hints {
+        if let Hint::Help(help) = hint {
+            quote += &format!("> - {}\n", escape_markdown(help));
+        }
+    }
+    quote + "\n"
 }
 
 pub fn markdown(changes: &ReportChanges) -> String {

@@ -175,6 +175,9 @@ fn cut(words: &str) -> &str {
 fn history(written: &str, then: &Cited) -> Option<String> {
     let version = &then.record?.version;
     Some(match then.superseded_by {
+        Some(next) if next.is_proposed() => {
+            format!("“{written}” was true of v{version}, which this amendment would supersede")
+        }
         Some(next) => format!(
             "“{written}” was true of v{version}, which v{} superseded on {}",
             next.version, next.date

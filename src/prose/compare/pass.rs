@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::pasted::Quotation;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::fact::{Fact, Key, LookupError, Value};
+use crate::fact::{Fact, LookupError, Value};
 use crate::project::Config;
 use crate::prose::extract::Link;
 use crate::prose::findings::{Figure, Findings, Standing};
@@ -73,20 +73,21 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    /// A fact by its key. In a frozen text, the page's own report is as it was then.
+    /// A fact by its key. In a frozen text, it is as it was then.
     pub fn fact(&mut self, text: &str) -> Result<Cited<'a>, LookupError> {
-        let (ledger, key) = (self.ledger, Key::parse(text));
-        let is_own = key.version.is_none() && self.prose.page.report() == Some(key.owner);
-        let key = match self.prose.as_of {
-            Some(version) if is_own => key.in_version(version),
-            _ => text.to_owned(),
+        let ledger = self.ledger;
+        let key = match self.prose.page.report().zip(self.prose.as_of) {
+            Some((id, version)) => ledger.key_as_of(text, id, version),
+            None => text.to_owned(),
         };
         self.looked_up.entry(key).or_insert_with_key(|key| ledger.get(key)).clone()
     }
 
     /// The count of a label in the tally that a fact is of, or else in its report's headline.
     pub fn count_beside(&mut self, fact: &Fact, label: Label) -> Option<usize> {
-        match self.fact(&fact.key_of_count(label)).ok()?.fact.value {
+        let count = self.fact(&fact.key_of_count(label)).ok()?.fact;
+        self.findings.counts_beside.push(count.key);
+        match count.value {
             Value::Count { n, .. } => Some(n),
             _ => None,
         }

@@ -1,5 +1,12 @@
 //! The one function that checks a project, for `build`, `check`, `publish`, `amend` and `serve`.
 
+mod citations;
+mod history;
+mod html;
+
+pub use self::citations::{cited_by, cited_in};
+pub use self::history::check_history;
+pub use self::html::{is_html, page_beside};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, FileName, any_error};
 use crate::prose::{Counts, Findings, Strictness};
@@ -21,12 +28,15 @@ pub struct CheckedProject<'a> {
     pub elsewhere: Vec<Diagnostic>,
     /// The configuration, whose description is prose too.
     config: (&'a Source, Findings),
+    /// The HTML files that are published as they are.
+    html: Vec<(Source, Findings)>,
 }
 
 impl CheckedProject<'_> {
     /// Each text that an author can edit, with what was found in it.
     pub fn texts(&self) -> impl Iterator<Item = (&Source, &Findings)> {
-        self.site.current_texts().chain([(self.config.0, &self.config.1)])
+        let html = self.html.iter().map(|(source, findings)| (source, findings));
+        self.site.current_texts().chain([(self.config.0, &self.config.1)]).chain(html)
     }
 }
 
@@ -38,14 +48,17 @@ pub fn check_project<'a>(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> CheckedProject<'a> {
     // 1. Published reports against their records.
-    diagnostics.extend(analysis.check_history());
+    diagnostics.extend(check_history(analysis));
 
     // 2. Prose against the facts.
     let checker = analysis.checker(strictness);
     let (mut pages, mut config) = (analysis.check_pages(&checker), analysis.check_config(&checker));
-    let counts = pages.iter().chain([&config]).map(|findings| findings.counts).sum();
-    let mut blocked = Vec::new();
-    for findings in pages.iter_mut().chain([&mut config]) {
+    diagnostics.extend(citations::unfrozen(analysis, &checker, &pages));
+    let mut html = html::check(analysis);
+    let (mut counts, mut blocked) = (Counts::default(), Vec::new());
+    for findings in pages.iter_mut().chain([&mut config]).chain(html.iter_mut().map(|it| &mut it.1))
+    {
+        counts = [counts, findings.counts].into_iter().sum();
         diagnostics.append(&mut findings.diagnostics);
         blocked.append(&mut findings.blocked);
     }
@@ -61,7 +74,8 @@ pub fn check_project<'a>(
         blocked.retain(|found| found.file() == Some(file));
     }
     fail_if_blocked(blocked, diagnostics);
-    CheckedProject { site, counts, elsewhere, config: (&analysis.project.config_source, config) }
+    let config = (&analysis.project.config_source, config);
+    CheckedProject { site, counts, elsewhere, config, html }
 }
 
 /// A figure that could not be checked, because its report is faulty, is never a pass. It gets an

@@ -1,0 +1,48 @@
+//! Holds each published report against its last record.
+
+use rayon::prelude::*;
+
+use super::citations;
+use crate::analysis::Analysis;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::version::{History, Record, Snapshot, bring_back_report};
+
+/// An error for each published report that is not what its last record says.
+pub fn check_history(analysis: &Analysis) -> Vec<Diagnostic> {
+    let histories = analysis.ledger.histories.par_iter();
+    histories.flat_map_iter(|(_, history)| check_report(history, analysis)).collect()
+}
+
+fn check_report(history: &History, analysis: &Analysis) -> Vec<Diagnostic> {
+    let (facts, mut found) = (&analysis.ledger.facts, Vec::new());
+    let Some(last) = history.last() else { return found };
+    match (facts.reports.get(&last.report), analysis.page_of(&last.report)) {
+        (Some(report), Some(page)) if facts.is_settled(report) => {
+            let errors = [
+                history.unamended(&Snapshot::of(report, facts)),
+                citations::changed(last, page, analysis),
+            ];
+            found.extend(errors.into_iter().flatten().map(|error| error.at(&page.source.name)));
+        }
+        (None, _) if !facts.faulty.contains(&last.report) => found.push(gone(last, analysis)),
+        _ => {}
+    }
+    if !facts.archive.has_faults() {
+        found.extend(history.missing_receipts(&facts.archive));
+    }
+    found
+}
+
+fn gone(last: &Record, analysis: &Analysis) -> Diagnostic {
+    let (id, project) = (&last.report, &analysis.project);
+    let file = format!("{id}/index.md");
+    let (fate, help) = if project.reports.path.join(&file).exists() {
+        ("marked as a draft", "a published report stays on the site: remove `draft = true`".into())
+    } else {
+        ("gone", bring_back_report(project, last))
+    };
+    let message = format!("Report {id} was published, but is now {fate}");
+    let error = Diagnostic::error(Code::UnamendedChange, message);
+    let error = error.at(&project.reports.name.join(&file)).help(help);
+    error.note("to withdraw its findings, say so in its text and in an amendment's note")
+}

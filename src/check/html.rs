@@ -1,0 +1,114 @@
+//! Checks the HTML files that the site publishes as they are: those beside a page, and those in
+//! `templates/static/`.
+//!
+//! Such a file is often another tool's output, full of numbers of its own. So only a figure that is
+//! wrong is an error, however strict the project is.
+
+use encoding_rs::WINDOWS_1252;
+use rayon::prelude::*;
+
+use crate::analysis::Analysis;
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::fact::Key;
+use crate::files::{Walk, extension};
+use crate::project::{Folder, PageKind};
+use crate::prose::{Checker, Findings, Format, Prose, Strictness};
+use crate::source::{Source, read_bytes};
+use crate::text::counted;
+
+/// How many of one file's unchecked figures are listed. All are counted.
+const LISTED: usize = 20;
+
+pub fn is_html(path: &std::path::Path) -> bool {
+    matches!(&*extension(path), "html" | "htm" | "xhtml")
+}
+
+/// The page that a file below `reports/` is read as: the `index.md` of its folder. So a file in a
+/// report's folder is about that report, and its relative links start from where it stands.
+pub fn page_beside(path: &str) -> PageKind {
+    let page = path.rsplit_once('/').map(|(folder, _)| format!("{folder}/index.md"));
+    page.and_then(|page| PageKind::of_source(&page)).unwrap_or(PageKind::Home)
+}
+
+/// Each file, with what was found in it.
+pub(super) fn check(analysis: &Analysis) -> Vec<(Source, Findings)> {
+    let project = &analysis.project;
+    let mut files = Vec::new();
+    for asset in analysis.assets.iter().filter(|asset| is_html(asset.source.as_ref())) {
+        files.push((&project.reports, asset.source.clone(), page_beside(&asset.source)));
+    }
+    // What is wrong with the folder itself is reported when the templates are loaded.
+    let templates = Walk { hidden: true, ..project.walk(&project.templates) };
+    for path in templates.files(&mut Vec::new()) {
+        if let Some(address) = path.strip_prefix("static/").filter(|it| is_html(it.as_ref())) {
+            let page = page_beside(&format!("pages/{address}"));
+            files.push((&project.templates, path, page));
+        }
+    }
+    if files.is_empty() {
+        return Vec::new();
+    }
+    let checker = analysis.checker(Strictness::default());
+    let check = |(folder, path, page): &(&Folder, String, PageKind)| {
+        let (source, mut findings) = check_file(folder, path, page, &checker);
+        soften(&source, &mut findings, analysis);
+        (source, findings)
+    };
+    files.par_iter().map(check).collect()
+}
+
+fn check_file(
+    folder: &Folder,
+    path: &str,
+    page: &PageKind,
+    checker: &Checker,
+) -> (Source, Findings) {
+    let (path, name) = (folder.path.join(path), folder.name.join(path));
+    let check = |source: &Source| {
+        let format = Format::Html;
+        checker.check(&Prose { source, format, inlines: Vec::new(), body: 0, page, as_of: None })
+    };
+    let error = match Source::read(&path, name.clone(), Code::InvalidPage) {
+        Ok(source) => {
+            let findings = check(&source);
+            return (source, findings);
+        }
+        Err(error) => error,
+    };
+    // A browser reads a page that is not UTF-8 as Windows-1252. `--fix` could not write it back.
+    let bytes = read_bytes(&path, &name).unwrap_or_default();
+    let source = Source::new(name, WINDOWS_1252.decode(&bytes).0);
+    let mut findings = Findings { fixes: Vec::new(), ..check(&source) };
+    findings.diagnostics.insert(0, error);
+    (source, findings)
+}
+
+/// Makes a warning of all but wrong figures, and cuts a long list of unchecked ones short.
+fn soften(source: &Source, findings: &mut Findings, analysis: &Analysis) {
+    // `data-fig` may be another tool's attribute, unless it has one of this project's keys.
+    let is_ours = |text: &String| {
+        let owner = Key::parse(text).owner;
+        let reports = &analysis.ledger.facts.reports;
+        text.contains('/') && (matches!(owner, "r" | "site") || reports.contains_key(owner))
+    };
+    let mut unchecked = 0;
+    findings.diagnostics.retain_mut(|found| {
+        let is_wrong = match found.code {
+            Code::FigureMismatch | Code::StaleFigure | Code::SubjectMismatch => true,
+            Code::UnknownFact => found.key.as_ref().is_some_and(is_ours),
+            _ => false,
+        };
+        if !is_wrong {
+            found.severity = found.severity.min(Severity::Warning);
+        }
+        unchecked += usize::from(found.code == Code::UncheckedFigure);
+        found.code != Code::UncheckedFigure || unchecked <= LISTED
+    });
+    if unchecked > LISTED {
+        let message =
+            format!("this file has {}", counted(unchecked - LISTED, "more unchecked figure"));
+        let warning = Diagnostic::warning(Code::UncheckedFigure, message).at(&source.name);
+        let help = format!("`driftpress check {}` lists them", source.name);
+        findings.diagnostics.push(warning.help(help));
+    }
+}

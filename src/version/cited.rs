@@ -1,0 +1,124 @@
+//! The facts that a report's text takes from elsewhere: from another report, a receipt or the site.
+//!
+//! A record freezes them beside the report's own. Once such a fact has changed, its frozen value
+//! still has a key: `site@7-v1.0/reports` is `site/reports` as v1.0 of Report 7 cited it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Change, Ledger, Record, Version};
+use crate::fact::{Fact, Key, LookupError, Measure, Subject, Value};
+
+/// Values by their key.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Citations(pub BTreeMap<String, Value>);
+
+impl Citations {
+    /// Those of these facts that `after` has neither as they were, nor quoted as history. The
+    /// broadest come first: a tally before a case.
+    pub fn changes(&self, after: &Self) -> Vec<Change> {
+        let (history, mut changes) = (after.history(), Vec::new());
+        for (key, value) in &self.0 {
+            let is_kept = match after.0.get(key) {
+                Some(now) => now == value,
+                None => history.contains(&(Key::parse(key).current(), value)),
+            };
+            if !is_kept {
+                let (before, after) = (Some(value.clone()), after.0.get(key).cloned());
+                changes.push(Change { key: key.clone(), before, after });
+            }
+        }
+        changes.sort_by_key(|change| change.key.matches('/').count());
+        changes
+    }
+
+    /// Adds today's value of each `published` fact that the text has dropped. Taking a sentence out
+    /// is no change, but neither does it hide one.
+    pub fn with_dropped(mut self, published: &Self, ledger: &Ledger) -> Self {
+        let history = self.history();
+        let mut dropped = Vec::new();
+        for (key, value) in &published.0 {
+            if self.0.contains_key(key) || history.contains(&(Key::parse(key).current(), value)) {
+                continue;
+            }
+            match ledger.get(key) {
+                Ok(today) => dropped.push((key.clone(), today.fact.value)),
+                // That fault has its own error, and nothing is known to have changed.
+                Err(LookupError::Faulty) => dropped.push((key.clone(), value.clone())),
+                Err(LookupError::Unknown(_)) => {}
+            }
+        }
+        self.0.extend(dropped);
+        self
+    }
+
+    /// The facts that are cited with a version, each under its key without one.
+    fn history(&self) -> Vec<(String, &Value)> {
+        let keys = self.0.iter().map(|(key, value)| (Key::parse(key), value));
+        let old = keys.filter(|(key, _)| key.version.is_some());
+        old.map(|(key, value)| (key.current(), value)).collect()
+    }
+}
+
+/// The report and the version in a key such as `site@7-v1.0/reports`.
+pub(super) fn citing_version<'k>(key: Key<'k>) -> Option<(&'k str, &'k str)> {
+    key.version?.rsplit_once("-v")
+}
+
+fn frozen_key(key: Key, record: &Record) -> String {
+    key.in_version(format!("{}-v{}", record.report, record.version))
+}
+
+fn frozen_value<'r>(key: &str, record: &'r Record) -> Option<&'r Value> {
+    record.snapshot.cited.as_ref()?.0.get(key)
+}
+
+impl Ledger {
+    /// A fact from elsewhere, as `record` froze it.
+    pub(super) fn frozen_fact(&self, key: Key, record: &Record) -> Result<Fact, LookupError> {
+        let (current, citing) =
+            (key.current(), format!("Report {} v{}", record.report, record.version));
+        let Some(value) = frozen_value(&current, record).cloned() else {
+            return Err(LookupError::Unknown(format!("{citing} did not cite `{current}`")));
+        };
+        // A record holds only the value. What it is about is the same as long as the key is.
+        let like = self.facts.get(&current).ok();
+        let like = like.or_else(|| Some(self.earlier(&current).into_iter().next()?.fact));
+        let like = like.unwrap_or_else(|| {
+            let report = (!matches!(key.owner, "r" | "site")).then(|| key.owner.into());
+            let subject = Arc::new(Subject { report, ..Subject::default() });
+            Fact::new(current, value.clone(), subject, Measure::Unknown)
+        });
+        let about = Fact { part: None, ..like.clone() }.about();
+        Ok(Fact {
+            key: frozen_key(key, record),
+            value,
+            subject: Arc::new(Subject { version: None, receipt: None, ..(*like.subject).clone() }),
+            description: Some(format!("{about}, as {citing} cited it").into()),
+            ..like
+        })
+    }
+
+    /// The key that now gives the value that `record` froze under `key`: the same key if it still
+    /// does, or else one of a version of the fact's own report, or else one of `record` itself.
+    pub fn key_of_frozen(&self, key: &str, record: &Record) -> Option<String> {
+        let key = self.facts.canonical(key);
+        let value = frozen_value(&key, record)?;
+        let mut known = self.get(&key).into_iter().chain(self.earlier(&key));
+        if let Some(same) = known.find(|cited| cited.fact.value == *value) {
+            return Some(same.fact.key);
+        }
+        let key = Key::parse(&key);
+        key.version.is_none().then(|| frozen_key(key, record))
+    }
+
+    /// What a key means in the frozen text of one version of report `id`.
+    pub fn key_as_of(&self, text: &str, id: &str, version: &Version) -> String {
+        let key = Key::parse(text);
+        if key.version.is_none() && key.owner == id {
+            return key.in_version(version);
+        }
+        let record = self.histories.get(id).and_then(|history| history.get(version));
+        record.and_then(|it| self.key_of_frozen(text, it)).unwrap_or_else(|| text.to_owned())
+    }
+}

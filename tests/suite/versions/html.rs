@@ -1,0 +1,79 @@
+//! The HTML files that the site publishes as they are.
+
+use crate::support::Project;
+
+const PLACES: [&str; 6] = [
+    "reports/001/appendix.html",
+    "reports/001/more/LOG.HTM",
+    "reports/essays/b/notes.html",
+    "reports/pages/guide/notes.xhtml",
+    "templates/static/about.html",
+    "templates/static/.well-known/old/index.html",
+];
+
+#[test]
+fn a_wrong_figure_fails_the_build_wherever_the_file_is() {
+    for place in PLACES {
+        let project = Project::small();
+        project.write("reports/essays/b/index.md", "+++\ntitle = \"B\"\n+++\n");
+        project.write("reports/pages/guide/index.md", "+++\ntitle = \"Guide\"\n+++\n");
+        project.write(place, "<p>Report #001 has 5 regressed</p>");
+        project.run("build").fails(&["figure-mismatch"]).at(&format!("{place}:1"));
+        assert!(!project.has("site"));
+        project.run("check --fix").passes();
+        assert_eq!(project.read(place), "<p>Report #001 has 2 regressed</p>");
+        assert_eq!(project.run("build").passes().figures(), [1, 0, 0]);
+    }
+}
+
+#[test]
+fn a_file_in_a_reports_folder_is_about_that_report() {
+    let project = Project::small();
+    for place in ["reports/002/a.html", "reports/002/more/a.html"] {
+        project.write(place, "<p>In all, 2 regressed.</p>");
+        project.run("build").fails(&["figure-mismatch"]).says("Report 002 has 3");
+        project.run(&format!("check {place}")).fails(&["figure-mismatch"]);
+        project.remove(place);
+    }
+    project.write("templates/static/a.html", "<p>In all, 9 regressed.</p>");
+    assert_eq!(project.run("build").passes().figures(), [0, 0, 1]);
+}
+
+#[test]
+fn what_is_not_a_wrong_figure_is_only_a_warning_even_under_strict() {
+    let project = Project::small();
+    project.configure("strict = true");
+    let rows: String = (100..130).map(|n| format!("<p>It took {n} steps.</p>")).collect();
+    project.write("reports/001/log.html", rows);
+    project.write(
+        "templates/static/paper.html",
+        "<p>See Report #77.</p><b data-fig=\"2\">A plot</b>\n<a href=\"nowhere\">x</a>",
+    );
+    project.write("templates/static/binary.html", [0, 1, 0, 255]);
+    for command in ["build", "check --strict"] {
+        let outcome = project.run(command).passes().says("10 more unchecked figures");
+        assert_eq!(outcome.figures()[2], 30);
+    }
+    project.write("reports/001/log.html", "<b data-fig=\"001/tally/regresed\">2</b>");
+    project.run("build").fails(&["unknown-fact"]);
+}
+
+#[test]
+fn a_file_in_a_legacy_encoding_is_checked_and_never_rewritten() {
+    let project = Project::small();
+    let text = |n: u8| [b"<p>Caf\xe9. Report #001 has ", &[n][..], b" regressed.</p>"].concat();
+    project.write("templates/static/a.html", text(b'5'));
+    project.run("check --fix").fails(&["figure-mismatch"]);
+    assert_eq!(std::fs::read(project.path("templates/static/a.html")).unwrap(), text(b'5'));
+    project.write("templates/static/a.html", text(b'2'));
+    assert_eq!(project.run("build").passes().figures(), [1, 0, 0]);
+}
+
+#[test]
+fn a_file_that_is_not_published_is_not_checked() {
+    let project = Project::small();
+    project.edit("reports/002/index.md", "date =", "draft = true\ndate =");
+    project.write("reports/002/a.html", "<p>Report #001 has 5 regressed.</p>");
+    project.run("build").passes();
+    project.run("build --drafts").fails(&["figure-mismatch"]);
+}
