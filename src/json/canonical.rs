@@ -16,7 +16,7 @@ impl Json<'_> {
         match self {
             Self::Null => out.push_str("null"),
             Self::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
-            Self::Number(number) => out.push_str(ryu_js::Buffer::new().format(*number)),
+            Self::Number(number) => write_number(*number, out),
             Self::String(text) => write_string(text, matches!(text, Cow::Owned(_)), out),
             Self::CutString(cut) => write_utf16(&cut.utf16, out),
             Self::Array(items) => {
@@ -43,6 +43,23 @@ impl Json<'_> {
                 out.push('}');
             }
         }
+    }
+}
+
+/// The shortest text that reads back as the number. Counts, and scores of up to six places, have
+/// too few digits for two of them to be the same `f64`, so they need no search for it.
+fn write_number(number: f64, out: &mut String) {
+    const MILLION: u64 = 1_000_000;
+    let millionths = (number * 1e6 + 0.5) as u64;
+    if number >= 1e9 || millionths as f64 / 1e6 != number {
+        return out.push_str(ryu_js::Buffer::new().format(number));
+    }
+    let mut digits = itoa::Buffer::new();
+    out.push_str(digits.format(millionths / MILLION));
+    if !millionths.is_multiple_of(MILLION) {
+        out.push('.');
+        // The leading 1 keeps the zeros after the point.
+        out.push_str(digits.format(MILLION + millionths % MILLION)[1..].trim_end_matches('0'));
     }
 }
 
@@ -159,6 +176,16 @@ mod tests {
             let actual = canonical(&object(&keys));
             keys.sort_by_key(|key| key.encode_utf16().collect::<Vec<_>>());
             prop_assert_eq!(actual, object(&keys));
+        }
+
+        #[test]
+        fn a_short_decimal_is_written_as_javascript_writes_it(
+            digits in prop_oneof![-99..999i64, 0..9_999_999i64, 0..9_999_999_999_999_999i64],
+            places in 0..9u8,
+        ) {
+            let text = format!("{digits}e-{places}");
+            let number: f64 = text.parse().unwrap();
+            prop_assert_eq!(canonical(&text), ryu_js::Buffer::new().format(number).to_owned());
         }
 
         #[test]

@@ -53,11 +53,10 @@ impl<'a> Json<'a> {
     ) -> Result<Self, Diagnostic> {
         let text = &source.text[part.clone()];
         let mut lexer = SliceLexer::new(text.as_bytes());
-        let fault =
-            match lexer.exactly_one(SliceLexer::ws_peek, |next, lexer| value(next, lexer, 0)) {
-                Ok(json) => return Ok(json),
-                Err(fault) => fault,
-            };
+        let fault = match lexer.exactly_one(next_token, |next, lexer| value(text, next, lexer, 0)) {
+            Ok(json) => return Ok(json),
+            Err(fault) => fault,
+        };
         let stop = text.floor_char_boundary(text.len() - lexer.as_slice().len());
         // A fault in a string is found by reading it, and at the end there is nothing to point at.
         let is_behind = stop == text.len() || matches!(fault, Fault::BadString(_));
@@ -106,14 +105,29 @@ impl Fault<'_> {
     }
 }
 
-/// Reads the value that starts with the byte `next`, inside `depth` lists and objects.
-fn value<'a>(next: u8, lexer: &mut SliceLexer<'a>, depth: usize) -> Result<Json<'a>, Fault<'a>> {
+/// Passes over white space, and gives the next byte. Indentation is a third of a saved receipt, so
+/// it is taken eight bytes at a time.
+fn next_token(lexer: &mut SliceLexer) -> Option<u8> {
+    if lexer.strip_prefix(b"\n") {
+        while lexer.strip_prefix(b"        ") {}
+    }
+    lexer.ws_peek()
+}
+
+/// Reads the value that starts with the byte `next`, inside `depth` lists and objects. `text` is
+/// all that the lexer was given.
+fn value<'a>(
+    text: &'a str,
+    next: u8,
+    lexer: &mut SliceLexer<'a>,
+    depth: usize,
+) -> Result<Json<'a>, Fault<'a>> {
     match next {
-        b'"' => Ok(string(lexer.discarded())?),
+        b'"' => Ok(string(text, lexer.discarded())?),
         b'0'..=b'9' | b'-' => number(lexer),
         b'[' | b'{' if depth == DEPTH_LIMIT => Err(Fault::TooDeep),
-        b'[' => array(lexer.discarded(), depth + 1),
-        b'{' => object(lexer.discarded(), depth + 1),
+        b'[' => array(text, lexer.discarded(), depth + 1),
+        b'{' => object(text, lexer.discarded(), depth + 1),
         _ if lexer.strip_prefix(b"null") => Ok(Json::Null),
         _ if lexer.strip_prefix(b"true") => Ok(Json::Bool(true)),
         _ if lexer.strip_prefix(b"false") => Ok(Json::Bool(false)),
@@ -127,7 +141,10 @@ fn number<'a>(lexer: &mut SliceLexer<'a>) -> Result<Json<'a>, Fault<'a>> {
     if number.is_finite() { Ok(Json::Number(number)) } else { Err(Fault::NumberTooLarge) }
 }
 
-fn string<'a>(lexer: &mut SliceLexer<'a>) -> Result<Json<'a>, StringError> {
+fn string<'a>(text: &'a str, lexer: &mut SliceLexer<'a>) -> Result<Json<'a>, StringError> {
+    if let Some(plain) = plain_string(text, lexer) {
+        return Ok(Json::String(plain.into()));
+    }
     let start = lexer.as_slice();
     match lexer.str_string() {
         Err(error) if error.is_unicode_error() => {
@@ -138,6 +155,21 @@ fn string<'a>(lexer: &mut SliceLexer<'a>) -> Result<Json<'a>, StringError> {
         }
         text => text.map(Json::String),
     }
+}
+
+/// Reads the rest of a string that has no escape and no fault, as nearly all have none. The lexer
+/// would take it a byte at a time, and then check that it is UTF-8, which `text` already is.
+fn plain_string<'a>(text: &'a str, lexer: &mut SliceLexer<'a>) -> Option<&'a str> {
+    let rest = lexer.as_slice();
+    let (start, length) = (text.len() - rest.len(), memchr::memchr(b'"', rest)?);
+    // Not short-circuiting lets the compiler test many bytes at once.
+    let is_plain =
+        rest[..length].iter().fold(true, |plain, &byte| plain & (byte >= b' ') & (byte != b'\\'));
+    if !is_plain {
+        return None;
+    }
+    *lexer = SliceLexer::new(&rest[length + 1..]);
+    Some(&text[start..start + length])
 }
 
 /// Reads a string as JavaScript holds it, where any `\u` escape is one unit.
@@ -158,22 +190,33 @@ fn utf16_units(lexer: &mut SliceLexer) -> Result<Vec<u16>, StringError> {
     )
 }
 
-fn array<'a>(lexer: &mut SliceLexer<'a>, depth: usize) -> Result<Json<'a>, Fault<'a>> {
+fn array<'a>(
+    text: &'a str,
+    lexer: &mut SliceLexer<'a>,
+    depth: usize,
+) -> Result<Json<'a>, Fault<'a>> {
     let mut items = Vec::new();
-    lexer.seq(b']', SliceLexer::ws_peek, |next, lexer| {
-        value(next, lexer, depth).map(|item| items.push(item))
+    lexer.seq(b']', next_token, |next, lexer| {
+        value(text, next, lexer, depth).map(|item| items.push(item))
     })?;
     Ok(Json::Array(items))
 }
 
-fn object<'a>(lexer: &mut SliceLexer<'a>, depth: usize) -> Result<Json<'a>, Fault<'a>> {
+fn object<'a>(
+    text: &'a str,
+    lexer: &mut SliceLexer<'a>,
+    depth: usize,
+) -> Result<Json<'a>, Fault<'a>> {
     let mut members = Vec::new();
-    lexer.seq(b'}', SliceLexer::ws_peek, |next, lexer| {
+    lexer.seq(b'}', next_token, |next, lexer| {
         lexer.expect(|_| Some(next), b'"').ok_or(Expect::String)?;
-        let key = lexer.str_string()?;
-        lexer.expect(SliceLexer::ws_peek, b':').ok_or(Expect::Colon)?;
-        let next = lexer.ws_peek().ok_or(Expect::Value)?;
-        value(next, lexer, depth).map(|value| members.push((key, value)))
+        let key = match plain_string(text, lexer) {
+            Some(plain) => Cow::Borrowed(plain),
+            None => lexer.str_string()?,
+        };
+        lexer.expect(next_token, b':').ok_or(Expect::Colon)?;
+        let next = next_token(lexer).ok_or(Expect::Value)?;
+        value(text, next, lexer, depth).map(|value| members.push((key, value)))
     })?;
     members.sort_by(|a, b| utf16_order(&a.0, &b.0));
     match members.array_windows().find(|[a, b]| a.0 == b.0) {

@@ -4,7 +4,7 @@
 //! own lost rows. Under the new one, the case is left out of both arms and listed in
 //! `results.aggregates.excluded_cases`. That list tells the rules apart; the schema does not.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::format::Format;
 use super::node::{Checked, Node};

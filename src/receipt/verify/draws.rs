@@ -28,7 +28,8 @@ impl Answers {
     pub fn read(row: &Node, executed: bool) -> Checked<Self> {
         let generation = row.get("generation");
         let draws = generation.get("draws");
-        let mut answers = Self::default();
+        let measured = Vec::with_capacity(draws.json.items().len());
+        let mut answers = Self { measured, ..Self::default() };
         let (mut judge_sds, mut truncated, mut last) = (Vec::new(), 0, &Json::Null);
         for (index, draw) in draws.items()?.enumerate() {
             draw.get("draw_index").counts(index)?;

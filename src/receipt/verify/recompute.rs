@@ -1,8 +1,7 @@
 //! The stages of the recomputation, in order, and the `Receipt` that they make.
 
-use std::collections::HashSet;
-
 use chrono::NaiveDate;
+use foldhash::{HashSet, HashSetExt};
 
 use super::cases::{self, CaseRows};
 use super::format::Format;
@@ -14,7 +13,7 @@ use crate::diagnostic::{Diagnostic, any_error};
 use crate::json::Json;
 use crate::receipt::Check;
 use crate::receipt::band::Band;
-use crate::receipt::case::Exclusion;
+use crate::receipt::case::{Case, Exclusion};
 use crate::receipt::declared::Declared;
 use crate::receipt::economics::Economics;
 use crate::receipt::judge::Judge;
@@ -147,12 +146,19 @@ fn receipt(root: &Node, hash: &str, format: Format, recomputed: Recomputed) -> C
         incomplete: recomputed.incomplete,
         states_lift: !root.json.get("comparison").get("delta").is_null(),
         checks: checks(&recomputed.cases),
-        cases: recomputed.cases.into_iter().map(CaseRows::into_case).collect(),
+        cases: into_cases(recomputed.cases),
         fake_tool_calls: recomputed.fake_tool_calls,
         economics: recomputed.economics,
         declared: recomputed.declared,
         aggregates: recomputed.aggregates,
     })
+}
+
+/// `collect` would keep the rows' far larger allocation for as long as the receipt lives.
+fn into_cases(rows: Vec<CaseRows>) -> Vec<Case> {
+    let mut cases = Vec::with_capacity(rows.len());
+    cases.extend(rows.into_iter().map(CaseRows::into_case));
+    cases
 }
 
 fn judge(run: &Node, rows: &[Row]) -> Checked<Judge> {
@@ -180,6 +186,7 @@ fn checks(cases: &[CaseRows]) -> Vec<Check> {
             passed: check.get("pass").as_bool() == Some(true),
         }));
     }
+    checks.shrink_to_fit();
     checks
 }
 

@@ -110,11 +110,9 @@ impl<'a> Row<'a> {
             (samples.scores()?, Spread::JudgeSamples)
         };
         self.band = Band::over(&samples, spread);
-        self.answers.measured.extend(self.band.map(|band| Draw {
-            samples,
-            mean: band.mean,
-            used: used(node.json),
-        }));
+        if let Some(band) = self.band {
+            self.answers.measured = vec![Draw { samples, mean: band.mean, used: used(node.json) }];
+        }
         self.answers.calls.extend(Usage::read(&node.get("usage"))?);
         self.answers.judgings.push(self.last_judging);
         Ok(())
