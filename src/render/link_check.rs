@@ -1,16 +1,10 @@
 //! Checks that every link inside the site leads somewhere.
 
-use std::sync::LazyLock;
-
 use foldhash::{HashMap, HashSet};
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, Tokenizer};
-use memchr::memmem::Finder;
-use regex::bytes::Regex;
 
 use super::Site;
-use super::chart::Canvas;
 use super::embed::Embed;
+use super::link_scan::{Role, scan};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::LookupError;
 use crate::project::{Page, Target, address_of, anchor_of};
@@ -25,65 +19,13 @@ pub struct PageLinks {
     broken: Vec<String>,
 }
 
-/// The tags that may have an id or a link, and the parts of a page in which a tag is only text.
-/// They are a small part of a page, and tokenizing all of it would take a quarter of a build.
-static CANDIDATES: LazyLock<Regex> = LazyLock::new(|| {
-    let inside = r#"(?:[^<>"']|"[^"]*"|'[^']*')*"#;
-    let tag = format!(r"<(?:[a-z]{inside}(?:id|href|src)|a\s{inside}name)\s*={inside}>");
-    let text = "<!--.*?-->|<script.*?</script>|<style.*?</style>|<textarea.*?</textarea>";
-    Regex::new(&format!("(?is-u){text}|{tag}")).expect("valid")
-});
-
-/// Charts are half of a page's bytes, and have neither ids nor links.
-fn without_charts(mut html: &[u8]) -> Vec<u8> {
-    let (opening, closing) = (Finder::new(Canvas::OPENING), Finder::new("</svg>"));
-    let mut kept = Vec::with_capacity(html.len());
-    while let Some(start) = opening.find(html)
-        && let Some(length) = closing.find(&html[start..])
-    {
-        kept.extend_from_slice(&html[..start]);
-        html = &html[start + length..];
-    }
-    kept.extend_from_slice(html);
-    kept
-}
-
-/// Calls `found` with each id and each link, and whether it is an id.
-fn attributes(html: &[u8], mut found: impl FnMut(bool, &str)) {
-    let (mut is_id, mut in_anchor) = (None, false);
-    let mut emitter = CallbackEmitter::new(|event: CallbackEvent, _: Span<()>| -> Option<()> {
-        match event {
-            CallbackEvent::OpenStartTag { name } => in_anchor = name == b"a",
-            CallbackEvent::AttributeName { name } => {
-                is_id = match name {
-                    b"id" => Some(true),
-                    b"name" if in_anchor => Some(true),
-                    b"href" | b"src" => Some(false),
-                    _ => None,
-                }
-            }
-            CallbackEvent::AttributeValue { value } => {
-                if let Some(is_id) = is_id.take() {
-                    found(is_id, &String::from_utf8_lossy(value));
-                }
-            }
-            _ => {}
-        }
-        None
-    });
-    emitter.naively_switch_states(true);
-    let html = without_charts(html);
-    let candidates: Vec<&[u8]> = CANDIDATES.find_iter(&html).map(|tag| tag.as_bytes()).collect();
-    Tokenizer::new_with_emitter(&candidates.concat(), emitter).for_each(drop);
-}
-
 impl PageLinks {
     pub fn of(site: &Site, file: &str, html: &[u8]) -> Self {
         let (mut links, root) = (Self::default(), "../".repeat(file.matches('/').count()));
-        attributes(html, |is_id, value| {
-            if is_id {
+        scan(html, |role, value| {
+            if role == Role::Id {
                 links.ids.insert(value.into());
-            } else if let Some((place, fragment)) = as_planned(site, &root, value) {
+            } else if let Some((place, fragment)) = as_planned(site, file, &root, value) {
                 links.anchors.extend(anchor_of(fragment).map(|anchor| (place, anchor)));
             } else {
                 links.resolve(site, file, value);
@@ -104,15 +46,27 @@ impl PageLinks {
     }
 }
 
-/// The place in the plan and the fragment of a link that is the way up to the root, and then an
-/// address spelt just as it is planned. Nearly every link is, and looking it up is far quicker
-/// than resolving it as a URL.
-fn as_planned<'a>(site: &Site, root: &str, link: &'a str) -> Option<(usize, &'a str)> {
-    if root.is_empty() || link.contains(['%', '?']) {
+/// The place in the plan and the fragment of a link that spells an address just as it is planned,
+/// from the site's root or from the page's own folder. Nearly every link does, and looking it up is
+/// far quicker than resolving it as a URL.
+fn as_planned<'a>(site: &Site, file: &str, root: &str, link: &'a str) -> Option<(usize, &'a str)> {
+    if link.contains(['%', '?']) {
         return None;
     }
     let (path, fragment) = link.split_once('#').unwrap_or((link, ""));
-    Some((site.plan.place(path.strip_prefix(root)?)?, fragment))
+    let place = if path.is_empty() {
+        site.plan.place(file)
+    } else if let Some(address) = path.strip_prefix(site.config.base_url.as_str()) {
+        site.plan.place(address)
+    } else if !root.is_empty() && path.starts_with(root) {
+        site.plan.place(&path[root.len()..])
+    } else if !path.starts_with('/') && !path.contains(':') {
+        let folder = &file[..file.rfind('/').map_or(0, |slash| slash + 1)];
+        site.plan.place(&[folder, path].concat())
+    } else {
+        None
+    };
+    Some((place?, fragment))
 }
 
 /// The broken links of the rendered pages, each once. `pages` follows the plan's order.
@@ -248,18 +202,5 @@ impl AuthoredLinks<'_> {
             error = error.suggest(anchor, rendered.ids.iter().map(|id| &**id));
         }
         self.errors.push(error);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn links_and_ids_are_found_however_they_are_written() {
-        let html = r#"<p>src="a"</p><!-- <a href=b> --><script src=c>"<a href=d>"</script>
-            <A title="1 > 0" HREF = 'e&amp;f'><p data-id=g title='href="h"'><a
-            name=i><svg><g id="j"/></svg>"#;
-        let mut found = Vec::new();
-        super::attributes(html.as_bytes(), |is_id, value| found.push(format!("{is_id} {value}")));
-        assert_eq!(found, ["false c", "false e&f", "true i", "true j"]);
     }
 }

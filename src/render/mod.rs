@@ -8,6 +8,7 @@ mod embed;
 mod files;
 mod font;
 mod link_check;
+mod link_scan;
 mod listing;
 mod markdown;
 mod pages;
