@@ -82,6 +82,12 @@ impl Analysis {
         Self { project, ledger, pages, faulty_pages, assets }
     }
 
+    /// Frees it on another thread. For a large archive that takes long enough to be felt, and a
+    /// command that is about to exit need not wait for it.
+    pub fn discard(self) {
+        rayon::spawn(|| drop(self));
+    }
+
     pub fn page_of(&self, report: &str) -> Option<&Page> {
         self.pages.iter().find(|page| page.kind.report() == Some(report))
     }

@@ -25,25 +25,38 @@ pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(),
     let load = Load { publish: true, progress: session.progress };
     let archive = load_archive(&project, load, &mut outcome.diagnostics);
     let analysis = Analysis::with_archive(project, archive, &mut outcome.diagnostics);
+    let result = build(args, &analysis, &folder, stamp, session, outcome);
+    analysis.discard();
+    result
+}
+
+fn build(
+    args: &Build,
+    analysis: &Analysis,
+    folder: &Path,
+    stamp: Option<Stamp>,
+    session: &Session,
+    outcome: &mut Outcome,
+) -> Result<(), Fatal> {
     let strictness = Strictness::of(&analysis.project.config);
     let CheckedProject { site, counts, .. } =
-        check_project(&analysis, Scope::Project, strictness, &mut outcome.diagnostics);
+        check_project(analysis, Scope::Project, strictness, &mut outcome.diagnostics);
     outcome.figures = Some(counts);
-    session.add_cautions(&analysis, outcome);
-    super::check::also(&args.files, &analysis, outcome)?;
+    session.add_cautions(analysis, outcome);
+    super::check::also(&args.files, analysis, outcome)?;
     if outcome.failed() {
         return Ok(());
     }
 
     let mode = if args.check { OutputMode::Compare } else { OutputMode::Write };
-    let output = Output::open(&folder, &analysis.project, mode)?;
-    let stamped = stamp.as_ref().and_then(|stamp| stamp.site(&analysis));
+    let output = Output::open(folder, &analysis.project, mode)?;
+    let stamped = stamp.as_ref().and_then(|stamp| stamp.site(analysis));
     if stamped.is_none() || stamped != output.checksum(site.paths()) {
         let (found, checksum) = render(&site, &output, session.progress);
         if let Some(stamp) = stamp
             && found.is_empty()
         {
-            stamp.save(&analysis, checksum);
+            stamp.save(analysis, checksum);
         }
         outcome.diagnostics.extend(found);
     }
@@ -51,7 +64,7 @@ pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(),
         return Ok(());
     }
     let changes = output.commit(site.paths())?;
-    report(args, &folder, &changes, outcome);
+    report(args, folder, &changes, outcome);
     Ok(())
 }
 

@@ -60,6 +60,8 @@ fn check(
     }
     // Notes first, so that what needs mending is what stays on the screen.
     outcome.diagnostics.splice(0..0, analysis.cautions());
+    drop(checked);
+    analysis.discard();
     Ok(())
 }
 
