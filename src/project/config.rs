@@ -72,6 +72,9 @@ pub struct Config {
     pub redirects: BTreeMap<String, Spanned<String>>,
     /// The pages in the navigation, in order.
     pub nav: Option<Vec<Spanned<String>>>,
+    /// Whether each report and essay gets an image for sharing.
+    #[serde(default)]
+    pub cards: bool,
     #[serde(default)]
     pub badge_rule: BadgeRule,
     /// What every badge starts with, in place of its skill's name.

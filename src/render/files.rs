@@ -55,6 +55,14 @@ impl Site<'_> {
                 return self.ledger.facts.archive.verified_text(original).map(String::into_bytes);
             }
             Job::BadgeJson(topic) => return Ok(self.badge(topic).json().into_bytes()),
+            Job::Twin(place, made) => return Ok(self.twin(*place, made).into()),
+            Job::FullText => return Ok(self.full_text().into_bytes()),
+            Job::Card(place) => {
+                return self
+                    .card_text(&self.documents[*place])
+                    .png()
+                    .map_err(|error| failed(&error));
+            }
             Job::Copy(address) => return self.copy_of(address),
             Job::Json(report) => {
                 return data::json(&self.facts_of(*report), self.ledger)
@@ -66,7 +74,10 @@ impl Site<'_> {
             }
             Job::BadgeSvg(topic) => context.insert("badge", &self.badge(topic)),
             Job::SiteWide => self.site_wide(path, &mut context),
-            _ => self.page(address_of(path), job, &mut context)?,
+            _ => {
+                self.page(address_of(path), job, &mut context)?;
+                context.insert("sharing", &self.sharing(job));
+            }
         }
         self.templates.render(self.template(place), &context).map(String::into_bytes)
     }

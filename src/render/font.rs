@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef};
+use ab_glyph::{Font, FontRef, PxScale};
 
 pub static SANS: LazyLock<FontRef> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("a valid font"));
+pub static SERIF_BOLD: LazyLock<FontRef> =
+    LazyLock::new(|| FontRef::try_from_slice(dejavu::serif::bold()).expect("a valid font"));
 
 /// A font at one size.
 #[derive(Clone, Copy)]
@@ -18,6 +20,10 @@ pub struct Type {
 impl Type {
     fn pixels_per_unit(self) -> f32 {
         self.size / self.font.units_per_em().unwrap_or(1.0)
+    }
+
+    pub fn scale(self) -> PxScale {
+        PxScale::from(self.font.height_unscaled() * self.pixels_per_unit())
     }
 
     pub fn has(self, c: char) -> bool {

@@ -14,6 +14,7 @@ mod markdown;
 mod pages;
 mod plan;
 mod receipt_uses;
+mod sharing;
 mod site_wide;
 mod templates;
 mod view;
@@ -244,6 +245,10 @@ impl<'a> Site<'a> {
             | Job::Evidence(_)
             | Job::Json(_)
             | Job::Csv(_)
+            | Job::Twin(..)
+            | Job::FullText
+            | Job::Card(_)
+            | Job::Copy(_)
             | Job::Static(_)
             | Job::Asset(_) => false,
             _ => seen.insert(self.template(*place)),

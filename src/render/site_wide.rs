@@ -6,6 +6,7 @@ use tera::Context;
 use super::Site;
 use super::plan::Job;
 use super::plan::nav::{NavLink, top_pages};
+use super::sharing::FULL_TEXT;
 use super::view::index::Card;
 use crate::markdown::plain;
 use crate::project::address_of;
@@ -72,6 +73,8 @@ impl Site<'_> {
             "llms.txt" => {
                 context.insert("reports", &cards(&self.lists.reports));
                 context.insert("essays", &cards(&self.lists.essays));
+                let is_made = matches!(self.plan.job(FULL_TEXT), Some(Job::FullText));
+                context.insert("full_text", &is_made.then_some(FULL_TEXT));
             }
             _ => {}
         }

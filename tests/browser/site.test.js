@@ -222,7 +222,7 @@ for (const project of PROJECTS) {
       onEach(oneOfEachKind(), { javaScriptEnabled: false }, async (page) => {
         const [title, text] = [await page.locator("h1").innerText(), await page.locator("main").innerText()];
         const faults = title && text.length > title.length + 20 ? [] : ["has no text"];
-        return (await page.locator("script").count()) > 0 ? [...faults, "has a script"] : faults;
+        return (await page.locator('script:not([type="application/ld+json"])').count()) > 0 ? [...faults, "has a script"] : faults;
       }));
 
     it("styles the page for a missing address at any depth", async () => {

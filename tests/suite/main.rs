@@ -37,6 +37,7 @@ mod rows;
 mod saved;
 mod sentences;
 mod serve;
+mod sharing;
 mod site;
 mod stated;
 mod styles;

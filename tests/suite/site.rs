@@ -25,7 +25,8 @@ fn a_report_page_has_its_parts_in_order() {
         .map(|mark| page.find(&mark).unwrap());
     assert!(places.is_sorted());
     assert!(page.contains("<link rel=\"canonical\" href=\"https://example.org/reports/001/\">"));
-    assert!(page.contains("property=\"og:title\"") && !page.contains("<script"));
+    assert!(page.contains("property=\"og:title\"") && page.matches("<script").count() == 1);
+    assert!(page.contains("<script type=\"application/ld+json\">"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ pub mod nav;
 mod redirects;
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
@@ -42,6 +43,12 @@ pub enum Job<'a> {
     Evidence(&'a Fingerprint),
     /// A file that is rendered from the template of its name.
     SiteWide,
+    /// A document as Markdown, and that text once it is made.
+    Twin(usize, OnceLock<String>),
+    /// Every twin in one file.
+    FullText,
+    /// A document's share card.
+    Card(usize),
     NotFound,
     Redirect(String),
     /// The same bytes as the file at another address.
@@ -96,6 +103,9 @@ impl<'a> SitePlan<'a> {
         planner.check_folders();
         // What follows gives way to anything of the project's own.
         planner.add_badges(analysis, usages);
+        for (address, job) in super::sharing::files(documents, &analysis.project.config) {
+            planner.add_if_free(&address, job);
+        }
         planner.check_redirects(analysis);
         planner.plan.nav = planner.nav(analysis, lists);
         planner.plan

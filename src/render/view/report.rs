@@ -110,7 +110,7 @@ pub struct FigureRow {
 }
 
 impl FigureRow {
-    fn all(report: &Report, ledger: &Ledger) -> Vec<Self> {
+    pub fn all(report: &Report, ledger: &Ledger) -> Vec<Self> {
         let facts = ledger
             .facts
             .of_report(&report.id, |_| false)

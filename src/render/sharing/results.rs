@@ -1,0 +1,125 @@
+//! Tallies and tables as Markdown, from the same views that the pages are made of.
+
+use crate::project::spec::Reading;
+use crate::reading::Scenario;
+use crate::render::Site;
+use crate::render::embed::Embed;
+use crate::render::view::paired::PairedParts;
+use crate::render::view::report::FigureRow;
+use crate::render::view::table::{Table, TableRow};
+use crate::render::view::tally::TallyView;
+use crate::render::view::trial::Trial;
+use crate::report::{Comparison, Report};
+use crate::text::{distinct, escape_markdown};
+
+/// A table of plain texts.
+pub fn table(headings: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let line = |cells: &mut dyn Iterator<Item = &str>| {
+        format!("| {} |", cells.map(escape_markdown).collect::<Vec<_>>().join(" | "))
+    };
+    let mut lines = vec![line(&mut headings.iter().map(AsRef::as_ref))];
+    lines.push(format!("|{}", "---|".repeat(headings.len())));
+    lines.extend(rows.map(|row| line(&mut row.iter().map(String::as_str))));
+    lines.join("\n")
+}
+
+/// A block of Markdown, and then a paragraph for each of some plain texts.
+fn with_notes<'n>(block: String, notes: impl IntoIterator<Item = &'n String>) -> String {
+    let mut blocks = vec![block];
+    blocks.extend(notes.into_iter().map(|note| escape_markdown(note)));
+    blocks.join("\n\n")
+}
+
+pub fn tally(tally: &TallyView) -> String {
+    let words = escape_markdown(&format!("Of {}: {}.", tally.total, tally.words));
+    with_notes(format!("**{words}**"), tally.uncounted.iter().chain(&tally.caveats))
+}
+
+fn cells(row: &TableRow) -> Vec<String> {
+    let mut name = row.skill.clone();
+    if !row.detail.is_empty() {
+        name += &format!(", {}", row.detail);
+    }
+    let flags = [
+        (row.low_resolution, "low resolution"),
+        (row.few_cases, "few cases"),
+        (row.caveat, "has a caveat"),
+    ];
+    let raised = flags.iter().filter(|(is_so, _)| *is_so).map(|(_, flag)| (*flag).to_owned());
+    let uncounted = row.uncounted.as_ref().map(|why| format!("not counted: {why}"));
+    let mut cells = vec![name];
+    cells.extend(row.verdict.map(|verdict| verdict.words.to_owned()));
+    for remark in uncounted.into_iter().chain(raised) {
+        if let Some(cell) = cells.last_mut() {
+            *cell += &format!(" ({remark})");
+        }
+    }
+    cells.extend(row.cells.iter().cloned());
+    cells
+}
+
+fn results(view: &Table) -> String {
+    let mut headings = vec!["Skill"];
+    headings.extend(view.verdict.iter().chain(&view.headings).map(String::as_str));
+    let mut notes = Vec::from_iter(view.note.clone());
+    if view.has_spread {
+        notes
+            .push("In this table, ± is one standard deviation across a suite’s case means.".into());
+    }
+    if view.low_resolution {
+        notes.push("Low resolution: a separated case rests on scores that were all alike.".into());
+    }
+    with_notes(table(&headings, view.rows.iter().map(cells)), notes.iter().chain(&view.caveats))
+}
+
+impl Site<'_> {
+    /// A comparison's table of results.
+    pub(super) fn results(&self, report: &Report, comparison: &Comparison) -> String {
+        if comparison.plan.reading == Reading::Trials {
+            return self.trials(comparison, &comparison.scenarios);
+        }
+        results(&Table::of(report, comparison, self.ledger))
+    }
+
+    pub(super) fn named_figures(&self, report: &Report) -> String {
+        let figures = FigureRow::all(report, self.ledger);
+        let rows = figures.iter().map(|figure| {
+            let description = figure.description.clone().unwrap_or_default();
+            vec![figure.name.clone(), figure.value.clone(), description]
+        });
+        let caveats = distinct(figures.iter().flat_map(|figure| &figure.caveats));
+        with_notes(table(&["Figure", "Value", "Description"], rows), caveats)
+    }
+
+    fn trials(&self, comparison: &Comparison, scenarios: &[Scenario]) -> String {
+        let trials: Vec<_> =
+            scenarios.iter().map(|it| Trial::of(&comparison.key, it, self.ledger)).collect();
+        let rows = trials.iter().map(|trial| {
+            let mut name = trial.name.clone();
+            if let Some(verdict) = trial.verdict {
+                name += &format!(": {}", verdict.words);
+            }
+            let counts = trial.series.iter().map(|runs| format!("{}: {}", runs.title, runs.count));
+            vec![name, counts.chain(trial.deltas.clone()).collect::<Vec<_>>().join("; ")]
+        });
+        let caveats = distinct(trials.iter().flat_map(|trial| &trial.caveats));
+        with_notes(table(&["Scenario", "Runs"], rows), caveats)
+    }
+
+    /// What an author placed in a text. None for a chart that words cannot stand in for.
+    pub(super) fn embed_as_markdown(&self, embed: &Embed) -> Option<String> {
+        let ledger = self.ledger;
+        Some(match *embed {
+            Embed::Tally(comparison) => tally(&TallyView::of(comparison, ledger)),
+            Embed::Table(report, comparison) | Embed::Grid(report, comparison) => {
+                self.results(report, comparison)
+            }
+            Embed::Column(report, column) => results(&Table::of_column(report, column, ledger)),
+            Embed::Pooled(report, comparison) => {
+                results(&PairedParts::of(report, comparison, ledger)?.pooled())
+            }
+            Embed::Trials(comparison, scenarios) => self.trials(comparison, scenarios),
+            _ => return None,
+        })
+    }
+}

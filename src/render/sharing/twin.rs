@@ -1,0 +1,144 @@
+//! A page as Markdown, and all of them in one file.
+
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use super::results::{table, tally};
+use crate::markdown::plain;
+use crate::render::plan::Job;
+use crate::render::view::history::Amendment;
+use crate::render::view::index::Card;
+use crate::render::view::tally::TallyView;
+use crate::render::{Document, Site};
+use crate::report::Report;
+use crate::text::{capitalized, counted, escape_markdown as escape};
+
+pub const FULL_TEXT: &str = "llms-full.txt";
+
+fn joined(mut blocks: Vec<String>) -> String {
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n") + "\n"
+}
+
+impl Site<'_> {
+    /// The twin of a document. `made` keeps it, since the full text needs it too.
+    pub(in crate::render) fn twin<'t>(&self, place: usize, made: &'t OnceLock<String>) -> &'t str {
+        if let Some(twin) = made.get() {
+            return twin;
+        }
+        // Made outside the lock, so that no thread of the pool waits for another.
+        let twin = self.make_twin(&self.documents[place]);
+        made.get_or_init(|| twin)
+    }
+
+    /// The home page and the other plain pages, then the reports and essays from the newest.
+    pub(in crate::render) fn full_text(&self) -> String {
+        let published = self.documents.iter().filter_map(|it| Some((it, super::twin_address(it)?)));
+        let mut published: Vec<_> = published.collect();
+        published.sort_by_key(|(document, _)| {
+            let page = document.page();
+            (page.date.map(std::cmp::Reverse), &document.address)
+        });
+        let twins = published.par_iter().map(|(document, address)| match self.plan.job(address) {
+            Some(Job::Twin(place, made)) => self.twin(*place, made).to_owned(),
+            _ => self.make_twin(document),
+        });
+        let description = self.config.description.as_ref().map(plain).unwrap_or_default();
+        let mut parts =
+            vec![joined(vec![format!("# {}", escape(&self.config.title)), escape(&description)])];
+        parts.par_extend(twins);
+        parts.join("\n---\n\n")
+    }
+
+    fn make_twin(&self, document: &Document) -> String {
+        let page = document.page();
+        let card = Card::of(page, self.ledger);
+        let title = if card.title.is_empty() { &self.config.title } else { &card.title };
+        let mut about = Vec::new();
+        if let Some(report) = &card.report {
+            about.push(format!("Report {}, {}", report.id, report.kind));
+            about.extend(report.version.as_ref().map(|version| format!("v{version}")));
+        }
+        about.extend(page.author.iter().chain(&card.date).cloned());
+        let mut about: Vec<_> = about.iter().map(|part| escape(part)).collect();
+        about.push(format!("<{}>", self.absolute(&document.address)));
+
+        let mut blocks = vec![format!("# {}", escape(title)), about.join(" · ")];
+        let quoted = self.config.notice.iter().chain(&card.description);
+        blocks.extend(quoted.map(|text| format!("> {}", escape(text))));
+        if let Some(report) = &card.report
+            && let Some(headline) = &report.tally
+        {
+            blocks.extend([format!("Compared: {}.", escape(&report.subject)), tally(headline)]);
+        }
+        blocks.push(self.prose(document));
+        if document.has_figures() {
+            let url = self.markdown_url(&document.figures_address());
+            blocks.push(format!("[Where each figure in this text comes from]({url})"));
+        }
+        if let Some(report) = page.kind.report().and_then(|id| self.ledger.facts.reports.get(id)) {
+            self.add_results(report, &mut blocks);
+            add_cautions(report, &mut blocks);
+            self.add_amendments(report, &mut blocks);
+        }
+        joined(blocks)
+    }
+
+    fn add_results(&self, report: &Report, blocks: &mut Vec<String>) {
+        blocks.push("## Results".to_owned());
+        for comparison in report.comparisons() {
+            let plan = &comparison.plan;
+            if !comparison.is_headline {
+                let name = || capitalized(&plan.name.replace('-', " "));
+                let title = plan.title.as_ref().map_or_else(name, plain);
+                blocks.push(format!("### {}", escape(&title)));
+                blocks.push(tally(&TallyView::of(comparison, self.ledger)));
+            }
+            blocks.push(self.results(report, comparison));
+            blocks.push(escape(&comparison.rule_words().join(" ")));
+        }
+        if report.comparisons().next().is_none() {
+            blocks.push(self.named_figures(report));
+        }
+        let data = self.markdown_url(&format!("data/reports/{}", report.id));
+        blocks.push(format!("Every fact of this report: [JSON]({data}.json), [CSV]({data}.csv)."));
+    }
+
+    fn add_amendments(&self, report: &Report, blocks: &mut Vec<String>) {
+        let Some(history) = self.ledger.histories.get(&report.id) else { return };
+        blocks.push("## Amendments".to_owned());
+        for amendment in Amendment::all(history) {
+            blocks.push(format!("### v{}, {}", amendment.version, amendment.date));
+            blocks.push(escape(amendment.note.as_deref().unwrap_or("First published.")));
+            if !amendment.caveats.is_empty() {
+                blocks.push(escape(&format!("A caveat on {}.", amendment.caveats.join("; "))));
+            }
+            if !amendment.changes.is_empty() {
+                let rows = amendment.changes.into_iter().map(|change| {
+                    let what = format!("{} ({})", change.subject, change.topic);
+                    vec![what, change.before, change.after]
+                });
+                blocks.push(table(&["What", "Before", "After"], rows));
+            }
+            if amendment.others > 0 {
+                blocks.push(format!("{} changed.", counted(amendment.others, "other value")));
+            }
+            if let Some(address) = &amendment.url {
+                let url = self.markdown_url(address);
+                blocks.push(format!("[Read v{}]({url})", amendment.version));
+            }
+        }
+    }
+}
+
+fn add_cautions(report: &Report, blocks: &mut Vec<String>) {
+    let mut lines = Vec::new();
+    for caution in &report.cautions {
+        lines.push(format!("- {}", escape(&caution.summary)));
+        lines.extend(caution.details.iter().map(|detail| format!("  - {}.", escape(detail))));
+    }
+    if !lines.is_empty() {
+        blocks.extend(["## Cautions".to_owned(), lines.join("\n")]);
+    }
+}
