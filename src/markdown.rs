@@ -1,6 +1,11 @@
 //! The one dialect of Markdown that is both checked and rendered.
 
+use std::ops::Range;
+
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+/// An event, and its place in the Markdown.
+pub type Placed<'a> = (Event<'a>, Range<usize>);
 
 pub fn options() -> Options {
     Options::ENABLE_TABLES
@@ -8,11 +13,42 @@ pub fn options() -> Options {
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_HEADING_ATTRIBUTES
+        | Options::ENABLE_GFM
+}
+
+/// The parser's events, but with a tilde that means "about" left as text.
+pub fn parse(markdown: &str) -> impl Iterator<Item = Placed<'_>> {
+    let tilde = |at: usize| (Event::Text("~".into()), at..at + 1);
+    Parser::new_ext(markdown, options()).into_offset_iter().map(move |(event, range)| match event {
+        Event::Start(Tag::Strikethrough) if means_about(markdown, &range) => tilde(range.start),
+        Event::End(TagEnd::Strikethrough) if means_about(markdown, &range) => tilde(range.end - 1),
+        event => (event, range),
+    })
+}
+
+/// Whether the tildes around a struck-out part mean "about" instead, as in `(~[2](…)) or (~[3](…))`.
+/// The second then leads into something, where one that ends a deletion follows something.
+fn means_about(markdown: &str, struck: &Range<usize>) -> bool {
+    let Some(before) = markdown[..struck.end].strip_suffix('~') else { return false };
+    let after = &markdown[struck.end..];
+    let ends_something = before.ends_with(|c: char| c.is_alphanumeric() || ")]%~".contains(c));
+    let starts_figure = after.starts_with(|c: char| c.is_ascii_digit() || "$[".contains(c))
+        && !after.starts_with("[^");
+    before.ends_with(['(', '[']) || (starts_figure && !ends_something)
+}
+
+/// Whether an attribute of an HTML tag is one address. A `srcset` may be a list instead.
+pub fn is_link_attribute(name: &str, value: &str) -> bool {
+    match name {
+        "href" | "src" | "poster" => true,
+        "srcset" => !value.trim().contains([' ', ',']),
+        _ => false,
+    }
 }
 
 /// A setting that is prose, on one line and without its markup.
 pub fn plain(setting: &toml::Spanned<String>) -> String {
-    let events: Vec<_> = Parser::new_ext(setting.get_ref(), options()).collect();
+    let events: Vec<_> = parse(setting.get_ref()).map(|(event, _)| event).collect();
     crate::text::printable(text_of(events.iter()).trim()).into_owned()
 }
 
@@ -34,7 +70,7 @@ pub fn clause(reason: &toml::Spanned<String>) -> String {
 /// Where a text's links and images lead, those in its raw HTML included.
 pub fn link_targets(markdown: &str) -> Vec<String> {
     let (mut targets, mut html) = (Vec::new(), String::new());
-    for event in Parser::new_ext(markdown, options()) {
+    for (event, _) in parse(markdown) {
         match event {
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 targets.push(dest_url.into_string())
@@ -45,8 +81,12 @@ pub fn link_targets(markdown: &str) -> Vec<String> {
     }
     for token in html5gum::Tokenizer::new(&html).flatten() {
         let html5gum::Token::StartTag(tag) = token else { continue };
-        let values = ["href", "src"].iter().filter_map(|name| tag.attributes.get(name.as_bytes()));
-        targets.extend(values.map(|value| String::from_utf8_lossy(value).into_owned()));
+        for (name, value) in &tag.attributes {
+            let value = String::from_utf8_lossy(value);
+            if is_link_attribute(&String::from_utf8_lossy(name), &value) {
+                targets.push(value.into_owned());
+            }
+        }
     }
     targets
 }

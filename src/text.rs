@@ -1,7 +1,9 @@
 //! Small things done to names and sentences everywhere.
 
 use std::borrow::{Borrow, Cow};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use sha2::{Digest, Sha256};
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
@@ -59,6 +61,19 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(text.chars().map(|c| if unsafe_char(c) { ' ' } else { c }).collect())
 }
 
+/// `text` without the invisible characters that reorder what follows them: overrides such as
+/// U+202E, and embeddings and isolates that are left open. One that is closed around some words,
+/// as right-to-left writing needs, is kept.
+pub fn in_typed_order(text: &str) -> Cow<'_, str> {
+    static CONTROLS: LazyLock<Regex> = LazyLock::new(|| {
+        let any = r"\u202a-\u202e\u2066-\u2069";
+        let words = format!(r#"[^{any}<>"\n]*"#);
+        let closed = format!(r"[\u202a\u202b]{words}\u202c|[\u2066-\u2068]{words}\u2069");
+        Regex::new(&format!("(?<closed>{closed})|[{any}]")).expect("valid")
+    });
+    CONTROLS.replace_all(text, "$closed")
+}
+
 /// "1 case", "2 cases".
 pub fn counted(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
@@ -94,7 +109,7 @@ pub fn escape_html(text: &str) -> String {
 /// `text` as Markdown that shows exactly that text, on one line.
 pub fn escape_markdown(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    for c in printable(text).chars() {
+    for c in in_typed_order(&printable(text)).chars() {
         if "\\`*_[]<>|&~#!$@".contains(c) {
             escaped.push('\\');
         }

@@ -13,7 +13,7 @@ use super::args::{Cli, Command, OutputFormat};
 use super::github::{self, JobSummary};
 use crate::diagnostic::{Code, Diagnostic, FileName, Hint, Severity};
 use crate::progress::{Listener, Progress};
-use crate::text::{counted, printable};
+use crate::text::{counted, in_typed_order, printable};
 
 #[derive(Clone)]
 pub struct Printer {
@@ -123,14 +123,14 @@ impl Printer {
             OutputFormat::Json => json(outcome, &mut stdout)?,
             OutputFormat::Github => {
                 for found in listed {
-                    writeln!(stdout, "{}", self.for_github(found).annotation())?;
+                    writeln!(stdout, "{}", in_typed_order(&self.for_github(found).annotation()))?;
                 }
-                for line in outcome.text.lines() {
+                for line in in_typed_order(&outcome.text).lines() {
                     writeln!(stdout, "{}", github::as_log_text(line))?;
                 }
             }
             OutputFormat::Human | OutputFormat::Markdown => {
-                stdout.write_all(outcome.text.as_bytes())?;
+                stdout.write_all(in_typed_order(&outcome.text).as_bytes())?;
             }
         }
         stdout.flush()
@@ -155,7 +155,7 @@ impl Printer {
             if self.format == OutputFormat::Github {
                 text = github::as_log_text(&text);
             }
-            stderr.write_all((text + "\n").as_bytes())?;
+            stderr.write_all(in_typed_order(&(text + "\n")).as_bytes())?;
         }
         Ok(())
     }

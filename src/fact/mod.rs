@@ -22,6 +22,7 @@ mod lookup;
 mod measure;
 mod named;
 mod outline;
+mod shorten;
 mod subject;
 mod tally;
 mod value;

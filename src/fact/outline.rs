@@ -140,11 +140,23 @@ impl Outline {
         }
     }
 
+    /// On a page, long numbers are rounded, and a formula with one is only nearly equal.
     fn own_line(&self, working: &Working) -> String {
+        if self.depth == Depth::Cases
+            && let Some(short) = working.shortened()
+        {
+            return self.line_as_given(&short, " ≈ ");
+        }
+        self.line_as_given(working, " = ")
+    }
+
+    fn line_as_given(&self, working: &Working, equals: &str) -> String {
         let name = &working.name;
         match (&working.value, &working.operation) {
             (Some(value), Operation::CaseRule(_)) => format!("{name}: {}", case(working, value)),
-            (Some(value), _) => format!("{name}: {}{}", exact(value), self.how(working)),
+            (Some(value), _) => {
+                format!("{name}: {}{}", exact(value), self.how(working).replace(" = ", equals))
+            }
             (None, _) => name.clone(),
         }
     }

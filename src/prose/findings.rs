@@ -41,6 +41,8 @@ pub struct Figure {
     pub link: Option<(Syntax, Range<usize>)>,
     /// Whether it is in the text of a link that is no citation.
     pub linked: bool,
+    /// Whether it is in an attribute, such as a `title`, and not in the running text.
+    pub is_in_tooltip: bool,
     /// The sentence around it, cut short if it is long.
     pub sentence: String,
 }

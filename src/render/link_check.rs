@@ -75,8 +75,10 @@ pub fn check_rendered(site: &Site, pages: &[Option<Box<PageLinks>>]) -> Vec<Diag
     let mut errors = Vec::new();
     for ((file, _), links) in site.plan.files.iter().zip(pages) {
         let Some(links) = links else { continue };
+        // A project's own template may leave out the text that a derivation links back to.
         let missing = links.anchors.iter().filter(|(place, anchor)| {
-            pages[*place].as_ref().is_some_and(|page| !page.ids.contains(anchor.as_str()))
+            !anchor.starts_with(super::view::figures::ID_PREFIX)
+                && pages[*place].as_ref().is_some_and(|page| !page.ids.contains(anchor.as_str()))
         });
         let missing = missing
             .map(|(place, anchor)| format!("/{}#{anchor}", address_of(&site.plan.files[*place].0)));

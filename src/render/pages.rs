@@ -100,8 +100,10 @@ impl Site<'_> {
         let title = document.page().title.as_ref().map_or_else(|| self.config.title.clone(), plain);
         view.title = format!("The figures in “{title}”");
         context.insert("source_url", &document.address);
-        context
-            .insert("derivations", &FiguresView::of(document.findings(), self.ledger, self.config));
+        context.insert(
+            "derivations",
+            &FiguresView::of(document.page(), document.findings(), self.ledger, self.config),
+        );
     }
 
     fn receipt(&self, receipt: &Arc<Receipt>, view: &mut PageView, context: &mut Context) {

@@ -76,7 +76,11 @@ impl Templates {
     }
 
     pub fn render(&self, name: &str, context: &Context) -> Result<String, Diagnostic> {
-        self.tera.render(name, context).map_err(|error| self.diagnostic(&error))
+        let text = self.tera.render(name, context).map_err(|error| self.diagnostic(&error))?;
+        Ok(match crate::text::in_typed_order(&text) {
+            std::borrow::Cow::Owned(changed) => changed,
+            std::borrow::Cow::Borrowed(_) => text,
+        })
     }
 
     fn diagnostic(&self, error: &tera::Error) -> Diagnostic {

@@ -47,3 +47,4 @@ mod tallies;
 mod trials;
 mod versions;
 mod working;
+mod writing;

@@ -75,7 +75,7 @@ impl JobSummary {
         if text.is_empty() || self.earlier.len() + text.len() >= LIMIT {
             return Ok(());
         }
-        write!(self.file, "\n{text}")
+        write!(self.file, "\n{}", crate::text::in_typed_order(text))
     }
 }
 

@@ -8,7 +8,7 @@ use super::pass::{Pass, Use, Work};
 use super::pasted::Quotation;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Key, LookupError, Value};
-use crate::prose::extract::Link;
+use crate::prose::extract::{Format, Link};
 use crate::prose::resolve::{Statement, is_asserted};
 use crate::prose::scan::{Claim, Form, Kind, Passage, Unclear, denominator_at};
 use crate::version::Cited;
@@ -83,11 +83,13 @@ impl<'a> Pass<'a> {
                 at..at + 3,
                 "this citation is not read as a link",
             );
-            self.report(
-                error.help(
-                    "in Markdown a key has no spaces, and a reason stands in straight quotes",
-                ),
-            );
+            self.report(error.help(match self.format_of(passage) {
+                Format::Html => {
+                    "Markdown is not read inside a block of HTML: cite with \
+                     <span data-fig=\"KEY\">…</span>, or put a blank line after the opening tag"
+                }
+                _ => "in Markdown a key has no spaces, and a reason stands in straight quotes",
+            }));
         }
     }
 

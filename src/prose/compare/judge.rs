@@ -40,6 +40,7 @@ impl<'a> Pass<'a> {
             span: work.passage.span(bound.tokens.clone()),
             link: bound.link.map(|link| (link.syntax, link.origin.clone())),
             linked: work.linked[bound.tokens.start],
+            is_in_tooltip: work.passage.block.is_tooltip,
             sentence: work.passage.quote(&bound.tokens),
         });
     }
@@ -210,7 +211,9 @@ fn message(passage: &Passage, bound: &Bound, claim: Option<&Claim>) -> String {
     {
         let mut total = of.map(|of| format!(" of {of}"));
         if let Some(claim) = claim.filter(|claim| {
-            claim.first.is_count() && passage.tokens.number(claim.tokens.start).is_some()
+            claim.first.is_count()
+                && claim.percent.is_none()
+                && passage.tokens.number(claim.tokens.start).is_some()
         }) {
             written = cut(passage.words(claim.tokens.clone()));
             total =

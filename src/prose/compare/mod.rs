@@ -12,6 +12,7 @@
 
 mod agree;
 mod arms;
+mod badges;
 mod citation;
 mod conflict;
 mod fix;
@@ -26,6 +27,7 @@ mod share;
 mod subject;
 mod superlative;
 mod unchecked;
+mod undefined;
 mod unmarked;
 mod walk;
 mod weight;

@@ -7,7 +7,7 @@ use super::pasted::Quotation;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Fact, LookupError, Value};
 use crate::project::Config;
-use crate::prose::extract::Link;
+use crate::prose::extract::{Format, Link};
 use crate::prose::findings::{Figure, Findings, Standing};
 use crate::prose::input::{Prose, Strictness};
 use crate::prose::resolve::{Context, Selector, Statement, Suggester, Unbound};
@@ -104,6 +104,11 @@ impl<'a> Pass<'a> {
         self.prose.source.error(code, passage.span(tokens), message)
     }
 
+    /// The language that a passage is written in, which decides how to cite in it.
+    pub fn format_of(&self, passage: &Passage) -> Format {
+        if passage.block.is_raw_html { Format::Html } else { self.prose.format }
+    }
+
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.findings.diagnostics.push(diagnostic);
     }
@@ -124,6 +129,7 @@ impl<'a> Pass<'a> {
             span: passage.block.span(link.range.clone()),
             link: Some((link.syntax, link.origin.clone())),
             linked: false,
+            is_in_tooltip: passage.block.is_tooltip,
             sentence: passage.quote(&passage.tokens.within(&link.range)),
         });
     }

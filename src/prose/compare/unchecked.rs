@@ -104,7 +104,7 @@ impl<'a> Pass<'a> {
             diagnostic = with_candidates(diagnostic, keys);
         }
         self.findings.counts.unchecked += 1;
-        self.report(diagnostic.help(how_to_cite(&written, self.prose.format)));
+        self.report(diagnostic.help(how_to_cite(&written, self.format_of(passage))));
     }
 
     /// The keys that the number at `at` could have, best first. `selected` are those that its

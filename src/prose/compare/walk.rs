@@ -71,6 +71,8 @@ impl<'a> Walk<'a> {
             self.pass.unmarked(&mut works);
             for work in &mut works {
                 self.pass.unchecked(work);
+                self.pass.numbers_in_badges(work.passage.block);
+                self.pass.undefined_references(work.passage);
             }
         }
         let mut findings = self.pass.findings;

@@ -4,6 +4,7 @@ use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Token, Tokenizer};
 
 use super::{Block, Builder, Role, Syntax};
+use crate::markdown::is_link_attribute;
 
 /// Elements that a phrase can run through.
 const INLINE: [&str; 29] = [
@@ -205,16 +206,17 @@ impl Reader<'_> {
         let attribute = |wanted: &str| tag.attributes.iter().find(|(name, ..)| name == wanted);
         let value = |wanted: &str| attribute(wanted).map_or("", |(_, value, _)| value.as_str());
         let cites = attribute("data-fig").is_some() || value("href").starts_with("fig:");
-        let links = [
-            ("href", "", Syntax::Attribute),
-            ("src", "", Syntax::Attribute),
-            ("data-fig", "fig:", Syntax::DataFig),
-        ];
-        for (wanted, scheme, syntax) in links {
-            let Some((_, target, span)) = attribute(wanted) else { continue };
+        for (wanted, target, span) in &tag.attributes {
+            let (scheme, syntax) = match wanted.as_str() {
+                "data-fig" => ("fig:", Syntax::DataFig),
+                _ if is_link_attribute(wanted, target) => ("", Syntax::Attribute),
+                _ => continue,
+            };
             let target = format!("{scheme}{}", target.strip_prefix(scheme).unwrap_or(target));
             self.builder.open_link(&target, value("title"), self.source(span), syntax, Some(name));
-            if !has_content || (syntax == Syntax::Attribute && (name, wanted) != ("a", "href")) {
+            if !has_content
+                || (syntax == Syntax::Attribute && (name, wanted.as_str()) != ("a", "href"))
+            {
                 self.builder.close_link(self.builder.open.len() - 1);
             }
         }

@@ -1,9 +1,9 @@
 use std::ops::Range;
 
-use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use super::{Builder, Role, Syntax, html};
-use crate::markdown::options;
+use crate::markdown::parse;
 
 /// The lines of an HTML block, without the list indents and quote marks between them.
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl Place {
 
 pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
     let (mut place, mut raw) = (Place::default(), HtmlBlock::default());
-    for (event, span) in Parser::new_ext(&source[body..], options()).into_offset_iter() {
+    for (event, span) in parse(&source[body..]) {
         let span = body + span.start..body + span.end;
         match event {
             Event::Text(text) if !place.in_code_block && !builder.html.is_hidden() => {
@@ -84,8 +84,12 @@ pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
             }
             Event::End(TagEnd::HtmlBlock) => {
                 let raw = std::mem::take(&mut raw);
+                let first = builder.blocks.len();
                 html::extract(builder, &raw.text, &|at| raw.origin(at));
                 builder.flush();
+                for block in &mut builder.blocks[first..] {
+                    block.is_raw_html = true;
+                }
             }
             Event::InlineHtml(_) => {
                 html::extract(builder, &source[span.clone()], &|at| span.start + at)

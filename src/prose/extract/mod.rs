@@ -82,6 +82,8 @@ pub struct Block {
     pub role: Role,
     /// Whether it is a title or an alt text of something in the block after it.
     pub is_tooltip: bool,
+    /// Whether it is in a block of HTML inside Markdown, where Markdown is not read.
+    pub is_raw_html: bool,
 }
 
 /// Adds a range to sorted ones, joining it to the last if they touch.

@@ -252,8 +252,16 @@ impl<'a> Passage<'a> {
         let (text, figure) = (self.tokens.text, self.tokens.range(tokens.clone()));
         let sentence =
             self.tokens.range(sentence(tokens.start).start..sentence(tokens.end - 1).end);
-        let start = text.ceil_char_boundary(sentence.start.max(figure.start.saturating_sub(REACH)));
-        let end = text.floor_char_boundary(sentence.end.min(figure.start + REACH));
+        let mut start =
+            text.ceil_char_boundary(sentence.start.max(figure.start.saturating_sub(REACH)));
+        let mut end = text.floor_char_boundary(sentence.end.min(figure.start + REACH));
+        // No word or number is cut in two.
+        if start > sentence.start {
+            start += text[start..figure.start].find(' ').map_or(0, |space| space + 1);
+        }
+        if end < sentence.end {
+            end = text[..end].rfind(' ').filter(|space| *space > figure.start).unwrap_or(end);
+        }
         let cut = |is_cut| if is_cut { "…" } else { "" };
         format!("{}{}{}", cut(start > sentence.start), &text[start..end], cut(end < sentence.end))
     }

@@ -1,26 +1,75 @@
 //! The anchors of headings.
+//!
+//! A heading has an id of ours, and GitHub's too where that differs. `## with_skill & cost` can be
+//! linked as `#withskill-cost` or as `#with_skill--cost`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
+use pulldown_cmark::{Event, Tag, TagEnd};
+use regex::Regex;
+
+use crate::markdown::{Placed, text_of};
 use crate::project::PageKind;
 
 /// The ids that the built-in templates give their own sections on a report's page.
 const REPORT_IDS: [&str; 8] =
     ["main", "results", "charts", "cases", "cautions", "rule", "record", "amendments"];
 
-pub struct HeadingIds {
+static DROPPED_BY_GITHUB: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[^\p{L}\p{M}\p{N}\p{Pc} -]").expect("valid"));
+
+static ID_IN_HTML: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"\s(?:id|name)\s*=\s*["']?([^"'\s>]+)"#).expect("valid"));
+
+pub struct HeadingId {
+    pub own: String,
+    /// Absent if it is the same, or if something else on the page has it.
+    pub github: Option<String>,
+}
+
+/// The ids of each heading that was not given one with `{#id}`, by the place of its first event.
+pub fn heading_ids(events: &[Placed], page: &PageKind) -> HashMap<usize, HeadingId> {
+    let reserved = if page.report().is_some() { &REPORT_IDS[..] } else { &REPORT_IDS[..1] };
+    let mut ours =
+        OurIds { taken: reserved.iter().map(|id| (*id).to_owned()).collect(), repeats: 0 };
+    let (mut on_github, mut written) = (HashMap::new(), Vec::new());
+    let mut headings = Vec::new();
+    for (at, (event, _)) in events.iter().enumerate() {
+        match event {
+            Event::Start(Tag::Heading { id: Some(id), .. }) => written.push(id.to_string()),
+            Event::Start(Tag::Heading { .. }) => {
+                let text = heading_text(&events[at..]);
+                headings.push((at, ours.next(&text), github_id(&text, &mut on_github)));
+            }
+            Event::Html(html) | Event::InlineHtml(html) => {
+                written.extend(ID_IN_HTML.captures_iter(html).map(|id| id[1].to_owned()))
+            }
+            _ => {}
+        }
+    }
+    let mut taken = ours.taken;
+    taken.extend(written);
+    let ids = headings.into_iter().map(|(at, own, github)| {
+        let is_free = !github.is_empty() && taken.insert(github.clone());
+        (at, HeadingId { own, github: is_free.then_some(github) })
+    });
+    ids.collect()
+}
+
+fn heading_text(from_its_start: &[Placed]) -> String {
+    let events = from_its_start.iter().map(|(event, _)| event);
+    text_of(events.take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_)))))
+}
+
+struct OurIds {
     taken: HashSet<String>,
     repeats: usize,
 }
 
-impl HeadingIds {
-    pub fn new(page: &PageKind) -> Self {
-        let reserved = if page.report().is_some() { &REPORT_IDS[..] } else { &REPORT_IDS[..1] };
-        Self { taken: reserved.iter().map(|id| (*id).to_owned()).collect(), repeats: 0 }
-    }
-
+impl OurIds {
     /// A heading's words in lower case with hyphens between them, and a number if that is taken.
-    pub fn for_heading(&mut self, text: &str) -> String {
+    fn next(&mut self, text: &str) -> String {
         let kept: String = text
             .to_lowercase()
             .chars()
@@ -34,4 +83,12 @@ impl HeadingIds {
         }
         id
     }
+}
+
+/// GitHub keeps underscores, makes each space a hyphen, and numbers each heading's repeats apart.
+fn github_id(text: &str, seen: &mut HashMap<String, usize>) -> String {
+    let base = DROPPED_BY_GITHUB.replace_all(&text.to_lowercase(), "").replace(' ', "-");
+    let times = seen.entry(base.clone()).or_default();
+    *times += 1;
+    if *times == 1 { base } else { format!("{base}-{}", *times - 1) }
 }

@@ -1,63 +1,112 @@
 //! Where an author's links lead, and the links that figures become.
 
-use std::ops::Range;
-
 use super::Writer;
 use crate::project::Target;
-use crate::prose::{Edit, Figure, Standing, apply};
+use crate::prose::{Figure, Standing};
 use crate::render::encode;
 use crate::render::view::figures::preview;
 use crate::text::escape_html;
 
 const SOURCED: &str = r#" class="fig attributed" data-preview="Not checked against a receipt: its source is linked.""#;
 
+/// The style sheet gives this its word. It follows the figure, as a word before one would be read
+/// as part of the sentence.
+const SUPERSEDED: &str = r#"<span class="superseded-mark"></span>"#;
+
+/// A figure, and the id that its derivation links back to.
+pub struct Mark<'a> {
+    pub figure: &'a Figure,
+    pub id: Option<String>,
+}
+
+/// The attributes of a figure's link.
+pub struct Attributes {
+    pub href: String,
+    /// Its class and its preview.
+    pub look: String,
+    is_superseded: bool,
+}
+
+/// The tags around a link, or around one run of a figure's words.
+pub struct Tags {
+    pub start: String,
+    pub end: &'static str,
+    is_superseded: bool,
+}
+
+impl Tags {
+    /// What ends a figure's last words.
+    pub fn last_end(&self) -> String {
+        [self.end, if self.is_superseded { SUPERSEDED } else { "" }].concat()
+    }
+}
+
 impl Writer<'_> {
     /// The tags around the Markdown link that starts at `offset`. None if it is to stay plain text.
-    pub(super) fn link(
-        &self,
-        offset: usize,
-        url: &str,
-        title: &str,
-    ) -> Option<(String, &'static str)> {
-        let figure = self.cited.get(&offset);
-        match figure.and_then(|figure| Some((figure, self.attributes(figure)?))) {
-            Some((figure, attributes)) => Some(tags(figure, attributes)),
-            None => {
-                let (href, title) = (escape_html(&self.url(url)?), escape_html(title));
-                let class = if figure.is_some() { SOURCED } else { "" };
-                let title = if title.is_empty() { title } else { format!(" title=\"{title}\"") };
-                Some((format!("<a href=\"{href}\"{class}{title}>"), "</a>"))
+    pub(super) fn link(&self, offset: usize, url: &str, title: &str) -> Option<Tags> {
+        let mark = self.cited.get(&offset);
+        if let Some(tags) = mark.and_then(|mark| self.tags(mark, false)) {
+            return Some(tags);
+        }
+        let (href, title) = (escape_html(&self.url(url)?), escape_html(title));
+        let class = if mark.is_some() { SOURCED } else { "" };
+        let title = if title.is_empty() { title } else { format!(" title=\"{title}\"") };
+        let start = format!("<a href=\"{href}\"{class}{title}>");
+        Some(Tags { start, end: "</a>", is_superseded: false })
+    }
+
+    /// None if the figure is to stay plain text. Links do not nest, so a figure inside one gets
+    /// only its preview.
+    pub(super) fn tags(&self, mark: &Mark, in_link: bool) -> Option<Tags> {
+        let Attributes { href, look, is_superseded } = self.attributes(mark.figure)?;
+        let id = self.id_attribute(mark);
+        let (start, end) = if in_link || mark.figure.linked {
+            (format!("<span {look}{id}>"), "</span>")
+        } else {
+            (format!("<a href=\"{href}\" {look}{id}>"), "</a>")
+        };
+        Some(Tags { start, end, is_superseded })
+    }
+
+    /// Nothing after the first time, so that a figure in several runs has its id once.
+    pub(super) fn id_attribute(&self, mark: &Mark) -> String {
+        match &mark.id {
+            Some(id) if self.written_ids.borrow_mut().insert(id.clone()) => {
+                format!(" id=\"{}\"", escape_html(id))
             }
+            _ => String::new(),
         }
     }
 
-    /// The attributes of a figure's link, with `href` first. None if it is to stay plain text.
-    fn attributes(&self, figure: &Figure) -> Option<[String; 2]> {
+    /// None if the figure is to stay plain text.
+    pub(super) fn attributes(&self, figure: &Figure) -> Option<Attributes> {
         let ledger = self.site.ledger;
-        let (anchor, class, preview) = match &figure.standing {
+        let (mut class, mut is_superseded) = ("fig".to_owned(), false);
+        let (anchor, preview) = match &figure.standing {
             Standing::Checked { key, agrees: true } => {
                 let cited = ledger.get(key).ok()?;
-                let superseded = if cited.superseded_by.is_some() { " superseded" } else { "" };
-                let caveat =
-                    if ledger.caveats(&cited.fact).is_empty() { "" } else { " has-caveat" };
-                (key.as_str(), format!("fig{superseded}{caveat}"), preview(&cited, ledger))
+                if cited.superseded_by.is_some() {
+                    class.push_str(" superseded");
+                    // The page of an old version says so once, for all its figures.
+                    is_superseded = self.document.record.is_none();
+                }
+                if !ledger.caveats(&cited.fact).is_empty() {
+                    class.push_str(" has-caveat");
+                }
+                (key.as_str(), preview(&cited, ledger))
             }
-            Standing::Attributed(Some(reason)) => (
-                "attributed",
-                "fig attributed".to_owned(),
-                format!("Not checked against a receipt: {reason}"),
-            ),
+            Standing::Attributed(Some(reason)) => {
+                class.push_str(" attributed");
+                ("attributed", format!("Not checked against a receipt: {reason}"))
+            }
             _ => return None,
         };
-        let href =
-            format!("{}{}#{}", self.root, encode(&self.document.figures_address()), encode(anchor));
-        Some([
-            href,
-            format!(
-                "class=\"{class}\" data-preview=\"{}\"",
-                escape_html(&preview).replace('\n', "&#10;")
-            ),
-        ])
+        let (page, preview) = (self.document.figures_address(), escape_html(&preview));
+        Some(Attributes {
+            href: format!("{}{}#{}", self.root, encode(&page), encode(anchor)),
+            look: format!("class=\"{class}\" data-preview=\"{}\"", preview.replace('\n', "&#10;")),
+            is_superseded,
+        })
     }
 
     /// Where a link leads from this page. A frozen text cannot be mended, so its dead links are dropped.
@@ -78,87 +127,9 @@ impl Writer<'_> {
         }
     }
 
-    /// The unmarked figures that start in a part of the source, each as the part of `text` to
-    /// wrap and the tags to wrap it in. `place` takes an offset in the source to one in `text`.
-    pub(super) fn wraps(
-        &self,
-        text: &str,
-        span: &Range<usize>,
-        place: &dyn Fn(usize) -> usize,
-    ) -> Vec<(Range<usize>, String, &'static str)> {
-        let first = self.unmarked.partition_point(|figure| figure.span.start < span.start);
-        let inside =
-            self.unmarked[first..].iter().take_while(|figure| figure.span.start < span.end);
-        let mut done = 0;
-        let wraps = inside.filter_map(|figure| {
-            let range = place(figure.span.start)..place(figure.span.end.min(span.end));
-            text.get(range.clone()).filter(|_| range.start >= done)?;
-            done = range.end;
-            let (start, end) = tags(figure, self.attributes(figure)?);
-            Some((range, start, end))
-        });
-        wraps.collect()
-    }
-
-    /// Raw HTML with its links resolved and its figures marked.
-    pub(super) fn raw(
-        &self,
-        text: &str,
-        span: &Range<usize>,
-        place: &dyn Fn(usize) -> usize,
-    ) -> String {
-        let mut edits = Vec::new();
-        for (range, open, close) in self.wraps(text, span, place) {
-            let in_tag =
-                text[..range.start].rfind(['<', '>']).is_some_and(|at| text[at..].starts_with('<'));
-            let end = text[range.clone()].find('<').map_or(range.end, |at| range.start + at);
-            if !in_tag {
-                edits.extend([
-                    Edit { span: range.start..range.start, text: open },
-                    Edit { span: end..end, text: close.to_owned() },
-                ]);
-            }
-        }
-        let references = &self.document.findings().references;
-        let first = references.partition_point(|reference| reference.origin.start < span.start);
-        let links =
-            references[first..].iter().take_while(|reference| reference.origin.end <= span.end);
-        let links = links.map(|link| {
-            (
-                &link.origin,
-                format!(
-                    "\"{}\"",
-                    escape_html(&self.url(&link.target).unwrap_or_else(|| self.root.to_owned()))
-                ),
-            )
-        });
-        let citations = text
-            .match_indices("fig:")
-            .filter_map(|(at, _)| self.cited.get(&(span.start + at)))
-            .filter_map(|figure| {
-                let value = self.attributes(figure).map_or_else(
-                    || format!("\"{}\"", self.root),
-                    |[href, rest]| format!("\"{href}\" {rest}"),
-                );
-                Some((&figure.link.as_ref()?.1, value))
-            });
-        for (origin, value) in links.chain(citations) {
-            let (start, end) = (place(origin.start), place(origin.end));
-            let quotes =
-                usize::from(text.get(..start).is_some_and(|before| before.ends_with(['"', '\''])));
-            if text.get(start - quotes..end + quotes).is_some() {
-                edits.push(Edit { span: start - quotes..end + quotes, text: value });
-            }
-        }
-        apply(text, &edits)
-    }
-}
-
-/// Links do not nest, so a figure inside one gets only its preview.
-fn tags(figure: &Figure, [href, rest]: [String; 2]) -> (String, &'static str) {
-    if figure.linked {
-        (format!("<span {rest}>"), "</span>")
-    } else {
-        (format!("<a href=\"{href}\" {rest}>"), "</a>")
+    /// Whether a bare address can be a link that is sure not to fail the build, as nothing checks it.
+    pub(super) fn is_safe_to_link(&self, url: &str) -> bool {
+        let target = self.site.resolve(url, &self.document.page().kind);
+        !matches!(target, Target::Internal { anchor: Some(_), .. })
     }
 }

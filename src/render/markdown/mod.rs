@@ -1,43 +1,57 @@
 //! An author's Markdown as HTML, with each figure turned into a link to its derivation.
 
+mod footnotes;
 mod heading_ids;
 mod links;
+mod raw;
 mod rewrite;
+mod text;
+mod unmarked;
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
-use pulldown_cmark::Parser;
+use pulldown_cmark::Event;
 
+use self::links::Mark;
 use self::rewrite::Rewriter;
+use super::view::figures::ids_in_text;
 use super::{Document, Site};
 use crate::diagnostic::Diagnostic;
-use crate::markdown::{options as markdown_options, plain, text_of};
+use crate::markdown::{parse, plain};
 use crate::project::Inline;
-use crate::prose::{Figure, Syntax, inline_offsets};
+use crate::prose::{Syntax, inline_offsets};
 use crate::text::escape_html;
+
+fn html(markup: impl Into<String>) -> Event<'static> {
+    Event::InlineHtml(markup.into().into())
+}
 
 pub struct Writer<'a> {
     site: &'a Site<'a>,
     document: &'a Document<'a>,
     root: &'a str,
     /// The figures that are links, by where the link starts.
-    cited: HashMap<usize, &'a Figure>,
+    cited: BTreeMap<usize, Mark<'a>>,
     /// The figures that are to become links, in order.
-    unmarked: Vec<&'a Figure>,
+    unmarked: Vec<Mark<'a>>,
+    written_ids: RefCell<HashSet<String>>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(site: &'a Site<'a>, document: &'a Document<'a>, root: &'a str) -> Self {
-        let (mut cited, mut unmarked) = (HashMap::new(), Vec::new());
-        for figure in &document.findings().figures {
+        let (mut cited, mut unmarked) = (BTreeMap::new(), Vec::new());
+        for (figure, id) in ids_in_text(document.page(), document.findings()) {
             match &figure.link {
                 Some((Syntax::Link | Syntax::Attribute, origin)) => {
-                    cited.insert(origin.start, figure);
+                    cited.insert(origin.start, Mark { figure, id });
                 }
-                _ => unmarked.push(figure),
+                _ if figure.is_in_tooltip => {}
+                _ => unmarked.push(Mark { figure, id }),
             }
         }
-        Self { site, document, root, cited, unmarked }
+        Self { site, document, root, cited, unmarked, written_ids: RefCell::default() }
     }
 
     pub fn body(&self) -> Result<String, Diagnostic> {
@@ -68,11 +82,24 @@ impl<'a> Writer<'a> {
         origin: &dyn Fn(usize) -> usize,
         local: &dyn Fn(usize) -> usize,
     ) -> Result<String, Diagnostic> {
-        let events: Vec<_> =
-            Parser::new_ext(markdown, markdown_options()).into_offset_iter().collect();
-        let rewritten = Rewriter::new(self, &events).rewrite(markdown, origin, local)?;
+        let figures: Vec<_> = self
+            .unmarked_in(&(origin(0)..origin(markdown.len())))
+            .iter()
+            .map(|mark| (local(mark.figure.span.start)..local(mark.figure.span.end), mark))
+            .collect();
+        let events = text::joined(parse(markdown), markdown);
+        let events = text::with_bare_links(events, markdown, |url| self.is_safe_to_link(url));
+        let events = self.with_figure_links(events, markdown, &figures);
+        let events = Rewriter::new(self, &events).rewrite(markdown, origin, local)?;
+        let events = footnotes::moved_to_foot(events);
         let mut written = String::with_capacity(markdown.len() * 2);
-        pulldown_cmark::html::push_html(&mut written, rewritten.into_iter());
+        pulldown_cmark::html::push_html(&mut written, events.into_iter());
         Ok(written.replace("\r\n", "\n"))
+    }
+
+    /// The unmarked figures that start in a part of the source.
+    fn unmarked_in(&self, span: &Range<usize>) -> &[Mark<'a>] {
+        let before = |at: usize| self.unmarked.partition_point(|mark| mark.figure.span.start < at);
+        &self.unmarked[before(span.start)..before(span.end.max(span.start))]
     }
 }

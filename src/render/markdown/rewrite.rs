@@ -1,51 +1,54 @@
 //! Changes the Markdown parser's events before they are written as HTML.
 //!
-//! Links are resolved, figures become links, an image of `chart:KEY` becomes that chart, and
-//! headings get ids. For example, the text event `has 3 improved` becomes the text `has `, an
-//! opening `<a>` tag, the figure's text and a closing tag.
+//! Links are resolved, an image of `chart:KEY` becomes that chart, headings get ids, and an alert
+//! gets its title.
 
-use std::ops::Range;
+use std::collections::HashMap;
 
-use pulldown_cmark::{CowStr, Event, HeadingLevel, LinkType, Tag, TagEnd};
+use pulldown_cmark::{BlockQuoteKind, Event, HeadingLevel, LinkType, Tag, TagEnd};
 
-use super::heading_ids::HeadingIds;
-use super::{Writer, text_of};
+use super::heading_ids::{HeadingId, heading_ids};
+use super::raw::RawHtml;
+use super::{Writer, html};
 use crate::diagnostic::Diagnostic;
+use crate::markdown::Placed;
 use crate::render::embed::Embed;
 
 const SCROLL_BOX: &str = r#"<div class="scroll" tabindex="0" role="group" aria-label="Table">"#;
 
-fn html(markup: impl Into<String>) -> Event<'static> {
-    Event::InlineHtml(CowStr::from(markup.into()))
-}
-
-fn footnote_id(name: &str) -> CowStr<'static> {
-    format!("note-{}", name.to_lowercase()).into()
+fn alert_title(kind: BlockQuoteKind) -> Event<'static> {
+    let title = match kind {
+        BlockQuoteKind::Note => "Note",
+        BlockQuoteKind::Tip => "Tip",
+        BlockQuoteKind::Important => "Important",
+        BlockQuoteKind::Warning => "Warning",
+        BlockQuoteKind::Caution => "Caution",
+    };
+    html(format!("<p class=\"alert-title\">{title}</p>\n"))
 }
 
 pub struct Rewriter<'a> {
     writer: &'a Writer<'a>,
-    /// Each event, and its place in the Markdown.
-    events: &'a [(Event<'a>, Range<usize>)],
+    events: &'a [Placed<'a>],
     out: Vec<Event<'a>>,
     /// What ends each open paragraph, link and image. None if its tags are left out.
     ends: Vec<Option<Event<'a>>>,
     /// Inside an image, text is alt text and can hold no tags.
     open_images: usize,
-    heading_ids: HeadingIds,
+    heading_ids: HashMap<usize, HeadingId>,
     /// The page's title is its one top heading, so a text with another has all its own lowered.
     lowers_headings: bool,
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(writer: &'a Writer<'a>, events: &'a [(Event<'a>, Range<usize>)]) -> Self {
+    pub fn new(writer: &'a Writer<'a>, events: &'a [Placed<'a>]) -> Self {
         Self {
             writer,
             events,
             out: Vec::with_capacity(events.len()),
             ends: Vec::new(),
             open_images: 0,
-            heading_ids: HeadingIds::new(&writer.document.page().kind),
+            heading_ids: heading_ids(events, &writer.document.page().kind),
             lowers_headings: events.iter().any(|(event, _)| {
                 matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }))
             }),
@@ -59,26 +62,27 @@ impl<'a> Rewriter<'a> {
         origin: &dyn Fn(usize) -> usize,
         local: &dyn Fn(usize) -> usize,
     ) -> Result<Vec<Event<'a>>, Diagnostic> {
+        let writer = self.writer;
+        let rewritten = |raw: RawHtml| {
+            html(writer.raw(&raw, &(origin(raw.range().start)..origin(raw.range().end)), local))
+        };
+        let mut raw = RawHtml::default();
         for (at, (event, range)) in self.events.iter().enumerate() {
-            let span = origin(range.start)..origin(range.end);
-            let place = |offset: usize| local(offset).saturating_sub(range.start);
-            // Offsets are of use only in a text that the parser has not changed.
-            let is_verbatim = |text: &str| *text == markdown[range.clone()];
             match event.clone() {
-                Event::Start(tag) => self.start(tag, at, span.start)?,
+                Event::Html(line) => raw.push(&line, range),
+                Event::End(TagEnd::HtmlBlock) => self.out.push(rewritten(std::mem::take(&mut raw))),
+                // Offsets are of use only in a tag that the parser has not changed.
+                Event::InlineHtml(tag) if *tag == markdown[range.clone()] => {
+                    raw.push(&tag, range);
+                    self.out.push(rewritten(std::mem::take(&mut raw)));
+                }
+                Event::Start(tag) => self.start(tag, at, origin(range.start))?,
                 Event::End(tag) => self.end(tag),
-                Event::Text(text) if self.open_images == 0 && is_verbatim(&text) => {
-                    self.text(&text, &span, &place)
-                }
-                Event::Html(text) | Event::InlineHtml(text) if is_verbatim(&text) => {
-                    self.out.push(html(self.writer.raw(&text, &span, &place)))
-                }
                 Event::TaskListMarker(done) => {
-                    self.out.push(Event::Text(if done { "☑ " } else { "☐ " }.into()))
+                    let sign = if done { '☑' } else { '☐' };
+                    self.out.push(html(format!("<span class=\"task\">{sign} </span>")))
                 }
-                Event::FootnoteReference(name) => {
-                    self.out.push(Event::FootnoteReference(footnote_id(&name)))
-                }
+                Event::FootnoteReference(_) if self.open_images > 0 => {}
                 event => self.out.push(event),
             }
         }
@@ -108,19 +112,20 @@ impl<'a> Rewriter<'a> {
             Tag::Link { link_type, dest_url, title, .. } => {
                 let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
                 match writer.link(offset, &format!("{scheme}{dest_url}"), &title) {
-                    Some((start, end)) => self.open(html(start), html(end)),
+                    Some(tags) => self.open(html(&tags.start), html(tags.last_end())),
                     None => self.leave_out(),
                 }
             }
             Tag::Heading { level, id, classes, .. } => {
-                let id = Some(id.unwrap_or_else(|| self.heading_id(at).into()));
+                let ids = self.heading_ids.remove(&at);
+                let id = id.or(ids.as_ref().map(|ids| ids.own.clone().into()));
                 let level = self.lowered(level);
                 self.out.push(Event::Start(Tag::Heading { level, id, classes, attrs: Vec::new() }));
+                let github = ids.and_then(|ids| ids.github);
+                self.out.extend(github.map(|id| html(format!("<span id=\"{id}\"></span>"))));
             }
+            Tag::BlockQuote(Some(kind)) => self.out.extend([Event::Start(tag), alert_title(kind)]),
             Tag::Table(_) => self.out.extend([html(SCROLL_BOX), Event::Start(tag)]),
-            Tag::FootnoteDefinition(name) => {
-                self.out.push(Event::Start(Tag::FootnoteDefinition(footnote_id(&name))))
-            }
             tag => self.out.push(Event::Start(tag)),
         }
         Ok(())
@@ -143,18 +148,6 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Writes a text with a link around each unmarked figure in it.
-    fn text(&mut self, text: &str, span: &Range<usize>, place: &dyn Fn(usize) -> usize) {
-        let piece = |range: Range<usize>| Event::Text(text[range].to_owned().into());
-        let mut done = 0;
-        for (figure, start, end) in self.writer.wraps(text, span, place) {
-            let before = piece(done..figure.start);
-            done = figure.end;
-            self.out.extend([before, html(start), piece(figure), html(end)]);
-        }
-        self.out.push(piece(done..text.len()));
-    }
-
     fn open(&mut self, start: Event<'a>, end: Event<'a>) {
         self.out.push(start);
         self.ends.push(Some(end));
@@ -170,12 +163,6 @@ impl<'a> Rewriter<'a> {
             Some((Event::Start(Tag::Image { dest_url, .. }), _)) => Embed::is_target(dest_url),
             _ => false,
         }
-    }
-
-    fn heading_id(&mut self, at: usize) -> String {
-        let following = self.events[at..].iter().map(|(event, _)| event);
-        let inside = following.take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))));
-        self.heading_ids.for_heading(&text_of(inside))
     }
 
     fn lowered(&self, level: HeadingLevel) -> HeadingLevel {

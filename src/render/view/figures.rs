@@ -1,12 +1,16 @@
 //! The page that shows where each figure of another page comes from.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use super::{Verdict, caveat_notes, evidence_url, receipt_url};
-use crate::fact::{Depth, Step};
-use crate::project::Config;
-use crate::prose::{Findings, Standing};
-use crate::text::{capitalized, distinct, short};
+use crate::fact::{Depth, Fact, Step, Value};
+use crate::project::{Config, Page};
+use crate::prose::{Figure, Findings, Standing, Syntax};
+use crate::render::embed::Embed;
+use crate::render::encode;
+use crate::text::{capitalized, short};
 use crate::version::{Cited, Ledger};
 
 #[derive(Serialize)]
@@ -34,6 +38,17 @@ pub struct Derivation {
     /// Counting from 1.
     pub rule: Option<usize>,
     pub steps: Vec<StepView>,
+    /// Everywhere that the text has this figure.
+    pub places: Vec<Place>,
+}
+
+/// Where a figure stands in the text.
+#[derive(Serialize)]
+pub struct Place {
+    /// The words around it.
+    pub text: String,
+    /// What to add to the text's address: `#` and the figure's id, or nothing if it has none.
+    pub fragment: String,
 }
 
 #[derive(Serialize)]
@@ -48,6 +63,40 @@ pub struct StepView {
 pub struct Attributed {
     pub text: String,
     pub reason: String,
+    pub fragment: String,
+}
+
+/// How the id of a figure in the text starts.
+pub const ID_PREFIX: &str = "at:";
+
+/// Each figure of a page, with the id of its link: `at:KEY`, then `at:KEY:2` for the next of the
+/// same fact. So an id stays as it is while other figures come and go. A figure has none if it is
+/// in alt text or a tooltip, or in a caption, which a template may show any number of times.
+pub fn ids_in_text<'a>(page: &Page, findings: &'a Findings) -> Vec<(&'a Figure, Option<String>)> {
+    let images = findings.references.iter().filter(|link| link.syntax == Syntax::Image);
+    let images = images.filter(|image| !Embed::is_target(&image.target));
+    let mut without_ids: Vec<_> = page.captions.iter().map(|caption| caption.span()).collect();
+    without_ids.extend(images.map(|image| image.origin.clone()));
+    without_ids.sort_by_key(|span| span.start);
+
+    let mut counts = HashMap::new();
+    let mut id = |figure: &'a Figure| {
+        let name = match &figure.standing {
+            Standing::Checked { key, agrees: true } => key.as_str(),
+            Standing::Attributed(Some(_)) => "attributed",
+            _ => return None,
+        };
+        let before = without_ids.partition_point(|span| span.start <= figure.span.start);
+        let around = without_ids[..before].last().filter(|span| figure.span.start < span.end);
+        if figure.is_in_tooltip || around.is_some() {
+            return None;
+        }
+        let count = counts.entry(name).or_insert(0);
+        *count += 1;
+        let repeat = if *count == 1 { String::new() } else { format!(":{count}") };
+        Some(format!("{ID_PREFIX}{name}{repeat}"))
+    };
+    findings.figures.iter().map(|figure| (figure, id(figure))).collect()
 }
 
 /// What hovering over a figure shows.
@@ -55,7 +104,7 @@ pub fn preview(cited: &Cited, ledger: &Ledger) -> String {
     let fact = &cited.fact;
     let label = fact.counted_label().map(|label| format!(" · {}", label.words()));
     let mut lines = vec![
-        format!("{}{}", fact.value, label.unwrap_or_default()),
+        format!("{}{}", fact.value.shortened(), label.unwrap_or_default()),
         format!("{}.", capitalized(&fact.about())),
         fact.key.clone(),
     ];
@@ -82,6 +131,15 @@ impl StepView {
     }
 }
 
+/// A fact's value as tables show it, but a count with its total. The working has more places.
+fn headline(fact: &Fact) -> String {
+    match fact.value {
+        Value::Count { .. } => fact.value.to_string(),
+        _ if fact.part.is_some() => fact.value.rounded(),
+        _ => fact.measure.cell(&fact.value),
+    }
+}
+
 impl Derivation {
     fn of(cited: &Cited, rule: Option<usize>, ledger: &Ledger, config: &Config) -> Self {
         let fact = &cited.fact;
@@ -91,7 +149,7 @@ impl Derivation {
         let steps = ledger.working(cited).outline(Depth::Cases);
         Self {
             key: fact.key.clone(),
-            value: fact.value.to_string(),
+            value: headline(fact),
             verdict: fact.counted_label().map(Verdict::from),
             about: capitalized(&fact.about()),
             subject: fact.subject.words_in_report(),
@@ -103,31 +161,44 @@ impl Derivation {
             caveats: caveat_notes(ledger.caveats(fact)),
             rule,
             steps: steps.into_iter().map(|step| StepView::of(step, ledger, config)).collect(),
+            places: Vec::new(),
         }
     }
 }
 
 impl FiguresView {
-    pub fn of(findings: &Findings, ledger: &Ledger, config: &Config) -> Self {
-        let keys = findings.figures.iter().filter_map(|figure| match &figure.standing {
-            Standing::Checked { key, agrees: true } => Some(key),
-            _ => None,
-        });
-        let (mut figures, mut rules) = (Vec::new(), Vec::<Vec<String>>::new());
-        for cited in distinct(keys).into_iter().filter_map(|key| ledger.get(key).ok()) {
-            let own = ledger.rules(&cited);
-            if !own.is_empty() && !rules.contains(&own) {
-                rules.push(own.clone());
+    pub fn of(page: &Page, findings: &Findings, ledger: &Ledger, config: &Config) -> Self {
+        let mut view = Self { figures: Vec::new(), rules: Vec::new(), attributed: Vec::new() };
+        let mut derived = HashMap::new();
+        for (figure, id) in ids_in_text(page, findings) {
+            let text = figure.sentence.clone();
+            let fragment = id.map(|id| format!("#{}", encode(&id))).unwrap_or_default();
+            match &figure.standing {
+                Standing::Checked { key, agrees: true } => {
+                    let place =
+                        derived.entry(key).or_insert_with(|| view.derive(key, ledger, config));
+                    if let Some(place) = *place {
+                        view.figures[place].places.push(Place { text, fragment });
+                    }
+                }
+                Standing::Attributed(Some(reason)) => {
+                    view.attributed.push(Attributed { text, reason: reason.clone(), fragment })
+                }
+                _ => {}
             }
-            let rule = rules.iter().position(|rule| *rule == own).map(|place| place + 1);
-            figures.push(Derivation::of(&cited, rule, ledger, config));
         }
-        let attributed = findings.figures.iter().filter_map(|figure| match &figure.standing {
-            Standing::Attributed(Some(reason)) => {
-                Some(Attributed { text: figure.sentence.clone(), reason: reason.clone() })
-            }
-            _ => None,
-        });
-        Self { figures, rules, attributed: attributed.collect() }
+        view
+    }
+
+    /// Adds a fact's derivation, and gives its place among the others.
+    fn derive(&mut self, key: &str, ledger: &Ledger, config: &Config) -> Option<usize> {
+        let cited = ledger.get(key).ok()?;
+        let own = ledger.rules(&cited);
+        if !own.is_empty() && !self.rules.contains(&own) {
+            self.rules.push(own.clone());
+        }
+        let rule = self.rules.iter().position(|rule| *rule == own).map(|place| place + 1);
+        self.figures.push(Derivation::of(&cited, rule, ledger, config));
+        Some(self.figures.len() - 1)
     }
 }
