@@ -91,11 +91,7 @@ pub(super) fn changed(last: &Record, page: &Page, analysis: &Analysis) -> Option
 
 /// Warnings for the figures on published pages that can change, or have changed, with no amendment
 /// because no record holds them. `pages` is what was found in each of the project's pages.
-pub(super) fn unfrozen(
-    analysis: &Analysis,
-    checker: &Checker,
-    pages: &[Findings],
-) -> Vec<Diagnostic> {
+pub fn unfrozen(analysis: &Analysis, checker: &Checker, pages: &[Findings]) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for (page, findings) in analysis.pages.iter().zip(pages) {
         let history = page.kind.report().and_then(|id| analysis.ledger.histories.get(id));

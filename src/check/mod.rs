@@ -4,7 +4,7 @@ mod citations;
 mod history;
 mod html;
 
-pub use self::citations::{cited_by, cited_in};
+pub use self::citations::{cited_by, cited_in, unfrozen};
 pub use self::history::check_history;
 pub use self::html::{is_html, page_beside};
 use crate::analysis::Analysis;
@@ -53,7 +53,7 @@ pub fn check_project<'a>(
     // 2. Prose against the facts.
     let checker = analysis.checker(strictness);
     let (mut pages, mut config) = (analysis.check_pages(&checker), analysis.check_config(&checker));
-    diagnostics.extend(citations::unfrozen(analysis, &checker, &pages));
+    diagnostics.extend(unfrozen(analysis, &checker, &pages));
     let mut html = html::check(analysis);
     let (mut counts, mut blocked) = (Counts::default(), Vec::new());
     for findings in pages.iter_mut().chain([&mut config]).chain(html.iter_mut().map(|it| &mut it.1))

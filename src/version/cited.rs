@@ -52,6 +52,11 @@ impl Citations {
         self
     }
 
+    /// The same keys, as a record in format 1 knows them.
+    pub fn unrecorded(&self) -> Self {
+        Self(self.0.keys().map(|key| (key.clone(), Value::text("not recorded"))).collect())
+    }
+
     /// The facts that are cited with a version, each under its key without one.
     fn history(&self) -> Vec<(String, &Value)> {
         let keys = self.0.iter().map(|(key, value)| (Key::parse(key), value));

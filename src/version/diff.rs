@@ -144,8 +144,11 @@ impl Difference {
         let listed: HashSet<&str> = difference.cases.iter().map(|case| case.key.as_str()).collect();
         others.retain(|(case, _)| case.as_deref().is_none_or(|case| !listed.contains(case)));
         difference.others = others.into_iter().map(|(_, change)| change).collect();
-        if let (Some(before), Some(after)) = (&before.cited, &after.cited) {
-            difference.add_cited(before.changes(after));
+        match (&before.cited, &after.cited) {
+            (Some(before), Some(after)) => difference.add_cited(before.changes(after)),
+            // Format 1 did not hold them, so it cannot be said that none changed.
+            (None, Some(after)) => difference.add_cited(after.unrecorded().changes(after)),
+            (_, None) => {}
         }
         difference
     }

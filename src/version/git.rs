@@ -10,6 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, FileName};
 use crate::files::slashed;
 use crate::project::{CONFIG_FILE, Project};
 use crate::source::Source;
+use crate::text::text_hash;
 
 /// As many symbolic links as Linux follows in one path.
 const MOST_LINKS: usize = 40;
@@ -148,29 +149,42 @@ impl Tree<'_> {
         Committed { commit: self.commit.clone(), chain, paths, folder: self.resolve(&place) }
     }
 
-    /// The project is where it is now, unless it had no reports there. Then it is the project that
-    /// has since left its own folder, and has the most reports in common with this one.
+    /// The project is where it is now, unless the commit has none with reports there. Then it is the
+    /// one that has since left its own folder, and has the most in common with this one.
     fn find_project(&self) -> String {
-        let Repository { project, top, prefix } = self.repository;
-        let reports_in = |prefix: &str| self.names_in(&format!("{prefix}reports"));
-        if !reports_in(prefix).is_empty() {
+        let Repository { top, prefix, .. } = self.repository;
+        let reports_in = |folder: &str| self.names_in(&format!("{folder}reports"));
+        let configurations = self.entries.keys().filter_map(|path| path.strip_suffix(CONFIG_FILE));
+        let projects: Vec<&str> = configurations
+            .filter(|folder| folder.is_empty() || folder.ends_with('/'))
+            .filter(|folder| !reports_in(folder).is_empty())
+            .collect();
+        if projects.contains(&prefix.as_str()) {
             return prefix.clone();
         }
-        let projects = self.entries.keys().filter_map(|path| path.strip_suffix(CONFIG_FILE));
-        let projects = projects.filter(|folder| folder.is_empty() || folder.ends_with('/'));
         let has_left = |folder: &&str| {
             let is_there =
                 |id: &String| top.join(format!("{folder}reports/{id}/index.md")).exists();
             !top.join(folder).join(CONFIG_FILE).exists() || !reports_in(folder).iter().any(is_there)
         };
-        let in_common = |folder: &str| {
-            reports_in(folder).iter().filter(|id| project.reports.path.join(id).exists()).count()
-        };
-        let moved = projects.filter(has_left).map(|folder| (in_common(folder), folder)).max();
+        let moved = projects.into_iter().filter(has_left).map(|it| (self.likeness(it), it)).max();
         match moved {
-            Some((shared, folder)) if shared > 0 => folder.to_owned(),
+            Some((likeness, folder)) if likeness > 0 => folder.to_owned(),
             _ => prefix.clone(),
         }
+    }
+
+    /// How much the commit's project in `folder` has in common with today's: a point for the same
+    /// configuration, and one for each file that is still at its place in the project.
+    fn likeness(&self, folder: &str) -> usize {
+        let project = self.repository.project;
+        let config = self.entries.get(&format!("{folder}{CONFIG_FILE}"));
+        let config = config.and_then(|entry| self.contents(entry).ok()).unwrap_or_default();
+        let is_same =
+            text_hash(&String::from_utf8_lossy(&config)) == text_hash(&project.config_source.text);
+        let files = self.entries.keys().filter_map(|path| path.strip_prefix(folder));
+        let files = files.filter(|it| it.starts_with("reports/") || it.starts_with("receipts/"));
+        usize::from(is_same) + files.filter(|file| project.root.join(file).exists()).count()
     }
 
     fn contents(&self, entry: &Entry) -> Result<Vec<u8>, Diagnostic> {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::args::{Diff, OutputFormat};
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
-use crate::check::cited_in;
+use crate::check::{cited_in, unfrozen};
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::fact::{Key, LookupError, PrintedTally};
 use crate::prose::{Findings, Standing, Strictness};
@@ -67,7 +67,13 @@ pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), 
     if let Some(id) = &args.id {
         ids = [ids.take(id).ok_or_else(|| no_such_report(id, &analysis))?].into();
     }
-    let checked = analysis.check_pages(&analysis.checker(Strictness::default()));
+    let checker = analysis.checker(Strictness::default());
+    let checked = analysis.check_pages(&checker);
+    // What no record holds is in no comparison, so it is a warning here too.
+    let own_file = args.id.as_ref().and_then(|id| Some(&analysis.page_of(id)?.source.name));
+    let mut unfrozen = unfrozen(&analysis, &checker, &checked);
+    unfrozen.retain(|it| args.to.is_none() && (own_file.is_none() || it.file() == own_file));
+    outcome.diagnostics.extend(unfrozen);
     let mut reports = Vec::new();
     for id in ids.into_iter().filter(|id| {
         !ledger.faulty.contains(*id) && (args.to.is_some() || !ledger.facts.faulty.contains(*id))
@@ -169,7 +175,8 @@ fn now(id: &str, from: &Record, analysis: &Analysis, checked: &[Findings]) -> Sn
     let Some((report, (_, findings))) = ledger.facts.reports.get(id).zip(page) else {
         return Snapshot::default();
     };
-    let cited = from.snapshot.cited.as_ref();
+    let last = ledger.histories.get(id).and_then(|history| history.last());
+    let cited = from.snapshot.cited.as_ref().or(last.and_then(|it| it.snapshot.cited.as_ref()));
     let cited =
         cited.map(|published| cited_in(findings, id, ledger).with_dropped(published, ledger));
     Snapshot { cited, ..Snapshot::of(report, &ledger.facts) }

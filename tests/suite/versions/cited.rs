@@ -215,9 +215,10 @@ fn a_record_in_format_1_gives_only_a_warning_and_can_be_followed_by_format_2() {
     project.run("check --fix").passes();
     let warning = project.run("build").passes().about("unamended-change");
     assert!(warning.contains("v1.0 said “Report #003 has 1 improved"), "{warning}");
+    assert_eq!(project.run("diff 002").passes().about("unamended-change"), warning);
 
     project.run("amend 002 --note Rerun").passes();
     assert!(project.read("reports/002/published/v1.1.tsv").contains("#format\t2\n"));
     assert_eq!(project.run("build").passes().about("unamended-change"), "");
-    project.run("diff --base HEAD").passes();
+    project.say("diff --base HEAD").exits(0).says("003/tally/improved  not recorded → 0 of 1");
 }

@@ -75,14 +75,13 @@ fn damage_is_undone_whether_or_not_it_was_committed() {
     let whole = on_a_branch(amended());
     let records = tree(whole.path("reports/001/published"));
     for (script, words) in DAMAGE {
-        for committed_to in [None, Some("work"), Some("main")] {
+        for is_on_main in [false, true] {
             let project = Project::bare();
             shell(&project, &format!("cp -R '{}/.' .", whole.path("").display()));
             damage(&project, script);
-            if let Some(branch) = committed_to {
-                project.git(&format!("switch -q {branch}"));
+            if is_on_main {
                 project.commit();
-                project.git("switch -q -c mend");
+                project.git("branch -f main");
             }
             mends(&project, "build", words);
             assert_eq!(tree(project.path("reports/001/published")), records, "{script}");
@@ -215,6 +214,15 @@ fn a_moved_project_keeps_its_history() {
     shell(&project, &format!("cd 'my docs'; {}", help.split('`').nth(1).unwrap()));
     project.run(diff).passes();
     project.run("--root 'my docs' build").passes();
+}
+
+#[test]
+fn a_project_is_followed_into_a_folder_that_had_other_reports_even_if_its_own_are_deleted() {
+    let project = published();
+    project.write("docs/reports/sales.txt", "Not ours.");
+    let project = on_a_branch(project);
+    shell(&project, "git mv driftpress.toml receipts docs; rm -r reports");
+    project.run("--root docs diff --base main").fails(&["unamended-change", "unamended-change"]);
 }
 
 #[test]
