@@ -255,3 +255,17 @@ fn a_direction_override_reorders_nothing_and_data_keeps_it() {
     assert!(project.read(&format!("site/r/{hash}/receipt.json")).contains("al\u{202e}pha"));
     assert!(project.say("verify --format json").stdout.contains("al\u{202e}pha"));
 }
+
+#[test]
+fn a_derivation_rounds_a_long_number_and_says_so_while_data_keeps_it_whole() {
+    let project = Project::small();
+    let settings = "[[figure]]\nname = \"share\"\nratio = [\"001/tally/improved\", \"001/rows\"]\n";
+    project.report("001", "release-drift", settings, &["old", "new"]);
+    assert!(rendered(&project, "It is [0.43](fig:001/figure/share).").contains("<a FIG"));
+    // 3 ÷ 7 is 0.428571428…
+    let figures = project.read("site/figures/writing/a/index.html");
+    assert!(figures.contains("0.4286 ≈ 3 ÷ 7") && !figures.contains("0.42857"), "{figures}");
+    assert!(!project.read("site/writing/a/index.html").contains("0.42857"));
+    assert!(project.read("site/data/reports/001.json").contains("0.428571429"));
+    project.say("explain 001/figure/share").exits(0).says("0.428571429 = 3 ÷ 7");
+}

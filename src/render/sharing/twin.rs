@@ -12,13 +12,13 @@ use crate::render::view::index::Card;
 use crate::render::view::tally::TallyView;
 use crate::render::{Document, Site};
 use crate::report::Report;
-use crate::text::{capitalized, counted, escape_markdown as escape};
+use crate::text::{capitalized, counted, escape_markdown as escape, in_typed_order};
 
 pub const FULL_TEXT: &str = "llms-full.txt";
 
 fn joined(mut blocks: Vec<String>) -> String {
     blocks.retain(|block| !block.is_empty());
-    blocks.join("\n\n") + "\n"
+    in_typed_order(&blocks.join("\n\n")).into_owned() + "\n"
 }
 
 impl Site<'_> {
