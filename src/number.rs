@@ -59,13 +59,21 @@ pub fn correlation(pairs: &[(f64, f64)]) -> Option<f64> {
 /// `x` to a fixed number of places, as JavaScript's `toFixed` gives it: an exact binary tie goes
 /// away from zero, where Rust's formatter goes to the even digit.
 pub fn fixed(x: f64, places: u8) -> String {
-    [if x < 0.0 { "−" } else { "" }, ryu_js::Buffer::new().format_to_fixed(x.abs(), places)]
-        .concat()
+    with_sign(
+        if x < 0.0 { "−" } else { "" },
+        ryu_js::Buffer::new().format_to_fixed(x.abs(), places),
+    )
 }
 
-/// Like [`fixed`], but always with the sign of the unrounded value.
+/// Like [`fixed`], but with a plus too.
 pub fn signed(x: f64, places: u8) -> String {
-    if x < 0.0 { fixed(x, places) } else { ["+", &fixed(x, places)].concat() }
+    if x < 0.0 { fixed(x, places) } else { with_sign("+", &fixed(x, places)) }
+}
+
+/// `size` after `sign`, unless it has been rounded to zero, which has no sign.
+pub fn with_sign(sign: &str, size: &str) -> String {
+    let is_zero = !size.bytes().any(|digit| matches!(digit, b'1'..=b'9'));
+    [if is_zero { "" } else { sign }, size].concat()
 }
 
 /// A string of digits with a comma between thousands.
@@ -94,7 +102,8 @@ mod tests {
     #[test]
     fn display_rounds_only_exact_ties_up() {
         assert_eq!([fixed(0.8125, 3), fixed(0.6775, 3)], ["0.813", "0.677"]);
-        assert_eq!([signed(-0.0002, 3), signed(0.0, 3)], ["−0.000", "+0.000"]);
+        assert_eq!([signed(-0.0002, 3), signed(0.0, 3)], ["0.000", "0.000"]);
+        assert_eq!([signed(-0.0006, 3), signed(0.0006, 3)], ["−0.001", "+0.001"]);
         assert_eq!([grouped("1376"), grouped("999.1234")], ["1,376", "999.1234"]);
     }
 

@@ -53,6 +53,7 @@ pub fn scenarios(
         let key = format!("scenario/{column}");
         scenarios.push(Scenario {
             name: column.to_owned(),
+            title: column.to_owned(),
             key,
             case: None,
             series: vec![series],
@@ -174,6 +175,7 @@ fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnos
         let key = format!("skill/{}/case/{}", segment(&skill), segment(&id));
         Ok(Scenario {
             name: format!("{skill}: {id}"),
+            title: format!("{skill}: {id}"),
             key,
             case: Some((skill.to_string(), id)),
             series,

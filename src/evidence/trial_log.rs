@@ -219,7 +219,14 @@ impl TrialLog {
                 remark = Some((Field::Scenario, message));
             }
             let key = format!("scenario/{}", segment(&name));
-            Scenario { name, key, case: None, series: Vec::new(), files: Vec::new() }
+            Scenario {
+                title: name.clone(),
+                name,
+                key,
+                case: None,
+                series: Vec::new(),
+                files: Vec::new(),
+            }
         });
         if scenario.files.last().is_none_or(|last| last != path) {
             scenario.files.push(path.to_owned());

@@ -15,7 +15,7 @@ pub fn stored_figure_cautions(report: &Report) -> impl Iterator<Item = Caution> 
     let each = |finding: fn(&Arc<Receipt>) -> Option<String>| -> Vec<String> {
         let named = |r: &Arc<Receipt>| {
             let finding = finding(r)?;
-            Some(format!("{} on {} ({}): {finding}", r.skill, r.model, r.short_hash()))
+            Some(format!("{}: {finding}", r.title()))
         };
         receipts.iter().filter_map(|receipt| named(receipt)).collect()
     };

@@ -389,6 +389,10 @@ impl Measure {
             (Self::Relative, _, Value::Number(_, x)) => {
                 format!("{}%", crate::number::signed(x * 100.0, 1))
             }
+            (Self::RateDelta, _, Value::Number(_, x)) => {
+                format!("{} points", crate::number::signed(x * 100.0, 0))
+            }
+            (Self::Direction, _, Value::Label(Label::Flat)) => "no separation".to_owned(),
             (Self::MeanDifference, _, &Value::Number(kind, x)) => kind.show_signed(x),
             (Self::Interval | Self::RelativeInterval, _, &Value::Range(kind, min, max)) => {
                 format!("{} to {}", kind.show_signed(min), kind.show_signed(max))

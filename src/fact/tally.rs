@@ -67,12 +67,16 @@ impl PrintedTally {
 
     /// "3 improved, 2 not measured (1 refused)".
     pub fn words(&self) -> String {
-        let parts = self.parts.iter().map(|&(label, count)| match self.refused {
+        let parts = self.parts.iter().map(|&(label, count)| self.part_words(label, count));
+        parts.collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn part_words(&self, label: Label, count: usize) -> String {
+        match self.refused {
             Some(refused) if label == Label::NotMeasured => {
                 format!("{} ({})", label.after(count), Label::Refused.after(refused))
             }
             _ => label.after(count),
-        });
-        parts.collect::<Vec<_>>().join(", ")
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use chrono::NaiveDate;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::number::{self, fixed, grouped, signed};
+use crate::number::{self, fixed, grouped, signed, with_sign};
 use crate::project::spec::FigureUnit;
 use crate::reading::Label;
 use crate::receipt::{Band, Lift};
@@ -37,7 +37,7 @@ impl Kind {
     /// `x` as tables show it, with a plus if it is above zero.
     pub fn show_signed(self, x: f64) -> String {
         let shown = self.show(x);
-        if x > 0.0 && !shown.starts_with('+') { format!("+{shown}") } else { shown }
+        if x > 0.0 && !shown.starts_with('+') { with_sign("+", &shown) } else { shown }
     }
 
     /// `x` as tables show it.
@@ -56,8 +56,8 @@ impl Kind {
                 format!("{sign}${}", fixed(x.abs(), (1.0 - x.abs().log10().floor()).min(9.0) as u8))
             }
             Self::Money => format!("{sign}${}", grouped(&fixed(x.abs(), 2))),
-            Self::Milliseconds => format!("{sign}{} ms", grouped(&fixed(x.abs(), 0))),
-            Self::Number => format!("{sign}{}", trimmed(if x.abs() < 100.0 { 3 } else { 2 })),
+            Self::Milliseconds => with_sign(sign, &grouped(&fixed(x.abs(), 0))) + " ms",
+            Self::Number => with_sign(sign, &trimmed(if x.abs() < 100.0 { 3 } else { 2 })),
         }
     }
 }

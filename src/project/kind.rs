@@ -2,8 +2,8 @@
 //!
 //! | File | Address |
 //! |---|---|
-//! | `017/index.md` | `reports/017/` |
-//! | `017/blind.md` or `017/blind/index.md` | `reports/017/blind/` |
+//! | `7/index.md` | `reports/7/` |
+//! | `7/blind.md` or `7/blind/index.md` | `reports/7/blind/` |
 //! | `essays/2026/b.md` | `writing/2026/b/` |
 //! | `pages/guide/setup.md` | `guide/setup/` |
 

@@ -15,8 +15,8 @@ pub struct Side {
     pub mode: Mode,
     /// The side's segment in keys: a column's name, or the mode's.
     pub name: Arc<str>,
-    /// What the author calls its column.
-    pub title: Option<Arc<str>>,
+    /// What readers see it called: its column's heading, or the mode.
+    pub heading: Arc<str>,
 }
 
 impl Side {
@@ -81,7 +81,7 @@ impl Contrast {
             receipt: Arc::clone(receipt),
             mode,
             name: mode.slug().into(),
-            title: None,
+            heading: mode.words().into(),
         };
         Self::new(side(arms.from), side(arms.to), rule.between(arms))
     }
@@ -120,6 +120,11 @@ impl Contrast {
             (Some(place), _) => &self.from.receipt.cases[place].id,
             (None, place) => place.map_or("", |place| &self.to.receipt.cases[place].id),
         }
+    }
+
+    /// The later side, unless only the earlier one has the case.
+    pub fn last_side_with(&self, case: &CaseReading) -> &Side {
+        if case.places.1.is_some() { &self.to } else { &self.from }
     }
 
     pub fn arms(&self, case: &CaseReading) -> [Option<&Arm>; 2] {

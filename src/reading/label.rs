@@ -5,19 +5,19 @@ named! {
         Improved = "improved",
         Regressed = "regressed",
         /// With the skill, against the placebo.
-Above = "above",
-Below = "below",
-/// The second of any other two arms, against the first.
-More = "more",
-Less = "less",
-Mixed = "mixed",
+        Above = "above",
+        Below = "below",
+        /// The second of any other two arms, against the first.
+        More = "more",
+        Less = "less",
+        Mixed = "mixed",
         NoSeparation = "no-separation",
         NotEnoughDraws = "not-enough-draws",
         Inconclusive = "inconclusive",
         NotMeasured = "not-measured",
         Refused = "refused",
-/// The project has withdrawn the receipt. It is in no tally.
-Withdrawn = "withdrawn",
+        /// The project has withdrawn the receipt. It is in no tally.
+        Withdrawn = "withdrawn",
         Durable = "durable",
         SubstrateDependent = "substrate-dependent",
         TierDependent = "tier-dependent",
@@ -104,7 +104,7 @@ impl Label {
             Self::NoSeparation => "no separation detected",
             Self::NotEnoughDraws => "not enough draws",
             Self::NotMeasured => "not measured",
-            Self::NoEffect => "no effect",
+            Self::NoEffect => "no separation on any side",
             Self::ResistsDrift => "resists drift",
             Self::WorseWithSkill => "worse with the skill",
             Self::MismatchedScenario => "mismatched scenario",
@@ -114,7 +114,7 @@ impl Label {
 
     /// The verdict after a count: "3 improved", "1 with no separation detected".
     pub fn after(self, count: usize) -> String {
-        let with = matches!(self, Self::NoSeparation | Self::NotEnoughDraws);
+        let with = matches!(self, Self::NoSeparation | Self::NoEffect | Self::NotEnoughDraws);
         format!("{count} {}{}", if with { "with " } else { "" }, self.words())
     }
 }

@@ -152,6 +152,11 @@ impl Receipt {
         self.cases.iter().flat_map(|case| case.arms.iter().flatten())
     }
 
+    /// Whether no case was answered more than once under any mode.
+    pub fn has_single_answers(&self) -> bool {
+        self.arms().filter_map(|arm| arm.band).all(|band| band.n < 2)
+    }
+
     pub fn has_arm(&self, mode: Mode) -> bool {
         self.cases.iter().any(|case| case.arm(mode).is_some())
     }
@@ -171,6 +176,13 @@ impl Receipt {
         let is_judge =
             |judges: String| judges.split(", ").any(|judge| judge == undated(&self.model));
         is_judged && self.judge.identity().is_some_and(is_judge)
+    }
+
+    /// Whether its schema is from before 0.6, when receipts began to record that a model answered.
+    pub fn is_older_format(&self) -> bool {
+        let mut numbers = self.schema.split('.').map(|number| number.parse::<u32>().ok());
+        !self.answered_by_model
+            && (numbers.next().flatten(), numbers.next().flatten()) < (Some(0), Some(6))
     }
 
     pub fn is_tested(&self) -> bool {
@@ -202,6 +214,11 @@ impl Receipt {
     /// [`Self::run_shortcomings`] in words.
     pub fn shortcomings(&self) -> Vec<String> {
         self.run_shortcomings().iter().map(Shortcoming::words).collect()
+    }
+
+    /// "api-docs on heron-3 (5d537a57)".
+    pub fn title(&self) -> String {
+        format!("{} on {} ({})", self.skill, self.model, self.short_hash())
     }
 
     pub fn short_hash(&self) -> &str {

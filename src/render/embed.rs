@@ -5,7 +5,6 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::chart::{BandChart, IntervalChart, Scatter};
-use super::view::caveat_notes;
 use super::view::charts::{CloseUp, Panel};
 use super::view::grid::Grid;
 use super::view::paired::PairedParts;
@@ -13,6 +12,7 @@ use super::view::receipt::lift_chart;
 use super::view::table::Table;
 use super::view::tally::TallyView;
 use super::view::trial::Trial;
+use super::view::{caveat_notes, receipt_caveats};
 use crate::fact::{Facts, Group, Key, LookupError, Subject};
 use crate::project::spec::Reading;
 use crate::reading::{CaseReading, Contrast, Scenario};
@@ -146,7 +146,8 @@ impl<'a> Embed<'a> {
         }
     }
 
-    pub fn view(&self, ledger: &Ledger) -> EmbedView {
+    /// `root` is the way from the page to the site's root.
+    pub fn view(&self, ledger: &Ledger, root: &str) -> EmbedView {
         let mut view = EmbedView::default();
         match *self {
             Self::Tally(comparison) => view.tally = Some(TallyView::of(comparison, ledger)),
@@ -154,16 +155,17 @@ impl<'a> Embed<'a> {
                 view.table = Some(Table::of(report, comparison, ledger))
             }
             Self::Column(report, column) => {
-                view.table = Some(Table::of_column(report, column, ledger))
+                view.table =
+                    Some(Table::of_column(report, column, &Vec::from_iter(&column.entries), ledger))
             }
             Self::Scatter(report, comparison) => {
-                view.scatter = Scatter::new(report, comparison, &ledger.facts)
+                view.scatter = Scatter::new(report, comparison, ledger)
             }
             Self::Trials(comparison, scenarios) => view.trials.extend(
                 scenarios.iter().map(|scenario| Trial::of(&comparison.key, scenario, ledger)),
             ),
             Self::Case(contrast, case, ref key) => {
-                let chart = CloseUp::of(contrast.to.receipt.skill.clone(), contrast, case)
+                let chart = CloseUp::of(contrast.to.receipt.skill.clone(), contrast, case, root)
                     .map(|close_up| close_up.chart);
                 view.charts.extend(chart.map(|chart| BandChart {
                     caveats: caveat_notes(ledger.caveats_under(key)),
@@ -172,7 +174,12 @@ impl<'a> Embed<'a> {
             }
             Self::Receipt(receipt) => {
                 let title = format!("{} on {}", receipt.skill, receipt.model);
-                view.charts.extend(lift_chart(receipt).1.map(|chart| BandChart { title, ..chart }));
+                let caveats = receipt_caveats(receipt, ledger);
+                view.charts.extend(lift_chart(receipt, root).map(|chart| BandChart {
+                    title,
+                    caveats,
+                    ..chart
+                }));
             }
             Self::Pooled(report, comparison) => {
                 view.table = PairedParts::of(report, comparison, ledger).map(PairedParts::pooled)
@@ -188,7 +195,7 @@ impl<'a> Embed<'a> {
             }
             Self::Rows(comparison, ref groups) => {
                 for series in groups {
-                    let Panel { title, charts, .. } = Panel::of(comparison, series, ledger);
+                    let Panel { title, charts, .. } = Panel::of(comparison, series, ledger, root);
                     let titled = |chart: BandChart| BandChart {
                         title: format!("{title}. {}", chart.title)
                             .trim_end_matches(['.', ' '])

@@ -4,8 +4,12 @@ use serde::Serialize;
 use tera::Context;
 
 use super::Site;
+use super::answer::Answer;
+use super::glossary;
+use super::plan::Job;
+use super::view::answer::{AcrossModels, AnswerView, SkillAnswers};
 use super::view::index::{Card, Pager, SkillResult};
-use super::view::report::ReceiptRow;
+use super::view::receipt_list::ListedReceipt;
 use crate::text::segment;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,6 +20,8 @@ pub enum Listing<'a> {
     Skills,
     Skill(&'a str),
     Data,
+    AcrossModels,
+    Glossary,
 }
 
 impl<'a> Listing<'a> {
@@ -27,6 +33,8 @@ impl<'a> Listing<'a> {
             Self::Skills => "Skills",
             Self::Skill(name) => name,
             Self::Data => "Data",
+            Self::AcrossModels => "Across models",
+            Self::Glossary => "Glossary",
         }
     }
 
@@ -37,6 +45,8 @@ impl<'a> Listing<'a> {
             Self::Skills => "skills.html",
             Self::Skill(_) => "skill.html",
             Self::Data => "data.html",
+            Self::AcrossModels => "across-models.html",
+            Self::Glossary => "glossary.html",
         }
     }
 
@@ -48,6 +58,8 @@ impl<'a> Listing<'a> {
             Self::Skills => "skills/".to_owned(),
             Self::Skill(name) => format!("skills/{}/", segment(name)),
             Self::Data => "data/".to_owned(),
+            Self::AcrossModels => "across-models/".to_owned(),
+            Self::Glossary => "glossary/".to_owned(),
         }
     }
 }
@@ -58,12 +70,23 @@ struct SkillRow<'a> {
     url: String,
     receipts: usize,
     latest: Option<SkillResult<'a>>,
+    /// On the newest model that it was run on.
+    answer: Option<AnswerView<'a>>,
+}
+
+/// What only the first page of a skill has.
+#[derive(Serialize)]
+struct SkillView<'a> {
+    answers: Option<SkillAnswers<'a>>,
+    receipts: Vec<ListedReceipt>,
+    /// Where the list of all receipts goes on, if this skill has more than a page of them.
+    rest_url: Option<String>,
 }
 
 impl Site<'_> {
     /// Fills in page `number` of a list.
     pub(super) fn listing(&self, listing: Listing, number: usize, context: &mut Context) {
-        let ledger = self.ledger;
+        let (ledger, usages) = (self.ledger, &self.usages);
         let mut page = ListPage { listing, number, per_page: self.lists.per_page, context };
         match listing {
             Listing::Reports | Listing::Data => {
@@ -71,21 +94,54 @@ impl Site<'_> {
             }
             Listing::Essays => page.fill(&self.lists.essays, |essay| Card::of(essay, ledger)),
             Listing::Receipts => {
-                page.fill(&self.lists.receipts, |original| ReceiptRow::of(&original.receipt))
+                page.fill(&usages.receipts, |receipt| ListedReceipt::of(receipt, usages))
             }
             Listing::Skills => {
-                page.fill(&Vec::from_iter(&self.usages.skills), |(name, skill)| SkillRow {
+                page.fill(&Vec::from_iter(&usages.skills), |(name, skill)| SkillRow {
                     name,
                     url: Listing::Skill(name).address(),
-                    receipts: skill.receipts,
+                    receipts: skill.receipts.len(),
+                    answer: Answer::all(name, usages)
+                        .first()
+                        .map(|answer| AnswerView::of(answer, ledger)),
                     latest: skill.rows.first().and_then(|usage| SkillResult::of(usage, ledger)),
                 })
             }
             Listing::Skill(name) => {
-                page.fill(&self.usages.skills[name].rows, |usage| SkillResult::of(usage, ledger));
+                page.fill(&usages.skills[name].rows, |usage| SkillResult::of(usage, ledger));
                 let badges = if number == 1 { self.badges(name) } else { Vec::new() };
                 context.insert("badges", &badges);
+                context.insert("skill", &(number == 1).then(|| self.skill_view(name)));
             }
+            Listing::AcrossModels => {
+                let skills: Vec<&str> = usages.skills.keys().copied().collect();
+                let (pager, skills) =
+                    Pager::page(&listing.address(), &skills, number, self.lists.per_page);
+                context.insert("pager", &pager);
+                context.insert("across", &AcrossModels::of(skills, usages, ledger));
+            }
+            Listing::Glossary => context.insert("groups", &*glossary::GROUPS),
+        }
+    }
+
+    /// Whether the site has this list. One that is optional gives way to a page of the project's.
+    pub(super) fn has_listing(&self, listing: Listing) -> bool {
+        matches!(self.plan.job(&listing.address()), Some(Job::Listing(..)))
+    }
+
+    fn skill_view(&self, name: &str) -> SkillView<'_> {
+        let (usages, per_page) = (&self.usages, self.lists.per_page);
+        let receipts = &usages.skills[name].receipts;
+        let rest_url = (receipts.len() > per_page).then(|| {
+            let earlier = usages.skills.iter().take_while(|(other, _)| **other != name);
+            let listed: usize = earlier.map(|(_, skill)| skill.receipts.len()).sum();
+            Pager::address(&Listing::Receipts.address(), (listed + per_page) / per_page + 1)
+        });
+        let shown = receipts.iter().take(per_page);
+        SkillView {
+            answers: SkillAnswers::of(name, usages, self.ledger),
+            receipts: shown.map(|receipt| ListedReceipt::of(receipt, usages)).collect(),
+            rest_url,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The site: pages, charts, feeds, badges and data. Returns files, and writes none.
 
+mod answer;
 mod authored;
 mod badge;
 mod chart;
@@ -7,6 +8,7 @@ pub mod data;
 mod embed;
 mod files;
 mod font;
+mod glossary;
 mod link_check;
 mod link_scan;
 mod listing;
@@ -35,7 +37,6 @@ use crate::diagnostic::{Diagnostic, FileName};
 use crate::progress::Progress;
 use crate::project::{Config, Page, PageKind};
 use crate::prose::{Checker, Findings, Prose, Standing};
-use crate::receipt::Original;
 use crate::source::Source;
 use crate::version::{Ledger, Record};
 
@@ -95,7 +96,6 @@ impl Document<'_> {
 struct Lists<'a> {
     reports: Vec<&'a Page>,
     essays: Vec<&'a Page>,
-    receipts: Vec<&'a Original>,
     per_page: usize,
 }
 
@@ -105,10 +105,6 @@ impl<'a> Lists<'a> {
             pages.sort_by_cached_key(|page| Reverse((page.date, page.kind.address())));
             pages
         };
-        let mut receipts: Vec<_> = analysis.ledger.facts.archive.originals().collect();
-        receipts.sort_by_key(|original| {
-            (Reverse(original.receipt.date), &original.receipt.skill, &original.receipt.model)
-        });
         Self {
             reports: newest_first(analysis.reports().map(|(_, page)| page).collect()),
             essays: newest_first(
@@ -118,7 +114,6 @@ impl<'a> Lists<'a> {
                     .filter(|page| matches!(page.kind, PageKind::Essay(_)))
                     .collect(),
             ),
-            receipts,
             per_page: analysis.project.config.per_page.map_or(PER_PAGE, usize::from),
         }
     }
@@ -153,7 +148,7 @@ impl<'a> Site<'a> {
             })
             .collect();
         documents.extend(superseded(&analysis.ledger, checker));
-        let (lists, usages) = (Lists::of(analysis), ReceiptUses::of(&analysis.ledger.facts));
+        let (lists, usages) = (Lists::of(analysis), ReceiptUses::of(&analysis.ledger));
         let templates = Templates::load(&analysis.project, diagnostics);
         let plan = SitePlan::new(analysis, &documents, &lists, &usages, &templates, diagnostics);
         let mut site = Self {

@@ -6,8 +6,10 @@ use serde::Serialize;
 use tera::Context;
 
 use super::embed::Embed;
+use super::listing::Listing;
 use super::markdown::Writer;
 use super::plan::Job;
+use super::view::answer::NewestFinding;
 use super::view::figures::FiguresView;
 use super::view::history::VersionView;
 use super::view::index::Card;
@@ -38,6 +40,17 @@ struct PageView {
     content: String,
     figures_url: Option<String>,
     figures: Counts,
+    /// Leads to the built-in glossary, if the site has it and this is another page.
+    glossary: Option<String>,
+}
+
+/// A superseded version's title says so, to tell it from the report's in a tab or a search.
+fn title_of(document: &Document) -> Option<String> {
+    let title = plain(document.page().title.as_ref()?);
+    Some(match document.record {
+        Some((record, _)) => format!("{title} (v{}, superseded)", record.version),
+        None => title,
+    })
 }
 
 impl Site<'_> {
@@ -60,6 +73,9 @@ impl Site<'_> {
         let mut page = PageView {
             address: address.to_owned(),
             canonical: self.absolute(address),
+            glossary: self
+                .has_listing(Listing::Glossary)
+                .then(|| root.clone() + &Listing::Glossary.address()),
             ..PageView::default()
         };
         match job {
@@ -69,6 +85,7 @@ impl Site<'_> {
             Job::Figures(place) => self.figures(&self.documents[*place], &mut page, context),
             Job::Listing(listing, number) => {
                 page.title = listing.title().to_owned();
+                page.glossary.take_if(|_| *listing == Listing::Glossary);
                 self.listing(*listing, *number, context);
             }
             Job::Receipt(original) => self.receipt(&original.receipt, &mut page, context),
@@ -90,6 +107,11 @@ impl Site<'_> {
             };
             context.insert("reports", &cards(&self.lists.reports));
             context.insert("essays", &cards(&self.lists.essays));
+            context.insert("report_count", &self.lists.reports.len());
+            context.insert("essay_count", &self.lists.essays.len());
+            context.insert("finding", &NewestFinding::of(&self.usages, self.ledger));
+            let grid = Listing::AcrossModels.address();
+            context.insert("grid_url", &self.plan.find(&grid));
         }
         context.insert("page", &page);
         context.insert("root", &root);
@@ -97,7 +119,7 @@ impl Site<'_> {
     }
 
     fn figures(&self, document: &Document, view: &mut PageView, context: &mut Context) {
-        let title = document.page().title.as_ref().map_or_else(|| self.config.title.clone(), plain);
+        let title = title_of(document).unwrap_or_else(|| self.config.title.clone());
         view.title = format!("The figures in “{title}”");
         context.insert("source_url", &document.address);
         context.insert(
@@ -107,13 +129,12 @@ impl Site<'_> {
     }
 
     fn receipt(&self, receipt: &Arc<Receipt>, view: &mut PageView, context: &mut Context) {
-        let uses = self.usages.by_receipt.get(receipt.hash.as_str()).map_or(&[][..], Vec::as_slice);
         view.title = format!("{} on {}", receipt.skill, receipt.model);
         view.description = Some(format!(
             "Receipt {}: every sample, verified and recomputed.",
             receipt.short_hash()
         ));
-        context.insert("receipt", &ReceiptView::of(receipt, uses, self.ledger));
+        context.insert("receipt", &ReceiptView::of(receipt, &self.usages, self.ledger));
     }
 
     fn redirect(&self, to: &str, root: &str, view: &mut PageView, context: &mut Context) {
@@ -136,7 +157,7 @@ impl Site<'_> {
         context: &mut Context,
     ) -> Result<(), Diagnostic> {
         let (page, writer) = (document.page(), Writer::new(self, document, root));
-        view.title = page.title.as_ref().map(plain).unwrap_or_default();
+        view.title = title_of(document).unwrap_or_default();
         view.description = page.description.as_ref().map(plain);
         view.title_html = page.title.as_ref().map(|title| writer.inline(title));
         view.description_html =
@@ -153,7 +174,9 @@ impl Site<'_> {
             }
             (None, Some(report)) => context.insert(
                 "report",
-                &ReportView::of(report, self.ledger, self.config, &|inline| writer.inline(inline)),
+                &ReportView::of(report, self.ledger, self.config, root, &|inline| {
+                    writer.inline(inline)
+                }),
             ),
             (None, None) => {}
         }
@@ -170,7 +193,7 @@ impl Site<'_> {
         // A record holds no samples, and today's chart must not stand in an old text.
         let embed = Embed::resolve(target, self.ledger).ok().filter(|_| document.record.is_none());
         let mut context = Context::new();
-        context.insert("embed", &embed.map(|embed| embed.view(self.ledger)));
+        context.insert("embed", &embed.map(|embed| embed.view(self.ledger, root)));
         context.insert("root", root);
         self.templates.render("embed.html", &context)
     }

@@ -1,9 +1,10 @@
 //! The built-in templates, and a project's overrides of them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use include_dir::{Dir, include_dir};
-use tera::{Context, ErrorKind, Kwargs, State, Tera};
+use tera::{Context, ErrorKind, Kwargs, State, Tera, Value};
 
 use crate::diagnostic::{Code, Diagnostic, FileName};
 use crate::files::{Walk, slashed};
@@ -152,6 +153,12 @@ fn compile(texts: BTreeMap<&str, String>) -> Result<Tera, tera::Error> {
     tera.autoescape_on([".html", ".htm", ".xml", ".svg"]);
     tera.register_filter("escape_markdown", |text: &str, _: Kwargs, _: &State| {
         crate::text::escape_markdown(text)
+    });
+    tera.register_filter("link_terms", |html: &str, settings: Kwargs, _: &State| {
+        Value::safe_string(&match settings.get::<&str>("glossary") {
+            Ok(Some(href)) => super::glossary::link_terms(html, href).into(),
+            _ => Cow::Borrowed(html),
+        })
     });
     // The same site whichever line endings the templates were checked out with.
     tera.add_raw_templates(texts.iter().map(|(name, text)| (name, text.replace("\r\n", "\n"))))?;

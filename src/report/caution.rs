@@ -2,10 +2,16 @@
 //!
 //! The cautions that print figures are in `fact`, which has those figures.
 
-use super::{Comparison, Constancy, Report, Unit, fragile, paired};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Comparison, Constancy, Report, RowId, Unit, fragile, fragile_trials, paired};
 use crate::diagnostic::Code;
+use crate::evidence::{Evidence, unfinished};
+use crate::number::signed;
+use crate::project::spec::Reading;
 use crate::reading::{Label, RuleKind};
-use crate::receipt::{Mode, undated};
+use crate::receipt::{Mode, Receipt, undated};
 use crate::text::{counted, distinct, listed};
 
 #[derive(Debug, serde::Serialize)]
@@ -22,22 +28,68 @@ impl Caution {
     }
 }
 
-pub(super) fn cautions(report: &Report, judge: Option<&str>) -> Vec<Caution> {
-    let mut found = Vec::from_iter(judge.and_then(|judge| other_judge(report, judge)));
-    found.extend(self_judged(report));
-    found.extend(ignored_placebo(report));
-    for comparison in report.comparisons() {
-        let place = if report.others.is_empty() {
-            String::new()
-        } else {
-            format!(" in “{}”", comparison.plan.name)
-        };
-        match &comparison.paired {
-            Some(rows) => found.extend(paired::cautions(rows, &place)),
-            None => found.extend(of_comparison(report, comparison, &place).into_iter().flatten()),
-        }
+/// The kinds of doubt, from the largest to the smallest.
+const GRAVEST_FIRST: [Code; 14] = [
+    Code::SingleAnswer,
+    Code::IgnoredPlacebo,
+    Code::HiddenRegression,
+    Code::SelfJudged,
+    Code::FewCases,
+    Code::PartialEvidence,
+    Code::UnpairedCase,
+    Code::IncompleteReceipt,
+    Code::LostDraw,
+    Code::FragileResult,
+    Code::AlsoMoved,
+    Code::OtherJudge,
+    Code::NotRecorded,
+    Code::UnreadArm,
+];
+
+/// Those that bear on the headline come first, and among them the gravest.
+pub(super) fn cautions(
+    report: &Report,
+    judge: Option<&str>,
+    files: &BTreeMap<String, Arc<Evidence>>,
+) -> Vec<Caution> {
+    let mut groups: Vec<Vec<Caution>> =
+        report.comparisons().map(|comparison| of_comparison(report, comparison)).collect();
+    groups.resize_with(groups.len().max(1), Vec::new);
+    let of_report = [
+        judge.and_then(|judge| other_judge(report, judge)),
+        self_judged(report),
+        ignored_placebo(report),
+        partial_results(files),
+    ];
+    groups[0].extend(of_report.into_iter().flatten());
+    for group in &mut groups {
+        group.sort_by_key(|caution| GRAVEST_FIRST.iter().position(|code| *code == caution.code));
     }
-    found
+    groups.into_iter().flatten().collect()
+}
+
+fn of_comparison(report: &Report, comparison: &Comparison) -> Vec<Caution> {
+    let place = if report.others.is_empty() {
+        String::new()
+    } else {
+        format!(" in “{}”", report.title_of(comparison))
+    };
+    match &comparison.paired {
+        Some(rows) => paired::cautions(rows, &place),
+        None if comparison.plan.reading == Reading::Trials => {
+            fragile_trials::cautions(&comparison.scenarios, &place)
+        }
+        None => of_rows(report, comparison, &place).into_iter().flatten().collect(),
+    }
+}
+
+/// Another tool stopped before it had finished a file that the report rests on.
+fn partial_results(files: &BTreeMap<String, Arc<Evidence>>) -> Option<Caution> {
+    Caution::listing(
+        Code::PartialEvidence,
+        "An evaluation stopped early, so cases or runs may be missing from its counts.",
+        files.values().filter_map(|file| unfinished(file)).collect(),
+    )
 }
 
 fn other_judge(report: &Report, judge: &str) -> Option<Caution> {
@@ -80,12 +132,15 @@ fn ignored_placebo(report: &Report) -> Option<Caution> {
     )
 }
 
-fn of_comparison(report: &Report, comparison: &Comparison, place: &str) -> [Option<Caution>; 5] {
+fn of_rows(report: &Report, comparison: &Comparison, place: &str) -> [Option<Caution>; 7] {
     let (fragile, undone) = (fragile::fragile(comparison), undone_by_lost_draws(comparison));
+    let verdict = if comparison.plan.unit == Unit::Cases { "case verdict" } else { "verdict" };
     [
+        single_answer(comparison, place),
+        hidden_regression(comparison, place),
         Caution::listing(
             Code::AlsoMoved,
-            format!("More moved{place} than the report's subject."),
+            format!("More changed{place} than the one thing that is compared."),
             moved(report, comparison),
         ),
         not_recorded(comparison, place),
@@ -98,7 +153,7 @@ fn of_comparison(report: &Report, comparison: &Comparison, place: &str) -> [Opti
             Code::FragileResult,
             format!(
                 "{}{place} would change if one judge sample or one draw were left out.",
-                counted(fragile.len(), "verdict")
+                counted(fragile.len(), verdict)
             ),
             fragile,
         ),
@@ -111,6 +166,43 @@ fn of_comparison(report: &Report, comparison: &Comparison, place: &str) -> [Opti
             undone,
         ),
     ]
+}
+
+/// With one answer, a band is only the judge's disagreement with itself.
+fn single_answer(comparison: &Comparison, place: &str) -> Option<Caution> {
+    let entries = comparison.rows.iter().flat_map(|row| &row.entries);
+    let mut receipts: Vec<&Receipt> = entries.map(|entry| &*entry.receipt).collect();
+    receipts.retain(|receipt| receipt.arms().any(|arm| arm.band.is_some()));
+    let (single, repeated): (Vec<&Receipt>, Vec<&Receipt>) =
+        receipts.into_iter().partition(|receipt| receipt.has_single_answers());
+    if single.is_empty() {
+        return None;
+    }
+    let doubt = "so no band shows how much another answer would have differed";
+    if repeated.is_empty() {
+        let summary = format!("Each score{place} rests on a single answer, {doubt}.");
+        return Some(Caution { code: Code::SingleAnswer, summary, details: Vec::new() });
+    }
+    Caution::listing(
+        Code::SingleAnswer,
+        format!("In some receipts{place} each score rests on a single answer, {doubt}."),
+        distinct(single.iter().map(|receipt| receipt.title())),
+    )
+}
+
+fn hidden_regression(comparison: &Comparison, place: &str) -> Option<Caution> {
+    let falls = comparison.hidden_falls();
+    let summary = format!(
+        "{}{place} regressed in {} whose verdict does not say so, by as much as {}.",
+        counted(falls.len(), "case"),
+        comparison.plan.unit,
+        signed(falls.first()?.delta, 3)
+    );
+    let details = falls.iter().map(|fall| {
+        let row = RowId { model: Some(fall.model.to_owned()), ..fall.row.id.clone() };
+        format!("{row}, case {}: {}", fall.case, signed(fall.delta, 3))
+    });
+    Caution::listing(Code::HiddenRegression, summary, details.collect())
 }
 
 fn not_recorded(comparison: &Comparison, place: &str) -> Option<Caution> {
@@ -177,7 +269,11 @@ fn moved(report: &Report, comparison: &Comparison) -> Vec<String> {
         .map(|&place| &report.columns[place])
         .filter(|_| plan.is_paired() && !plan.by_model());
     let mixed = sides.filter(|column| column.models().len() > 1).map(|column| {
-        format!("Column {} is not one model, but {}", column.name, listed(&column.models()))
+        format!(
+            "The side “{}” is not one model, but {}",
+            column.heading(),
+            listed(&column.models())
+        )
     });
     mixed.chain(sentences).collect()
 }

@@ -25,6 +25,7 @@ pub struct Entry {
 #[derive(Debug)]
 pub struct Column {
     pub name: Arc<str>,
+    /// The author's, or else for receipts one made from their model and date.
     pub title: Option<Arc<str>>,
     pub span: std::ops::Range<usize>,
     pub entries: Vec<Entry>,
@@ -62,6 +63,10 @@ impl Column {
             column.scenarios =
                 evidence::scenarios(name, &mut files, &spec.csv, reader.diagnostics)?;
             files.iter().for_each(|file| reader.rests_on(file));
+            let heading = column.heading().to_owned();
+            for scenario in column.scenarios.iter_mut().filter(|scenario| scenario.name == name) {
+                scenario.title.clone_from(&heading);
+            }
             return Some(column);
         }
 

@@ -35,6 +35,14 @@ pub struct Comparison {
     pub held_constant: Vec<HeldConstant>,
 }
 
+/// A case that separated downward.
+pub struct Fall<'a> {
+    pub row: &'a Row,
+    pub model: &'a str,
+    pub case: &'a str,
+    pub delta: f64,
+}
+
 impl Comparison {
     pub(super) fn read(
         report: &str,
@@ -137,6 +145,32 @@ impl Comparison {
         let paired =
             self.paired_rows().iter().map(|row| (&row.id, row.verdict, row.uncounted.as_deref()));
         self.every_row().map(|row| (&row.id, row.verdict, row.uncounted.as_deref())).chain(paired)
+    }
+
+    /// Whether its trials were run with the skill and without.
+    pub fn has_trial_arms(&self) -> bool {
+        let mut series = self.scenarios.iter().flat_map(|scenario| &scenario.series);
+        series.any(|series| series.arm.is_some())
+    }
+
+    /// The cases that fell in rows whose verdict does not say so, the steepest first. There are
+    /// none where the tally counts cases.
+    pub fn hidden_falls(&self) -> Vec<Fall<'_>> {
+        let mut falls = Vec::new();
+        for row in &self.rows {
+            if self.plan.unit == Unit::Cases || row.verdict.is_down() || row.verdict == Label::Mixed
+            {
+                continue;
+            }
+            for contrast in &row.contrasts {
+                for case in contrast.cases.iter().filter(|case| case.result.verdict.is_down()) {
+                    let (case, delta) = (contrast.id(case), case.result.delta.unwrap_or_default());
+                    falls.push(Fall { row, model: &contrast.to.receipt.model, case, delta });
+                }
+            }
+        }
+        falls.sort_by(|a, b| a.delta.total_cmp(&b.delta));
+        falls
     }
 
     pub fn paired_rows(&self) -> &[PairedRow] {

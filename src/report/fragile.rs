@@ -63,7 +63,7 @@ impl Omission {
     fn words(self, arm: &Arm) -> String {
         match self {
             Self::Sample { draw, place } => {
-                format!("one judge sample of {}", arm.draws[draw].samples[place])
+                format!("one judge sample of {}", number::round(arm.draws[draw].samples[place], 3))
             }
             Self::Draw(draw) => format!("one draw of {}", fixed(arm.draws[draw].mean, 3)),
         }
@@ -109,7 +109,7 @@ fn search(
                 let place = if contrast.is_lift() {
                     format!("{}, {}", side.mode.words(), side.receipt.model)
                 } else {
-                    side.name.to_string()
+                    side.heading.to_string()
                 };
                 Some(format!(
                     "{changed} without {} in {} ({place})",
@@ -183,7 +183,8 @@ pub(super) fn fragile(comparison: &Comparison) -> Vec<String> {
                 own.extend(contrast.cases.iter().filter_map(|case| {
                     let old = case.result.verdict;
                     search(contrast, case, |_, _, new| {
-                        (new.verdict != old).then(|| reads(old, new.verdict))
+                        (new.verdict != old)
+                            .then(|| format!("a case’s {}", reads(old, new.verdict)))
                     })
                 }));
             }

@@ -6,7 +6,9 @@ mod column;
 mod comparison;
 mod figure;
 mod fragile;
+mod fragile_trials;
 mod glob;
+mod heading;
 mod held_constant;
 mod paired;
 mod pairing;
@@ -15,7 +17,7 @@ mod row;
 mod tally;
 mod uncounted;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -110,7 +112,7 @@ impl Reader<'_> {
         what: &str,
         names: impl Iterator<Item = &'n toml::Spanned<String>>,
     ) -> Option<()> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         all(names.map(|name| {
             // Figures have a namespace of their own, so no word is reserved there.
             let fault = name_fault(name.get_ref()).filter(|_| {
@@ -132,18 +134,6 @@ impl Reader<'_> {
 /// Like collecting into an `Option`, but goes on after a failure so that every fault is reported.
 fn all<T>(items: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
     items.collect::<Vec<_>>().into_iter().collect()
-}
-
-/// A caution if another tool stopped before it had finished a file that the report rests on.
-fn partial_results(files: &BTreeMap<String, Arc<Evidence>>) -> Option<Caution> {
-    let details: Vec<_> =
-        files.values().filter_map(|file| crate::evidence::unfinished(file)).collect();
-    let summary = "An evaluation stopped early, so cases or runs may be missing from its counts.";
-    (!details.is_empty()).then(|| Caution {
-        code: Code::PartialEvidence,
-        summary: summary.to_owned(),
-        details,
-    })
 }
 
 impl Report {
@@ -173,7 +163,8 @@ impl Report {
         all(names.into_iter())?;
         let columns = all(spec.column.iter().map(|column| Column::read(column, spec, reader)));
         let figures = all(spec.figure.iter().map(|figure| Figure::read(figure, reader)));
-        let columns = columns?;
+        let mut columns = columns?;
+        heading::head_columns(&mut columns);
         uncounted::check(spec, &columns, reader)?;
         let plans = plan::plans(spec, &columns, reader)?;
         let comparisons = plans
@@ -205,8 +196,7 @@ impl Report {
                 reader.invalid(column.span.clone(), "this column of scores is in no comparison"),
             );
         }
-        report.cautions = caution::cautions(&report, judge);
-        report.cautions.extend(partial_results(&reader.used));
+        report.cautions = caution::cautions(&report, judge, &reader.used);
         Some(report)
     }
 
@@ -223,7 +213,7 @@ impl Report {
 
     /// Every receipt of every column, once.
     pub fn receipts(&self) -> Vec<&Arc<Receipt>> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let entries = self.columns.iter().flat_map(|column| &column.entries);
         entries.map(|entry| &entry.receipt).filter(|receipt| seen.insert(&receipt.hash)).collect()
     }
@@ -236,6 +226,14 @@ impl Report {
             .enumerate()
             .filter(move |(place, _)| !used.contains(&place))
             .map(|(_, column)| column)
+    }
+
+    /// The receipts of a column that no comparison reads.
+    pub fn unread_entries<'c>(&self, column: &'c Column) -> Vec<&'c Entry> {
+        let columns = self.comparisons().flat_map(|comparison| self.columns_of(comparison));
+        let read: HashSet<&str> =
+            columns.flat_map(|column| &column.entries).map(|entry| &*entry.receipt.hash).collect();
+        column.entries.iter().filter(|entry| !read.contains(&*entry.receipt.hash)).collect()
     }
 
     /// The start of the keys of a column's facts.

@@ -38,9 +38,9 @@ impl Rollup {
             }
             Self::Durability(_) => {
                 "Each receipt is read alone: the skill helps if cases separate only upward, and hurts if only \
-                 downward. A skill is regressed if it hurts on any side, durable if it helps on every side, and has \
-                 no effect if no case separates on any. Otherwise it depends on the side. Scores are never compared \
-                 across sides."
+                 downward. A skill is regressed if it hurts on any side, and durable if it helps on every side. If no \
+                 case separates on any side, that is all that is said. Otherwise it depends on the side. Scores are \
+                 never compared across sides."
             }
             Self::Value => {
                 "A cell clears if a case separates and its lift is at or above the floor. It is then a saving if \

@@ -46,7 +46,7 @@ impl Row {
             receipt: Arc::clone(&entry.receipt),
             mode: Mode::WithSkill,
             name: Arc::clone(&column.name),
-            title: column.title.clone(),
+            heading: column.heading().into(),
         };
         let entries: Vec<Entry> = members.iter().map(|(_, entry)| (*entry).clone()).collect();
         let (mut contrasts, control) = match &members[..] {

@@ -79,7 +79,7 @@ fn a_placebo_report_counts_one_pair_and_shows_the_other_two() {
 
     assert_eq!(project.run("check").passes().about("ignored-placebo"), "");
     project.run("build").passes();
-    let page = project.read("site/reports/1/index.html");
+    let page = project.built("reports/1/index.html");
     for words in [
         "With skill against placebo (power rule)",
         "With skill against baseline",

@@ -65,7 +65,7 @@ impl One {
     #[track_caller]
     pub fn publishes(self, file: &str, words: &[&str]) -> Self {
         self.project.run("build").passes();
-        let text = self.project.read(&format!("site/{}/{file}", self.address()));
+        let text = self.project.built(&format!("{}/{file}", self.address()));
         for words in words {
             assert!(text.contains(words), "no {words:?} in {text}");
         }

@@ -6,6 +6,7 @@
 #![allow(clippy::unwrap_used, reason = "a test should stop at the first surprise")]
 
 mod action;
+mod answers;
 mod arms;
 mod badges;
 mod citations;
@@ -32,6 +33,7 @@ mod readings;
 mod real;
 mod receipts;
 mod release;
+mod report_page;
 mod reports;
 mod rows;
 mod saved;

@@ -94,7 +94,7 @@ fn a_lost_run_is_never_zero_and_a_case_of_one_arm_is_named() {
     ]);
     project.append("reports/1/index.md", "![a](chart:1/skill/rules)\n\n![b](table:1/pooled)\n");
     project.run("build").passes();
-    let page = project.read("site/reports/1/index.html");
+    let page = project.built("reports/1/index.html");
     for words in [
         "6 of 7 (85.7%), 1 run lost",
         "Case c has no score in old",
@@ -216,7 +216,7 @@ fn records_can_name_their_skill_and_model_and_a_third_arm_is_pointed_out() {
     assert!(project.run("check").passes().about("unread-arm").contains("wordy on otter-7: New"));
     project.append("reports/1/index.md", "![a](table:1/by-model)\n\n![b](chart:1)\n");
     project.run("build").passes();
-    assert!(project.read("site/skills/terse/index.html").contains("difference −0.500"));
+    assert!(project.built("skills/terse/index.html").contains("difference −0.500"));
 }
 
 #[test]
@@ -306,7 +306,7 @@ fn a_paired_report_is_published_amended_and_compared() {
     project.accepts(&["[+0.25](fig:1@1.0/skill/rules/delta)"]);
     project.say("explain 1@1.0/skill/rules/delta").says("the mean of 2 cases");
     project.run("build").passes();
-    assert!(project.read("site/reports/1/v1.0/index.html").contains("difference +0.250"));
+    assert!(project.built("reports/1/v1.0/index.html").contains("difference +0.250"));
 }
 
 #[test]
@@ -329,7 +329,7 @@ fn a_report_of_figures_has_no_column_and_no_tally() {
     for path in
         ["reports/1/index.html", "reports/1/v1.0/index.html", "index.html", "llms.txt", "feed.xml"]
     {
-        let page = project.read(&format!("site/{path}"));
+        let page = project.built(path);
         assert!(!page.contains("class=\"tally\"") && !page.contains("Of 0"), "{path}");
     }
     project.report("2", "figures", "", &[]);

@@ -158,6 +158,6 @@ fn cautions_are_notes_and_stand_on_the_page() {
         ("fragile-result", "“improved” without one judge sample of 0.71 in c1"),
     ] {
         assert!(notes.about(code).contains(words), "{code}");
-        assert!(project.read("site/reports/001/index.html").contains(words), "{code}");
+        assert!(project.built("reports/001/index.html").contains(words), "{code}");
     }
 }

@@ -79,10 +79,10 @@ fn an_uncounted_row_keeps_its_reading_and_gives_its_reason() {
     project.run("build").passes();
     // Twice each in the placed table, the results and the charts.
     assert_eq!(
-        project.read("site/reports/1/index.html").matches("Not counted: It only routes").count(),
+        project.built("reports/1/index.html").matches("Not counted: It only routes").count(),
         6
     );
-    assert!(project.read("site/skills/router/index.html").contains("Not counted: It only routes"));
+    assert!(project.built("skills/router/index.html").contains("Not counted: It only routes"));
 
     project.edit("reports/1/index.md", "router =", "rooter =");
     project.run("check").fails(&["no-match"]).at("reports/1/index.md:6");
@@ -112,7 +112,7 @@ fn a_withdrawn_receipt_gives_its_reason_everywhere_and_leaves_every_tally() {
         "badges/router/heron-3.json",
     ];
     for path in own.iter().map(String::as_str).chain(others) {
-        assert!(project.read(&format!("site/{path}")).contains("Its suite was wrong"), "{path}");
+        assert!(project.built(path).contains("Its suite was wrong"), "{path}");
     }
     assert!(project.read("site/badges/router/heron-2.svg").contains("passing"));
 
@@ -148,6 +148,9 @@ fn a_column_title_stands_in_place_of_its_name() {
     });
     project.write("reports/1/index.md", report("release-drift", &columns.concat()));
     project.run("build").passes();
-    let page = project.read("site/reports/1/index.html");
-    assert!(page.contains("Last spring → This autumn") && page.contains(">This autumn</th>"));
+    let page = project.built("reports/1/index.html");
+    assert!(
+        page.contains("Last spring → This autumn")
+            && page.contains(">With skill, This autumn</th>")
+    );
 }

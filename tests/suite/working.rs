@@ -3,7 +3,7 @@
 use regex::Regex;
 use simulator::{Arm, Case, Run};
 
-use crate::support::{Project, column, report, run_of};
+use crate::support::{Outcome, Project, column, report, run_of};
 
 /// What `explain` prints after the rules, with hashes cut short.
 fn working(project: &Project, key: &str) -> String {
@@ -223,16 +223,19 @@ fn a_chart_or_table_of_a_faulty_report_is_never_published() {
 pub fn assert_printed_tallies_pass(project: &Project) -> usize {
     let (mut sentences, tags) = (Vec::new(), Regex::new("<[^>]*>").unwrap());
     let card = Regex::new(
-        r#"(?s)href="[./]*reports/([^/"]+)/".*?<p class="note">Of \d+ \w+: ([^<]+)</p>"#,
+        r#"(?s)href="[./]*reports/([^/"]+)/".*?<p class="note counts">Of \d+ \w+:(.*?)</p>"#,
     )
     .unwrap();
     let count = Regex::new(r#"<b>\d+</b> <span class="label">[^<]+"#).unwrap();
     // A card is read alone, since that of a report of figures has no tally.
     for found in
-        project.read("site/reports/index.html").split("<li>").filter_map(|item| card.captures(item))
+        project.built("reports/index.html").split("<li>").filter_map(|item| card.captures(item))
     {
-        sentences.push(format!("Report {} reads {}", &found[1], &found[2]));
-        let page = project.read(&format!("site/reports/{}/index.html", &found[1]));
+        // What a count's remark says of cases is not a part of the tally.
+        let remark = Regex::new(r" \((but|and) [^)]*\)").unwrap();
+        let counts = remark.replace_all(&found[2], "").replace("</span> <", "</span>, <");
+        sentences.push(format!("Report {} reads{}.", &found[1], tags.replace_all(&counts, "")));
+        let page = project.built(&format!("reports/{}/index.html", &found[1]));
         let headline =
             page.split("<ul class=\"tally\"").nth(1).unwrap().split("</ul>").next().unwrap();
         for part in count.find_iter(headline) {
@@ -255,27 +258,23 @@ pub fn assert_cells_are_facts(project: &Project) -> usize {
     let texts = |pattern: &str, html: &str| -> Vec<String> {
         Regex::new(pattern).unwrap().captures_iter(html).map(|found| found[1].to_owned()).collect()
     };
-    for page in project.site().values().filter_map(|bytes| str::from_utf8(bytes).ok()) {
-        for table in
-            texts(r#"(?s)aria-label="Results of ([^"]*"><table class="results">.*?)</table>"#, page)
-        {
-            let comparison = table.split('"').next().unwrap();
+    for path in project.site().keys().filter(|path| path.ends_with(".html")) {
+        for table in texts(r#"(?s)aria-label="Results: (.*?)</table>"#, &project.built(path)) {
             let headings = texts(r#"<th scope="col" class="n">([^<]*)"#, &table);
             for row in texts(r"(?s)<tr[^>]*>(<th scope=.row.>.*?)</tr>", &table) {
-                let series = &texts(r##"#(?:[^"/]+/)?(skill/[^"]+)"##, &row)[0];
-                let run = texts(r"run (\d+)</a>", &row)
-                    .pop()
-                    .map(|run| format!("/run-{run}"))
-                    .unwrap_or_default();
-                for (heading, cell) in headings.iter().zip(texts(r#"<td class="n">([^<]*)"#, &row))
+                let series = texts(r#"href="[./]*reports/([^"]+)"#, &row)[0].replace('#', "");
+                let run = texts(r"run (\d+)</a>", &row).pop().map(|run| format!("/run-{run}"));
+                let key = series + &run.unwrap_or_default();
+                for (heading, cell) in
+                    headings.iter().zip(texts(r#"<td class="n"[^>]*>([^<]*)"#, &row))
                 {
-                    let fact = key_endings(heading)
-                        .into_iter()
-                        .map(|end| facts.fact(&format!("{comparison}/{series}{run}/{end}")));
-                    let fact = fact.into_iter().find(|value| value != "-");
+                    let keys = keys_under(heading, &key, &facts);
+                    let values: Vec<_> =
+                        keys.iter().map(|key| facts.fact(key)).filter(|it| it != "-").collect();
+                    let is_shown = values.iter().any(|value| shows(&cell, value));
                     assert!(
-                        shows(&cell, fact.as_deref()),
-                        "{comparison} {series} {heading}: {cell} is not {fact:?}"
+                        is_shown || (cell == "–" && values.is_empty()),
+                        "{key} {heading}: {cell} is not {values:?}"
                     );
                     cells += 1;
                 }
@@ -285,11 +284,11 @@ pub fn assert_cells_are_facts(project: &Project) -> usize {
     cells
 }
 
-/// How the key of the fact under a heading can end.
-fn key_endings(heading: &str) -> Vec<String> {
+/// The keys that the fact under a heading can have, in the row whose key is `row`.
+fn keys_under(heading: &str, row: &str, facts: &Outcome) -> Vec<String> {
     let known = [
         ("Baselines moved", "control/moved"),
-        ("Move", "delta"),
+        ("Move with skill", "delta"),
         ("With skill − placebo", "delta"),
         ("Difference", "delta"),
         ("95% interval", "interval"),
@@ -302,31 +301,35 @@ fn key_endings(heading: &str) -> Vec<String> {
         ("Added median latency", "latency-delta"),
     ];
     if let Some((_, end)) = known.iter().find(|(known, _)| *known == heading) {
-        return vec![(*end).to_owned()];
+        return vec![format!("{row}/{end}")];
     }
-    let dashed = heading.to_lowercase().replace(' ', "-");
-    let of_side =
-        heading.split_once(' ').map(|(side, rest)| format!("{side}/{}", rest.replace(' ', "-")));
-    [
-        format!("arm/{heading}"),
-        dashed,
-        format!("{heading}/direction"),
-        format!("{heading}/with-skill"),
-    ]
-    .into_iter()
-    .chain(of_side)
-    .collect()
+    let dashed = |words: &str| words.to_lowercase().replace(' ', "-");
+    let Some((measure, side)) = heading.split_once(", ") else {
+        return vec![format!("{row}/arm/{heading}"), format!("{row}/{}", dashed(heading))];
+    };
+    // A side that is called by a model must be that model's column. A title can be any of them.
+    let keys = facts.json["facts"]
+        .as_object()
+        .unwrap()
+        .keys()
+        .filter(|key| key.starts_with(&format!("{row}/")));
+    let mut columns: Vec<_> = keys.filter_map(|key| key.strip_suffix("/model")).collect();
+    let is_named = |column: &&str| facts.fact(&format!("{column}/model")) == side;
+    if columns.iter().any(is_named) {
+        columns.retain(is_named);
+    }
+    columns.iter().map(|column| format!("{column}/{}", dashed(measure))).collect()
 }
 
 /// Whether each number in a cell is the fact's, rounded, or the cell is the fact's word.
-fn shows(cell: &str, fact: Option<&str>) -> bool {
-    let Some(fact) = fact else { return cell == "–" };
+fn shows(cell: &str, fact: &str) -> bool {
     let number = Regex::new(r"-?\d+(\.\d+)?").unwrap();
     let plain = cell.replace('−', "-").replace([',', '$'], "");
     let mut pairs = number.find_iter(&plain).zip(number.find_iter(fact)).peekable();
     if pairs.peek().is_none() {
         // A refused pair's cases were never read.
-        return cell == fact.replace('-', " ") || (cell == "–" && fact.starts_with("0/"));
+        return cell == fact.replace("flat", "no separation").replace('-', " ")
+            || (cell == "–" && fact.starts_with("0/"));
     }
     pairs.all(|(shown, exact)| {
         let places = shown.as_str().split_once('.').map_or(0, |(_, digits)| digits.len() as i32);
@@ -358,10 +361,8 @@ fn a_page_and_the_checker_count_refused_rows_alike() {
     });
     project.report("001", "revision-drift", "", &["old", "new"]);
     project.run("build").passes();
-    let list = project.read("site/reports/index.html");
-    assert!(
-        list.contains("Of 3 cells: 1 improved, 0 regressed, 2 not measured (1 refused)."),
-        "{list}"
-    );
+    project
+        .reading("reports/")
+        .has(&["Of 3 cells: 1 improved 0 regressed 2 not measured (1 refused)"]);
     assert_printed_tallies_pass(&project);
 }

@@ -4,7 +4,7 @@
 //! without its place. So each diagnostic is also a plain line, for the log and the job summary:
 //!
 //! ```text
-//! error[figure-mismatch] reports/essays/a.md:4:17: Report 001 has 1 regressed, not 2
+//! error[figure-mismatch] reports/essays/a.md:4:17: Report 7 has 1 regressed, not 2
 //! ```
 
 mod job_summary;

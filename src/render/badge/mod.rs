@@ -123,7 +123,7 @@ impl Site<'_> {
     }
 
     fn badge_of_newest(&self, receipt: &Arc<Receipt>) -> Badge {
-        if reading::is_older(receipt) {
+        if receipt.is_older_format() {
             return self.badge_of_runs(&[receipt], None);
         }
         let (label, newest) = (self.badge_label(receipt), newest::Newest::of(receipt));

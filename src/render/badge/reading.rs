@@ -15,12 +15,6 @@ use crate::report::{Comparison, Report, Rollup, Row};
 use crate::text::{counted, distinct};
 use crate::version::Ledger;
 
-/// Whether the receipt's format is from before schema 0.6, and so cannot attest that a model answered.
-pub fn is_older(receipt: &Receipt) -> bool {
-    let version: Vec<u32> = receipt.schema.split('.').flat_map(str::parse).collect();
-    !receipt.answered_by_model && version < vec![0, 6]
-}
-
 fn word_and_color(verdict: Label) -> (&'static str, Color) {
     use Label::*;
     match verdict {
@@ -67,7 +61,8 @@ impl Reading {
             return Self::of_report(receipt, report, comparison, row, ledger);
         }
         let reason = OwnVerdict::of(receipt).reason;
-        if is_older(receipt) && reason == OwnReason::NotMeasured(vec![Shortcoming::NoModelAttested])
+        if receipt.is_older_format()
+            && reason == OwnReason::NotMeasured(vec![Shortcoming::NoModelAttested])
         {
             return Self::new("in an older format".to_owned(), on_model(receipt), Color::GREY);
         }
@@ -174,7 +169,7 @@ fn row_to_quote<'a>(
     let in_latest = [first].into_iter().chain(rows.filter(|(report, ..)| report.id == first.0.id));
     let mut of_skill =
         in_latest.filter(|(_, comparison, _)| comparison.plan.arms.has(Mode::WithSkill));
-    if is_older(receipt) {
+    if receipt.is_older_format() {
         // Whether the skill helps says more of one receipt than whether its score moved.
         of_skill.min_by_key(|(_, comparison, _)| comparison.plan.reading == spec::Reading::Change)
     } else {

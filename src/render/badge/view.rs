@@ -4,10 +4,11 @@ use serde::Serialize;
 use tera::Context;
 
 use super::catalog::Entry;
-use super::{Badge, Topic, reading};
+use super::{Badge, Topic};
 use crate::project::BadgeRule;
 use crate::render::Site;
 use crate::render::listing::Listing;
+use crate::render::view::Link;
 use crate::render::view::receipt_url;
 use crate::text::escape_markdown;
 
@@ -23,12 +24,6 @@ pub struct BadgeRow<'a> {
     source: Link,
     badge: Badge,
     markdown: String,
-}
-
-#[derive(Serialize)]
-struct Link {
-    text: String,
-    url: String,
 }
 
 /// A model whose newest receipt gives no image.
@@ -135,7 +130,7 @@ impl<'a> Missing<'a> {
         let (Topic::Newest(receipt), []) = (&entry.topic, &entry.stems[..]) else { return None };
         let why = if receipt.withdrawn.is_some() {
             "withdrawn"
-        } else if reading::is_older(receipt) {
+        } else if receipt.is_older_format() {
             "in an older format"
         } else {
             "not measured"

@@ -5,9 +5,10 @@ use serde::Serialize;
 use super::canvas::{Axis, Canvas};
 use super::mark::{Align, Mark};
 use crate::number::{fixed, signed};
-use crate::reading::{CaseReading, Contrast, Label};
+use crate::reading::{CaseReading, Contrast, Side};
 use crate::receipt::{Arm, Band, Mode, Spread};
 use crate::render::view::Verdict;
+use crate::render::view::charts::samples_url;
 use crate::text::distinct;
 
 const HEIGHT: i32 = 44;
@@ -24,6 +25,8 @@ pub type CaseToDraw<'a> = (&'a Contrast, &'a CaseReading, Option<u32>);
 #[derive(Serialize)]
 pub struct BandChart {
     pub title: String,
+    /// False where one legend serves several charts.
+    pub has_legend: bool,
     pub from: String,
     pub to: String,
     /// An arm that is drawn too, but not compared.
@@ -43,6 +46,8 @@ pub struct BandChart {
 #[derive(Serialize)]
 pub struct Strip {
     pub name: String,
+    /// Leads from the page that the chart is on to the case's samples.
+    pub href: String,
     pub run: Option<u32>,
     pub verdict: Verdict,
     /// Why it has that verdict, where the verdict does not say.
@@ -52,7 +57,8 @@ pub struct Strip {
 }
 
 impl BandChart {
-    pub fn new(title: String, cases: &[CaseToDraw]) -> Option<Self> {
+    /// `root` is the way from the page to the site's root.
+    pub fn new(title: String, cases: &[CaseToDraw], root: &str) -> Option<Self> {
         let (first, ..) = cases.first()?;
         let floor = first.rule.floor;
         let arms = || {
@@ -72,14 +78,9 @@ impl BandChart {
         });
         let values = arms().flat_map(Arm::points).chain(edges).chain(reach);
         let axis = Axis::covering(values.map(|x| x.clamp(0.0, 1.0)), 0.01);
-        let name = |side: &crate::reading::Side| match (first.is_lift(), side.mode) {
-            (true, mode) => mode.words().to_owned(),
-            (false, Mode::Baseline) => {
-                format!("{} baseline", side.title.as_ref().unwrap_or(&side.name))
-            }
-            _ if let Some(title) = &side.title => title.to_string(),
-            _ if first.from.receipt.model == first.to.receipt.model => side.name.to_string(),
-            _ => side.receipt.model.clone(),
+        let name = |side: &Side| match (first.is_lift(), side.mode) {
+            (false, Mode::Baseline) => format!("baseline, {}", side.heading),
+            _ => side.heading.to_string(),
         };
         let (from, to) = (name(&first.from), name(&first.to));
         let spreads: Vec<_> = distinct(arms().filter_map(|arm| Some(arm.band?.spread)))
@@ -88,6 +89,7 @@ impl BandChart {
             .collect();
         Some(Self {
             title,
+            has_legend: true,
             spread: spreads.join(", or "),
             floor: floor.to_string(),
             cut: (axis.range().start > 0.0).then(|| fixed(axis.range().start, axis.places())),
@@ -97,7 +99,7 @@ impl BandChart {
                     canvas.text(&fixed(tick, axis.places()), (tick, 14), Align::Middle);
                 }
             }),
-            cases: cases.iter().map(|drawn| Strip::new(drawn, axis, [&from, &to])).collect(),
+            cases: cases.iter().map(|drawn| Strip::new(drawn, axis, [&from, &to], root)).collect(),
             caveats: Vec::new(),
             third: first.third_mode().map(Mode::words),
             from,
@@ -107,7 +109,7 @@ impl BandChart {
 }
 
 impl Strip {
-    fn new(&(contrast, case, run): &CaseToDraw, axis: Axis, names: [&str; 2]) -> Self {
+    fn new(&(contrast, case, run): &CaseToDraw, axis: Axis, names: [&str; 2], root: &str) -> Self {
         let (arms, result) = (contrast.arms(case), &case.result);
         let bands = arms.map(|arm| arm?.band);
         let lost: usize = arms.iter().flatten().map(|arm| arm.lost_draws).sum();
@@ -158,18 +160,11 @@ impl Strip {
             lane(canvas, axis, arms[0], LANES[0], [Mark::BandFrom, Mark::MeanFrom, Mark::DotFrom]);
             lane(canvas, axis, arms[1], LANES[1], [Mark::BandTo, Mark::MeanTo, Mark::DotTo]);
         });
-        let verdict = match result.verdict {
-            Label::NoSeparation => Verdict { words: "no separation", ..result.verdict.into() },
-            // A control's baselines should hold still, so neither way is good news.
-            Label::Improved | Label::Regressed if contrast.to.mode == Mode::Baseline => {
-                Verdict { slug: "moved", words: "moved" }
-            }
-            verdict => verdict.into(),
-        };
         Self {
             name: contrast.id(case).to_owned(),
+            href: root.to_owned() + &samples_url(contrast, case),
             run,
-            verdict,
+            verdict: Verdict::of_case(contrast, case),
             remark: remarks.into_iter().flatten().collect::<Vec<_>>().join("; "),
             delta: result.delta.map(|delta| signed(delta, 3)).unwrap_or_default(),
             svg,

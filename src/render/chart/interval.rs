@@ -1,31 +1,48 @@
-//! Differences on one axis with zero marked: intervals as bars, and cases as dots.
+//! Differences on one axis with zero marked: means as lines, intervals as bars, and cases or runs
+//! as dots.
 
 use serde::Serialize;
 
 use super::canvas::{Axis, Canvas};
 use super::mark::{Align, Mark};
-use crate::number::{fixed, grouped};
+use crate::number::{fixed, grouped, with_sign};
 use crate::render::view::Verdict;
 
-/// Beyond this many, a strip's dots are thinned evenly.
+/// Beyond this many of a kind, a strip's dots are thinned evenly.
 const MOST_DOTS: usize = 200;
 
 #[derive(Serialize)]
 pub struct IntervalChart {
     pub title: String,
-    /// What is subtracted from what.
-    pub caption: String,
+    /// What the axis measures.
+    pub label: String,
+    /// Where the moves that are too small to count are shaded.
+    pub floor: Option<String>,
     pub steps: i64,
     pub axis: String,
     pub strips: Vec<IntervalStrip>,
     pub caveats: Vec<String>,
 }
 
-/// One line of the chart: a row with its interval, or one case.
+/// What a dot stands for. They are drawn in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Dot {
+    /// A case that did not separate, or that has no verdict of its own.
+    Level,
+    Up,
+    Down,
+    /// A run that is only shown.
+    Other,
+    Run,
+}
+
+/// One line of the chart: a row, a model or one case.
 #[derive(Serialize, Default)]
 pub struct IntervalStrip {
     pub name: String,
+    pub url: Option<String>,
     pub verdict: Option<Verdict>,
+    pub caveat: bool,
     /// The difference, and what is said below it.
     pub figure: String,
     pub remark: String,
@@ -35,66 +52,106 @@ pub struct IntervalStrip {
     #[serde(skip)]
     pub interval: Option<[f64; 2]>,
     #[serde(skip)]
-    pub dots: Vec<f64>,
+    pub dots: Vec<(f64, Dot)>,
+    /// Whether a line joins each dot to zero.
+    #[serde(skip)]
+    pub has_stems: bool,
 }
 
 impl IntervalChart {
-    pub fn new(title: String, caption: String, mut strips: Vec<IntervalStrip>) -> Self {
+    pub fn new(
+        label: impl Into<String>,
+        floor: Option<f64>,
+        mut strips: Vec<IntervalStrip>,
+    ) -> Self {
         let mut values = vec![0.0];
+        values.extend(floor.into_iter().flat_map(|floor| [-floor, floor]));
         for strip in &strips {
-            values.extend(
-                strip.dots.iter().chain(&strip.mean).chain(strip.interval.iter().flatten()),
-            );
+            values.extend(strip.dots.iter().map(|(at, _)| at));
+            values.extend(strip.mean.iter().chain(strip.interval.iter().flatten()));
         }
         if values.iter().all(|value| *value == 0.0) {
             values.extend([-0.1, 0.1]);
         }
         let axis = Axis::covering(values.into_iter(), 1e-6);
         for strip in &mut strips {
-            strip.svg = strip.draw(axis);
+            strip.svg = strip.draw(axis, floor);
         }
-        let labels = Canvas::draw(axis.range(), 22, None, |canvas| {
+        let ticks = Canvas::draw(axis.range(), 22, None, |canvas| {
             for tick in axis.ticks() {
-                let size = grouped(&fixed(tick.abs(), axis.places()));
-                let label = if tick == 0.0 {
-                    "0".to_owned()
-                } else if tick < 0.0 {
-                    format!("−{size}")
-                } else {
-                    format!("+{size}")
-                };
-                canvas.text(&label, (tick, 14), Align::Middle);
+                let places = if tick == 0.0 { 0 } else { axis.places() };
+                let size = grouped(&fixed(tick.abs(), places));
+                let text = with_sign(if tick < 0.0 { "−" } else { "+" }, &size);
+                canvas.text(&text, (tick, 14), Align::Middle);
             }
         });
-        Self { title, caption, steps: axis.steps, axis: labels, strips, caveats: Vec::new() }
+        Self {
+            title: String::new(),
+            label: label.into(),
+            floor: floor.map(|floor| floor.to_string()),
+            steps: axis.steps,
+            axis: ticks,
+            strips,
+            caveats: Vec::new(),
+        }
+    }
+}
+
+impl Dot {
+    fn mark_and_radius(self) -> (Mark, f64) {
+        match self {
+            Self::Level => (Mark::DotFrom, 3.0),
+            Self::Up => (Mark::DotUp, 4.0),
+            Self::Down => (Mark::DotDown, 4.0),
+            Self::Other => (Mark::Hollow, 4.0),
+            Self::Run => (Mark::DotTo, 5.0),
+        }
     }
 }
 
 impl IntervalStrip {
-    fn draw(&self, axis: Axis) -> String {
-        let is_row = self.verdict.is_some();
-        let (height, dots_at) = if is_row { (52, 39) } else { (36, 18) };
-        let bar_at = if self.dots.is_empty() { height / 2 } else { 18 };
-        let alt = format!("{}: {}, {}", self.name, self.figure, self.remark);
+    /// From the largest mean to the smallest, and then those that have none.
+    pub fn sort_by_effect(strips: &mut [Self]) {
+        let effect = |strip: &Self| strip.mean.unwrap_or(f64::NEG_INFINITY);
+        strips.sort_by(|a, b| effect(b).total_cmp(&effect(a)));
+    }
+
+    fn draw(&self, axis: Axis, floor: Option<f64>) -> String {
+        // An interval and the dots behind it have a lane each.
+        let has_two_lanes = self.interval.is_some() && !self.dots.is_empty();
+        let (height, bar_at, dots_at) = if has_two_lanes { (52, 18, 39) } else { (36, 18, 18) };
+        let said = [self.figure.as_str(), &self.remark].into_iter().filter(|text| !text.is_empty());
+        let alt = format!("{}: {}", self.name, said.collect::<Vec<_>>().join(", "));
         Canvas::draw(axis.range(), height, Some(&alt), |canvas| {
+            if let Some(floor) = floor {
+                canvas.bar(Mark::Floor, (-floor, 0), (floor, height));
+            }
             if let Some([low, high]) = self.interval {
                 canvas.bar(Mark::BandTo, (low, bar_at - 7), (high, bar_at + 7));
             }
             canvas.line(Mark::Zero, (0.0, 0), (0.0, height));
+            self.draw_dots(canvas, dots_at);
             if let Some(mean) = self.mean {
-                canvas.line(Mark::MeanTo, (mean, bar_at - 10), (mean, bar_at + 10));
-            }
-            let dots = crate::number::sorted(self.dots.iter().copied());
-            let dots: Vec<f64> =
-                dots.iter().copied().step_by(dots.len().div_ceil(MOST_DOTS).max(1)).collect();
-            // Equal differences make one larger dot.
-            for equal in dots.chunk_by(|a, b| a == b) {
-                if !is_row {
-                    canvas.line(Mark::Axis, (0.0, dots_at), (equal[0], dots_at));
-                }
-                let radius = (3.0 * (equal.len() as f64).sqrt()).round().min(7.0);
-                canvas.dot(Mark::DotFrom, (equal[0], dots_at), radius as u32);
+                canvas.line(Mark::MeanTo, (mean, bar_at - 11), (mean, bar_at + 11));
             }
         })
+    }
+
+    fn draw_dots(&self, canvas: &mut Canvas, y: i32) {
+        let mut dots = self.dots.clone();
+        dots.sort_by(|a, b| a.1.cmp(&b.1).then(a.0.total_cmp(&b.0)));
+        for alike in dots.chunk_by(|a, b| a.1 == b.1) {
+            let (mark, radius) = alike[0].1.mark_and_radius();
+            let kept = alike.iter().step_by(alike.len().div_ceil(MOST_DOTS));
+            let places: Vec<f64> = kept.map(|(at, _)| *at).collect();
+            // Equal differences make one larger dot.
+            for equal in places.chunk_by(|a, b| a == b) {
+                if self.has_stems {
+                    canvas.line(Mark::Axis, (0.0, y), (equal[0], y));
+                }
+                let radius = (radius * (equal.len() as f64).sqrt()).round().min(7.0);
+                canvas.dot(mark, (equal[0], y), radius as u32);
+            }
+        }
     }
 }

@@ -14,6 +14,8 @@ named! {
         MeanTo = "mb",
         DotFrom = "da",
         DotTo = "db",
+        DotUp = "du",
+        DotDown = "dd",
         Ring = "z",
         Gap = "g",
         SmallGap = "s",

@@ -9,8 +9,9 @@ use super::mark::{Align, Mark};
 use crate::fact::{Facts, Kind, List, Measure, PrintedTally, Value, value_of};
 use crate::number::{fixed, grouped, signed};
 use crate::reading::Label;
-use crate::render::view::Verdict;
+use crate::render::view::{Verdict, caveat_notes};
 use crate::report::{Comparison, Report, Row};
+use crate::version::Ledger;
 
 const HEIGHT: i32 = 420;
 const TOP: i32 = 18;
@@ -26,6 +27,7 @@ pub struct Scatter {
     pub floor: String,
     /// The cells with a lift beyond the floor.
     pub points: Vec<ScatterPoint>,
+    pub caveats: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +38,7 @@ pub struct ScatterPoint {
     pub verdict: Verdict,
     pub lift: String,
     pub cost: String,
+    pub caveat: bool,
 }
 
 /// The facts of one row that its point shows.
@@ -44,11 +47,12 @@ struct Cell {
     verdict: Label,
     cost: f64,
     lift: f64,
+    caveat: bool,
 }
 
 impl Cell {
     /// Nothing for a row without a verdict.
-    fn of(report: &Report, comparison: &Comparison, row: &Row) -> Option<Self> {
+    fn of(report: &Report, comparison: &Comparison, row: &Row, ledger: &Ledger) -> Option<Self> {
         let facts = Facts::of_row(report, comparison, row);
         let number = |measure| Some(value_of(&facts, measure, None)?.scalar()?.1);
         let verdict = match value_of(&facts, Measure::Verdict, None)? {
@@ -56,22 +60,26 @@ impl Cell {
             _ => return None,
         };
         let (cost, lift) = (number(Measure::CostPer1k)?, number(Measure::Lift)?);
-        Some(Self { name: row.id.to_string(), verdict, cost, lift })
+        let caveat = !ledger.caveats_under(&comparison.row_key(row)).is_empty();
+        Some(Self { name: row.id.to_string(), verdict, cost, lift, caveat })
     }
 }
 
 impl Scatter {
-    pub fn new(report: &Report, comparison: &Comparison, facts: &Facts) -> Option<Self> {
-        let mut cells: Vec<_> =
-            comparison.rows.iter().filter_map(|row| Cell::of(report, comparison, row)).collect();
+    pub fn new(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Option<Self> {
+        let mut cells: Vec<_> = comparison
+            .rows
+            .iter()
+            .filter_map(|row| Cell::of(report, comparison, row, ledger))
+            .collect();
         cells.sort_by(|a, b| b.lift.total_cmp(&a.lift));
         cells.first()?;
         let floor = comparison.plan.rule.floor;
         let costs = Axis::covering(cells.iter().map(|cell| cell.cost * 1.05).chain([0.0]), 0.01);
         let lifts = Axis::covering(cells.iter().map(|cell| cell.lift).chain([0.0, floor]), 0.01);
         let plot = Plot { costs, lifts };
-        let tally =
-            PrintedTally::of(facts.of_comparison(comparison), List::Rows).without_zeros(|_| false);
+        let tally = PrintedTally::of(ledger.facts.of_comparison(comparison), List::Rows)
+            .without_zeros(|_| false);
         let alt = format!(
             "Lift against added cost for {}: {}.",
             tally.unit.counted(tally.total),
@@ -82,7 +90,7 @@ impl Scatter {
             let mut taken = plot.draw_background(canvas, floor);
             taken.extend(cells.iter().map(|cell| (cell.cost, plot.y(cell.lift))));
             let mut last_number = 0;
-            for &Cell { ref name, verdict, cost, lift } in &cells {
+            for &Cell { ref name, verdict, cost, lift, caveat } in &cells {
                 let at = (cost, plot.y(lift));
                 if !draw_point(canvas, verdict, at) {
                     continue;
@@ -100,10 +108,13 @@ impl Scatter {
                     verdict: verdict.into(),
                     lift: Kind::Move.show(lift),
                     cost: Kind::Money.show(cost),
+                    caveat,
                 });
             }
         });
-        Some(Self { svg, floor: floor.to_string(), points })
+        let keys = comparison.rows.iter().map(|row| comparison.row_key(row));
+        let caveats = caveat_notes(keys.flat_map(|key| ledger.caveats_under(&key)));
+        Some(Self { svg, floor: floor.to_string(), points, caveats })
     }
 }
 

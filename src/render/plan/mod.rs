@@ -102,6 +102,7 @@ impl<'a> SitePlan<'a> {
         planner.add_redirects(analysis);
         planner.check_folders();
         // What follows gives way to anything of the project's own.
+        planner.add_optional_lists(lists, usages);
         planner.add_badges(analysis, usages);
         for (address, job) in super::sharing::files(documents, &analysis.project.config) {
             planner.add_if_free(&address, job);
@@ -223,6 +224,18 @@ impl<'a> Planner<'a, '_> {
         }
     }
 
+    /// The lists whose addresses a project is free to use for pages of its own.
+    fn add_optional_lists(&mut self, lists: &Lists<'a>, usages: &ReceiptUses<'a>) {
+        self.add_if_free(&Listing::Glossary.address(), Job::Listing(Listing::Glossary, 1));
+        let grid = Listing::AcrossModels;
+        if usages.models.is_empty() || self.plan.place(&grid.address()).is_some() {
+            return;
+        }
+        for number in 1..=Pager::count(usages.skills.len(), lists.per_page) {
+            self.add_if_free(&Pager::address(&grid.address(), number), Job::Listing(grid, number));
+        }
+    }
+
     fn add_generated(
         &mut self,
         analysis: &'a Analysis,
@@ -233,7 +246,7 @@ impl<'a> Planner<'a, '_> {
         let lengths = [
             (Listing::Reports, lists.reports.len()),
             (Listing::Essays, lists.essays.len()),
-            (Listing::Receipts, lists.receipts.len()),
+            (Listing::Receipts, usages.receipts.len()),
             (Listing::Skills, usages.skills.len()),
             (Listing::Data, lists.reports.len()),
         ];

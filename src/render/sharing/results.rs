@@ -114,7 +114,9 @@ impl Site<'_> {
             Embed::Table(report, comparison) | Embed::Grid(report, comparison) => {
                 self.results(report, comparison)
             }
-            Embed::Column(report, column) => results(&Table::of_column(report, column, ledger)),
+            Embed::Column(report, column) => {
+                results(&Table::of_column(report, column, &Vec::from_iter(&column.entries), ledger))
+            }
             Embed::Pooled(report, comparison) => {
                 results(&PairedParts::of(report, comparison, ledger)?.pooled())
             }

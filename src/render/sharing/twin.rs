@@ -108,7 +108,7 @@ impl Site<'_> {
     fn add_amendments(&self, report: &Report, blocks: &mut Vec<String>) {
         let Some(history) = self.ledger.histories.get(&report.id) else { return };
         blocks.push("## Amendments".to_owned());
-        for amendment in Amendment::all(history) {
+        for amendment in Amendment::all(report, history) {
             blocks.push(format!("### v{}, {}", amendment.version, amendment.date));
             blocks.push(escape(amendment.note.as_deref().unwrap_or("First published.")));
             if !amendment.caveats.is_empty() {

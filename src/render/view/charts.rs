@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::table::row_anchor;
-use super::{Verdict, caveat_notes, receipt_url};
-use crate::number::fixed;
+use super::{Link, Verdict, caveat_notes, receipt_url};
+use crate::number::{fixed, round};
 use crate::reading::{CaseReading, Contrast, Label};
-use crate::receipt::{Arm, Spread};
+use crate::receipt::{Arm, Receipt, Spread};
 use crate::render::chart::{BandChart, CaseToDraw};
 use crate::report::{Comparison, Row};
-use crate::text::{capitalized, segment};
+use crate::text::{capitalized, distinct, segment, short};
 use crate::version::Ledger;
 
 /// The charts of one row, or of its repeated runs.
@@ -26,13 +26,32 @@ pub struct Panel {
     /// Why a run has no verdict, or is not counted.
     pub withheld: Vec<String>,
     pub charts: Vec<BandChart>,
-    pub receipts: Vec<ReceiptLink>,
+    pub receipts: Vec<Link>,
 }
 
+/// What all the charts of a comparison have in common.
 #[derive(Serialize)]
-pub struct ReceiptLink {
-    pub url: String,
-    pub text: String,
+pub struct Legend {
+    pub from: String,
+    pub to: String,
+    pub third: Option<&'static str>,
+    pub spread: String,
+    pub floor: String,
+}
+
+impl Legend {
+    pub fn of(comparison: &Comparison, panels: &[Panel]) -> Option<Self> {
+        let contrast = &comparison.every_row().next()?.contrasts[0];
+        let charts = || panels.iter().flat_map(|panel| &panel.charts);
+        let spreads = distinct(charts().flat_map(|chart| chart.spread.split(", or ")));
+        Some(Self {
+            from: contrast.from.heading.to_string(),
+            to: contrast.to.heading.to_string(),
+            third: charts().find_map(|chart| chart.third),
+            spread: spreads.join(", or "),
+            floor: contrast.rule.floor.to_string(),
+        })
+    }
 }
 
 /// The cases that decided one row's verdict, each on an axis of its own.
@@ -63,11 +82,22 @@ pub fn band_text(arm: Option<&Arm>) -> String {
         .map_or("not measured".to_owned(), |band| band.rounded())
 }
 
+/// The address of a case on a receipt's page.
+pub fn case_url(receipt: &Receipt, case: &str) -> String {
+    format!("{}#case/{}", receipt_url(&receipt.hash), segment(case))
+}
+
+/// Where a case's samples are: in the later receipt, unless only the earlier one has them.
+pub fn samples_url(contrast: &Contrast, case: &CaseReading) -> String {
+    case_url(&contrast.last_side_with(case).receipt, contrast.id(case))
+}
+
+/// Scores as they were given, up to three places.
 pub fn numbers(values: &[f64]) -> String {
     let mut buffer = ryu_js::Buffer::new();
     values.iter().fold(
         String::with_capacity(values.len() * 5),
-        |text, value| if text.is_empty() { text } else { text + " " } + buffer.format(*value),
+        |text, value| if text.is_empty() { text } else { text + " " } + buffer.format(round(*value, 3)),
     )
 }
 
@@ -92,7 +122,7 @@ fn contrasts<'a>(comparison: &Comparison, row: &'a Row) -> Vec<(String, &'a Cont
 }
 
 impl Panel {
-    pub fn of(comparison: &Comparison, series: &[&Row], ledger: &Ledger) -> Self {
+    pub fn of(comparison: &Comparison, series: &[&Row], ledger: &Ledger, root: &str) -> Self {
         // Each chart's cases, with the runs of one case next to each other.
         let mut groups: Vec<(String, Vec<CaseToDraw>)> = Vec::new();
         for row in series {
@@ -110,7 +140,7 @@ impl Panel {
                 let next = order.len();
                 *order.entry(contrast.id(case)).or_insert(next)
             });
-            BandChart::new(title, &drawn)
+            BandChart::new(title, &drawn, root)
         });
         let mut charts: Vec<_> = charts.collect();
         if let Some(last) = charts.last_mut() {
@@ -118,17 +148,15 @@ impl Panel {
                 series.iter().flat_map(|row| ledger.caveats_under(&comparison.row_key(row))),
             );
         }
-        let run = |row: &Row| row.id.run.map(|run| format!(", run {run}")).unwrap_or_default();
-        let receipts = series.iter().flat_map(|row| {
-            row.entries.iter().map(|entry| ReceiptLink {
-                url: receipt_url(&entry.receipt.hash),
-                text: format!(
-                    "{}{} ({})",
-                    entry.receipt.model,
-                    run(row),
-                    entry.receipt.short_hash()
-                ),
-            })
+        let of_run = |run: Option<u32>| run.map(|run| format!(", run {run}")).unwrap_or_default();
+        let run = |row: &Row| of_run(row.id.run);
+        // A receipt that was run once stands beside each run of the other side, and is named once.
+        let entries = series.iter().flat_map(|row| &row.entries);
+        let entries =
+            distinct(entries.map(|entry| (&entry.receipt.hash, &entry.receipt.model, entry.run)));
+        let receipts = entries.into_iter().map(|(hash, model, run)| Link {
+            url: receipt_url(hash),
+            text: format!("{model}{} ({})", of_run(run), short(hash)),
         });
         let mut withheld = Vec::new();
         for row in series {
@@ -156,12 +184,12 @@ impl Panel {
 
 impl DecidingCases {
     /// Nothing if no case's bands are apart.
-    pub fn of(comparison: &Comparison, row: &Row) -> Option<Self> {
+    pub fn of(comparison: &Comparison, row: &Row, root: &str) -> Option<Self> {
         let cases: Vec<_> = contrasts(comparison, row)
             .into_iter()
             .flat_map(|(title, contrast)| {
                 let apart = contrast.cases.iter().filter(|case| case.result.apart);
-                apart.filter_map(move |case| CloseUp::of(title.clone(), contrast, case))
+                apart.filter_map(move |case| CloseUp::of(title.clone(), contrast, case, root))
             })
             .collect();
         (!cases.is_empty()).then(|| Self {
@@ -173,8 +201,8 @@ impl DecidingCases {
 }
 
 impl CloseUp {
-    pub fn of(title: String, contrast: &Contrast, case: &CaseReading) -> Option<Self> {
-        let chart = BandChart::new(title, &[(contrast, case, None)])?;
+    pub fn of(title: String, contrast: &Contrast, case: &CaseReading, root: &str) -> Option<Self> {
+        let chart = BandChart::new(title, &[(contrast, case, None)], root)?;
         let sides = [(&contrast.from, &chart.from), (&contrast.to, &chart.to)]
             .into_iter()
             .zip(contrast.arms(case));
@@ -188,11 +216,7 @@ impl CloseUp {
             };
             Some(Samples {
                 name: name.clone(),
-                url: format!(
-                    "{}#case/{}",
-                    receipt_url(&side.receipt.hash),
-                    segment(contrast.id(case))
-                ),
+                url: case_url(&side.receipt, contrast.id(case)),
                 band: band_text(arm),
                 values,
             })

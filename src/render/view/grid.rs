@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::table::row_anchor;
+use super::table::row_url;
 use super::{Verdict, caveat_notes};
 use crate::report::{Comparison, Report};
 use crate::version::Ledger;
@@ -48,7 +48,7 @@ impl Grid {
             {
                 cells[place].push(GridReading {
                     verdict: (*verdict).into(),
-                    url: format!("{}#{}", report.address(), row_anchor(comparison, id)),
+                    url: row_url(report, comparison, id),
                     run: id.run,
                     uncounted: uncounted.map(str::to_owned),
                 });
@@ -57,8 +57,8 @@ impl Grid {
         let rows =
             by_skill.into_iter().map(|(skill, cells)| GridRow { skill: skill.to_owned(), cells });
         Self {
-            label: format!("Verdicts of {}, by skill and model", comparison.key),
-            caption: crate::text::capitalized(&super::report::subject(report, comparison)),
+            label: format!("Verdicts by skill and model: {}", report.title_of(comparison)),
+            caption: crate::text::capitalized(&report.subject(comparison)),
             models: models.iter().map(|model| (*model).to_owned()).collect(),
             rows: rows.collect(),
             caveats: caveat_notes(ledger.caveats_under(&format!("{}/skill", comparison.key))),

@@ -8,6 +8,7 @@ use super::tally::TallyView;
 use super::{Verdict, receipt_url};
 use crate::fact::{Fact, Measure, Subject};
 use crate::receipt::Mode;
+use crate::report::Report;
 use crate::text::short;
 use crate::version::diff::Difference;
 use crate::version::{History, Ledger, Record, in_words, verdicts};
@@ -35,9 +36,22 @@ pub struct Changed {
     pub after: String,
 }
 
+/// A key in words, such as "peer › api-docs › new › lift" or "api-docs (new)", with the name of each
+/// column and comparison replaced by what readers see it called.
+fn with_headings(report: Option<&Report>, words: &str) -> String {
+    let heading = |name: &str| report.and_then(|report| report.heading_of(name));
+    if let Some((row, column)) = words.strip_suffix(')').and_then(|words| words.rsplit_once(" ("))
+        && let Some(column) = heading(column)
+    {
+        return if row.contains(&column) { row.to_owned() } else { format!("{row} ({column})") };
+    }
+    let parts = words.split(" › ").map(|part| heading(part).unwrap_or_else(|| part.to_owned()));
+    parts.collect::<Vec<_>>().join(" › ")
+}
+
 impl Amendment {
     /// Every version, newest first.
-    pub fn all(history: &History) -> Vec<Self> {
+    pub fn all(report: &Report, history: &History) -> Vec<Self> {
         let amendments = history.records.iter().enumerate().rev().map(|(place, record)| {
             let before = place.checked_sub(1).map(|earlier| &history.records[earlier].snapshot);
             let difference = before
@@ -46,7 +60,7 @@ impl Amendment {
             let changes = difference.sections().into_iter().flat_map(|section| {
                 section.lines.into_iter().map(move |(subject, [before, after])| Changed {
                     topic: section.noun,
-                    subject,
+                    subject: with_headings(Some(report), &subject),
                     before,
                     after,
                 })
@@ -56,7 +70,11 @@ impl Amendment {
                 date: record.date.to_string(),
                 note: record.note.clone(),
                 url: history.successor(record).map(|_| record.address()),
-                caveats: record.caveats.iter().map(|key| in_words(key)).collect(),
+                caveats: record
+                    .caveats
+                    .iter()
+                    .map(|key| with_headings(Some(report), &in_words(key)))
+                    .collect(),
                 changes: changes.collect(),
                 others: difference.others.len(),
             }
@@ -79,6 +97,8 @@ pub struct VersionView {
 #[derive(Serialize)]
 pub struct Published {
     pub name: String,
+    /// What the report calls it today, unless it is the headline.
+    pub title: Option<String>,
     pub tally: TallyView,
     pub rows: Vec<PublishedRow>,
 }
@@ -129,16 +149,18 @@ impl VersionView {
         let snapshot = &record.snapshot;
         let facts = ledger.published(record);
         let figures = row_figures(facts);
+        let report = ledger.facts.reports.get(&record.report);
         let comparisons = snapshot.methods.iter().map(|(key, method)| {
             let name = (*key != record.report).then_some(method.name.as_str());
             let whole = Subject { comparison: name.map(Into::into), ..Subject::default() };
             let rows = verdicts(facts, &whole, false).map(|(fact, verdict)| PublishedRow {
-                subject: in_words(&fact.key),
+                subject: with_headings(report, &in_words(&fact.key)),
                 verdict: verdict.into(),
                 figure: figures.get(&*fact.subject).cloned().unwrap_or_default(),
             });
             Published {
                 name: method.name.clone(),
+                title: name.map(|name| with_headings(report, name)),
                 tally: TallyView::published(record, name, ledger),
                 rows: rows.collect(),
             }

@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::table::row_anchor;
+use super::table::row_url;
 use super::tally::TallyView;
 use super::{Verdict, caveat_notes};
 use crate::fact::{Facts, Measure};
 use crate::markdown::plain;
 use crate::project::Page;
-use crate::project::spec::Reading;
+use crate::project::spec::{PairedMeasure, Reading};
 use crate::reading::Arms;
 use crate::receipt::Mode;
 use crate::render::receipt_uses::{ReceiptUse, UsedIn};
@@ -30,6 +30,7 @@ pub struct ReportCard {
     pub id: String,
     pub kind: &'static str,
     pub version: Option<String>,
+    pub is_amended: bool,
     pub subject: String,
     /// None for a report of named figures.
     pub tally: Option<TallyView>,
@@ -46,10 +47,14 @@ impl Card {
                 .get(&report.id)
                 .and_then(|history| history.last())
                 .map(|record| record.version.to_string()),
+            is_amended: ledger
+                .histories
+                .get(&report.id)
+                .is_some_and(|history| history.records.len() > 1),
             subject: report
                 .comparisons()
                 .next()
-                .map(|headline| super::report::subject(report, headline))
+                .map(|headline| report.subject(headline))
                 .unwrap_or_default(),
             tally: report.comparisons().next().map(|headline| TallyView::of(headline, ledger)),
         };
@@ -63,11 +68,40 @@ impl Card {
     }
 }
 
+/// What a row of a report asks of a skill.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Question {
+    /// Does it score better with the skill than without?
+    Help,
+    /// Did its score with the skill move from one side to the other?
+    Move,
+    Other,
+}
+
+impl Question {
+    fn of(comparison: &Comparison) -> Self {
+        let plan = &comparison.plan;
+        let has_receipts = comparison.paired_rows().iter().all(|row| row.entry.is_some());
+        match plan.reading {
+            Reading::Change => Self::Move,
+            _ if has_receipts
+                && plan.arms.to == Mode::WithSkill
+                && plan.measure == PairedMeasure::Score =>
+            {
+                Self::Help
+            }
+            _ => Self::Other,
+        }
+    }
+}
+
 /// What one report found for a skill.
 #[derive(Serialize)]
 pub struct SkillResult<'a> {
     pub report: &'a str,
     pub kind: &'static str,
+    pub question: Question,
     pub date: String,
     pub url: String,
     pub subject: String,
@@ -91,18 +125,15 @@ impl<'a> SkillResult<'a> {
         let models =
             crate::text::distinct(row.entries.iter().map(|entry| entry.receipt.model.as_str()));
         let (subject, measure) = match comparison.plan.reading {
-            Reading::Change if models.len() == 1 => (
-                format!(
-                    "{}: {}",
-                    models[0],
-                    report
-                        .columns_of(comparison)
-                        .map(|column| column.heading())
-                        .collect::<Vec<_>>()
-                        .join(" → ")
-                ),
-                Measure::Move,
-            ),
+            Reading::Change if models.len() == 1 => {
+                let sides = report.subject(comparison);
+                let model = if sides.contains(models[0]) {
+                    String::new()
+                } else {
+                    format!("{}: ", models[0])
+                };
+                (model + &sides, Measure::Move)
+            }
             Reading::Change => (models.join(" → "), Measure::Move),
             _ if comparison.plan.arms != Arms::LIFT => {
                 let arms = comparison.plan.arms;
@@ -122,8 +153,9 @@ impl<'a> SkillResult<'a> {
         Some(Self {
             report: &report.id,
             kind: report.kind.words(),
+            question: Question::of(comparison),
             date: report.date.to_string(),
-            url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
+            url: row_url(report, comparison, &row.id),
             subject: subject + &row.id.run.map(|run| format!(", run {run}")).unwrap_or_default(),
             verdict: row.verdict.into(),
             figure: figure.unwrap_or_default(),
@@ -143,9 +175,10 @@ impl<'a> SkillResult<'a> {
         Some(Self {
             report: &report.id,
             kind: report.kind.words(),
+            question: Question::of(comparison),
             date: report.date.to_string(),
-            url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
-            subject: model + &super::paired::subject(report, comparison, paired),
+            url: row_url(report, comparison, &row.id),
+            subject: model + &report.subject(comparison),
             verdict: row.verdict.into(),
             figure: super::paired::summary(paired, row),
             uncounted: row.uncounted.clone(),

@@ -1,22 +1,30 @@
 //! What templates are given. Every number arrives as text, so that templates do no arithmetic.
 
+pub mod answer;
+pub mod case_table;
 pub mod charts;
 pub mod figures;
 pub mod grid;
 pub mod history;
 pub mod index;
+pub mod overview;
 pub mod paired;
 pub mod receipt;
+pub mod receipt_list;
 pub mod report;
 pub mod table;
 pub mod tally;
 pub mod trial;
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use crate::project::Config;
-use crate::reading::Label;
-use crate::version::Caveat;
+use crate::reading::{Arms, CaseReading, Contrast, Help, Label, OwnVerdict};
+use crate::receipt::{Mode, Receipt};
+use crate::report::Report;
+use crate::version::{Caveat, Ledger, Record};
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Verdict {
@@ -28,6 +36,77 @@ impl From<Label> for Verdict {
     fn from(label: Label) -> Self {
         Self { slug: label.name(), words: label.words() }
     }
+}
+
+impl Verdict {
+    /// In the fewer words that fit beside a chart.
+    pub fn short(label: Label) -> Self {
+        match label {
+            Label::NoSeparation | Label::Flat => {
+                Self { words: "no separation", ..Label::NoSeparation.into() }
+            }
+            _ => label.into(),
+        }
+    }
+
+    pub fn of_case(contrast: &Contrast, case: &CaseReading) -> Self {
+        // A control's baselines should hold still, so neither way is good news.
+        if case.result.is_driver() && !contrast.is_lift() && contrast.to.mode == Mode::Baseline {
+            return Self { slug: "moved", words: "moved" };
+        }
+        Self::short(case.result.verdict)
+    }
+
+    /// A receipt's own verdict. One in an older format has none, which is no fault of its scores.
+    pub fn own(receipt: &Arc<Receipt>) -> Self {
+        let verdict = Self::from(OwnVerdict::of(receipt).label);
+        if is_only_older(receipt) {
+            Self { words: "in an older format", ..verdict }
+        } else {
+            verdict
+        }
+    }
+
+    /// An answer to "does it help?", with the sign and colour of the nearest verdict.
+    pub fn of_help(help: Help, arms: Arms) -> Self {
+        let nearest = match help {
+            Help::Helped => Label::Improved,
+            Help::Sometimes => Label::Suggestive,
+            Help::BothWays => Label::Mixed,
+            Help::Hurt => Label::Regressed,
+            Help::NoDifference => Label::NoSeparation,
+            Help::TooNoisy => Label::NotEnoughDraws,
+            Help::NotMeasured => Label::NotMeasured,
+            Help::Withdrawn => Label::Withdrawn,
+        };
+        Self { slug: nearest.name(), words: help.words(arms) }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Link {
+    pub url: String,
+    pub text: String,
+}
+
+impl Link {
+    pub fn to_report(report: &Report) -> Self {
+        Self { url: report.address(), text: format!("Report {}", report.id) }
+    }
+
+    pub fn to_amendment(Record { report, version, .. }: &Record) -> Self {
+        Self {
+            url: format!("reports/{report}/#v{version}"),
+            text: format!("Report {report} v{version}"),
+        }
+    }
+}
+
+/// Whether a receipt's format is all that keeps it from a verdict of its own.
+pub fn is_only_older(receipt: &Receipt) -> bool {
+    receipt.is_older_format()
+        && receipt.withdrawn.is_none()
+        && receipt.run_shortcomings().is_empty()
 }
 
 /// One entry of a list of properties.
@@ -46,6 +125,11 @@ pub fn properties(
 
 pub fn caveat_notes<'a>(caveats: impl IntoIterator<Item = &'a Caveat>) -> Vec<String> {
     crate::text::distinct(caveats).into_iter().map(ToString::to_string).collect()
+}
+
+/// The caveats on a receipt's figures, in any report.
+pub fn receipt_caveats(receipt: &Receipt, ledger: &Ledger) -> Vec<String> {
+    caveat_notes(ledger.row_keys(&receipt.hash).iter().flat_map(|key| ledger.caveats_under(key)))
 }
 
 /// The address of a receipt's page.

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::charts::ReceiptLink;
-use super::table::{Table, TableRow, row_anchor};
-use super::{Verdict, caveat_notes, receipt_url};
+use super::charts::case_url;
+use super::table::{Table, TableRow, row_anchor, row_url};
+use super::{Link, Verdict, caveat_notes, receipt_url};
 use crate::fact::{Fact, Facts, Measure, Value};
 use crate::reading::Label;
-use crate::render::chart::{IntervalChart, IntervalStrip};
+use crate::render::chart::{Dot, IntervalChart, IntervalStrip};
 use crate::report::{Comparison, Paired, PairedRow, Report};
 use crate::text::{capitalized, counted, distinct};
 use crate::version::Ledger;
@@ -36,7 +36,7 @@ pub struct PairedPanel {
     /// Why it has no verdict or is not counted, and which cases are left out.
     pub remarks: Vec<String>,
     pub chart: Option<IntervalChart>,
-    pub receipt: Option<ReceiptLink>,
+    pub receipt: Option<Link>,
 }
 
 /// A paired comparison, and what its views are made from.
@@ -73,6 +73,10 @@ fn number(value: Option<&Value>) -> Option<f64> {
     Some(value?.scalar()?.1)
 }
 
+fn dot(value: Option<&Value>) -> Option<(f64, Dot)> {
+    Some((number(value)?, Dot::Level))
+}
+
 /// "difference +0.021 (−0.054 to +0.108)", or nothing for a row without an interval.
 pub fn summary(paired: &Paired, row: &PairedRow) -> String {
     if row.pairing.interval.is_none() {
@@ -84,19 +88,6 @@ pub fn summary(paired: &Paired, row: &PairedRow) -> String {
         cell(&facts, Measure::MeanDifference, None),
         cell(&facts, Measure::Interval, None)
     )
-}
-
-/// An arm as readers see it: a column that is one arm may have a title.
-fn arm_title(report: &Report, comparison: &Comparison, arm: &str) -> String {
-    let column =
-        report.columns_of(comparison).find(|column| column.holds_scores() && *column.name == *arm);
-    column.map_or(arm, |column| column.heading()).to_owned()
-}
-
-/// "with-skill against placebo, measured by “output tokens”".
-pub fn subject(report: &Report, comparison: &Comparison, paired: &Paired) -> String {
-    let [from, to] = paired.arms.each_ref().map(|arm| arm_title(report, comparison, arm));
-    format!("{to} against {from}, measured by “{}”", paired.measure)
 }
 
 impl<'a> PairedParts<'a> {
@@ -114,7 +105,7 @@ impl<'a> PairedParts<'a> {
                 verdict: row.verdict.into(),
                 remarks: remarks(row),
                 chart: self.chart(row, String::new()),
-                receipt: row.entry.as_ref().map(|entry| ReceiptLink {
+                receipt: row.entry.as_ref().map(|entry| Link {
                     url: receipt_url(&entry.receipt.hash),
                     text: entry.receipt.short_hash().to_owned(),
                 }),
@@ -128,7 +119,7 @@ impl<'a> PairedParts<'a> {
     }
 
     fn title(self, arm: &str) -> String {
-        arm_title(self.report, self.comparison, arm)
+        self.report.arm_title(self.comparison, arm)
     }
 
     fn caveats(self, rows: &[PairedRow]) -> Vec<String> {
@@ -147,7 +138,7 @@ impl<'a> PairedParts<'a> {
     ) -> Table {
         let mut rows: Vec<TableRow> = Vec::new();
         for row in &self.paired.rows {
-            let url = format!("{}#{}", self.report.address(), row_anchor(self.comparison, &row.id));
+            let url = row_url(self.report, self.comparison, &row.id);
             rows.push(TableRow {
                 cells: cells(&Facts::of_paired_row(self.paired, row, false)),
                 again: rows.last().is_some_and(|above| above.skill == row.id.skill),
@@ -155,7 +146,7 @@ impl<'a> PairedParts<'a> {
             });
         }
         Table {
-            label: format!("{label} of {}", self.comparison.key),
+            label: format!("{label}: {}", self.report.title_of(self.comparison)),
             verdict: None,
             numbers: headings.len(),
             headings,
@@ -212,17 +203,23 @@ impl<'a> PairedParts<'a> {
         rows: &[PairedRow],
     ) -> IntervalChart {
         let [from, to] = self.paired.arms.each_ref().map(|arm| self.title(arm));
-        let caption = format!("“{}”: {to} minus {from}.", self.paired.measure);
-        IntervalChart { caveats: self.caveats(rows), ..IntervalChart::new(title, caption, strips) }
+        let label = format!("“{}”: {to} minus {from}", self.paired.measure);
+        IntervalChart {
+            title,
+            caveats: self.caveats(rows),
+            ..IntervalChart::new(label, None, strips)
+        }
     }
 
     pub fn overview(self) -> IntervalChart {
-        let strips = self
-            .paired
-            .rows
-            .iter()
-            .map(|row| row_strip(row, &Facts::of_paired_row(self.paired, row, true)));
-        self.new_chart(String::new(), strips.collect(), &self.paired.rows)
+        let strips = self.paired.rows.iter().map(|row| IntervalStrip {
+            url: Some(row_url(self.report, self.comparison, &row.id)),
+            caveat: !self.caveats(std::slice::from_ref(row)).is_empty(),
+            ..row_strip(row, &Facts::of_paired_row(self.paired, row, true))
+        });
+        let mut strips: Vec<_> = strips.collect();
+        IntervalStrip::sort_by_effect(&mut strips);
+        self.new_chart(String::new(), strips, &self.paired.rows)
     }
 
     /// A row's interval, and below it each of its cases. Nothing if no case is paired.
@@ -233,12 +230,12 @@ impl<'a> PairedParts<'a> {
         let mut strips = vec![IntervalStrip { name, ..row_strip(row, &facts) }];
         if row.pairing.cases.len() <= MOST_CASE_LINES {
             strips[0].dots.clear();
-            strips.extend(self.case_strips(&facts));
+            strips.extend(self.case_strips(row, &facts));
         }
         Some(self.new_chart(title, strips, std::slice::from_ref(row)))
     }
 
-    fn case_strips(self, facts: &[Fact]) -> Vec<IntervalStrip> {
+    fn case_strips(self, row: &PairedRow, facts: &[Fact]) -> Vec<IntervalStrip> {
         let mut by_case: BTreeMap<&str, Vec<&Fact>> = BTreeMap::new();
         for fact in facts {
             if let Some(case) = &fact.subject.case {
@@ -253,7 +250,9 @@ impl<'a> PairedParts<'a> {
                 name: case.to_owned(),
                 figure: cell(facts(), Measure::MeanDifference, None),
                 remark: format!("{from} → {to}"),
-                dots: Vec::from_iter(number(find(facts(), Measure::MeanDifference, None))),
+                url: row.entry.as_ref().map(|entry| case_url(&entry.receipt, case)),
+                dots: Vec::from_iter(dot(find(facts(), Measure::MeanDifference, None))),
+                has_stems: true,
                 ..IntervalStrip::default()
             }
         });
@@ -283,16 +282,13 @@ fn row_strip(row: &PairedRow, facts: &[Fact]) -> IntervalStrip {
     let differences = of_cases.into_iter().filter(|fact| fact.measure == Measure::MeanDifference);
     IntervalStrip {
         name: row.id.to_string(),
-        verdict: Some(match row.verdict {
-            Label::NoSeparation => Verdict { words: "no separation", ..row.verdict.into() },
-            verdict => verdict.into(),
-        }),
+        verdict: Some(Verdict::short(row.verdict)),
         figure: cell(own(), Measure::MeanDifference, None),
         remark: remarks.join("; "),
         mean: number(find(own(), Measure::MeanDifference, None)),
         interval,
-        dots: differences.filter_map(|fact| number(Some(&fact.value))).collect(),
-        svg: String::new(),
+        dots: differences.filter_map(|fact| dot(Some(&fact.value))).collect(),
+        ..IntervalStrip::default()
     }
 }
 

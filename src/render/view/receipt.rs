@@ -5,14 +5,15 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::charts::numbers;
-use super::table::row_anchor;
-use super::{Property, Verdict, caveat_notes, properties};
+use super::{Link, Property, Verdict, is_only_older, properties, receipt_caveats, receipt_url};
 use crate::fact::{Fact, Facts, Kind, Measure, Value, value_of};
+use crate::number::round;
 use crate::project::spec::Reading;
-use crate::reading::{Arms, Contrast, Label, OwnVerdict, Rule, RuleKind};
+use crate::reading::{Arms, Contrast, Help, Label, OwnVerdict, Rule, RuleKind};
 use crate::receipt::{Arm, Case, Declared, DeclaredFigure, Draw, Exclusion, Mode, Receipt, Spread};
+use crate::render::answer::ReadRun;
 use crate::render::chart::BandChart;
-use crate::render::receipt_uses::{ReceiptUse, UsedIn};
+use crate::render::receipt_uses::{ReceiptUse, ReceiptUses, Replacement, UsedIn};
 use crate::text::{capitalized, counted, listed, segment, short};
 use crate::version::Ledger;
 
@@ -23,6 +24,11 @@ pub struct ReceiptView<'a> {
     pub skill_url: String,
     pub model: &'a str,
     pub date: Option<String>,
+    /// Whether the skill helped. None where nothing may rest on the receipt.
+    pub help: Option<HelpView>,
+    pub replaced: Vec<Replaced>,
+    /// Whether its format is all that keeps it from a verdict of its own.
+    pub is_only_older: bool,
     /// By the power rule.
     pub own: Verdict,
     /// Why it is not measured.
@@ -40,6 +46,49 @@ pub struct ReceiptView<'a> {
     pub uses: Vec<UseView<'a>>,
     pub costs: Vec<Property>,
     pub record: Vec<Property>,
+}
+
+#[derive(Serialize)]
+pub struct HelpView {
+    pub verdict: Verdict,
+    /// "Helped on 2 of 7 cases".
+    pub words: String,
+    pub rule: &'static str,
+    pub single_answers: bool,
+}
+
+#[derive(Serialize)]
+pub struct Replaced {
+    pub amendment: Link,
+    pub date: String,
+    /// The receipt that stands in its place, if the archive has it.
+    pub by: Option<Link>,
+}
+
+impl HelpView {
+    fn of(receipt: &Arc<Receipt>, usages: &ReceiptUses) -> Option<Self> {
+        let run = ReadRun::of(receipt, usages.first_reading(receipt));
+        if usages.is_set_aside(receipt) || matches!(run.help, Help::NotMeasured | Help::Withdrawn) {
+            return None;
+        }
+        Some(Self {
+            verdict: Verdict::of_help(run.help, run.arms),
+            words: capitalized(&run.words()),
+            rule: run.rule,
+            single_answers: receipt.has_single_answers(),
+        })
+    }
+}
+
+impl Replaced {
+    fn of(&Replacement { record, by }: &Replacement, ledger: &Ledger) -> Self {
+        let by = by.filter(|hash| ledger.facts.archive.get(hash).is_some());
+        Self {
+            amendment: Link::to_amendment(record),
+            date: record.date.to_string(),
+            by: by.map(|hash| Link { url: receipt_url(hash), text: short(hash).to_owned() }),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -80,13 +129,10 @@ pub struct UseView<'a> {
 }
 
 /// A receipt's baseline against its with-skill arm, by the band rule.
-pub fn lift_chart(receipt: &Arc<Receipt>) -> (Contrast, Option<BandChart>) {
+pub fn lift_chart(receipt: &Arc<Receipt>, root: &str) -> Option<BandChart> {
     let contrast = Contrast::lift(receipt, Rule { kind: RuleKind::Bands, ..Rule::OWN });
-    let chart = BandChart::new(
-        String::new(),
-        &contrast.cases.iter().map(|case| (&contrast, case, None)).collect::<Vec<_>>(),
-    );
-    (contrast, chart)
+    let cases: Vec<_> = contrast.cases.iter().map(|case| (&contrast, case, None)).collect();
+    BandChart::new(String::new(), &cases, root)
 }
 
 impl<'a> CaseView<'a> {
@@ -111,7 +157,10 @@ impl DeclaredCost {
     fn of(figure: &DeclaredFigure) -> Self {
         let (arm, field) =
             (figure.mode.map_or("judge", Mode::words), figure.field.replace('_', " "));
-        Self { name: format!("{}: {field}", capitalized(arm)), value: figure.value.to_string() }
+        Self {
+            name: format!("{}: {field}", capitalized(arm)),
+            value: round(figure.value, 6).to_string(),
+        }
     }
 }
 
@@ -141,7 +190,7 @@ impl<'a> ArmView<'a> {
 
 impl<'a> UseView<'a> {
     fn of(usage: &ReceiptUse<'a>) -> Self {
-        let ReceiptUse { report, row } = *usage;
+        let ReceiptUse { report, row, .. } = *usage;
         let Some((comparison, row)) = row else {
             return Self {
                 report: &report.id,
@@ -158,25 +207,33 @@ impl<'a> UseView<'a> {
             UsedIn::Paired(row) => (&row.id, row.verdict, &row.uncounted, "paired rule"),
         };
         let what = match comparison.plan.reading {
-            Reading::Change | Reading::Paired => super::report::subject(report, comparison),
+            Reading::Change | Reading::Paired => report.subject(comparison),
             _ if comparison.plan.is_paired() => {
-                format!("across {}", listed(&comparison.column_names))
+                let sides: Vec<_> =
+                    report.columns_of(comparison).map(|column| column.heading()).collect();
+                format!("across {}", listed(&sides))
             }
             _ if comparison.plan.arms != Arms::LIFT => comparison.plan.arms.words(),
             _ => "with against without the skill".to_owned(),
         };
         Self {
             report: &report.id,
-            url: format!("{}#{}", report.address(), row_anchor(comparison, id)),
+            url: usage.link().url,
             verdict: Some(verdict.into()),
-            how: format!("by the {rule}, {what}"),
+            how: match (id.run, usage.run) {
+                (Some(run), Some(_)) => format!("run {run}, by the {rule}, {what}"),
+                (Some(run), None) => {
+                    format!("by the {rule}, {what}, beside run {run} of the other side")
+                }
+                (None, _) => format!("by the {rule}, {what}"),
+            },
             uncounted: uncounted.clone().filter(|_| verdict != Label::Withdrawn),
         }
     }
 }
 
 impl<'a> ReceiptView<'a> {
-    pub fn of(receipt: &'a Arc<Receipt>, uses: &[ReceiptUse<'a>], ledger: &Ledger) -> Self {
+    pub fn of(receipt: &'a Arc<Receipt>, usages: &ReceiptUses<'a>, ledger: &Ledger) -> Self {
         let (facts, own) = (Facts::of_receipt(receipt), OwnVerdict::of(receipt));
         let is_open = matches!(
             own.label,
@@ -186,25 +243,35 @@ impl<'a> ReceiptView<'a> {
             Declared::Economics(figures) => figures.as_slice(),
             _ => &[],
         });
+        // The samples are on this same page.
+        let mut chart = lift_chart(receipt, "");
+        for strip in chart.iter_mut().flat_map(|chart| &mut chart.cases) {
+            strip.href = format!("#case/{}", segment(&strip.name));
+        }
         Self {
             hash: &receipt.hash,
             skill: &receipt.skill,
             skill_url: format!("skills/{}/", segment(&receipt.skill)),
             model: &receipt.model,
             date: receipt.date.map(|date| date.to_string()),
-            own: verdict(&facts, Measure::OwnVerdict).into(),
+            help: HelpView::of(receipt, usages),
+            replaced: usages
+                .replacements(receipt)
+                .iter()
+                .map(|it| Replaced::of(it, ledger))
+                .collect(),
+            is_only_older: is_only_older(receipt),
+            own: Verdict::own(receipt),
             reasons: listed(&own.reasons),
             because: if is_open { own.reason.words() } else { String::new() },
             scores: scores(&facts),
             is_withdrawn: receipt.withdrawn.is_some(),
             declared: receipt.declared.iter().map(Declared::words).collect(),
             declared_costs: declared_costs.map(DeclaredCost::of).collect(),
-            caveats: caveat_notes(
-                ledger.row_keys(&receipt.hash).iter().flat_map(|key| ledger.caveats_under(key)),
-            ),
-            chart: lift_chart(receipt).1,
+            caveats: receipt_caveats(receipt, ledger),
+            chart,
             cases: receipt.cases.iter().map(|case| CaseView::of(receipt, case)).collect(),
-            uses: uses.iter().map(UseView::of).collect(),
+            uses: usages.of_receipt(receipt).iter().map(UseView::of).collect(),
             costs: costs(&facts),
             record: record(receipt, &facts),
         }

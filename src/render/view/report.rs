@@ -2,22 +2,24 @@
 
 use serde::Serialize;
 
-use super::charts::{DecidingCases, Panel};
+use super::case_table::{deciding_cases, refusing_cases};
+use super::charts::{DecidingCases, Legend, Panel};
 use super::history::Amendment;
-use super::paired::{self, PairedParts, PairedView};
+use super::overview::overview;
+use super::paired::{PairedParts, PairedView};
+use super::receipt_list::ReceiptRow;
 use super::table::Table;
 use super::tally::TallyView;
 use super::trial::Trial;
-use super::{Property, Verdict, evidence_url, properties, receipt_url};
+use super::{Property, evidence_url, properties};
 use crate::diagnostic::Code;
 use crate::fact::Measure;
 use crate::project::spec::Reading;
 use crate::project::{Config, Inline};
-use crate::reading::{Arms, OwnVerdict};
 use crate::receipt::Receipt;
-use crate::render::chart::Scatter;
+use crate::render::chart::{IntervalChart, Scatter};
 use crate::report::{Caution, Column, Comparison, Constancy, Report, Rollup};
-use crate::text::{capitalized, distinct, listed, short};
+use crate::text::{capitalized, distinct, escape_html, listed, short};
 use crate::version::Ledger;
 
 #[derive(Serialize)]
@@ -27,6 +29,7 @@ pub struct ReportView<'a> {
     /// The last published version, and its date.
     pub version: Option<String>,
     pub version_date: Option<String>,
+    pub is_amended: bool,
     /// The first is the headline. A report of named figures has none.
     pub comparisons: Vec<ComparisonView>,
     /// Its named figures, if it has no comparison.
@@ -38,6 +41,8 @@ pub struct ReportView<'a> {
     pub cautions: &'a [Caution],
     /// The summaries of the cautions that bear most on the tally.
     pub doubts: Vec<&'a str>,
+    /// What was looked for and not found, if there is no caution.
+    pub all_clear: String,
     pub record: Vec<Property>,
     pub receipts: Vec<ReceiptRow>,
     pub evidence: Vec<EvidenceRow<'a>>,
@@ -57,7 +62,12 @@ pub struct ComparisonView {
     pub rule: Option<&'static str>,
     pub floor: Option<String>,
     pub tally: TallyView,
+    pub overview: Option<IntervalChart>,
     pub table: Option<Table>,
+    /// The cases whose bands are apart, and the baselines that refused a row.
+    pub deciding: Option<Table>,
+    pub refusing: Option<Table>,
+    pub legend: Option<Legend>,
     pub scatter: Option<Scatter>,
     pub paired: Option<PairedView>,
     pub trials: Vec<Trial>,
@@ -79,19 +89,9 @@ pub struct HeldConstantRow {
 pub struct Untallied {
     pub name: String,
     pub table: Option<Table>,
+    /// How many more of its receipts another column has, and so are compared after all.
+    pub compared: usize,
     pub trials: Vec<Trial>,
-}
-
-#[derive(Serialize)]
-pub struct ReceiptRow {
-    pub url: String,
-    pub hash: String,
-    pub skill: String,
-    pub model: String,
-    pub date: String,
-    pub own: Verdict,
-    /// Why it is withdrawn, if it is.
-    pub withdrawn: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -126,72 +126,39 @@ impl FigureRow {
     }
 }
 
-impl ReceiptRow {
-    pub fn of(receipt: &std::sync::Arc<Receipt>) -> Self {
-        Self {
-            url: receipt_url(&receipt.hash),
-            hash: receipt.short_hash().to_owned(),
-            skill: receipt.skill.clone(),
-            model: receipt.model.clone(),
-            date: receipt.date.map(|date| date.to_string()).unwrap_or_default(),
-            own: OwnVerdict::of(receipt).label.into(),
-            withdrawn: receipt.withdrawn.clone(),
+impl Untallied {
+    /// Nothing if each of the column's receipts is compared under another column.
+    fn of(report: &Report, column: &Column, ledger: &Ledger) -> Option<Self> {
+        let entries = report.unread_entries(column);
+        if entries.is_empty() && !column.holds_trials() {
+            return None;
         }
+        let trials = column.scenarios.iter();
+        Some(Self {
+            name: column.heading().to_owned(),
+            table: (!entries.is_empty())
+                .then(|| Table::of_column(report, column, &entries, ledger)),
+            compared: column.entries.len() - entries.len(),
+            trials: trials
+                .map(|scenario| Trial::of(&report.column_key(column), scenario, ledger))
+                .collect(),
+        })
     }
 }
 
-/// "model-a → model-b", or "with and without the skill, on model-a".
-pub fn subject(report: &Report, comparison: &Comparison) -> String {
-    if let Some(rows) = &comparison.paired {
-        return paired::subject(report, comparison, rows);
+/// Names only the checks that ran.
+fn all_clear(report: &Report) -> String {
+    let sought = report.comparisons().filter_map(|comparison| match comparison.plan.reading {
+        Reading::Change => Some("verdicts that hang on one score, and unequal conditions"),
+        Reading::Lift => Some("verdicts that hang on one score, and misleading stored figures"),
+        Reading::Paired => Some("too few cases, unpaired cases and lost runs"),
+        Reading::Trials => Some("results that hang on one run"),
+        Reading::Figures => None,
+    });
+    match &distinct(sought)[..] {
+        [] => "Named figures are worked out from their files as they stand. Nothing checks how those were made.".to_owned(),
+        sought => format!("The counted rows were checked for {}. None was found.", sought.join("; and for ")),
     }
-    let columns: Vec<&Column> = report.columns_of(comparison).collect();
-    let headings: Vec<_> = columns.iter().map(|column| column.heading()).collect();
-    let arms = arms_words(comparison.plan.arms);
-    let models = distinct(columns.iter().flat_map(|column| column.models()));
-    match comparison.plan.reading {
-        Reading::Change
-            if !comparison.plan.by_model()
-                && models.len() == 2
-                && columns
-                    .iter()
-                    .all(|column| column.models().len() == 1 && column.title.is_none()) =>
-        {
-            models.join(" → ")
-        }
-        Reading::Change => headings.join(" → "),
-        Reading::Lift if models.len() <= 4 => {
-            format!("{arms}, on {}", listed(&models))
-        }
-        Reading::Lift => format!("{arms}, on {} models", models.len()),
-        _ => format!("recorded in {}", listed(&headings)),
-    }
-}
-
-fn arms_words(arms: Arms) -> String {
-    if arms == Arms::LIFT { "with and without the skill".to_owned() } else { arms.words() }
-}
-
-fn main_cautions(cautions: &[Caution]) -> Vec<&str> {
-    [
-        Code::IgnoredPlacebo,
-        Code::SelfJudged,
-        Code::FewCases,
-        Code::UnpairedCase,
-        Code::LostDraw,
-        Code::FragileResult,
-        Code::AlsoMoved,
-        Code::OtherJudge,
-        Code::UnpairedLift,
-        Code::NotRecorded,
-        Code::UnreadArm,
-        Code::PartialEvidence,
-    ]
-    .into_iter()
-    .filter_map(|code| cautions.iter().find(|caution| caution.code == code))
-    .map(|caution| caution.summary.as_str())
-    .take(2)
-    .collect()
 }
 
 impl ComparisonView {
@@ -199,6 +166,7 @@ impl ComparisonView {
         report: &Report,
         comparison: &Comparison,
         ledger: &Ledger,
+        root: &str,
         inline: &dyn Fn(&Inline) -> String,
     ) -> Self {
         let plan = &comparison.plan;
@@ -212,35 +180,41 @@ impl ComparisonView {
             },
             reason: still.reason.as_ref().map(inline),
         });
+        let series = comparison.shown_series();
+        let mut panels: Vec<_> =
+            series.iter().map(|series| Panel::of(comparison, series, ledger, root)).collect();
+        for chart in panels.iter_mut().flat_map(|panel| &mut panel.charts) {
+            chart.has_legend = false;
+        }
         Self {
             name: plan.name.clone(),
             title: plan
                 .title
                 .as_ref()
-                .map_or_else(|| capitalized(&plan.name.replace('-', " ")), inline),
-            subject: subject(report, comparison),
+                .map_or_else(|| escape_html(&report.title_of(comparison)), inline),
+            subject: report.subject(comparison),
             rule: by_case_rule.then(|| plan.rule.title()),
             floor: by_case_rule.then(|| plan.rule.floor.to_string()),
             tally: TallyView::named(report, comparison, ledger),
             paired: PairedParts::of(report, comparison, ledger).map(PairedParts::view),
             table: (plan.reading != Reading::Trials).then(|| Table::of(report, comparison, ledger)),
+            overview: overview(report, comparison, ledger),
+            deciding: deciding_cases(report, comparison, ledger),
+            refusing: refusing_cases(report, comparison),
+            legend: Legend::of(comparison, &panels),
             scatter: (plan.rollup == Rollup::Value)
-                .then(|| Scatter::new(report, comparison, &ledger.facts))
+                .then(|| Scatter::new(report, comparison, ledger))
                 .flatten(),
             trials: comparison
                 .scenarios
                 .iter()
                 .map(|scenario| Trial::of(&comparison.key, scenario, ledger))
                 .collect(),
-            panels: comparison
-                .shown_series()
-                .iter()
-                .map(|series| Panel::of(comparison, series, ledger))
-                .collect(),
+            panels,
             behind: comparison
                 .rows
                 .iter()
-                .filter_map(|row| DecidingCases::of(comparison, row))
+                .filter_map(|row| DecidingCases::of(comparison, row, root))
                 .collect(),
             rules: comparison.rule_words(),
             still: still.collect(),
@@ -254,6 +228,7 @@ impl<'a> ReportView<'a> {
         report: &'a Report,
         ledger: &Ledger,
         config: &Config,
+        root: &str,
         inline: &dyn Fn(&Inline) -> String,
     ) -> Self {
         let (receipts, history) = (report.receipts(), ledger.histories.get(&report.id));
@@ -266,25 +241,22 @@ impl<'a> ReportView<'a> {
             values.sort();
             (!values.is_empty()).then(|| values.join(", "))
         };
-        let untallied = report.untallied().map(|column| Untallied {
-            name: column.heading().to_owned(),
-            table: (!column.holds_trials()).then(|| Table::of_column(report, column, ledger)),
-            trials: column
-                .scenarios
-                .iter()
-                .map(|scenario| Trial::of(&report.column_key(column), scenario, ledger))
-                .collect(),
-        });
+        let untallied =
+            report.untallied().filter_map(|column| Untallied::of(report, column, ledger));
         let comparisons: Vec<_> = report
             .comparisons()
-            .map(|comparison| ComparisonView::of(report, comparison, ledger, inline))
+            .map(|comparison| ComparisonView::of(report, comparison, ledger, root, inline))
             .collect();
+        // What judging cost has no bearing on a tally, and a tally names its hidden falls itself.
+        let is_doubt = |code| !matches!(code, Code::PartialJudgeCost | Code::HiddenRegression);
+        let doubts = report.cautions.iter().filter(|caution| is_doubt(caution.code));
         let last = history.and_then(|history| history.last());
         Self {
             id: &report.id,
             kind: report.kind.words(),
             version: last.map(|record| record.version.to_string()),
             version_date: last.map(|record| record.date.to_string()),
+            is_amended: history.is_some_and(|history| history.records.len() > 1),
             figures: if comparisons.is_empty() {
                 FigureRow::all(report, ledger)
             } else {
@@ -296,7 +268,8 @@ impl<'a> ReportView<'a> {
             comparisons,
             untallied: untallied.collect(),
             cautions: &report.cautions,
-            doubts: main_cautions(&report.cautions),
+            doubts: doubts.map(|caution| caution.summary.as_str()).take(2).collect(),
+            all_clear: all_clear(report),
             record: properties([
                 ("Models", each(|r| Some(r.model.clone()))),
                 ("Judge", each(|r| r.judge.model.clone())),
@@ -316,7 +289,7 @@ impl<'a> ReportView<'a> {
                     hash: short(hash),
                 })
                 .collect(),
-            amendments: history.map(Amendment::all).unwrap_or_default(),
+            amendments: history.map(|history| Amendment::all(report, history)).unwrap_or_default(),
             data: format!("data/reports/{}", report.id),
         }
     }

@@ -4,11 +4,12 @@ use serde::Serialize;
 
 use super::paired::PairedParts;
 use super::{Verdict, caveat_notes, receipt_url};
-use crate::fact::{Fact, Facts, List, Measure, Name, Part, Value};
+use crate::fact::{Fact, Facts, List, Measure, Name, Value};
 use crate::project::spec::Reading;
-use crate::reading::{Arms, Label};
-use crate::receipt::Mode;
-use crate::report::{Column, Comparison, Report, Rollup, RowId, Unit};
+use crate::reading::{Arms, ControlKind, Label};
+use crate::receipt::{Band, Mode, Spread};
+use crate::report::{Column, Comparison, Entry, Report, Rollup, RowId, Unit};
+use crate::text::distinct;
 use crate::version::Ledger;
 
 #[derive(Serialize)]
@@ -20,7 +21,7 @@ pub struct Table {
     /// How many of the headings, from the first, are over numbers. The rest are over verdicts.
     pub numbers: usize,
     pub rows: Vec<TableRow>,
-    /// Whether any cell has a ±.
+    /// Whether any cell has a ± that is across a suite's case means.
     pub has_spread: bool,
     pub low_resolution: bool,
     /// How to read it.
@@ -52,6 +53,10 @@ pub fn row_anchor(comparison: &Comparison, id: &RowId) -> String {
     if comparison.is_headline { row } else { format!("{}/{row}", comparison.plan.name) }
 }
 
+pub fn row_url(report: &Report, comparison: &Comparison, id: &RowId) -> String {
+    format!("{}#{}", report.address(), row_anchor(comparison, id))
+}
+
 /// Which fact of each row a table's column shows.
 #[derive(Clone)]
 struct Field {
@@ -61,12 +66,11 @@ struct Field {
     side: Option<Name>,
     /// What readers see that column called.
     side_heading: String,
-    without_spread: bool,
 }
 
 impl Field {
     fn of(measure: Measure) -> Self {
-        Self { measure, arm: None, side: None, side_heading: String::new(), without_spread: false }
+        Self { measure, arm: None, side: None, side_heading: String::new() }
     }
 
     fn score(arm: Mode) -> Self {
@@ -79,37 +83,42 @@ impl Field {
 
     fn heading(&self) -> String {
         let heading = self.measure.heading(self.arm);
-        match (self.side.as_ref().map(|_| &self.side_heading), self.measure, self.arm) {
-            (None, ..) => heading,
-            (Some(side), Measure::Direction, _) | (Some(side), _, Some(Mode::WithSkill)) => {
-                side.to_string()
-            }
-            (Some(side), ..) => format!("{side} {}", heading.to_lowercase()),
+        match (&self.side, self.measure) {
+            (Some(_), _) => format!("{heading}, {}", self.side_heading),
+            (None, Measure::Move) => format!("{heading} with skill"),
+            (None, _) => heading,
         }
     }
 
     fn find<'f>(&self, facts: &'f [Fact]) -> Option<&'f Fact> {
+        // A refused or withdrawn row's cases were never read, so a count of them would mislead.
+        let is_refused = |fact: &Fact| {
+            fact.measure == Measure::Verdict
+                && matches!(fact.value, Value::Label(Label::Refused | Label::Withdrawn))
+        };
+        if self.measure.counted_label().is_some() && facts.iter().any(is_refused) {
+            return None;
+        }
         facts.iter().find(|fact| {
             (fact.measure, fact.subject.arm) == (self.measure, self.arm)
                 && (self.side.is_none() || fact.subject.column == self.side)
         })
     }
 
-    fn cell(&self, facts: &[Fact]) -> String {
-        // A refused or withdrawn row's cases were never read, so a count of them would mislead.
-        let is_refused = |fact: &Fact| {
-            fact.measure == Measure::Verdict
-                && matches!(fact.value, Value::Label(Label::Refused | Label::Withdrawn))
-        };
-        let is_unread = self.measure.counted_label().is_some() && facts.iter().any(is_refused);
-        match self.find(facts) {
-            Some(fact) if !is_unread => match fact.value.part(Part::Mean) {
-                Some(mean) if self.without_spread => self.measure.cell(&mean),
-                _ => self.measure.cell(&fact.value),
-            },
-            _ => "–".to_owned(),
-        }
+    fn cell(&self, facts: &[Fact], ledger: &Ledger) -> String {
+        let Some(fact) = self.find(facts) else { return "–".to_owned() };
+        self.measure.cell(Value::band(only_case(fact, ledger)).as_ref().unwrap_or(&fact.value))
     }
+}
+
+/// The band of the one case that a suite's score is over, if `fact` is such a score. One case mean
+/// has no spread, so the case's own is shown.
+fn only_case(fact: &Fact, ledger: &Ledger) -> Option<Band> {
+    let (Measure::Score, Value::Number(..)) = (fact.measure, &fact.value) else { return None };
+    let receipt = &ledger.facts.archive.get(fact.subject.receipt.as_ref()?)?.receipt;
+    let arm = fact.subject.arm?;
+    let (case, _) = receipt.aggregated(arm).next()?;
+    case.band(arm).filter(|band| band.spread != Spread::None)
 }
 
 /// What a table of receipts shows of each.
@@ -140,26 +149,41 @@ fn fields_of(report: &Report, comparison: &Comparison) -> Vec<Field> {
     match (comparison.plan.reading, comparison.plan.rollup) {
         (Reading::Change, _) => {
             let delta = Field { arm: Some(Mode::WithSkill), ..Field::of(Move) };
-            [one(ControlMoved), each_side(Field::score(Mode::WithSkill)), vec![delta], moved]
-                .concat()
+            let control = match comparison.plan.control {
+                ControlKind::None => Vec::new(),
+                _ => [one(ControlMoved), each_side(Field::score(Mode::Baseline))].concat(),
+            };
+            [control, each_side(Field::score(Mode::WithSkill)), vec![delta], moved].concat()
         }
         (_, Rollup::Durability(Label::TierDependent)) => {
-            let baseline = Field { without_spread: true, ..Field::score(Mode::Baseline) };
-            [sides, each_side(baseline), one(LiftShift)].concat()
+            [sides, each_side(Field::score(Mode::Baseline)), one(LiftShift)].concat()
         }
         (_, Rollup::Durability(_)) => [sides, each_side(Field::of(LiftPer1kTokens))].concat(),
         (_, Rollup::Value) => {
-            [Lift, CostPer1k, Price, InputDelta, LatencyDelta].map(Field::of).into()
+            let costs = [CostPer1k, Price, InputDelta, LatencyDelta].map(Field::of);
+            [one(Lift), moved, costs.into()].concat()
         }
         _ if comparison.plan.arms != Arms::LIFT => {
-            let scores = [Mode::Baseline, Mode::Placebo, Mode::WithSkill]
-                .map(|arm| Field { without_spread: true, ..Field::score(arm) });
+            let scores = [Mode::Baseline, Mode::Placebo, Mode::WithSkill].map(Field::score);
             let difference = Field::of(Difference(comparison.plan.arms));
             let others = Arms::ALL.map(|arms| Field::of(PairVerdict(arms)));
             scores.into_iter().chain([difference, Field::of(LostDraws)]).chain(others).collect()
         }
         _ => [receipt_fields(), moved].concat(),
     }
+}
+
+/// A sentence for each side that was run once, where the other was repeated.
+fn run_once(report: &Report, comparison: &Comparison) -> Vec<String> {
+    if !comparison.plan.is_paired() || comparison.every_row().all(|row| row.id.run.is_none()) {
+        return Vec::new();
+    }
+    let columns = report.columns_of(comparison);
+    let single = columns.filter(|column| column.entries.iter().all(|entry| entry.run.is_none()));
+    let sentence = |column: &Column| {
+        format!("“{}” was run once, and that one result stands beside each run.", column.heading())
+    };
+    single.map(sentence).collect()
 }
 
 /// A row before it has its cells.
@@ -180,10 +204,22 @@ impl Table {
         fields.retain(|field| drafts.iter().any(|draft| field.find(&draft.facts).is_some()));
         let caveats =
             caveat_notes(drafts.iter().flat_map(|draft| ledger.caveats_under(&draft.key)));
+        let shown = drafts
+            .iter()
+            .flat_map(|draft| fields.iter().filter_map(|field| field.find(&draft.facts)));
+        let has_spread = shown.clone().any(|fact| matches!(fact.value, Value::Band(..)));
+        let spreads =
+            distinct(shown.filter_map(|fact| Some(only_case(fact, ledger)?.spread.words())));
+        let note = (!spreads.is_empty()).then(|| {
+            format!(
+                "Where a suite has one case, ± is one standard deviation of {}.",
+                spreads.join(", or of ")
+            )
+        });
         let mut rows: Vec<TableRow> = Vec::new();
         for Draft { key, facts, row } in drafts {
             rows.push(TableRow {
-                cells: fields.iter().map(|field| field.cell(&facts)).collect(),
+                cells: fields.iter().map(|field| field.cell(&facts, ledger)).collect(),
                 again: rows.last().is_some_and(|above| above.skill == row.skill),
                 caveat: !ledger.caveats_under(&key).is_empty(),
                 ..row
@@ -197,10 +233,10 @@ impl Table {
                 .filter(|field| !matches!(field.measure, Measure::PairVerdict(_)))
                 .count(),
             headings: fields.iter().map(Field::heading).collect(),
-            has_spread: rows.iter().flat_map(|row| &row.cells).any(|cell| cell.contains('±')),
+            has_spread,
             low_resolution: rows.iter().any(|row| row.low_resolution),
             rows,
-            note: None,
+            note,
             caveats,
         }
     }
@@ -210,7 +246,7 @@ impl Table {
             return parts.table();
         }
         let drafts = comparison.shown_series().into_iter().flatten().map(|row| {
-            let url = format!("{}#{}", report.address(), row_anchor(comparison, &row.id));
+            let url = row_url(report, comparison, &row.id);
             Draft {
                 key: comparison.row_key(row),
                 facts: Facts::of_row(report, comparison, row),
@@ -222,18 +258,33 @@ impl Table {
                 },
             }
         });
-        let label = format!("Results of {}", comparison.key);
+        let label = format!("Results: {}", report.title_of(comparison));
         let what = match comparison.plan.arms {
             Arms::LIFT => "Verdict".to_owned(),
             arms => crate::text::capitalized(&arms.words()),
         };
         let verdict = format!("{what} ({})", comparison.plan.rule.title());
-        Self::new(label, Some(verdict), fields_of(report, comparison), drafts.collect(), ledger)
+        let mut table = Self::new(
+            label,
+            Some(verdict),
+            fields_of(report, comparison),
+            drafts.collect(),
+            ledger,
+        );
+        let notes: Vec<_> =
+            table.note.take().into_iter().chain(run_once(report, comparison)).collect();
+        table.note = (!notes.is_empty()).then(|| notes.join(" "));
+        table
     }
 
-    /// A column that is in no comparison.
-    pub fn of_column(report: &Report, column: &Column, ledger: &Ledger) -> Self {
-        let drafts = column.entries.iter().map(|entry| {
+    /// Some receipts of a column that is in no comparison.
+    pub fn of_column(
+        report: &Report,
+        column: &Column,
+        entries: &[&Entry],
+        ledger: &Ledger,
+    ) -> Self {
+        let drafts = entries.iter().map(|entry| {
             let id = RowId::of(entry, true);
             Draft {
                 key: format!("{}/{}", report.column_key(column), id.key()),

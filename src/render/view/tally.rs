@@ -2,18 +2,19 @@
 
 use serde::Serialize;
 
-use super::table::row_anchor;
+use super::table::row_url;
 use super::{Verdict, caveat_notes};
-use crate::fact::{List, PrintedTally};
+use crate::fact::{Kind, List, PrintedTally};
 use crate::reading::Label;
-use crate::report::{Comparison, Report, Row, Unit};
-use crate::text::counted;
+use crate::receipt::Mode;
+use crate::report::{Comparison, Report, Rollup, Row, Unit};
+use crate::text::{counted, distinct};
 use crate::version::{Ledger, Record};
 
 /// Above this total, the picture is a bar rather than a square for each unit.
 const MOST_SQUARES: usize = 60;
 /// The room beside a count for the names of its rows, in bytes.
-const ROOM_FOR_NAMES: usize = 200;
+const ROOM_FOR_NAMES: usize = 320;
 
 #[derive(Serialize)]
 pub struct TallyView {
@@ -31,6 +32,8 @@ pub struct TallyView {
 pub struct Part {
     pub verdict: Verdict,
     pub count: usize,
+    /// "3 improved".
+    pub text: String,
     /// What the verdict means, where its words do not say.
     pub meaning: Option<String>,
     /// The rows that have it: all of them, or none if they do not fit. Only on a report's own page.
@@ -51,7 +54,7 @@ fn meaning(label: Label) -> Option<&'static str> {
         Label::Refused => "the control did not hold",
         Label::Durable => "helps on every side",
         Label::SubstrateDependent | Label::TierDependent => "differs from side to side",
-        Label::NoEffect => "no case separated",
+        Label::NoEffect => "not proof that it does nothing",
         Label::Saving => "helps, and costs less",
         Label::Priced => "helps, at a cost",
         Label::DriverOnly => "a case separated; the lift is under the floor",
@@ -61,7 +64,33 @@ fn meaning(label: Label) -> Option<&'static str> {
     })
 }
 
+impl Part {
+    pub fn new(verdict: Verdict, count: usize) -> Self {
+        let text = format!("{count} {}", verdict.words);
+        Self { verdict, count, text, meaning: None, members: Vec::new() }
+    }
+
+    pub fn with_members(mut self, members: Vec<Member>) -> Self {
+        if members.iter().map(|member| member.name.len()).sum::<usize>() <= ROOM_FOR_NAMES {
+            self.members = members;
+        }
+        self
+    }
+}
+
 impl TallyView {
+    pub fn of_parts(unit: Unit, parts: Vec<Part>) -> Self {
+        let total = parts.iter().map(|part| part.count).sum();
+        Self {
+            total: unit.counted(total),
+            words: parts.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join(", "),
+            squares: total <= MOST_SQUARES,
+            parts,
+            uncounted: None,
+            caveats: Vec::new(),
+        }
+    }
+
     fn new(tally: PrintedTally, caveats: Vec<String>) -> Self {
         // That nothing regressed is news. That nothing was inconclusive is not.
         let measured =
@@ -70,13 +99,12 @@ impl TallyView {
             measured && (label.is_up() || label.is_down() || label == Label::Failed)
         });
         let parts = tally.parts.iter().map(|&(label, count)| Part {
-            verdict: label.into(),
-            count,
+            text: tally.part_words(label, count),
             meaning: match tally.refused {
                 Some(refused) if label == Label::NotMeasured => Some(Label::Refused.after(refused)),
                 _ => meaning(label).map(str::to_owned),
             },
-            members: Vec::new(),
+            ..Part::new(label.into(), count)
         });
         Self {
             total: tally.unit.counted(tally.total),
@@ -95,47 +123,44 @@ impl TallyView {
 
     pub fn of(comparison: &Comparison, ledger: &Ledger) -> Self {
         let caveats = caveat_notes(ledger.caveats_under(&format!("{}/tally", comparison.key)));
-        Self::new(PrintedTally::of(ledger.facts.of_comparison(comparison), List::Tally), caveats)
+        if comparison.plan.rollup == Rollup::Runs && comparison.has_trial_arms() {
+            return Self { caveats, ..Self::of_parts(Unit::Runs, parts_by_arm(comparison)) };
+        }
+        let mut tally = Self::new(
+            PrintedTally::of(ledger.facts.of_comparison(comparison), List::Tally),
+            caveats,
+        );
+        tally.mention_hidden_falls(comparison);
+        tally
     }
 
-    /// The tally, with the rows behind each count. Repeated runs are named once.
+    /// "0 regressed" is true of rows, and must not be read as true of their cases.
+    fn mention_hidden_falls(&mut self, comparison: &Comparison) {
+        let falls = comparison.hidden_falls();
+        let down = comparison.plan.rule.down;
+        let part = self.parts.iter_mut().find(|part| part.verdict.slug == down.name());
+        let (Some(part), Some(steepest)) = (part, falls.first()) else { return };
+        let remark = format!(
+            "{} {} in {}{} did, by as much as {}",
+            if part.count == 0 { "but" } else { "and" },
+            counted(falls.len(), "case"),
+            if part.count == 0 { "these " } else { "other " },
+            comparison.plan.unit,
+            Kind::Move.show(steepest.delta),
+        );
+        let text = format!("{} ({remark})", part.text);
+        self.words = self.words.replacen(&part.text, &text, 1);
+        (part.text, part.meaning) = (text, Some(remark));
+    }
+
+    /// The tally, with the rows behind each count.
     pub fn named(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Self {
         let mut tally = Self::of(comparison, ledger);
-        for part in &mut tally.parts {
-            let includes = |verdict| {
-                Label::from_name(part.verdict.slug).is_some_and(|label| label.includes(verdict))
-            };
-            let is_counted = |row: &Row| match comparison.plan.unit {
-                Unit::Cases => row.case_verdicts().any(includes),
-                _ => includes(row.verdict),
-            };
-            let rows =
-                comparison.series().filter_map(|runs| runs.iter().find(|row| is_counted(row)));
-            let paired = comparison
-                .paired_rows()
-                .iter()
-                .filter(|row| row.uncounted.is_none() && includes(row.verdict));
-            let scenarios = comparison.scenarios.iter().filter(|scenario| {
-                comparison.plan.unit == Unit::Scenarios && includes(scenario.cross_check())
-            });
-            let members: Vec<_> = rows
-                .map(|row| Member {
-                    name: row.id.series().to_string(),
-                    url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
-                })
-                .chain(paired.map(|row| Member {
-                    name: row.id.to_string(),
-                    url: format!("{}#{}", report.address(), row_anchor(comparison, &row.id)),
-                }))
-                .chain(scenarios.map(|scenario| Member {
-                    name: scenario.name.clone(),
-                    url: format!("{}#results", report.address()),
-                }))
-                .collect();
-            if members.iter().map(|member| member.name.len()).sum::<usize>() <= ROOM_FOR_NAMES {
-                part.members = members;
-            }
-        }
+        let named = tally.parts.into_iter().map(|part| match Label::from_name(part.verdict.slug) {
+            Some(label) => part.with_members(members(report, comparison, label)),
+            None => part,
+        });
+        tally.parts = named.collect();
         tally
     }
 
@@ -148,4 +173,87 @@ impl TallyView {
         tally.parts.sort();
         Self::new(tally, Vec::new())
     }
+}
+
+/// Runs with the skill and runs without it are different things, and are never added up.
+fn parts_by_arm(comparison: &Comparison) -> Vec<Part> {
+    let series = || comparison.scenarios.iter().flat_map(|scenario| &scenario.series);
+    let mut parts = Vec::new();
+    for arm in distinct(series().map(|series| series.arm)) {
+        let of_arm = || series().filter(|series| series.arm == arm);
+        let total: usize = of_arm().map(|series| series.runs.len()).sum();
+        let under = match arm {
+            Some(Mode::WithSkill) => " with the skill",
+            Some(Mode::Baseline) => " without the skill",
+            Some(Mode::Placebo) => " with the placebo",
+            None => "",
+        };
+        for label in [Label::Passed, Label::Failed, Label::NotMeasured] {
+            let count = of_arm().map(|series| series.count(label)).sum();
+            if count > 0 {
+                parts.push(Part {
+                    text: format!("{count} of {total} {}{under}", label.words()),
+                    meaning: Some(format!("of {}{under}", counted(total, "run"))),
+                    ..Part::new(label.into(), count)
+                });
+            }
+        }
+    }
+    parts
+}
+
+/// What a tally counts under one label. Repeated runs are named once.
+fn members(report: &Report, comparison: &Comparison, label: Label) -> Vec<Member> {
+    let mut members = Vec::new();
+    for series in comparison.series() {
+        if let Some(name) = name_with_share(series, comparison.plan.unit, label) {
+            members.push(Member { name, url: row_url(report, comparison, &series[0].id) });
+        }
+    }
+    for row in comparison.paired_rows() {
+        if row.uncounted.is_none() && label.includes(row.verdict) {
+            members.push(Member {
+                name: row.id.to_string(),
+                url: row_url(report, comparison, &row.id),
+            });
+        }
+    }
+    for scenario in &comparison.scenarios {
+        if comparison.plan.unit == Unit::Scenarios && label.includes(scenario.cross_check()) {
+            members.push(Member {
+                name: scenario.title.clone(),
+                url: format!("{}#results", report.address()),
+            });
+        }
+    }
+    members
+}
+
+/// "api-docs (runs 1, 3)" or "api-docs (2 cases)", so that the names beside a count add up to it.
+/// Nothing if none of the count is this row's.
+fn name_with_share(series: &[Row], unit: Unit, label: Label) -> Option<String> {
+    let share = |row: &Row| match unit {
+        Unit::Cases => row.case_verdicts().filter(|verdict| label.includes(*verdict)).count(),
+        _ => usize::from(label.includes(row.verdict)),
+    };
+    let count: usize = series.iter().map(share).sum();
+    if count == 0 {
+        return None;
+    }
+    let runs = series.iter().filter(|row| share(row) > 0).filter_map(|row| row.id.run);
+    let runs: Vec<_> = runs.map(|run| run.to_string()).collect();
+    let has_several_cases = series.iter().any(|row| row.case_verdicts().count() > 1);
+    let mut remarks = Vec::new();
+    if unit == Unit::Cases && has_several_cases {
+        remarks.push(counted(count, "case"));
+    }
+    if !runs.is_empty() {
+        remarks.push(format!("run{} {}", if runs.len() > 1 { "s" } else { "" }, runs.join(", ")));
+    }
+    let name = series[0].id.series();
+    Some(if remarks.is_empty() {
+        name.to_string()
+    } else {
+        format!("{name} ({})", remarks.join(" in "))
+    })
 }

@@ -13,7 +13,7 @@ pub struct Trial {
     pub name: String,
     pub verdict: Option<Verdict>,
     pub series: Vec<TrialSeries>,
-    /// "role-play Δ +67%".
+    /// "role-play Δ +67 points".
     pub deltas: Vec<String>,
     pub caveats: Vec<String>,
 }
@@ -41,14 +41,11 @@ impl Trial {
             _ => None,
         });
         let deltas = facts.iter().filter(|fact| fact.measure == Measure::RateDelta).map(|fact| {
-            let rises = fact.value.scalar().is_some_and(|(_, delta)| delta > 0.0);
             let harness = fact.subject.harness.map_or("", Harness::name);
-            format!("{harness} Δ {}{}", if rises { "+" } else { "" }, fact.value.rounded())
-                .trim()
-                .to_owned()
+            format!("{harness} Δ {}", fact.measure.cell(&fact.value)).trim().to_owned()
         });
         Self {
-            name: scenario.name.clone(),
+            name: scenario.title.clone(),
             verdict,
             series: scenario.series.iter().map(|series| TrialSeries::of(series, &facts)).collect(),
             deltas: deltas.collect(),

@@ -59,7 +59,7 @@ fn the_known_weaknesses_get_cautions() {
         let note =
             notes.diagnostics().iter().find(|note| note["file"] == file && note["code"] == code);
         assert!(note.unwrap().to_string().contains(words), "{id}");
-        assert!(project.read(&format!("site/reports/{id}/index.html")).contains(words), "{id}");
+        assert!(project.built(&format!("reports/{id}/index.html")).contains(words), "{id}");
     }
 }
 

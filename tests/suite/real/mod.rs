@@ -9,6 +9,7 @@ mod badges;
 mod essay;
 mod history;
 mod later;
+mod pages;
 mod prose;
 mod scores;
 mod tables;

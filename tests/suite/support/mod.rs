@@ -2,6 +2,7 @@
 
 mod fixtures;
 mod outcome;
+mod reading;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -10,6 +11,7 @@ use std::process::Command;
 
 pub use fixtures::{column, report, run_of};
 pub use outcome::{Outcome, Text};
+pub use reading::Reading;
 use simulator::Run;
 use tempfile::TempDir;
 

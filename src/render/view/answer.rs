@@ -1,0 +1,228 @@
+//! The answers to "does it help?": for one skill, for every skill and model, and on the home page.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::tally::{Member, Part, TallyView};
+use super::{Link, Verdict, receipt_caveats, receipt_url};
+use crate::fact::Kind;
+use crate::reading::{Arms, Help};
+use crate::receipt::Receipt;
+use crate::render::answer::Answer;
+use crate::render::chart::{Dot, IntervalChart, IntervalStrip};
+use crate::render::listing::Listing;
+use crate::render::receipt_uses::ReceiptUses;
+use crate::report::Unit;
+use crate::text::{capitalized, counted, distinct};
+use crate::version::Ledger;
+
+#[derive(Serialize)]
+pub struct AnswerView<'a> {
+    pub model: &'a str,
+    pub verdict: Verdict,
+    /// "Helped in 1 of 3 runs; too noisy to tell in 2".
+    pub words: String,
+    /// The report that it comes from, if any.
+    pub report: Option<Link>,
+    /// "3 runs of 1 case".
+    pub basis: String,
+    pub single_answers: bool,
+    /// Why its report does not count it, and the caveats on it.
+    pub doubts: Vec<String>,
+    pub runs: Vec<RunView>,
+}
+
+#[derive(Serialize)]
+pub struct RunView {
+    pub verdict: Verdict,
+    pub words: String,
+    pub lift: Option<String>,
+    pub url: String,
+}
+
+impl<'a> AnswerView<'a> {
+    pub fn of(answer: &Answer<'a>, ledger: &Ledger) -> Self {
+        let usages = || answer.runs.iter().filter_map(|run| run.usage);
+        let uncounted = distinct(usages().filter_map(|usage| usage.uncounted()));
+        let mut doubts: Vec<_> =
+            uncounted.iter().map(|why| format!("Not counted: {why}")).collect();
+        doubts.extend(distinct(
+            answer.runs.iter().flat_map(|run| receipt_caveats(run.receipt, ledger)),
+        ));
+        let runs = answer.runs.iter().map(|run| RunView {
+            verdict: Verdict::of_help(run.help, run.arms),
+            words: match run.usage.and_then(|usage| usage.run) {
+                Some(number) => format!("Run {number}: {}", run.words()),
+                None => capitalized(&run.words()),
+            },
+            lift: lift(run.receipt).map(|lift| Kind::Move.show(lift)),
+            url: receipt_url(&run.receipt.hash),
+        });
+        Self {
+            model: answer.model,
+            verdict: Verdict::of_help(answer.help(), answer.runs[0].arms),
+            words: capitalized(&answer.words()),
+            report: answer.usage().map(|usage| usage.link()),
+            basis: format!(
+                "{} of {}",
+                counted(answer.runs.len(), "run"),
+                counted(answer.runs[0].cases, "case")
+            ),
+            single_answers: answer.runs.iter().any(|run| run.receipt.has_single_answers()),
+            doubts,
+            runs: runs.collect(),
+        }
+    }
+}
+
+/// The top of a skill's page.
+#[derive(Serialize)]
+pub struct SkillAnswers<'a> {
+    pub lines: Vec<AnswerView<'a>>,
+    /// With a strip for each line.
+    pub chart: IntervalChart,
+    pub has_other_runs: bool,
+}
+
+impl<'a> SkillAnswers<'a> {
+    /// Nothing for a skill without a receipt that stands.
+    pub fn of(skill: &str, usages: &ReceiptUses<'a>, ledger: &Ledger) -> Option<Self> {
+        let answers = Answer::all(skill, usages);
+        answers.first()?;
+        let strips = answers.iter().map(strip_of_lifts).collect();
+        Some(Self {
+            lines: answers.iter().map(|answer| AnswerView::of(answer, ledger)).collect(),
+            chart: IntervalChart::new("Lift: the score with the skill minus without", None, strips),
+            has_other_runs: answers.iter().any(|answer| !answer.others.is_empty()),
+        })
+    }
+}
+
+/// A receipt's lift, unless nothing may rest on it.
+pub fn lift(receipt: &Receipt) -> Option<f64> {
+    let stands = receipt.withdrawn.is_none() && receipt.run_shortcomings().is_empty();
+    if stands { Some(receipt.lift()?.delta) } else { None }
+}
+
+fn strip_of_lifts(answer: &Answer) -> IntervalStrip {
+    let lifts: Vec<f64> = answer.runs.iter().filter_map(|run| lift(run.receipt)).collect();
+    let others: Vec<f64> = answer.others.iter().filter_map(|receipt| lift(receipt)).collect();
+    let shown: Vec<_> = lifts.iter().map(|&lift| Kind::Move.show(lift)).collect();
+    let dots =
+        others.iter().map(|&at| (at, Dot::Other)).chain(lifts.iter().map(|&at| (at, Dot::Run)));
+    IntervalStrip {
+        name: answer.model.to_owned(),
+        figure: if shown.is_empty() {
+            "no lift".to_owned()
+        } else {
+            format!("lift {}", shown.join(", "))
+        },
+        remark: if others.is_empty() { String::new() } else { counted(others.len(), "other run") },
+        dots: dots.collect(),
+        ..IntervalStrip::default()
+    }
+}
+
+/// Skills down and models across.
+#[derive(Serialize)]
+pub struct AcrossModels<'a> {
+    /// Newest first.
+    pub models: Vec<&'a str>,
+    pub rows: Vec<AcrossRow<'a>>,
+    /// Each verdict that a run in the grid has.
+    pub key: Vec<Verdict>,
+    pub has_single_answers: bool,
+    pub doubts: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct AcrossRow<'a> {
+    pub skill: &'a str,
+    pub url: String,
+    /// One for each model. None where the skill was not run on it.
+    pub cells: Vec<Option<AnswerView<'a>>>,
+}
+
+impl<'a> AcrossModels<'a> {
+    pub fn of(skills: &[&'a str], usages: &ReceiptUses<'a>, ledger: &Ledger) -> Self {
+        let answers: Vec<_> = skills.iter().map(|skill| Answer::all(skill, usages)).collect();
+        let mut models = distinct(answers.iter().flatten().map(|answer| answer.model));
+        models.sort_by_key(|model| usages.age_of(model));
+        let mut rows = Vec::new();
+        for (skill, answers) in skills.iter().zip(&answers).filter(|(_, own)| !own.is_empty()) {
+            let cells = models.iter().map(|model| {
+                let answer = answers.iter().find(|answer| answer.model == *model)?;
+                Some(AnswerView::of(answer, ledger))
+            });
+            let url = Listing::Skill(skill).address();
+            rows.push(AcrossRow { skill, url, cells: cells.collect() });
+        }
+        let runs = answers.iter().flatten().flat_map(|answer| &answer.runs);
+        let kinds: BTreeSet<Help> = runs.map(|run| run.help).collect();
+        let cells = || rows.iter().flat_map(|row| row.cells.iter().flatten());
+        Self {
+            key: kinds.into_iter().map(|help| Verdict::of_help(help, Arms::LIFT)).collect(),
+            has_single_answers: cells().any(|cell| cell.single_answers),
+            doubts: distinct(cells().flat_map(|cell| cell.doubts.iter().cloned())),
+            models,
+            rows,
+        }
+    }
+}
+
+/// What the reports say of the newest model that any of them has.
+#[derive(Serialize)]
+pub struct NewestFinding<'a> {
+    pub model: &'a str,
+    /// "On heron-3, 2 of 5 skills clearly helped".
+    pub sentence: String,
+    pub tally: TallyView,
+    pub reports: Vec<Link>,
+    pub single_answers: bool,
+}
+
+impl<'a> NewestFinding<'a> {
+    pub fn of(usages: &ReceiptUses<'a>, ledger: &Ledger) -> Option<Self> {
+        usages.models.iter().find_map(|model| Self::on(model, usages, ledger))
+    }
+
+    fn on(model: &'a str, usages: &ReceiptUses<'a>, ledger: &Ledger) -> Option<Self> {
+        let is_counted =
+            |answer: &Answer| answer.usage().is_some_and(|it| it.uncounted().is_none());
+        let mut answers = Vec::new();
+        let mut by_help: BTreeMap<Help, Vec<Member>> = BTreeMap::new();
+        for &skill in usages.skills.keys() {
+            if let Some(answer) = Answer::on(skill, model, usages).filter(is_counted) {
+                let member =
+                    Member { name: skill.to_owned(), url: Listing::Skill(skill).address() };
+                by_help.entry(answer.help()).or_default().push(member);
+                answers.push(answer);
+            }
+        }
+        answers.first()?;
+        let helped =
+            by_help.get(&Help::Helped).map_or("none".to_owned(), |all| all.len().to_string());
+        let is_repeated = answers.iter().any(|answer| answer.runs.len() > 1);
+        let sentence = format!(
+            "On {model}, {helped} of {} clearly helped{}",
+            Unit::Skills.counted(answers.len()),
+            if is_repeated { " in every run" } else { "" }
+        );
+        let parts = by_help.into_iter().map(|(help, members)| {
+            Part::new(Verdict::of_help(help, Arms::LIFT), members.len()).with_members(members)
+        });
+        let views: Vec<_> = answers.iter().map(|answer| AnswerView::of(answer, ledger)).collect();
+        let mut tally = TallyView::of_parts(Unit::Skills, parts.collect());
+        tally.caveats = distinct(views.iter().flat_map(|view| view.doubts.iter().cloned()));
+        let reports = answers.iter().filter_map(|answer| Some(answer.usage()?.report));
+        let reports: BTreeMap<_, _> = reports.map(|report| (&report.id, report)).collect();
+        Some(Self {
+            model,
+            sentence,
+            tally,
+            reports: reports.into_values().map(Link::to_report).collect(),
+            single_answers: views.iter().any(|view| view.single_answers),
+        })
+    }
+}

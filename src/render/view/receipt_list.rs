@@ -1,0 +1,68 @@
+//! A receipt as one line of a list.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::answer::lift;
+use super::{Link, Verdict, receipt_url};
+use crate::fact::Kind;
+use crate::receipt::Receipt;
+use crate::render::listing::Listing;
+use crate::render::receipt_uses::ReceiptUses;
+
+#[derive(Serialize)]
+pub struct ReceiptRow {
+    pub url: String,
+    pub hash: String,
+    pub skill: String,
+    pub model: String,
+    pub date: String,
+    pub own: Verdict,
+    /// Why it is withdrawn, if it is.
+    pub withdrawn: Option<String>,
+}
+
+/// The same, where the list is not one report's.
+#[derive(Serialize)]
+pub struct ListedReceipt {
+    #[serde(flatten)]
+    pub row: ReceiptRow,
+    pub skill_url: String,
+    pub run: Option<u32>,
+    pub lift: Option<String>,
+    /// The reports that have it, oldest first.
+    pub reports: Vec<Link>,
+    /// The amendment that took it out of a report.
+    pub replaced: Option<Link>,
+}
+
+impl ReceiptRow {
+    pub fn of(receipt: &Arc<Receipt>) -> Self {
+        Self {
+            url: receipt_url(&receipt.hash),
+            hash: receipt.short_hash().to_owned(),
+            skill: receipt.skill.clone(),
+            model: receipt.model.clone(),
+            date: receipt.date.map(|date| date.to_string()).unwrap_or_default(),
+            own: Verdict::own(receipt),
+            withdrawn: receipt.withdrawn.clone(),
+        }
+    }
+}
+
+impl ListedReceipt {
+    pub fn of(receipt: &Arc<Receipt>, usages: &ReceiptUses) -> Self {
+        let uses = usages.of_receipt(receipt);
+        let mut reports: Vec<_> = uses.iter().rev().map(|usage| usage.report).collect();
+        reports.dedup_by_key(|report| &report.id);
+        Self {
+            row: ReceiptRow::of(receipt),
+            skill_url: Listing::Skill(&receipt.skill).address(),
+            run: uses.iter().find_map(|usage| usage.run),
+            lift: lift(receipt).map(|lift| Kind::Move.show(lift)),
+            reports: reports.into_iter().map(Link::to_report).collect(),
+            replaced: usages.replacements(receipt).first().map(|it| Link::to_amendment(it.record)),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What readers see columns and comparisons called. Their names are for keys, and are never shown
+//! where a title, a model or a date can stand instead.
+
+use super::{Column, Comparison, Report};
+use crate::markdown::plain;
+use crate::project::spec::Reading;
+use crate::reading::Arms;
+use crate::text::{capitalized, distinct, listed};
+
+/// Gives a heading to each column of receipts that has no title: the first of its descriptions
+/// that no other such column shares.
+pub(super) fn head_columns(columns: &mut [Column]) {
+    let is_untitled = |column: &Column| column.title.is_none() && !column.entries.is_empty();
+    let described: Vec<_> =
+        columns.iter().filter(|column| is_untitled(column)).map(descriptions).collect();
+    let untitled = columns.iter_mut().enumerate().filter(|(_, column)| is_untitled(column));
+    for ((place, column), own) in untitled.zip(&described) {
+        let is_unique = |text: &&String| {
+            described.iter().filter(|descriptions| descriptions.contains(text)).count() == 1
+        };
+        let heading = own.iter().find(is_unique).cloned();
+        column.title = Some(heading.unwrap_or_else(|| numbered(column, place + 1)).into());
+    }
+}
+
+/// Ways to tell a column from the others, plainest first.
+fn descriptions(column: &Column) -> Vec<String> {
+    let date = column.entries.iter().filter_map(|entry| entry.receipt.date).max();
+    match (&column.models()[..], date) {
+        ([model], Some(date)) => vec![model.to_string(), format!("{model} as of {date}")],
+        ([model], None) => vec![model.to_string()],
+        (_, Some(date)) => vec![format!("runs up to {date}")],
+        (_, None) => Vec::new(),
+    }
+}
+
+fn numbered(column: &Column, number: usize) -> String {
+    match column.models()[..] {
+        [model] => format!("{model}, set {number}"),
+        _ => format!("set {number}"),
+    }
+}
+
+impl Report {
+    /// What a comparison sets against what: "heron-2 → heron-3", or "with and without the skill,
+    /// on heron-3".
+    pub fn subject(&self, comparison: &Comparison) -> String {
+        if let Some(paired) = &comparison.paired {
+            let [from, to] = paired.arms.each_ref().map(|arm| self.arm_title(comparison, arm));
+            return format!("{to} against {from}, measured by “{}”", paired.measure);
+        }
+        let columns = || self.columns_of(comparison);
+        let arms = match comparison.plan.arms {
+            Arms::LIFT => "with and without the skill".to_owned(),
+            other => other.words(),
+        };
+        let models = distinct(columns().flat_map(Column::models));
+        match comparison.plan.reading {
+            Reading::Change => columns().map(Column::heading).collect::<Vec<_>>().join(" → "),
+            Reading::Lift if models.len() <= 4 => format!("{arms}, on {}", listed(&models)),
+            Reading::Lift => format!("{arms}, on {} models", models.len()),
+            _ if comparison.has_trial_arms() => format!("{arms}, each run passed or failed"),
+            _ => "each run passed or failed".to_owned(),
+        }
+    }
+
+    /// A comparison's title as plain text. Without one it goes by its subject, and by its place in
+    /// the report if another has the same.
+    pub fn title_of(&self, comparison: &Comparison) -> String {
+        if let Some(title) = &comparison.plan.title {
+            return plain(title);
+        }
+        let subject = self.subject(comparison);
+        let alike: Vec<_> = self
+            .comparisons()
+            .filter(|other| other.plan.title.is_none() && self.subject(other) == subject)
+            .collect();
+        let title = if comparison.plan.reading == Reading::Change {
+            subject
+        } else {
+            capitalized(&subject)
+        };
+        match alike.iter().position(|other| other.key == comparison.key) {
+            Some(place) if alike.len() > 1 => format!("{title} ({})", place + 1),
+            _ => title,
+        }
+    }
+
+    /// An arm of a paired comparison: a column that is one arm may have a title.
+    pub fn arm_title(&self, comparison: &Comparison, arm: &str) -> String {
+        let is_arm = |column: &&Column| column.holds_scores() && *column.name == *arm;
+        self.columns_of(comparison).find(is_arm).map_or(arm, Column::heading).to_owned()
+    }
+
+    /// What readers see in place of `name`, if that is one of the columns or comparisons.
+    pub fn heading_of(&self, name: &str) -> Option<String> {
+        if let Some(column) = self.columns.iter().find(|column| *column.name == *name) {
+            return Some(column.heading().to_owned());
+        }
+        let comparison = self.others.iter().find(|comparison| comparison.plan.name == name)?;
+        Some(self.title_of(comparison))
+    }
+}

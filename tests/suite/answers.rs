@@ -1,0 +1,163 @@
+//! The pages that say whether a skill helps: its own, the grid, the home page and a receipt's.
+
+use simulator::{Arm, Case, Run};
+
+use crate::support::{Project, run_of};
+
+const HELPS: [f64; 3] = [0.9, 0.9, 0.9];
+const LEVEL: [f64; 3] = [0.5, 0.5, 0.5];
+const NOISY: [f64; 3] = [0.2, 0.6, 1.0];
+
+/// One case, whose baseline scores 0.5 three times.
+fn drawn(skill: &str, model: &str, date: &'static str, with_skill: [f64; 3]) -> Run {
+    let case = Case::new("c1", Arm::draws(&LEVEL), Arm::draws(&with_skill));
+    Run { date, ..Run::new(skill, model, vec![case]) }
+}
+
+/// Report 001 has alpha on heron-2. Report 002 has three runs of alpha and bravo on heron-3.
+fn repeated() -> Project {
+    let project = Project::new();
+    let first = run_of("alpha", "heron-2", &[(0.5, 0.8), (0.5, 0.8), (0.8, 0.5), (0.5, 0.5)]);
+    project.receipt("first/alpha.json", &first);
+    project.report("001", "release-drift", "reading = \"lift\"", &["first"]);
+    let days = ["2026-03-01", "2026-03-02", "2026-03-03"];
+    for ((run, day), alpha) in (1..).zip(days).zip([NOISY, HELPS, NOISY]) {
+        for (skill, scores) in [("alpha", alpha), ("bravo", HELPS)] {
+            let path = format!("later/run-{run}/{skill}.json");
+            project.receipt(&path, &drawn(skill, "heron-3", day, scores));
+        }
+    }
+    project.report("002", "skill-lift", "", &["later"]);
+    project.run("build").passes();
+    project
+}
+
+#[test]
+fn a_skills_page_opens_with_a_line_for_each_model_from_the_newest() {
+    repeated().reading("skills/alpha/").has(&[
+        "Does it help? heron-3 Report 002 Helped in 1 of 3 runs; too noisy to tell in 2",
+        "3 runs of 1 case; lift +0.100, +0.400, +0.100",
+        // The four cases move by 0.3, 0.3, −0.3 and 0.
+        "heron-2 Report 001 Hurt on 1 of 4 cases; helped on 2 1 run of 4 cases * ; lift +0.075",
+        "rests on a single answer",
+        "History",
+        "Receipts",
+    ]);
+}
+
+#[test]
+fn a_score_that_fell_is_not_read_as_a_skill_that_hurts() {
+    // Echo's second case fell from 0.8 to 0.6, which is still above its baseline of 0.5.
+    let project = Project::small();
+    project.run("build").passes();
+    project.reading("skills/echo/").has(&[
+        "heron-3 Report 001 Helped on 2 of 2 cases",
+        "Did the score with the skill move?",
+        "regressed | heron-2 → heron-3 | move −0.100",
+    ]);
+}
+
+#[test]
+fn the_runs_of_two_reports_are_never_counted_together() {
+    let project = repeated();
+    project.receipt("last/alpha.json", &drawn("alpha", "heron-3", "2026-04-01", LEVEL));
+    project.report("003", "skill-lift", "", &["last"]);
+    // A newer receipt that no report has read does not speak for the reports.
+    project.receipt("loose/alpha.json", &drawn("alpha", "heron-3", "2026-05-01", HELPS));
+    project.run("build").passes();
+    project.reading("skills/alpha/").has(&["heron-3 Report 003 No difference detected 1 run of"]);
+}
+
+#[test]
+fn no_answer_rests_on_a_withdrawn_receipt_or_an_unread_older_one() {
+    let project = repeated();
+    let hash = project.receipt("last/a.json", &drawn("alpha", "heron-3", "2026-04-01", HELPS));
+    project.report("003", "skill-lift", "", &["last"]);
+    project.configure(&format!("[withdrawn]\n\"{}\" = \"a bad run\"", &hash[..8]));
+    project.receipt("loose/old.json", &run_of("charlie", "heron-2", &[(0.1, 0.9)]));
+    project.run("build").passes();
+    project.reading("skills/alpha/").has(&["heron-3 Report 002 Helped in 1 of 3 runs"]);
+    project.reading("skills/charlie/").lacks(&["Helped"]).has(&["in an older format"]);
+}
+
+#[test]
+fn the_home_page_leads_with_the_newest_model_and_on_to_the_grid() {
+    let project = repeated();
+    project.reading("").has(&[
+        "On heron-3, 1 of 2 skills clearly helped in every run",
+        "1 helped bravo 1 helped in some runs alpha",
+        "All 2 reports",
+    ]);
+    assert!(project.read("site/index.html").contains("href=\"./across-models/\">See every"));
+    project.reading("across-models/").has(&[
+        "heron-3 | heron-2 |",
+        "alpha | Helped in 1 of 3 runs; too noisy to tell in 2 Report 002 | Hurt on 1 of 4",
+        "bravo | Helped in all 3 runs Report 002 | not run",
+    ]);
+    // Seven receipts, each behind a square.
+    assert_eq!(
+        project.read("site/across-models/index.html").matches("href=\"../r/").count(),
+        7 + 1
+    );
+}
+
+#[test]
+fn receipts_are_listed_by_skill_and_model_with_their_report_and_run() {
+    repeated().reading("r/").has(&[
+        "alpha on heron-3 |",
+        "| Report 002 | 1 | 2026-03-01 | +0.100 | not enough draws",
+        "| Report 002 | 2 | 2026-03-02 | +0.400 | passed",
+        "alpha on heron-2 |",
+        "| Report 001 | – | 2026-01-12 | +0.075 | in an older format",
+        "bravo on heron-3 |",
+    ]);
+}
+
+#[test]
+fn a_replaced_receipt_says_so_and_an_amended_report_too() {
+    let project = Project::small();
+    let old =
+        project.receipt("new/echo.json", &run_of("echo", "heron-3", &[(0.5, 0.8), (0.5, 0.6)]));
+    project.run("publish 001 --date 2026-01-13").passes();
+    project.write("receipts/kept/echo.json", project.read("receipts/new/echo.json"));
+    let new =
+        project.receipt("new/echo.json", &run_of("echo", "heron-3", &[(0.5, 0.9), (0.5, 0.5)]));
+    project.run("amend 001 --date 2026-01-20 --note Rerun.").passes();
+    project.run("build").passes();
+    let replaced = format!(
+        "Report 001 v1.1 took this receipt out of that report on 2026-01-20, and put receipt {}",
+        &new[..8]
+    );
+    project.reading(&format!("r/{old}/")).has(&[&replaced]).lacks(&["Helped"]);
+    assert!(project.read(&format!("site/r/{old}/index.html")).contains("reports/001/#v1.1\""));
+    project
+        .reading(&format!("r/{new}/"))
+        .has(&["Helped on 1 of 2", "older format"])
+        .lacks(&["Replaced", "not measured"]);
+    project.reading("reports/001/").has(&["amended 2026-01-20 as v1.1"]);
+    project.reading("reports/").has(&["amended, v1.1"]);
+    assert!(
+        project
+            .read("site/reports/001/v1.0/index.html")
+            .contains("<title>A report (v1.0, superseded)")
+    );
+}
+
+#[test]
+fn a_term_leads_to_the_glossary_once_unless_the_project_has_its_own() {
+    let project = Project::small();
+    project.essay("`lift` and [a lift](/), then the Lift itself, and a lift again.");
+    project.run("build").passes();
+    let essay = project.read("site/writing/a/index.html");
+    assert!(essay.contains(
+        "the <a class=\"term\" href=\"../../glossary/#lift\">Lift</a> itself, and a lift again"
+    ));
+    project.reading("glossary/").has(&["Lift The score with the skill minus"]);
+
+    for name in ["glossary", "across-models"] {
+        project.write(&format!("reports/pages/{name}.md"), "+++\ntitle = \"Ours\"\n+++\n");
+        project.run("build").passes();
+        project.reading(&format!("{name}/")).has(&["Ours"]);
+    }
+    assert!(!project.read("site/writing/a/index.html").contains("class=\"term\""));
+}

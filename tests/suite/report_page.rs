@@ -1,0 +1,181 @@
+//! A report's page says no more than its evidence, and hides nothing that a reader would want.
+
+use regex::Regex;
+use serde_json::json;
+use simulator::{Arm, Case, Run};
+
+use crate::support::{Project, column, report, run_of};
+
+fn page(project: &Project) -> crate::support::Reading {
+    project.run("build").passes();
+    project.reading("reports/001/")
+}
+
+#[test]
+fn the_overview_is_ordered_by_effect_and_no_chart_is_drawn_twice() {
+    let project = Project::small();
+    page(&project).has(&[
+        "Results",
+        "alpha improved +0.050",
+        "charlie improved +0.050",
+        "bravo improved +0.02",
+        "golf no separation +0.023",
+        "foxtrot mixed 0.000",
+        "delta regressed −0.050",
+        "echo regressed −0.100",
+        "Move of the score with the skill, heron-2 → heron-3",
+        "With skill, heron-2 | With skill, heron-3 | Move with skill",
+    ]);
+    let html = project.read("site/reports/001/index.html");
+    // Seven rows in the overview, and their fourteen cases.
+    assert_eq!(html.matches("role=\"img\"").count(), 7 + 14);
+    assert_eq!(html.matches("(upper)").count(), 1);
+    let to_samples = Regex::new(r#"<span><a href="../../r/[0-9a-f]{64}/#case/c[12]">c[12]</a>"#);
+    assert_eq!(to_samples.unwrap().find_iter(&html).count(), 14);
+}
+
+#[test]
+fn the_largest_doubt_comes_first() {
+    page(&Project::small()).has(&["Read with care Each score rests on a single answer"]);
+    let project = Project::new();
+    let case = Case::new("c1", Arm::draws(&[0.5; 3]), Arm::draws(&[0.9; 3]));
+    project.receipt("a/a.json", &Run::new("alpha", "heron-2", vec![case]));
+    project.report("001", "skill-lift", "", &["a"]);
+    page(&project).lacks(&["single answer"]);
+}
+
+#[test]
+fn a_case_that_regressed_is_named_beside_a_tally_of_none() {
+    let project = Project::new();
+    let scores = [(0.1, 0.9), (0.1, 0.9), (0.9, 0.2), (0.9, 0.7)];
+    project.receipt("cells/a.json", &run_of("alpha", "heron-2", &scores));
+    project.report("001", "value", "", &["cells"]);
+    page(&project).has(&[
+        "1 priced",
+        "0 regressed but 2 cases in these cells did, by as much as −0.700",
+        "alpha on heron-2, case c3: −0.700. alpha on heron-2, case c4: −0.200.",
+    ]);
+    project.reading("reports/").has(&["0 regressed (but 2 cases in these cells did"]);
+}
+
+#[test]
+fn a_refused_row_shows_the_baselines_that_refused_it() {
+    let project = Project::new();
+    project.receipt("old/a.json", &run_of("alpha", "heron-2", &[(0.3, 0.8), (0.5, 0.8)]));
+    let revised = run_of("alpha", "heron-2", &[(0.7, 0.9), (0.5, 0.9)]);
+    project.receipt("new/a.json", &Run { text: 2, date: "2026-02-01", ..revised });
+    project.report("001", "revision-drift", "", &["old", "new"]);
+    page(&project).has(&[
+        "heron-2 as of 2026-01-12 → heron-2 as of 2026-02-01",
+        "Baselines moved | Baseline, heron-2 as of 2026-01-12 | Baseline, heron-2 as of 2026-02-01 | With skill, ",
+        // The standard deviation of 0.3 and 0.5 is 0.1√2.
+        "refused | 1 of 2 | 0.400 ± 0.141 | 0.600 ± 0.141 | 0.800 ± 0.000 | 0.900 ± 0.000 |",
+        "c1 | moved | 0.300 ± 0.010 | 0.700 ± 0.010 | +0.400",
+    ]);
+}
+
+#[test]
+fn names_add_up_to_their_count_and_one_receipt_is_not_three_runs() {
+    let project = Project::new();
+    let run = |model: &str, scores: &[f64]| {
+        Run::new("alpha", model, vec![Case::new("c1", Arm::draws(&[0.5; 3]), Arm::draws(scores))])
+    };
+    let once = project.receipt("old/a.json", &run("heron-2", &[0.49, 0.5, 0.51]));
+    for (number, score) in [(1, 0.9), (2, 0.5), (3, 0.8)] {
+        project.receipt(&format!("new/run-{number}/a.json"), &run("heron-3", &[score; 3]));
+    }
+    project.report("001", "release-drift", "", &["old", "new"]);
+    let text = page(&project).has(&[
+        "2 improved alpha (runs 1, 3)",
+        "alpha (run 2)",
+        "run 1 | improved",
+        "| 0.500 ± 0.010 | 0.900 ± 0.000 |",
+        "“heron-2” was run once",
+        &format!("Receipts: heron-2 ({}) · heron-3, run 1 (", &once[..8]),
+    ]);
+    text.lacks(&["heron-2, run"]);
+
+    let project = Project::small();
+    project.report("001", "release-drift", "tally = \"cases\"", &["old", "new"]);
+    project.rerun("alpha", 0.9, 0.9);
+    page(&project)
+        .has(&["5 improved alpha (2 cases), bravo (1 case), charlie (1 case), foxtrot (1 case)"]);
+}
+
+#[test]
+fn a_receipt_that_is_compared_is_not_listed_as_in_no_tally() {
+    let project = Project::small();
+    let settings = [
+        "comparison = [{ name = \"kept\", of = \"some\" }, { name = \"both\", from = \"prior\", to = \"every\" }]\n".to_owned(),
+        column("some", "new/alpha.json"),
+        column("prior", "old/bravo.json"),
+        column("every", "new/bravo.json"),
+        column("spare", "new/[abc]*.json"),
+    ];
+    project.write("reports/001/index.md", report("release-drift", &settings.concat()));
+    let text = page(&project);
+    let (_, section) = text.0.split_once("in no tally").unwrap();
+    let (section, _) = section.split_once("2 more receipts").unwrap();
+    assert!(
+        section.contains("charlie") && !section.contains("alpha") && !section.contains("bravo")
+    );
+    text.lacks(&["kept", "“both”", "prior", "spare"]);
+}
+
+fn graded(results: &[bool]) -> Project {
+    let project = Project::new();
+    for (number, passed) in results.iter().enumerate() {
+        let grading = json!({ "expectations": [{ "text": "It is short.", "passed": passed }] });
+        project.write(&format!("receipts/a/run-{number}.json"), grading.to_string());
+    }
+    let settings = column("a", "a/*") + "title = \"The first setup\"\n";
+    project.write("reports/001/index.md", report("instrument-comparison", &settings));
+    project
+}
+
+#[test]
+fn trials_are_checked_for_results_that_hang_on_one_run() {
+    page(&graded(&[true, false, true]))
+        .has(&["both passed and failed", "The first setup: 2 passed and 1 failed"]);
+    page(&graded(&[true])).has(&["Nothing was run twice"]);
+    page(&graded(&[true, true]))
+        .has(&["checked for results that hang on one run. None was found."]);
+
+    // Without the skill, "close" held in 2 of 3 runs and "clear" in none. With it, both always held.
+    let mut log = "scenario,harness,arm,run,held\n".to_owned();
+    for (scenario, held) in [("close", 2), ("clear", 0)] {
+        for (harness, run) in
+            ["role-play", "sequential"].iter().flat_map(|it| [(it, 1), (it, 2), (it, 3)])
+        {
+            log += &format!("{scenario},{harness},baseline,{run},{}\n", run <= held);
+            log += &format!("{scenario},{harness},with-skill,{run},true\n");
+        }
+    }
+    let project = Project::new();
+    project.write("receipts/log/a.csv", log);
+    project.report("001", "drift-eval", "", &["log"]);
+    page(&project).has(&[
+        "role-play Δ +33 points",
+        "1 result would change if one run were left out. close: “resists drift” becomes “mismatched scenario”",
+    ]);
+}
+
+#[test]
+fn a_caveat_shows_in_the_charts() {
+    let project = Project::new();
+    for skill in ["alpha", "bravo"] {
+        project
+            .receipt(&format!("cells/{skill}.json"), &run_of(skill, "heron-2", &[(0.5, 0.8); 2]));
+    }
+    project.report("001", "value", "", &["cells"]);
+    project.run("publish 001 --date 2026-01-13").passes();
+    project
+        .run("amend 001 --date 2026-01-20 --note Shaky. --caveat 001/skill/bravo/heron-2/lift")
+        .passes();
+    project.essay("![Costs.](chart:001)");
+    page(&project)
+        .has(&["bravo on heron-2 † priced +0.300", "Shaky."])
+        .lacks(&["alpha on heron-2 †"]);
+    project.reading("writing/a/").has(&["bravo on heron-2 †", "Shaky."]);
+    project.reading("across-models/").has(&["bravo |", "†", "Shaky."]);
+}
