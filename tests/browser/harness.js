@@ -18,11 +18,21 @@ export function scratch() {
   return mkdtemp(path.join(tmpdir(), "driftpress-browser-"));
 }
 
-export function launch() {
+/**
+ * The program that an environment variable names, or else the first of `names` that is on PATH.
+ * @param {string} variable
+ * @param {string[]} names
+ */
+export function findProgram(variable, names) {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const names = process.env.CHROMIUM ? [process.env.CHROMIUM] : ["chromium", "chromium-browser", "google-chrome"];
-  const executablePath = names.flatMap((name) => folders.map((folder) => path.resolve(folder, name))).find(existsSync);
-  assert.ok(executablePath, "no Chromium found: put it on PATH, or name it in CHROMIUM");
+  const chosen = process.env[variable];
+  const found = (chosen ? [chosen] : names).flatMap((name) => folders.map((folder) => path.resolve(folder, name))).find(existsSync);
+  assert.ok(found, `${names[0]} was not found: put it on PATH, or name it in ${variable}`);
+  return found;
+}
+
+export function launch() {
+  const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--disable-gpu"];
   return chromium.launch({ executablePath, args });
 }

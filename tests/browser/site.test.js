@@ -29,6 +29,10 @@ const KINDS = {
   receipt: /^r\/[0-9a-f]{64}\/$/,
   skills: /^skills\/$/,
   skill: /^skills\/[^/]+\/$/,
+  grid: /^across-models\/$/,
+  glossary: /^glossary\/$/,
+  badges: /^badges\/$/,
+  skillBadges: /^badges\/[^/]+\/$/,
   data: /^data\/$/,
   missing: /^404\.html$/,
 };
@@ -203,6 +207,36 @@ for (const project of PROJECTS) {
           const faults = outside.map((element) => `“${element.textContent}” is out of view`);
           return scrollWidth > clientWidth ? [`the page is ${scrollWidth} px wide`, ...faults] : faults;
         }),
+      ));
+
+    it("shows every figure of a table whole at 375 px, beside its row's name", () =>
+      onEach([...reports(), ...oneOfEachKind()], { viewport: PHONE }, (page) =>
+        page.evaluate(() => {
+          document.querySelectorAll("details").forEach((details) => (details.open = true));
+          /** @param {Element} cell */
+          const isWhole = (cell) => {
+            const text = document.createRange();
+            text.selectNodeContents(cell);
+            const [ink, box] = [text.getBoundingClientRect(), cell.getBoundingClientRect()];
+            const frame = (cell.closest(".scroll") ?? document.body).getBoundingClientRect();
+            return ink.width > 1 && ink.left >= frame.left - 1 && ink.right <= Math.min(frame.right, box.right) + 1;
+          };
+          const faults = [];
+          // The tables that an author types may scroll, under their first column.
+          for (const row of document.querySelectorAll("main > :not(.prose, article) tbody tr, .embed tbody tr")) {
+            const cells = [...row.querySelectorAll("th, th b, td")].filter((cell) => cell.tagName !== "TD" || /\d/.test(cell.textContent ?? ""));
+            faults.push(...cells.filter((cell) => !isWhole(cell)).map((cell) => `“${cell.textContent}” is cut`));
+            if (row.getBoundingClientRect().height > innerHeight && !row.closest(".across-models")) faults.push(`“${cells[0]?.textContent}” scrolls away from its figures`);
+          }
+          return faults;
+        }),
+      ));
+
+    it("keeps badges at their own size at 375 px", () =>
+      onEach([first(KINDS.skill), first(KINDS.skillBadges), first(KINDS.receipt)], { viewport: PHONE }, (page) =>
+        page.locator("main img").evaluateAll((/** @type {HTMLImageElement[]} */ badges) =>
+          badges.filter((badge) => badge.width < 0.85 * badge.naturalWidth).map((badge) => `${badge.src} is shrunk to ${badge.width} px`),
+        ),
       ));
 
     it("fits 375 px however long the names are", () =>
