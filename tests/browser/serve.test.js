@@ -28,11 +28,13 @@ function announced(server) {
   });
 }
 
-it("serve lays a wrong figure over the page, and takes it away once mended", { timeout: 90_000 }, async (test) => {
+it("serve lays an error over the page, and a warning in its corner", { timeout: 90_000 }, async (test) => {
   const project = await scratch();
   for (const name of ["driftpress.toml", "receipts", "reports", "templates"]) {
     await cp(path.join(repository, name), path.join(project, name), { recursive: true });
   }
+  const config = path.join(project, "driftpress.toml");
+  await writeFile(config, (await readFile(config, "utf8")).replace("strict = true", "strict = false"));
   const server = spawn(driftpress, ["serve", "--root", project, "--port", "0"]);
   test.after(async () => {
     if (server.kill("SIGINT")) await once(server, "exit");
@@ -58,6 +60,18 @@ it("serve lays a wrong figure over the page, and takes it away once mended", { t
     await writeFile(essay, `${text}\nA new line: Report #001 has 2 improved.\n`);
     await page.locator("main").getByText("A new line").waitFor();
     assert.equal(await overlay.count(), 0);
+
+    const warnings = page.locator("#driftpress-warnings");
+    await writeFile(essay, `${text}\nIt rose by 0.42.\n`);
+    await page.locator("main").getByText("It rose by").waitFor();
+    const folded = await warnings.boundingBox();
+    assert.ok(folded && folded.height < 50, "the folded warnings hide the page");
+    await warnings.getByText("1 warning, 1 on this page").click();
+    await page.waitForFunction("sessionStorage.getItem('driftpress-warnings') === 'true'");
+
+    await writeFile(essay, `${text}\nIt fell by 0.43.\n`);
+    await page.locator("main").getByText("It fell by").waitFor();
+    assert.match(await warnings.innerText(), /unchecked-figure[^]*0\.43/);
   });
   assert.ok(!existsSync(path.join(project, "site")), "serve wrote site/");
 });

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::failure;
 use crate::analysis::{Analysis, load_archive};
 use crate::check::{Scope, check_project};
-use crate::cli::Outcome;
+use crate::cli::{Outcome, Session};
 use crate::diagnostic::{Diagnostic, FileName};
 use crate::progress::Progress;
 use crate::project::Project;
@@ -66,9 +66,15 @@ impl Loader {
     }
 
     /// Checks the project as `build` does before it renders. Gives nothing if that fails.
-    pub fn load(&mut self, project: Project, outcome: &mut Outcome) -> Option<Arc<Edition>> {
+    pub fn load(
+        &mut self,
+        project: Project,
+        session: &Session,
+        outcome: &mut Outcome,
+    ) -> Option<Arc<Edition>> {
         let archive = self.archive(&project, &mut outcome.diagnostics);
         let analysis = Analysis::with_archive(project, archive, &mut outcome.diagnostics);
+        session.add_cautions(&analysis, outcome);
         let edition = Edition::new(analysis, |analysis| {
             let strictness = Strictness::of(&analysis.project.config);
             let checked =

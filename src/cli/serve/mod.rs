@@ -52,7 +52,7 @@ pub fn run(port: u16, session: &Session, printer: &Printer) -> Result<(), Fatal>
         let edition = match Project::open(&selection) {
             Ok(project) => {
                 watcher.watch_sources(&project)?;
-                loader.load(project, &mut outcome)
+                loader.load(project, session, &mut outcome)
             }
             Err(Fatal(error)) => {
                 outcome.diagnostics.push(error);

@@ -4,7 +4,7 @@ use annotate_snippets::Renderer;
 
 use super::preview::Shown;
 use crate::cli::print::Printer;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::text::{counted, escape_html};
 
 /// Where a page asks whether there is a newer one.
@@ -16,11 +16,12 @@ const PANEL: &str = "position:fixed;z-index:9999;box-sizing:border-box;overflow:
 
 /// The page that was rendered for `file`, with the additions at the end of its body.
 pub fn add_to(page: &[u8], file: &str, shown: &Shown, printer: &Printer) -> String {
-    let of = |severity| shown.diagnostics.iter().filter(move |found| found.severity == severity);
-    let errors: Vec<_> = of(Severity::Error).collect();
+    // No edit would remove a caution about the evidence, so the terminal alone has those.
+    let to_mend = shown.diagnostics.iter().filter(|found| !found.is_caution());
+    let (errors, warnings): (Vec<_>, Vec<_>) = to_mend.partition(|found| found.is_error());
     let source = shown.newest.as_ref().and_then(|edition| edition.source_of(file));
-    let (here, elsewhere): (Vec<_>, Vec<_>) = of(Severity::Warning)
-        .partition(|found| source.is_some() && found.file() == source.as_ref());
+    let (here, elsewhere): (Vec<_>, Vec<_>) =
+        warnings.into_iter().partition(|found| source.is_some() && found.file() == source.as_ref());
 
     let mut extra = reloader(&shown.state());
     if !errors.is_empty() {
