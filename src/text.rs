@@ -95,8 +95,18 @@ pub fn capitalized(text: &str) -> String {
 
 /// The items in their first order, each once.
 pub fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = foldhash::HashSet::default();
-    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+    let (mut kept, mut seen) = (Vec::new(), foldhash::HashSet::default());
+    for item in items {
+        // Most often they are all the same, and then there is no need for the set.
+        let is_new = match kept.first() {
+            Some(first) => *first != item && seen.insert(item.clone()),
+            None => true,
+        };
+        if is_new {
+            kept.push(item);
+        }
+    }
+    kept
 }
 
 pub fn escape_html(text: &str) -> String {

@@ -106,12 +106,18 @@ impl Fault<'_> {
 }
 
 /// Passes over white space, and gives the next byte. Indentation is a third of a saved receipt, so
-/// it is taken eight bytes at a time.
+/// it is taken four spaces at a time.
 fn next_token(lexer: &mut SliceLexer) -> Option<u8> {
-    if lexer.strip_prefix(b"\n") {
-        while lexer.strip_prefix(b"        ") {}
+    let mut rest = lexer.as_slice();
+    loop {
+        rest = match rest {
+            [b' ', b' ', b' ', b' ', after @ ..] => after,
+            [b' ' | b'\n' | b'\r' | b'\t', after @ ..] => after,
+            _ => break,
+        };
     }
-    lexer.ws_peek()
+    *lexer = SliceLexer::new(rest);
+    rest.first().copied()
 }
 
 /// Reads the value that starts with the byte `next`, inside `depth` lists and objects. `text` is

@@ -151,6 +151,14 @@ impl Archive {
         self.by_hash.values()
     }
 
+    /// The same in order of path, which is how they and their reports lie in memory. A pass over all
+    /// of a large archive is faster this way.
+    pub fn originals_by_path(&self) -> Vec<&Original> {
+        let mut originals: Vec<_> = self.originals().collect();
+        originals.sort_unstable_by_key(|original| &original.path);
+        originals
+    }
+
     pub fn with_prefix(&self, prefix: &str) -> impl Iterator<Item = &Original> {
         let prefix = prefix.to_owned();
         let later = self.by_hash.range(prefix.clone()..);

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, PxScale};
+use ab_glyph::{Font, FontRef, GlyphId, PxScale};
 
 pub static SANS: LazyLock<FontRef> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("a valid font"));
@@ -33,10 +33,9 @@ impl Type {
     /// How far a character moves the pen. One that the font lacks is taken to be square, as a
     /// Chinese character is.
     pub fn advance(self, c: char) -> f32 {
-        if self.has(c) {
-            self.font.h_advance_unscaled(self.font.glyph_id(c)) * self.pixels_per_unit()
-        } else {
-            self.size
+        match self.font.glyph_id(c) {
+            GlyphId(0) => self.size,
+            glyph => self.font.h_advance_unscaled(glyph) * self.pixels_per_unit(),
         }
     }
 

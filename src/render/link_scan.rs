@@ -1,13 +1,13 @@
 //! Finds the ids and the links in a rendered page.
 //!
-//! Tokenizing whole pages would take a quarter of a build. So a pattern picks the tags that could
-//! matter, those that are written plainly are read directly, and only the rest are tokenized.
+//! Tokenizing whole pages would take a quarter of a build. So this goes from tag to tag, reads
+//! those that are written plainly itself, and hands only the others to the tokenizer.
 
 use std::sync::LazyLock;
 
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Tokenizer};
-use memchr::memmem::Finder;
+use memchr::{memchr, memchr3, memmem};
 use regex::bytes::Regex;
 
 use super::chart::Canvas;
@@ -29,60 +29,86 @@ impl Role {
     }
 }
 
-/// The tags that may have an id or a link, and the parts of a page in which a tag is only text.
-static CANDIDATES: LazyLock<Regex> = LazyLock::new(|| {
-    let inside = r#"(?:[^<>"']|"[^"]*"|'[^']*')*"#;
-    let tag = format!(r"<(?:[a-z]{inside}(?:id|href|src)|a\s{inside}name)\s*={inside}>");
-    let text = "<!--.*?-->|<script.*?</script>|<style.*?</style>|<textarea.*?</textarea>";
-    Regex::new(&format!("(?is-u){text}|{tag}")).expect("valid")
-});
+/// The elements inside which a tag is only text.
+const RAW_TEXT: [&str; 3] = ["script", "style", "textarea"];
 
-/// Charts are half of a page's bytes, and have neither ids nor links.
-fn without_charts(mut html: &[u8]) -> Vec<u8> {
-    let (opening, closing) = (Finder::new(Canvas::OPENING), Finder::new("</svg>"));
-    let mut kept = Vec::with_capacity(html.len());
-    while let Some(start) = opening.find(html)
-        && let Some(length) = closing.find(&html[start..])
-    {
-        kept.extend_from_slice(&html[..start]);
-        html = &html[start + length..];
-    }
-    kept.extend_from_slice(html);
-    kept
-}
+/// An opening tag at the start of a text, however it is written.
+static ANY_TAG: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?-u)^<(?:[^<>"']|"[^"]*"|'[^']*')*>"#).expect("valid"));
 
 /// Calls `found` with each id and each link.
 pub fn scan(html: &[u8], mut found: impl FnMut(Role, &str)) {
-    let html = without_charts(html);
-    let mut values = Vec::new();
-    for tag in CANDIDATES.find_iter(&html) {
-        values.clear();
-        match read_plain(tag.as_bytes(), &mut values) {
-            Some(()) => values.iter().for_each(|(role, value)| found(*role, value)),
-            None => tokenize(tag.as_bytes(), &mut found),
-        }
+    let (mut rest, mut values) = (html, Vec::new());
+    while let Some(start) = memchr(b'<', rest) {
+        rest = &rest[start..];
+        let after = if rest.starts_with(b"<!--") {
+            memmem::find(rest, b"-->").map(|end| &rest[end..])
+        } else if !rest.get(1).is_some_and(u8::is_ascii_alphabetic) {
+            None
+        } else if rest.starts_with(Canvas::OPENING.as_bytes()) {
+            // Charts are half of a page's bytes, and have neither ids nor links.
+            from_closing_tag(rest, "svg")
+        } else {
+            read_tag(rest, &mut values, &mut found)
+        };
+        rest = after.unwrap_or(&rest[1..]);
     }
 }
 
+/// Reads the opening tag at the start of `html`, and gives the markup that follows it. `values` is
+/// only room to work in.
+fn read_tag<'a>(
+    html: &'a [u8],
+    values: &mut Vec<(Role, &'a str)>,
+    found: &mut impl FnMut(Role, &str),
+) -> Option<&'a [u8]> {
+    values.clear();
+    let after = if let Some(after) = read_plain(html, values) {
+        values.iter().for_each(|(role, value)| found(*role, value));
+        after
+    } else {
+        let (tag, after) = html.split_at(ANY_TAG.find(html)?.end());
+        tokenize(tag, found);
+        after
+    };
+    match RAW_TEXT.iter().find(|element| starts_with_name(&html[1..], element)) {
+        Some(element) => from_closing_tag(after, element).or(Some(after)),
+        None => Some(after),
+    }
+}
+
+fn starts_with_name(text: &[u8], name: &str) -> bool {
+    text.split_at_checked(name.len()).is_some_and(|(start, after)| {
+        start.eq_ignore_ascii_case(name.as_bytes()) && split_name(after).is_none()
+    })
+}
+
+fn from_closing_tag<'a>(html: &'a [u8], element: &str) -> Option<&'a [u8]> {
+    static CLOSING: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("</"));
+    let mut closings = CLOSING.find_iter(html).map(|at| &html[at..]);
+    closings.find(|closing| starts_with_name(&closing[2..], element))
+}
+
 /// Reads an opening tag in the form `<a class="x" href="y">`: lower case, single spaces, double
-/// quotes, and no entity in an id or a link. None for any other form.
-fn read_plain<'a>(tag: &'a [u8], values: &mut Vec<(Role, &'a str)>) -> Option<()> {
-    let (element, mut rest) = split_name(tag.strip_prefix(b"<")?)?;
-    while !rest.starts_with(b">") {
-        let (attribute, after) = split_name(rest.strip_prefix(b" ")?)?;
-        let after = after.strip_prefix(b"=\"")?;
-        let (value, after) = after.split_at(memchr::memchr(b'"', after)?);
+/// quotes, and no entity in an id or a link. Gives what follows it, or None for any other form.
+fn read_plain<'a>(html: &'a [u8], values: &mut Vec<(Role, &'a str)>) -> Option<&'a [u8]> {
+    let (element, mut rest) = split_name(&html[1..])?;
+    while let Some(after) = rest.strip_prefix(b" ") {
+        let (attribute, after) = split_name(after)?;
+        rest = after;
+        let Some(after) = rest.strip_prefix(b"=\"") else { continue };
+        let (value, after) = after.split_at(memchr(b'"', after)?);
+        rest = &after[1..];
         if let Some(role) = Role::of(attribute, element == b"a")
             && !value.is_empty()
         {
-            if memchr::memchr3(b'&', b'\r', 0, value).is_some() {
+            if memchr3(b'&', b'\r', 0, value).is_some() {
                 return None;
             }
             values.push((role, str::from_utf8(value).ok()?));
         }
-        rest = &after[1..];
     }
-    Some(())
+    rest.strip_prefix(b">").or_else(|| rest.strip_prefix(b"/>"))
 }
 
 fn split_name(text: &[u8]) -> Option<(&[u8], &[u8])> {
@@ -127,12 +153,16 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn a_tag_reads_as_the_tokenizer_reads_it(
-            tag in "<(a|p|A|h2)( (id|href|name|src|data-id|ID)=\"([a/#é> ']|&amp;){0,3}\"| hidden){0,3}/?>"
+        fn a_page_reads_as_the_tokenizer_reads_it(
+            parts in prop::collection::vec(prop_oneof![
+                "<(a|p|A|h2|script|style-x)( (id|href|name|src|data-id|ID)=\"([a/#é<> ']|&amp;){0,3}\"| hidden|\n id='b'){0,3}/?>",
+                "</p>|</script>|1 < 2| id=\"c\"|<!-- <p id=\"d\"> -->",
+            ], 0..8)
         ) {
+            let html = parts.concat() + "</SCRIPT>";
             let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-            super::scan(tag.as_bytes(), |role, value| ours.push((role, value.to_owned())));
-            super::tokenize(tag.as_bytes(), &mut |role, value| theirs.push((role, value.to_owned())));
+            super::scan(html.as_bytes(), |role, value| ours.push((role, value.to_owned())));
+            super::tokenize(html.as_bytes(), &mut |role, value| theirs.push((role, value.to_owned())));
             prop_assert_eq!(ours, theirs);
         }
     }

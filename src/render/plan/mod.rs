@@ -277,7 +277,7 @@ impl<'a> Planner<'a, '_> {
                 self.add(&url, Job::Evidence(file));
             }
         }
-        for original in ledger.facts.archive.originals() {
+        for original in ledger.facts.archive.originals_by_path() {
             let folder = super::view::receipt_url(&original.receipt.hash);
             self.add(&folder, Job::Receipt(original));
             self.add(&format!("{folder}receipt.json"), Job::ReceiptJson(original));
