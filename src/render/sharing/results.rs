@@ -4,6 +4,7 @@ use crate::project::spec::Reading;
 use crate::reading::Scenario;
 use crate::render::Site;
 use crate::render::embed::Embed;
+use crate::render::view::case_table::refusing_cases;
 use crate::render::view::paired::PairedParts;
 use crate::render::view::report::FigureRow;
 use crate::render::view::table::{Table, TableRow};
@@ -70,6 +71,12 @@ fn results(view: &Table) -> String {
         notes.push("Low resolution: a separated case rests on scores that were all alike.".into());
     }
     with_notes(table(&headings, view.rows.iter().map(cells)), notes.iter().chain(&view.caveats))
+}
+
+/// The baselines that refused a comparison's rows, if any did.
+pub fn refusals(report: &Report, comparison: &Comparison) -> Option<String> {
+    let table = refusing_cases(report, comparison)?;
+    Some(format!("The baselines that did not hold:\n\n{}", results(&table)))
 }
 
 impl Site<'_> {

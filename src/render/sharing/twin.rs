@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::results::{table, tally};
+use super::results::{refusals, table, tally};
 use crate::markdown::plain;
 use crate::render::plan::Job;
 use crate::render::view::history::Amendment;
@@ -12,7 +12,7 @@ use crate::render::view::index::Card;
 use crate::render::view::tally::TallyView;
 use crate::render::{Document, Site};
 use crate::report::Report;
-use crate::text::{capitalized, counted, escape_markdown as escape, in_typed_order};
+use crate::text::{counted, escape_markdown as escape, in_typed_order};
 
 pub const FULL_TEXT: &str = "llms-full.txt";
 
@@ -58,7 +58,8 @@ impl Site<'_> {
         let mut about = Vec::new();
         if let Some(report) = &card.report {
             about.push(format!("Report {}, {}", report.id, report.kind));
-            about.extend(report.version.as_ref().map(|version| format!("v{version}")));
+            let amended = if report.is_amended { "amended, " } else { "" };
+            about.extend(report.version.as_ref().map(|version| format!("{amended}v{version}")));
         }
         about.extend(page.author.iter().chain(&card.date).cloned());
         let mut about: Vec<_> = about.iter().map(|part| escape(part)).collect();
@@ -88,14 +89,12 @@ impl Site<'_> {
     fn add_results(&self, report: &Report, blocks: &mut Vec<String>) {
         blocks.push("## Results".to_owned());
         for comparison in report.comparisons() {
-            let plan = &comparison.plan;
             if !comparison.is_headline {
-                let name = || capitalized(&plan.name.replace('-', " "));
-                let title = plan.title.as_ref().map_or_else(name, plain);
-                blocks.push(format!("### {}", escape(&title)));
+                blocks.push(format!("### {}", escape(&report.title_of(comparison))));
                 blocks.push(tally(&TallyView::of(comparison, self.ledger)));
             }
             blocks.push(self.results(report, comparison));
+            blocks.extend(refusals(report, comparison));
             blocks.push(escape(&comparison.rule_words().join(" ")));
         }
         if report.comparisons().next().is_none() {
