@@ -229,7 +229,8 @@ fn a_long_badge_wraps_and_loses_no_word() {
     let svg = project.read(&format!("site/r/{hash}/badge.svg"));
     let image = roxmltree::Document::parse(&svg).unwrap();
     let size = |name| image.root_element().attribute(name).unwrap().parse::<usize>().unwrap();
-    assert!(size("width") <= 400 && size("height") == 20 * lines.len(), "{svg}");
+    // The name ends and the message starts on one row.
+    assert!(size("width") <= 400 && size("height") == 20 * (lines.len() - 1), "{svg}");
 }
 
 #[test]

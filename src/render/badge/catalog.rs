@@ -153,7 +153,9 @@ fn newest_of_skill<'a>(
         entries.push(entry(None, receipt, folder.clone(), link, chosen.is_some()));
     }
     let models = distinct(oldest_first.iter().map(|receipt| receipt.model.as_str()));
-    for (model, slug) in slugs(models, &[LATEST]) {
+    let slugs = slugs(models, &[LATEST]);
+    for model in distinct(oldest_first.iter().rev().map(|receipt| receipt.model.as_str())) {
+        let slug = &slugs[model];
         let (stem, link) = (format!("{folder}/{slug}"), format!("{folder}/{slug}/"));
         if let Some(receipt) = newest_on(Some(model)) {
             entries.push(entry(Some(model), receipt, stem, link, uses.latest.contains_key(model)));

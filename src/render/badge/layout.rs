@@ -20,6 +20,21 @@ pub fn width(text: &str) -> usize {
     font().width(text).ceil() as usize + 2 * PADDING
 }
 
+/// The lines of a part, where its row is taken up to `x`. It is broken only if no row could hold it,
+/// and then it starts on that row if half of it is free.
+fn lines(text: &str, x: usize) -> Vec<&str> {
+    let room = |taken: usize| (WIDEST - taken - 2 * PADDING) as f32;
+    let text = text.trim();
+    if width(text) <= WIDEST || x > WIDEST / 2 {
+        return font().wrap(text, room(0));
+    }
+    let mut lines = font().wrap(text, room(x));
+    lines.truncate(1);
+    let done = lines.first().map_or(0, |first| first.len());
+    lines.extend(font().wrap(&text[done..], room(0)));
+    lines
+}
+
 /// All sizes are in pixels.
 #[derive(Serialize)]
 pub struct Image {
@@ -48,15 +63,13 @@ impl Image {
         let mut boxes: Vec<TextBox> = Vec::new();
         let (mut x, mut y) = (0, 0);
         for &(text, fill) in parts {
-            for (number, line) in
-                font().wrap(text, (WIDEST - 2 * PADDING) as f32).iter().enumerate()
-            {
+            for (number, line) in lines(text, x).into_iter().enumerate() {
                 let width = width(line);
                 if x > 0 && (number > 0 || x + width > WIDEST) {
                     (x, y) = (0, y + ROW_HEIGHT);
                 }
                 let (text_x, text_y, text_width) = (x + PADDING, y + BASELINE, width - 2 * PADDING);
-                let text = (*line).to_owned();
+                let text = line.to_owned();
                 boxes.push(TextBox { text, fill, x, y, width, text_x, text_y, text_width });
                 x += width;
             }

@@ -108,7 +108,7 @@ impl Site<'_> {
         printable(self.config.badge_label.as_ref().unwrap_or(&receipt.skill)).into_owned()
     }
 
-    /// Without a `report`, a receipt that needs a report's reading gets that of its latest.
+    /// Without a `report`, a receipt that needs a report's reading may get that of any.
     fn badge_of_runs(&self, receipts: &[&Arc<Receipt>], report: Option<&Report>) -> Badge {
         // Of repeated runs, those that stand speak for the skill.
         let any_stands = receipts.iter().any(|receipt| receipt.withdrawn.is_none());

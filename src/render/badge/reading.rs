@@ -164,17 +164,19 @@ fn row_to_quote<'a>(
     receipt: &Receipt,
     uses: impl Iterator<Item = &'a ReceiptUse<'a>>,
 ) -> Option<(&'a Report, &'a Comparison, UsedIn<'a>)> {
-    let mut rows = uses.filter_map(|usage| usage.row.map(|(of, row)| (usage.report, of, row)));
-    let first = rows.next()?;
-    let in_latest = [first].into_iter().chain(rows.filter(|(report, ..)| report.id == first.0.id));
-    let mut of_skill =
-        in_latest.filter(|(_, comparison, _)| comparison.plan.arms.has(Mode::WithSkill));
-    if receipt.is_older_format() {
-        // Whether the skill helps says more of one receipt than whether its score moved.
-        of_skill.min_by_key(|(_, comparison, _)| comparison.plan.reading == spec::Reading::Change)
-    } else {
-        of_skill.find(|(_, comparison, _)| comparison.plan.arms.has(Mode::Placebo))
+    let rows = uses.filter_map(|usage| usage.row.map(|(of, row)| (usage.report, of, row)));
+    let mut of_skill = rows.filter(|(_, comparison, _)| comparison.plan.arms.has(Mode::WithSkill));
+    if !receipt.is_older_format() {
+        return of_skill.find(|(_, comparison, _)| comparison.plan.arms.has(Mode::Placebo));
     }
+    // A verdict says more than a refusal, and whether the skill helps more than whether it moved.
+    of_skill.min_by_key(|(_, comparison, row)| {
+        let verdict = match row {
+            UsedIn::Row(row) => row.verdict,
+            UsedIn::Paired(row) => row.verdict,
+        };
+        (!Label::Measured.includes(verdict), comparison.plan.reading == spec::Reading::Change)
+    })
 }
 
 /// A durability row's verdict is over all its sides, but a badge is about one of them.

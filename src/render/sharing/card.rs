@@ -1,7 +1,6 @@
-//! A share card: a page's title, and under it a report's tally or an essay's description.
+//! A share card: a page's title, its description and a report's tally.
 
 use super::canvas::{Canvas, Rgb};
-use crate::markdown::plain;
 use crate::reading::Label;
 use crate::render::font::{SANS, SERIF_BOLD, Type};
 use crate::render::view::index::Card;
@@ -51,7 +50,8 @@ pub struct CardText {
     /// "Report 7 · release drift · 2026-01-13".
     kicker: String,
     title: String,
-    /// What a report sets against what, or else the page's description.
+    description: Option<String>,
+    /// What a report sets against what.
     subject: Option<String>,
     tally: Option<TallyView>,
     /// What a reader should know before trusting the tally.
@@ -62,12 +62,13 @@ pub struct CardText {
 impl Site<'_> {
     pub(in crate::render) fn card_text(&self, document: &Document) -> CardText {
         let page = document.page();
-        let Card { title, report: card, .. } = Card::of(page, self.ledger);
+        let Card { title, description, report: card, .. } = Card::of(page, self.ledger);
         let mut text = CardText {
             site: printable(&self.config.title).into_owned(),
             kicker: "Essay".to_owned(),
             title,
-            subject: page.description.as_ref().map(plain),
+            description,
+            subject: None,
             tally: None,
             warnings: Vec::new(),
             notice: self.config.notice.as_deref().map(|notice| printable(notice).into_owned()),
@@ -182,14 +183,18 @@ impl CardText {
         let paragraph = |text: Option<&str>, size, color, most| {
             Paragraph::new(text.unwrap_or_default(), sans(size), color, most)
         };
-        let (subject, bar) = match self.tally {
-            Some(_) => (paragraph(self.subject.as_deref(), 23.0, SOFT, 2), BAR_HEIGHT + 2.0 * GAP),
-            None => (paragraph(self.subject.as_deref(), 30.0, SOFT, 4), 0.0),
-        };
+        let subject = paragraph(self.subject.as_deref(), 23.0, SOFT, 2);
+        let bar = if self.tally.is_some() { BAR_HEIGHT + 2.0 * GAP } else { 0.0 };
         let words = paragraph(self.tally_words().as_deref(), 28.0, INK, 3);
         let warnings = paragraph(Some(&self.warnings.join(" · ")), 23.0, FLAG, 1);
         let top = BOTTOM - subject.height() - bar - words.height() - warnings.height();
-        Paragraph::title(&self.title, top - GAP - TITLE_TOP).draw(&mut canvas, TITLE_TOP);
+        let title = Paragraph::title(&self.title, top - GAP - TITLE_TOP);
+        let under_title = title.draw(&mut canvas, TITLE_TOP) + GAP / 2.0;
+        // Half a sentence could say the opposite of the whole, so it is all there or not at all.
+        let description = paragraph(self.description.as_deref(), 28.0, SOFT, usize::MAX);
+        if under_title + description.height() + GAP <= top {
+            description.draw(&mut canvas, under_title);
+        }
         let top = subject.draw(&mut canvas, top);
         if let Some(tally) = &self.tally {
             draw_bar(&mut canvas, tally, top + GAP);
