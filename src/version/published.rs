@@ -112,7 +112,23 @@ impl Published<'_> {
                 [arms.from, arms.to].map(|arm| arm.slug().to_owned())
             }
         };
-        Some([self.beside(fact, &from)?, self.beside(fact, &to)?])
+        let mut sides = [self.beside(fact, &from)?, self.beside(fact, &to)?];
+        let model = |rest: &str| match &self.sibling(fact, rest)?.subject.models[..] {
+            [model] => Some(model.to_string()),
+            _ => None,
+        };
+        // A record has no column's title, and today's may no longer be true of it.
+        if self.sibling(fact, &from)?.subject.column.is_some() && from.starts_with(first.as_str()) {
+            let headings = match [model(&from), model(&to)] {
+                [Some(from), Some(to)] if from != to => [from, to],
+                _ => ["before", "after"].map(str::to_owned),
+            };
+            for (side, heading) in sides.iter_mut().zip(headings) {
+                let what = side.name.split_once(", ").map(|(_, what)| format!("{what}, "));
+                side.name = what.unwrap_or_default() + &heading;
+            }
+        }
+        Some(sides)
     }
 
     fn rule(&self, fact: &Fact) -> Option<Rule> {

@@ -21,11 +21,11 @@ fn a_count_marks_what_it_counted_and_a_zero_lists_what_it_did_not() {
 Mixed: 1 of 7
   counted: foxtrot: mixed
     c1: 0.800 ± 0.010 → 0.900 ± 0.010 (+0.100), improved
-      old: 0.8 ± 0.01 from samples 0.79 0.8 0.81
-      new: 0.9 ± 0.01 from samples 0.89 0.9 0.91
+      heron-2: 0.8 ± 0.01 from samples 0.79 0.8 0.81
+      heron-3: 0.9 ± 0.01 from samples 0.89 0.9 0.91
     c2: 0.800 ± 0.010 → 0.700 ± 0.010 (−0.100), regressed
-      old: 0.8 ± 0.01 from samples 0.79 0.8 0.81
-      new: 0.7 ± 0.01 from samples 0.69 0.7 0.71
+      heron-2: 0.8 ± 0.01 from samples 0.79 0.8 0.81
+      heron-3: 0.7 ± 0.01 from samples 0.69 0.7 0.71
     receipt …: foxtrot on heron-2
     receipt …: foxtrot on heron-3
   not counted: 3 improved, 2 regressed, 1 with no separation detected

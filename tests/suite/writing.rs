@@ -219,11 +219,13 @@ fn a_superseded_figure_is_marked_after_its_words() {
     project.run("publish 001 --date 2026-01-13").passes();
     project.rerun("alpha", 0.8, 0.8);
     project.run("amend 001 --date 2026-01-14 --note 'Run again.'").passes();
-    let html = rendered(&project, "It had [3](fig:001@1.0/tally/improved) at first.");
+    let html = rendered(&project, "It had [4](fig:001@1.0/cases/improved) at first.");
     has_in_order(
         &html,
-        &["It had <a FIG", ">3</a><span class=\"superseded-mark\"></span> at first"],
+        &["It had <a FIG", ">4</a><span class=\"superseded-mark\"></span> at first"],
     );
+    let figures = project.read("site/figures/writing/a/index.html");
+    has_in_order(&figures, &[">heron-2: 0.8 ± 0.01<", ">heron-3: 0.9 ± 0.01<"]);
     assert!(!project.read("site/style.css").contains("\"was"));
 }
 
@@ -268,4 +270,19 @@ fn a_derivation_rounds_a_long_number_and_says_so_while_data_keeps_it_whole() {
     assert!(!project.read("site/writing/a/index.html").contains("0.42857"));
     assert!(project.read("site/data/reports/001.json").contains("0.428571429"));
     project.say("explain 001/figure/share").exits(0).says("0.428571429 = 3 ÷ 7");
+}
+
+#[test]
+fn a_derivation_names_models_and_titles_and_no_column_or_comparison() {
+    let project = Project::small();
+    let settings = "[[comparison]]\nname = \"fwd\"\nfrom = \"old\"\nto = \"new\"\n\
+        [[comparison]]\nname = \"bwd\"\ntitle = \"Backward\"\nfrom = \"new\"\nto = \"old\"\n";
+    project.report("001", "release-drift", settings, &["old", "new"]);
+    let text = "[+0.1](fig:001/skill/alpha/case/c1/delta), [+0.05](fig:001/skill/alpha/delta) \
+                and [2](fig:001/bwd/tally/improved)";
+    rendered(&project, text);
+    let figures = project.read("site/figures/writing/a/index.html");
+    let shown = Regex::new("<code>.*?</code>|<[^>]*>").unwrap().replace_all(&figures, "");
+    has_in_order(&shown, &["heron-3: 0.9", "with skill, heron-2: 0.8", "comparison “Backward”"]);
+    assert_eq!(captured(r"(?m)(^old|^new|column old|bwd)", &shown), [""; 0]);
 }

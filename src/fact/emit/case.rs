@@ -23,7 +23,7 @@ pub struct Pair<'a> {
 impl<'a> Pair<'a> {
     pub fn of(contrast: &'a Contrast, case: &CaseReading) -> Self {
         let name =
-            |side: &'a Side| if contrast.is_lift() { side.mode.words() } else { &*side.name };
+            |side: &'a Side| if contrast.is_lift() { side.mode.words() } else { &*side.heading };
         Self {
             arms: contrast.arms(case),
             names: [name(&contrast.from), name(&contrast.to)],

@@ -28,7 +28,7 @@ pub fn report(report: &Report, sink: &mut Sink) {
             Working::stated("set by the report's front matter")
         });
         sink.total(Measure::Columns, report.columns.len(), || {
-            report.columns.iter().map(|column| column.name.to_string()).collect()
+            report.columns.iter().map(|column| column.heading().to_owned()).collect()
         });
         let receipts: Vec<&Receipt> =
             report.receipts().into_iter().map(|receipt| &**receipt).collect();

@@ -128,7 +128,12 @@ fn between_sides(comparison: &Comparison, row: &Row, sink: &mut Sink) {
         let ends = [row.entries.len() - 1, 0].map(|place| {
             let end = &row.entries[place].receipt;
             let working = side(end);
-            let name = format!("{} in column {}", working.name, comparison.column_names[place]);
+            let heading = match &row.contrasts[..] {
+                [change] if !change.is_lift() && place == 0 => &*change.from.heading,
+                [change] if !change.is_lift() => &*change.to.heading,
+                _ => end.model.as_str(),
+            };
+            let name = format!("{}, {heading}", working.name);
             working.renamed(name).read_from([Evidence::of(end)])
         });
         Working::of(Operation::Difference, ends)

@@ -24,8 +24,8 @@ impl Placed<'_> {
     fn name(&self) -> String {
         let run = self.run.name.trim_start_matches("run-");
         match (self.series.harness, self.series.arm) {
-            (None, None) => format!("{}, run {run}", self.scenario.name),
-            _ => format!("{}, {}, run {run}", self.scenario.name, self.series.title()),
+            (None, None) => format!("{}, run {run}", self.scenario.title),
+            _ => format!("{}, {}, run {run}", self.scenario.title, self.series.title()),
         }
     }
 }
@@ -70,13 +70,13 @@ pub fn comparison(comparison: &Comparison, sink: &mut Sink) {
         .flat_map(|scenario| scenario.series.iter().map(move |series| (scenario, series)));
     let runs: Vec<Placed> =
         every_series.flat_map(|(scenario, series)| runs_of(scenario, series)).collect();
-    let scenario_names = || scenarios.iter().map(|scenario| scenario.name.clone()).collect();
+    let scenario_names = || scenarios.iter().map(|scenario| scenario.title.clone()).collect();
     let run_names = || runs.iter().map(Placed::name).collect();
     if comparison.plan.rollup == Rollup::CrossCheck {
         sink.tally(List::Tally, &tally, |label| {
             let each = scenarios.iter().map(|scenario| {
                 let verdict = scenario.cross_check();
-                let working = cross_check(scenario).named(&scenario.name, verdict);
+                let working = cross_check(scenario).named(&scenario.title, verdict);
                 if label.includes(verdict) { working.marked(true) } else { working.result_only() }
             });
             each.collect()

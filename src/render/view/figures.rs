@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::{Verdict, caveat_notes, evidence_url, receipt_url};
-use crate::fact::{Depth, Fact, Step, Value};
+use crate::fact::{Depth, Fact, Step, Value, Working};
 use crate::project::{Config, Page};
 use crate::prose::{Figure, Findings, Standing, Syntax};
 use crate::render::embed::Embed;
 use crate::render::encode;
+use crate::report::Report;
 use crate::text::{capitalized, short};
 use crate::version::{Cited, Ledger};
 
@@ -140,19 +141,49 @@ fn headline(fact: &Fact) -> String {
     }
 }
 
+/// What a fact is of, with titles in place of the names that keys use.
+fn subject(fact: &Fact, report: Option<&Report>) -> String {
+    let mut subject = (*fact.subject).clone();
+    let title = |name: &str| Some(format!("“{}”", report?.heading_of(name)?).into());
+    for name in [&mut subject.comparison, &mut subject.scenario, &mut subject.arm_name]
+        .into_iter()
+        .flatten()
+    {
+        if let Some(title) = title(name) {
+            *name = title;
+        }
+    }
+    subject.words_in_report()
+}
+
+/// An arm that is a column of scores goes by that column's title.
+fn title_arms(working: &mut Working, report: &Report) {
+    let mut columns = report.columns.iter().filter(|column| column.holds_scores());
+    if let Some(column) = columns.find(|column| *column.name == working.name) {
+        working.name = column.heading().to_owned();
+    }
+    for input in &mut working.inputs {
+        title_arms(input, report);
+    }
+}
+
 impl Derivation {
     fn of(cited: &Cited, rule: Option<usize>, ledger: &Ledger, config: &Config) -> Self {
         let fact = &cited.fact;
         let report = fact.subject.report.as_deref().and_then(|id| ledger.facts.reports.get(id));
         let version =
             cited.record.map(|record| format!(" v{}", record.version)).unwrap_or_default();
-        let steps = ledger.working(cited).outline(Depth::Cases);
+        let mut working = ledger.working(cited);
+        if let Some(report) = report {
+            title_arms(&mut working, report);
+        }
+        let steps = working.outline(Depth::Cases);
         Self {
             key: fact.key.clone(),
             value: headline(fact),
             verdict: fact.counted_label().map(Verdict::from),
             about: capitalized(&fact.about()),
-            subject: fact.subject.words_in_report(),
+            subject: subject(fact, report),
             report: report.map(|report| format!("{}{version}", report.id)),
             report_url: report.map(|report| {
                 cited.record.map_or_else(|| report.address(), |record| record.address())
