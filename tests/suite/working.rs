@@ -313,8 +313,11 @@ fn keys_under(heading: &str, row: &str, facts: &Outcome) -> Vec<String> {
         .unwrap()
         .keys()
         .filter(|key| key.starts_with(&format!("{row}/")));
-    let mut columns: Vec<_> = keys.filter_map(|key| key.strip_suffix("/model")).collect();
-    let is_named = |column: &&str| facts.fact(&format!("{column}/model")) == side;
+    let mut columns: Vec<_> = keys.filter_map(|key| key.strip_suffix("/lift")).collect();
+    let is_named = |column: &&str| {
+        let (report, name) = (row.split('/').next().unwrap(), column.rsplit('/').next().unwrap());
+        facts.fact(&format!("{report}/column/{name}/model")) == side
+    };
     if columns.iter().any(is_named) {
         columns.retain(is_named);
     }

@@ -10,7 +10,7 @@ use super::pass::Pass;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::prose::extract::Block;
 
-/// A count, a share or a score. It is not an id such as 007, or a version such as 1.2.
+/// A count, a share or a score. It is not an id with leading zeros, or a version such as 1.2.
 static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^[-+−]?(?:(?:0|[1-9][0-9,]*)(?:/[0-9]+)?|[0-9.]+%|0\.[0-9]+)$").expect("valid")
 });
