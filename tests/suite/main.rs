@@ -47,6 +47,7 @@ mod support;
 mod tables;
 mod tallies;
 mod trials;
+mod tutorial;
 mod versions;
 mod working;
 mod writing;
