@@ -227,12 +227,12 @@ pub fn assert_printed_tallies_pass(project: &Project) -> usize {
     )
     .unwrap();
     let count = Regex::new(r#"<b>\d+</b> <span class="label">[^<]+"#).unwrap();
+    // What a count's remark says of cases is not a part of the tally.
+    let remark = Regex::new(r" \((but|and) [^)]*\)").unwrap();
     // A card is read alone, since that of a report of figures has no tally.
     for found in
         project.built("reports/index.html").split("<li>").filter_map(|item| card.captures(item))
     {
-        // What a count's remark says of cases is not a part of the tally.
-        let remark = Regex::new(r" \((but|and) [^)]*\)").unwrap();
         let counts = remark.replace_all(&found[2], "").replace("</span> <", "</span>, <");
         sentences.push(format!("Report {} reads{}.", &found[1], tags.replace_all(&counts, "")));
         let page = project.built(&format!("reports/{}/index.html", &found[1]));

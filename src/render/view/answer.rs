@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::tally::{Member, Part, TallyView};
+use super::members::Member;
+use super::tally::{Part, TallyView};
 use super::{Link, Verdict, receipt_caveats, receipt_url};
 use crate::fact::Kind;
 use crate::reading::{Arms, Help};

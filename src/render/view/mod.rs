@@ -7,6 +7,7 @@ pub mod figures;
 pub mod grid;
 pub mod history;
 pub mod index;
+pub mod members;
 pub mod overview;
 pub mod paired;
 pub mod receipt;

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::table::row_url;
+use super::members::{Member, members};
 use super::{Verdict, caveat_notes};
 use crate::fact::{Kind, List, PrintedTally};
 use crate::reading::Label;
 use crate::receipt::Mode;
-use crate::report::{Comparison, Report, Rollup, Row, Unit};
+use crate::report::{Comparison, Report, Rollup, Unit};
 use crate::text::{counted, distinct};
 use crate::version::{Ledger, Record};
 
@@ -38,12 +38,6 @@ pub struct Part {
     pub meaning: Option<String>,
     /// The rows that have it: all of them, or none if they do not fit. Only on a report's own page.
     pub members: Vec<Member>,
-}
-
-#[derive(Serialize)]
-pub struct Member {
-    pub name: String,
-    pub url: String,
 }
 
 fn meaning(label: Label) -> Option<&'static str> {
@@ -200,60 +194,4 @@ fn parts_by_arm(comparison: &Comparison) -> Vec<Part> {
         }
     }
     parts
-}
-
-/// What a tally counts under one label. Repeated runs are named once.
-fn members(report: &Report, comparison: &Comparison, label: Label) -> Vec<Member> {
-    let mut members = Vec::new();
-    for series in comparison.series() {
-        if let Some(name) = name_with_share(series, comparison.plan.unit, label) {
-            members.push(Member { name, url: row_url(report, comparison, &series[0].id) });
-        }
-    }
-    for row in comparison.paired_rows() {
-        if row.uncounted.is_none() && label.includes(row.verdict) {
-            members.push(Member {
-                name: row.id.to_string(),
-                url: row_url(report, comparison, &row.id),
-            });
-        }
-    }
-    for scenario in &comparison.scenarios {
-        if comparison.plan.unit == Unit::Scenarios && label.includes(scenario.cross_check()) {
-            members.push(Member {
-                name: scenario.title.clone(),
-                url: format!("{}#results", report.address()),
-            });
-        }
-    }
-    members
-}
-
-/// "api-docs (runs 1, 3)" or "api-docs (2 cases)", so that the names beside a count add up to it.
-/// Nothing if none of the count is this row's.
-fn name_with_share(series: &[Row], unit: Unit, label: Label) -> Option<String> {
-    let share = |row: &Row| match unit {
-        Unit::Cases => row.case_verdicts().filter(|verdict| label.includes(*verdict)).count(),
-        _ => usize::from(label.includes(row.verdict)),
-    };
-    let count: usize = series.iter().map(share).sum();
-    if count == 0 {
-        return None;
-    }
-    let runs = series.iter().filter(|row| share(row) > 0).filter_map(|row| row.id.run);
-    let runs: Vec<_> = runs.map(|run| run.to_string()).collect();
-    let has_several_cases = series.iter().any(|row| row.case_verdicts().count() > 1);
-    let mut remarks = Vec::new();
-    if unit == Unit::Cases && has_several_cases {
-        remarks.push(counted(count, "case"));
-    }
-    if !runs.is_empty() {
-        remarks.push(format!("run{} {}", if runs.len() > 1 { "s" } else { "" }, runs.join(", ")));
-    }
-    let name = series[0].id.series();
-    Some(if remarks.is_empty() {
-        name.to_string()
-    } else {
-        format!("{name} ({})", remarks.join(" in "))
-    })
 }
