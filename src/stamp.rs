@@ -28,7 +28,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// Call before the project is loaded.
+    /// Call before anything but the configuration and the archive is loaded.
     pub fn begin(project: &Project, output: &Path) -> Option<Self> {
         let name = Checksum::of(resolve(output).as_os_str().as_encoded_bytes());
         let file = cache_folder()?.join(name.to_string());

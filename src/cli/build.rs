@@ -21,9 +21,10 @@ pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(),
     let project = Project::open(&selection)?;
     let folder = args.out.clone().unwrap_or_else(|| project.output());
     // `--check` proves that the folder is right, so it takes no earlier build's word for it.
-    let stamp = if args.check { None } else { Stamp::begin(&project, &folder) };
+    let begin = || if args.check { None } else { Stamp::begin(&project, &folder) };
     let load = Load { publish: true, progress: session.progress };
-    let archive = load_archive(&project, load, &mut outcome.diagnostics);
+    let (stamp, archive) =
+        rayon::join(begin, || load_archive(&project, load, &mut outcome.diagnostics));
     let analysis = Analysis::with_archive(project, archive, &mut outcome.diagnostics);
     let result = build(args, &analysis, &folder, stamp, session, outcome);
     analysis.discard();
@@ -43,7 +44,9 @@ fn build(
         check_project(analysis, Scope::Project, strictness, &mut outcome.diagnostics);
     outcome.figures = Some(counts);
     session.add_cautions(analysis, outcome);
-    super::check::also(&args.files, analysis, outcome)?;
+    if !args.files.is_empty() {
+        super::check::also(&args.files, analysis, outcome)?;
+    }
     if outcome.failed() {
         return Ok(());
     }

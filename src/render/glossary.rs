@@ -1,9 +1,10 @@
 //! The built-in glossary, and the links to it from where each term first stands on a page.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
-use memchr::{memchr, memchr3, memmem};
+use foldhash::{HashMap, HashSet, HashSetExt};
+use memchr::memmem;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -56,35 +57,48 @@ const LEFT_ALONE: [&str; 22] = [
 /// `html` with the first use of each term linked to the glossary, which is at `href`.
 pub fn link_terms(html: &str, href: &str) -> String {
     let mut out = String::with_capacity(html.len() + 1024);
-    let mut linked = Vec::new();
-    let mut rest = html;
-    while !rest.is_empty() {
-        let (text, after) = rest.split_at(memchr(b'<', rest.as_bytes()).unwrap_or(rest.len()));
-        link_text(text, href, &mut linked, &mut out);
-        let (markup, after) = after.split_at(markup_length(after));
-        out.push_str(markup);
-        rest = after;
+    let mut copied = 0;
+    for (words, id) in first_uses(html) {
+        out.push_str(&html[copied..words.start]);
+        copied = words.end;
+        out.extend(["<a class=\"term\" href=\"", href, "#", id, "\">", &html[words], "</a>"]);
     }
-    out
+    out + &html[copied..]
 }
 
-fn link_text(text: &str, href: &str, linked: &mut Vec<&'static str>, out: &mut String) {
+/// Where each term first stands, and its id, in the order of the page.
+fn first_uses(html: &str) -> Vec<(Range<usize>, &'static str)> {
+    let mut uses = Vec::new();
+    // Pages repeat their labels, and a text that was searched once has no new term.
+    let mut searched = HashSet::with_capacity(128);
+    let mut at = 0;
+    while at < html.len() {
+        let rest = &html[at..];
+        let text = &rest[..rest.bytes().position(|byte| byte == b'<').unwrap_or(rest.len())];
+        if text.bytes().any(|byte| byte.is_ascii_alphabetic()) && searched.insert(text) {
+            for (words, id) in terms_in(text) {
+                if !uses.iter().any(|(_, used)| *used == id) {
+                    uses.push((at + words.start..at + words.end, id));
+                }
+            }
+        }
+        at += text.len() + markup_length(&rest[text.len()..]);
+    }
+    uses
+}
+
+fn terms_in(text: &str) -> impl Iterator<Item = (Range<usize>, &'static str)> {
     // "baseline-checker" and "lift.csv" are names.
     let joins = |c: char| c.is_alphanumeric() || matches!(c, '-' | '/' | '_' | '@');
-    let mut copied = 0;
-    for found in PHRASES.find_iter(text) {
+    PHRASES.find_iter(text).filter_map(move |found| {
         let (before, after) = (&text[..found.start()], &text[found.end()..]);
         let is_name = before.ends_with(|c| joins(c) || c == '.')
             || after.strip_prefix('.').unwrap_or(after).starts_with(joins);
-        let Some(&id) = IDS.get(&*found.as_str().to_ascii_lowercase()) else { continue };
-        if !is_name && !linked.contains(&id) {
-            linked.push(id);
-            out.push_str(&text[copied..found.start()]);
-            out.extend(["<a class=\"term\" href=\"", href, "#", id, "\">", found.as_str(), "</a>"]);
-            copied = found.end();
+        if is_name {
+            return None;
         }
-    }
-    out.push_str(&text[copied..]);
+        Some((found.range(), *IDS.get(&*found.as_str().to_ascii_lowercase())?))
+    })
 }
 
 /// The length of the tag or comment that `html` starts with, or of the whole element if it is one
@@ -95,10 +109,11 @@ fn markup_length(html: &str) -> usize {
         return memmem::find(bytes, b"-->").map_or(html.len(), |end| end + 3);
     }
     let name = tag_name(html.get(1..).unwrap_or_default());
-    if !LEFT_ALONE.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+    if name.is_empty() || !LEFT_ALONE.iter().any(|known| known.eq_ignore_ascii_case(name)) {
         return tag_length(bytes);
     }
-    let mut ends = memmem::find_iter(bytes, b"</");
+    static CLOSING: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("</"));
+    let mut ends = CLOSING.find_iter(bytes);
     let end = ends.find(|&at| tag_name(&html[at + 2..]).eq_ignore_ascii_case(name));
     end.map_or(html.len(), |end| end + tag_length(&bytes[end..]))
 }
@@ -109,14 +124,14 @@ fn tag_name(text: &str) -> &str {
 
 /// Up to the first `>` that is not in an attribute's value.
 fn tag_length(html: &[u8]) -> usize {
-    let mut at = 0;
-    while let Some(step) = memchr3(b'>', b'"', b'\'', &html[at..]) {
-        let found = html[at + step];
-        at += step + 1;
-        if found == b'>' {
-            return at;
+    let mut quote = None;
+    for (at, &byte) in html.iter().enumerate() {
+        match (quote, byte) {
+            (None, b'>') => return at + 1,
+            (None, b'"' | b'\'') => quote = Some(byte),
+            (Some(open), _) if open == byte => quote = None,
+            _ => {}
         }
-        at += memchr(found, &html[at..]).map_or(html.len() - at, |length| length + 1);
     }
     html.len()
 }
