@@ -100,7 +100,8 @@ fn tag_around(html: &str, at: usize) -> &str {
 /// starts inside a tag.
 fn runs_of_text(html: &str, range: Range<usize>) -> Vec<Range<usize>> {
     let (mut runs, mut start) = (Vec::new(), range.start);
-    if html[..start].rfind(['<', '>']).is_some_and(|at| html[at..].starts_with('<')) {
+    let last_bracket = memchr::memrchr2(b'<', b'>', &html.as_bytes()[..start]);
+    if last_bracket.is_some_and(|at| html[at..].starts_with('<')) {
         return runs;
     }
     while start < range.end {
