@@ -63,6 +63,20 @@ impl Help {
         }
     }
 
+    /// The verdict whose sign and colour it is shown with.
+    pub fn nearest_verdict(self) -> Label {
+        match self {
+            Self::Helped => Label::Improved,
+            Self::Sometimes => Label::Suggestive,
+            Self::BothWays => Label::Mixed,
+            Self::Hurt => Label::Regressed,
+            Self::NoDifference => Label::NoSeparation,
+            Self::TooNoisy => Label::NotEnoughDraws,
+            Self::NotMeasured => Label::NotMeasured,
+            Self::Withdrawn => Label::Withdrawn,
+        }
+    }
+
     /// In plain words, where `arms` are the two that were read.
     pub fn words(self, arms: Arms) -> &'static str {
         match (self, arms == Arms::PLACEBO) {

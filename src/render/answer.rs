@@ -140,6 +140,10 @@ impl<'a> Answer<'a> {
         Help::of_runs(&self.runs.iter().map(|run| run.help).collect::<Vec<_>>())
     }
 
+    pub fn arms(&self) -> Arms {
+        self.runs[0].arms
+    }
+
     /// Where the report that gives the answer reads it.
     pub fn usage(&self) -> Option<ReceiptUse<'a>> {
         self.runs[0].usage
@@ -154,7 +158,7 @@ impl<'a> Answer<'a> {
         for run in &self.runs {
             *counts.entry(run.help).or_default() += 1;
         }
-        let (arms, total) = (self.runs[0].arms, self.runs.len());
+        let (arms, total) = (self.arms(), self.runs.len());
         let clauses = counts.iter().enumerate().map(|(place, (help, &count))| {
             let runs = match place {
                 0 if count == total && *help == Help::NoDifference => {
@@ -172,19 +176,30 @@ impl<'a> Answer<'a> {
 }
 
 impl ReadRun<'_> {
-    /// "helped on 2 of 7 cases; hurt on 1".
-    pub fn words(&self) -> String {
+    /// How many cases rose and fell, where that says more than the run's verdict.
+    fn moves(&self) -> Option<(usize, usize)> {
         let Counts { up, down, .. } = self.counts;
         let has_moved = matches!(self.help, Help::Helped | Help::BothWays | Help::Hurt);
+        (has_moved && self.cases > 1 && up + down > 0).then_some((up, down))
+    }
+
+    /// "hurt on 1 of 7 cases; helped on 2".
+    pub fn words(&self) -> String {
         let [helped, hurt] = [Help::Helped, Help::Hurt].map(|help| help.words(self.arms));
         let cases = self.cases;
-        match (up, down) {
-            _ if !has_moved || cases == 1 || up + down == 0 => {
-                self.help.words(self.arms).to_owned()
-            }
-            (_, 0) => format!("{helped} on {up} of {cases} cases"),
-            (0, _) => format!("{hurt} on {down} of {cases} cases"),
-            _ => format!("{hurt} on {down} of {cases} cases; {helped} on {up}"),
+        match self.moves() {
+            None => self.help.words(self.arms).to_owned(),
+            Some((up, 0)) => format!("{helped} on {up} of {cases} cases"),
+            Some((0, down)) => format!("{hurt} on {down} of {cases} cases"),
+            Some((up, down)) => format!("{hurt} on {down} of {cases} cases; {helped} on {up}"),
         }
+    }
+
+    /// The same in the least room: "2 of 7", or "↑2 ↓1".
+    pub fn separated_cases(&self) -> Option<String> {
+        Some(match self.moves()? {
+            (count, 0) | (0, count) => format!("{count} of {}", self.cases),
+            (up, down) => format!("↑{up} ↓{down}"),
+        })
     }
 }

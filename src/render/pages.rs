@@ -110,8 +110,8 @@ impl Site<'_> {
             context.insert("report_count", &self.lists.reports.len());
             context.insert("essay_count", &self.lists.essays.len());
             context.insert("finding", &NewestFinding::of(&self.usages, self.ledger));
-            let grid = Listing::AcrossModels.address();
-            context.insert("grid_url", &self.plan.find(&grid));
+            let grid = Listing::AcrossModels;
+            context.insert("grid_url", &self.has_listing(grid).then(|| grid.address()));
         }
         context.insert("page", &page);
         context.insert("root", &root);

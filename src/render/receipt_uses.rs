@@ -89,6 +89,12 @@ impl<'a> ReceiptUse<'a> {
         }
     }
 
+    /// Least for the oldest report and, within that, for a comparison that reads the lift.
+    pub fn seniority(&self) -> (NaiveDate, &'a str, bool) {
+        let reads_lift = self.row.is_some_and(|(of, _)| of.plan.reading == Reading::Lift);
+        (self.report.date, &self.report.id, !reads_lift)
+    }
+
     /// Why its row is in no tally.
     pub fn uncounted(&self) -> Option<&'a str> {
         match self.row? {
@@ -117,13 +123,10 @@ impl<'a> ReceiptUses<'a> {
         self.by_receipt.get(receipt.hash.as_str()).map_or(&[], Vec::as_slice)
     }
 
-    /// Where the oldest report that compares a receipt does so, for its lift if it reads that.
+    /// Where the report that a receipt was measured for reads it.
     pub fn first_reading(&self, receipt: &Receipt) -> Option<ReceiptUse<'a>> {
-        let read = self.of_receipt(receipt).iter().filter_map(|usage| Some((usage, usage.row?.0)));
-        let first = read.min_by_key(|(ReceiptUse { report, .. }, comparison)| {
-            (report.date, &report.id, comparison.plan.reading != Reading::Lift)
-        });
-        first.map(|(usage, _)| *usage)
+        let read = self.of_receipt(receipt).iter().filter(|usage| usage.row.is_some());
+        read.copied().min_by_key(ReceiptUse::seniority)
     }
 
     pub fn replacements(&self, receipt: &Receipt) -> &[Replacement<'a>] {

@@ -1,43 +1,42 @@
 //! What readers see columns and comparisons called. Their names are for keys, and are never shown
 //! where a title, a model or a date can stand instead.
 
-use super::{Column, Comparison, Report};
+use super::{Column, Comparison, Plan, Report};
 use crate::markdown::plain;
 use crate::project::spec::Reading;
 use crate::reading::Arms;
 use crate::text::{capitalized, distinct, listed};
 
 /// Gives a heading to each column of receipts that has no title: the first of its descriptions
-/// that no other such column shares.
-pub(super) fn head_columns(columns: &mut [Column]) {
-    let is_untitled = |column: &Column| column.title.is_none() && !column.entries.is_empty();
-    let described: Vec<_> =
-        columns.iter().filter(|column| is_untitled(column)).map(descriptions).collect();
-    let untitled = columns.iter_mut().enumerate().filter(|(_, column)| is_untitled(column));
-    for ((place, column), own) in untitled.zip(&described) {
-        let is_unique = |text: &&String| {
-            described.iter().filter(|descriptions| descriptions.contains(text)).count() == 1
-        };
-        let heading = own.iter().find(is_unique).cloned();
-        column.title = Some(heading.unwrap_or_else(|| numbered(column, place + 1)).into());
+/// that tells it from the columns that it is compared with, or from all if it is in no comparison.
+pub(super) fn head_columns(columns: &mut [Column], plans: &[Plan]) {
+    let described: Vec<_> = columns.iter().map(descriptions).collect();
+    for (place, column) in columns.iter_mut().enumerate() {
+        let own = &described[place];
+        let Some(fullest) = own.last() else { continue };
+        let beside = plans.iter().filter(|plan| plan.columns.contains(&place));
+        let mut rivals: Vec<usize> = beside.flat_map(|plan| plan.columns.iter().copied()).collect();
+        if rivals.is_empty() {
+            rivals.extend(0..described.len());
+        }
+        rivals.retain(|&rival| rival != place);
+        let is_own = |text: &&String| rivals.iter().all(|&rival| !described[rival].contains(text));
+        let numbered = || format!("{fullest}, set {}", place + 1);
+        column.title = Some(own.iter().find(is_own).cloned().unwrap_or_else(numbered).into());
     }
 }
 
-/// Ways to tell a column from the others, plainest first.
+/// Ways to tell a column from the others, plainest first. None if it needs no heading.
 fn descriptions(column: &Column) -> Vec<String> {
+    if column.title.is_some() || column.entries.is_empty() {
+        return Vec::new();
+    }
     let date = column.entries.iter().filter_map(|entry| entry.receipt.date).max();
     match (&column.models()[..], date) {
         ([model], Some(date)) => vec![model.to_string(), format!("{model} as of {date}")],
         ([model], None) => vec![model.to_string()],
         (_, Some(date)) => vec![format!("runs up to {date}")],
-        (_, None) => Vec::new(),
-    }
-}
-
-fn numbered(column: &Column, number: usize) -> String {
-    match column.models()[..] {
-        [model] => format!("{model}, set {number}"),
-        _ => format!("set {number}"),
+        (_, None) => vec!["undated runs".to_owned()],
     }
 }
 

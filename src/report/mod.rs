@@ -164,9 +164,9 @@ impl Report {
         let columns = all(spec.column.iter().map(|column| Column::read(column, spec, reader)));
         let figures = all(spec.figure.iter().map(|figure| Figure::read(figure, reader)));
         let mut columns = columns?;
-        heading::head_columns(&mut columns);
         uncounted::check(spec, &columns, reader)?;
         let plans = plan::plans(spec, &columns, reader)?;
+        heading::head_columns(&mut columns, &plans);
         let comparisons = plans
             .into_iter()
             .enumerate()

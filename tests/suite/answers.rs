@@ -1,6 +1,6 @@
 //! The pages that say whether a skill helps: its own, the grid, the home page and a receipt's.
 
-use simulator::{Arm, Case, Run};
+use simulator::{Arm, Case, Later, Run};
 
 use crate::support::{Project, run_of};
 
@@ -58,6 +58,20 @@ fn a_score_that_fell_is_not_read_as_a_skill_that_hurts() {
 }
 
 #[test]
+fn an_answer_against_a_placebo_says_so_and_gives_that_difference() {
+    let project = Project::new();
+    let run = drawn("alpha", "heron-2", "2026-03-01", HELPS);
+    let receipt = Later { placebo: vec![Arm::draws(&[0.8; 3])], ..Later::new(run) }.receipt();
+    project.write("receipts/a/a.json", simulator::pretty(&receipt));
+    project.report("001", "placebo-control", "", &["a"]);
+    project.run("build").passes();
+    project
+        .reading("skills/alpha/")
+        .has(&["Beat the placebo 1 run of 1 case; over the placebo +0.100"]);
+    project.reading("").has(&["1 of 1 skill helped", "read against the placebo"]);
+}
+
+#[test]
 fn the_runs_of_two_reports_are_never_counted_together() {
     let project = repeated();
     project.receipt("last/alpha.json", &drawn("alpha", "heron-3", "2026-04-01", LEVEL));
@@ -84,7 +98,7 @@ fn no_answer_rests_on_a_withdrawn_receipt_or_an_unread_older_one() {
 fn the_home_page_leads_with_the_newest_model_and_on_to_the_grid() {
     let project = repeated();
     project.reading("").has(&[
-        "On heron-3, 1 of 2 skills clearly helped in every run",
+        "On heron-3, 1 of 2 skills helped in every run",
         "1 helped bravo 1 helped in some runs alpha",
         "All 2 reports",
     ]);

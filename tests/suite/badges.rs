@@ -181,23 +181,19 @@ fn an_older_format_gets_its_reports_reading() {
     project.remove("reports/002/index.md");
     let unused = project.receipt("x.json", &run_of("hotel", "heron-2", &[(0.5, 0.9)]));
     project.run("build").passes();
-    for (skill, words) in [
-        ("alpha", "score improved"),
-        ("delta", "score regressed"),
-        ("foxtrot", "scores moved both ways"),
-        ("golf", "no separation"),
-    ] {
-        let expected = format!("{words} from heron-2 to heron-3 (Report 001)");
-        assert_eq!(message(&project, &format!("badges/{skill}/heron-3")), expected);
+    // Delta's score fell from one model to the next, but the skill still helps both.
+    for model in ["heron-2", "heron-3"] {
+        let expected = format!("helped on 2 of 2 cases ({model}, Report 001)");
+        assert_eq!(message(&project, &format!("badges/delta/{model}")), expected);
     }
     assert_eq!(parts(&project, &format!("r/{unused}/badge"))[1], "in an older format on heron-2");
 
-    // The skill's verdict over both models is "regressed", but it helps on one of them.
-    project.rerun("alpha", 0.2, 0.5);
-    project.report("002", "substrate-durability", "", &["old", "new"]);
+    // A lift that clears the floor does not hide the case that fell.
+    project.receipt("cells/a.json", &run_of("india", "heron-2", &[(0.1, 0.9), (0.6, 0.4)]));
+    project.report("002", "value", "", &["cells"]);
     project.run("build").passes();
-    assert_eq!(message(&project, "badges/alpha/heron-2"), "helps on heron-2 (Report 002)");
-    assert_eq!(message(&project, "badges/alpha/heron-3"), "hurts on heron-3 (Report 002)");
+    let expected = "hurt on 1 of 2 cases; helped on 1 (heron-2, Report 002)";
+    assert_eq!(message(&project, "badges/india/heron-2"), expected);
 }
 
 #[test]

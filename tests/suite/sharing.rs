@@ -105,7 +105,7 @@ fn the_full_text_has_every_twin_and_no_draft() {
     for path in twins {
         assert!(full.contains(&project.read(&format!("site/{path}"))), "{path}");
     }
-    has(&full, &["## Cautions", "| Scenario | Runs |"]);
+    has(&full, &["## Cautions", "| Scenario | Runs |", "| Skill | Model | Does it help? | From |"]);
     assert!(!full.contains("Unready") && !full.contains("fig:"));
     has(&project.read("site/llms.txt"), &["(https://example.org/llms-full.txt)"]);
 }

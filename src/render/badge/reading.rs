@@ -7,11 +7,11 @@
 use std::sync::Arc;
 
 use super::Color;
-use crate::project::spec;
 use crate::reading::{Arms, Label, OwnReason, OwnVerdict};
 use crate::receipt::{Mode, Receipt, Shortcoming, undated};
+use crate::render::answer::ReadRun;
 use crate::render::receipt_uses::{ReceiptUse, UsedIn};
-use crate::report::{Comparison, Report, Rollup, Row};
+use crate::report::Comparison;
 use crate::text::{counted, distinct};
 use crate::version::Ledger;
 
@@ -19,17 +19,13 @@ fn word_and_color(verdict: Label) -> (&'static str, Color) {
     use Label::*;
     match verdict {
         Passed => ("passing", Color::GREEN),
-        Improved | Above | Helps => (verdict.words(), Color::GREEN),
-        Regressed | Below | Hurts => (verdict.words(), Color::RED),
-        Saving => ("helps and costs less", Color::GREEN),
-        Priced => ("helps at a cost", Color::GREEN),
-        DriverOnly => ("lift under the floor", Color::YELLOW),
+        Improved | Above => (verdict.words(), Color::GREEN),
+        Regressed | Below => (verdict.words(), Color::RED),
         Mixed => (verdict.words(), Color::ORANGE),
         // More tokens or more time is not good news, so these two take no side.
         More | Less | NotEnoughDraws => (verdict.words(), Color::BLUE),
         Inconclusive => (verdict.words(), Color::YELLOW),
-        NoSeparation | NoEffect | Flat => ("no separation", Color::GREY),
-        Refused => ("not comparable", Color::GREY),
+        NoSeparation => ("no separation", Color::GREY),
         _ => (verdict.words(), Color::GREY),
     }
 }
@@ -56,9 +52,10 @@ impl Reading {
         ledger: &Ledger,
     ) -> Self {
         if receipt.withdrawn.is_none()
-            && let Some((report, comparison, row)) = row_to_quote(receipt, uses)
+            && let Some(usage) = use_to_quote(receipt, uses)
+            && let Some((comparison, row)) = usage.row
         {
-            return Self::of_report(receipt, report, comparison, row, ledger);
+            return Self::of_report(receipt, usage, comparison, row, ledger);
         }
         let reason = OwnVerdict::of(receipt).reason;
         if receipt.is_older_format()
@@ -114,21 +111,17 @@ impl Reading {
     }
 
     fn of_report(
-        receipt: &Receipt,
-        report: &Report,
+        receipt: &Arc<Receipt>,
+        usage: ReceiptUse,
         comparison: &Comparison,
         row: UsedIn,
         ledger: &Ledger,
     ) -> Self {
-        let (id, uncounted) = match row {
-            UsedIn::Row(row) => (&row.id, &row.uncounted),
-            UsedIn::Paired(row) => (&row.id, &row.uncounted),
-        };
-        let mut source = format!("Report {}", report.id);
-        if uncounted.is_some() {
+        let mut source = format!("Report {}", usage.report.id);
+        if usage.uncounted().is_some() {
             source += ", not counted";
         }
-        if !ledger.caveats_under(&format!("{}/{}", comparison.key, id.key())).is_empty() {
+        if !ledger.caveats_under(&format!("{}/{}", comparison.key, row.id().key())).is_empty() {
             source += ", with a caveat";
         }
         let (arms, scope) = (comparison.plan.arms, format!("{} ({source})", on_model(receipt)));
@@ -140,62 +133,29 @@ impl Reading {
                 let which = if reversed { " without the skill" } else { "" };
                 Self::new(format!("{measure}{which}: {word}"), scope, color)
             }
-            UsedIn::Row(row) if comparison.plan.reading == spec::Reading::Change => {
-                Self::of_change(row, format!("{} ({source})", sides(report, comparison, row)))
+            UsedIn::Row(row) if arms != Arms::LIFT => Self::of_verdict(row.verdict, arms, scope),
+            // The row's verdict may be about a move or a price. A badge says whether the skill
+            // helped this model, in the words of the skill's page.
+            UsedIn::Row(_) => {
+                let run = ReadRun::of(receipt, Some(usage));
+                let (_, color) = word_and_color(run.help.nearest_verdict());
+                Self::new(run.words(), format!("({}, {source})", undated(&receipt.model)), color)
             }
-            UsedIn::Row(row) => Self::of_verdict(verdict_on(receipt, comparison, row), arms, scope),
         }
     }
-
-    /// A change says whether the score moved, which must not pass for whether the skill helps.
-    fn of_change(row: &Row, scope: String) -> Self {
-        let (word, color) = word_and_color(row.verdict);
-        let word = match row.verdict {
-            Label::Improved | Label::Regressed => format!("score {word}"),
-            Label::Mixed => "scores moved both ways".to_owned(),
-            _ => word.to_owned(),
-        };
-        Self::new(word, scope, color)
-    }
 }
 
-/// The row whose reading a badge gives in place of the receipt's own verdict, if there is one.
-fn row_to_quote<'a>(
+/// The use whose reading a badge gives in place of the receipt's own verdict, if there is one.
+fn use_to_quote<'a>(
     receipt: &Receipt,
     uses: impl Iterator<Item = &'a ReceiptUse<'a>>,
-) -> Option<(&'a Report, &'a Comparison, UsedIn<'a>)> {
-    let rows = uses.filter_map(|usage| usage.row.map(|(of, row)| (usage.report, of, row)));
-    let mut of_skill = rows.filter(|(_, comparison, _)| comparison.plan.arms.has(Mode::WithSkill));
+) -> Option<ReceiptUse<'a>> {
+    let reads = |usage: &ReceiptUse, mode| usage.row.is_some_and(|(of, _)| of.plan.arms.has(mode));
+    let mut of_skill = uses.copied().filter(|usage| reads(usage, Mode::WithSkill));
     if !receipt.is_older_format() {
-        return of_skill.find(|(_, comparison, _)| comparison.plan.arms.has(Mode::Placebo));
+        return of_skill.find(|usage| reads(usage, Mode::Placebo));
     }
-    // A verdict says more than a refusal, and whether the skill helps more than whether it moved.
-    of_skill.min_by_key(|(_, comparison, row)| {
-        let verdict = match row {
-            UsedIn::Row(row) => row.verdict,
-            UsedIn::Paired(row) => row.verdict,
-        };
-        (!Label::Measured.includes(verdict), comparison.plan.reading == spec::Reading::Change)
-    })
-}
-
-/// A durability row's verdict is over all its sides, but a badge is about one of them.
-fn verdict_on(receipt: &Receipt, comparison: &Comparison, row: &Row) -> Label {
-    let side = row.contrasts.iter().find(|contrast| contrast.to.receipt.hash == receipt.hash);
-    match (comparison.plan.rollup, side) {
-        (Rollup::Durability(_), Some(side)) => side.direction(),
-        _ => row.verdict,
-    }
-}
-
-/// "from heron-2 to heron-3", or "on heron-3 from one column to another".
-fn sides(report: &Report, comparison: &Comparison, row: &Row) -> String {
-    let models = distinct(row.entries.iter().map(|entry| undated(&entry.receipt.model)));
-    if let [model] = models[..] {
-        let columns: Vec<_> = report.columns_of(comparison).map(|side| side.heading()).collect();
-        return format!("on {model} from {}", columns.join(" to "));
-    }
-    format!("from {}", models.join(" to "))
+    of_skill.min_by_key(ReceiptUse::seniority)
 }
 
 /// The message and colour for the readings of repeated runs, one of which is `receipt`.

@@ -6,7 +6,9 @@ use rayon::prelude::*;
 
 use super::results::{refusals, table, tally};
 use crate::markdown::plain;
+use crate::render::answer::Answer;
 use crate::render::plan::Job;
+use crate::render::view::answer::AnswerView;
 use crate::render::view::history::Amendment;
 use crate::render::view::index::Card;
 use crate::render::view::tally::TallyView;
@@ -32,7 +34,7 @@ impl Site<'_> {
         made.get_or_init(|| twin)
     }
 
-    /// The home page and the other plain pages, then the reports and essays from the newest.
+    /// Whether each skill helps, then the home page and the other plain pages, then the reports and essays from the newest.
     pub(in crate::render) fn full_text(&self) -> String {
         let published = self.documents.iter().filter_map(|it| Some((it, super::twin_address(it)?)));
         let mut published: Vec<_> = published.collect();
@@ -47,8 +49,32 @@ impl Site<'_> {
         let description = self.config.description.as_ref().map(plain).unwrap_or_default();
         let mut parts =
             vec![joined(vec![format!("# {}", escape(&self.config.title)), escape(&description)])];
+        parts.extend(self.answers());
         parts.par_extend(twins);
         parts.join("\n---\n\n")
+    }
+
+    /// What the skills' pages open with, as one table.
+    fn answers(&self) -> Option<String> {
+        let mut rows = Vec::new();
+        for &skill in self.usages.skills.keys() {
+            for answer in Answer::all(skill, &self.usages) {
+                let view = AnswerView::of(&answer, self.ledger);
+                let mut basis = Vec::from_iter(view.report.map(|report| report.text));
+                basis.push(view.basis);
+                basis.extend(view.single_answers.then(|| "a single answer for each score".into()));
+                basis.extend(view.doubts);
+                rows.push(vec![
+                    skill.to_owned(),
+                    view.model.to_owned(),
+                    view.words,
+                    basis.join("; "),
+                ]);
+            }
+        }
+        rows.first()?;
+        let answers = table(&["Skill", "Model", "Does it help?", "From"], rows.into_iter());
+        Some(joined(vec!["# Does each skill help each model?".to_owned(), answers]))
     }
 
     fn make_twin(&self, document: &Document) -> String {

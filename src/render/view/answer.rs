@@ -29,6 +29,9 @@ pub struct AnswerView<'a> {
     /// "3 runs of 1 case".
     pub basis: String,
     pub single_answers: bool,
+    pub against_placebo: bool,
+    /// For one run of several cases, how many separated: "2 of 7", or "↑2 ↓1".
+    pub cases: Option<String>,
     /// Why its report does not count it, and the caveats on it.
     pub doubts: Vec<String>,
     pub runs: Vec<RunView>,
@@ -38,6 +41,7 @@ pub struct AnswerView<'a> {
 pub struct RunView {
     pub verdict: Verdict,
     pub words: String,
+    /// Its score with the skill minus that of the arm that it is read against.
     pub lift: Option<String>,
     pub url: String,
 }
@@ -57,12 +61,12 @@ impl<'a> AnswerView<'a> {
                 Some(number) => format!("Run {number}: {}", run.words()),
                 None => capitalized(&run.words()),
             },
-            lift: lift(run.receipt).map(|lift| Kind::Move.show(lift)),
+            lift: lift(run.receipt, run.arms).map(|lift| Kind::Move.show(lift)),
             url: receipt_url(&run.receipt.hash),
         });
         Self {
             model: answer.model,
-            verdict: Verdict::of_help(answer.help(), answer.runs[0].arms),
+            verdict: Verdict::of_help(answer.help(), answer.arms()),
             words: capitalized(&answer.words()),
             report: answer.usage().map(|usage| usage.link()),
             basis: format!(
@@ -71,6 +75,8 @@ impl<'a> AnswerView<'a> {
                 counted(answer.runs[0].cases, "case")
             ),
             single_answers: answer.runs.iter().any(|run| run.receipt.has_single_answers()),
+            against_placebo: answer.arms() == Arms::PLACEBO,
+            cases: if let [only] = &answer.runs[..] { only.separated_cases() } else { None },
             doubts,
             runs: runs.collect(),
         }
@@ -92,23 +98,31 @@ impl<'a> SkillAnswers<'a> {
         let answers = Answer::all(skill, usages);
         answers.first()?;
         let strips = answers.iter().map(strip_of_lifts).collect();
+        let has_placebo = answers.iter().any(|answer| answer.arms() == Arms::PLACEBO);
+        let label = if has_placebo {
+            "The score with the skill minus without, or minus the placebo’s"
+        } else {
+            "Lift: the score with the skill minus without"
+        };
         Some(Self {
             lines: answers.iter().map(|answer| AnswerView::of(answer, ledger)).collect(),
-            chart: IntervalChart::new("Lift: the score with the skill minus without", None, strips),
+            chart: IntervalChart::new(label, None, strips),
             has_other_runs: answers.iter().any(|answer| !answer.others.is_empty()),
         })
     }
 }
 
-/// A receipt's lift, unless nothing may rest on it.
-pub fn lift(receipt: &Receipt) -> Option<f64> {
+/// How far the skill is above the other of two arms, unless nothing may rest on the receipt.
+pub fn lift(receipt: &Receipt, arms: Arms) -> Option<f64> {
     let stands = receipt.withdrawn.is_none() && receipt.run_shortcomings().is_empty();
-    if stands { Some(receipt.lift()?.delta) } else { None }
+    if stands { Some(arms.difference(receipt)?.delta) } else { None }
 }
 
 fn strip_of_lifts(answer: &Answer) -> IntervalStrip {
-    let lifts: Vec<f64> = answer.runs.iter().filter_map(|run| lift(run.receipt)).collect();
-    let others: Vec<f64> = answer.others.iter().filter_map(|receipt| lift(receipt)).collect();
+    let lifts: Vec<f64> =
+        answer.runs.iter().filter_map(|run| lift(run.receipt, run.arms)).collect();
+    let others: Vec<f64> =
+        answer.others.iter().filter_map(|receipt| lift(receipt, answer.arms())).collect();
     let shown: Vec<_> = lifts.iter().map(|&lift| Kind::Move.show(lift)).collect();
     let dots =
         others.iter().map(|&at| (at, Dot::Other)).chain(lifts.iter().map(|&at| (at, Dot::Run)));
@@ -180,6 +194,8 @@ pub struct NewestFinding<'a> {
     pub sentence: String,
     pub tally: TallyView,
     pub reports: Vec<Link>,
+    /// Whether any of the skills is read against a placebo.
+    pub against_placebo: bool,
     pub single_answers: bool,
 }
 
@@ -202,11 +218,14 @@ impl<'a> NewestFinding<'a> {
             }
         }
         answers.first()?;
-        let helped =
-            by_help.get(&Help::Helped).map_or("none".to_owned(), |all| all.len().to_string());
+        // That none was shown to help is not to say that none helps.
+        let (helped, verb) = match by_help.get(&Help::Helped) {
+            Some(skills) => (skills.len().to_string(), "helped"),
+            None => ("none".to_owned(), "clearly helped"),
+        };
         let is_repeated = answers.iter().any(|answer| answer.runs.len() > 1);
         let sentence = format!(
-            "On {model}, {helped} of {} clearly helped{}",
+            "On {model}, {helped} of {} {verb}{}",
             Unit::Skills.counted(answers.len()),
             if is_repeated { " in every run" } else { "" }
         );
@@ -223,6 +242,7 @@ impl<'a> NewestFinding<'a> {
             sentence,
             tally,
             reports: reports.into_values().map(Link::to_report).collect(),
+            against_placebo: views.iter().any(|view| view.against_placebo),
             single_answers: views.iter().any(|view| view.single_answers),
         })
     }

@@ -105,10 +105,16 @@ pub fn preview(cited: &Cited, ledger: &Ledger) -> String {
     let fact = &cited.fact;
     let label = fact.counted_label().map(|label| format!(" · {}", label.words()));
     let mut lines = vec![
-        format!("{}{}", fact.value.shortened(), label.unwrap_or_default()),
+        format!("{}{}", headline(fact), label.unwrap_or_default()),
         format!("{}.", capitalized(&fact.about())),
-        fact.key.clone(),
     ];
+    let report = fact.subject.report.as_deref();
+    let mut place = vec![subject(fact, report.and_then(|id| ledger.facts.reports.get(id)))];
+    place.extend(report.map(|id| format!("Report {id}")));
+    place.retain(|part| !part.is_empty());
+    if !place.is_empty() {
+        lines.push(place.join(" · "));
+    }
     lines.extend(
         cited
             .superseded_by

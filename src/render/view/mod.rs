@@ -68,19 +68,9 @@ impl Verdict {
         }
     }
 
-    /// An answer to "does it help?", with the sign and colour of the nearest verdict.
+    /// An answer to "does it help?".
     pub fn of_help(help: Help, arms: Arms) -> Self {
-        let nearest = match help {
-            Help::Helped => Label::Improved,
-            Help::Sometimes => Label::Suggestive,
-            Help::BothWays => Label::Mixed,
-            Help::Hurt => Label::Regressed,
-            Help::NoDifference => Label::NoSeparation,
-            Help::TooNoisy => Label::NotEnoughDraws,
-            Help::NotMeasured => Label::NotMeasured,
-            Help::Withdrawn => Label::Withdrawn,
-        };
-        Self { slug: nearest.name(), words: help.words(arms) }
+        Self { slug: help.nearest_verdict().name(), words: help.words(arms) }
     }
 }
 

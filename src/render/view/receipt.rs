@@ -207,7 +207,10 @@ impl<'a> UseView<'a> {
             UsedIn::Paired(row) => (&row.id, row.verdict, &row.uncounted, "paired rule"),
         };
         let what = match comparison.plan.reading {
-            Reading::Change | Reading::Paired => report.subject(comparison),
+            Reading::Change => {
+                format!("on whether the score moved, {}", report.subject(comparison))
+            }
+            Reading::Paired => report.subject(comparison),
             _ if comparison.plan.is_paired() => {
                 let sides: Vec<_> =
                     report.columns_of(comparison).map(|column| column.heading()).collect();

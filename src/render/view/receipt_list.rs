@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::answer::lift;
 use super::{Link, Verdict, receipt_url};
 use crate::fact::Kind;
+use crate::reading::Arms;
 use crate::receipt::Receipt;
 use crate::render::listing::Listing;
 use crate::render::receipt_uses::ReceiptUses;
@@ -60,7 +61,7 @@ impl ListedReceipt {
             row: ReceiptRow::of(receipt),
             skill_url: Listing::Skill(&receipt.skill).address(),
             run: uses.iter().find_map(|usage| usage.run),
-            lift: lift(receipt).map(|lift| Kind::Move.show(lift)),
+            lift: lift(receipt, Arms::LIFT).map(|lift| Kind::Move.show(lift)),
             reports: reports.into_iter().map(Link::to_report).collect(),
             replaced: usages.replacements(receipt).first().map(|it| Link::to_amendment(it.record)),
         }
