@@ -112,7 +112,17 @@ fn exponents_points_and_a_share_with_its_percentage_are_one_figure_each() {
         "The floor is [5e-2](fig:001/floor).",
         "It adds [+35 points](fig:001/skill/alpha/new/lift).",
         "It has [3/7 (43%)](fig:001/tally/improved).",
+        "It has [43% (3/7)](fig:001/tally/improved).",
+        "It has [3 of 7, or 43%](fig:001/tally/improved).",
     ]);
+    project.refuses(
+        "figure-mismatch",
+        &[
+            "It has [70% (3/7)](fig:001/tally/improved).",
+            "It has [43% (3/8)](fig:001/tally/improved).",
+            "It has [3 of 7, or 34%](fig:001/tally/improved).",
+        ],
+    );
     project.refuses("figure-mismatch", &["The floor is [5e-3](fig:001/floor)."]);
     let wrong = project.check("It has [3/7 (70%)](fig:001/tally/improved).");
     wrong.fails(&["figure-mismatch"]).says("not 3/7 (70%)");

@@ -159,9 +159,30 @@ fn relation(tokens: &Tokens, first: usize, second: usize) -> Option<Relation> {
 }
 
 /// The token of the percentage in a "(70%)" that starts at `at`.
-pub(super) fn percent_at(tokens: &Tokens, at: usize) -> Option<usize> {
+fn percent_at(tokens: &Tokens, at: usize) -> Option<usize> {
     let is_percent = tokens.number(at + 1)?.unit == Unit::Percent;
     (is_percent && tokens.is(at, &["("]) && tokens.is(at + 2, &[")"])).then_some(at + 1)
+}
+
+/// Takes the percentage out of a link's numbers, if the other two are a count and its total:
+/// "7/10 (70%)", "70% (7/10)" or "7 of 10, or 70%".
+fn take_percent(tokens: &Tokens, numbers: &mut Vec<(usize, Numeral)>) -> Option<(usize, Numeral)> {
+    let is_share =
+        |count: &usize, total: &usize| relation(tokens, *count, *total) == Some(Relation::Of);
+    let place = match &numbers[..] {
+        [(count, _), (total, _), (_, last)]
+            if last.unit == Unit::Percent && is_share(count, total) =>
+        {
+            2
+        }
+        [(_, first), (count, _), (total, _)]
+            if first.unit == Unit::Percent && is_share(count, total) =>
+        {
+            0
+        }
+        _ => return None,
+    };
+    Some(numbers.remove(place))
 }
 
 /// The numbers in a link's text that are its figure, each with its token.
@@ -245,6 +266,7 @@ impl Claim {
         for (at, numeral) in &numbers {
             numeral.magnitude.map_err(|fault| Unclear::Unreadable(*at, fault))?;
         }
+        let percent = take_percent(tokens, &mut numbers);
         let mut numbers = numbers.into_iter();
         let (at, first) = numbers.next().ok_or(Unclear::NoFigure)?;
         let mut claim = Self { all: tokens.is(at, &["all"]), ..Self::single(first, at) };
@@ -254,10 +276,9 @@ impl Claim {
                 share_unit(&mut claim.first, &mut second);
             }
             (claim.second, claim.tokens.end) = (Some((relation, second)), next + 1);
-            let percent = percent_at(tokens, next + 1).filter(|at| *at < link.end);
-            if let Some(percent) = percent.filter(|_| relation == Relation::Of) {
-                (claim.percent, claim.tokens.end) = (tokens.number(percent).cloned(), percent + 1);
-            }
+        }
+        if let Some((at, percent)) = percent {
+            (claim.percent, claim.tokens.end) = (Some(percent), claim.tokens.end.max(at + 1));
         }
         let is_extra =
             |at: usize| at >= claim.tokens.end && tokens.number(at).is_some_and(Numeral::is_figure);
