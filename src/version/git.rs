@@ -64,6 +64,11 @@ impl<'a> Repository<'a> {
         git_line(&self.top, &["rev-parse", "--verify", "--end-of-options", &commit])
     }
 
+    /// Whether only the newest commits were cloned, as CI does by default.
+    pub fn is_shallow(&self) -> bool {
+        git_line(&self.top, &["rev-parse", "--is-shallow-repository"]).is_ok_and(|it| it == "true")
+    }
+
     /// The newest commit that the work tree shares with `commit`. During a merge, the work tree
     /// comes from both sides of it.
     pub fn merge_base(&self, commit: &str) -> Option<String> {

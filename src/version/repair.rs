@@ -77,6 +77,11 @@ fn from_git(
             return repair.back_to(&whole, revision, &repository);
         }
     }
+    if repository.is_shallow() {
+        return vec![
+            "a published version is never changed. This clone is shallow, so a whole copy may be in a commit that it lacks: run `git fetch --unshallow`, and check again".to_owned(),
+        ];
+    }
     repair.without_a_copy()
 }
 

@@ -285,3 +285,16 @@ fn a_rename_is_replaced_by_a_second_address() {
     project.run("build").passes();
     assert!(project.read("site/reports/101/index.html").contains("reports/001/"));
 }
+
+#[test]
+fn a_shallow_clone_is_told_to_fetch_before_it_gives_anything_up() {
+    let origin = on_a_branch(published());
+    origin.append(FIRST_TEXT, "\n");
+    origin.commit();
+    let clone = Project::bare();
+    clone.git(&format!("clone -q --depth 1 file://{} .", origin.path("").display()));
+    let shallow = clone.run("build").says("git fetch --unshallow");
+    follow(&clone, &shallow);
+    follow(&clone, &clone.run("build").says("git restore"));
+    clone.run("build").passes();
+}
