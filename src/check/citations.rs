@@ -4,7 +4,7 @@ use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::fact::{Fact, Key, Measure};
 use crate::project::{Page, ReportSource};
-use crate::prose::{Checker, Findings, Prose, Standing, Strictness};
+use crate::prose::{Checker, Figure, Findings, Prose, Standing, Strictness};
 use crate::source::Source;
 use crate::text::{counted, distinct};
 use crate::version::{Citations, Ledger, Record};
@@ -62,7 +62,8 @@ pub(super) fn changed(last: &Record, page: &Page, analysis: &Analysis) -> Option
     if changes_with(Citations::default()).is_empty() {
         return None;
     }
-    let changes = changes_with(cited_by(page, analysis));
+    let findings = analysis.checker(Strictness::default()).check(&page.into());
+    let changes = changes_with(cited_in(&findings, &last.report, ledger));
     let (first, Record { report: id, version, .. }) = (changes.first()?, last);
     let message = format!(
         "what Report {id} cites from elsewhere has changed since v{version} was published, and no amendment says so"
@@ -76,8 +77,11 @@ pub(super) fn changed(last: &Record, page: &Page, analysis: &Analysis) -> Option
     }
     error = error
         .help(format!("bring its text up to date, then run `driftpress amend {id} --note \"…\"`"));
-    // A chart or a table cannot be of an old version, and they are what freezes this many facts.
-    if changes.len() <= SHOWN {
+    // A chart or a table cannot be of an old version.
+    let mut embedded =
+        findings.references.iter().flat_map(|link| embedded_facts(&link.target, id, ledger));
+    let is_drawn = embedded.any(|fact| changes.iter().any(|change| change.key == fact.key));
+    if changes.len() <= SHOWN && !is_drawn {
         let old = changes.iter().map(|change| ledger.key_of_frozen(&change.key, last));
         if let Some(old) = old.collect::<Option<Vec<_>>>() {
             error = error.help(format!(
@@ -99,14 +103,16 @@ pub fn unfrozen(analysis: &Analysis, checker: &Checker, pages: &[Findings]) -> V
             continue;
         };
         let published = Published { last, page, findings, ledger: &analysis.ledger };
+        let is_edited = text.text != page.source.text;
+        let then = if is_edited { read_frozen(last, text, checker) } else { None };
         if last.snapshot.cited.is_some() {
             warnings.extend(published.added(&Findings::default()));
-        } else if text.text != page.source.text {
+        } else if let Some(then) = &then {
             // Format 1 holds no cited facts, but its frozen text still says what they were.
-            let then = read_frozen(last, text, checker).unwrap_or_default();
-            warnings.extend(published.added(&then));
-            warnings.extend(published.changed_since(&then));
+            warnings.extend(published.added(then));
+            warnings.extend(published.changed_since(then));
         }
+        warnings.extend(then.and_then(|then| published.newly_attributed(&then, text)));
     }
     warnings
 }
@@ -178,6 +184,30 @@ impl Published<'_> {
             warning = warning.note(format!("nor is {}", counted(added.len() - 1, "other figure")));
         }
         Some(Diagnostic { severity: Severity::Warning, ..warning.key(key).help(self.help()) })
+    }
+
+    /// A warning for a figure that is attributed to another source, and that the frozen `text` does
+    /// not have. No fact stands behind it, so only the text can show that it has changed.
+    fn newly_attributed(&self, then: &Findings, text: &Source) -> Option<Diagnostic> {
+        let numbers = |source: &Source, figure: &Figure| {
+            let written = source.text.get(figure.span.clone()).unwrap_or_default();
+            written
+                .chars()
+                .filter(|c| c.is_ascii_digit() || "+-−.".contains(*c))
+                .collect::<String>()
+        };
+        let old: Vec<_> = then.figures.iter().map(|figure| numbers(text, figure)).collect();
+        let is_new = |figure: &&Figure| {
+            matches!(figure.standing, Standing::Attributed(_))
+                && !old.contains(&numbers(&self.page.source, figure))
+        };
+        let figure = self.findings.figures.iter().find(is_new)?;
+        let Record { report, version, .. } = self.last;
+        let message = format!(
+            "this figure is not in v{version} of Report {report}, and no amendment says so"
+        );
+        let warning = self.page.source.error(Code::UnfrozenFigure, figure.span.clone(), message);
+        Some(Diagnostic { severity: Severity::Warning, ..warning.help(self.help()) })
     }
 
     /// A warning if the frozen text, in which `then` was found, is no longer true of another's fact.

@@ -203,6 +203,25 @@ fn a_figure_that_is_added_after_publishing_is_a_warning_until_it_is_frozen() {
 }
 
 #[test]
+fn a_figure_from_another_source_cannot_change_in_silence() {
+    let project = published("It cost [12 dollars](fig:none \"the invoice\").");
+    project.edit(CITING, "It cost [12 dollars]", "The bill was [12 US dollars]");
+    assert_eq!(project.run("build").passes().about("unfrozen-figure"), "");
+    project.edit(CITING, "[12 US", "[92 US");
+    assert!(project.run("build").passes().about("unfrozen-figure").contains("not in v1.0"));
+    project.run("amend 002 --note 'A later invoice.'").passes();
+    assert_eq!(project.run("build").passes().about("unfrozen-figure"), "");
+}
+
+#[test]
+fn an_old_version_is_not_offered_for_a_chart() {
+    let project = published("![Its tally.](chart:003/tally)");
+    rerun_hotel(&project, 0.5);
+    let error = project.run("build").fails(&["unamended-change"]).about("unamended-change");
+    assert!(error.contains("amend 002") && !error.contains("keep what was published"), "{error}");
+}
+
+#[test]
 fn a_record_in_format_1_gives_only_a_warning_and_can_be_followed_by_format_2() {
     let project = published("Report #003 has 1 improved.");
     to_format_1(&project);
