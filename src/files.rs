@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::diagnostic::{Code, Diagnostic, FileName};
-use crate::ignore::Ignore;
+use crate::globs::Globs;
 
 /// The longest path below a walked folder, in bytes.
 pub const PATH_LIMIT: usize = 1024;
@@ -22,7 +22,7 @@ pub struct Walk<'a> {
     /// Whether to list names that start with a dot.
     pub hidden: bool,
     /// Files and folders to leave out.
-    pub ignore: Option<&'a Ignore>,
+    pub ignore: Option<&'a Globs>,
 }
 
 /// What a walk found.

@@ -29,7 +29,7 @@ mod fact;
 mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
-mod ignore;
+mod globs;
 mod json;
 mod markdown;
 mod number;

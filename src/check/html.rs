@@ -19,6 +19,8 @@ use crate::text::counted;
 /// How many of one file's unchecked figures are listed. All are counted.
 const LISTED: usize = 20;
 
+const FOREIGN: &str = "if this file is an old copy, or is about something else, list it under `foreign_html` in driftpress.toml";
+
 pub fn is_html(path: &std::path::Path) -> bool {
     matches!(&*extension(path), "html" | "htm" | "xhtml")
 }
@@ -91,6 +93,10 @@ fn soften(source: &Source, findings: &mut Findings, analysis: &Analysis) {
         let reports = &analysis.ledger.facts.reports;
         text.contains('/') && (matches!(owner, "r" | "site") || reports.contains_key(owner))
     };
+    let is_foreign = analysis.project.config.foreign_html.matches(source.name.as_str());
+    if is_foreign {
+        findings.fixes.clear();
+    }
     let mut unchecked = 0;
     findings.diagnostics.retain_mut(|found| {
         let is_wrong = match found.code {
@@ -98,8 +104,10 @@ fn soften(source: &Source, findings: &mut Findings, analysis: &Analysis) {
             Code::UnknownFact => found.key.as_ref().is_some_and(is_ours),
             _ => false,
         };
-        if !is_wrong {
+        if !is_wrong || is_foreign {
             found.severity = found.severity.min(Severity::Warning);
+        } else if found.severity == Severity::Error {
+            *found = found.clone().help(FOREIGN);
         }
         unchecked += usize::from(found.code == Code::UncheckedFigure);
         found.code != Code::UncheckedFigure || unchecked <= LISTED

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::{BaseUrl, Inline, toml_text};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ignore::Ignore;
+use crate::globs::Globs;
 use crate::receipt::{Annotations, Archive, HASH_PREFIX};
 use crate::source::Source;
 use crate::term::Term;
@@ -47,7 +47,10 @@ pub struct Config {
     pub receipts: Option<String>,
     /// Files in the receipts folder that are not read.
     #[serde(default)]
-    pub ignore: Ignore,
+    pub ignore: Globs,
+    /// HTML files, by their path in the project, that are not about its evidence as it is now.
+    #[serde(default)]
+    pub foreign_html: Globs,
     pub output: Option<String>,
     /// Keeps evidence files off the site, which otherwise has a copy of each that a report reads.
     #[serde(default)]

@@ -147,7 +147,7 @@ fn ignored_files_are_not_read() {
     project.edit("driftpress.toml", "*/cache.json", "old");
     project.run("check").fails(&["no-match"; 2]).says("`ignore`");
     for (old, new, words) in
-        [("\"old\"", "\"../a\"", "below the receipts"), ("../a", "a[", "not a glob")]
+        [("\"old\"", "\"../a\"", "not a path below"), ("../a", "a[", "not a glob")]
     {
         project.edit("driftpress.toml", old, new);
         project.run("check").cannot_run("invalid-config").says(words);

@@ -77,3 +77,16 @@ fn a_file_that_is_not_published_is_not_checked() {
     project.run("build").passes();
     project.run("build --drafts").fails(&["figure-mismatch"]);
 }
+
+#[test]
+fn a_file_about_something_else_has_a_way_out_that_changes_no_figure() {
+    let project = Project::small();
+    let text = "<h1>Page speed</h1><p>In all, 7 improved.</p>";
+    project.write("reports/001/audit/speed.html", text);
+    project.run("build").fails(&["figure-mismatch"]).says("`foreign_html`");
+    project.configure("foreign_html = [\"reports/*/audit/**\"]");
+    assert!(project.run("check --fix").passes().about("figure-mismatch").contains("warning"));
+    assert_eq!(project.read("reports/001/audit/speed.html"), text);
+    project.write("reports/001/appendix.html", text);
+    project.run("build").fails(&["figure-mismatch"]).at("reports/001/appendix.html");
+}

@@ -1,14 +1,14 @@
-//! The `ignore` setting: globs for files in the receipts folder that are not read.
+//! A setting that names files by a list of globs, such as `ignore`.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub struct Ignore(GlobSet);
+pub struct Globs(GlobSet);
 
-impl Ignore {
-    /// Whether a glob names this file or folder, given by its path below the receipts folder.
+impl Globs {
+    /// Whether a glob names this file or folder, given by its path below the folder that the setting is for.
     pub fn matches(&self, path: &str) -> bool {
         self.0.is_match(path)
     }
@@ -18,7 +18,7 @@ impl Ignore {
     }
 }
 
-impl TryFrom<Vec<String>> for Ignore {
+impl TryFrom<Vec<String>> for Globs {
     type Error = String;
 
     fn try_from(globs: Vec<String>) -> Result<Self, String> {
@@ -27,7 +27,9 @@ impl TryFrom<Vec<String>> for Ignore {
             let glob = typed.replace('\\', "/");
             let glob = glob.trim_start_matches("./").trim_end_matches('/');
             if glob.split('/').any(|part| matches!(part, "" | "..")) {
-                return Err(format!("`{typed}` is not a path below the receipts folder"));
+                return Err(format!(
+                    "`{typed}` is not a path below the folder that this setting is for"
+                ));
             }
             let built = GlobBuilder::new(glob).literal_separator(true).build();
             set.add(built.map_err(|error| format!("`{typed}` is not a glob: {}", error.kind()))?);
