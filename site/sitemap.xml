@@ -16,7 +16,15 @@
 <url><loc>https://example.org/reports/012/</loc><lastmod>2026-06-08</lastmod></url>
 <url><loc>https://example.org/reports/013/</loc><lastmod>2026-06-23</lastmod></url>
 <url><loc>https://example.org/writing/skills-age/</loc><lastmod>2026-05-18</lastmod></url>
+<url><loc>https://example.org/across-models/</loc></url>
+<url><loc>https://example.org/badges/</loc></url>
+<url><loc>https://example.org/badges/api-docs/</loc></url>
+<url><loc>https://example.org/badges/error-messages/</loc></url>
+<url><loc>https://example.org/badges/release-notes/</loc></url>
+<url><loc>https://example.org/badges/sql-review/</loc></url>
+<url><loc>https://example.org/badges/test-naming/</loc></url>
 <url><loc>https://example.org/data/</loc></url>
+<url><loc>https://example.org/glossary/</loc></url>
 <url><loc>https://example.org/r/</loc></url>
 <url><loc>https://example.org/reports/</loc></url>
 <url><loc>https://example.org/skills/</loc></url>
