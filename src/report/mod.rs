@@ -13,6 +13,7 @@ mod held_constant;
 mod paired;
 mod pairing;
 mod plan;
+mod planning;
 mod row;
 mod tally;
 mod uncounted;
@@ -165,7 +166,7 @@ impl Report {
         let figures = all(spec.figure.iter().map(|figure| Figure::read(figure, reader)));
         let mut columns = columns?;
         uncounted::check(spec, &columns, reader)?;
-        let plans = plan::plans(spec, &columns, reader)?;
+        let plans = planning::plans(spec, &columns, reader)?;
         heading::head_columns(&mut columns, &plans);
         let comparisons = plans
             .into_iter()
