@@ -28,6 +28,7 @@ mod output;
 mod own_verdict;
 mod pages;
 mod paired;
+mod printed;
 mod quiet;
 mod readings;
 mod real;

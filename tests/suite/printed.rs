@@ -1,0 +1,156 @@
+//! Each count and each cell that a page prints is a fact.
+
+use regex::Regex;
+
+use crate::support::{Outcome, Project, run_of};
+
+/// Checks each tally that a built site prints, as prose about its report.
+pub fn assert_printed_tallies_pass(project: &Project) -> usize {
+    let (mut sentences, tags) = (Vec::new(), Regex::new("<[^>]*>").unwrap());
+    let card = Regex::new(
+        r#"(?s)href="[./]*reports/([^/"]+)/".*?<p class="note counts">Of \d+ \w+:(.*?)</p>"#,
+    )
+    .unwrap();
+    let count = Regex::new(r#"<b>\d+</b> <span class="label">[^<]+"#).unwrap();
+    // What a count's remark says of cases is not a part of the tally.
+    let remark = Regex::new(r" \((but|and) [^)]*\)").unwrap();
+    // A card is read alone, since that of a report of figures has no tally.
+    for found in
+        project.built("reports/index.html").split("<li>").filter_map(|item| card.captures(item))
+    {
+        let counts = remark.replace_all(&found[2], "").replace("</span> <", "</span>, <");
+        sentences.push(format!("Report {} reads{}.", &found[1], tags.replace_all(&counts, "")));
+        let page = project.built(&format!("reports/{}/index.html", &found[1]));
+        let headline =
+            page.split("<ul class=\"tally\"").nth(1).unwrap().split("</ul>").next().unwrap();
+        for part in count.find_iter(headline) {
+            sentences.push(format!(
+                "Report {} reads {}.",
+                &found[1],
+                tags.replace_all(part.as_str(), "")
+            ));
+        }
+    }
+    project.write("printed.txt", sentences.join("\n\n"));
+    let [checked, _, unchecked] = project.run("check --strict printed.txt").passes().figures();
+    assert!(checked >= sentences.len() && unchecked == 0);
+    checked
+}
+
+/// Compares each cell of each headline's table with the fact that its heading and its row name.
+pub fn assert_cells_are_facts(project: &Project) -> usize {
+    let (facts, mut cells) = (project.facts(), 0);
+    let texts = |pattern: &str, html: &str| -> Vec<String> {
+        Regex::new(pattern).unwrap().captures_iter(html).map(|found| found[1].to_owned()).collect()
+    };
+    for path in project.site().keys().filter(|path| path.ends_with(".html")) {
+        for table in texts(r#"(?s)aria-label="Results: (.*?)</table>"#, &project.built(path)) {
+            let headings = texts(r#"<th scope="col" class="n">([^<]*)"#, &table);
+            for row in texts(r"(?s)<tr[^>]*>(<th scope=.row.>.*?)</tr>", &table) {
+                let series = texts(r#"href="[./]*reports/([^"]+)"#, &row)[0].replace('#', "");
+                let run = texts(r"run (\d+)</a>", &row).pop().map(|run| format!("/run-{run}"));
+                let key = series + &run.unwrap_or_default();
+                for (heading, cell) in
+                    headings.iter().zip(texts(r#"<td class="n"[^>]*>([^<]*)"#, &row))
+                {
+                    let keys = keys_under(heading, &key, &facts);
+                    let values: Vec<_> =
+                        keys.iter().map(|key| facts.fact(key)).filter(|it| it != "-").collect();
+                    let is_shown = values.iter().any(|value| shows(&cell, value));
+                    assert!(
+                        is_shown || (cell == "–" && values.is_empty()),
+                        "{key} {heading}: {cell} is not {values:?}"
+                    );
+                    cells += 1;
+                }
+            }
+        }
+    }
+    cells
+}
+
+/// The keys that the fact under a heading can have, in the row whose key is `row`.
+fn keys_under(heading: &str, row: &str, facts: &Outcome) -> Vec<String> {
+    let known = [
+        ("Baselines moved", "control/moved"),
+        ("Move with skill", "delta"),
+        ("With skill − placebo", "delta"),
+        ("Difference", "delta"),
+        ("95% interval", "interval"),
+        ("Cases up", "cases/improved"),
+        ("Cases down", "cases/regressed"),
+        ("Top variance ratio", "variance-ratio/max"),
+        ("Added cost per 1,000 calls", "cost-per-1k"),
+        ("Price per 0.01 of lift", "price"),
+        ("Added input tokens", "input-delta"),
+        ("Added median latency", "latency-delta"),
+    ];
+    if let Some((_, end)) = known.iter().find(|(known, _)| *known == heading) {
+        return vec![format!("{row}/{end}")];
+    }
+    let dashed = |words: &str| words.to_lowercase().replace(' ', "-");
+    let Some((measure, side)) = heading.split_once(", ") else {
+        return vec![format!("{row}/arm/{heading}"), format!("{row}/{}", dashed(heading))];
+    };
+    // A side that is called by a model must be that model's column. A title can be any of them.
+    let keys = facts.json["facts"]
+        .as_object()
+        .unwrap()
+        .keys()
+        .filter(|key| key.starts_with(&format!("{row}/")));
+    let mut columns: Vec<_> = keys.filter_map(|key| key.strip_suffix("/lift")).collect();
+    let is_named = |column: &&str| {
+        let (report, name) = (row.split('/').next().unwrap(), column.rsplit('/').next().unwrap());
+        facts.fact(&format!("{report}/column/{name}/model")) == side
+    };
+    if columns.iter().any(is_named) {
+        columns.retain(is_named);
+    }
+    columns.iter().map(|column| format!("{column}/{}", dashed(measure))).collect()
+}
+
+/// Whether each number in a cell is the fact's, rounded, or the cell is the fact's word.
+fn shows(cell: &str, fact: &str) -> bool {
+    let number = Regex::new(r"-?\d+(\.\d+)?").unwrap();
+    let plain = cell.replace('−', "-").replace([',', '$'], "");
+    let mut pairs = number.find_iter(&plain).zip(number.find_iter(fact)).peekable();
+    if pairs.peek().is_none() {
+        // A refused pair's cases were never read.
+        return cell == fact.replace("flat", "no separation").replace('-', " ")
+            || (cell == "–" && fact.starts_with("0/"));
+    }
+    pairs.all(|(shown, exact)| {
+        let places = shown.as_str().split_once('.').map_or(0, |(_, digits)| digits.len() as i32);
+        let [shown, exact] = [shown, exact].map(|found| found.as_str().parse::<f64>().unwrap());
+        let exact = if cell.ends_with('%') { 100.0 * exact } else { exact };
+        (shown - exact).abs() <= 0.5001 * 10f64.powi(-places)
+    })
+}
+
+#[test]
+fn the_example_prints_only_facts() {
+    let project = Project::example();
+    project.run("build").passes();
+    assert!(assert_printed_tallies_pass(&project) > 30);
+    assert!(assert_cells_are_facts(&project) > 150);
+}
+
+#[test]
+fn a_page_and_the_checker_count_refused_rows_alike() {
+    let project = Project::new();
+    for (skill, baseline) in [("alpha", 0.5), ("bravo", 0.7), ("charlie", 0.5)] {
+        project.receipt(&format!("old/{skill}.json"), &run_of(skill, "heron-2", &[(0.5, 0.8)]));
+        let mut revised = run_of(skill, "heron-2", &[(baseline, 0.9)]);
+        revised.text += 1;
+        project.receipt(&format!("new/{skill}.json"), &revised);
+    }
+    project.reseal("receipts/new/charlie.json", |receipt| {
+        receipt["verification_level"] = "DECLARED".into()
+    });
+    project.report("001", "revision-drift", "", &["old", "new"]);
+    project.run("build").passes();
+    project
+        .reading("reports/")
+        .has(&["Of 3 cells: 1 improved 0 regressed 2 not measured (1 refused)"]);
+    assert_printed_tallies_pass(&project);
+}
