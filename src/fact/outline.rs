@@ -181,6 +181,7 @@ impl Outline {
             Operation::Band(_) if !working.numbers.is_empty() => {
                 format!(" from samples {}", spaced(&working.numbers))
             }
+            Operation::Band(noun) if inputs.len() == 1 => over("mean", noun),
             Operation::Band(noun) => over("mean and standard deviation", noun),
             Operation::Mean(noun) => over("mean", noun),
             Operation::Median(noun) => over("median", noun),

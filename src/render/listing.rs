@@ -94,7 +94,7 @@ impl Site<'_> {
             }
             Listing::Essays => page.fill(&self.lists.essays, |essay| Card::of(essay, ledger)),
             Listing::Receipts => {
-                page.fill(&usages.receipts, |receipt| ListedReceipt::of(receipt, usages))
+                page.fill(&usages.receipts, |receipt| ListedReceipt::of(receipt, usages, ledger))
             }
             Listing::Skills => {
                 page.fill(&Vec::from_iter(&usages.skills), |(name, skill)| SkillRow {
@@ -140,7 +140,9 @@ impl Site<'_> {
         let shown = receipts.iter().take(per_page);
         SkillView {
             answers: SkillAnswers::of(name, usages, self.ledger),
-            receipts: shown.map(|receipt| ListedReceipt::of(receipt, usages)).collect(),
+            receipts: shown
+                .map(|receipt| ListedReceipt::of(receipt, usages, self.ledger))
+                .collect(),
             rest_url,
         }
     }

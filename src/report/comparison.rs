@@ -210,6 +210,25 @@ impl Comparison {
         Tally::new(Unit::Cases, &self.case_labels(), self.rows.iter().flat_map(Row::case_verdicts))
     }
 
+    /// How many different skills, cells or cases the tally counts, if it counts one of them in
+    /// more than one run.
+    pub fn size_without_repeats(&self) -> Option<usize> {
+        let mut counted = Vec::new();
+        if self.plan.unit == Unit::Cases {
+            for row in self.rows.iter().filter(|row| row.id.run.is_some()) {
+                for (side, contrast) in row.contrasts.iter().enumerate() {
+                    let cases = contrast.cases.iter().map(|case| Some((side, contrast.id(case))));
+                    counted.extend(cases.map(|case| (row.id.series(), case)));
+                }
+            }
+        } else {
+            let runs = self.readings().filter(|(id, _, why)| id.run.is_some() && why.is_none());
+            counted.extend(runs.map(|(id, ..)| (id.series(), None)));
+        }
+        let repeats = counted.len() - distinct(&counted).len();
+        (repeats > 0).then(|| self.tally().total - repeats)
+    }
+
     pub fn case_labels(&self) -> Vec<Label> {
         use Label::*;
         let (up, down) = (self.plan.rule.up, self.plan.rule.down);

@@ -58,6 +58,29 @@ fn a_score_that_fell_is_not_read_as_a_skill_that_hurts() {
 }
 
 #[test]
+fn a_verdict_over_two_models_says_what_the_skill_did_on_each() {
+    let project = Project::new();
+    project.receipt("a/alpha.json", &run_of("alpha", "heron-2", &[(0.8, 0.5), (0.5, 0.5)]));
+    project.receipt("b/alpha.json", &run_of("alpha", "heron-3", &[(0.5, 0.8), (0.5, 0.5)]));
+    project.report("001", "substrate-durability", "", &["a", "b"]);
+    project.run("build").passes();
+    project.reading("skills/alpha/").has(&["regressed | heron-2 (hurts), heron-3 (helps)"]);
+}
+
+#[test]
+fn repeated_runs_do_not_pass_for_more_cells_or_cases() {
+    let project = repeated();
+    project.reading("reports/002/").has(&["6 readings of 2 cells"]);
+    project.reading("reports/").has(&["Of 6 readings of 2 cells:", "Of 1 cell:"]);
+
+    project.receipt("once/alpha.json", &drawn("alpha", "heron-2", "2026-02-01", LEVEL));
+    project.receipt("once/bravo.json", &drawn("bravo", "heron-2", "2026-02-01", LEVEL));
+    project.report("003", "release-drift", "rule = \"power\"", &["once", "later"]);
+    project.run("build").passes();
+    project.reading("reports/003/").has(&["6 readings of 2 cases"]);
+}
+
+#[test]
 fn an_answer_against_a_placebo_says_so_and_gives_that_difference() {
     let project = Project::new();
     let run = drawn("alpha", "heron-2", "2026-03-01", HELPS);

@@ -183,7 +183,7 @@ fn an_older_format_gets_its_reports_reading() {
     project.run("build").passes();
     // Delta's score fell from one model to the next, but the skill still helps both.
     for model in ["heron-2", "heron-3"] {
-        let expected = format!("helped on 2 of 2 cases ({model}, Report 001)");
+        let expected = format!("helped on 2 of 2 cases ({model}, by the rule of Report 001)");
         assert_eq!(message(&project, &format!("badges/delta/{model}")), expected);
     }
     assert_eq!(parts(&project, &format!("r/{unused}/badge"))[1], "in an older format on heron-2");

@@ -178,4 +178,16 @@ fn a_caveat_shows_in_the_charts() {
         .lacks(&["alpha on heron-2 †"]);
     project.reading("writing/a/").has(&["bravo on heron-2 †", "Shaky."]);
     project.reading("across-models/").has(&["bravo |", "†", "Shaky."]);
+    project.reading("r/").has(&["bravo on heron-2", "+0.300 †", "Under a caveat"]);
+    project.reading("skills/alpha/").lacks(&["†"]);
+
+    // A later report gives the answer, and the first lift is then only a ring.
+    project.receipt("later/bravo.json", &run_of("bravo", "heron-2", &[(0.5, 0.6); 2]));
+    project.report("002", "value", "", &["later"]);
+    project.run("build").passes();
+    project.reading("skills/bravo/").has(&[
+        "The ring at +0.300 on heron-2",
+        "Shaky.",
+        "lift +0.300 †",
+    ]);
 }

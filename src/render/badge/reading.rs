@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use super::Color;
+use crate::project::spec;
 use crate::reading::{Arms, Label, OwnReason, OwnVerdict};
 use crate::receipt::{Mode, Receipt, Shortcoming, undated};
 use crate::render::answer::ReadRun;
@@ -117,7 +118,11 @@ impl Reading {
         row: UsedIn,
         ledger: &Ledger,
     ) -> Self {
-        let mut source = format!("Report {}", usage.report.id);
+        // A report of changes never says whether the skill helped, and only lends its rule.
+        let mut source = match comparison.plan.reading {
+            spec::Reading::Change => format!("by the rule of Report {}", usage.report.id),
+            _ => format!("Report {}", usage.report.id),
+        };
         if usage.uncounted().is_some() {
             source += ", not counted";
         }

@@ -104,9 +104,11 @@ impl<'a> SkillAnswers<'a> {
         } else {
             "Lift: the score with the skill minus without"
         };
+        let mut chart = IntervalChart::new(label, None, strips);
+        chart.caveats = answers.iter().flat_map(|answer| ring_caveats(answer, ledger)).collect();
         Some(Self {
             lines: answers.iter().map(|answer| AnswerView::of(answer, ledger)).collect(),
-            chart: IntervalChart::new(label, None, strips),
+            chart,
             has_other_runs: answers.iter().any(|answer| !answer.others.is_empty()),
         })
     }
@@ -116,6 +118,22 @@ impl<'a> SkillAnswers<'a> {
 pub fn lift(receipt: &Receipt, arms: Arms) -> Option<f64> {
     let stands = receipt.withdrawn.is_none() && receipt.run_shortcomings().is_empty();
     if stands { Some(arms.difference(receipt)?.delta) } else { None }
+}
+
+/// The caveats on the receipts that a line's chart draws as rings.
+fn ring_caveats(answer: &Answer, ledger: &Ledger) -> Vec<String> {
+    let mut notes = Vec::new();
+    for receipt in &answer.others {
+        let Some(lift) = lift(receipt, answer.arms()) else { continue };
+        for note in receipt_caveats(receipt, ledger) {
+            notes.push(format!(
+                "The ring at {} on {}: {note}",
+                Kind::Move.show(lift),
+                answer.model
+            ));
+        }
+    }
+    notes
 }
 
 fn strip_of_lifts(answer: &Answer) -> IntervalStrip {
@@ -133,7 +151,10 @@ fn strip_of_lifts(answer: &Answer) -> IntervalStrip {
         } else {
             format!("lift {}", shown.join(", "))
         },
-        remark: if others.is_empty() { String::new() } else { counted(others.len(), "other run") },
+        remark: match others.len() {
+            0 => String::new(),
+            count => counted(count, "other receipt"),
+        },
         dots: dots.collect(),
         ..IntervalStrip::default()
     }

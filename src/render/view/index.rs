@@ -10,6 +10,7 @@ use crate::markdown::plain;
 use crate::project::Page;
 use crate::project::spec::{PairedMeasure, Reading};
 use crate::reading::Arms;
+use crate::reading::rollup::{self, Counts};
 use crate::receipt::Mode;
 use crate::render::receipt_uses::{ReceiptUse, UsedIn};
 use crate::report::{Comparison, PairedRow, Report};
@@ -138,6 +139,14 @@ impl<'a> SkillResult<'a> {
             _ if comparison.plan.arms != Arms::LIFT => {
                 let arms = comparison.plan.arms;
                 (format!("{}: {}", models.join(", "), arms.words()), Measure::Difference(arms))
+            }
+            // The row's verdict may be true of only one side, so each side gives its own.
+            _ if row.contrasts.len() > 1 => {
+                let sides = row.contrasts.iter().map(|contrast| {
+                    let direction = rollup::direction(Counts::of(contrast.verdicts()));
+                    format!("{} ({})", contrast.to.receipt.model, direction.words())
+                });
+                (sides.collect::<Vec<_>>().join(", "), Measure::Lift)
             }
             _ => (models.join(", "), Measure::Lift),
         };

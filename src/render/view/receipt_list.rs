@@ -5,12 +5,13 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::answer::lift;
-use super::{Link, Verdict, receipt_url};
+use super::{Link, Verdict, receipt_caveats, receipt_url};
 use crate::fact::Kind;
 use crate::reading::Arms;
 use crate::receipt::Receipt;
 use crate::render::listing::Listing;
 use crate::render::receipt_uses::ReceiptUses;
+use crate::version::Ledger;
 
 #[derive(Serialize)]
 pub struct ReceiptRow {
@@ -32,6 +33,8 @@ pub struct ListedReceipt {
     pub skill_url: String,
     pub run: Option<u32>,
     pub lift: Option<String>,
+    /// Whether an amendment put a caveat on its figures.
+    pub caveat: bool,
     /// The reports that have it, oldest first.
     pub reports: Vec<Link>,
     /// The amendment that took it out of a report.
@@ -53,7 +56,7 @@ impl ReceiptRow {
 }
 
 impl ListedReceipt {
-    pub fn of(receipt: &Arc<Receipt>, usages: &ReceiptUses) -> Self {
+    pub fn of(receipt: &Arc<Receipt>, usages: &ReceiptUses, ledger: &Ledger) -> Self {
         let uses = usages.of_receipt(receipt);
         let mut reports: Vec<_> = uses.iter().rev().map(|usage| usage.report).collect();
         reports.dedup_by_key(|report| &report.id);
@@ -62,6 +65,7 @@ impl ListedReceipt {
             skill_url: Listing::Skill(&receipt.skill).address(),
             run: uses.iter().find_map(|usage| usage.run),
             lift: lift(receipt, Arms::LIFT).map(|lift| Kind::Move.show(lift)),
+            caveat: !receipt_caveats(receipt, ledger).is_empty(),
             reports: reports.into_iter().map(Link::to_report).collect(),
             replaced: usages.replacements(receipt).first().map(|it| Link::to_amendment(it.record)),
         }

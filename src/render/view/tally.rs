@@ -18,7 +18,7 @@ const ROOM_FOR_NAMES: usize = 320;
 
 #[derive(Serialize)]
 pub struct TallyView {
-    /// "10 skills".
+    /// "10 skills" or, where runs repeat, "30 readings of 10 skills".
     pub total: String,
     pub words: String,
     pub squares: bool,
@@ -124,6 +124,10 @@ impl TallyView {
             PrintedTally::of(ledger.facts.of_comparison(comparison), List::Tally),
             caveats,
         );
+        if let Some(size) = comparison.size_without_repeats() {
+            let (total, unit) = (comparison.tally().total, comparison.plan.unit);
+            tally.total = format!("{total} readings of {}", unit.counted(size));
+        }
         tally.mention_hidden_falls(comparison);
         tally
     }
