@@ -3,10 +3,12 @@
 mod citations;
 mod history;
 mod html;
+mod unfrozen;
 
-pub use self::citations::{cited_by, cited_in, unfrozen};
+pub use self::citations::{cited_by, cited_in};
 pub use self::history::check_history;
 pub use self::html::{is_html, page_beside};
+pub use self::unfrozen::unfrozen;
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, FileName, any_error};
 use crate::prose::{Counts, Findings, Strictness};

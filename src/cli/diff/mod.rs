@@ -116,6 +116,12 @@ fn as_text(reports: &[ReportChanges], format: OutputFormat, outcome: &Outcome) -
         all.extend(outcome.diagnostics.iter().map(text::diagnostic));
     }
     if reports.is_empty() && !outcome.failed() {
+        let is_doubt =
+            |it: &Diagnostic| matches!(it.code, Code::UnfrozenFigure | Code::UnamendedChange);
+        if outcome.diagnostics.iter().any(is_doubt) {
+            return all
+                + "No recorded value has changed, but see the warnings about figures in published text.\n";
+        }
         return all + "No published figure has changed.\n";
     }
     let show = if format == OutputFormat::Markdown { text::markdown } else { text::human };

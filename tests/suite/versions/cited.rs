@@ -204,13 +204,46 @@ fn a_figure_that_is_added_after_publishing_is_a_warning_until_it_is_frozen() {
 
 #[test]
 fn a_figure_from_another_source_cannot_change_in_silence() {
-    let project = published("It cost [12 dollars](fig:none \"the invoice\").");
-    project.edit(CITING, "It cost [12 dollars]", "The bill was [12 US dollars]");
+    let text = |first: &str, second: &str| {
+        format!("It cost [{first}](fig:none \"the bill\"), not [{second}](fig:none \"the quote\").")
+    };
+    let before = text("$12", "$20");
+    let project = published(&before);
+    project.edit(CITING, "It cost [", "In the end\nit cost [");
     assert_eq!(project.run("build").passes().about("unfrozen-figure"), "");
-    project.edit(CITING, "[12 US", "[92 US");
-    assert!(project.run("build").passes().about("unfrozen-figure").contains("not in v1.0"));
-    project.run("amend 002 --note 'A later invoice.'").passes();
-    assert_eq!(project.run("build").passes().about("unfrozen-figure"), "");
+    project.run("publish 001").passes();
+    project.run("publish 003").passes();
+    project.say("diff").says("No published figure has changed.");
+    project.edit(CITING, "$12", "$13");
+    project.say("diff").says("No recorded value has changed, but see the warnings");
+    for (first, second) in [("$92", "$20"), ("€12", "$20"), ("$12k", "$20"), ("$20", "$12")] {
+        let project = published(&before);
+        project.edit(CITING, &before, &text(first, second));
+        assert!(project.run("build").passes().about("unfrozen-figure").contains("not in v1.0"));
+        project.run("amend 002 --note 'A later bill.'").passes();
+        assert_eq!(project.run("build").passes().about("unfrozen-figure"), "");
+    }
+}
+
+#[test]
+fn a_checked_figure_cannot_give_way_to_another_in_silence() {
+    let before = "[3](fig:002/tally/regressed)";
+    let warning = |after: &str| {
+        let project = published(&format!("It comes to {before}."));
+        project.edit(CITING, before, after);
+        project.run("build").passes().about("unfrozen-figure")
+    };
+    for after in ["[0.05](fig:002/floor)", "0.95"] {
+        assert!(warning(after).contains("v1.0 said “It comes to 3"), "{after}");
+    }
+    // To respell a figure, to take one out or to add one of the report's own changes none.
+    for after in [
+        "[three](fig:002/tally/regressed)",
+        "little",
+        &format!("{before}, at [0.05](fig:002/floor)"),
+    ] {
+        assert_eq!(warning(after), "", "{after}");
+    }
 }
 
 #[test]
