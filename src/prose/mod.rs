@@ -30,6 +30,27 @@ use crate::version::Ledger;
 /// The largest text that is checked, in bytes.
 const SIZE_LIMIT: usize = 16 << 20;
 
+fn blocks_of(prose: &Prose) -> Result<Vec<extract::Block>, Diagnostic> {
+    let source = prose.source;
+    let too_large = || {
+        let message = format!("this text is larger than the limit of {} MiB", SIZE_LIMIT >> 20);
+        Diagnostic::error(Code::LimitExceeded, message).at(&source.name)
+    };
+    // An HTML file may be mostly scripts and images, so only its text counts.
+    if prose.format != Format::Html && source.text.len() > SIZE_LIMIT {
+        return Err(too_large());
+    }
+    if let Some(error) = source.conflict(Code::InvalidPage) {
+        return Err(error);
+    }
+    let blocks =
+        extract::blocks(&source.text, prose.format, prose.inlines.iter().copied(), prose.body);
+    if blocks.iter().map(|block| block.text.len()).sum::<usize>() > SIZE_LIMIT {
+        return Err(too_large());
+    }
+    Ok(blocks)
+}
+
 pub struct Checker<'a> {
     ledger: &'a Ledger,
     config: &'a Config,
@@ -43,16 +64,10 @@ impl<'a> Checker<'a> {
     }
 
     pub fn check(&self, prose: &Prose) -> Findings {
-        let source = prose.source;
-        let too_large = (source.text.len() > SIZE_LIMIT).then(|| {
-            let message = format!("this text is larger than the limit of {} MiB", SIZE_LIMIT >> 20);
-            Diagnostic::error(Code::LimitExceeded, message).at(&source.name)
-        });
-        if let Some(error) = too_large.or_else(|| source.conflict(Code::InvalidPage)) {
-            return Findings { diagnostics: vec![error], ..Findings::default() };
-        }
-        let blocks =
-            extract::blocks(&source.text, prose.format, prose.inlines.iter().copied(), prose.body);
+        let blocks = match blocks_of(prose) {
+            Ok(blocks) => blocks,
+            Err(error) => return Findings { diagnostics: vec![error], ..Findings::default() },
+        };
         let walk =
             compare::Walk::new(self.ledger, self.config, &self.scanner, prose, self.strictness);
         let mut findings = walk.run(&blocks);

@@ -27,6 +27,14 @@ fn a_wrong_figure_fails_the_build_wherever_the_file_is() {
 }
 
 #[test]
+fn a_file_that_is_mostly_script_is_checked_however_large() {
+    let project = Project::small();
+    let script = format!("<script>{}</script>", "x".repeat(17 << 20));
+    project.write(PLACES[0], script + "<p>Report #001 has 5 regressed</p>");
+    project.run("build").fails(&["figure-mismatch"]);
+}
+
+#[test]
 fn a_file_in_a_reports_folder_is_about_that_report() {
     let project = Project::small();
     for place in ["reports/002/a.html", "reports/002/more/a.html"] {
