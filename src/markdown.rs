@@ -16,21 +16,53 @@ pub fn options() -> Options {
         | Options::ENABLE_GFM
 }
 
-/// The parser's events, but with a tilde that means "about" left as text.
+/// The parser's events, but with two things left as text: a tilde that means "about", and the
+/// braces that end a heading such as `## GET /users/{id}`.
 pub fn parse(markdown: &str) -> impl Iterator<Item = Placed<'_>> {
-    let tilde = |at: usize| (Event::Text("~".into()), at..at + 1);
-    Parser::new_ext(markdown, options()).into_offset_iter().map(move |(event, range)| match event {
-        Event::Start(Tag::Strikethrough) if means_about(markdown, &range) => tilde(range.start),
-        Event::End(TagEnd::Strikethrough) if means_about(markdown, &range) => tilde(range.end - 1),
-        event => (event, range),
+    let text = |range: Range<usize>| (Event::Text(markdown[range.clone()].into()), range);
+    let mut braces = None;
+    Parser::new_ext(markdown, options()).into_offset_iter().flat_map(move |(event, range)| {
+        let mut before = None;
+        let placed = match event {
+            Event::Start(Tag::Strikethrough) if means_about(markdown, &range) => {
+                text(range.start..range.start + 1)
+            }
+            Event::End(TagEnd::Strikethrough) if means_about(markdown, &range) => {
+                text(range.end - 1..range.end)
+            }
+            Event::Start(ref heading) if ends_in_braced_words(heading) => {
+                braces = last_braces(markdown, &range);
+                (event, range)
+            }
+            Event::End(TagEnd::Heading(_)) => {
+                before = braces.take().map(text);
+                (event, range)
+            }
+            event => (event, range),
+        };
+        before.into_iter().chain([placed])
     })
+}
+
+/// Whether the parser took a heading's last words for attributes, though they have no `#id`,
+/// `.class` or `name=value`.
+pub fn ends_in_braced_words(tag: &Tag) -> bool {
+    let Tag::Heading { id: None, classes, attrs, .. } = tag else { return false };
+    classes.is_empty() && !attrs.is_empty() && attrs.iter().all(|(_, value)| value.is_none())
+}
+
+/// The last `{…}` of a heading, with the space before it.
+fn last_braces(markdown: &str, heading: &Range<usize>) -> Option<Range<usize>> {
+    let text = &markdown[heading.clone()];
+    let start = text[..text.rfind('{')?].trim_end_matches(' ').len();
+    Some(heading.start + start..heading.start + text.rfind('}')? + 1)
 }
 
 /// Whether the tildes around a struck-out part mean "about" instead, as in `(~[2](…)) or (~[3](…))`.
 /// The second then leads into something, where one that ends a deletion follows something.
 fn means_about(markdown: &str, struck: &Range<usize>) -> bool {
     let Some(before) = markdown[..struck.end].strip_suffix('~') else { return false };
-    let after = &markdown[struck.end..];
+    let after = markdown[struck.end..].trim_start_matches(['*', '_']);
     let ends_something = before.ends_with(|c: char| c.is_alphanumeric() || ")]%~".contains(c));
     let starts_figure = after.starts_with(|c: char| c.is_ascii_digit() || "$[".contains(c))
         && !after.starts_with("[^");

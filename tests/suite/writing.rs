@@ -81,6 +81,30 @@ fn a_heading_has_githubs_anchor_beside_its_own() {
 }
 
 #[test]
+fn a_heading_keeps_the_words_that_it_has_in_braces() {
+    let text = "## GET /users/{id}\n## For ${HOME} ##\nResults {in brief}\n---\n## Wide {.wide}\n\n\
+                [ours](#get-users), [GitHub's](#get-usersid)";
+    has_in_order(
+        &rendered(&Project::new(), text),
+        &["GET /users/{id}</h2>", "For ${HOME}</h2>", "Results {in brief}</h2>", ">Wide</h2>"],
+    );
+}
+
+#[test]
+fn a_heading_does_not_take_a_footnotes_anchor() {
+    let html = rendered(&Project::new(), "## Note a\n\nText.[^a]\n\n[^a]: More.");
+    assert_eq!(captured(r#"<(\w+) id="note-a""#, &html), ["li"]);
+}
+
+#[test]
+fn a_link_to_a_file_outside_the_pages_is_told_to_use_its_address() {
+    let project = Project::new();
+    project.write("templates/static/a.png", "");
+    project.essay("![A](../../templates/static/a.png)");
+    project.run("build").fails(&["broken-link"]).says("link to its address");
+}
+
+#[test]
 fn a_tilde_before_a_figure_strikes_nothing_out() {
     let project = Project::small();
     let about = "(~[2](fig:001/tally/regressed))";
@@ -89,6 +113,8 @@ fn a_tilde_before_a_figure_strikes_nothing_out() {
     project
         .check(&format!("{about} and (~[5](fig:001/tally/regressed))"))
         .fails(&["figure-mismatch"]);
+    let bold = "~**[2](fig:001/tally/regressed)**";
+    assert!(!rendered(&project, &format!("Some {bold}/{bold}.")).contains("<del>"));
     let html = rendered(&project, "It is ~old~, (~~gone~~) and ~wrong~[right](/).");
     assert_eq!(captured("<del>(.*?)</del>", &html), ["old", "gone", "wrong"]);
 }

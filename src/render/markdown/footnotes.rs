@@ -30,6 +30,10 @@ struct Notes<'a> {
     numbered: Vec<usize>,
 }
 
+pub fn note_id(name: &str) -> String {
+    format!("note-{}", name.to_lowercase())
+}
+
 pub fn moved_to_foot(events: Vec<Event>) -> Vec<Event> {
     let mut notes = Notes::default();
     let text = notes.take_definitions(events);
@@ -48,7 +52,7 @@ pub fn moved_to_foot(events: Vec<Event>) -> Vec<Event> {
 
 impl<'a> Notes<'a> {
     fn place_of(&mut self, name: &str) -> usize {
-        *self.places.entry(format!("note-{}", name.to_lowercase())).or_insert_with_key(|id| {
+        *self.places.entry(note_id(name)).or_insert_with_key(|id| {
             self.all.push(Note { id: id.clone(), ..Note::default() });
             self.all.len() - 1
         })

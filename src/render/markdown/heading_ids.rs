@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Tag, TagEnd};
 use regex::Regex;
 
-use crate::markdown::{Placed, text_of};
+use super::footnotes::note_id;
+use crate::markdown::{Placed, ends_in_braced_words, text_of};
 use crate::project::PageKind;
 
 /// The ids that the built-in templates give their own sections on a report's page.
@@ -33,14 +34,24 @@ pub fn heading_ids(events: &[Placed], page: &PageKind) -> HashMap<usize, Heading
     let reserved = if page.report().is_some() { &REPORT_IDS[..] } else { &REPORT_IDS[..1] };
     let mut ours =
         OurIds { taken: reserved.iter().map(|id| (*id).to_owned()).collect(), repeats: 0 };
+    for (event, _) in events {
+        if let Event::Start(Tag::FootnoteDefinition(name)) = event {
+            ours.taken.insert(note_id(name));
+        }
+    }
     let (mut on_github, mut written) = (HashMap::new(), Vec::new());
     let mut headings = Vec::new();
     for (at, (event, _)) in events.iter().enumerate() {
         match event {
             Event::Start(Tag::Heading { id: Some(id), .. }) => written.push(id.to_string()),
-            Event::Start(Tag::Heading { .. }) => {
+            Event::Start(heading @ Tag::Heading { .. }) => {
                 let text = heading_text(&events[at..]);
-                headings.push((at, ours.next(&text), github_id(&text, &mut on_github)));
+                // Our id leaves out the words in braces, and GitHub's has them.
+                let own = match text.rsplit_once('{') {
+                    Some((before, _)) if ends_in_braced_words(heading) => before,
+                    _ => &text,
+                };
+                headings.push((at, ours.next(own), github_id(&text, &mut on_github)));
             }
             Event::Html(html) | Event::InlineHtml(html) => {
                 written.extend(ID_IN_HTML.captures_iter(html).map(|id| id[1].to_owned()))
