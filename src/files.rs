@@ -28,7 +28,7 @@ pub struct Walk<'a> {
 /// What a walk found.
 pub struct Found {
     pub files: Vec<String>,
-    /// The real paths of the files and folders that it reached through symbolic links.
+    /// The real paths of the files and folders that its symbolic links lead to.
     pub link_targets: Vec<PathBuf>,
 }
 
@@ -51,6 +51,7 @@ impl Walk<'_> {
                 let Ok(target) = fs::canonicalize(self.folder.join(&relative)) else {
                     let message = "skipped a symbolic link that leads nowhere or to itself";
                     diagnostics.push(Diagnostic::warning(Code::UnsafeLink, message).at(&name));
+                    link_targets.extend(missing_target(self.folder, &relative));
                     continue;
                 };
                 if !self.allowed.iter().chain([&home]).any(|root| target.starts_with(root)) {
@@ -128,6 +129,12 @@ impl Walk<'_> {
 
 fn real_parent(folder: &Path, relative: &str) -> PathBuf {
     resolve(folder.join(relative).parent().unwrap_or(folder))
+}
+
+/// Where a dead link leads, if there is a folder in which that could appear.
+fn missing_target(folder: &Path, link: &str) -> Option<PathBuf> {
+    let target = resolve(&real_parent(folder, link).join(fs::read_link(folder.join(link)).ok()?));
+    target.parent()?.is_dir().then_some(target)
 }
 
 /// What editors, merge tools and file managers leave beside real files.

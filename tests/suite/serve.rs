@@ -156,8 +156,11 @@ fn what_a_symbolic_link_leads_to_is_watched() {
     link("elsewhere", "reports/pages");
     std::fs::rename(project.path("receipts/new/alpha.json"), project.path("notes/a.json")).unwrap();
     link("notes/a.json", "receipts/new/alpha.json");
+    link("notes/later.md", "reports/essays/later.md");
     let server = Server::start(&project);
 
+    project.write("notes/later.md", page("Late."));
+    server.wait_for("/writing/later/", "Late.");
     for (target, address) in
         [("notes/deep/b.md", "/writing/b/"), ("NOTES.md", "/writing/c/"), ("elsewhere/d.md", "/d/")]
     {
