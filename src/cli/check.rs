@@ -73,12 +73,13 @@ fn format_of(path: &Path) -> Option<Format> {
     }
 }
 
-/// The files that the arguments name, each once.
+/// The files that the arguments name, each once. The built site is left out of a folder that holds it.
 fn named_files(
     arguments: &[PathBuf],
+    project: &Project,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<PathBuf>, Fatal> {
-    let mut paths = Vec::new();
+    let (mut paths, site) = (Vec::new(), files::resolve(&project.output()));
     for argument in arguments {
         if !argument.is_dir() {
             paths.push(argument.clone());
@@ -92,9 +93,13 @@ fn named_files(
             hidden: false,
             ignore: None,
         };
+        let folder = files::resolve(argument);
+        let is_built =
+            |path: &str| !folder.starts_with(&site) && folder.join(path).starts_with(&site);
         let found: Vec<_> = walk
             .files(diagnostics)
             .into_iter()
+            .filter(|path| !is_built(path))
             .map(|path| argument.join(path))
             .filter(|path| format_of(path).is_some())
             .collect();
@@ -169,8 +174,8 @@ fn check_files(
         });
         Ok((page, findings))
     };
-    let results: Vec<_> =
-        named_files(&args.files, &mut outcome.diagnostics)?.par_iter().map(check_one).collect();
+    let paths = named_files(&args.files, &analysis.project, &mut outcome.diagnostics)?;
+    let results: Vec<_> = paths.par_iter().map(check_one).collect();
     outcome.figures = Some(results.iter().flatten().map(|(_, findings)| findings.counts).sum());
     for result in results {
         match result {

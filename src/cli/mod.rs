@@ -87,9 +87,11 @@ impl Session<'_> {
 /// The usage error for a report that the project does not have.
 fn no_such_report(id: &str, analysis: &Analysis) -> Fatal {
     let known = analysis.ledger.facts.reports.keys().map(String::as_str);
-    Diagnostic::error(Code::UnknownReport, format!("there is no report {id}"))
-        .suggest(id, known)
-        .into()
+    let error = Diagnostic::error(Code::UnknownReport, format!("there is no report {id}"));
+    if analysis.project.reports.path.join(id).join("index.md").is_file() {
+        return error.help("a draft is read only with --drafts, and cannot be published").into();
+    }
+    error.suggest(id, known).into()
 }
 
 /// Runs driftpress with a command line, whose first item is the program's name.

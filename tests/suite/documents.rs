@@ -69,6 +69,15 @@ fn only_the_text_of_a_link_is_attributed_to_it() {
 }
 
 #[test]
+fn a_folder_is_checked_without_the_site_that_is_built_in_it() {
+    let project = Project::small();
+    project.run("build").passes();
+    project.write("site/old.html", "<p>Report #001 has 5 regressed</p>");
+    project.run("check .").passes();
+    project.say("check site").exits(1).says("old.html");
+}
+
+#[test]
 fn plain_text_has_paragraphs() {
     finds("txt", &["Report #002 is elsewhere.\n\nReport #001 came first.\nIt has 3\nimproved."]);
 }

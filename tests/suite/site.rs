@@ -114,6 +114,7 @@ fn two_sources_cannot_share_an_address() {
 fn drafts_stay_out_unless_asked_for() {
     let project = Project::small();
     project.edit("reports/002/index.md", "date =", "draft = true\ndate =");
+    project.say("publish 002").says("a draft is read only with --drafts");
     assert!(!built(project).has("site/reports/002"));
     let project = Project::small();
     project.report("003-draft", "release-drift", "", &["old", "new"]);
