@@ -10,7 +10,6 @@ use crate::markdown::plain;
 use crate::project::Page;
 use crate::project::spec::{PairedMeasure, Reading};
 use crate::reading::Arms;
-use crate::reading::rollup::{self, Counts};
 use crate::receipt::Mode;
 use crate::render::receipt_uses::{ReceiptUse, UsedIn};
 use crate::report::{Comparison, PairedRow, Report};
@@ -143,8 +142,7 @@ impl<'a> SkillResult<'a> {
             // The row's verdict may be true of only one side, so each side gives its own.
             _ if row.contrasts.len() > 1 => {
                 let sides = row.contrasts.iter().map(|contrast| {
-                    let direction = rollup::direction(Counts::of(contrast.verdicts()));
-                    format!("{} ({})", contrast.to.receipt.model, direction.words())
+                    format!("{} ({})", contrast.to.receipt.model, contrast.direction().words())
                 });
                 (sides.collect::<Vec<_>>().join(", "), Measure::Lift)
             }
