@@ -22,6 +22,8 @@ pub struct Analysis {
     /// The addresses of pages that have already been reported as faulty.
     pub faulty_pages: BTreeSet<String>,
     pub assets: Vec<Asset>,
+    /// Reports that were left out for `draft = true`.
+    pub drafts: BTreeSet<String>,
 }
 
 /// Verifies a project's receipts.
@@ -47,8 +49,15 @@ impl Analysis {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         diagnostics.extend(project.config.check_hashes(&project.config_source, &archive));
-        let Content { reports: written, mut faulty, mut pages, faulty_pages, assets, published } =
-            Content::load(&project, diagnostics);
+        let Content {
+            reports: written,
+            mut faulty,
+            mut pages,
+            faulty_pages,
+            assets,
+            published,
+            drafts,
+        } = Content::load(&project, diagnostics);
 
         let store = Store::new(&archive);
         let read: Vec<_> = written
@@ -79,7 +88,7 @@ impl Analysis {
             |id: &str| Some(&pages.iter().find(|page| page.kind.report() == Some(id))?.source);
         let facts = Facts::new(archive, reports, faulty, essays, source, diagnostics);
         let ledger = Ledger::load(facts, &project, &published, diagnostics);
-        Self { project, ledger, pages, faulty_pages, assets }
+        Self { project, ledger, pages, faulty_pages, assets, drafts }
     }
 
     /// Frees it on another thread. For a large archive that takes long enough to be felt, and a

@@ -36,7 +36,7 @@ fn check_report(history: &History, analysis: &Analysis) -> Vec<Diagnostic> {
 fn gone(last: &Record, analysis: &Analysis) -> Diagnostic {
     let (id, project) = (&last.report, &analysis.project);
     let file = format!("{id}/index.md");
-    let (fate, help) = if project.reports.path.join(&file).exists() {
+    let (fate, help) = if analysis.drafts.contains(id) {
         ("marked as a draft", "a published report stays on the site: remove `draft = true`".into())
     } else {
         ("gone", bring_back_report(project, last))

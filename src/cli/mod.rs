@@ -88,7 +88,7 @@ impl Session<'_> {
 fn no_such_report(id: &str, analysis: &Analysis) -> Fatal {
     let known = analysis.ledger.facts.reports.keys().map(String::as_str);
     let error = Diagnostic::error(Code::UnknownReport, format!("there is no report {id}"));
-    if analysis.project.reports.path.join(id).join("index.md").is_file() {
+    if analysis.drafts.contains(id) || id.ends_with("-draft") {
         return error.help("a draft is read only with --drafts, and cannot be published").into();
     }
     error.suggest(id, known).into()

@@ -43,6 +43,8 @@ pub struct Content {
     pub reports: Vec<ReportSource>,
     /// Reports whose file has already been reported as faulty.
     pub faulty: BTreeSet<String>,
+    /// Reports that were left out for `draft = true`.
+    pub drafts: BTreeSet<String>,
     /// Essays and plain pages.
     pub pages: Vec<Page>,
     /// The addresses of pages that have already been reported as faulty.
@@ -105,14 +107,13 @@ impl Content {
     ) {
         let loaded: Vec<_> =
             written.par_iter().map(|(kind, path)| read(project, kind, path)).collect();
-        let mut drafts = BTreeSet::new();
         for ((kind, _), loaded) in written.iter().zip(loaded) {
             match loaded {
                 Ok(Loaded::Report(report)) if project.drafts || !report.page.draft => {
                     self.reports.push(*report)
                 }
                 Ok(Loaded::Page(page)) if project.drafts || !page.draft => self.pages.push(*page),
-                Ok(_) => drafts.extend(kind.report()),
+                Ok(_) => self.drafts.extend(kind.report().map(str::to_owned)),
                 Err(error) => {
                     self.faulty.extend(kind.report().map(str::to_owned));
                     self.faulty_pages.insert(kind.address());
@@ -121,7 +122,7 @@ impl Content {
             }
         }
         // The further pages of a draft report are drafts too.
-        self.pages.retain(|page| page.kind.about().is_none_or(|id| !drafts.contains(id)));
+        self.pages.retain(|page| page.kind.about().is_none_or(|id| !self.drafts.contains(id)));
     }
 }
 

@@ -115,6 +115,7 @@ fn drafts_stay_out_unless_asked_for() {
     let project = Project::small();
     project.edit("reports/002/index.md", "date =", "draft = true\ndate =");
     project.say("publish 002").says("a draft is read only with --drafts");
+    project.say("publish 001/").says("did you mean `001`?");
     assert!(!built(project).has("site/reports/002"));
     let project = Project::small();
     project.report("003-draft", "release-drift", "", &["old", "new"]);
