@@ -66,12 +66,17 @@ impl Target {
         }
     }
 
-    /// The path below `reports/` that a link on `page` names, when it is read as GitHub reads it.
-    pub fn source(link: &str, page: &PageKind, config: &Config) -> Option<String> {
+    /// The path in the project that a link on `page` names, when it is read as GitHub reads it.
+    pub fn file(link: &str, page: &PageKind, config: &Config) -> Option<String> {
         match Self::of(link, &format!("reports/{}", page.source()), config) {
-            Self::Internal { address, .. } => address.strip_prefix("reports/").map(str::to_owned),
+            Self::Internal { address, .. } => Some(address),
             Self::External | Self::Other => None,
         }
+    }
+
+    /// The same path, if it is below `reports/`, and without that.
+    pub fn source(link: &str, page: &PageKind, config: &Config) -> Option<String> {
+        Self::file(link, page, config)?.strip_prefix("reports/").map(str::to_owned)
     }
 
     /// The same query and anchor at another address.

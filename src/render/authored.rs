@@ -39,10 +39,10 @@ impl Site<'_> {
     /// What to do about a broken link, if it names a file rather than an address.
     pub(super) fn help_with_file(&self, link: &str, page: &PageKind) -> Option<String> {
         let Some(source) = Target::source(link, page, self.config) else {
-            let from = self.analysis.project.reports.path.join(page.source());
+            let file = self.analysis.project.root.join(Target::file(link, page, self.config)?);
             let help =
                 "this file is not among the pages: if the site publishes it, link to its address";
-            return from.with_file_name(link).is_file().then(|| help.to_owned());
+            return file.is_file().then(|| help.to_owned());
         };
         if source.ends_with('/') || !extension(&source).starts_with(char::is_alphabetic) {
             return None;

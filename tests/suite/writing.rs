@@ -102,6 +102,9 @@ fn a_link_to_a_file_outside_the_pages_is_told_to_use_its_address() {
     project.write("templates/static/a.png", "");
     project.essay("![A](../../templates/static/a.png)");
     project.run("build").fails(&["broken-link"]).says("link to its address");
+    project.write("templates/static/b c.png", "");
+    project.essay("![B](../../templates/static/b%20c.png#top)");
+    project.run("build").fails(&["broken-link"]).says("link to its address");
 }
 
 #[test]
