@@ -1,11 +1,10 @@
 //! Warnings for what has changed, or can change, on a published page outside its record.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use super::citations::{SHOWN, checked_keys, embedded_facts};
 use crate::analysis::Analysis;
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::fact::{Key, Measure};
 use crate::project::{Page, ReportSource};
 use crate::prose::{Checker, Figure, Findings, Prose, Standing};
@@ -70,13 +69,9 @@ struct Published<'a> {
 }
 
 impl Published<'_> {
-    fn help(&self) -> String {
-        format!("run `driftpress amend {} --note \"…\"`", self.last.report)
-    }
-
-    fn warning(&self, span: Range<usize>, message: String) -> Diagnostic {
-        let error = self.page.source.error(Code::UnfrozenFigure, span, message);
-        Diagnostic { severity: Severity::Warning, ..error.help(self.help()) }
+    fn warning(&self, code: Code, at: impl Into<Location>, message: String) -> Diagnostic {
+        let help = format!("run `driftpress amend {} --note \"…\"`", self.last.report);
+        Diagnostic::warning(code, message).at(at).help(help)
     }
 
     /// Whether a fact is in the record, or follows from what is, or cannot change at all.
@@ -122,7 +117,8 @@ impl Published<'_> {
         let message = format!(
             "{key} is not frozen by v{version} of Report {report}, so it could change with no amendment"
         );
-        let mut warning = self.warning(span.clone(), message).key(key);
+        let at = self.page.source.locate(span.clone());
+        let mut warning = self.warning(Code::UnfrozenFigure, at, message).key(key);
         if added.len() > 1 {
             warning = warning.note(format!("nor is {}", counted(added.len() - 1, "other figure")));
         }
@@ -142,7 +138,8 @@ impl Published<'_> {
                 let message = format!(
                     "this figure is not in v{version} of Report {report}, and no amendment says so"
                 );
-                return Some(self.warning(figure.span.clone(), message));
+                let at = self.page.source.locate(figure.span.clone());
+                return Some(self.warning(Code::UnfrozenFigure, at, message));
             };
             old.swap_remove(place);
         }
@@ -161,15 +158,12 @@ impl Published<'_> {
         let message = format!(
             "a figure of v{version} of Report {report} has given way to another, and no amendment says so"
         );
-        let warning = match gained.first() {
-            Some(new) => self.warning(new.span.clone(), message),
-            None if self.findings.counts.unchecked > then.counts.unchecked => {
-                Diagnostic::warning(Code::UnfrozenFigure, message)
-                    .at(&source.name)
-                    .help(self.help())
-            }
+        let at = match gained.first() {
+            Some(new) => source.locate(new.span.clone()),
+            None if self.findings.counts.unchecked > then.counts.unchecked => (&source.name).into(),
             None => return None,
         };
+        let warning = self.warning(Code::UnfrozenFigure, at, message);
         Some(warning.note(format!("v{version} said “{}”", old.sentence)))
     }
 
@@ -198,8 +192,7 @@ impl Published<'_> {
         let message = format!(
             "what Report {report} cites from elsewhere has changed since v{version} was published, and no amendment says so"
         );
-        let warning = Diagnostic::warning(Code::UnamendedChange, message);
-        let warning = notes.into_iter().take(SHOWN).fold(warning, Diagnostic::note);
-        Some(warning.at(&self.page.source.name).help(self.help()))
+        let warning = self.warning(Code::UnamendedChange, &self.page.source.name, message);
+        Some(notes.into_iter().take(SHOWN).fold(warning, Diagnostic::note))
     }
 }
