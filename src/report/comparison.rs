@@ -210,9 +210,8 @@ impl Comparison {
         Tally::new(Unit::Cases, &self.case_labels(), self.rows.iter().flat_map(Row::case_verdicts))
     }
 
-    /// How many different skills, cells or cases the tally counts, if it counts one of them in
-    /// more than one run.
-    pub fn size_without_repeats(&self) -> Option<usize> {
+    /// How much of the tally's total is a second or later run of one skill, cell or case.
+    pub fn repeats(&self) -> usize {
         let mut counted = Vec::new();
         if self.plan.unit == Unit::Cases {
             for row in self.rows.iter().filter(|row| row.id.run.is_some()) {
@@ -225,8 +224,7 @@ impl Comparison {
             let runs = self.readings().filter(|(id, _, why)| id.run.is_some() && why.is_none());
             counted.extend(runs.map(|(id, ..)| (id.series(), None)));
         }
-        let repeats = counted.len() - distinct(&counted).len();
-        (repeats > 0).then(|| self.tally().total - repeats)
+        counted.len() - distinct(&counted).len()
     }
 
     pub fn case_labels(&self) -> Vec<Label> {

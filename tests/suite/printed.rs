@@ -8,7 +8,7 @@ use crate::support::{Outcome, Project, run_of};
 pub fn assert_printed_tallies_pass(project: &Project) -> usize {
     let (mut sentences, tags) = (Vec::new(), Regex::new("<[^>]*>").unwrap());
     let card = Regex::new(
-        r#"(?s)href="[./]*reports/([^/"]+)/".*?<p class="note counts">Of \d+ [\w ]+:(.*?)</p>"#,
+        r#"(?s)href="[./]*reports/([^/"]+)/".*?<p class="note counts">Of \d+ (?:readings of \d+ )?\w+:(.*?)</p>"#,
     )
     .unwrap();
     let count = Regex::new(r#"<b>\d+</b> <span class="label">[^<]+"#).unwrap();

@@ -120,13 +120,11 @@ impl TallyView {
         if comparison.plan.rollup == Rollup::Runs && comparison.has_trial_arms() {
             return Self { caveats, ..Self::of_parts(Unit::Runs, parts_by_arm(comparison)) };
         }
-        let mut tally = Self::new(
-            PrintedTally::of(ledger.facts.of_comparison(comparison), List::Tally),
-            caveats,
-        );
-        if let Some(size) = comparison.size_without_repeats() {
-            let (total, unit) = (comparison.tally().total, comparison.plan.unit);
-            tally.total = format!("{total} readings of {}", unit.counted(size));
+        let printed = PrintedTally::of(ledger.facts.of_comparison(comparison), List::Tally);
+        let (total, unit, repeats) = (printed.total, printed.unit, comparison.repeats());
+        let mut tally = Self::new(printed, caveats);
+        if repeats > 0 {
+            tally.total = format!("{total} readings of {}", unit.counted(total - repeats));
         }
         tally.mention_hidden_falls(comparison);
         tally
