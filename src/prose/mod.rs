@@ -40,7 +40,10 @@ fn blocks_of(prose: &Prose) -> Result<Vec<extract::Block>, Diagnostic> {
     if prose.format != Format::Html && source.text.len() > SIZE_LIMIT {
         return Err(too_large());
     }
-    if let Some(error) = source.conflict(Code::InvalidPage) {
+    // A site may publish an HTML file in spite of its faults, so that is always read.
+    if prose.format != Format::Html
+        && let Some(error) = source.conflict(Code::InvalidPage)
+    {
         return Err(error);
     }
     let blocks =
@@ -71,6 +74,7 @@ impl<'a> Checker<'a> {
         let walk =
             compare::Walk::new(self.ledger, self.config, &self.scanner, prose, self.strictness);
         let mut findings = walk.run(&blocks);
+        findings.diagnostics.extend(prose.source.conflict(Code::InvalidPage));
         findings
             .diagnostics
             .sort_by_key(|diagnostic| diagnostic.position().map(|at| (at.line, at.column)));

@@ -78,6 +78,16 @@ fn a_file_in_a_legacy_encoding_is_checked_and_never_rewritten() {
 }
 
 #[test]
+fn a_file_with_a_conflict_marker_is_checked_all_the_same() {
+    let project = Project::small();
+    let text = |n| format!("<pre>\n<<<<<<< HEAD\n</pre>\n<p>Report #001 has {n} regressed.</p>");
+    project.write(PLACES[0], text(5));
+    project.run("build").fails(&["figure-mismatch"]);
+    project.write(PLACES[0], text(2));
+    assert_eq!(project.run("build").passes().says("merge-conflict marker").figures(), [1, 0, 0]);
+}
+
+#[test]
 fn a_file_that_is_not_published_is_not_checked() {
     let project = Project::small();
     project.edit("reports/002/index.md", "date =", "draft = true\ndate =");
