@@ -41,6 +41,9 @@ impl Walk<'_> {
     pub fn run(&self, diagnostics: &mut Vec<Diagnostic>) -> Found {
         let (mut files, mut link_targets) = (Vec::new(), Vec::new());
         let home = fs::canonicalize(self.folder).unwrap_or_else(|_| self.folder.to_owned());
+        let is_allowed = |target: &PathBuf| {
+            self.allowed.iter().chain([&home]).any(|root| target.starts_with(root))
+        };
         let mut entered = vec![home.clone()];
         let mut pending = vec![(self.folder.to_owned(), String::new())];
         while let Some((folder, prefix)) = pending.pop() {
@@ -51,10 +54,10 @@ impl Walk<'_> {
                 let Ok(target) = fs::canonicalize(self.folder.join(&relative)) else {
                     let message = "skipped a symbolic link that leads nowhere or to itself";
                     diagnostics.push(Diagnostic::warning(Code::UnsafeLink, message).at(&name));
-                    link_targets.extend(missing_target(self.folder, &relative));
+                    link_targets.extend(missing_target(self.folder, &relative).filter(is_allowed));
                     continue;
                 };
-                if !self.allowed.iter().chain([&home]).any(|root| target.starts_with(root)) {
+                if !is_allowed(&target) {
                     let message = "this symbolic link leads outside the project and its receipts";
                     let error = Diagnostic::error(Code::UnsafeLink, message).at(&name);
                     diagnostics.push(error.help("copy the target in, or remove the link"));
@@ -131,10 +134,9 @@ fn real_parent(folder: &Path, relative: &str) -> PathBuf {
     resolve(folder.join(relative).parent().unwrap_or(folder))
 }
 
-/// Where a dead link leads, if there is a folder in which that could appear.
+/// Where a dead link leads.
 fn missing_target(folder: &Path, link: &str) -> Option<PathBuf> {
-    let target = resolve(&real_parent(folder, link).join(fs::read_link(folder.join(link)).ok()?));
-    target.parent()?.is_dir().then_some(target)
+    Some(resolve(&real_parent(folder, link).join(fs::read_link(folder.join(link)).ok()?)))
 }
 
 /// What editors, merge tools and file managers leave beside real files.

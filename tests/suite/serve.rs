@@ -171,6 +171,11 @@ fn what_a_symbolic_link_leads_to_is_watched() {
         std::fs::rename(project.path("saved"), project.path(target)).unwrap();
         server.wait_for(address, "Third.");
     }
+    // As Git leaves a branch and comes back to it.
+    std::fs::rename(project.path("notes/deep"), project.path("gone")).unwrap();
+    server.wait_for("/", "leads nowhere");
+    project.write("notes/deep/b.md", page("Fourth."));
+    server.wait_for("/writing/b/", "Fourth.");
     project.edit("notes/a.json", "1.0.0", "7.0.0");
     server.wait_for("/", "hash-mismatch");
 }

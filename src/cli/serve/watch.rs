@@ -37,8 +37,11 @@ pub enum Change {
 struct Sources(BTreeSet<PathBuf>);
 
 impl Sources {
+    /// Whether `path` is a source, lies in one, or is a folder on the way to one.
     fn hold(&self, path: &Path) -> bool {
+        let next = self.0.range(path.to_owned()..).next();
         path.ancestors().any(|source| self.0.contains(source))
+            || next.is_some_and(|source| source.starts_with(path))
     }
 }
 
@@ -106,11 +109,15 @@ impl SourceWatcher {
         Ok(paths)
     }
 
-    /// A file is watched through its folder, because many editors save by replacing it.
+    /// A file is watched through its folder, because many editors save by replacing it. If that
+    /// folder is gone, the nearest one above it tells when it is back.
     fn watch_targets(&mut self, targets: &[PathBuf], project: &Project) -> Result<(), Diagnostic> {
         let (folders, files): (Vec<_>, Vec<_>) = targets.iter().partition(|path| path.is_dir());
         let whole = project.source_folders().map(|folder| resolve(&folder.path));
-        let parents: BTreeSet<_> = files.into_iter().filter_map(|file| file.parent()).collect();
+        let parents: BTreeSet<_> = files
+            .into_iter()
+            .filter_map(|file| file.ancestors().skip(1).find(|folder| folder.is_dir()))
+            .collect();
         for parent in parents {
             if !whole.iter().chain(folders.iter().copied()).any(|whole| parent.starts_with(whole)) {
                 self.watcher.watch(parent, RecursiveMode::NonRecursive).map_err(cannot_watch)?;
