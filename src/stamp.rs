@@ -59,7 +59,7 @@ impl Stamp {
             project.config.base_url.as_str(),
             project.config.published_at.is_some(),
             &project.receipts.name,
-            project.drafts,
+            project.selection.drafts,
         );
         // A report reads its JSON evidence a second time, after the archive has.
         let evidence: Vec<_> = facts.reports.values().map(|report| &report.evidence).collect();

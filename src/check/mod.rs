@@ -1,6 +1,7 @@
 //! The one function that checks a project, for `build`, `check`, `publish`, `amend` and `serve`.
 
 mod citations;
+mod drafts;
 mod history;
 mod html;
 mod unfrozen;
@@ -57,12 +58,19 @@ pub fn check_project<'a>(
     let (mut pages, mut config) = (analysis.check_pages(&checker), analysis.check_config(&checker));
     diagnostics.extend(unfrozen(analysis, &checker, &pages));
     let mut html = html::check(analysis);
+    let has_drafts = analysis.project.selection.drafts;
     let (mut counts, mut blocked) = (Counts::default(), Vec::new());
     for findings in pages.iter_mut().chain([&mut config]).chain(html.iter_mut().map(|it| &mut it.1))
     {
         counts = [counts, findings.counts].into_iter().sum();
         diagnostics.append(&mut findings.diagnostics);
         blocked.append(&mut findings.blocked);
+        if has_drafts {
+            drafts::leave_site_counts(findings);
+        }
+    }
+    if has_drafts {
+        drafts::excuse_site_counts(analysis, strictness, diagnostics);
     }
 
     // 3. Templates, addresses and links.

@@ -7,8 +7,9 @@ use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
 use crate::check::{Scope, check_project, cited_by, fail_if_blocked};
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName, Severity};
-use crate::project::{PageKind, Project};
+use crate::project::{PageKind, Project, Selection};
 use crate::prose::{Format, Prose, Strictness};
+use crate::receipt::Load;
 use crate::source::Source;
 use crate::text::{counted, printable, text_hash};
 use crate::version::{Record, Snapshot, Version};
@@ -20,8 +21,15 @@ pub fn run(
     outcome: &mut Outcome,
 ) -> Result<(), Fatal> {
     let id = &args.id;
-    let _lock = crate::files::lock(&Project::open(&session.global.selection())?.root)?;
-    let mut analysis = session.analyse_quietly(outcome)?;
+    // A record holds what readers will see, and they see no drafts.
+    let selection = Selection { drafts: false, ..session.global.selection() };
+    let _lock = crate::files::lock(&Project::open(&selection)?.root)?;
+    let load = Load { publish: false, progress: session.progress };
+    let mut analysis = Analysis::load(&selection, load, &mut outcome.diagnostics)?;
+    outcome.diagnostics.retain(Diagnostic::is_error);
+    if session.global.drafts && (analysis.drafts.contains(id) || id.ends_with("-draft")) {
+        return Err(Fatal::usage(format!("report {id} is a draft, and cannot be published")));
+    }
     let ledger = &analysis.ledger;
     if ledger.facts.faulty.contains(id) || ledger.faulty.contains(id) {
         return Ok(());
@@ -31,9 +39,6 @@ pub fn run(
     };
     if !ledger.facts.is_settled(report) {
         return Ok(());
-    }
-    if page.draft || id.ends_with("-draft") {
-        return Err(Fatal::usage(format!("report {id} is a draft")));
     }
     // What is wrong elsewhere in the project is for `check` to say.
     outcome.diagnostics.clear();

@@ -109,10 +109,12 @@ impl Content {
             written.par_iter().map(|(kind, path)| read(project, kind, path)).collect();
         for ((kind, _), loaded) in written.iter().zip(loaded) {
             match loaded {
-                Ok(Loaded::Report(report)) if project.drafts || !report.page.draft => {
+                Ok(Loaded::Report(report)) if project.selection.drafts || !report.page.draft => {
                     self.reports.push(*report)
                 }
-                Ok(Loaded::Page(page)) if project.drafts || !page.draft => self.pages.push(*page),
+                Ok(Loaded::Page(page)) if project.selection.drafts || !page.draft => {
+                    self.pages.push(*page)
+                }
                 Ok(_) => self.drafts.extend(kind.report().map(str::to_owned)),
                 Err(error) => {
                     self.faulty.extend(kind.report().map(str::to_owned));

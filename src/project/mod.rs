@@ -69,7 +69,7 @@ pub struct Project {
     pub receipts: Folder,
     pub reports: Folder,
     pub templates: Folder,
-    pub drafts: bool,
+    pub selection: Selection,
     /// Where symbolic links may lead.
     homes: [PathBuf; 2],
 }
@@ -121,7 +121,7 @@ impl Project {
             receipts,
             reports,
             templates,
-            drafts: selection.drafts,
+            selection: selection.clone(),
             homes,
         })
     }
@@ -131,7 +131,7 @@ impl Project {
             folder: &folder.path,
             name: &folder.name,
             allowed: &self.homes,
-            drafts: self.drafts,
+            drafts: self.selection.drafts,
             hidden: false,
             ignore: None,
         }

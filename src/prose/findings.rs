@@ -63,6 +63,8 @@ pub struct Findings {
     pub counts: Counts,
     /// In order of their place in the source.
     pub figures: Vec<Figure>,
+    /// Each number that nothing checks, with the sentence around it.
+    pub unchecked: Vec<(Range<usize>, String)>,
     /// The keys of the other counts that figures were held against, as in "6 of the 9 that cleared".
     pub counts_beside: Vec<String>,
     pub references: Vec<Reference>,

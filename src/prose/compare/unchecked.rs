@@ -104,6 +104,7 @@ impl<'a> Pass<'a> {
             diagnostic = with_candidates(diagnostic, keys);
         }
         self.findings.counts.unchecked += 1;
+        self.findings.unchecked.push((passage.span(at..at + 1), passage.quote(&(at..at + 1))));
         self.report(diagnostic.help(how_to_cite(&written, self.format_of(passage))));
     }
 

@@ -247,6 +247,55 @@ fn a_checked_figure_cannot_give_way_to_another_in_silence() {
 }
 
 #[test]
+fn nor_to_one_that_the_text_has_already_and_nor_can_an_unchecked_figure() {
+    let (three, floor) = ("[3](fig:002/tally/regressed)", "[0.05](fig:002/floor)");
+    let warning = |old: &str, new: &str| {
+        let project = published(&format!("It is {three} at {floor}, so {three}, on day 7 of 12."));
+        project.edit(CITING, old, new);
+        project.run("build").passes().about("unfrozen-figure")
+    };
+    assert!(warning(&format!("so {three}"), &format!("so {floor}")).contains("given way"));
+    assert!(warning("of 12", "of 21").contains("given way"));
+    assert_eq!(warning("day 7 of 12", "[7 skills](fig:002/rows) and 12 days"), "");
+}
+
+#[test]
+fn an_amended_figure_cannot_go_back_to_its_old_value_in_silence() {
+    for old in ["003@1.0", "003@002-v1.0"] {
+        let project = published("It had [1](fig:003/tally/improved).");
+        project.run("publish 003").passes();
+        rerun_hotel(&project, 0.5);
+        project.edit(CITING, "[1]", "[0]");
+        project.run("amend 003 --note Rerun").passes();
+        project.run("amend 002 --note Rerun").passes();
+        project.edit(CITING, "[0](fig:003/", &format!("[1](fig:{old}/"));
+        assert!(project.run("build").passes().about("unfrozen-figure").contains("It had 0"));
+    }
+}
+
+#[test]
+fn a_draft_neither_breaks_a_count_of_the_site_nor_gets_into_a_record() {
+    let count = |n: u8| format!("The site has [{n}](fig:site/reports).");
+    let project = published(&count(3));
+    project.essay(&count(3));
+    project.report("004", "release-drift", "draft = true", &["before", "after"]);
+    project.append("reports/004/index.md", &count(4));
+    for command in ["build --drafts", "check --drafts --fix"] {
+        project.run(command).passes().says("right without --drafts");
+    }
+    project.run("amend 002 --drafts --note Reworded").passes();
+    assert_eq!(project.run("build").passes().about("figure-mismatch"), "");
+    project.run("publish 004 --drafts").says("is a draft");
+
+    // A count that is wrong either way still fails, and so does the draft's own.
+    project.essay(&count(5));
+    project.run("build --drafts").fails(&["figure-mismatch"]).at("reports/essays/a.md");
+    project.essay(&count(4));
+    project.edit("reports/004/index.md", "[4]", "[3]");
+    project.run("build --drafts").fails(&["figure-mismatch"]).at("reports/004/index.md");
+}
+
+#[test]
 fn an_old_version_is_not_offered_for_a_chart() {
     let project = published("![Its tally.](chart:003/tally)");
     rerun_hotel(&project, 0.5);
