@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Site;
 use super::plan::Job;
+use super::view::{evidence_url, receipt_url};
 use crate::diagnostic::{Code, Diagnostic, FileName};
 use crate::files::extension;
 use crate::project::{Asset, PageKind, Target, address_of, file_of};
@@ -16,6 +17,12 @@ impl Site<'_> {
     /// Where a link on `page` leads: to the first thing that it could mean and that the site has.
     pub(super) fn resolve(&self, link: &str, page: &PageKind) -> Target {
         let target = Target::authored(link, page, self.config);
+        if !self.has(&target)
+            && let Some(file) = Target::file(link, page, self.config)
+            && let Some(address) = self.address_of_copy(&file)
+        {
+            return target.at(&address);
+        }
         let Some(source) = Target::source(link, page, self.config) else { return target };
         if let Some(asset) = self.asset(&file_of(&source)) {
             return target.at(address_of(&asset.address));
@@ -25,6 +32,24 @@ impl Site<'_> {
         let by_folder = PageKind::of_source(&index).map(|page| target.clone().at(&page.address()));
         let mut meanings = [target.clone(), by_address].into_iter().chain(by_folder);
         meanings.find(|meaning| self.has(meaning)).unwrap_or(target)
+    }
+
+    /// Where the site has a file of the project that is neither a page nor beside one.
+    fn address_of_copy(&self, file: &str) -> Option<String> {
+        let receipts = self.config.receipts.as_deref().unwrap_or("receipts").trim_matches('/');
+        let receipts = receipts.trim_start_matches("./");
+        let address = if let Some(path) = file.strip_prefix(&format!("{receipts}/")) {
+            match self.ledger.facts.archive.originals().find(|original| original.path == path) {
+                Some(original) => receipt_url(&original.receipt.hash) + "receipt.json",
+                None => evidence_url(path, self.config)?,
+            }
+        } else if let ["reports", id, "published", text] = Vec::from_iter(file.split('/'))[..] {
+            let version = text.strip_prefix('v')?.strip_suffix(".md")?;
+            self.ledger.record(id, version).ok()?.address()
+        } else {
+            file.strip_prefix("templates/static/")?.to_owned()
+        };
+        self.plan.find(&address)
     }
 
     fn has(&self, target: &Target) -> bool {
@@ -40,8 +65,7 @@ impl Site<'_> {
     pub(super) fn help_with_file(&self, link: &str, page: &PageKind) -> Option<String> {
         let Some(source) = Target::source(link, page, self.config) else {
             let file = self.analysis.project.root.join(Target::file(link, page, self.config)?);
-            let help =
-                "this file is not among the pages: if the site publishes it, link to its address";
+            let help = "the site does not publish this file; put a copy beside the page";
             return file.is_file().then(|| help.to_owned());
         };
         if source.ends_with('/') || !extension(&source).starts_with(char::is_alphabetic) {
@@ -50,7 +74,7 @@ impl Site<'_> {
         let folder = &self.analysis.project.reports;
         let name = folder.name.join(&source);
         Some(if folder.path.join(&source).is_file() {
-            format!("{name} is not published, as no draft, README.md or hidden file is")
+            format!("{name} is not published, as no draft, record, README.md or hidden file is")
         } else {
             format!("there is no file {name}; a link starts from the folder of the file it is in")
         })

@@ -5,7 +5,8 @@ use foldhash::{HashMap, HashSet};
 use super::Site;
 use super::embed::Embed;
 use super::link_scan::{Role, scan};
-use crate::diagnostic::{Code, Diagnostic};
+use super::markdown::REPORT_IDS;
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::fact::LookupError;
 use crate::project::{Page, Target, address_of, anchor_of};
 use crate::prose::{Reference, Syntax};
@@ -150,6 +151,15 @@ fn broken(page: &Page, reference: &Reference, message: String) -> Diagnostic {
     page.source.error(Code::BrokenLink, reference.origin.clone(), message)
 }
 
+/// The id of a heading that got a number because a built-in section has `anchor`.
+fn displaced_heading<'i>(anchor: &str, ids: &'i HashSet<Box<str>>) -> Option<&'i str> {
+    if !REPORT_IDS.contains(&anchor) {
+        return None;
+    }
+    let number = |id: &str| id.strip_prefix(anchor)?.strip_prefix('-')?.parse::<usize>().ok();
+    ids.iter().filter_map(|id| Some((number(id)?, &**id))).min().map(|(_, id)| id)
+}
+
 impl AuthoredLinks<'_> {
     fn embed(&mut self, page: &Page, reference: &Reference) {
         let url = &reference.target;
@@ -196,6 +206,15 @@ impl AuthoredLinks<'_> {
         let render = || Some(PageLinks::of(site, file, &site.render(place).ok()?));
         let Some(rendered) = self.rendered.entry(place).or_insert_with(render) else { return };
         if rendered.ids.contains(anchor) {
+            if site.template(place) == "report.html"
+                && let Some(own) = displaced_heading(anchor, &rendered.ids)
+            {
+                let message =
+                    format!("#{anchor} is the report's built-in section, not your heading");
+                let warning = broken(page, reference, message);
+                let warning = Diagnostic { severity: Severity::Warning, ..warning };
+                self.errors.push(warning.help(format!("your heading is #{own}")));
+            }
             return;
         }
         let mut error =

@@ -81,6 +81,14 @@ fn a_heading_has_githubs_anchor_beside_its_own() {
 }
 
 #[test]
+fn githubs_anchor_leaves_out_an_image_and_steps_past_an_earlier_repeat() {
+    let text = "## Run\n## Run\n## Run 1\n## Go ![it builds](https://example.com/a.svg) on\n\n\
+                [third](#run-1-1), [fourth](#go--on)";
+    let html = rendered(&Project::new(), text);
+    has_in_order(&html, &["id=\"run-1-1\"", "Run 1</h2>", "id=\"go--on\"", " on</h2>"]);
+}
+
+#[test]
 fn a_heading_keeps_the_words_that_it_has_in_braces() {
     let text = "## GET /users/{id}\n## For ${HOME} ##\nResults {in brief}\n---\n## Wide {.wide}\n\n\
                 [ours](#get-users), [GitHub's](#get-usersid)";
@@ -97,14 +105,34 @@ fn a_heading_does_not_take_a_footnotes_anchor() {
 }
 
 #[test]
-fn a_link_to_a_file_outside_the_pages_is_told_to_use_its_address() {
-    let project = Project::new();
-    project.write("templates/static/a.png", "");
-    project.essay("![A](../../templates/static/a.png)");
-    project.run("build").fails(&["broken-link"]).says("link to its address");
+fn a_link_to_a_file_outside_the_pages_leads_to_where_the_site_has_it() {
+    let project = Project::example();
+    // The other pages count the site's receipts.
+    project.remove("reports/pages/index.md");
+    project.remove("reports/essays/skills-age.md");
+    let hash = project.receipt("more/a.json", &run_of("alpha", "heron-2", &[(0.5, 0.8)]));
     project.write("templates/static/b c.png", "");
-    project.essay("![B](../../templates/static/b%20c.png#top)");
-    project.run("build").fails(&["broken-link"]).says("link to its address");
+    for (link, address) in [
+        ("../../templates/static/b%20c.png#top", "b%20c.png#top"),
+        ("../001/published/v1.0.md", "reports/001/v1.0/"),
+        ("../../receipts/report-008/trials.csv", "data/evidence/report-008/trials.csv"),
+        ("/receipts/more/a.json", &format!("r/{hash}/receipt.json")),
+    ] {
+        let html = rendered(&project, &format!("[it]({link})"));
+        assert!(html.contains(&format!("href=\"../../{address}\"")), "{html}");
+    }
+    project.write("NOTES.txt", "");
+    project.essay("[notes](../../NOTES.txt)");
+    project.run("build").fails(&["broken-link"]).says("does not publish this file");
+}
+
+#[test]
+fn a_link_that_a_reports_own_section_takes_from_a_heading_gets_a_warning() {
+    let project = Project::small();
+    project.append("reports/001/index.md", "See [below](#results).\n");
+    assert_eq!(project.run("build").passes().about("broken-link"), "");
+    project.append("reports/001/index.md", "\n## Results\n");
+    assert!(project.run("build").passes().about("broken-link").contains("#results-1"));
 }
 
 #[test]
@@ -161,6 +189,44 @@ fn exponents_points_and_a_share_with_its_percentage_are_one_figure_each() {
     for text in ["The rate was 3e-5.", "It was in 1990 of them.", "The odds were 3:10."] {
         assert_eq!(project.check(text).passes().figures(), [0, 0, 1], "{text}");
     }
+}
+
+#[test]
+fn less_than_one_point_is_read_on_either_scale_and_corrected_in_hundredths() {
+    let project = Project::small();
+    // Bravo's second case fell by 0.002, and alpha's lift is 0.35.
+    let small = |text: &str| format!("It is [{text}](fig:001/skill/bravo/case/c2/delta).");
+    let large = |text: &str| format!("It adds [{text}](fig:001/skill/alpha/new/lift).");
+    project.accepts(&[&small("−0.2 points"), &small("−0.002 points"), &large("0.35 points")]);
+    project.refuses(
+        "figure-mismatch",
+        &[&small("−0.4 points"), &small("−2 points"), &large("over 0.5 points")],
+    );
+    for (wrong, right) in
+        [(small("−5 points"), small("−0.2 points")), (large("+0.9 points"), large("+35.0 points"))]
+    {
+        project.write("note.md", wrong);
+        project.run("check --fix note.md").passes();
+        assert_eq!(project.read("note.md"), right);
+    }
+}
+
+#[test]
+fn the_figures_of_a_list_share_the_unit_at_its_end() {
+    let project = Project::small();
+    let list = |first: &str, join: &str, unit: &str| {
+        format!(
+            "They are [{first}](fig:001/skill/alpha/new/lift){join} [30](fig:001/skill/alpha/old/lift){unit}."
+        )
+    };
+    let right = [
+        list("35", " and", " points"),
+        list("35", ",", " percentage points"),
+        list("0.35", " or", " points"),
+    ];
+    project.judges("md", &[], &right.each_ref().map(String::as_str));
+    project.refuses("figure-mismatch", &[&list("36", " and", " points")]);
+    project.refuses("figure-mismatch", &[&list("35", ". Then", " points")]);
 }
 
 #[test]

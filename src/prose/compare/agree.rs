@@ -1,5 +1,6 @@
 //! Whether a claim agrees with a value, and what it should say if not. All in decimal.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rust_decimal::prelude::ToPrimitive;
@@ -47,14 +48,9 @@ impl<'a> Pair<'a> {
         fact: Decimal,
     ) -> Result<Self, Disagreement> {
         use Kind::*;
-        // "13 points" are hundredths, and "0.13 points" are on the scale of the score.
-        let in_hundredths = numeral.magnitude.is_ok_and(|magnitude| magnitude >= Decimal::ONE)
-            && fact.abs() < Decimal::ONE;
         let (fact, shift) = match (numeral.unit, kind) {
-            (Unit::Points, Some(Score | Move | Rate)) if in_hundredths => {
-                (fact * Decimal::ONE_HUNDRED, 2)
-            }
-            (Unit::Percent, Some(Score | Move | Rate | Ratio | Number))
+            (Unit::Points, Some(Score | Move | Rate))
+            | (Unit::Percent, Some(Score | Move | Rate | Ratio | Number))
             | (Unit::Cents, Some(Money)) => (fact * Decimal::ONE_HUNDRED, 2),
             (Unit::Time(ms), Some(Milliseconds)) => (fact / Decimal::from(ms), 0),
             (Unit::None | Unit::Points, _)
@@ -271,6 +267,27 @@ fn pairs<'a>(
     }
 }
 
+/// Points are hundredths of a score or a rate, unless they are on the value's own scale, as in
+/// "0.13 points" for 0.13 or "2 points" for a mark out of ten. Such a claim loses its unit here.
+fn with_points_settled<'a>(claim: &'a Claim, value: &Value) -> Cow<'a, Claim> {
+    if claim.first.unit != Unit::Points {
+        return Cow::Borrowed(claim);
+    }
+    let mut plain = claim.clone();
+    plain.first.unit = Unit::None;
+    if let Some((_, second)) = plain.second.as_mut().filter(|(_, it)| it.unit == Unit::Points) {
+        second.unit = Unit::None;
+    }
+    let pairs = pairs(&plain, value, &[]).unwrap_or_default();
+    let is_no_fraction = pairs.iter().any(|pair| pair.fact.abs() > Decimal::ONE);
+    // "1 point" is not 0.6, rounded. A bound could hold on either scale, so it does not choose one.
+    let is_the_fraction = pairs.iter().all(|pair| {
+        let is_small = pair.magnitude() < Decimal::ONE || pair.fact.abs() == Decimal::ONE;
+        is_small && (pair.bound.is_some() || pair.agrees())
+    });
+    if is_no_fraction || is_the_fraction { Cow::Owned(plain) } else { Cow::Borrowed(claim) }
+}
+
 /// `classes` are totals other than the fact's own that a count may be given out of.
 pub fn check(
     claim: &Claim,
@@ -278,7 +295,8 @@ pub fn check(
     classes: &[usize],
     text: &str,
 ) -> Result<(), Disagreement> {
-    let mut wrong = pairs(claim, value, classes)?;
+    let claim = with_points_settled(claim, value);
+    let mut wrong = pairs(&claim, value, classes)?;
     wrong.retain(|pair| !pair.agrees());
     if wrong.is_empty() {
         return Ok(());
@@ -289,8 +307,10 @@ pub fn check(
 
 /// Whether a claim is a value, or that value's size.
 pub fn is_either_way(claim: &Claim, value: &Value) -> bool {
-    let agrees =
-        |value: &Value| pairs(claim, value, &[]).is_ok_and(|pairs| pairs.iter().all(Pair::agrees));
+    let agrees = |value: &Value| {
+        let claim = with_points_settled(claim, value);
+        pairs(&claim, value, &[]).is_ok_and(|pairs| pairs.iter().all(Pair::agrees))
+    };
     agrees(value) || (claim.first.sign.is_empty() && agrees(&size(value)))
 }
 
@@ -306,7 +326,8 @@ pub fn size(value: &Value) -> Value {
 
 /// A value in the unit that a claim is written in, if that is not its own.
 pub fn in_unit(claim: &Claim, value: &Value) -> Option<String> {
-    let pair = pairs(claim, value, &[]).ok()?.into_iter().next()?;
+    let claim = with_points_settled(claim, value);
+    let pair = pairs(&claim, value, &[]).ok()?.into_iter().next()?;
     let unit = match claim.first.unit {
         Unit::Percent => "%",
         Unit::Points if pair.shift > 0 => " points",
@@ -362,6 +383,7 @@ pub fn crosses_floor(claim: &Claim, value: &Value, floor: f64) -> bool {
     let Some((Kind::Move, x)) = value.scalar().filter(|_| claim.bound.is_none()) else {
         return false;
     };
+    let claim = with_points_settled(claim, value);
     let [fact, floor] =
         [x, floor].map(|x| Pair::new(&claim.first, None, Some(Kind::Move), decimal(x)).ok());
     let is_range = claim.spread || matches!(claim.second, Some((Relation::To, _)));

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Key, LookupError, Value};
 use crate::prose::extract::{Format, Link};
 use crate::prose::resolve::{Statement, is_asserted};
-use crate::prose::scan::{Claim, Form, Kind, Passage, Unclear, denominator_at};
+use crate::prose::scan::{Claim, Form, Kind, Passage, Unclear, Unit, denominator_at, unit_of_list};
 use crate::version::Cited;
 
 /// Looking for a key like a mistyped one is costly, so only so many in a file get it.
@@ -290,7 +290,12 @@ impl<'a> Pass<'a> {
                 // A header's unit is for measures that have one: "Passed (%)" may stand over "3 of 5".
                 let has_unit =
                     matches!(value.scalar(), Some((kind, _)) if kind != crate::fact::Kind::Number);
-                let with_unit = statement.with_header_unit(claim.clone());
+                let mut with_unit = statement.with_header_unit(claim.clone());
+                let is_bare = with_unit.first.unit == Unit::None && claim.second.is_none();
+                if is_bare && claim.bound.is_none() && !agree::is_either_way(&claim, value) {
+                    let unit = unit_of_list(tokens, claim.tokens.end);
+                    with_unit.first.unit = unit.unwrap_or(Unit::None);
+                }
                 let is_possible = !matches!(
                     agree::check(&with_unit, value, &[], tokens.text),
                     Err(Disagreement::Form(_))

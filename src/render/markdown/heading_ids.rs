@@ -14,7 +14,7 @@ use crate::markdown::{Placed, ends_in_braced_words, text_of};
 use crate::project::PageKind;
 
 /// The ids that the built-in templates give their own sections on a report's page.
-const REPORT_IDS: [&str; 8] =
+pub const REPORT_IDS: [&str; 8] =
     ["main", "results", "charts", "cases", "cautions", "rule", "record", "amendments"];
 
 static DROPPED_BY_GITHUB: LazyLock<Regex> =
@@ -45,13 +45,14 @@ pub fn heading_ids(events: &[Placed], page: &PageKind) -> HashMap<usize, Heading
         match event {
             Event::Start(Tag::Heading { id: Some(id), .. }) => written.push(id.to_string()),
             Event::Start(heading @ Tag::Heading { .. }) => {
-                let text = heading_text(&events[at..]);
+                let text = text_of(heading_events(&events[at..]));
                 // Our id leaves out the words in braces, and GitHub's has them.
                 let own = match text.rsplit_once('{') {
                     Some((before, _)) if ends_in_braced_words(heading) => before,
                     _ => &text,
                 };
-                headings.push((at, ours.next(own), github_id(&text, &mut on_github)));
+                let github = github_id(&text_without_images(&events[at..]), &mut on_github);
+                headings.push((at, ours.next(own), github));
             }
             Event::Html(html) | Event::InlineHtml(html) => {
                 written.extend(ID_IN_HTML.captures_iter(html).map(|id| id[1].to_owned()))
@@ -68,9 +69,22 @@ pub fn heading_ids(events: &[Placed], page: &PageKind) -> HashMap<usize, Heading
     ids.collect()
 }
 
-fn heading_text(from_its_start: &[Placed]) -> String {
+fn heading_events<'e>(from_its_start: &'e [Placed]) -> impl Iterator<Item = &'e Event<'e>> {
     let events = from_its_start.iter().map(|(event, _)| event);
-    text_of(events.take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_)))))
+    events.take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))))
+}
+
+/// GitHub does not read an image's description as part of a heading.
+fn text_without_images(from_its_start: &[Placed]) -> String {
+    let mut open_images = 0;
+    text_of(heading_events(from_its_start).filter(|event| {
+        match event {
+            Event::Start(Tag::Image { .. }) => open_images += 1,
+            Event::End(TagEnd::Image) => open_images -= 1,
+            _ => {}
+        }
+        open_images == 0
+    }))
 }
 
 struct OurIds {
@@ -99,7 +113,12 @@ impl OurIds {
 /// GitHub keeps underscores, makes each space a hyphen, and numbers each heading's repeats apart.
 fn github_id(text: &str, seen: &mut HashMap<String, usize>) -> String {
     let base = DROPPED_BY_GITHUB.replace_all(&text.to_lowercase(), "").replace(' ', "-");
-    let times = seen.entry(base.clone()).or_default();
-    *times += 1;
-    if *times == 1 { base } else { format!("{base}-{}", *times - 1) }
+    let mut id = base.clone();
+    while seen.contains_key(&id) {
+        let repeats = seen.entry(base.clone()).or_default();
+        *repeats += 1;
+        id = format!("{base}-{repeats}");
+    }
+    seen.insert(id.clone(), 0);
+    id
 }

@@ -14,6 +14,7 @@ use std::ops::Range;
 
 use pulldown_cmark::Event;
 
+pub use self::heading_ids::REPORT_IDS;
 use self::links::Mark;
 use self::rewrite::Rewriter;
 use super::view::figures::ids_in_text;
