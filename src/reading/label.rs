@@ -73,6 +73,11 @@ impl Label {
         matches!(self, Self::Regressed | Self::Below | Self::Less)
     }
 
+    /// Whether a row with this verdict says that some case of it fell.
+    pub fn tells_of_a_fall(self) -> bool {
+        self.is_down() || self == Self::Mixed
+    }
+
     pub fn is_class(self) -> bool {
         matches!(
             self,

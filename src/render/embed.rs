@@ -8,13 +8,14 @@ use super::chart::{BandChart, IntervalChart, Scatter};
 use super::view::charts::{CloseUp, Panel};
 use super::view::grid::Grid;
 use super::view::paired::PairedParts;
-use super::view::receipt::lift_chart;
+use super::view::receipt::chart_of_arms;
 use super::view::table::Table;
 use super::view::tally::TallyView;
 use super::view::trial::Trial;
 use super::view::{caveat_notes, receipt_caveats};
 use crate::fact::{Facts, Group, Key, LookupError, Subject};
 use crate::project::spec::Reading;
+use crate::reading::Arms;
 use crate::reading::{CaseReading, Contrast, Scenario};
 use crate::receipt::Receipt;
 use crate::report::{Column, Comparison, PairedRow, Report, Rollup, Row};
@@ -175,11 +176,13 @@ impl<'a> Embed<'a> {
             Self::Receipt(receipt) => {
                 let title = format!("{} on {}", receipt.skill, receipt.model);
                 let caveats = receipt_caveats(receipt, ledger);
-                view.charts.extend(lift_chart(receipt, root).map(|chart| BandChart {
-                    title,
-                    caveats,
-                    ..chart
-                }));
+                view.charts.extend(
+                    chart_of_arms(receipt, Arms::LIFT, root).map(|chart| BandChart {
+                        title,
+                        caveats,
+                        ..chart
+                    }),
+                );
             }
             Self::Pooled(report, comparison) => {
                 view.table = PairedParts::of(report, comparison, ledger).map(PairedParts::pooled)

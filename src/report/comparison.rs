@@ -156,10 +156,14 @@ impl Comparison {
     /// The cases that fell in rows whose verdict does not say so, the steepest first. There are
     /// none where the tally counts cases.
     pub fn hidden_falls(&self) -> Vec<Fall<'_>> {
+        self.hidden_falls_in(&self.rows)
+    }
+
+    /// The same, in some of its rows.
+    pub fn hidden_falls_in<'a>(&self, rows: &'a [Row]) -> Vec<Fall<'a>> {
         let mut falls = Vec::new();
-        for row in &self.rows {
-            if self.plan.unit == Unit::Cases || row.verdict.is_down() || row.verdict == Label::Mixed
-            {
+        for row in rows {
+            if self.plan.unit == Unit::Cases || row.verdict.tells_of_a_fall() {
                 continue;
             }
             for contrast in &row.contrasts {

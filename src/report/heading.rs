@@ -5,6 +5,7 @@ use super::{Column, Comparison, Plan, Report};
 use crate::markdown::plain;
 use crate::project::spec::Reading;
 use crate::reading::Arms;
+use crate::receipt::Mode;
 use crate::text::{capitalized, distinct, listed};
 
 /// Gives a heading to each column of receipts that has no title: the first of its descriptions
@@ -88,7 +89,11 @@ impl Report {
     /// An arm of a paired comparison: a column that is one arm may have a title.
     pub fn arm_title(&self, comparison: &Comparison, arm: &str) -> String {
         let is_arm = |column: &&Column| column.holds_scores() && *column.name == *arm;
-        self.columns_of(comparison).find(is_arm).map_or(arm, Column::heading).to_owned()
+        let has_receipts = comparison.paired_rows().iter().any(|row| row.entry.is_some());
+        match Mode::from_slug(arm) {
+            Some(mode) if has_receipts => mode.words().to_owned(),
+            _ => self.columns_of(comparison).find(is_arm).map_or(arm, Column::heading).to_owned(),
+        }
     }
 
     /// What readers see in place of `name`, if that is one of the columns or comparisons.

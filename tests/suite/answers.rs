@@ -51,10 +51,13 @@ fn a_score_that_fell_is_not_read_as_a_skill_that_hurts() {
     let project = Project::small();
     project.run("build").passes();
     project.reading("skills/echo/").has(&[
-        "heron-3 Report 001 Helped on 2 of 2 cases",
+        "heron-3 Run for Report 001 Helped on 2 of 2 cases",
         "Did the score with the skill move?",
         "regressed | heron-2 → heron-3 | move −0.100",
     ]);
+    // The row of that report says "regressed", so no answer leads to it.
+    assert!(project.read("site/across-models/index.html").contains("reports/001/"));
+    assert!(!project.read("site/across-models/index.html").contains("reports/001/#skill"));
 }
 
 #[test]
@@ -92,6 +95,46 @@ fn an_answer_against_a_placebo_says_so_and_gives_that_difference() {
         .reading("skills/alpha/")
         .has(&["Beat the placebo 1 run of 1 case; over the placebo +0.100"]);
     project.reading("").has(&["1 of 1 skill helped", "read against the placebo"]);
+    project.reading(&format!("r/{}/", receipt["receipt_hash"].as_str().unwrap())).has(&[
+        "Lift +0.400",
+        "Over the placebo +0.100",
+        "against the baseline, by the power rule: passed",
+        "Against the placebo, by the power rule: beat the placebo",
+        "placebo (upper)",
+    ]);
+}
+
+#[test]
+fn the_home_page_says_how_little_its_finding_rests_on_and_what_it_leaves_out() {
+    let project = repeated();
+    project.receipt("loose/charlie.json", &drawn("charlie", "heron-3", "2026-05-01", HELPS));
+    project.write("reports/pages/index.md", "Welcome.");
+    project.run("build").passes();
+    let said = ["1 of 2 skills helped", "only one case", "leaves out 1 more skill"];
+    project.reading("").has(&said);
+    assert!(said.iter().all(|words| project.read("site/index.md").contains(words)));
+    project.reading("skills/").has(&["on heron-3, in one case"]);
+}
+
+#[test]
+fn a_lift_of_nearly_nothing_does_not_fill_its_chart() {
+    let project = Project::new();
+    project.receipt("a/alpha.json", &drawn("alpha", "heron-2", "2026-03-01", [0.499; 3]));
+    project.run("build").passes();
+    project.reading("skills/alpha/").has(&["lift −0.001", "−0.05 0 +0.05"]);
+}
+
+#[test]
+fn a_case_that_fell_shows_in_the_skills_history_and_in_a_superseded_tally() {
+    let project = Project::new();
+    let run = run_of("alpha", "heron-2", &[(0.3, 0.9), (0.8, 0.2), (0.5, 0.5)]);
+    project.receipt("a/alpha.json", &run);
+    project.report("001", "value", "", &["a"]);
+    project.run("publish 001").passes();
+    project.run("amend 001 --note Reworded").passes();
+    project.run("build").passes();
+    project.reading("skills/alpha/").has(&["driver-only 1 case fell, by −0.600"]);
+    project.reading("reports/001/v1.0/").has(&["0 regressed but 1 case in these cells did"]);
 }
 
 #[test]
@@ -128,8 +171,8 @@ fn the_home_page_leads_with_the_newest_model_and_on_to_the_grid() {
     assert!(project.read("site/index.html").contains("href=\"./across-models/\">See every"));
     project.reading("across-models/").has(&[
         "heron-3 | heron-2 |",
-        "alpha | Helped in 1 of 3 runs; too noisy to tell in 2 Report 002 | Hurt on 1 of 4",
-        "bravo | Helped in all 3 runs Report 002 | not run",
+        "alpha | Helped in 1 of 3 runs; too noisy to tell in 2 1 case Report 002 | Hurt on 1 of 4",
+        "bravo | Helped in all 3 runs 1 case Report 002 | not run",
     ]);
     // Seven receipts, each behind a square.
     assert_eq!(

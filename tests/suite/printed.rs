@@ -90,7 +90,10 @@ fn keys_under(heading: &str, row: &str, facts: &Outcome) -> Vec<String> {
     }
     let dashed = |words: &str| words.to_lowercase().replace(' ', "-");
     let Some((measure, side)) = heading.split_once(", ") else {
-        return vec![format!("{row}/arm/{heading}"), format!("{row}/{}", dashed(heading))];
+        return vec![
+            format!("{row}/arm/{}", dashed(heading)),
+            format!("{row}/{}", dashed(heading)),
+        ];
     };
     // A side that is called by a model must be that model's column. A title can be any of them.
     let keys = facts.json["facts"]

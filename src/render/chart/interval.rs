@@ -59,13 +59,18 @@ pub struct IntervalStrip {
 }
 
 impl IntervalChart {
-    pub fn new(
+    pub fn new(label: impl Into<String>, floor: Option<f64>, strips: Vec<IntervalStrip>) -> Self {
+        Self::reaching(floor.unwrap_or(0.0), label, floor, strips)
+    }
+
+    /// A chart whose axis goes at least as far as `reach` on either side of zero.
+    pub fn reaching(
+        reach: f64,
         label: impl Into<String>,
         floor: Option<f64>,
         mut strips: Vec<IntervalStrip>,
     ) -> Self {
-        let mut values = vec![0.0];
-        values.extend(floor.into_iter().flat_map(|floor| [-floor, floor]));
+        let mut values = vec![-reach, reach];
         for strip in &strips {
             values.extend(strip.dots.iter().map(|(at, _)| at));
             values.extend(strip.mean.iter().chain(strip.interval.iter().flatten()));

@@ -106,7 +106,10 @@ impl Site<'_> {
             if let Some(verdict) = trial.verdict {
                 name += &format!(": {}", verdict.words);
             }
-            let counts = trial.series.iter().map(|runs| format!("{}: {}", runs.title, runs.count));
+            let counts = trial.series.iter().map(|runs| match &trial.series[..] {
+                [_] if runs.title == "Runs" => runs.count.clone(),
+                _ => format!("{}: {}", runs.title, runs.count),
+            });
             vec![name, counts.chain(trial.deltas.clone()).collect::<Vec<_>>().join("; ")]
         });
         let caveats = distinct(trials.iter().flat_map(|trial| &trial.caveats));

@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use super::results::{refusals, table, tally};
 use crate::markdown::plain;
 use crate::render::answer::Answer;
+use crate::render::listing::Listing;
 use crate::render::plan::Job;
-use crate::render::view::answer::AnswerView;
+use crate::render::view::answer::{AnswerView, NewestFinding};
 use crate::render::view::history::Amendment;
 use crate::render::view::index::Card;
 use crate::render::view::tally::TallyView;
@@ -60,7 +61,8 @@ impl Site<'_> {
         for &skill in self.usages.skills.keys() {
             for answer in Answer::all(skill, &self.usages) {
                 let view = AnswerView::of(&answer, self.ledger);
-                let mut basis = Vec::from_iter(view.report.map(|report| report.text));
+                let from = if view.asks_otherwise { "run for " } else { "" };
+                let mut basis = Vec::from_iter(view.report.map(|it| from.to_owned() + &it.text));
                 basis.push(view.basis);
                 basis.extend(view.single_answers.then(|| "a single answer for each score".into()));
                 basis.extend(view.doubts);
@@ -99,6 +101,9 @@ impl Site<'_> {
         {
             blocks.extend([format!("Compared: {}.", escape(&report.subject)), tally(headline)]);
         }
+        if document.address.is_empty() {
+            self.add_finding(&mut blocks);
+        }
         blocks.push(self.prose(document));
         if document.has_figures() {
             let url = self.markdown_url(&document.figures_address());
@@ -110,6 +115,19 @@ impl Site<'_> {
             self.add_amendments(report, &mut blocks);
         }
         joined(blocks)
+    }
+
+    /// What the home page leads with.
+    fn add_finding(&self, blocks: &mut Vec<String>) {
+        let Some(finding) = NewestFinding::of(&self.usages, self.ledger) else { return };
+        blocks.extend([escape(&format!("{}.", finding.sentence)), tally(&finding.tally)]);
+        let doubt = "Some of these rest on a single answer for each score.";
+        blocks.extend(finding.single_answers.then(|| doubt.to_owned()));
+        blocks.push(escape(&finding.remarks.join(" ")));
+        if self.has_listing(Listing::AcrossModels) {
+            let url = self.markdown_url(&Listing::AcrossModels.address());
+            blocks.push(format!("[Every skill on every model]({url})"));
+        }
     }
 
     fn add_results(&self, report: &Report, blocks: &mut Vec<String>) {

@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::index::Question;
 use super::members::Member;
 use super::tally::{Part, TallyView};
 use super::{Link, Verdict, receipt_caveats, receipt_url};
 use crate::fact::Kind;
-use crate::reading::{Arms, Help};
+use crate::reading::{Arms, DEFAULT_FLOOR, Help};
 use crate::receipt::Receipt;
 use crate::render::answer::Answer;
 use crate::render::chart::{Dot, IntervalChart, IntervalStrip};
 use crate::render::listing::Listing;
-use crate::render::receipt_uses::ReceiptUses;
+use crate::render::receipt_uses::{ReceiptUse, ReceiptUses};
 use crate::report::Unit;
 use crate::text::{capitalized, counted, distinct};
 use crate::version::Ledger;
@@ -26,6 +27,9 @@ pub struct AnswerView<'a> {
     pub words: String,
     /// The report that it comes from, if any.
     pub report: Option<Link>,
+    /// Whether that report asks something else of these runs, and so shows other verdicts.
+    pub asks_otherwise: bool,
+    pub one_case: bool,
     /// "3 runs of 1 case".
     pub basis: String,
     pub single_answers: bool,
@@ -64,11 +68,21 @@ impl<'a> AnswerView<'a> {
             lift: lift(run.receipt, run.arms).map(|lift| Kind::Move.show(lift)),
             url: receipt_url(&run.receipt.hash),
         });
+        let asks_otherwise = answer
+            .usage()
+            .and_then(|usage| usage.row)
+            .is_some_and(|(comparison, _)| Question::of(comparison) != Question::Help);
+        // The row of such a report has another verdict, so the link does not lead to it.
+        let link = |usage: ReceiptUse| {
+            if asks_otherwise { Link::to_report(usage.report) } else { usage.link() }
+        };
         Self {
             model: answer.model,
             verdict: Verdict::of_help(answer.help(), answer.arms()),
             words: capitalized(&answer.words()),
-            report: answer.usage().map(|usage| usage.link()),
+            report: answer.usage().map(link),
+            asks_otherwise,
+            one_case: answer.runs.iter().all(|run| run.cases == 1),
             basis: format!(
                 "{} of {}",
                 counted(answer.runs.len(), "run"),
@@ -104,7 +118,8 @@ impl<'a> SkillAnswers<'a> {
         } else {
             "Lift: the score with the skill minus without"
         };
-        let mut chart = IntervalChart::new(label, None, strips);
+        // On an axis that only fitted the lifts, one of −0.001 would look like a great harm.
+        let mut chart = IntervalChart::reaching(DEFAULT_FLOOR, label, None, strips);
         chart.caveats = answers.iter().flat_map(|answer| ring_caveats(answer, ledger)).collect();
         Some(Self {
             lines: answers.iter().map(|answer| AnswerView::of(answer, ledger)).collect(),
@@ -170,6 +185,8 @@ pub struct AcrossModels<'a> {
     pub key: Vec<Verdict>,
     pub has_single_answers: bool,
     pub doubts: Vec<String>,
+    /// The skills that no receipt answers for, which have no row.
+    pub left_out: Vec<Link>,
 }
 
 #[derive(Serialize)]
@@ -197,7 +214,10 @@ impl<'a> AcrossModels<'a> {
         let runs = answers.iter().flatten().flat_map(|answer| &answer.runs);
         let kinds: BTreeSet<Help> = runs.map(|run| run.help).collect();
         let cells = || rows.iter().flat_map(|row| row.cells.iter().flatten());
+        let left_out = skills.iter().zip(&answers).filter(|(_, own)| own.is_empty());
+        let link = |skill: &str| Link { url: Listing::Skill(skill).address(), text: skill.into() };
         Self {
+            left_out: left_out.map(|(skill, _)| link(skill)).collect(),
             key: kinds.into_iter().map(|help| Verdict::of_help(help, Arms::LIFT)).collect(),
             has_single_answers: cells().any(|cell| cell.single_answers),
             doubts: distinct(cells().flat_map(|cell| cell.doubts.iter().cloned())),
@@ -218,6 +238,8 @@ pub struct NewestFinding<'a> {
     /// Whether any of the skills is read against a placebo.
     pub against_placebo: bool,
     pub single_answers: bool,
+    /// What the sentence leaves unsaid: skills of one case, and skills that no report counts.
+    pub remarks: Vec<String>,
 }
 
 impl<'a> NewestFinding<'a> {
@@ -228,15 +250,17 @@ impl<'a> NewestFinding<'a> {
     fn on(model: &'a str, usages: &ReceiptUses<'a>, ledger: &Ledger) -> Option<Self> {
         let is_counted =
             |answer: &Answer| answer.usage().is_some_and(|it| it.uncounted().is_none());
-        let mut answers = Vec::new();
+        let (mut answers, mut uncounted) = (Vec::new(), 0);
         let mut by_help: BTreeMap<Help, Vec<Member>> = BTreeMap::new();
         for &skill in usages.skills.keys() {
-            if let Some(answer) = Answer::on(skill, model, usages).filter(is_counted) {
-                let member =
-                    Member { name: skill.to_owned(), url: Listing::Skill(skill).address() };
-                by_help.entry(answer.help()).or_default().push(member);
-                answers.push(answer);
+            let Some(answer) = Answer::on(skill, model, usages) else { continue };
+            if !is_counted(&answer) {
+                uncounted += 1;
+                continue;
             }
+            let member = Member { name: skill.to_owned(), url: Listing::Skill(skill).address() };
+            by_help.entry(answer.help()).or_default().push(member);
+            answers.push(answer);
         }
         answers.first()?;
         // That none was shown to help is not to say that none helps.
@@ -258,8 +282,19 @@ impl<'a> NewestFinding<'a> {
         tally.caveats = distinct(views.iter().flat_map(|view| view.doubts.iter().cloned()));
         let reports = answers.iter().filter_map(|answer| Some(answer.usage()?.report));
         let reports: BTreeMap<_, _> = reports.map(|report| (&report.id, report)).collect();
+        let mut remarks = Vec::new();
+        match views.iter().filter(|view| view.one_case).count() {
+            0 => {}
+            all if all == views.len() => remarks.push("Each was tried on only one case.".into()),
+            some => remarks.push(format!("{some} of them had only one case.")),
+        }
+        if uncounted > 0 {
+            let more = counted(uncounted, "more skill");
+            remarks.push(format!("This leaves out {more} that no report counts."));
+        }
         Some(Self {
             model,
+            remarks,
             sentence,
             tally,
             reports: reports.into_values().map(Link::to_report).collect(),

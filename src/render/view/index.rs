@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::table::row_url;
 use super::tally::TallyView;
 use super::{Verdict, caveat_notes};
-use crate::fact::{Facts, Measure};
+use crate::fact::{Facts, Kind, Measure};
 use crate::markdown::plain;
 use crate::project::Page;
 use crate::project::spec::{PairedMeasure, Reading};
@@ -13,6 +13,7 @@ use crate::reading::Arms;
 use crate::receipt::Mode;
 use crate::render::receipt_uses::{ReceiptUse, UsedIn};
 use crate::report::{Comparison, PairedRow, Report};
+use crate::text::counted;
 use crate::version::Ledger;
 
 /// A report or an essay in a list.
@@ -69,7 +70,7 @@ impl Card {
 }
 
 /// What a row of a report asks of a skill.
-#[derive(Serialize)]
+#[derive(Serialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Question {
     /// Does it score better with the skill than without?
@@ -80,7 +81,7 @@ pub enum Question {
 }
 
 impl Question {
-    fn of(comparison: &Comparison) -> Self {
+    pub fn of(comparison: &Comparison) -> Self {
         let plan = &comparison.plan;
         let has_receipts = comparison.paired_rows().iter().all(|row| row.entry.is_some());
         match plan.reading {
@@ -108,6 +109,8 @@ pub struct SkillResult<'a> {
     pub verdict: Verdict,
     /// Its move or its lift.
     pub figure: String,
+    /// "1 case fell, by −0.758", where the verdict does not say that one did.
+    pub fall: Option<String>,
     /// Why the report does not count it.
     pub uncounted: Option<String>,
     pub caveats: Vec<String>,
@@ -142,7 +145,11 @@ impl<'a> SkillResult<'a> {
             // The row's verdict may be true of only one side, so each side gives its own.
             _ if row.contrasts.len() > 1 => {
                 let sides = row.contrasts.iter().map(|contrast| {
-                    format!("{} ({})", contrast.to.receipt.model, contrast.direction().words())
+                    format!(
+                        "{} ({})",
+                        contrast.to.receipt.model,
+                        Verdict::short(contrast.direction()).words
+                    )
                 });
                 (sides.collect::<Vec<_>>().join(", "), Measure::Lift)
             }
@@ -157,6 +164,7 @@ impl<'a> SkillResult<'a> {
         let is_whole = values.len() == if measure == Measure::Lift { row.entries.len() } else { 1 };
         let figure = is_whole
             .then(|| format!("{} {}", measure.heading(None).to_lowercase(), values.join(", ")));
+        let falls = comparison.hidden_falls_in(std::slice::from_ref(row));
         Some(Self {
             report: &report.id,
             kind: report.kind.words(),
@@ -166,6 +174,12 @@ impl<'a> SkillResult<'a> {
             subject: subject + &row.id.run.map(|run| format!(", run {run}")).unwrap_or_default(),
             verdict: row.verdict.into(),
             figure: figure.unwrap_or_default(),
+            fall: falls.first().map(|steepest| {
+                let by = if falls.len() == 1 { "by" } else { "by as much as" };
+                let (cases, delta) =
+                    (counted(falls.len(), "case"), Kind::Move.show(steepest.delta));
+                format!("{cases} fell, {by} {delta}")
+            }),
             uncounted: row.uncounted.clone(),
             caveats: caveat_notes(ledger.caveats_under(&key)),
         })
@@ -188,6 +202,7 @@ impl<'a> SkillResult<'a> {
             subject: model + &report.subject(comparison),
             verdict: row.verdict.into(),
             figure: super::paired::summary(paired, row),
+            fall: None,
             uncounted: row.uncounted.clone(),
             caveats: caveat_notes(ledger.caveats_under(&format!(
                 "{}/{}",

@@ -31,6 +31,8 @@ pub struct ReceiptView<'a> {
     pub is_only_older: bool,
     /// By the power rule.
     pub own: Verdict,
+    /// The same against its placebo, if it has one.
+    pub against_placebo: Option<Verdict>,
     /// Why it is not measured.
     pub reasons: String,
     /// Why it is withdrawn, not measured, inconclusive or short of draws.
@@ -66,8 +68,8 @@ pub struct Replaced {
 }
 
 impl HelpView {
-    fn of(receipt: &Arc<Receipt>, usages: &ReceiptUses) -> Option<Self> {
-        let run = ReadRun::of(receipt, usages.first_reading(receipt));
+    fn of(run: &ReadRun, usages: &ReceiptUses) -> Option<Self> {
+        let receipt = run.receipt;
         if usages.is_set_aside(receipt) || matches!(run.help, Help::NotMeasured | Help::Withdrawn) {
             return None;
         }
@@ -128,11 +130,20 @@ pub struct UseView<'a> {
     pub uncounted: Option<String>,
 }
 
-/// A receipt's baseline against its with-skill arm, by the band rule.
-pub fn lift_chart(receipt: &Arc<Receipt>, root: &str) -> Option<BandChart> {
-    let contrast = Contrast::lift(receipt, Rule { kind: RuleKind::Bands, ..Rule::OWN });
+/// Two of a receipt's arms, by the band rule.
+pub fn chart_of_arms(receipt: &Arc<Receipt>, arms: Arms, root: &str) -> Option<BandChart> {
+    let contrast = Contrast::between(receipt, arms, Rule { kind: RuleKind::Bands, ..Rule::OWN });
     let cases: Vec<_> = contrast.cases.iter().map(|case| (&contrast, case, None)).collect();
     BandChart::new(String::new(), &cases, root)
+}
+
+/// A receipt's own verdict, were its placebo its baseline.
+fn against_placebo(receipt: &Arc<Receipt>) -> Option<Verdict> {
+    if !receipt.has_arm(Mode::Placebo) {
+        return None;
+    }
+    let help = Help::of_contrast(&Contrast::between(receipt, Arms::PLACEBO, Rule::OWN));
+    Some(Verdict::of_help(help, Arms::PLACEBO))
 }
 
 impl<'a> CaseView<'a> {
@@ -246,8 +257,10 @@ impl<'a> ReceiptView<'a> {
             Declared::Economics(figures) => figures.as_slice(),
             _ => &[],
         });
+        let run = ReadRun::of(receipt, usages.first_reading(receipt));
+        let caveats = receipt_caveats(receipt, ledger);
         // The samples are on this same page.
-        let mut chart = lift_chart(receipt, "");
+        let mut chart = chart_of_arms(receipt, run.arms, "");
         for strip in chart.iter_mut().flat_map(|chart| &mut chart.cases) {
             strip.href = format!("#case/{}", segment(&strip.name));
         }
@@ -257,7 +270,7 @@ impl<'a> ReceiptView<'a> {
             skill_url: format!("skills/{}/", segment(&receipt.skill)),
             model: &receipt.model,
             date: receipt.date.map(|date| date.to_string()),
-            help: HelpView::of(receipt, usages),
+            help: HelpView::of(&run, usages),
             replaced: usages
                 .replacements(receipt)
                 .iter()
@@ -265,13 +278,14 @@ impl<'a> ReceiptView<'a> {
                 .collect(),
             is_only_older: is_only_older(receipt),
             own: Verdict::own(receipt),
+            against_placebo: against_placebo(receipt),
             reasons: listed(&own.reasons),
             because: if is_open { own.reason.words() } else { String::new() },
-            scores: scores(&facts),
+            scores: scores(receipt, &facts, ledger),
             is_withdrawn: receipt.withdrawn.is_some(),
             declared: receipt.declared.iter().map(Declared::words).collect(),
             declared_costs: declared_costs.map(DeclaredCost::of).collect(),
-            caveats: receipt_caveats(receipt, ledger),
+            caveats,
             chart,
             cases: receipt.cases.iter().map(|case| CaseView::of(receipt, case)).collect(),
             uses: usages.of_receipt(receipt).iter().map(UseView::of).collect(),
@@ -282,7 +296,7 @@ impl<'a> ReceiptView<'a> {
 }
 
 fn shown(facts: &[Fact], measure: Measure) -> Option<String> {
-    value_of(facts, measure, None).map(Value::rounded)
+    value_of(facts, measure, None).map(|value| measure.cell(value))
 }
 
 fn verdict(facts: &[Fact], measure: Measure) -> Label {
@@ -292,16 +306,24 @@ fn verdict(facts: &[Fact], measure: Measure) -> Label {
     }
 }
 
-fn scores(facts: &[Fact]) -> Vec<Property> {
-    let score = |mode| value_of(facts, Measure::Score, Some(mode)).map(Value::rounded);
+fn scores(receipt: &Receipt, facts: &[Fact], ledger: &Ledger) -> Vec<Property> {
+    let fact =
+        |measure, arm| facts.iter().find(|it| it.measure == measure && it.subject.arm == arm);
+    let score = |mode| Some(super::table::shown(fact(Measure::Score, Some(mode))?, ledger));
+    let lift_by = |measure| {
+        let fact = fact(measure, None)?;
+        Some(fact.value.rounded() + if ledger.caveats(fact).is_empty() { "" } else { "†" })
+    };
+    let over_placebo = Value::lift(Arms::PLACEBO.difference(receipt));
     let is_unpaired = value_of(facts, Measure::PairedCases, None).is_some();
     let lift = if is_unpaired { "Lift as sealed, unpaired" } else { "Lift" };
     properties([
         ("Baseline", score(Mode::Baseline)),
         ("With skill", score(Mode::WithSkill)),
         ("Placebo", score(Mode::Placebo)),
-        (lift, shown(facts, Measure::Lift)),
-        ("Lift, paired by case", shown(facts, Measure::PairedLift)),
+        (lift, lift_by(Measure::Lift)),
+        ("Lift, paired by case", lift_by(Measure::PairedLift)),
+        ("Over the placebo", over_placebo.map(|difference| difference.rounded())),
     ])
 }
 

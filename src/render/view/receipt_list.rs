@@ -19,6 +19,7 @@ pub struct ReceiptRow {
     pub hash: String,
     pub skill: String,
     pub model: String,
+    pub run: Option<u32>,
     pub date: String,
     pub own: Verdict,
     /// Why it is withdrawn, if it is.
@@ -31,7 +32,6 @@ pub struct ListedReceipt {
     #[serde(flatten)]
     pub row: ReceiptRow,
     pub skill_url: String,
-    pub run: Option<u32>,
     pub lift: Option<String>,
     /// Whether an amendment put a caveat on its figures.
     pub caveat: bool,
@@ -42,8 +42,9 @@ pub struct ListedReceipt {
 }
 
 impl ReceiptRow {
-    pub fn of(receipt: &Arc<Receipt>) -> Self {
+    pub fn of(receipt: &Arc<Receipt>, run: Option<u32>) -> Self {
         Self {
+            run,
             url: receipt_url(&receipt.hash),
             hash: receipt.short_hash().to_owned(),
             skill: receipt.skill.clone(),
@@ -61,9 +62,8 @@ impl ListedReceipt {
         let mut reports: Vec<_> = uses.iter().rev().map(|usage| usage.report).collect();
         reports.dedup_by_key(|report| &report.id);
         Self {
-            row: ReceiptRow::of(receipt),
+            row: ReceiptRow::of(receipt, uses.iter().find_map(|usage| usage.run)),
             skill_url: Listing::Skill(&receipt.skill).address(),
-            run: uses.iter().find_map(|usage| usage.run),
             lift: lift(receipt, Arms::LIFT).map(|lift| Kind::Move.show(lift)),
             caveat: !receipt_caveats(receipt, ledger).is_empty(),
             reports: reports.into_iter().map(Link::to_report).collect(),

@@ -1,5 +1,7 @@
 //! A report's page.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use super::case_table::{deciding_cases, refusing_cases};
@@ -250,6 +252,9 @@ impl<'a> ReportView<'a> {
         // What judging cost has no bearing on a tally, and a tally names its hidden falls itself.
         let is_doubt = |code| !matches!(code, Code::PartialJudgeCost | Code::HiddenRegression);
         let doubts = report.cautions.iter().filter(|caution| is_doubt(caution.code));
+        let entries = report.columns.iter().flat_map(|column| &column.entries);
+        let runs: HashMap<_, _> =
+            entries.filter_map(|entry| Some((&entry.receipt.hash, entry.run?))).collect();
         let last = history.and_then(|history| history.last());
         Self {
             id: &report.id,
@@ -279,7 +284,10 @@ impl<'a> ReportView<'a> {
                 ("Runner", each(|r| r.runner.clone())),
                 ("Receipt schema", each(|r| Some(r.schema.clone()))),
             ]),
-            receipts: receipts.iter().map(|receipt| ReceiptRow::of(receipt)).collect(),
+            receipts: receipts
+                .iter()
+                .map(|it| ReceiptRow::of(it, runs.get(&it.hash).copied()))
+                .collect(),
             evidence: report
                 .evidence
                 .iter()

@@ -107,8 +107,25 @@ impl Field {
 
     fn cell(&self, facts: &[Fact], ledger: &Ledger) -> String {
         let Some(fact) = self.find(facts) else { return "–".to_owned() };
-        self.measure.cell(Value::band(only_case(fact, ledger)).as_ref().unwrap_or(&fact.value))
+        let mark = if coverage(fact, ledger).is_some() { "‡" } else { "" };
+        shown(fact, ledger) + mark
     }
+}
+
+/// A fact of a receipt or a row, as a table has it.
+pub fn shown(fact: &Fact, ledger: &Ledger) -> String {
+    fact.measure.cell(Value::band(only_case(fact, ledger)).as_ref().unwrap_or(&fact.value))
+}
+
+/// "6 of 7", if `fact` is a suite's score that leaves out some of its cases.
+fn coverage(fact: &Fact, ledger: &Ledger) -> Option<String> {
+    if fact.measure != Measure::Score {
+        return None;
+    }
+    let receipt = &ledger.facts.archive.get(fact.subject.receipt.as_ref()?)?.receipt;
+    let scored = receipt.aggregated(fact.subject.arm?).count();
+    let cases = receipt.cases.iter().filter(|case| !case.is_judge_only()).count();
+    (scored < cases).then(|| format!("{scored} of {cases}"))
 }
 
 /// The band of the one case that a suite's score is over, if `fact` is such a score. One case mean
@@ -204,18 +221,27 @@ impl Table {
         fields.retain(|field| drafts.iter().any(|draft| field.find(&draft.facts).is_some()));
         let caveats =
             caveat_notes(drafts.iter().flat_map(|draft| ledger.caveats_under(&draft.key)));
-        let shown = drafts
+        let cells = drafts
             .iter()
             .flat_map(|draft| fields.iter().filter_map(|field| field.find(&draft.facts)));
-        let has_spread = shown.clone().any(|fact| matches!(fact.value, Value::Band(..)));
-        let spreads =
-            distinct(shown.filter_map(|fact| Some(only_case(fact, ledger)?.spread.words())));
-        let note = (!spreads.is_empty()).then(|| {
-            format!(
-                "Where a suite has one case, ± is one standard deviation of {}.",
-                spreads.join(", or of ")
-            )
-        });
+        let has_spread = cells.clone().any(|fact| matches!(fact.value, Value::Band(..)));
+        let mut notes = Vec::new();
+        let spreads = distinct(
+            cells.clone().filter_map(|fact| Some(only_case(fact, ledger)?.spread.words())),
+        );
+        if !spreads.is_empty() {
+            let spreads = spreads.join(", or of ");
+            notes.push(format!(
+                "Where a suite has one case, ± is one standard deviation of {spreads}."
+            ));
+        }
+        let partial = distinct(cells.filter_map(|fact| coverage(fact, ledger)));
+        if !partial.is_empty() {
+            notes.push(format!(
+                "‡Over only {} cases, so it is not the same measure as a score over other cases.",
+                partial.join(" or ")
+            ));
+        }
         let mut rows: Vec<TableRow> = Vec::new();
         for Draft { key, facts, row } in drafts {
             rows.push(TableRow {
@@ -236,7 +262,7 @@ impl Table {
             has_spread,
             low_resolution: rows.iter().any(|row| row.low_resolution),
             rows,
-            note,
+            note: (!notes.is_empty()).then(|| notes.join(" ")),
             caveats,
         }
     }

@@ -4,12 +4,12 @@ use serde::Serialize;
 
 use super::members::{Member, members};
 use super::{Verdict, caveat_notes};
-use crate::fact::{Kind, List, PrintedTally};
+use crate::fact::{Fact, Kind, List, PrintedTally, Subject};
 use crate::reading::Label;
 use crate::receipt::Mode;
 use crate::report::{Comparison, Report, Rollup, Unit};
 use crate::text::{counted, distinct};
-use crate::version::{Ledger, Record};
+use crate::version::{Ledger, Record, verdicts};
 
 /// Above this total, the picture is a bar rather than a square for each unit.
 const MOST_SQUARES: usize = 60;
@@ -126,24 +126,21 @@ impl TallyView {
         if repeats > 0 {
             tally.total = format!("{total} readings of {}", unit.counted(total - repeats));
         }
-        tally.mention_hidden_falls(comparison);
+        let falls = comparison.hidden_falls();
+        tally.mention_hidden_falls(falls.len(), unit, falls.first().map(|fall| fall.delta));
         tally
     }
 
     /// "0 regressed" is true of rows, and must not be read as true of their cases.
-    fn mention_hidden_falls(&mut self, comparison: &Comparison) {
-        let falls = comparison.hidden_falls();
-        let down = comparison.plan.rule.down;
-        let part = self.parts.iter_mut().find(|part| part.verdict.slug == down.name());
-        let (Some(part), Some(steepest)) = (part, falls.first()) else { return };
-        let remark = format!(
-            "{} {} in {}{} did, by as much as {}",
-            if part.count == 0 { "but" } else { "and" },
-            counted(falls.len(), "case"),
-            if part.count == 0 { "these " } else { "other " },
-            comparison.plan.unit,
-            Kind::Move.show(steepest.delta),
-        );
+    fn mention_hidden_falls(&mut self, falls: usize, unit: Unit, steepest: Option<f64>) {
+        let is_down =
+            |part: &&mut Part| Label::from_name(part.verdict.slug).is_some_and(Label::is_down);
+        let Some(part) = self.parts.iter_mut().find(is_down).filter(|_| falls > 0) else { return };
+        let (joined, which) = if part.count == 0 { ("but", "these") } else { ("and", "other") };
+        let mut remark = format!("{joined} {} in {which} {unit} did", counted(falls, "case"));
+        if let Some(steepest) = steepest {
+            remark += &format!(", by as much as {}", Kind::Move.show(steepest));
+        }
         let text = format!("{} ({remark})", part.text);
         self.words = self.words.replacen(&part.text, &text, 1);
         (part.text, part.meaning) = (text, Some(remark));
@@ -167,8 +164,23 @@ impl TallyView {
         });
         let mut tally = PrintedTally::of(facts, List::Tally);
         tally.parts.sort();
-        Self::new(tally, Vec::new())
+        let unit = tally.unit;
+        let mut tally = Self::new(tally, Vec::new());
+        if unit != Unit::Cases {
+            let falls = published_hidden_falls(ledger.published(record), comparison);
+            tally.mention_hidden_falls(falls, unit, None);
+        }
+        tally
     }
+}
+
+/// How many cases of a published comparison fell in rows whose verdict does not say so.
+fn published_hidden_falls(facts: &[Fact], comparison: Option<&str>) -> usize {
+    let whole = Subject { comparison: comparison.map(Into::into), ..Subject::default() };
+    let fallen = verdicts(facts, &whole, true).filter(|(_, verdict)| verdict.is_down());
+    let fallen: Vec<Fact> = fallen.map(|(case, _)| case.clone()).collect();
+    let quiet = verdicts(facts, &whole, false).filter(|(_, verdict)| !verdict.tells_of_a_fall());
+    quiet.map(|(row, _)| verdicts(&fallen, &row.subject, true).count()).sum()
 }
 
 /// Runs with the skill and runs without it are different things, and are never added up.

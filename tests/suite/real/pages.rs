@@ -14,6 +14,8 @@ fn the_pages_answer_and_do_not_mislead() {
         report(id).has(&["Read with care Each score rests on a single answer"]);
     }
     report("005").has(&["0 regressed but 7 cases in these cells did, by as much as −0.758"]);
+    // Timeouts cost the later writing-plans receipt a case in each arm.
+    report("006").has(&["| 0.754 ± ", "‡ |", "‡Over only 6 of 7 cases"]);
     report("006").has(&["severity-labeled-findings | moved", "| 0.300 ± 0.000 | 0.696 ± 0.029"]);
     report("007").has(&[
         "in no tally: the first attempt",
