@@ -3,37 +3,18 @@
 //! A draft adds to the site's own counts, so "thirteen reports" in a finished essay stops being
 //! true under `--drafts`. To correct it would break the build without them.
 
-use super::{Scope, check_project};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, FileName, Severity};
 use crate::fact::is_under;
 use crate::progress::Progress;
 use crate::project::Selection;
-use crate::prose::{Findings, Standing, Strictness};
+use crate::prose::{Findings, Standing};
 use crate::receipt::Load;
 
-/// The files that are in the site without its drafts too, and the errors that they have then.
-struct WithoutDrafts {
-    files: Vec<FileName>,
-    errors: Vec<Diagnostic>,
-}
-
-impl WithoutDrafts {
-    fn check(analysis: &Analysis, strictness: Strictness) -> Option<Self> {
-        let selection = Selection { drafts: false, ..analysis.project.selection.clone() };
-        let load = Load { publish: false, progress: &Progress::default() };
-        let mut errors = Vec::new();
-        let finished = Analysis::load(&selection, load, &mut errors).ok()?;
-        let checked = check_project(&finished, Scope::Project, strictness, &mut errors);
-        errors.retain(Diagnostic::is_error);
-        let files = checked.texts().map(|(source, _)| source.name.clone()).collect();
-        Some(Self { files, errors })
-    }
-
-    fn is_free_of(&self, error: &Diagnostic) -> bool {
-        error.file().is_some_and(|file| self.files.contains(file))
-            && !self.errors.iter().any(|other| other.location == error.location)
-    }
+fn has_file(analysis: &Analysis, file: &FileName) -> bool {
+    let folder = &analysis.project.reports.name;
+    analysis.pages.iter().any(|page| page.source.name == *file)
+        || analysis.assets.iter().any(|asset| folder.join(&asset.source) == *file)
 }
 
 fn is_wrong_site_count(found: &Diagnostic) -> bool {
@@ -42,27 +23,38 @@ fn is_wrong_site_count(found: &Diagnostic) -> bool {
         && found.key.as_ref().is_some_and(|key| is_under(key, "site"))
 }
 
-/// Makes a warning of each error in a count of the site that only the drafts cause.
-pub(super) fn excuse_site_counts(
+/// Judges each wrong count of the site, outside the drafts themselves, as `check_again` does in the
+/// project without them. One that is right there becomes a warning.
+pub fn excuse_site_counts(
     analysis: &Analysis,
-    strictness: Strictness,
     diagnostics: &mut [Diagnostic],
+    check_again: impl FnOnce(&Analysis) -> Vec<Diagnostic>,
 ) {
-    if !diagnostics.iter().any(is_wrong_site_count) {
+    if !analysis.project.selection.drafts || !diagnostics.iter().any(is_wrong_site_count) {
         return;
     }
-    let Some(without) = WithoutDrafts::check(analysis, strictness) else { return };
+    let selection = Selection { drafts: false, ..analysis.project.selection.clone() };
+    let load = Load { publish: false, progress: &Progress::default() };
+    let Ok(finished) = Analysis::load(&selection, load, &mut Vec::new()) else { return };
+    let is_draft = |file: &FileName| has_file(analysis, file) && !has_file(&finished, file);
+    let again = check_again(&finished);
     for found in diagnostics {
-        if is_wrong_site_count(found) && without.is_free_of(found) {
-            let warning =
-                Diagnostic { severity: Severity::Warning, hints: Vec::new(), ..found.clone() };
-            *found = warning.note("it is right without --drafts, until the drafts are finished");
+        if !is_wrong_site_count(found) || found.file().is_none_or(is_draft) {
+            continue;
         }
+        let error = again.iter().find(|it| it.is_error() && it.location == found.location);
+        *found = error.cloned().unwrap_or_else(|| {
+            Diagnostic { severity: Severity::Warning, hints: Vec::new(), ..found.clone() }
+                .note("it is right without --drafts, until the drafts are finished")
+        });
     }
 }
 
 /// Keeps `--fix` from writing a count of the site that includes the drafts.
-pub(super) fn leave_site_counts(findings: &mut Findings) {
+pub fn leave_site_counts(analysis: &Analysis, findings: &mut Findings) {
+    if !analysis.project.selection.drafts {
+        return;
+    }
     for figure in &findings.figures {
         if matches!(&figure.standing, Standing::Checked { key, .. } if is_under(key, "site")) {
             findings

@@ -4,9 +4,11 @@ mod citations;
 mod drafts;
 mod history;
 mod html;
+mod replaced;
 mod unfrozen;
 
 pub use self::citations::{cited_by, cited_in};
+pub use self::drafts::{excuse_site_counts, leave_site_counts};
 pub use self::history::check_history;
 pub use self::html::{is_html, page_beside};
 pub use self::unfrozen::unfrozen;
@@ -58,20 +60,19 @@ pub fn check_project<'a>(
     let (mut pages, mut config) = (analysis.check_pages(&checker), analysis.check_config(&checker));
     diagnostics.extend(unfrozen(analysis, &checker, &pages));
     let mut html = html::check(analysis);
-    let has_drafts = analysis.project.selection.drafts;
     let (mut counts, mut blocked) = (Counts::default(), Vec::new());
     for findings in pages.iter_mut().chain([&mut config]).chain(html.iter_mut().map(|it| &mut it.1))
     {
         counts = [counts, findings.counts].into_iter().sum();
         diagnostics.append(&mut findings.diagnostics);
         blocked.append(&mut findings.blocked);
-        if has_drafts {
-            drafts::leave_site_counts(findings);
-        }
+        leave_site_counts(analysis, findings);
     }
-    if has_drafts {
-        drafts::excuse_site_counts(analysis, strictness, diagnostics);
-    }
+    excuse_site_counts(analysis, diagnostics, |finished| {
+        let mut found = Vec::new();
+        check_project(finished, Scope::Project, strictness, &mut found);
+        found
+    });
 
     // 3. Templates, addresses and links.
     let site = Site::plan(analysis, pages, &checker, diagnostics);

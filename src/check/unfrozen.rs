@@ -1,6 +1,5 @@
 //! Warnings for what has changed, or can change, on a published page outside its record.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use super::citations::{SHOWN, checked_keys, embedded_facts};
@@ -34,7 +33,7 @@ pub fn unfrozen(analysis: &Analysis, checker: &Checker, pages: &[Findings]) -> V
         }
         if let Some(then) = &then {
             warnings.extend(published.newly_attributed(then, text));
-            warnings.extend(published.replaced(then, text));
+            warnings.extend(published.replaced(then));
         }
     }
     warnings
@@ -49,30 +48,6 @@ fn read_frozen(record: &Record, text: &Source, checker: &Checker) -> Option<Find
 /// A figure as it is written, however its lines are wrapped.
 fn words<'a>(span: &Range<usize>, source: &'a Source) -> Vec<&'a str> {
     source.text.get(span.clone()).unwrap_or_default().split_whitespace().collect()
-}
-
-/// A checked or an unchecked figure, as a reader finds it.
-struct Shown<'a> {
-    /// What makes it the same figure in another text: a fact and its value, or else its words.
-    identity: String,
-    span: &'a Range<usize>,
-    sentence: &'a str,
-}
-
-/// The figures of one text that are left when each of the other's has taken one like it away.
-fn only_in<'a>(one: &'a [Shown], other: &[Shown]) -> Vec<&'a Shown<'a>> {
-    let mut unmatched: HashMap<&str, usize> = HashMap::new();
-    for figure in other {
-        *unmatched.entry(&figure.identity).or_default() += 1;
-    }
-    let mut left = Vec::new();
-    for figure in one {
-        match unmatched.get_mut(figure.identity.as_str()) {
-            Some(count) if *count > 0 => *count -= 1,
-            _ => left.push(figure),
-        }
-    }
-    left
 }
 
 /// A published report's page as it is now, with its last record.
@@ -162,39 +137,16 @@ impl Published<'_> {
         None
     }
 
-    /// A fact counts with the value that the record gives it. A change in that has its own error.
-    fn shown<'f>(&self, findings: &'f Findings, source: &Source) -> Vec<Shown<'f>> {
-        let Record { report, version, .. } = self.last;
-        let mut shown = Vec::new();
-        for Figure { standing, span, sentence, .. } in &findings.figures {
-            let Standing::Checked { key, .. } = standing else { continue };
-            let frozen = self.ledger.get(&self.ledger.key_as_of(key, report, version));
-            let value = frozen.map(|it| it.fact.value.to_string()).unwrap_or_default();
-            let identity = format!("{} is {value}", Key::parse(key).current());
-            shown.push(Shown { identity, span, sentence });
-        }
-        for (span, sentence) in &findings.unchecked {
-            shown.push(Shown { identity: words(span, source).concat(), span, sentence });
-        }
-        shown
-    }
-
-    /// A warning if the page has lost a figure of the frozen `text`, and gained another. Both may
-    /// be true of their facts, and yet a reader finds a different number there.
-    fn replaced(&self, then: &Findings, text: &Source) -> Option<Diagnostic> {
-        let source = &self.page.source;
-        let (before, now) = (self.shown(then, text), self.shown(self.findings, source));
-        let (lost, gained) = (only_in(&before, &now), only_in(&now, &before));
-        // A figure that has got a citation, or another key, still reads the same.
-        let is_kept = |old: &Shown| {
-            gained.iter().any(|new| words(new.span, source).starts_with(&words(old.span, text)))
-        };
-        let (new, old) = (gained.first()?, lost.iter().find(|old| !is_kept(old))?);
+    /// A warning if the page has lost a figure of the frozen text, and gained another. Both may be
+    /// true of their facts, and yet a reader finds a different number there.
+    fn replaced(&self, then: &Findings) -> Option<Diagnostic> {
+        let (old, new) = super::replaced::find(then, self.findings, self.last, self.ledger)?;
         let Record { report, version, .. } = self.last;
         let message = format!(
             "a figure of v{version} of Report {report} has given way to another, and no amendment says so"
         );
-        let warning = self.warning(Code::UnfrozenFigure, source.locate(new.span.clone()), message);
+        let at = self.page.source.locate(new.span.clone());
+        let warning = self.warning(Code::UnfrozenFigure, at, message);
         Some(warning.note(format!("v{version} said “{}”", old.sentence)))
     }
 

@@ -6,7 +6,10 @@ use super::args::Check;
 use super::fix::Fixed;
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
-use crate::check::{Scope, check_history, check_project, fail_if_blocked, is_html, page_beside};
+use crate::check::{
+    Scope, check_history, check_project, excuse_site_counts, fail_if_blocked, is_html,
+    leave_site_counts, page_beside,
+};
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};
 use crate::files::{self, Walk, extension};
 use crate::project::{Page, PageKind, Project};
@@ -166,12 +169,13 @@ fn check_files(
             .inlines();
         let (format, as_of) =
             (format_of(path).unwrap_or(Format::Plain), frozen.map(|(_, version)| version));
-        let findings = checker.check(&Prose {
+        let mut findings = checker.check(&Prose {
             format,
             as_of,
             inlines: inlines.collect(),
             ..Prose::from(&page)
         });
+        leave_site_counts(analysis, &mut findings);
         Ok((page, findings))
     };
     let paths = named_files(&args.files, &analysis.project, &mut outcome.diagnostics)?;
@@ -187,5 +191,14 @@ fn check_files(
             Err(error) => outcome.diagnostics.push(error),
         }
     }
+    let errors = Vec::from_iter(outcome.diagnostics.iter().filter(|it| it.is_error()).cloned());
+    excuse_site_counts(analysis, &mut outcome.diagnostics, |finished| {
+        let mut again = Outcome { diagnostics: check_history(finished), ..Outcome::default() };
+        // Without its drafts the project may lack the report that `--report` names.
+        match check_files(args, finished, &mut again, &mut |_, _, _| Ok(())) {
+            Ok(()) => again.diagnostics,
+            Err(_) => errors,
+        }
+    });
     Ok(())
 }

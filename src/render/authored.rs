@@ -10,8 +10,9 @@ use super::Site;
 use super::plan::Job;
 use super::view::{evidence_url, receipt_url};
 use crate::diagnostic::{Code, Diagnostic, FileName};
-use crate::files::extension;
+use crate::files::{self, extension};
 use crate::project::{Asset, PageKind, Target, address_of, file_of};
+use crate::receipt::FileKind;
 
 impl Site<'_> {
     /// Where a link on `page` leads: to the first thing that it could mean and that the site has.
@@ -36,12 +37,17 @@ impl Site<'_> {
 
     /// Where the site has a file of the project that is neither a page nor beside one.
     fn address_of_copy(&self, file: &str) -> Option<String> {
-        let receipts = self.config.receipts.as_deref().unwrap_or("receipts").trim_matches('/');
-        let receipts = receipts.trim_start_matches("./");
+        let project = &self.analysis.project;
+        // A folder outside the project stands in for the one that the project would have.
+        let receipts = files::resolve(&project.receipts.path);
+        let receipts =
+            receipts.strip_prefix(&project.root).map_or("receipts".into(), files::slashed);
         let address = if let Some(path) = file.strip_prefix(&format!("{receipts}/")) {
-            match self.ledger.facts.archive.originals().find(|original| original.path == path) {
-                Some(original) => receipt_url(&original.receipt.hash) + "receipt.json",
-                None => evidence_url(path, self.config)?,
+            match self.ledger.facts.archive.files_under(path).first() {
+                Some((found, FileKind::Receipt(receipt))) if found == path => {
+                    receipt_url(&receipt.hash) + "receipt.json"
+                }
+                _ => evidence_url(path, self.config)?,
             }
         } else if let ["reports", id, "published", text] = Vec::from_iter(file.split('/'))[..] {
             let version = text.strip_prefix('v')?.strip_suffix(".md")?;

@@ -6,6 +6,7 @@ use super::Site;
 use super::embed::Embed;
 use super::link_scan::{Role, scan};
 use super::markdown::REPORT_IDS;
+use super::plan::Job;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::fact::LookupError;
 use crate::project::{Page, Target, address_of, anchor_of};
@@ -152,8 +153,12 @@ fn broken(page: &Page, reference: &Reference, message: String) -> Diagnostic {
 }
 
 /// The id of a heading that got a number because a built-in section has `anchor`.
-fn displaced_heading<'i>(anchor: &str, ids: &'i HashSet<Box<str>>) -> Option<&'i str> {
-    if !REPORT_IDS.contains(&anchor) {
+fn displaced_heading<'i>(anchor: &str, page: &Page, ids: &'i HashSet<Box<str>>) -> Option<&'i str> {
+    let mut headings = page.source.text.lines().filter(|line| line.starts_with('#'));
+    if page.kind.report().is_none()
+        || !REPORT_IDS.contains(&anchor)
+        || !headings.any(|line| line.trim_matches(['#', ' ']).eq_ignore_ascii_case(anchor))
+    {
         return None;
     }
     let number = |id: &str| id.strip_prefix(anchor)?.strip_prefix('-')?.parse::<usize>().ok();
@@ -206,8 +211,9 @@ impl AuthoredLinks<'_> {
         let render = || Some(PageLinks::of(site, file, &site.render(place).ok()?));
         let Some(rendered) = self.rendered.entry(place).or_insert_with(render) else { return };
         if rendered.ids.contains(anchor) {
-            if site.template(place) == "report.html"
-                && let Some(own) = displaced_heading(anchor, &rendered.ids)
+            if let Job::Document(document) = site.plan.files[place].1
+                && let Some(own) =
+                    displaced_heading(anchor, site.documents[document].page(), &rendered.ids)
             {
                 let message =
                     format!("#{anchor} is the report's built-in section, not your heading");

@@ -111,6 +111,7 @@ fn a_link_to_a_file_outside_the_pages_leads_to_where_the_site_has_it() {
     project.remove("reports/pages/index.md");
     project.remove("reports/essays/skills-age.md");
     let hash = project.receipt("more/a.json", &run_of("alpha", "heron-2", &[(0.5, 0.8)]));
+    project.write("receipts/a-copy.json", project.read("receipts/more/a.json"));
     project.write("templates/static/b c.png", "");
     for (link, address) in [
         ("../../templates/static/b%20c.png#top", "b%20c.png#top"),
@@ -129,7 +130,7 @@ fn a_link_to_a_file_outside_the_pages_leads_to_where_the_site_has_it() {
 #[test]
 fn a_link_that_a_reports_own_section_takes_from_a_heading_gets_a_warning() {
     let project = Project::small();
-    project.append("reports/001/index.md", "See [below](#results).\n");
+    project.append("reports/001/index.md", "See [below](#results).\n\n## Results 2026\n");
     assert_eq!(project.run("build").passes().about("broken-link"), "");
     project.append("reports/001/index.md", "\n## Results\n");
     assert!(project.run("build").passes().about("broken-link").contains("#results-1"));
@@ -192,19 +193,22 @@ fn exponents_points_and_a_share_with_its_percentage_are_one_figure_each() {
 }
 
 #[test]
-fn less_than_one_point_is_read_on_either_scale_and_corrected_in_hundredths() {
+fn less_than_one_point_is_read_on_either_scale_and_corrected_on_the_nearer() {
     let project = Project::small();
     // Bravo's second case fell by 0.002, and alpha's lift is 0.35.
     let small = |text: &str| format!("It is [{text}](fig:001/skill/bravo/case/c2/delta).");
     let large = |text: &str| format!("It adds [{text}](fig:001/skill/alpha/new/lift).");
     project.accepts(&[&small("−0.2 points"), &small("−0.002 points"), &large("0.35 points")]);
+    project.accepts(&[&small("under −0.1 points"), &small("within ±0.05 points")]);
     project.refuses(
         "figure-mismatch",
         &[&small("−0.4 points"), &small("−2 points"), &large("over 0.5 points")],
     );
-    for (wrong, right) in
-        [(small("−5 points"), small("−0.2 points")), (large("+0.9 points"), large("+35.0 points"))]
-    {
+    for (wrong, right) in [
+        (small("−5 points"), small("−0.2 points")),
+        (small("−0.9 points"), small("−0.2 points")),
+        (large("+0.31 points"), large("+0.35 points")),
+    ] {
         project.write("note.md", wrong);
         project.run("check --fix note.md").passes();
         assert_eq!(project.read("note.md"), right);
@@ -226,7 +230,14 @@ fn the_figures_of_a_list_share_the_unit_at_its_end() {
     ];
     project.judges("md", &[], &right.each_ref().map(String::as_str));
     project.refuses("figure-mismatch", &[&list("36", " and", " points")]);
-    project.refuses("figure-mismatch", &[&list("35", ". Then", " points")]);
+    project.refuses(
+        "figure-mismatch",
+        &[
+            &list("35", ". Then", " points"),
+            "It adds [35](fig:001/skill/alpha/new/lift), and [95%](fig:none \"a poll\") keep it.",
+            "It has [85](fig:001/skill/alpha/new/with-skill), [35 points](fig:001/skill/alpha/new/lift) up.",
+        ],
+    );
 }
 
 #[test]

@@ -280,10 +280,13 @@ fn with_points_settled<'a>(claim: &'a Claim, value: &Value) -> Cow<'a, Claim> {
     }
     let pairs = pairs(&plain, value, &[]).unwrap_or_default();
     let is_no_fraction = pairs.iter().any(|pair| pair.fact.abs() > Decimal::ONE);
-    // "1 point" is not 0.6, rounded. A bound could hold on either scale, so it does not choose one.
     let is_the_fraction = pairs.iter().all(|pair| {
-        let is_small = pair.magnitude() < Decimal::ONE || pair.fact.abs() == Decimal::ONE;
-        is_small && (pair.bound.is_some() || pair.agrees())
+        let (written, fact) = (pair.magnitude(), pair.fact.abs());
+        // "1 point" is not 0.6, rounded.
+        let is_small = written < Decimal::ONE || written == fact;
+        // A number that is wrong on this scale is still meant on it if it is near the value.
+        let reach = Decimal::from(if pair.bound.is_some() { 10 } else { 3 });
+        is_small && (pair.agrees() || written < fact * reach)
     });
     if is_no_fraction || is_the_fraction { Cow::Owned(plain) } else { Cow::Borrowed(claim) }
 }

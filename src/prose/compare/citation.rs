@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Key, LookupError, Value};
 use crate::prose::extract::{Format, Link};
 use crate::prose::resolve::{Statement, is_asserted};
-use crate::prose::scan::{Claim, Form, Kind, Passage, Unclear, Unit, denominator_at, unit_of_list};
+use crate::prose::scan::{Claim, Form, Kind, Passage, Unclear, Unit, denominator_at, numeral_at};
 use crate::version::Cited;
 
 /// Looking for a key like a mistyped one is costly, so only so many in a file get it.
@@ -33,6 +33,27 @@ struct Citation<'a> {
     key: String,
     cited: Cited<'a>,
     options: Options,
+}
+
+/// The unit of the last in a list of citations of one measure, as in "[12] and [20] points".
+fn unit_of_list(work: &Work, first: usize) -> Option<Unit> {
+    const JOINS: [&str; 8] = [", and", ", or", ",", "and", "or", "to", "against", "versus"];
+    let (tokens, figures) = (&work.passage.tokens, &work.passage.figures);
+    let measure = work.cited[first].as_ref()?.measure;
+    for (index, fact) in work.cited_beside(first).filter(|(index, _)| *index > first) {
+        let (end, start) = (figures[index - 1].tokens.end, figures[index].tokens.start);
+        let is_joined = JOINS
+            .iter()
+            .any(|join| tokens.starts(end, join).map(|length| end + length) == Some(start));
+        if !is_joined || fact.measure != measure || work.cited[index - 1].is_none() {
+            return None;
+        }
+        match numeral_at(tokens, start)?.unit {
+            Unit::None => {}
+            unit => return Some(unit),
+        }
+    }
+    None
 }
 
 impl<'a> Pass<'a> {
@@ -293,7 +314,7 @@ impl<'a> Pass<'a> {
                 let mut with_unit = statement.with_header_unit(claim.clone());
                 let is_bare = with_unit.first.unit == Unit::None && claim.second.is_none();
                 if is_bare && claim.bound.is_none() && !agree::is_either_way(&claim, value) {
-                    let unit = unit_of_list(tokens, claim.tokens.end);
+                    let unit = unit_of_list(work, citation.index);
                     with_unit.first.unit = unit.unwrap_or(Unit::None);
                 }
                 let is_possible = !matches!(

@@ -42,6 +42,7 @@ impl<'a> Pass<'a> {
             linked: work.linked[bound.tokens.start],
             is_in_tooltip: work.passage.block.is_tooltip,
             sentence: work.passage.quote(&bound.tokens),
+            numbers: work.passage.numbers(bound.tokens.clone()),
         });
     }
 

@@ -110,20 +110,6 @@ pub fn numeral_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
     Some(numeral)
 }
 
-/// The unit at the end of a list that goes on from the token `at`, as in "12, 15 and 20 points".
-pub fn unit_of_list(tokens: &Tokens, mut at: usize) -> Option<Unit> {
-    const LONGEST: usize = 12;
-    for _ in 0..LONGEST {
-        let joins = [", and", ", or", ",", "and", "or", "to", "against", "versus", "vs .", "vs"];
-        at = joins.iter().find_map(|join| Some(at + tokens.starts(at, join)?))?;
-        match numeral_at(tokens, at)?.unit {
-            Unit::None => at += 1,
-            unit => return Some(unit),
-        }
-    }
-    None
-}
-
 /// A word that is a number only when it is cited.
 fn quantifier_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
     let is_phrase =

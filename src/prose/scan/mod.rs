@@ -33,9 +33,7 @@ mod token;
 mod tokens;
 mod wording;
 
-pub use claim::{
-    Bound, Claim, Relation, Unclear, bound_before, denominator_at, numeral_at, unit_of_list,
-};
+pub use claim::{Bound, Claim, Relation, Unclear, bound_before, denominator_at, numeral_at};
 pub use clause::{Clause, End, Sentence, Setting};
 pub use count::Place;
 pub use cursor::Cursor;

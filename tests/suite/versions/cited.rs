@@ -255,8 +255,12 @@ fn nor_to_one_that_the_text_has_already_and_nor_can_an_unchecked_figure() {
         project.run("build").passes().about("unfrozen-figure")
     };
     assert!(warning(&format!("so {three}"), &format!("so {floor}")).contains("given way"));
-    assert!(warning("of 12", "of 21").contains("given way"));
-    assert_eq!(warning("day 7 of 12", "[7 skills](fig:002/rows) and 12 days"), "");
+    for new in ["day 7 of 21", "day 7 of 12 million", "[7](fig:002/rows) of 120"] {
+        assert!(warning("day 7 of 12", new).contains("given way"), "{new}");
+    }
+    for new in ["[all 7](fig:002/rows) skills, of 12", "day seven of twelve", "12.0, day 7"] {
+        assert_eq!(warning("day 7 of 12", new), "", "{new}");
+    }
 }
 
 #[test]
@@ -280,7 +284,9 @@ fn a_draft_neither_breaks_a_count_of_the_site_nor_gets_into_a_record() {
     project.essay(&count(3));
     project.report("004", "release-drift", "draft = true", &["before", "after"]);
     project.append("reports/004/index.md", &count(4));
-    for command in ["build --drafts", "check --drafts --fix"] {
+    for command in
+        ["build --drafts", "check --drafts --fix", "check --drafts --fix reports/essays/a.md"]
+    {
         project.run(command).passes().says("right without --drafts");
     }
     project.run("amend 002 --drafts --note Reworded").passes();
@@ -289,7 +295,7 @@ fn a_draft_neither_breaks_a_count_of_the_site_nor_gets_into_a_record() {
 
     // A count that is wrong either way still fails, and so does the draft's own.
     project.essay(&count(5));
-    project.run("build --drafts").fails(&["figure-mismatch"]).at("reports/essays/a.md");
+    project.run("build --drafts").fails(&["figure-mismatch"]).says("is 3, not 5");
     project.essay(&count(4));
     project.edit("reports/004/index.md", "[4]", "[3]");
     project.run("build --drafts").fails(&["figure-mismatch"]).at("reports/004/index.md");
