@@ -120,7 +120,7 @@ impl Measure {
             Self::Difference(_) => ("delta", "Difference", moved, Other, "one arm's score minus the other's"),
             Self::Uncounted => ("uncounted", "Not counted", Words, Topic::Verdict, "why the row is in no tally"),
             Self::ArmsRead => ("arms", "Arms", Words, Setting, "the two arms that are compared"),
-            Self::Class => ("", "Class", Share, Topic::Tally, "the count of several verdicts, which the report adds up"),
+            Self::Class => ("", "Several verdicts", Share, Topic::Tally, "the count of several verdicts, which the report adds up"),
             Self::UncountedRows => ("uncounted-rows", "Not counted", Number(Kind::Number), Other, "the rows that are shown but in no tally"),
             Self::Verdict => ("verdict", "Verdict", Words, Topic::Verdict, "the verdict"),
             Self::OwnVerdict => ("own-verdict", "Own verdict", Words, Other, "the receipt's own verdict, by the power rule"),

@@ -117,7 +117,8 @@ impl Outline {
             self.add(input, level + 1, others);
         }
         if shown < unmarked.len() {
-            let lead = if others.is_empty() { "the others: " } else { others };
+            let is_after_some = shown > 0 || !marked.is_empty();
+            let lead = if others.is_empty() && is_after_some { "the others: " } else { others };
             self.line(level + 1, format!("{lead}{}", summary(&unmarked[shown..])));
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::arms::Arms;
 use super::label::Label;
-use super::rule::{CaseResult, Rule};
+use super::rule::{CaseResult, Rule, RuleKind};
 use crate::receipt::{Arm, Case, Exclusion, Mode, Receipt};
 
 /// One mode of one receipt.
@@ -153,6 +153,17 @@ impl Contrast {
 
     pub fn drivers(&self) -> impl Iterator<Item = &CaseReading> {
         self.cases.iter().filter(|case| case.result.is_driver())
+    }
+
+    /// The cases whose verdict could differ had their lost draws been scored. The band rule reads
+    /// only the measured draws, and the power rule allows for lost ones itself.
+    pub fn undone_by_lost_draws(&self) -> impl Iterator<Item = &CaseReading> {
+        self.cases.iter().filter(|case| match self.arms(case) {
+            [Some(a), Some(b)] if self.rule.kind == RuleKind::Bands => {
+                !self.rule.holds(case.result.verdict, a, b)
+            }
+            _ => false,
+        })
     }
 
     /// Whether the skill helps or hurts, for a contrast inside one receipt.

@@ -27,6 +27,8 @@ pub struct ReadRun<'a> {
     /// How its cases read, and how many it has.
     pub counts: Counts,
     pub cases: usize,
+    /// Whether its rule passes over lost draws that could have changed a case's verdict.
+    pub hangs_on_lost_draws: bool,
 }
 
 pub struct Answer<'a> {
@@ -83,6 +85,7 @@ impl<'a> ReadRun<'a> {
             rule: rule.title(),
             counts: Counts::of(contrast.verdicts()),
             cases: contrast.cases.len(),
+            hangs_on_lost_draws: contrast.undone_by_lost_draws().next().is_some(),
         };
         // Where the report itself asks this question of the whole receipt, its verdict stands.
         match read.filter(|(comparison, _)| comparison.plan.arms == arms) {
@@ -96,7 +99,8 @@ impl<'a> ReadRun<'a> {
                 if comparison.plan.measure == PairedMeasure::Score =>
             {
                 let help = Help::of_verdict(row.verdict);
-                Self { help, rule: "paired rule", counts: Counts::default(), ..by_cases }
+                let counts = Counts::default();
+                Self { help, rule: "paired rule", counts, hangs_on_lost_draws: false, ..by_cases }
             }
             _ => by_cases,
         }

@@ -128,8 +128,20 @@ impl Site<'_> {
         );
     }
 
+    /// One that no longer stands says so, since a link's preview shows little else.
+    pub(super) fn title_of_receipt(&self, receipt: &Receipt) -> String {
+        let state = if receipt.withdrawn.is_some() {
+            " (withdrawn)"
+        } else if !self.usages.replacements(receipt).is_empty() {
+            " (replaced)"
+        } else {
+            ""
+        };
+        format!("{} on {}{state}", receipt.skill, receipt.model)
+    }
+
     fn receipt(&self, receipt: &Arc<Receipt>, view: &mut PageView, context: &mut Context) {
-        view.title = format!("{} on {}", receipt.skill, receipt.model);
+        view.title = self.title_of_receipt(receipt);
         view.description = Some(format!(
             "Receipt {}: every sample, verified and recomputed.",
             receipt.short_hash()

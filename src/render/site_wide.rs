@@ -100,7 +100,7 @@ impl Site<'_> {
                 ),
             );
             let tally = card.report.and_then(|report| report.tally).map(|tally| {
-                format!("Of {}: {}. {}", tally.total, tally.words, tally.caveats.join(" "))
+                tally.remarks().fold(tally.sentence(), |text, remark| text + " " + remark)
             });
             let summary = card
                 .description

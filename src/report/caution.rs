@@ -10,7 +10,7 @@ use crate::diagnostic::Code;
 use crate::evidence::{Evidence, unfinished};
 use crate::number::signed;
 use crate::project::spec::Reading;
-use crate::reading::{Label, RuleKind};
+use crate::reading::Label;
 use crate::receipt::{Mode, Receipt, undated};
 use crate::text::{counted, distinct, listed};
 
@@ -231,25 +231,19 @@ fn partly_counted(comparison: &Comparison) -> Vec<String> {
     counted.filter_map(|row| Some(format!("{}: {}", row.id, row.withheld.as_ref()?))).collect()
 }
 
-/// The band rule reads only the measured draws. The power rule allows for lost ones itself.
 fn undone_by_lost_draws(comparison: &Comparison) -> Vec<String> {
     let mut found = Vec::new();
     for row in &comparison.rows {
-        for contrast in row.contrasts.iter().filter(|it| it.rule.kind == RuleKind::Bands) {
-            for case in &contrast.cases {
-                let verdict = case.result.verdict;
-                if let [Some(a), Some(b)] = contrast.arms(case)
-                    && !contrast.rule.holds(verdict, a, b)
-                {
-                    found.push(format!(
-                        "{}: {} could undo “{}” in {} ({})",
-                        row.id,
-                        counted(contrast.lost_draws(case), "lost draw"),
-                        verdict.words(),
-                        contrast.id(case),
-                        contrast.to.receipt.model,
-                    ));
-                }
+        for contrast in &row.contrasts {
+            for case in contrast.undone_by_lost_draws() {
+                found.push(format!(
+                    "{}: {} could undo “{}” in {} ({})",
+                    row.id,
+                    counted(contrast.lost_draws(case), "lost draw"),
+                    case.result.verdict.words(),
+                    contrast.id(case),
+                    contrast.to.receipt.model,
+                ));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use simulator::{Arm, Case, Later, Run};
 
+use crate::later::{flat, later};
 use crate::support::{Project, run_of};
 
 const HELPS: [f64; 3] = [0.9, 0.9, 0.9];
@@ -114,6 +115,33 @@ fn the_home_page_says_how_little_its_finding_rests_on_and_what_it_leaves_out() {
     project.reading("").has(&said);
     assert!(said.iter().all(|words| project.read("site/index.md").contains(words)));
     project.reading("skills/").has(&["on heron-3, in one case"]);
+}
+
+#[test]
+fn an_answer_by_the_band_rule_says_if_a_lost_draw_could_undo_it() {
+    let project = Project::new();
+    let mut run = later([(flat(0.5), flat(0.7))]);
+    run.run.cases[0].with_skill.0.push(Vec::new());
+    project.write("receipts/a/a.json", simulator::pretty(&run.receipt()));
+    project.report("001", "value", "", &["a"]);
+    project.run("build").passes();
+    for page in ["", "skills/alpha/", "across-models/"] {
+        project.reading(page).has(&["could change if the draws that were lost"]);
+    }
+}
+
+#[test]
+fn a_site_whose_one_receipt_is_withdrawn_says_so_everywhere() {
+    let project = Project::new();
+    let hash = project.receipt("a/a.json", &drawn("alpha", "heron-2", "2026-03-01", HELPS));
+    project.report("001", "skill-lift", "", &["a"]);
+    project.configure(&format!("[withdrawn]\n\"{}\" = \"a bad run\"", &hash[..8]));
+    project.run("build").passes();
+    project.reading("reports/001/").lacks(&["None was found", "Dots are ;"]);
+    project.reading("skills/alpha/").lacks(&["not measured"]);
+    project.reading("").has(&["See every skill on every model"]);
+    assert!(project.read("site/llms.txt").contains("Of 0 cells: nothing is counted."));
+    assert!(project.read(&format!("site/r/{hash}/index.html")).contains("(withdrawn) · Test"));
 }
 
 #[test]

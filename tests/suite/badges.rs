@@ -102,6 +102,45 @@ fn of_two_receipts_from_one_instant_the_lower_hash_is_shown() {
 }
 
 #[test]
+fn a_replaced_receipt_does_not_win_a_tie_with_its_replacement() {
+    // In one of the two orders, the replaced receipt has the lower hash.
+    for [first, second] in [[0.9, 0.1], [0.1, 0.9]] {
+        let project = Project::new();
+        project.configure(NEWEST);
+        save(&project, "used/a", &scoring("alpha", "heron-2", first), NOON);
+        project.report("1", "skill-lift", "", &["used"]);
+        project.run("publish 1").passes();
+        save(&project, "kept/a", &scoring("alpha", "heron-2", first), NOON);
+        let hash = save(&project, "used/a", &scoring("alpha", "heron-2", second), NOON);
+        project.run("amend 1 --note Regraded").passes();
+        project.run("build").passes();
+        forwards(&project, "badges/alpha/heron-2/", &hash);
+    }
+}
+
+#[test]
+fn a_passing_badge_says_if_its_row_is_not_counted_or_has_a_caveat() {
+    let project = Project::new();
+    for skill in ["alpha", "bravo"] {
+        save(&project, &format!("used/{skill}"), &scoring(skill, "heron-2", 0.9), NOON);
+    }
+    project.report("1", "skill-lift", "uncounted = { alpha = \"It leaked.\" }", &["used"]);
+    project.run("publish 1").passes();
+    project.run("amend 1 --note Doubtful --caveat 1/skill/bravo").passes();
+    project.run("build").passes();
+    for (skill, doubt) in [("alpha", "not counted"), ("bravo", "with a caveat")] {
+        let said = message(&project, &format!("badges/{skill}/heron-2"));
+        assert_eq!(said, format!("passing on heron-2 (Report 1, {doubt})"));
+    }
+    for file in ["reports/index.html", "feed.xml", "llms.txt"] {
+        assert!(
+            project.read(&format!("site/{file}")).contains("neither count nor total"),
+            "{file}"
+        );
+    }
+}
+
+#[test]
 fn the_newest_receipt_is_read_against_its_placebo_if_it_has_one() {
     let against = |placebo: f64| Later { placebo: vec![flat(placebo)], ..scoring("a", "m", 0.7) };
     let too_few = later([(flat(0.8), flat(0.8).losing(1))]);

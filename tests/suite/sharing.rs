@@ -3,7 +3,7 @@
 use pulldown_cmark::{Options, Parser};
 use serde_json::{Value, json};
 
-use crate::support::Project;
+use crate::support::{Project, run_of};
 
 fn built(project: Project) -> Project {
     project.run("build").passes();
@@ -91,6 +91,23 @@ Improved: <a href="fig:001/tally/improved">3</a>. See <a href='/skills/'>all</a>
             "<code>[kept](typed)</code>",
             "† “12%”: Not checked against a receipt: a survey",
         ],
+    );
+}
+
+#[test]
+fn a_twin_has_the_grid_and_the_columns_that_are_in_no_tally() {
+    let project = Project::small();
+    project.receipt("aside/hotel.json", &run_of("hotel", "heron-3", &[(0.5, 0.75); 2]));
+    project.report(
+        "003",
+        "skill-lift",
+        "comparison = [{ name = \"lift\", of = \"new\" }]",
+        &["new", "aside"],
+    );
+    project.append("reports/003/index.md", "\n![By model.](table:003/by-model)\n");
+    has(
+        &built(project).read("site/reports/003/index.md"),
+        &["| Skill | heron-3 |\n", "### Shown, but in no tally", "| hotel, heron-3 | 0.500"],
     );
 }
 

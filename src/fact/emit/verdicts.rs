@@ -128,7 +128,12 @@ pub fn direction(contrast: &Contrast) -> Working {
 }
 
 pub fn control(control: &Control) -> Working {
-    Working::of(Operation::RollUp(RollUp::Control), cases(&control.baselines, Control::refuses))
+    let inputs = cases(&control.baselines, Control::refuses);
+    let working = Working::of(Operation::RollUp(RollUp::Control), inputs);
+    if control.passed() {
+        return working;
+    }
+    working.note("these cases are baselines, so a rise or a fall in one says only that it moved")
 }
 
 /// The rule of a receipt's own verdict. `rise` is its word for a skill that helps.

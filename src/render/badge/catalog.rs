@@ -113,8 +113,11 @@ fn by_newest_receipt<'a>(
 ) -> BTreeMap<&'a str, SkillBadges<'a>> {
     let originals = analysis.ledger.facts.archive.originals();
     let mut oldest_first: Vec<_> = originals.map(|original| &original.receipt).collect();
-    // Of two from the same instant, the one with the lower hash counts as newer.
-    oldest_first.sort_by_key(|receipt| (receipt.date, receipt.instant, Reverse(&receipt.hash)));
+    // Of two from the same instant, one that still stands counts as newer, and then the lower hash.
+    oldest_first.sort_by_key(|receipt| {
+        let stands = usages.replacements(receipt).is_empty();
+        (receipt.date, receipt.instant, stands, Reverse(&receipt.hash))
+    });
     let mut by_skill: BTreeMap<&str, Vec<&Arc<Receipt>>> = BTreeMap::new();
     for receipt in &oldest_first {
         by_skill.entry(&receipt.skill).or_default().push(receipt);

@@ -49,11 +49,11 @@ impl Reading {
     /// `uses` are the receipt's places in reports, the latest first.
     pub fn of<'a>(
         receipt: &Arc<Receipt>,
-        uses: impl Iterator<Item = &'a ReceiptUse<'a>>,
+        uses: impl Iterator<Item = &'a ReceiptUse<'a>> + Clone,
         ledger: &Ledger,
     ) -> Self {
         if receipt.withdrawn.is_none()
-            && let Some(usage) = use_to_quote(receipt, uses)
+            && let Some(usage) = use_to_quote(receipt, uses.clone())
             && let Some((comparison, row)) = usage.row
         {
             return Self::of_report(receipt, usage, comparison, row, ledger);
@@ -64,7 +64,16 @@ impl Reading {
         {
             return Self::new("in an older format".to_owned(), on_model(receipt), Color::GREY);
         }
-        Self::of_own(receipt, &reason, Arms::LIFT)
+        let mut own = Self::of_own(receipt, &reason, Arms::LIFT);
+        let mut doubted = uses.map(|usage| (usage.report, doubts(usage, ledger)));
+        if let Some((report, doubts)) = doubted.find(|(_, doubts)| !doubts.is_empty())
+            && receipt.withdrawn.is_none()
+        {
+            let remark = format!(" (Report {}{doubts})", report.id);
+            own.scope += &remark;
+            own.message += &remark;
+        }
+        own
     }
 
     fn new(word: String, scope: String, color: Color) -> Self {
@@ -123,12 +132,7 @@ impl Reading {
             spec::Reading::Change => format!("by the rule of Report {}", usage.report.id),
             _ => format!("Report {}", usage.report.id),
         };
-        if usage.uncounted().is_some() {
-            source += ", not counted";
-        }
-        if !ledger.caveats_under(&format!("{}/{}", comparison.key, row.id().key())).is_empty() {
-            source += ", with a caveat";
-        }
+        source += &doubts(&usage, ledger);
         let (arms, scope) = (comparison.plan.arms, format!("{} ({source})", on_model(receipt)));
         match row {
             UsedIn::Paired(row) => {
@@ -148,6 +152,20 @@ impl Reading {
             }
         }
     }
+}
+
+/// ", not counted" and ", with a caveat", where they hold of a receipt's row.
+fn doubts(usage: &ReceiptUse, ledger: &Ledger) -> String {
+    let mut doubts = String::new();
+    if usage.uncounted().is_some() {
+        doubts += ", not counted";
+    }
+    if let Some((comparison, row)) = usage.row
+        && !ledger.caveats_under(&format!("{}/{}", comparison.key, row.id().key())).is_empty()
+    {
+        doubts += ", with a caveat";
+    }
+    doubts
 }
 
 /// The use whose reading a badge gives in place of the receipt's own verdict, if there is one.

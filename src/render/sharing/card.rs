@@ -91,9 +91,12 @@ impl Site<'_> {
         if let Some([_, .., last]) = self.ledger.histories.get(id).map(|all| &all.records[..]) {
             warnings.push(format!("Amended: v{}", last.version));
         }
-        let caveats = tally.map_or(0, |tally| tally.caveats.len());
+        if tally.is_some_and(|tally| tally.uncounted.is_some()) {
+            warnings.push("Not every row is counted".to_owned());
+        }
+        let caveats = self.ledger.caveats_under(id).len();
         if caveats > 0 {
-            warnings.push(format!("{} on this tally", counted(caveats, "caveat")));
+            warnings.push(counted(caveats, "caveat"));
         }
         let cautions = self.ledger.facts.reports.get(id).map_or(0, |report| report.cautions.len());
         if cautions > 0 {
@@ -164,7 +167,7 @@ impl Paragraph {
 
 impl CardText {
     fn tally_words(&self) -> Option<String> {
-        self.tally.as_ref().map(|tally| format!("Of {}: {}.", tally.total, tally.words))
+        self.tally.as_ref().map(TallyView::sentence)
     }
 
     /// The card for someone who cannot see it.

@@ -109,7 +109,7 @@ impl Site<'_> {
         let url = self.absolute(&receipt_url(&receipt.hash));
         json!({
             "@type": "Dataset",
-            "name": format!("{skill} on {model}"),
+            "name": self.title_of_receipt(receipt),
             "description": format!("The receipt of one evaluation of the skill {skill} on {model}."),
             "identifier": receipt.hash,
             "dateCreated": receipt.date.map(|date| date.to_string()),

@@ -5,8 +5,9 @@ use crate::reading::Scenario;
 use crate::render::Site;
 use crate::render::embed::Embed;
 use crate::render::view::case_table::refusing_cases;
+use crate::render::view::grid::{Grid, GridReading};
 use crate::render::view::paired::PairedParts;
-use crate::render::view::report::FigureRow;
+use crate::render::view::report::{FigureRow, Untallied};
 use crate::render::view::table::{Table, TableRow};
 use crate::render::view::tally::TallyView;
 use crate::render::view::trial::Trial;
@@ -32,8 +33,8 @@ fn with_notes<'n>(block: String, notes: impl IntoIterator<Item = &'n String>) ->
 }
 
 pub fn tally(tally: &TallyView) -> String {
-    let words = escape_markdown(&format!("Of {}: {}.", tally.total, tally.words));
-    with_notes(format!("**{words}**"), tally.uncounted.iter().chain(&tally.caveats))
+    let words = escape_markdown(&tally.sentence());
+    with_notes(format!("**{words}**"), tally.remarks())
 }
 
 fn cells(row: &TableRow) -> Vec<String> {
@@ -73,6 +74,51 @@ fn results(view: &Table) -> String {
     with_notes(table(&headings, view.rows.iter().map(cells)), notes.iter().chain(&view.caveats))
 }
 
+fn grid(view: &Grid) -> String {
+    let words = |reading: &GridReading| {
+        let run = reading.run.map(|run| format!("run {run}: ")).unwrap_or_default();
+        let uncounted = if reading.uncounted.is_some() { " (not counted)" } else { "" };
+        format!("{run}{}{uncounted}", reading.verdict.words)
+    };
+    let cell = |readings: &Vec<GridReading>| match &readings[..] {
+        [] => "not run".to_owned(),
+        _ => readings.iter().map(words).collect::<Vec<_>>().join("; "),
+    };
+    let rows = view
+        .rows
+        .iter()
+        .map(|row| [row.skill.clone()].into_iter().chain(row.cells.iter().map(cell)).collect());
+    let headings = [&["Skill".to_owned()], &view.models[..]].concat();
+    with_notes(
+        table(&headings, rows),
+        [&format!("{}.", view.caption)].into_iter().chain(&view.caveats),
+    )
+}
+
+fn trials(trials: &[Trial]) -> String {
+    let rows = trials.iter().map(|trial| {
+        let mut name = trial.name.clone();
+        if let Some(verdict) = trial.verdict {
+            name += &format!(": {}", verdict.words);
+        }
+        let counts = trial.series.iter().map(|runs| match &trial.series[..] {
+            [_] if runs.title == "Runs" => runs.count.clone(),
+            _ => format!("{}: {}", runs.title, runs.count),
+        });
+        vec![name, counts.chain(trial.deltas.clone()).collect::<Vec<_>>().join("; ")]
+    });
+    let caveats = distinct(trials.iter().flat_map(|trial| &trial.caveats));
+    with_notes(table(&["Scenario", "Runs"], rows), caveats)
+}
+
+/// A column that is in no comparison, under a heading that says so.
+pub fn untallied(view: &Untallied) -> Vec<String> {
+    let mut blocks = vec![format!("### Shown, but in no tally: {}", escape_markdown(&view.name))];
+    blocks.extend(view.table.as_ref().map(results));
+    blocks.extend((!view.trials.is_empty()).then(|| trials(&view.trials)));
+    blocks
+}
+
 /// The baselines that refused a comparison's rows, if any did.
 pub fn refusals(report: &Report, comparison: &Comparison) -> Option<String> {
     let table = refusing_cases(report, comparison)?;
@@ -99,21 +145,8 @@ impl Site<'_> {
     }
 
     fn trials(&self, comparison: &Comparison, scenarios: &[Scenario]) -> String {
-        let trials: Vec<_> =
-            scenarios.iter().map(|it| Trial::of(&comparison.key, it, self.ledger)).collect();
-        let rows = trials.iter().map(|trial| {
-            let mut name = trial.name.clone();
-            if let Some(verdict) = trial.verdict {
-                name += &format!(": {}", verdict.words);
-            }
-            let counts = trial.series.iter().map(|runs| match &trial.series[..] {
-                [_] if runs.title == "Runs" => runs.count.clone(),
-                _ => format!("{}: {}", runs.title, runs.count),
-            });
-            vec![name, counts.chain(trial.deltas.clone()).collect::<Vec<_>>().join("; ")]
-        });
-        let caveats = distinct(trials.iter().flat_map(|trial| &trial.caveats));
-        with_notes(table(&["Scenario", "Runs"], rows), caveats)
+        let views = scenarios.iter().map(|it| Trial::of(&comparison.key, it, self.ledger));
+        trials(&views.collect::<Vec<_>>())
     }
 
     /// What an author placed in a text. None for a chart that words cannot stand in for.
@@ -121,9 +154,8 @@ impl Site<'_> {
         let ledger = self.ledger;
         Some(match *embed {
             Embed::Tally(comparison) => tally(&TallyView::of(comparison, ledger)),
-            Embed::Table(report, comparison) | Embed::Grid(report, comparison) => {
-                self.results(report, comparison)
-            }
+            Embed::Table(report, comparison) => self.results(report, comparison),
+            Embed::Grid(report, comparison) => grid(&Grid::of(report, comparison, ledger)),
             Embed::Column(report, column) => {
                 results(&Table::of_column(report, column, &Vec::from_iter(&column.entries), ledger))
             }

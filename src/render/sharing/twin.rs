@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::results::{refusals, table, tally};
+use super::results::{refusals, table, tally, untallied};
 use crate::markdown::plain;
 use crate::render::answer::Answer;
 use crate::render::listing::Listing;
@@ -12,6 +12,7 @@ use crate::render::plan::Job;
 use crate::render::view::answer::{AnswerView, NewestFinding};
 use crate::render::view::history::Amendment;
 use crate::render::view::index::Card;
+use crate::render::view::report::Untallied;
 use crate::render::view::tally::TallyView;
 use crate::render::{Document, Site};
 use crate::report::Report;
@@ -62,8 +63,9 @@ impl Site<'_> {
             for answer in Answer::all(skill, &self.usages) {
                 let view = AnswerView::of(&answer, self.ledger);
                 let from = if view.asks_otherwise { "run for " } else { "" };
-                let mut basis = Vec::from_iter(view.report.map(|it| from.to_owned() + &it.text));
-                basis.push(view.basis);
+                let source =
+                    view.report.map_or("in no report".into(), |it| from.to_owned() + &it.text);
+                let mut basis = vec![source, view.basis];
                 basis.extend(view.single_answers.then(|| "a single answer for each score".into()));
                 basis.extend(view.doubts);
                 rows.push(vec![
@@ -143,6 +145,9 @@ impl Site<'_> {
         }
         if report.comparisons().next().is_none() {
             blocks.push(self.named_figures(report));
+        }
+        for column in report.untallied() {
+            blocks.extend(Untallied::of(report, column, self.ledger).iter().flat_map(untallied));
         }
         let data = self.markdown_url(&format!("data/reports/{}", report.id));
         blocks.push(format!("Every fact of this report: [JSON]({data}.json), [CSV]({data}.csv)."));

@@ -59,6 +59,12 @@ impl<'a> AnswerView<'a> {
         doubts.extend(distinct(
             answer.runs.iter().flat_map(|run| receipt_caveats(run.receipt, ledger)),
         ));
+        if answer.runs.iter().any(|run| run.hangs_on_lost_draws) {
+            doubts.push(
+                "A case’s verdict could change if the draws that were lost had been scored."
+                    .to_owned(),
+            );
+        }
         let runs = answer.runs.iter().map(|run| RunView {
             verdict: Verdict::of_help(run.help, run.arms),
             words: match run.usage.and_then(|usage| usage.run) {
@@ -285,8 +291,8 @@ impl<'a> NewestFinding<'a> {
         let mut remarks = Vec::new();
         match views.iter().filter(|view| view.one_case).count() {
             0 => {}
-            all if all == views.len() => remarks.push("Each was tried on only one case.".into()),
-            some => remarks.push(format!("{some} of them had only one case.")),
+            all if all == views.len() => remarks.push("Each skill had only one case.".into()),
+            some => remarks.push(format!("{some} of the skills had only one case.")),
         }
         if uncounted > 0 {
             let more = counted(uncounted, "more skill");

@@ -130,7 +130,7 @@ impl FigureRow {
 
 impl Untallied {
     /// Nothing if each of the column's receipts is compared under another column.
-    fn of(report: &Report, column: &Column, ledger: &Ledger) -> Option<Self> {
+    pub fn of(report: &Report, column: &Column, ledger: &Ledger) -> Option<Self> {
         let entries = report.unread_entries(column);
         if entries.is_empty() && !column.holds_trials() {
             return None;
@@ -150,6 +150,10 @@ impl Untallied {
 
 /// Names only the checks that ran.
 fn all_clear(report: &Report) -> String {
+    if report.comparisons().next().is_some() && report.comparisons().all(|it| it.tally().total == 0)
+    {
+        return "No row is counted, so there was nothing to check.".to_owned();
+    }
     let sought = report.comparisons().filter_map(|comparison| match comparison.plan.reading {
         Reading::Change => Some("verdicts that hang on one score, and unequal conditions"),
         Reading::Lift => Some("verdicts that hang on one score, and misleading stored figures"),

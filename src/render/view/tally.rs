@@ -102,7 +102,7 @@ impl TallyView {
         });
         Self {
             total: tally.unit.counted(tally.total),
-            words: tally.words(),
+            words: if tally.parts.is_empty() { "nothing is counted".into() } else { tally.words() },
             squares: tally.total <= MOST_SQUARES,
             parts: parts.collect(),
             uncounted: (tally.uncounted > 0).then(|| {
@@ -129,6 +129,16 @@ impl TallyView {
         let falls = comparison.hidden_falls();
         tally.mention_hidden_falls(falls.len(), unit, falls.first().map(|fall| fall.delta));
         tally
+    }
+
+    /// "Of 5 skills: 3 improved, 2 regressed."
+    pub fn sentence(&self) -> String {
+        format!("Of {}: {}.", self.total, self.words)
+    }
+
+    /// What must be said wherever the tally is: the rows that it leaves out, and its caveats.
+    pub fn remarks(&self) -> impl Iterator<Item = &String> {
+        self.uncounted.iter().chain(&self.caveats)
     }
 
     /// "0 regressed" is true of rows, and must not be read as true of their cases.
