@@ -3,6 +3,7 @@
 pub mod answer;
 pub mod case_table;
 pub mod charts;
+mod fields;
 pub mod figures;
 pub mod grid;
 pub mod history;

@@ -309,7 +309,7 @@ fn verdict(facts: &[Fact], measure: Measure) -> Label {
 fn scores(receipt: &Receipt, facts: &[Fact], ledger: &Ledger) -> Vec<Property> {
     let fact =
         |measure, arm| facts.iter().find(|it| it.measure == measure && it.subject.arm == arm);
-    let score = |mode| Some(super::table::shown(fact(Measure::Score, Some(mode))?, ledger));
+    let score = |mode| Some(super::fields::shown(fact(Measure::Score, Some(mode))?, ledger));
     let lift_by = |measure| {
         let fact = fact(measure, None)?;
         Some(fact.value.rounded() + if ledger.caveats(fact).is_empty() { "" } else { "†" })

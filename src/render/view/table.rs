@@ -2,13 +2,12 @@
 
 use serde::Serialize;
 
+use super::fields::{Field, coverage, fields_of, only_case, receipt_fields};
 use super::paired::PairedParts;
 use super::{Verdict, caveat_notes, receipt_url};
-use crate::fact::{Fact, Facts, List, Measure, Name, Value};
-use crate::project::spec::Reading;
-use crate::reading::{Arms, ControlKind, Label};
-use crate::receipt::{Band, Mode, Spread};
-use crate::report::{Column, Comparison, Entry, Report, Rollup, RowId, Unit};
+use crate::fact::{Fact, Facts, Measure, Value};
+use crate::reading::Arms;
+use crate::report::{Column, Comparison, Entry, Report, RowId};
 use crate::text::distinct;
 use crate::version::Ledger;
 
@@ -55,139 +54,6 @@ pub fn row_anchor(comparison: &Comparison, id: &RowId) -> String {
 
 pub fn row_url(report: &Report, comparison: &Comparison, id: &RowId) -> String {
     format!("{}#{}", report.address(), row_anchor(comparison, id))
-}
-
-/// Which fact of each row a table's column shows.
-#[derive(Clone)]
-struct Field {
-    measure: Measure,
-    arm: Option<Mode>,
-    /// One of the report's columns, where a row has several.
-    side: Option<Name>,
-    /// What readers see that column called.
-    side_heading: String,
-}
-
-impl Field {
-    fn of(measure: Measure) -> Self {
-        Self { measure, arm: None, side: None, side_heading: String::new() }
-    }
-
-    fn score(arm: Mode) -> Self {
-        Self { arm: Some(arm), ..Self::of(Measure::Score) }
-    }
-
-    fn cases(label: Label) -> Self {
-        Self::of(Measure::Verdicts { list: List::Cases, unit: Unit::Cases, label })
-    }
-
-    fn heading(&self) -> String {
-        let heading = self.measure.heading(self.arm);
-        match (&self.side, self.measure) {
-            (Some(_), _) => format!("{heading}, {}", self.side_heading),
-            (None, Measure::Move) => format!("{heading} with skill"),
-            (None, _) => heading,
-        }
-    }
-
-    fn find<'f>(&self, facts: &'f [Fact]) -> Option<&'f Fact> {
-        // A refused or withdrawn row's cases were never read, so a count of them would mislead.
-        let is_refused = |fact: &Fact| {
-            fact.measure == Measure::Verdict
-                && matches!(fact.value, Value::Label(Label::Refused | Label::Withdrawn))
-        };
-        if self.measure.counted_label().is_some() && facts.iter().any(is_refused) {
-            return None;
-        }
-        facts.iter().find(|fact| {
-            (fact.measure, fact.subject.arm) == (self.measure, self.arm)
-                && (self.side.is_none() || fact.subject.column == self.side)
-        })
-    }
-
-    fn cell(&self, facts: &[Fact], ledger: &Ledger) -> String {
-        let Some(fact) = self.find(facts) else { return "–".to_owned() };
-        let mark = if coverage(fact, ledger).is_some() { "‡" } else { "" };
-        shown(fact, ledger) + mark
-    }
-}
-
-/// A fact of a receipt or a row, as a table has it.
-pub fn shown(fact: &Fact, ledger: &Ledger) -> String {
-    fact.measure.cell(Value::band(only_case(fact, ledger)).as_ref().unwrap_or(&fact.value))
-}
-
-/// "6 of 7", if `fact` is a suite's score that leaves out some of its cases.
-fn coverage(fact: &Fact, ledger: &Ledger) -> Option<String> {
-    if fact.measure != Measure::Score {
-        return None;
-    }
-    let receipt = &ledger.facts.archive.get(fact.subject.receipt.as_ref()?)?.receipt;
-    let scored = receipt.aggregated(fact.subject.arm?).count();
-    let cases = receipt.cases.iter().filter(|case| !case.is_judge_only()).count();
-    (scored < cases).then(|| format!("{scored} of {cases}"))
-}
-
-/// The band of the one case that a suite's score is over, if `fact` is such a score. One case mean
-/// has no spread, so the case's own is shown.
-fn only_case(fact: &Fact, ledger: &Ledger) -> Option<Band> {
-    let (Measure::Score, Value::Number(..)) = (fact.measure, &fact.value) else { return None };
-    let receipt = &ledger.facts.archive.get(fact.subject.receipt.as_ref()?)?.receipt;
-    let arm = fact.subject.arm?;
-    let (case, _) = receipt.aggregated(arm).next()?;
-    case.band(arm).filter(|band| band.spread != Spread::None)
-}
-
-/// What a table of receipts shows of each.
-fn receipt_fields() -> Vec<Field> {
-    use Measure::*;
-    let scores = [Mode::Baseline, Mode::WithSkill].map(Field::score);
-    scores
-        .into_iter()
-        .chain([Lift, PairedLift, LostDraws, TopVarianceRatio, Checks].map(Field::of))
-        .collect()
-}
-
-fn fields_of(report: &Report, comparison: &Comparison) -> Vec<Field> {
-    use Measure::*;
-    let one = |measure| vec![Field::of(measure)];
-    let each_side = |field: Field| -> Vec<Field> {
-        report
-            .columns_of(comparison)
-            .map(|column| Field {
-                side: Some(column.name.clone()),
-                side_heading: column.heading().to_owned(),
-                ..field.clone()
-            })
-            .collect()
-    };
-    let moved = vec![Field::cases(Label::Improved), Field::cases(Label::Regressed)];
-    let sides = [each_side(Field::of(Direction)), each_side(Field::of(Lift))].concat();
-    match (comparison.plan.reading, comparison.plan.rollup) {
-        (Reading::Change, _) => {
-            let delta = Field { arm: Some(Mode::WithSkill), ..Field::of(Move) };
-            let control = match comparison.plan.control {
-                ControlKind::None => Vec::new(),
-                _ => [one(ControlMoved), each_side(Field::score(Mode::Baseline))].concat(),
-            };
-            [control, each_side(Field::score(Mode::WithSkill)), vec![delta], moved].concat()
-        }
-        (_, Rollup::Durability(Label::TierDependent)) => {
-            [sides, each_side(Field::score(Mode::Baseline)), one(LiftShift)].concat()
-        }
-        (_, Rollup::Durability(_)) => [sides, each_side(Field::of(LiftPer1kTokens))].concat(),
-        (_, Rollup::Value) => {
-            let costs = [CostPer1k, Price, InputDelta, LatencyDelta].map(Field::of);
-            [one(Lift), moved, costs.into()].concat()
-        }
-        _ if comparison.plan.arms != Arms::LIFT => {
-            let scores = [Mode::Baseline, Mode::Placebo, Mode::WithSkill].map(Field::score);
-            let difference = Field::of(Difference(comparison.plan.arms));
-            let others = Arms::ALL.map(|arms| Field::of(PairVerdict(arms)));
-            scores.into_iter().chain([difference, Field::of(LostDraws)]).chain(others).collect()
-        }
-        _ => [receipt_fields(), moved].concat(),
-    }
 }
 
 /// A sentence for each side that was run once, where the other was repeated.
