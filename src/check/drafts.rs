@@ -24,11 +24,12 @@ fn is_wrong_site_count(found: &Diagnostic) -> bool {
 }
 
 /// Judges each wrong count of the site, outside the drafts themselves, as `check_again` does in the
-/// project without them. One that is right there becomes a warning.
+/// project without them. One that is right there becomes a warning. If that check cannot run, all
+/// stay errors.
 pub fn excuse_site_counts(
     analysis: &Analysis,
     diagnostics: &mut [Diagnostic],
-    check_again: impl FnOnce(&Analysis) -> Vec<Diagnostic>,
+    check_again: impl FnOnce(&Analysis) -> Option<Vec<Diagnostic>>,
 ) {
     if !analysis.project.selection.drafts || !diagnostics.iter().any(is_wrong_site_count) {
         return;
@@ -37,7 +38,7 @@ pub fn excuse_site_counts(
     let load = Load { publish: false, progress: &Progress::default() };
     let Ok(finished) = Analysis::load(&selection, load, &mut Vec::new()) else { return };
     let is_draft = |file: &FileName| has_file(analysis, file) && !has_file(&finished, file);
-    let again = check_again(&finished);
+    let Some(again) = check_again(&finished) else { return };
     for found in diagnostics {
         if !is_wrong_site_count(found) || found.file().is_none_or(is_draft) {
             continue;

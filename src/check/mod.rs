@@ -71,7 +71,7 @@ pub fn check_project<'a>(
     excuse_site_counts(analysis, diagnostics, |finished| {
         let mut found = Vec::new();
         check_project(finished, Scope::Project, strictness, &mut found);
-        found
+        Some(found)
     });
 
     // 3. Templates, addresses and links.

@@ -1,7 +1,5 @@
 //! Warnings for what has changed, or can change, on a published page outside its record.
 
-use std::ops::Range;
-
 use super::citations::{SHOWN, checked_keys, embedded_facts};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -46,8 +44,8 @@ fn read_frozen(record: &Record, text: &Source, checker: &Checker) -> Option<Find
 }
 
 /// A figure as it is written, however its lines are wrapped.
-fn words<'a>(span: &Range<usize>, source: &'a Source) -> Vec<&'a str> {
-    source.text.get(span.clone()).unwrap_or_default().split_whitespace().collect()
+fn words<'a>(figure: &Figure, source: &'a Source) -> Vec<&'a str> {
+    source.text.get(figure.span.clone()).unwrap_or_default().split_whitespace().collect()
 }
 
 /// A published report's page as it is now, with its last record.
@@ -120,10 +118,9 @@ impl Published<'_> {
     fn newly_attributed(&self, then: &Findings, text: &Source) -> Option<Diagnostic> {
         let is_attributed = |figure: &&Figure| matches!(figure.standing, Standing::Attributed(_));
         let old = then.figures.iter().filter(is_attributed);
-        let mut old: Vec<_> =
-            old.map(|figure| (words(&figure.span, text), &figure.standing)).collect();
+        let mut old: Vec<_> = old.map(|figure| (words(figure, text), &figure.standing)).collect();
         for figure in self.findings.figures.iter().filter(is_attributed) {
-            let new = (words(&figure.span, &self.page.source), &figure.standing);
+            let new = (words(figure, &self.page.source), &figure.standing);
             let Some(place) = old.iter().position(|old| *old == new) else {
                 let Record { report, version, .. } = self.last;
                 let message = format!(

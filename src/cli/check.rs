@@ -191,14 +191,11 @@ fn check_files(
             Err(error) => outcome.diagnostics.push(error),
         }
     }
-    let errors = Vec::from_iter(outcome.diagnostics.iter().filter(|it| it.is_error()).cloned());
     excuse_site_counts(analysis, &mut outcome.diagnostics, |finished| {
         let mut again = Outcome { diagnostics: check_history(finished), ..Outcome::default() };
         // Without its drafts the project may lack the report that `--report` names.
-        match check_files(args, finished, &mut again, &mut |_, _, _| Ok(())) {
-            Ok(()) => again.diagnostics,
-            Err(_) => errors,
-        }
+        check_files(args, finished, &mut again, &mut |_, _, _| Ok(())).ok()?;
+        Some(again.diagnostics)
     });
     Ok(())
 }

@@ -2,14 +2,13 @@
 
 use chrono::{Days, NaiveDate};
 
-use super::args::{Amend, Publish};
+use super::args::{Amend, Global, Publish};
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
 use crate::check::{Scope, check_project, cited_by, fail_if_blocked};
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName, Severity};
-use crate::project::{PageKind, Project, Selection};
+use crate::project::{PageKind, Project};
 use crate::prose::{Format, Prose, Strictness};
-use crate::receipt::Load;
 use crate::source::Source;
 use crate::text::{counted, printable, text_hash};
 use crate::version::{Record, Snapshot, Version};
@@ -22,11 +21,9 @@ pub fn run(
 ) -> Result<(), Fatal> {
     let id = &args.id;
     // A record holds what readers will see, and they see no drafts.
-    let selection = Selection { drafts: false, ..session.global.selection() };
-    let _lock = crate::files::lock(&Project::open(&selection)?.root)?;
-    let load = Load { publish: false, progress: session.progress };
-    let mut analysis = Analysis::load(&selection, load, &mut outcome.diagnostics)?;
-    outcome.diagnostics.retain(Diagnostic::is_error);
+    let global = &Global { drafts: false, ..session.global.clone() };
+    let _lock = crate::files::lock(&Project::open(&global.selection())?.root)?;
+    let mut analysis = Session { global, ..*session }.analyse_quietly(outcome)?;
     if session.global.drafts && (analysis.drafts.contains(id) || id.ends_with("-draft")) {
         return Err(Fatal::usage(format!("report {id} is a draft, and cannot be published")));
     }

@@ -30,7 +30,8 @@ use crate::version::Ledger;
 /// The largest text that is checked, in bytes.
 const SIZE_LIMIT: usize = 16 << 20;
 
-fn blocks_of(prose: &Prose) -> Result<Vec<extract::Block>, Diagnostic> {
+/// A text's blocks, and any fault that did not keep it from being read.
+fn blocks_of(prose: &Prose) -> Result<(Vec<extract::Block>, Option<Diagnostic>), Diagnostic> {
     let source = prose.source;
     let too_large = || {
         let message = format!("this text is larger than the limit of {} MiB", SIZE_LIMIT >> 20);
@@ -41,8 +42,9 @@ fn blocks_of(prose: &Prose) -> Result<Vec<extract::Block>, Diagnostic> {
         return Err(too_large());
     }
     // A site may publish an HTML file in spite of its faults, so that is always read.
+    let conflict = source.conflict(Code::InvalidPage);
     if prose.format != Format::Html
-        && let Some(error) = source.conflict(Code::InvalidPage)
+        && let Some(error) = conflict
     {
         return Err(error);
     }
@@ -51,7 +53,7 @@ fn blocks_of(prose: &Prose) -> Result<Vec<extract::Block>, Diagnostic> {
     if blocks.iter().map(|block| block.text.len()).sum::<usize>() > SIZE_LIMIT {
         return Err(too_large());
     }
-    Ok(blocks)
+    Ok((blocks, conflict))
 }
 
 pub struct Checker<'a> {
@@ -67,14 +69,14 @@ impl<'a> Checker<'a> {
     }
 
     pub fn check(&self, prose: &Prose) -> Findings {
-        let blocks = match blocks_of(prose) {
-            Ok(blocks) => blocks,
+        let (blocks, fault) = match blocks_of(prose) {
+            Ok(read) => read,
             Err(error) => return Findings { diagnostics: vec![error], ..Findings::default() },
         };
         let walk =
             compare::Walk::new(self.ledger, self.config, &self.scanner, prose, self.strictness);
         let mut findings = walk.run(&blocks);
-        findings.diagnostics.extend(prose.source.conflict(Code::InvalidPage));
+        findings.diagnostics.extend(fault);
         findings
             .diagnostics
             .sort_by_key(|diagnostic| diagnostic.position().map(|at| (at.line, at.column)));

@@ -17,13 +17,19 @@ use crate::receipt::FileKind;
 impl Site<'_> {
     /// Where a link on `page` leads: to the first thing that it could mean and that the site has.
     pub(super) fn resolve(&self, link: &str, page: &PageKind) -> Target {
-        let target = Target::authored(link, page, self.config);
+        let target = self.among_pages(link, page);
         if !self.has(&target)
             && let Some(file) = Target::file(link, page, self.config)
             && let Some(address) = self.address_of_copy(&file)
         {
             return target.at(&address);
         }
+        target
+    }
+
+    /// The same, among the site's addresses, its pages' files and the files beside those.
+    fn among_pages(&self, link: &str, page: &PageKind) -> Target {
+        let target = Target::authored(link, page, self.config);
         let Some(source) = Target::source(link, page, self.config) else { return target };
         if let Some(asset) = self.asset(&file_of(&source)) {
             return target.at(address_of(&asset.address));

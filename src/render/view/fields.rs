@@ -3,7 +3,7 @@
 use crate::fact::{Fact, List, Measure, Name, Value};
 use crate::project::spec::Reading;
 use crate::reading::{Arms, ControlKind, Label};
-use crate::receipt::{Band, Mode, Spread};
+use crate::receipt::{Band, Mode, Receipt, Spread};
 use crate::report::{Comparison, Report, Rollup, Unit};
 use crate::version::Ledger;
 
@@ -67,12 +67,16 @@ pub fn shown(fact: &Fact, ledger: &Ledger) -> String {
     fact.measure.cell(Value::band(only_case(fact, ledger)).as_ref().unwrap_or(&fact.value))
 }
 
+fn receipt_of<'a>(fact: &Fact, ledger: &'a Ledger) -> Option<&'a Receipt> {
+    Some(&ledger.facts.archive.get(fact.subject.receipt.as_ref()?)?.receipt)
+}
+
 /// "6 of 7", if `fact` is a suite's score that leaves out some of its cases.
 pub fn coverage(fact: &Fact, ledger: &Ledger) -> Option<String> {
     if fact.measure != Measure::Score {
         return None;
     }
-    let receipt = &ledger.facts.archive.get(fact.subject.receipt.as_ref()?)?.receipt;
+    let receipt = receipt_of(fact, ledger)?;
     let scored = receipt.aggregated(fact.subject.arm?).count();
     let cases = receipt.cases.iter().filter(|case| !case.is_judge_only()).count();
     (scored < cases).then(|| format!("{scored} of {cases}"))
@@ -82,7 +86,7 @@ pub fn coverage(fact: &Fact, ledger: &Ledger) -> Option<String> {
 /// has no spread, so the case's own is shown.
 pub fn only_case(fact: &Fact, ledger: &Ledger) -> Option<Band> {
     let (Measure::Score, Value::Number(..)) = (fact.measure, &fact.value) else { return None };
-    let receipt = &ledger.facts.archive.get(fact.subject.receipt.as_ref()?)?.receipt;
+    let receipt = receipt_of(fact, ledger)?;
     let arm = fact.subject.arm?;
     let (case, _) = receipt.aggregated(arm).next()?;
     case.band(arm).filter(|band| band.spread != Spread::None)

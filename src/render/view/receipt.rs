@@ -258,7 +258,6 @@ impl<'a> ReceiptView<'a> {
             _ => &[],
         });
         let run = ReadRun::of(receipt, usages.first_reading(receipt));
-        let caveats = receipt_caveats(receipt, ledger);
         // The samples are on this same page.
         let mut chart = chart_of_arms(receipt, run.arms, "");
         for strip in chart.iter_mut().flat_map(|chart| &mut chart.cases) {
@@ -285,7 +284,7 @@ impl<'a> ReceiptView<'a> {
             is_withdrawn: receipt.withdrawn.is_some(),
             declared: receipt.declared.iter().map(Declared::words).collect(),
             declared_costs: declared_costs.map(DeclaredCost::of).collect(),
-            caveats,
+            caveats: receipt_caveats(receipt, ledger),
             chart,
             cases: receipt.cases.iter().map(|case| CaseView::of(receipt, case)).collect(),
             uses: usages.of_receipt(receipt).iter().map(UseView::of).collect(),

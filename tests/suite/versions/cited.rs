@@ -247,7 +247,7 @@ fn a_checked_figure_cannot_give_way_to_another_in_silence() {
 }
 
 #[test]
-fn nor_to_one_that_the_text_has_already_and_nor_can_an_unchecked_figure() {
+fn a_repeated_or_an_unchecked_figure_cannot_give_way_in_silence() {
     let (three, floor) = ("[3](fig:002/tally/regressed)", "[0.05](fig:002/floor)");
     let warning = |old: &str, new: &str| {
         let project = published(&format!("It is {three} at {floor}, so {three}, on day 7 of 12."));
