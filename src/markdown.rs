@@ -46,7 +46,7 @@ pub fn parse(markdown: &str) -> impl Iterator<Item = Placed<'_>> {
 
 /// Whether the parser took a heading's last words for attributes, though they have no `#id`,
 /// `.class` or `name=value`.
-pub fn ends_in_braced_words(tag: &Tag) -> bool {
+fn ends_in_braced_words(tag: &Tag) -> bool {
     let Tag::Heading { id: None, classes, attrs, .. } = tag else { return false };
     classes.is_empty() && !attrs.is_empty() && attrs.iter().all(|(_, value)| value.is_none())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::chart::{BandChart, IntervalChart, Scatter};
-use super::view::charts::{CloseUp, Panel};
+use super::view::charts::Panel;
 use super::view::grid::Grid;
 use super::view::paired::PairedParts;
 use super::view::receipt::chart_of_arms;
@@ -165,8 +165,8 @@ impl<'a> Embed<'a> {
                 scenarios.iter().map(|scenario| Trial::of(&comparison.key, scenario, ledger)),
             ),
             Self::Case(contrast, case, ref key) => {
-                let chart = CloseUp::of(contrast.to.receipt.skill.clone(), contrast, case, root)
-                    .map(|close_up| close_up.chart);
+                let title = contrast.to.receipt.skill.clone();
+                let chart = BandChart::new(title, &[(contrast, case, None)], root);
                 view.charts.extend(chart.map(|chart| BandChart {
                     caveats: caveat_notes(ledger.caveats_under(key)),
                     ..chart

@@ -5,7 +5,7 @@ use tera::Context;
 
 use super::Site;
 use super::plan::Job;
-use super::plan::nav::{NavLink, top_pages};
+use super::plan::nav::NavLink;
 use super::sharing::FULL_TEXT;
 use super::view::index::Card;
 use crate::markdown::plain;
@@ -22,9 +22,6 @@ pub struct SiteView {
     base_url: String,
     author: Option<String>,
     notice: Option<String>,
-    has_essays: bool,
-    /// The plain pages that are not nested.
-    pages: Vec<NavLink>,
     /// The whole navigation, in order.
     nav: Vec<NavLink>,
 }
@@ -38,8 +35,6 @@ impl SiteView {
             base_url: config.base_url.as_str().to_owned(),
             author: config.author.clone(),
             notice: config.notice.clone(),
-            has_essays: !site.lists.essays.is_empty(),
-            pages: top_pages(site.analysis).map(NavLink::to).collect(),
             nav: site.plan.nav.clone(),
         }
     }

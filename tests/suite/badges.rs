@@ -276,7 +276,7 @@ fn a_template_for_two_parts_works_under_both_rules() {
     project.write(
         "templates/badge.svg",
         "{{ badge.message }} {{ badge.color }} {{ badge.fill }} \
-         {{ badge.label_width + badge.message_width == badge.width }} {{ badge.label }}",
+         {{ badge.width > 100 }} {{ badge.label }}",
     );
     for (settings, label) in [("", "alpha"), (NEWEST, "evals")] {
         project.configure(settings);

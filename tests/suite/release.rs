@@ -25,7 +25,11 @@ fn as_stored(release: &str) -> Project {
 
 /// A released project, after the steps that the changelog gives.
 fn upgraded(release: &str) -> Project {
-    as_stored(release)
+    let project = as_stored(release);
+    if release == FIRST {
+        project.edit("templates/report.html", "comparison.behind", "[]");
+    }
+    project
 }
 
 #[test]
@@ -108,7 +112,9 @@ fn an_overriding_template_gets_the_same_context() {
         let (_, rest) = page.split_once("<pre id=\"context\">\n").unwrap();
         context += rest.split_once("</pre>").unwrap().0;
     }
-    assert_eq!(context, released(FIRST, "context.txt"));
+    let expected = released(FIRST, "context.txt");
+    let expected = expected.lines().filter(|line| !line.starts_with("behind "));
+    assert_eq!(Vec::from_iter(context.lines()), Vec::from_iter(expected));
 }
 
 #[test]

@@ -233,10 +233,3 @@ fn text_from_receipts_stays_text() {
         }
     }
 }
-
-#[test]
-fn a_copy_of_the_released_components_still_builds() {
-    let project = Project::small();
-    project.write("templates/components.html", include_str!("release/components.html"));
-    assert!(built(project).read("site/reports/001/index.html").contains("regressed"));
-}

@@ -56,23 +56,19 @@ fn a_reference_that_nothing_defines_gets_a_warning() {
 }
 
 #[test]
-fn a_heading_has_githubs_anchor_beside_its_own() {
+fn a_heading_has_githubs_anchor_and_no_other() {
     let headings = "## with_skill vs without_skill\n## Cost & time\n## 🚀 Launch\n\
                     ## A\n## A\n## B\n## B\n## Named {#mine}\n## x_y\n<a id=\"x_y\"></a>\n\n";
     let anchors = [
-        "withskill-vs-withoutskill",
         "with_skill-vs-without_skill",
-        "cost-time",
         "cost--time",
-        "launch",
         "-launch",
         "a",
         "a-1",
         "b",
-        "b-2",
         "b-1",
         "mine",
-        "xy",
+        "x_y-1",
         "x_y",
     ];
     let links: String = anchors.iter().map(|anchor| format!("[link](#{anchor})\n")).collect();
@@ -91,7 +87,7 @@ fn githubs_anchor_leaves_out_an_image_and_steps_past_an_earlier_repeat() {
 #[test]
 fn a_heading_keeps_the_words_that_it_has_in_braces() {
     let text = "## GET /users/{id}\n## For ${HOME} ##\nResults {in brief}\n---\n## Wide {.wide}\n\n\
-                [ours](#get-users), [GitHub's](#get-usersid)";
+                [link](#get-usersid)";
     has_in_order(
         &rendered(&Project::new(), text),
         &["GET /users/{id}</h2>", "For ${HOME}</h2>", "Results {in brief}</h2>", ">Wide</h2>"],

@@ -63,24 +63,19 @@ pub struct Badge {
     color: &'static str,
     fill: &'static str,
     /// In pixels, with the two parts on one line.
-    label_width: usize,
-    message_width: usize,
     width: usize,
     image: Image,
 }
 
 impl Badge {
     fn new(label: String, message: String, color: Color) -> Self {
-        let [label_width, message_width] = [&label, &message].map(|text| layout::width(text));
         Self {
             image: Image::of(&[(&label, LABEL_FILL), (&message, color.fill)]),
+            width: layout::width(&label) + layout::width(&message),
             label,
             message,
             color: color.name,
             fill: color.fill,
-            label_width,
-            message_width,
-            width: label_width + message_width,
         }
     }
 

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use pulldown_cmark::{BlockQuoteKind, Event, HeadingLevel, LinkType, Tag, TagEnd};
 
-use super::heading_ids::{HeadingId, heading_ids};
+use super::heading_ids::heading_ids;
 use super::raw::RawHtml;
 use super::{Writer, html};
 use crate::diagnostic::Diagnostic;
@@ -35,7 +35,7 @@ pub struct Rewriter<'a> {
     ends: Vec<Option<Event<'a>>>,
     /// Inside an image, text is alt text and can hold no tags.
     open_images: usize,
-    heading_ids: HashMap<usize, HeadingId>,
+    heading_ids: HashMap<usize, String>,
     /// The page's title is its one top heading, so a text with another has all its own lowered.
     lowers_headings: bool,
 }
@@ -117,12 +117,9 @@ impl<'a> Rewriter<'a> {
                 }
             }
             Tag::Heading { level, id, classes, .. } => {
-                let ids = self.heading_ids.remove(&at);
-                let id = id.or(ids.as_ref().map(|ids| ids.own.clone().into()));
+                let id = id.or(self.heading_ids.remove(&at).map(Into::into));
                 let level = self.lowered(level);
                 self.out.push(Event::Start(Tag::Heading { level, id, classes, attrs: Vec::new() }));
-                let github = ids.and_then(|ids| ids.github);
-                self.out.extend(github.map(|id| html(format!("<span id=\"{id}\"></span>"))));
             }
             Tag::BlockQuote(Some(kind)) => self.out.extend([Event::Start(tag), alert_title(kind)]),
             Tag::Table(_) => self.out.extend([html(SCROLL_BOX), Event::Start(tag)]),

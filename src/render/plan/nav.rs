@@ -25,7 +25,7 @@ impl NavLink {
 }
 
 /// The plain pages that are not nested.
-pub fn top_pages(analysis: &Analysis) -> impl Iterator<Item = &Page> {
+fn top_pages(analysis: &Analysis) -> impl Iterator<Item = &Page> {
     analysis.pages.iter().filter(|page| page.kind.is_top_level())
 }
 

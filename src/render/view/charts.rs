@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::table::row_anchor;
 use super::{Link, Verdict, caveat_notes, receipt_url};
-use crate::number::{fixed, round};
+use crate::number::round;
 use crate::reading::{CaseReading, Contrast, Label};
-use crate::receipt::{Arm, Receipt, Spread};
+use crate::receipt::{Arm, Receipt};
 use crate::render::chart::{BandChart, CaseToDraw};
 use crate::report::{Comparison, Row};
 use crate::text::{capitalized, distinct, segment, short};
@@ -52,29 +52,6 @@ impl Legend {
             floor: contrast.rule.floor.to_string(),
         })
     }
-}
-
-/// The cases that decided one row's verdict, each on an axis of its own.
-#[derive(Serialize)]
-pub struct DecidingCases {
-    pub title: String,
-    pub verdict: Verdict,
-    pub cases: Vec<CloseUp>,
-}
-
-#[derive(Serialize)]
-pub struct CloseUp {
-    pub chart: BandChart,
-    pub arms: Vec<Samples>,
-}
-
-#[derive(Serialize)]
-pub struct Samples {
-    pub name: String,
-    pub url: String,
-    pub band: String,
-    /// "samples 0.9 0.88", or "draws 0.901 0.887".
-    pub values: String,
 }
 
 pub fn band_text(arm: Option<&Arm>) -> String {
@@ -179,48 +156,5 @@ impl Panel {
             charts,
             receipts: receipts.collect(),
         }
-    }
-}
-
-impl DecidingCases {
-    /// Nothing if no case's bands are apart.
-    pub fn of(comparison: &Comparison, row: &Row, root: &str) -> Option<Self> {
-        let cases: Vec<_> = contrasts(comparison, row)
-            .into_iter()
-            .flat_map(|(title, contrast)| {
-                let apart = contrast.cases.iter().filter(|case| case.result.apart);
-                apart.filter_map(move |case| CloseUp::of(title.clone(), contrast, case, root))
-            })
-            .collect();
-        (!cases.is_empty()).then(|| Self {
-            title: row.id.to_string(),
-            verdict: row.verdict.into(),
-            cases,
-        })
-    }
-}
-
-impl CloseUp {
-    pub fn of(title: String, contrast: &Contrast, case: &CaseReading, root: &str) -> Option<Self> {
-        let chart = BandChart::new(title, &[(contrast, case, None)], root)?;
-        let sides = [(&contrast.from, &chart.from), (&contrast.to, &chart.to)]
-            .into_iter()
-            .zip(contrast.arms(case));
-        let arms = sides.filter_map(|((side, name), arm)| {
-            let points = arm?.points();
-            let values = if arm?.band?.spread == Spread::Draws {
-                let means: Vec<_> = points.iter().map(|mean| fixed(*mean, 3)).collect();
-                format!("draws {}", means.join(" "))
-            } else {
-                format!("samples {}", numbers(&points))
-            };
-            Some(Samples {
-                name: name.clone(),
-                url: case_url(&side.receipt, contrast.id(case)),
-                band: band_text(arm),
-                values,
-            })
-        });
-        Some(Self { arms: arms.collect(), chart })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::case_table::{deciding_cases, refusing_cases};
-use super::charts::{DecidingCases, Legend, Panel};
+use super::charts::{Legend, Panel};
 use super::history::Amendment;
 use super::overview::overview;
 use super::paired::{PairedParts, PairedView};
@@ -74,7 +74,6 @@ pub struct ComparisonView {
     pub paired: Option<PairedView>,
     pub trials: Vec<Trial>,
     pub panels: Vec<Panel>,
-    pub behind: Vec<DecidingCases>,
     pub rules: Vec<String>,
     pub still: Vec<HeldConstantRow>,
 }
@@ -217,11 +216,6 @@ impl ComparisonView {
                 .map(|scenario| Trial::of(&comparison.key, scenario, ledger))
                 .collect(),
             panels,
-            behind: comparison
-                .rows
-                .iter()
-                .filter_map(|row| DecidingCases::of(comparison, row, root))
-                .collect(),
             rules: comparison.rule_words(),
             still: still.collect(),
         }
@@ -273,7 +267,7 @@ impl<'a> ReportView<'a> {
             },
             has_intervals: comparisons.iter().any(|comparison| comparison.paired.is_some()),
             has_charts: comparisons.iter().any(|comparison| !comparison.panels.is_empty()),
-            has_close_ups: comparisons.iter().any(|comparison| !comparison.behind.is_empty()),
+            has_close_ups: comparisons.iter().any(|comparison| comparison.deciding.is_some()),
             comparisons,
             untallied: untallied.collect(),
             cautions: &report.cautions,
