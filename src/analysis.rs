@@ -7,11 +7,13 @@ use rayon::prelude::*;
 use crate::diagnostic::{Diagnostic, Fatal, Location, Severity};
 use crate::evidence::Store;
 use crate::fact::{Facts, stored_figure_cautions};
-use crate::project::{Asset, Content, Page, PageKind, Project, Selection};
+use crate::project::{
+    Asset, Content, Page, PageKind, Project, Selection, published_assets, read_only_by_drafts,
+};
 use crate::prose::{Checker, Findings, Format, Prose, Strictness, check_aliases};
 use crate::receipt::{Archive, Load};
 use crate::report::Report;
-use crate::version::Ledger;
+use crate::version::{Histories, Ledger};
 
 /// A project whose receipts are verified and whose reports are read.
 pub struct Analysis {
@@ -45,19 +47,21 @@ impl Analysis {
     /// Loads the rest of a project whose receipts are verified.
     pub fn with_archive(
         project: Project,
-        archive: Archive,
+        mut archive: Archive,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         diagnostics.extend(project.config.check_hashes(&project.config_source, &archive));
+        let content = Content::load(&project, diagnostics);
+        let mut faulty_records = Vec::new();
+        let histories = Histories::load(&project, &content.published, &mut faulty_records);
+        let mut unpublished = read_only_by_drafts(&content, &project, &archive, diagnostics);
+        for hash in histories.receipts() {
+            unpublished.remove(hash);
+        }
+        unpublished.iter().for_each(|hash| archive.withhold(hash));
         let Content {
-            reports: written,
-            mut faulty,
-            mut pages,
-            faulty_pages,
-            assets,
-            published,
-            drafts,
-        } = Content::load(&project, diagnostics);
+            reports: written, mut faulty, mut pages, faulty_pages, files, drafts, ..
+        } = content;
 
         let store = Store::new(&archive);
         let read: Vec<_> = written
@@ -87,7 +91,11 @@ impl Analysis {
         let source =
             |id: &str| Some(&pages.iter().find(|page| page.kind.report() == Some(id))?.source);
         let facts = Facts::new(archive, reports, faulty, essays, source, diagnostics);
-        let ledger = Ledger::load(facts, &project, &published, diagnostics);
+        diagnostics.append(&mut faulty_records);
+        let ledger = Ledger::new(facts, histories);
+        let superseded: Vec<_> = ledger.superseded().map(|version| version.page).collect();
+        let assets =
+            published_assets(&files, pages.iter().chain(&superseded), &project, diagnostics);
         Self { project, ledger, pages, faulty_pages, assets, drafts }
     }
 

@@ -68,7 +68,6 @@ named! {
         Template = "template",
         UnamendedChange = "unamended-change",
         UncheckedFigure = "unchecked-figure",
-        UnfrozenFigure = "unfrozen-figure",
         UnknownFact = "unknown-fact",
         UnknownReport = "unknown-report",
         UnpairedCase = "unpaired-case",

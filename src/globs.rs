@@ -13,6 +13,11 @@ impl Globs {
         self.0.is_match(path)
     }
 
+    /// Whether a glob names this file, or a folder that it is in.
+    pub fn covers(&self, path: &str) -> bool {
+        self.matches(path) || path.match_indices('/').any(|(end, _)| self.matches(&path[..end]))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -98,27 +98,3 @@ pub fn text_of<'e>(events: impl Iterator<Item = &'e Event<'e>>) -> String {
 pub fn clause(reason: &toml::Spanned<String>) -> String {
     plain(reason).trim().trim_end_matches('.').to_owned()
 }
-
-/// Where a text's links and images lead, those in its raw HTML included.
-pub fn link_targets(markdown: &str) -> Vec<String> {
-    let (mut targets, mut html) = (Vec::new(), String::new());
-    for (event, _) in parse(markdown) {
-        match event {
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                targets.push(dest_url.into_string())
-            }
-            Event::Html(text) | Event::InlineHtml(text) => html.push_str(&text),
-            _ => {}
-        }
-    }
-    for token in html5gum::Tokenizer::new(&html).flatten() {
-        let html5gum::Token::StartTag(tag) = token else { continue };
-        for (name, value) in &tag.attributes {
-            let value = String::from_utf8_lossy(value);
-            if is_link_attribute(&String::from_utf8_lossy(name), &value) {
-                targets.push(value.into_owned());
-            }
-        }
-    }
-    targets
-}

@@ -128,6 +128,12 @@ pub fn escape_markdown(text: &str) -> String {
     escaped
 }
 
+/// `text` on one line, and cut short with `…` after `length` characters.
+pub fn cut_short(text: &str, length: usize) -> String {
+    let end = text.char_indices().nth(length).map_or(text.len(), |(end, _)| end);
+    printable(&text[..end]).into_owned() + if end < text.len() { "…" } else { "" }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

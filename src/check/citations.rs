@@ -27,7 +27,7 @@ pub fn cited_by(page: &Page, analysis: &Analysis) -> Citations {
     cited_in(&findings, page.kind.report().unwrap_or_default(), &analysis.ledger)
 }
 
-pub(super) fn checked_keys(findings: &Findings) -> impl Iterator<Item = &str> {
+fn checked_keys(findings: &Findings) -> impl Iterator<Item = &str> {
     findings.figures.iter().filter_map(|figure| match &figure.standing {
         Standing::Checked { key, .. } => Some(key.as_str()),
         Standing::Attributed(_) => None,
@@ -35,7 +35,7 @@ pub(super) fn checked_keys(findings: &Findings) -> impl Iterator<Item = &str> {
 }
 
 /// The facts behind a link such as `chart:8/tally`, if it is to a report other than `id`.
-pub(super) fn embedded_facts(target: &str, id: &str, ledger: &Ledger) -> Vec<Fact> {
+fn embedded_facts(target: &str, id: &str, ledger: &Ledger) -> Vec<Fact> {
     let Some(("chart" | "table", key)) = target.split_once(':') else { return Vec::new() };
     let owner = Key::parse(key).owner;
     if owner == id || !ledger.facts.reports.contains_key(owner) {

@@ -2,10 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::citations;
+use super::citations::{self, SHOWN};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::version::{History, Record, Snapshot, bring_back_report};
+use crate::project::Page;
+use crate::source::Source;
+use crate::text::{counted, cut_short};
+use crate::version::{History, Record, Snapshot, TextChange, bring_back_report, text_changes};
 
 /// An error for each published report that is not what its last record says.
 pub fn check_history(analysis: &Analysis) -> Vec<Diagnostic> {
@@ -23,6 +26,10 @@ fn check_report(history: &History, analysis: &Analysis) -> Vec<Diagnostic> {
                 citations::changed(last, page, analysis),
             ];
             found.extend(errors.into_iter().flatten().map(|error| error.at(&page.source.name)));
+            // Where values have changed, the text has to follow them, and one amendment covers both.
+            if found.is_empty() {
+                found.extend(history.text_of(last).and_then(|text| edited(last, text, page)));
+            }
         }
         (None, _) if !facts.faulty.contains(&last.report) => found.push(gone(last, analysis)),
         _ => {}
@@ -31,6 +38,29 @@ fn check_report(history: &History, analysis: &Analysis) -> Vec<Diagnostic> {
         found.extend(history.missing_receipts(&facts.archive));
     }
     found
+}
+
+/// An error if a reader would not find on `page` the text that `last` was published with.
+fn edited(last: &Record, text: &Source, page: &Page) -> Option<Diagnostic> {
+    let Record { report: id, version, .. } = last;
+    let changes = text_changes(id, text, &page.source);
+    let start = page.source.line_start(changes.first()?.line);
+    let message = format!(
+        "the text of Report {id} has changed since v{version} was published, and no amendment says so"
+    );
+    let mut error = page.source.error(Code::UnamendedChange, start..start, message);
+    for TextChange { before, after, .. } in changes.iter().take(SHOWN) {
+        let [before, after] = [before, after].map(|words| cut_short(words, 160));
+        error = error.note(format!("“{before}” is now “{after}”"));
+    }
+    if changes.len() > SHOWN {
+        error = error.note(format!("and {}", counted(changes.len() - SHOWN, "other change")));
+    }
+    Some(
+        error
+            .help(format!("run `driftpress amend {id} --note \"…\"`"))
+            .help(format!("or put back the words of {}", text.name)),
+    )
 }
 
 fn gone(last: &Record, analysis: &Analysis) -> Diagnostic {

@@ -1,14 +1,16 @@
 //! The files below `reports/` that are published as they are: images, downloads and the like.
 //!
-//! A folder with an `index.md` is that page's own, and all its files are published with the page.
-//! Any other file is published only if a page links to it. So notes beside an essay, and the images
-//! of a draft, stay off the site.
+//! A file is published only if something that is published links to it, or if a page attaches it.
+//! So notes, keys and the images of a draft stay off the site.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::kind::file_address;
-use super::{Config, Page, PageKind, Target, file_of};
-use crate::markdown::link_targets;
+use super::{Page, Project, Target, file_of};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::files::{Walk, extension};
+use crate::globs::Globs;
+use crate::links;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Asset {
@@ -16,48 +18,122 @@ pub struct Asset {
     pub source: String,
     /// Its path below the site's root.
     pub address: String,
-    /// Whether it is in a page's own folder, and not only linked to.
-    pub in_page_folder: bool,
 }
 
-/// Those of `files` that are published, in their order. `written` is every page that has a file,
-/// and `pages` are those that are published.
-pub(super) fn published(
-    files: &[&str],
-    written: &[PageKind],
-    pages: &[&Page],
-    config: &Config,
+/// Those of `files` that are published, in their order. `pages` are all the texts that the site
+/// shows, those of superseded versions too.
+pub fn published_assets<'a>(
+    files: &[String],
+    pages: impl Iterator<Item = &'a Page>,
+    project: &Project,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Asset> {
-    let mut folders = BTreeMap::new();
-    folders.extend(written.iter().filter_map(own_folder).map(|folder| (folder, false)));
-    folders.extend(pages.iter().filter_map(|page| Some((own_folder(&page.kind)?, true))));
-    let in_page_folder = |file: &str| {
-        let mut above = file.rmatch_indices('/').map(|(end, _)| &file[..end]);
-        above.find_map(|folder| folders.get(folder)) == Some(&true)
-    };
-    let mut linked = BTreeSet::new();
-    if !files.iter().all(|file| in_page_folder(file)) {
-        linked.extend(pages.iter().flat_map(|page| linked_files(page, config)));
+    let by_address = files.iter().map(|file| (file_address(file), file.as_str())).collect();
+    let mut search =
+        AssetSearch { project, files, by_address, found: BTreeSet::new(), unread: Vec::new() };
+    for page in pages {
+        diagnostics.extend(search.attached_to(page));
+        if !files.is_empty() {
+            search.linked_from(page);
+        }
     }
-    let assets = files.iter().map(|&file| Asset {
-        source: file.to_owned(),
-        address: file_address(file),
-        in_page_folder: in_page_folder(file),
-    });
-    assets.filter(|asset| asset.in_page_folder || linked.contains(&asset.source)).collect()
+    if !files.is_empty() {
+        search.linked_from_site();
+    }
+    while let Some(file) = search.unread.pop() {
+        search.linked_from_file(&project.reports.path.join(file), &file_address(file));
+    }
+    let asset = |file: &str| Asset { source: file.to_owned(), address: file_address(file) };
+    search.found.into_iter().map(asset).collect()
 }
 
-/// The folder that a page is the `index.md` of. `pages/` and `essays/` are no one page's.
-fn own_folder(page: &PageKind) -> Option<String> {
-    let source = page.source();
-    let (folder, name) = source.rsplit_once('/')?;
-    let is_index = matches!(name, "index.md" | "index.markdown");
-    (is_index && !matches!(folder, "pages" | "essays")).then(|| folder.to_owned())
+struct AssetSearch<'a> {
+    project: &'a Project,
+    files: &'a [String],
+    by_address: HashMap<String, &'a str>,
+    found: BTreeSet<&'a str>,
+    /// Those that were found, and whose own links are yet to be followed.
+    unread: Vec<&'a str>,
 }
 
-/// The paths below `reports/` that a page's links could mean.
-fn linked_files(page: &Page, config: &Config) -> Vec<String> {
-    let settings = page.inlines().map(|inline| inline.get_ref().as_str());
-    let links = settings.chain([&page.source.text[page.body..]]).flat_map(link_targets);
-    links.filter_map(|link| Some(file_of(&Target::source(&link, &page.kind, config)?))).collect()
+impl<'a> AssetSearch<'a> {
+    fn add(&mut self, file: Option<&'a str>) {
+        self.unread.extend(file.filter(|file| self.found.insert(file)));
+    }
+
+    /// The file that a link leads to from the page at `address`.
+    fn at_address(&self, link: &str, address: &str) -> Option<&'a str> {
+        let Target::Internal { address, .. } = Target::of(link, address, &self.project.config)
+        else {
+            return None;
+        };
+        let find = |file: &str| self.by_address.get(file).copied();
+        find(&file_of(&address)).or_else(|| find(&format!("{address}/index.html")))
+    }
+
+    /// A link on a page names a file as it would on GitHub, or else by its address.
+    fn linked_from(&mut self, page: &Page) {
+        let texts = page.inlines().map(|inline| inline.get_ref().as_str()).chain([page.markdown()]);
+        for link in texts.flat_map(links::in_markdown) {
+            let source = Target::source(&link, &page.kind, &self.project.config);
+            let place = source.and_then(|source| self.files.binary_search(&file_of(&source)).ok());
+            let by_source = place.map(|place| self.files[place].as_str());
+            self.add(by_source.or_else(|| self.at_address(&link, &page.kind.address())));
+        }
+    }
+
+    /// From the redirects, and from the files of `templates/static/`.
+    fn linked_from_site(&mut self) {
+        let project = self.project;
+        for target in project.config.redirects.values() {
+            self.add(self.at_address(target.get_ref(), ""));
+        }
+        // What is wrong with the folder itself is reported when the templates are loaded.
+        let templates = Walk { hidden: true, ..project.walk(&project.templates) };
+        for path in templates.files(&mut Vec::new()) {
+            if let Some(address) = path.strip_prefix("static/") {
+                self.linked_from_file(&project.templates.path.join(&path), address);
+            }
+        }
+    }
+
+    fn linked_from_file(&mut self, path: &std::path::Path, address: &str) {
+        let links_in = match &*extension(path) {
+            "html" | "htm" | "xhtml" | "svg" => links::in_html,
+            "css" => links::in_css,
+            _ => return,
+        };
+        // A file that cannot be read is reported when it is copied.
+        let name = crate::diagnostic::FileName::typed(path);
+        let bytes = crate::source::read_bytes(path, &name).unwrap_or_default();
+        for link in links_in(&String::from_utf8_lossy(&bytes)) {
+            self.add(self.at_address(&link, address));
+        }
+    }
+
+    /// Adds the files that a page's `attach` names. Gives an error for each glob that names none.
+    fn attached_to(&mut self, page: &Page) -> Vec<Diagnostic> {
+        let source = page.kind.source();
+        let folder = &source[..source.rfind('/').map_or(0, |slash| slash + 1)];
+        let mut errors = Vec::new();
+        for glob in &page.attach {
+            let error = |code, message| page.source.error(code, glob.span(), message);
+            let globs = match Globs::try_from(vec![glob.get_ref().clone()]) {
+                Ok(globs) => globs,
+                Err(message) => {
+                    errors.push(error(Code::InvalidPage, message));
+                    continue;
+                }
+            };
+            let is_named =
+                |file: &&String| file.strip_prefix(folder).is_some_and(|it| globs.covers(it));
+            let named: Vec<_> = self.files.iter().filter(is_named).collect();
+            if named.is_empty() {
+                let message = format!("`{}` matches no file in reports/{folder}", glob.get_ref());
+                errors.push(error(Code::NoMatch, message));
+            }
+            named.into_iter().for_each(|file| self.add(Some(file)));
+        }
+        errors
+    }
 }

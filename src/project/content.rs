@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::front_matter::FrontMatter;
 use super::spec::ReportSpec;
-use super::{Asset, FrontMatter, Page, PageKind, Project, asset, toml_text};
+use super::{Page, PageKind, Project};
+use crate::comments;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::extension;
 use crate::source::Source;
@@ -49,8 +51,8 @@ pub struct Content {
     pub pages: Vec<Page>,
     /// The addresses of pages that have already been reported as faulty.
     pub faulty_pages: BTreeSet<String>,
-    /// The files that are published as they are, in order of their source.
-    pub assets: Vec<Asset>,
+    /// The files that make no page, in order, by their path below `reports/`.
+    pub files: Vec<String>,
     /// The names of the files in each report's `published/` folder.
     pub published: BTreeMap<String, Vec<String>>,
 }
@@ -66,7 +68,7 @@ impl Content {
         let paths =
             if folder.path.exists() { project.walk(folder).files(diagnostics) } else { Vec::new() };
         let mut content = Self::default();
-        let (mut written, mut files) = (Vec::new(), Vec::new());
+        let mut written = Vec::new();
         let has_report = |id: &str| paths.binary_search(&format!("{id}/index.md")).is_ok();
         for path in &paths {
             let kind = PageKind::of_source(path).filter(|kind| kind.about().is_none_or(has_report));
@@ -87,15 +89,10 @@ impl Content {
                 _ if matches!(&*extension(path), "md" | "markdown") => {
                     diagnostics.push(misplaced())
                 }
-                _ => files.push(path.as_str()),
+                _ => content.files.push(path.clone()),
             }
         }
         content.read_pages(project, &written, diagnostics);
-
-        let written: Vec<_> = written.into_iter().map(|(kind, _)| kind).collect();
-        let pages: Vec<_> =
-            content.reports.iter().map(|report| &report.page).chain(&content.pages).collect();
-        content.assets = asset::published(&files, &written, &pages, &project.config);
         content
     }
 
@@ -132,10 +129,22 @@ fn read(project: &Project, kind: &PageKind, path: &str) -> Result<Loaded, Diagno
     let code = if kind.report().is_some() { Code::InvalidReport } else { Code::InvalidPage };
     let source =
         Source::read(&project.reports.path.join(path), project.reports.name.join(path), code)?;
-    Ok(match kind.report() {
+    let loaded = match kind.report() {
         Some(id) => Loaded::Report(Box::new(ReportSource::parse(id, source)?)),
         None => Loaded::Page(Box::new(Page::parse(kind.clone(), source)?)),
-    })
+    };
+    let page = match &loaded {
+        Loaded::Report(report) => &report.page,
+        Loaded::Page(page) => page,
+    };
+    if let Some(start) = comments::first_unclosed(page.markdown()) {
+        let message = "this comment is not closed in its block of HTML, so its rest would be shown";
+        let error = page.source.error(code, page.body + start..page.body + start + 4, message);
+        return Err(
+            error.help("close it with `-->`, and if it has an empty line, put one before it too")
+        );
+    }
+    Ok(loaded)
 }
 
 impl ReportSource {
@@ -148,19 +157,19 @@ impl ReportSource {
             );
             return Err(error.at(&source.name));
         }
-        let front = FrontMatter::of_project_page(&source, code)?.ok_or_else(|| {
+        let front = FrontMatter::of_page(&source, code)?.ok_or_else(|| {
             source
                 .error(code, 0..0, "this report has no front matter")
                 .help("`driftpress new` writes a first version")
         })?;
-        let spec: ReportSpec = toml_text::parse(&source, front.settings, code)?;
+        let FrontMatter::<ReportSpec> { settings: spec, body } = front;
         let of_comparisons =
             spec.comparison.iter().flat_map(|c| c.title.iter().chain(c.allow.values()));
         let of_figures = spec.figure.iter().flat_map(|figure| &figure.description);
         let page = Page {
             kind: PageKind::Report(id.to_owned()),
             source,
-            body: front.body,
+            body,
             title: Some(spec.title.clone()),
             description: spec.description.clone(),
             captions: spec
@@ -175,6 +184,7 @@ impl ReportSource {
             date: Some(spec.date.0),
             author: spec.author.clone(),
             draft: spec.draft,
+            attach: spec.attach.clone(),
         };
         Ok(Self { id: id.to_owned(), page, spec })
     }

@@ -4,22 +4,28 @@ mod asset;
 mod base_url;
 mod config;
 mod content;
+mod drafts;
+mod front_matter;
+mod inline;
 mod kind;
 mod link;
 mod page;
 pub mod spec;
 mod toml_text;
 mod toml_value;
+mod yaml;
 
 use std::path::{Path, PathBuf};
 
-pub use asset::Asset;
+pub use asset::{Asset, published_assets};
 pub use base_url::BaseUrl;
 pub use config::{BadgeRule, Config, Subjects};
 pub use content::{Content, ReportSource, name_fault};
+pub use drafts::read_only_by_drafts;
+pub use inline::{Inline, inline_offsets};
 pub use kind::PageKind;
 pub use link::{Target, address_of, anchor_of, file_of};
-pub use page::{FrontMatter, Inline, Page};
+pub use page::Page;
 
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};
 use crate::files::{self, Walk};

@@ -198,6 +198,8 @@ pub struct ReportSpec {
     pub author: Option<String>,
     #[serde(default)]
     pub draft: bool,
+    #[serde(default)]
+    pub attach: Vec<Spanned<String>>,
     /// The name of the row that scores make, unless their records give one.
     pub skill: Option<Spanned<String>>,
     /// The headline comparison's.

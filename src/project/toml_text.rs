@@ -5,6 +5,7 @@ use std::ops::Range;
 use chrono::NaiveDate;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
+use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::toml_value::{SettingsError, TomlValue, UnknownName};
@@ -18,16 +19,30 @@ pub fn parse<T: DeserializeOwned>(
     code: Code,
 ) -> Result<T, Diagnostic> {
     let text = " ".repeat(part.start) + &source.text[part.clone()];
-    // A mistake in the whole, such as a missing setting, is shown at its start.
-    let place = |span: Option<Range<usize>>| match span {
+    let table = DeTable::parse(&text).map_err(|error| {
+        syntax_error(source, place_in(&part, error.span()), code, error.message())
+    })?;
+    settings(source, &part, table, code)
+}
+
+/// A mistake in the whole, such as a missing setting, is shown at its start.
+fn place_in(part: &Range<usize>, span: Option<Range<usize>>) -> Range<usize> {
+    match span {
         Some(span) if span.start >= part.start => span,
         _ => part.start..part.start,
-    };
-    let table = DeTable::parse(&text)
-        .map_err(|error| syntax_error(source, place(error.span()), code, error.message()))?;
+    }
+}
+
+/// The settings in a table that was parsed from `part` of a file.
+pub fn settings<T: DeserializeOwned>(
+    source: &Source,
+    part: &Range<usize>,
+    table: Spanned<DeTable>,
+    code: Code,
+) -> Result<T, Diagnostic> {
     let root = TomlValue { span: table.span(), value: DeValue::Table(table.into_inner()) };
     T::deserialize(root).map_err(|SettingsError { message, span, unknown }| {
-        let error = source.error(code, place(span), message);
+        let error = source.error(code, place_in(part, span), message);
         match unknown {
             Some(UnknownName { noun, typed, known }) => error
                 .suggest(&typed, known.iter().copied())

@@ -16,7 +16,7 @@ mod scan;
 mod vocabulary;
 
 pub use compare::apply;
-pub use extract::{Format, Syntax, inline_offsets};
+pub use extract::{Format, Syntax};
 pub use findings::{Counts, Edit, Figure, Findings, Reference, Standing};
 pub use input::{Prose, Strictness};
 pub use scan::check_aliases;

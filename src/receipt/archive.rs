@@ -169,6 +169,11 @@ impl Archive {
         self.by_hash.get(hash)
     }
 
+    /// Takes a receipt out of all that is listed, counted or published.
+    pub fn withhold(&mut self, hash: &str) {
+        self.by_hash.remove(hash);
+    }
+
     pub fn has_faults(&self) -> bool {
         self.files.iter().any(|(_, kind)| matches!(kind, FileKind::Faulty))
     }

@@ -95,7 +95,7 @@ pub fn check_rendered(site: &Site, pages: &[Option<Box<PageLinks>>]) -> Vec<Diag
                 Code::BrokenLink,
                 format!("the page /{} links to {url}, which is not on this site", address_of(file)),
             );
-            errors.push(error.help("if a template writes this link, start it with {{ root }}"));
+            errors.push(error.help("if a template writes this link, start it with {{ root }}; if it is to a file beside a page, list that under the page's `attach`"));
         }
     }
     errors

@@ -38,7 +38,7 @@ use crate::progress::Progress;
 use crate::project::{Config, Page, PageKind};
 use crate::prose::{Checker, Findings, Prose, Standing};
 use crate::source::Source;
-use crate::version::{Ledger, Record};
+use crate::version::{Ledger, Record, Superseded};
 
 const PER_PAGE: usize = 100;
 
@@ -296,22 +296,14 @@ fn distinct_errors(errors: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> 
 
 /// The frozen texts, read as of their own versions. Nothing in them can fail a build.
 fn superseded<'a>(ledger: &'a Ledger, checker: &Checker) -> Vec<Document<'a>> {
-    let versions = ledger.histories.iter().flat_map(|(id, history)| {
-        history.records.array_windows().zip(&history.texts).map(move |pair| (id, pair))
-    });
-    let documents = versions.filter_map(|(id, ([record, next], text))| {
-        let page = Page::parse_loosely(
-            PageKind::Report(id.clone()),
-            Source::new(text.name.clone(), &text.text),
-        )
-        .ok()?;
+    let documents = ledger.superseded().map(|Superseded { page, record, next }| {
         let findings = checker.check(&Prose { as_of: Some(&record.version), ..Prose::from(&page) });
-        Some(Document {
+        Document {
             address: record.address(),
             text: DocumentText::Frozen(Box::new(page)),
             findings,
             record: Some((record, next)),
-        })
+        }
     });
     documents.collect()
 }

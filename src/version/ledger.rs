@@ -38,9 +38,15 @@ impl From<Fact> for Cited<'_> {
     }
 }
 
-impl Ledger {
+/// Every report's published versions.
+#[derive(Default)]
+pub struct Histories {
+    pub whole: BTreeMap<String, History>,
+    faulty: BTreeSet<String>,
+}
+
+impl Histories {
     pub fn load(
-        facts: Facts,
         project: &Project,
         published: &BTreeMap<String, Vec<String>>,
         diagnostics: &mut Vec<Diagnostic>,
@@ -49,16 +55,28 @@ impl Ledger {
             let mut found = Vec::new();
             (id.clone(), History::load(project, id, files, &mut found), found)
         };
-        let mut ledger = Self { facts, histories: BTreeMap::new(), faulty: BTreeSet::new() };
+        let mut histories = Self::default();
         for (id, history, mut found) in published.par_iter().map(load).collect::<Vec<_>>() {
             diagnostics.append(&mut found);
             match history {
                 Some(history) if history.records.is_empty() => {}
-                Some(history) => drop(ledger.histories.insert(id, history)),
-                None => drop(ledger.faulty.insert(id)),
+                Some(history) => drop(histories.whole.insert(id, history)),
+                None => drop(histories.faulty.insert(id)),
             }
         }
-        ledger
+        histories
+    }
+
+    /// The hash of each receipt that any version was published with.
+    pub fn receipts(&self) -> impl Iterator<Item = &str> {
+        let records = self.whole.values().flat_map(|history| &history.records);
+        records.flat_map(|record| record.snapshot.receipts.values()).map(|it| it.hash.as_str())
+    }
+}
+
+impl Ledger {
+    pub fn new(facts: Facts, histories: Histories) -> Self {
+        Self { facts, histories: histories.whole, faulty: histories.faulty }
     }
 
     pub fn record(&self, id: &str, version: &str) -> Result<&Record, LookupError> {

@@ -12,6 +12,7 @@ mod published;
 mod record;
 mod repair;
 mod snapshot;
+mod text;
 mod unchanged;
 
 use std::fmt;
@@ -22,11 +23,12 @@ pub use chain::frozen_texts;
 pub use cited::Citations;
 pub use history::{Caveat, History};
 pub use keys::in_words;
-pub use ledger::{Cited, Ledger};
+pub use ledger::{Cited, Histories, Ledger};
 pub use published::verdicts;
 pub use record::Record;
 pub use repair::bring_back_report;
 pub use snapshot::{Change, Snapshot};
+pub use text::{Superseded, TextChange, text_changes};
 
 /// Numbers with dots between them, compared by component.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -11,6 +11,7 @@ mod arms;
 mod badges;
 mod citations;
 mod commands;
+mod defaults;
 mod distribution;
 mod documents;
 mod example;

@@ -9,13 +9,13 @@ use serde::Serialize;
 use super::args::{Diff, OutputFormat};
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
-use crate::check::{cited_in, unfrozen};
+use crate::check::cited_in;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::fact::{Key, LookupError, PrintedTally};
 use crate::prose::{Findings, Standing, Strictness};
 use crate::report::Report;
 use crate::version::diff::Difference;
-use crate::version::{Base, Change, Record, Snapshot, Version};
+use crate::version::{Base, Change, Record, Snapshot, TextChange, Version, text_changes};
 
 /// One report's changes.
 #[derive(Serialize)]
@@ -29,6 +29,8 @@ struct ReportChanges {
     amendments: Vec<String>,
     #[serde(flatten)]
     difference: Difference,
+    /// What a reader would find changed in its own words.
+    text: Vec<TextChange>,
     sentences: Vec<Sentence>,
     other_changes: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,11 +71,6 @@ pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), 
     }
     let checker = analysis.checker(Strictness::default());
     let checked = analysis.check_pages(&checker);
-    // What no record holds is in no comparison, so it is a warning here too.
-    let own_file = args.id.as_ref().and_then(|id| Some(&analysis.page_of(id)?.source.name));
-    let mut unfrozen = unfrozen(&analysis, &checker, &checked);
-    unfrozen.retain(|it| args.to.is_none() && (own_file.is_none() || it.file() == own_file));
-    outcome.diagnostics.extend(unfrozen);
     let mut reports = Vec::new();
     for id in ids.into_iter().filter(|id| {
         !ledger.faulty.contains(*id) && (args.to.is_some() || !ledger.facts.faulty.contains(*id))
@@ -101,7 +98,10 @@ pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), 
     }
     if args.id.is_none() {
         reports.retain(|report| {
-            report.from.is_none() || !report.difference.is_empty() || !report.amendments.is_empty()
+            report.from.is_none()
+                || !report.difference.is_empty()
+                || !report.text.is_empty()
+                || !report.amendments.is_empty()
         });
     }
     outcome.text = as_text(&reports, session.global.format, outcome);
@@ -116,12 +116,6 @@ fn as_text(reports: &[ReportChanges], format: OutputFormat, outcome: &Outcome) -
         all.extend(outcome.diagnostics.iter().map(text::diagnostic));
     }
     if reports.is_empty() && !outcome.failed() {
-        let is_doubt =
-            |it: &Diagnostic| matches!(it.code, Code::UnfrozenFigure | Code::UnamendedChange);
-        if outcome.diagnostics.iter().any(is_doubt) {
-            return all
-                + "No recorded value has changed, but see the warnings about figures in published text.\n";
-        }
         return all + "No published figure has changed.\n";
     }
     let show = if format == OutputFormat::Markdown { text::markdown } else { text::human };
@@ -143,6 +137,9 @@ fn compare(
         None => Difference::between(&from.snapshot, &now(id, from, analysis, checked)),
     });
     let difference = difference.unwrap_or_default();
+    let text_of = |record| history?.text_of(record);
+    let later = to.map_or_else(|| Some(&analysis.page_of(id)?.source), text_of);
+    let text = from.and_then(text_of).zip(later).map(|(from, to)| text_changes(id, from, to));
     let between = |record: &&Record| {
         from.is_none_or(|from| record.version > from.version)
             && to.is_none_or(|to| record.version <= to.version)
@@ -166,6 +163,7 @@ fn compare(
         from: from.map(|record| record.version.to_string()),
         to: to.map(|record| record.version.to_string()),
         amendments: amendments.collect(),
+        text: text.unwrap_or_default(),
         sentences: sentences(id, &difference, analysis, checked),
         other_changes: difference.others.len(),
         others: all.then(|| difference.others.clone()),

@@ -3,6 +3,7 @@
 use super::{ReportChanges, Sentence};
 use crate::diagnostic::{Diagnostic, Hint};
 use crate::text::{capitalized, counted, escape_markdown, printable};
+use crate::version::TextChange;
 use crate::version::diff::Section;
 
 impl ReportChanges {
@@ -13,12 +14,20 @@ impl ReportChanges {
                 noun: "value",
                 lines: others.iter().map(|change| (change.key.clone(), change.sides())).collect(),
             });
-        (self.difference.sections(), others)
+        let mut sections = self.difference.sections();
+        let lines = self.text.iter().map(|TextChange { before, after, line }| {
+            (format!("line {line}"), [before.clone(), after.clone()])
+        });
+        if !self.text.is_empty() {
+            sections.push(Section { title: "Text", noun: "place", lines: lines.collect() });
+        }
+        (sections, others)
     }
 
     fn closing(&self) -> Option<String> {
         if self.from.is_some() && self.difference.is_empty() {
-            return Some("No figure changed.".to_owned());
+            let what = if self.text.is_empty() { "No figure" } else { "Only the text" };
+            return Some(format!("{what} changed."));
         }
         (self.others.is_none() && self.other_changes > 0).then(|| {
             format!("{} changed; --all lists them.", counted(self.other_changes, "other value"))
@@ -39,7 +48,7 @@ pub fn human(changes: &ReportChanges) -> String {
             .min(60);
         let lines =
             section.lines.iter().flat_map(|(subject, [before, after])| match section.noun {
-                "case" => vec![
+                "case" | "place" => vec![
                     format!("  {subject}"),
                     format!("    was  {before}"),
                     format!("    now  {after}"),

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 pub use self::table::Cell;
 use self::table::Grid;
-use crate::project::{FrontMatter, Inline};
+use crate::project::Inline;
 
 /// Open links are carried from block to block, so their number is bounded.
 const OPEN_LINKS: usize = 32;
@@ -275,22 +275,14 @@ pub fn blocks<'a>(
     text: &str,
     format: Format,
     inlines: impl Iterator<Item = &'a Inline>,
-    mut body: usize,
+    body: usize,
 ) -> Vec<Block> {
     let mut builder = Builder::default();
     builder.blocks.extend(inlines.flat_map(|inline| inline::blocks(text, inline)));
-    if let Some(front) =
-        FrontMatter::find(text, "---").filter(|_| body == 0 && format != Format::Plain)
-        && plain::yaml(&mut builder, text, front.settings)
-    {
-        body = front.body;
-    }
     match format {
         Format::Markdown => markdown::extract(&mut builder, text, body),
         Format::Html => html::extract(&mut builder, &text[body..], &|at| body + at),
-        Format::Plain => plain::extract(&mut builder, text),
+        Format::Plain => plain::extract(&mut builder, text, body),
     }
     builder.finish()
 }
-
-pub use inline::offsets as inline_offsets;

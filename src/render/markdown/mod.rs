@@ -21,8 +21,8 @@ use super::view::figures::ids_in_text;
 use super::{Document, Site};
 use crate::diagnostic::Diagnostic;
 use crate::markdown::{parse, plain};
-use crate::project::Inline;
-use crate::prose::{Syntax, inline_offsets};
+use crate::project::{Inline, inline_offsets};
+use crate::prose::Syntax;
 use crate::text::escape_html;
 
 fn html(markup: impl Into<String>) -> Event<'static> {
@@ -57,7 +57,7 @@ impl<'a> Writer<'a> {
 
     pub fn body(&self) -> Result<String, Diagnostic> {
         let page = self.document.page();
-        self.write(&page.source.text[page.body..], &|at| page.body + at, &|at| at - page.body)
+        self.write(page.markdown(), &|at| page.body + at, &|at| at - page.body)
     }
 
     /// A setting that is prose, without a paragraph around it.

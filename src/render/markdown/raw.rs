@@ -1,8 +1,9 @@
-//! Raw HTML in Markdown, with its links resolved and its figures marked.
+//! Raw HTML in Markdown, with its links resolved, its figures marked and its comments left out.
 
 use std::ops::Range;
 
 use super::Writer;
+use crate::comments;
 use crate::prose::{Edit, apply};
 use crate::text::escape_html;
 
@@ -81,6 +82,8 @@ impl Writer<'_> {
             };
             edits.push(new_value(text, value, attributes));
         }
+        let comments = comments::in_html(text).into_iter();
+        edits.extend(comments.map(|span| Edit { span, text: String::new() }));
         apply(text, &edits)
     }
 }

@@ -71,6 +71,7 @@ impl<'a> Rewriter<'a> {
             match event.clone() {
                 Event::Html(line) => raw.push(&line, range),
                 Event::End(TagEnd::HtmlBlock) => self.out.push(rewritten(std::mem::take(&mut raw))),
+                Event::InlineHtml(comment) if comment.starts_with("<!--") => {}
                 // Offsets are of use only in a tag that the parser has not changed.
                 Event::InlineHtml(tag) if *tag == markdown[range.clone()] => {
                     raw.push(&tag, range);

@@ -98,7 +98,9 @@ impl<'a> SitePlan<'a> {
         for (address, built_in) in &templates.statics {
             planner.add(address, Job::Static(*built_in));
         }
-        planner.add_assets(analysis);
+        for asset in &analysis.assets {
+            planner.add(&asset.address, Job::Asset(&asset.source));
+        }
         planner.add_redirects(analysis);
         planner.check_folders();
         // What follows gives way to anything of the project's own.
@@ -143,24 +145,6 @@ impl<'a> Planner<'a, '_> {
         match self.plan.places.get(&file) {
             Some(&taken) => self.clash(taken, &file, &job),
             None => self.insert(file, job),
-        }
-    }
-
-    /// A file that is only linked to gives way to any other at its address.
-    fn add_assets(&mut self, analysis: &'a Analysis) {
-        for asset in &analysis.assets {
-            if asset.in_page_folder || !self.plan.places.contains_key(&asset.address) {
-                self.add(&asset.address, Job::Asset(&asset.source));
-                continue;
-            }
-            let message =
-                format!("this is not published: another file has its address /{}", asset.address);
-            let warning = Diagnostic::warning(Code::DuplicateAddress, message).at(&analysis
-                .project
-                .reports
-                .name
-                .join(&asset.source));
-            self.diagnostics.push(warning.help("rename or remove one of them"));
         }
     }
 

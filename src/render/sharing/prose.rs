@@ -1,12 +1,13 @@
 //! An author's Markdown, changed just enough to be read away from the project.
 //!
 //! A citation such as `[+0.13](fig:…)` becomes its text, a link becomes absolute, and a placed
-//! table becomes a Markdown table. Everything else stays as it was typed.
+//! table becomes a Markdown table. Comments are left out. Everything else stays as it was typed.
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, LinkType, Parser, Tag};
+use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
+use crate::comments;
 use crate::markdown::options;
 use crate::project::Target;
 use crate::prose::{Edit, Figure, Standing, Syntax, apply};
@@ -39,6 +40,7 @@ impl Site<'_> {
         let (source, edits) = (page.source.text.as_str(), vec![front_matter]);
         let mut rewriter = Rewriter { site: self, document, source, edits };
         rewriter.markdown(page.body);
+        rewriter.leave_out_unseen(page.body);
         rewriter.html_attributes();
         let notes = rewriter.mark_figures();
         let text = apply(source, &rewriter.edits).replace("\r\n", "\n");
@@ -46,6 +48,42 @@ impl Site<'_> {
         blocks.extend(notes);
         blocks.join("\n\n")
     }
+}
+
+/// Where links are defined. The parser lists only the first definition of a label, so these are found
+/// as what it passes over between one block and the next.
+fn definitions(markdown: &str) -> Vec<Range<usize>> {
+    let (mut found, mut read) = (Vec::new(), 0);
+    let mut pass_over = |read: usize, next: usize| {
+        let gap = markdown.get(read..next).unwrap_or_default();
+        if let Some(start) = gap.find('[').filter(|&start| gap[start..].contains("]:")) {
+            found.push(
+                read + start..read + gap.trim_end_matches([' ', '\t', '\r', '\n', '>']).len(),
+            );
+        }
+    };
+    for (event, span) in Parser::new_ext(markdown, options()).into_offset_iter() {
+        match event {
+            Event::End(TagEnd::BlockQuote(_) | TagEnd::Item | TagEnd::FootnoteDefinition) => {
+                pass_over(read, span.end);
+                read = read.max(span.end);
+            }
+            Event::Start(Tag::BlockQuote(_) | Tag::List(_) | Tag::Item) => {
+                pass_over(read, span.start);
+                read = read.max(span.start);
+            }
+            Event::Start(Tag::FootnoteDefinition(_)) => {
+                pass_over(read, span.start);
+                read = span.start + markdown[span].find("]:").unwrap_or(0);
+            }
+            _ => {
+                pass_over(read, span.start);
+                read = read.max(span.end);
+            }
+        }
+    }
+    pass_over(read, markdown.len());
+    found
 }
 
 impl Rewriter<'_> {
@@ -56,10 +94,6 @@ impl Rewriter<'_> {
     fn markdown(&mut self, body: usize) {
         let in_source = |span: &Range<usize>| body + span.start..body + span.end;
         let parser = Parser::new_ext(&self.source[body..], options());
-        // Each link gets its target inline, so no definition is needed.
-        for (_, definition) in parser.reference_definitions().iter() {
-            self.replace(in_source(&definition.span), "");
-        }
         let mut open: Vec<Open> = Vec::new();
         for (event, span) in parser.into_offset_iter() {
             let mut span = in_source(&span);
@@ -74,6 +108,15 @@ impl Rewriter<'_> {
             if let Some(parent) = open.last_mut() {
                 parent.content_end = Some(span.end);
             }
+        }
+    }
+
+    /// Takes out comments, and the definitions of links: each link gets its target inline, and one
+    /// such as `[//]: # (a note)` is a comment too.
+    fn leave_out_unseen(&mut self, body: usize) {
+        let markdown = &self.source[body..];
+        for span in comments::in_markdown(markdown).into_iter().chain(definitions(markdown)) {
+            self.replace(body + span.start..body + span.end, "");
         }
     }
 

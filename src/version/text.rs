@@ -1,0 +1,132 @@
+//! The texts of published versions, and what a reader would find changed between two texts.
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use similar::{Algorithm, DiffOp, DiffTag};
+
+use super::{History, Ledger, Record};
+use crate::project::{Inline, Page, PageKind, ReportSource};
+use crate::seen::{self, Word};
+use crate::source::Source;
+use crate::text::printable;
+
+/// How many unchanged words are shown on each side of a change.
+const CONTEXT: usize = 4;
+
+/// After this long, the rest of two texts is given as one change.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// Some words of a text, and what stands in their place.
+#[derive(Debug, Serialize)]
+pub struct TextChange {
+    pub before: String,
+    pub after: String,
+    /// The line of the later text on which its setting, paragraph, list or table starts.
+    pub line: usize,
+}
+
+/// A version that the site still has a page for.
+pub struct Superseded<'a> {
+    pub page: Page,
+    pub record: &'a Record,
+    pub next: &'a Record,
+}
+
+impl Ledger {
+    pub fn superseded(&self) -> impl Iterator<Item = Superseded<'_>> {
+        let versions = self
+            .histories
+            .values()
+            .flat_map(|history| history.records.array_windows().zip(&history.texts));
+        versions.filter_map(|([record, next], text)| {
+            let page = Page::parse_loosely(PageKind::Report(record.report.clone()), copy(text));
+            Some(Superseded { page: page.ok()?, record, next })
+        })
+    }
+}
+
+impl History {
+    /// The text that a record was published with.
+    pub fn text_of(&self, record: &Record) -> Option<&Source> {
+        let place = self.records.iter().position(|own| own.text_hash == record.text_hash)?;
+        self.texts.get(place)
+    }
+}
+
+fn copy(source: &Source) -> Source {
+    Source::new(source.name.clone(), &source.text)
+}
+
+/// A text of report `id` as a page. Settings that would be refused today do not hide its words.
+fn page_of(id: &str, text: &Source) -> Option<Page> {
+    let page = ReportSource::parse(id, copy(text)).map(|report| report.page);
+    page.or_else(|_| Page::parse_loosely(PageKind::Report(id.to_owned()), copy(text))).ok()
+}
+
+/// What a reader would find changed from one text of report `id` to a later one.
+pub fn text_changes(id: &str, before: &Source, after: &Source) -> Vec<TextChange> {
+    if before.text == after.text {
+        return Vec::new();
+    }
+    let [earlier, later] = [before, after].map(|text| page_of(id, text));
+    let [mut old, mut new] =
+        [&earlier, &later].map(|page| page.iter().flat_map(words_of).collect());
+    if let (Some(earlier), Some(later)) = (&earlier, &later) {
+        add_captions([(earlier, &mut old), (later, &mut new)]);
+    }
+    let [old_texts, new_texts] = [&old, &new].map(|words| texts(words));
+    let deadline = Some(Instant::now() + PATIENCE);
+    let steps =
+        similar::capture_diff_slices_deadline(Algorithm::Myers, &old_texts, &new_texts, deadline);
+    let change = |steps: Vec<DiffOp>| {
+        let (first, last) = (steps.first()?, steps.last()?);
+        let changed = steps.iter().find(|step| step.tag() != DiffTag::Equal)?;
+        let word = new.get(changed.new_range().start).or(new.last());
+        Some(TextChange {
+            before: excerpt(&old_texts[first.old_range().start..last.old_range().end]),
+            after: excerpt(&new_texts[first.new_range().start..last.new_range().end]),
+            line: after.line_of(word.map_or(0, |word| word.block)),
+        })
+    };
+    similar::group_diff_ops(steps, CONTEXT).into_iter().filter_map(change).collect()
+}
+
+fn texts(words: &[Word]) -> Vec<&str> {
+    words.iter().map(|word| word.text.as_str()).collect()
+}
+
+fn excerpt(words: &[&str]) -> String {
+    printable(words.join(" ").trim_matches(['¶', ' '])).into_owned()
+}
+
+/// The words of a setting, after its name, so that a title cannot pass for a first paragraph.
+fn words_of_setting(name: &str, setting: &Inline) -> Vec<Word> {
+    let texts = seen::words(setting.get_ref()).into_iter().map(|word| word.text);
+    let texts = [format!("{name}:")].into_iter().chain(texts);
+    texts.map(|text| Word { text, block: setting.span().start }).collect()
+}
+
+fn words_of(page: &Page) -> Vec<Word> {
+    let mut words = Vec::new();
+    for (name, setting) in [("title", &page.title), ("description", &page.description)] {
+        words.extend(setting.iter().flat_map(|setting| words_of_setting(name, setting)));
+    }
+    let body = seen::words(page.markdown()).into_iter();
+    words.extend(body.map(|word| Word { block: page.body + word.block, ..word }));
+    words
+}
+
+/// Adds the other settings that are prose, if the later page lacks one of the earlier's. A report may
+/// gain a comparison or a named figure, and so its title, with no amendment.
+fn add_captions(mut pages: [(&Page, &mut Vec<Word>); 2]) {
+    let [old, new] = pages.each_ref().map(|(page, _)| -> Vec<_> {
+        page.captions.iter().map(|caption| words_of_setting("setting", caption)).collect()
+    });
+    let kept: std::collections::HashSet<_> = new.iter().map(|words| texts(words)).collect();
+    if !old.iter().all(|words| kept.contains(&texts(words))) {
+        for ((_, words), captions) in pages.iter_mut().zip([old, new]) {
+            words.extend(captions.into_iter().flatten());
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A published text changes only by amendment.
+
+use crate::support::Project;
+
+const PAGE: &str = "reports/001/index.md";
+
+const TEXT: &str = "\
+Of the skills, [3 of 7](fig:001/tally/improved) improved, and that is
+the *good* news.
+
+The runner waits [300 s](fig:none \"its timeout\"), says [its manual](https://example.com/a).
+
+## Next
+
+- First
+- Second[^n]
+
+```
+run --again
+```
+
+![The tally](chart:001/tally)
+
+<table><tr><td>Left</td><td>Right</td></tr></table>
+
+[^n]: A note.
+";
+
+fn published() -> Project {
+    let project = Project::small();
+    project.edit(PAGE, "rows = 7", "description = 'All is well.'\nallow = { judge = 'Retired.' }");
+    project.append(PAGE, TEXT);
+    project.run("publish 001").passes();
+    project
+}
+
+#[test]
+fn any_change_to_what_a_reader_sees_needs_an_amendment() {
+    let project = published();
+    let original = project.read(PAGE);
+    let cited = "[3 of 7](fig:001/tally/improved) improved";
+    for (old, new) in [
+        ("A report", "A triumph"),
+        ("All is well.", "All is lost."),
+        ("description = 'All is well.'", ""),
+        ("Retired.", "The same."),
+        ("that is\nthe", "that is not\nthe"),
+        ("*good*", "~~good~~"),
+        ("*good*", "<span hidden>*good*</span>"),
+        ("*good*", "<!-- *good* -->"),
+        (cited, "[2 of 7](fig:001/tally/regressed) regressed"),
+        (cited, "[7 of 7](https://example.com/) did well"),
+        ("300 s", "30 s"),
+        ("## Next\n\n", ""),
+        ("## Next", "Next"),
+        ("- First\n- Second[^n]", "- Second[^n]\n- First"),
+        ("--again", "--once"),
+        ("chart:001/tally", "chart:002/tally"),
+        ("<td>Left</td><td>Right</td>", "<td>Left Right</td><td></td>"),
+        ("A note.", "A note.\n\nAnd a paragraph."),
+    ] {
+        project.edit(PAGE, old, new);
+        project.run("build").fails(&["unamended-change"]).says("driftpress amend 001");
+        project.write(PAGE, &original);
+    }
+}
+
+#[test]
+fn what_no_reader_sees_needs_none() {
+    let project = published();
+    let original = project.read(PAGE);
+    for (old, new) in [
+        ("that is\nthe", "that\nis   the"),
+        ("*good*", "_good_"),
+        ("*good*", "*good* <!-- ask about this -->"),
+        ("*good*", "[*good*](https://example.com/good)"),
+        ("*good*", "<em>g&#111;od</em>"),
+        ("001/tally/improved", "001/rows/improved"),
+        ("[3 of 7](fig:001/tally/improved)", "<span data-fig=\"001/tally/improved\">3 of 7</span>"),
+        (
+            "[3 of 7](fig:001/tally/improved) improved",
+            "[3 of 7 improved](fig:001@1.0/tally/improved)",
+        ),
+        ("example.com/a", "example.com/moved"),
+        ("## Next", "Next {#then}\n----"),
+        ("- First\n- Second", "* First\n\n* Second"),
+        ("```\nrun", "```sh\nrun"),
+        ("<tr><td>Left</td>", "\n  <tr>\n    <td>\n Left </td>\n"),
+        ("description = 'All is well.'", "# A remark.\ndescription = \"All is  well.\""),
+    ] {
+        project.edit(PAGE, old, new);
+        project.run("build").passes();
+        project.write(PAGE, &original);
+    }
+    project.write(PAGE, original.replace('\n', "\r\n"));
+    project.run("build").passes();
+}
+
+#[test]
+fn the_error_and_the_diff_show_the_words_and_an_amendment_settles_it() {
+    let project = published();
+    project.commit();
+    project.edit(PAGE, "runner waits", "runner never waits");
+    let failed = project.run("check").fails(&["unamended-change"]).at(&format!("{PAGE}:19"));
+    failed.says("The runner never waits 300 s");
+    for line in ["diff", "diff 001", "diff --base HEAD", "diff --format markdown"] {
+        project.say(line).exits(0).says("runner never waits").says("Only the text changed.");
+    }
+    project.run("amend 001 --note 'It does not wait.'").passes();
+    project.run("build").passes();
+    let text = &project.run("diff 001 1.0 1.1").json["reports"][0]["text"];
+    assert!(text[0]["before"].as_str().unwrap().contains("runner waits"), "{text}");
+    assert!(project.read("site/reports/001/v1.0/index.html").contains("runner waits"));
+}
+
+#[test]
+fn a_plain_number_cannot_take_a_cited_ones_place_even_without_strict() {
+    let project = published();
+    project.configure("strict = false");
+    project.edit(PAGE, "[3 of 7](fig:001/tally/improved) improved", "7 of 7 shone");
+    project.run("build").fails(&["unamended-change"]);
+}
