@@ -1,6 +1,6 @@
 - id: driftpress
   name: Check the project's figures
-  description: Fails if a figure in a report, essay or page disagrees with its receipts.
+  description: Fails if a figure in a report, essay or page disagrees with its receipts, or is unchecked.
   entry: driftpress check --quiet
   language: rust
   pass_filenames: false

@@ -10,8 +10,7 @@ inputs:
   files:
     description: Other Markdown, HTML or text files to check, one on each line.
   strict:
-    description: Whether an unchecked number is an error, whatever the configuration says.
-    default: "false"
+    description: Whether an unchecked number is an error. Unset, the configuration decides, and by default it is.
   base:
     description: The Git revision whose published records the summary compares with.
     default: ${{ github.event.pull_request.base.sha }}

@@ -23,11 +23,12 @@ run() {
   status=$((code > status ? code : status))
 }
 
-check=(check --format github)
-if [[ ${INPUT_STRICT:-} == true ]]; then
-  check+=(--strict)
-fi
-run "${check[@]}"
+options=(--format github)
+case ${INPUT_STRICT:-} in
+  true) options+=(--strict) ;;
+  false) options+=(--no-strict) ;;
+esac
+run check "${options[@]}"
 
 files=()
 while IFS= read -r file; do
@@ -36,7 +37,7 @@ while IFS= read -r file; do
   fi
 done <<<"${INPUT_FILES:-}"
 if ((${#files[@]} > 0)); then
-  run "${check[@]}" -- "${files[@]}"
+  run check "${options[@]}" -- "${files[@]}"
 fi
 
 # The diff quotes the project's text as it is, so the runner must obey no command in it.
@@ -46,7 +47,7 @@ run diff --format markdown ${INPUT_BASE:+"--base=$INPUT_BASE"} 2>&1
 echo "::$resume::"
 
 if [[ ${INPUT_BUILD:-} == true ]] && ((status == 0)); then
-  run build --format github ${INPUT_OUT:+"--out=$INPUT_OUT"} \
+  run build "${options[@]}" ${INPUT_OUT:+"--out=$INPUT_OUT"} \
     ${INPUT_BASE_URL:+"--base-url=$INPUT_BASE_URL"}
 fi
 

@@ -22,14 +22,14 @@ pub enum Shape {
     Tested,
 }
 
-/// Writes a strict project with so many reports, and tells `each` of every report's receipts.
+/// Writes a project with so many reports, and tells `each` of every report's receipts.
 pub fn project(
     root: &Path,
     shape: Shape,
     reports: usize,
     each: impl Fn(&str, &Receipts) -> io::Result<()> + Sync,
 ) -> io::Result<()> {
-    let config = "title = \"Simulated\"\nbase_url = \"https://example.org/\"\nstrict = true\n";
+    let config = "title = \"Simulated\"\nbase_url = \"https://example.org/\"\n";
     write(&root.join("driftpress.toml"), config)?;
     write(&root.join(ESSAY.0), essay("It is simulated."))?;
     let threads = thread::available_parallelism()?.get();

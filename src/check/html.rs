@@ -1,25 +1,23 @@
 //! Checks the HTML files that the site publishes as they are: those beside a page, and those in
 //! `templates/static/`.
 //!
-//! Such a file is often another tool's output, full of numbers of its own. So only a figure that is
-//! wrong is an error, however strict the project is.
+//! Each is held to the same rules as any other file, unless `foreign_html` lists it.
 
 use encoding_rs::WINDOWS_1252;
 use rayon::prelude::*;
 
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::fact::Key;
 use crate::files::{Walk, extension};
 use crate::project::{Folder, PageKind};
-use crate::prose::{Checker, Findings, Format, Prose, Strictness};
+use crate::prose::{Checker, Findings, Format, Prose};
 use crate::source::{Source, read_bytes};
 use crate::text::counted;
 
 /// How many of one file's unchecked figures are listed. All are counted.
 const LISTED: usize = 20;
 
-const FOREIGN: &str = "if this file is an old copy, or is about something else, list it under `foreign_html` in driftpress.toml";
+const FOREIGN: &str = "if this file is an old copy, cannot be checked or is about something else, list it under `foreign_html` in driftpress.toml";
 
 pub fn is_html(path: &std::path::Path) -> bool {
     matches!(&*extension(path), "html" | "htm" | "xhtml")
@@ -33,7 +31,7 @@ pub fn page_beside(path: &str) -> PageKind {
 }
 
 /// Each file, with what was found in it.
-pub(super) fn check(analysis: &Analysis) -> Vec<(Source, Findings)> {
+pub(super) fn check(analysis: &Analysis, checker: &Checker) -> Vec<(Source, Findings)> {
     let project = &analysis.project;
     let mut files = Vec::new();
     for asset in analysis.assets.iter().filter(|asset| is_html(asset.source.as_ref())) {
@@ -47,13 +45,15 @@ pub(super) fn check(analysis: &Analysis) -> Vec<(Source, Findings)> {
             files.push((&project.templates, path, page));
         }
     }
-    if files.is_empty() {
-        return Vec::new();
-    }
-    let checker = analysis.checker(Strictness::default());
     let check = |(folder, path, page): &(&Folder, String, PageKind)| {
-        let (source, mut findings) = check_file(folder, path, page, &checker);
-        soften(&source, &mut findings, analysis);
+        let (source, mut findings) = check_file(folder, path, page, checker);
+        shorten(&source, &mut findings);
+        if project.config.foreign_html.matches(source.name.as_str()) {
+            excuse_foreign(&mut findings);
+        }
+        for found in findings.diagnostics.iter_mut().filter(|found| found.is_error()) {
+            *found = found.clone().help(FOREIGN);
+        }
         (source, findings)
     };
     files.par_iter().map(check).collect()
@@ -68,7 +68,14 @@ fn check_file(
     let (path, name) = (folder.path.join(path), folder.name.join(path));
     let check = |source: &Source| {
         let format = Format::Html;
-        checker.check(&Prose { source, format, inlines: Vec::new(), body: 0, page, as_of: None })
+        checker.check_other(&Prose {
+            source,
+            format,
+            inlines: Vec::new(),
+            body: 0,
+            page,
+            as_of: None,
+        })
     };
     let error = match Source::read(&path, name.clone(), Code::InvalidPage) {
         Ok(source) => {
@@ -79,36 +86,28 @@ fn check_file(
     };
     // A browser reads a page that is not UTF-8 as Windows-1252. `--fix` could not write it back.
     let bytes = read_bytes(&path, &name).unwrap_or_default();
+    if str::from_utf8(&bytes).is_ok() || bytes.contains(&0) {
+        let findings = Findings { diagnostics: vec![error], ..Findings::default() };
+        return (Source::new(name, ""), findings);
+    }
     let source = Source::new(name, WINDOWS_1252.decode(&bytes).0);
     let mut findings = Findings { fixes: Vec::new(), ..check(&source) };
-    findings.diagnostics.insert(0, error);
+    findings.diagnostics.insert(0, Diagnostic { severity: Severity::Warning, ..error });
     (source, findings)
 }
 
-/// Makes a warning of all but wrong figures, and cuts a long list of unchecked ones short.
-fn soften(source: &Source, findings: &mut Findings, analysis: &Analysis) {
-    // `data-fig` may be another tool's attribute, unless it has one of this project's keys.
-    let is_ours = |text: &String| {
-        let owner = Key::parse(text).owner;
-        let reports = &analysis.ledger.facts.reports;
-        text.contains('/') && (matches!(owner, "r" | "site") || reports.contains_key(owner))
-    };
-    let is_foreign = analysis.project.config.foreign_html.matches(source.name.as_str());
-    if is_foreign {
-        findings.fixes.clear();
+/// Nothing in a file that `foreign_html` lists fails a run, or is rewritten.
+pub fn excuse_foreign(findings: &mut Findings) {
+    findings.fixes.clear();
+    for found in &mut findings.diagnostics {
+        found.severity = found.severity.min(Severity::Warning);
     }
+}
+
+/// Cuts a long list of unchecked figures short.
+fn shorten(source: &Source, findings: &mut Findings) {
     let mut unchecked = 0;
-    findings.diagnostics.retain_mut(|found| {
-        let is_wrong = match found.code {
-            Code::FigureMismatch | Code::StaleFigure | Code::SubjectMismatch => true,
-            Code::UnknownFact => found.key.as_ref().is_some_and(is_ours),
-            _ => false,
-        };
-        if !is_wrong || is_foreign {
-            found.severity = found.severity.min(Severity::Warning);
-        } else if found.severity == Severity::Error {
-            *found = found.clone().help(FOREIGN);
-        }
+    findings.diagnostics.retain(|found| {
         unchecked += usize::from(found.code == Code::UncheckedFigure);
         found.code != Code::UncheckedFigure || unchecked <= LISTED
     });

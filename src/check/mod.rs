@@ -8,7 +8,7 @@ mod html;
 pub use self::citations::{cited_by, cited_in};
 pub use self::drafts::{excuse_site_counts, leave_site_counts};
 pub use self::history::check_history;
-pub use self::html::{is_html, page_beside};
+pub use self::html::{excuse_foreign, is_html, page_beside};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, FileName, any_error};
 use crate::prose::{Counts, Findings, Strictness};
@@ -55,7 +55,7 @@ pub fn check_project<'a>(
     // 2. Prose against the facts.
     let checker = analysis.checker(strictness);
     let (mut pages, mut config) = (analysis.check_pages(&checker), analysis.check_config(&checker));
-    let mut html = html::check(analysis);
+    let mut html = html::check(analysis, &checker);
     let (mut counts, mut blocked) = (Counts::default(), Vec::new());
     for findings in pages.iter_mut().chain([&mut config]).chain(html.iter_mut().map(|it| &mut it.1))
     {

@@ -7,7 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use crate::project::spec::ReportType;
-use crate::project::{BaseUrl, Selection};
+use crate::project::{BaseUrl, Config, Selection};
+use crate::prose::Strictness;
 use crate::reading::Label;
 use crate::version::Version;
 
@@ -100,7 +101,7 @@ Examples:
   driftpress check
   driftpress check --fix
   driftpress check --cautions
-  driftpress check --strict README.md index.html
+  driftpress check README.md index.html
   driftpress check --report ID announcement.txt")]
     Check(Check),
     /// Check receipts alone; needs no project
@@ -190,6 +191,32 @@ pub struct Build {
     /// Write nothing, and fail if the site is out of date
     #[arg(long)]
     pub check: bool,
+    #[command(flatten)]
+    pub strictness: StrictnessFlags,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct StrictnessFlags {
+    /// Make an unchecked number only a warning
+    #[arg(long, overrides_with = "strict")]
+    no_strict: bool,
+    /// Make an unchecked number an error, even under `strict = false`
+    #[arg(long)]
+    strict: bool,
+    /// Make a doubtful subject an error, even under `subjects = "warn"`
+    #[arg(long)]
+    strict_subjects: bool,
+}
+
+impl StrictnessFlags {
+    /// What the configuration says, unless a flag says otherwise.
+    pub fn over(self, config: &Config) -> Strictness {
+        let configured = Strictness::of(config);
+        Strictness {
+            numbers: self.strict || (configured.numbers && !self.no_strict),
+            subjects: self.strict_subjects || configured.subjects,
+        }
+    }
 }
 
 #[derive(Args, Default)]
@@ -197,12 +224,8 @@ pub struct Check {
     /// Markdown, HTML or text files, or folders of them, to check instead of the project's prose
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// Make an unchecked number an error
-    #[arg(long)]
-    pub strict: bool,
-    /// Make a citation an error if its words so much as suggest another subject
-    #[arg(long)]
-    pub strict_subjects: bool,
+    #[command(flatten)]
+    pub strictness: StrictnessFlags,
     /// Rewrite wrong figures in place
     #[arg(long)]
     pub fix: bool,

@@ -10,7 +10,6 @@ use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::output::{Changes, Output, OutputMode};
 use crate::progress::Progress;
 use crate::project::{Project, Selection};
-use crate::prose::Strictness;
 use crate::receipt::Load;
 use crate::render::Site;
 use crate::stamp::Stamp;
@@ -39,13 +38,13 @@ fn build(
     session: &Session,
     outcome: &mut Outcome,
 ) -> Result<(), Fatal> {
-    let strictness = Strictness::of(&analysis.project.config);
+    let strictness = args.strictness.over(&analysis.project.config);
     let CheckedProject { site, counts, .. } =
         check_project(analysis, Scope::Project, strictness, &mut outcome.diagnostics);
     outcome.figures = Some(counts);
     session.add_cautions(analysis, outcome);
     if !args.files.is_empty() {
-        super::check::also(&args.files, analysis, outcome)?;
+        super::check::also(args, analysis, outcome)?;
     }
     if outcome.failed() {
         return Ok(());

@@ -2,18 +2,18 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::args::Check;
+use super::args::{Build, Check};
 use super::fix::Fixed;
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
 use crate::check::{
-    Scope, check_history, check_project, excuse_site_counts, fail_if_blocked, is_html,
-    leave_site_counts, page_beside,
+    Scope, check_history, check_project, excuse_foreign, excuse_site_counts, fail_if_blocked,
+    is_html, leave_site_counts, page_beside,
 };
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};
 use crate::files::{self, Walk, extension};
 use crate::project::{Page, PageKind, Project};
-use crate::prose::{Findings, Format, Prose, Strictness};
+use crate::prose::{Findings, Format, Prose};
 use crate::source::Source;
 use crate::text::counted;
 use crate::version::frozen_texts;
@@ -48,11 +48,7 @@ fn check(
         outcome.diagnostics.retain(Diagnostic::is_error);
         return check_files(args, &analysis, outcome, visit);
     }
-    let configured = Strictness::of(&analysis.project.config);
-    let strictness = Strictness {
-        numbers: args.strict || configured.numbers,
-        subjects: args.strict_subjects || configured.subjects,
-    };
+    let strictness = args.strictness.over(&analysis.project.config);
     let checked = check_project(&analysis, Scope::Project, strictness, &mut outcome.diagnostics);
     outcome.figures = Some(checked.counts);
     for (source, findings) in checked.texts() {
@@ -120,8 +116,10 @@ fn named_files(
 }
 
 /// Checks some files as well as a project that has been checked already.
-pub fn also(files: &[PathBuf], analysis: &Analysis, outcome: &mut Outcome) -> Result<(), Fatal> {
-    let (args, of_project) = (Check { files: files.to_vec(), ..Check::default() }, outcome.figures);
+pub fn also(build: &Build, analysis: &Analysis, outcome: &mut Outcome) -> Result<(), Fatal> {
+    let args =
+        Check { files: build.files.clone(), strictness: build.strictness, ..Check::default() };
+    let of_project = outcome.figures;
     check_files(&args, analysis, outcome, &mut |_, _, _| Ok(()))?;
     outcome.figures = Some(of_project.into_iter().chain(outcome.figures).sum());
     Ok(())
@@ -141,9 +139,8 @@ fn check_files(
     {
         return Err(no_such_report(id, analysis));
     }
-    // `strict` is for the project's own pages, as other files are full of numbers of their own.
-    let subjects = args.strict_subjects || Strictness::of(&analysis.project.config).subjects;
-    let checker = analysis.checker(Strictness { numbers: args.strict, subjects });
+    let checker = analysis.checker(args.strictness.over(&analysis.project.config));
+    let root = files::resolve(&analysis.project.root);
     let reports = files::resolve(&analysis.project.reports.path);
     let frozen_texts = frozen_texts(&analysis.project);
     let check_one = |path: &PathBuf| -> Result<(Page, Findings), Diagnostic> {
@@ -157,6 +154,7 @@ fn check_files(
             None if is_html(path) => Some(page_beside(&below)),
             None => PageKind::of_source(&below),
         };
+        let is_page = own.is_some() && !is_html(path);
         let page = Page::parse_loosely(
             args.report.clone().map(PageKind::Report).or(own).unwrap_or(PageKind::Home),
             source,
@@ -169,12 +167,13 @@ fn check_files(
             .inlines();
         let (format, as_of) =
             (format_of(path).unwrap_or(Format::Plain), frozen.map(|(_, version)| version));
-        let mut findings = checker.check(&Prose {
-            format,
-            as_of,
-            inlines: inlines.collect(),
-            ..Prose::from(&page)
-        });
+        let prose = Prose { format, as_of, inlines: inlines.collect(), ..Prose::from(&page) };
+        let mut findings =
+            if is_page { checker.check(&prose) } else { checker.check_other(&prose) };
+        let in_project = real.strip_prefix(&root).map(files::slashed).unwrap_or_default();
+        if is_html(path) && analysis.project.config.foreign_html.matches(&in_project) {
+            excuse_foreign(&mut findings);
+        }
         leave_site_counts(analysis, &mut findings);
         Ok((page, findings))
     };

@@ -15,6 +15,17 @@ use crate::diagnostic::{Code, Diagnostic, FileName, Hint, Severity};
 use crate::progress::{Listener, Progress};
 use crate::text::{counted, in_typed_order, printable};
 
+/// The last line of a run that fails for numbers that nothing checks.
+const WAYS_ON: &str = "to go on, cite each unchecked number with a fig: link, or attribute it with a link to its \
+    source or to fig:none; outside the site's pages, put `<!-- driftpress: off -->` and \
+    `<!-- driftpress: on -->` around it; or allow them all with `strict = false` in \
+    driftpress.toml, or with --no-strict on `check` and `build`";
+
+/// Whether this is an error only under `strict`. With a key, the figure waits on a faulty report.
+fn fails_strict(found: &Diagnostic) -> bool {
+    found.is_error() && found.code == Code::UncheckedFigure && found.key.is_none()
+}
+
 #[derive(Clone)]
 pub struct Printer {
     format: OutputFormat,
@@ -90,7 +101,9 @@ impl Printer {
             .iter()
             .filter(|found| self.lists_cautions || !found.is_caution())
             .collect();
-        let totals = totals(outcome, outcome.diagnostics.len() - listed.len());
+        let mut totals = totals(outcome, outcome.diagnostics.len() - listed.len());
+        let ways_on = outcome.diagnostics.iter().any(fails_strict).then(|| WAYS_ON.to_owned());
+        totals.extend(ways_on.clone());
 
         let mut failures = Vec::new();
         // A reader that has stopped reading is no failure.
@@ -109,6 +122,9 @@ impl Printer {
         if !self.quiet && self.format != OutputFormat::Json {
             remarks.extend(outcome.summary.iter().map(|line| printable(line).into_owned()));
             remarks.extend(totals);
+        } else if self.format != OutputFormat::Json {
+            // The hooks run quietly, and whoever they stop needs this too.
+            remarks.extend(ways_on);
         }
         let printed = failures.is_empty();
         remarks.extend(failures);
@@ -250,9 +266,12 @@ pub fn json(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
         for hint in &found.hints {
             match hint {
                 Hint::Note(text) => notes.push(text),
-                Hint::Help(text) => help.push(text),
+                Hint::Help(text) => help.push(text.as_str()),
                 Hint::Candidate(key) => candidates.push(key),
             }
+        }
+        if fails_strict(found) {
+            help.push(WAYS_ON);
         }
         let mut object = json!({
             "severity": found.severity.name(),

@@ -18,8 +18,8 @@ use crate::text::{distinct, printable};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Subjects {
-    #[default]
     Warn,
+    #[default]
     Strict,
 }
 
@@ -55,7 +55,8 @@ pub struct Config {
     /// Keeps evidence files off the site, which otherwise has a copy of each that a report reads.
     #[serde(default)]
     pub private_evidence: bool,
-    #[serde(default)]
+    /// Whether a number that nothing checks is an error.
+    #[serde(default = "strict_by_default")]
     pub strict: bool,
     #[serde(default)]
     pub subjects: Subjects,
@@ -91,6 +92,10 @@ pub struct Config {
     /// From the start of a skill text's hash to a name for that skill.
     #[serde(default)]
     pub skills: BTreeMap<Spanned<String>, Spanned<String>>,
+}
+
+fn strict_by_default() -> bool {
+    true
 }
 
 impl Config {

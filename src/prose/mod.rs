@@ -21,17 +21,18 @@ pub use findings::{Counts, Edit, Figure, Findings, Reference, Standing};
 pub use input::{Prose, Strictness};
 pub use scan::check_aliases;
 
+use self::extract::{Exempt, Extracted, Marker};
 use self::scan::Scanner;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::Fact;
 use crate::project::{Config, PageKind};
+use crate::source::Source;
 use crate::version::Ledger;
 
 /// The largest text that is checked, in bytes.
 const SIZE_LIMIT: usize = 16 << 20;
 
-/// A text's blocks, and any fault that did not keep it from being read.
-fn blocks_of(prose: &Prose) -> Result<(Vec<extract::Block>, Option<Diagnostic>), Diagnostic> {
+fn read(prose: &Prose) -> Result<Extracted, Diagnostic> {
     let source = prose.source;
     let too_large = || {
         let message = format!("this text is larger than the limit of {} MiB", SIZE_LIMIT >> 20);
@@ -41,19 +42,14 @@ fn blocks_of(prose: &Prose) -> Result<(Vec<extract::Block>, Option<Diagnostic>),
     if prose.format != Format::Html && source.text.len() > SIZE_LIMIT {
         return Err(too_large());
     }
-    // A site may publish an HTML file in spite of its faults, so that is always read.
-    let conflict = source.conflict(Code::InvalidPage);
-    if prose.format != Format::Html
-        && let Some(error) = conflict
-    {
+    if let Some(error) = source.conflict(Code::InvalidPage) {
         return Err(error);
     }
-    let blocks =
-        extract::blocks(&source.text, prose.format, prose.inlines.iter().copied(), prose.body);
-    if blocks.iter().map(|block| block.text.len()).sum::<usize>() > SIZE_LIMIT {
+    let text = extract::read(&source.text, prose.format, prose.inlines.iter().copied(), prose.body);
+    if text.blocks.iter().map(|block| block.text.len()).sum::<usize>() > SIZE_LIMIT {
         return Err(too_large());
     }
-    Ok((blocks, conflict))
+    Ok(text)
 }
 
 pub struct Checker<'a> {
@@ -68,15 +64,31 @@ impl<'a> Checker<'a> {
         Self { ledger, config, scanner: Scanner::new(&ledger.facts, config), strictness }
     }
 
+    /// Checks a page of the site.
     pub fn check(&self, prose: &Prose) -> Findings {
-        let (blocks, fault) = match blocks_of(prose) {
+        self.check_with(prose, Exempt::nothing)
+    }
+
+    /// Checks a file that is not a page of the site, and so may have `off` and `on` markers.
+    pub fn check_other(&self, prose: &Prose) -> Findings {
+        self.check_with(prose, Exempt::between)
+    }
+
+    fn check_with(
+        &self,
+        prose: &Prose,
+        exempt: fn(&[Marker], &Source, &mut Vec<Diagnostic>) -> Exempt,
+    ) -> Findings {
+        let Extracted { blocks, markers } = match read(prose) {
             Ok(read) => read,
             Err(error) => return Findings { diagnostics: vec![error], ..Findings::default() },
         };
-        let walk =
-            compare::Walk::new(self.ledger, self.config, &self.scanner, prose, self.strictness);
+        let mut faults = Vec::new();
+        let exempt = exempt(&markers, prose.source, &mut faults);
+        let Self { ledger, config, scanner, strictness } = self;
+        let walk = compare::Walk::new(ledger, config, scanner, prose, *strictness, exempt);
         let mut findings = walk.run(&blocks);
-        findings.diagnostics.extend(fault);
+        findings.diagnostics.extend(faults);
         findings
             .diagnostics
             .sort_by_key(|diagnostic| diagnostic.position().map(|at| (at.line, at.column)));
@@ -88,8 +100,8 @@ impl<'a> Checker<'a> {
 
     /// Those of some facts that the words of a query describe, best first.
     pub fn search(&self, query: &str, among: Vec<Fact>) -> Vec<Fact> {
-        let blocks = extract::blocks(&query.replace('\n', " "), Format::Plain, [].into_iter(), 0);
-        let Some(block) = blocks.first() else { return among };
+        let text = extract::read(&query.replace('\n', " "), Format::Plain, [].into_iter(), 0);
+        let Some(block) = text.blocks.first() else { return among };
         resolve::search(&self.scanner.scan(block, &PageKind::Home), among, &self.ledger.facts)
     }
 }

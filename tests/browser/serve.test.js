@@ -34,7 +34,7 @@ it("serve lays an error over the page, and a warning in its corner", { timeout: 
     await cp(path.join(repository, name), path.join(project, name), { recursive: true });
   }
   const config = path.join(project, "driftpress.toml");
-  await writeFile(config, (await readFile(config, "utf8")).replace("strict = true", "strict = false"));
+  await writeFile(config, `strict = false\n${await readFile(config, "utf8")}`);
   const server = spawn(driftpress, ["serve", "--root", project, "--port", "0"]);
   test.after(async () => {
     if (server.kill("SIGINT")) await once(server, "exit");

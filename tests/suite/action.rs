@@ -39,8 +39,21 @@ fn it_checks_other_files_from_a_project_in_a_subfolder() {
     workspace.copy(Project::small().path(""), "evals");
     workspace.write("READ ME.md", "Report #001 has 3 improved, of 12.");
     let inputs = [("INPUT_ROOT", "evals"), ("INPUT_FILES", "READ ME.md\n")];
-    action(&workspace, &inputs).exits(0).says("::warning file=READ ME.md,line=1,col=32");
-    action(&workspace, &[inputs[0], inputs[1], ("INPUT_STRICT", "true")]).exits(1);
+    action(&workspace, &inputs).exits(1).says("::error file=READ ME.md,line=1,col=32");
+    let with = |strict| action(&workspace, &[inputs[0], inputs[1], ("INPUT_STRICT", strict)]);
+    with("").exits(1);
+    with("false").exits(0).says("::warning file=READ ME.md,line=1,col=32");
+    workspace.append("evals/driftpress.toml", "strict = false\n");
+    with("").exits(0);
+    with("true").exits(1);
+}
+
+#[test]
+fn its_strict_input_holds_for_the_build_too() {
+    let project = Project::small();
+    project.essay("There were 12.");
+    action(&project, &[("INPUT_STRICT", "false"), ("INPUT_BUILD", "true")]).exits(0);
+    assert!(project.has("site/index.html"));
 }
 
 #[test]

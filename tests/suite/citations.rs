@@ -251,19 +251,16 @@ fn a_mistyped_citation_is_an_error_with_help() {
 fn a_source_or_a_reason_attributes_a_figure() {
     let project = Project::small();
     let text = "[47,000+ skills](https://example.com/a), [300 s](fig:none \"policy\"), [12](https://example.org/r/)";
-    assert_eq!(project.check(text).passes().figures(), [0, 2, 1]);
+    assert_eq!(project.check(text).fails(&["unchecked-figure"]).figures(), [0, 2, 1]);
 }
 
 #[test]
-fn a_loose_number_is_a_warning_until_the_project_is_strict() {
+fn a_loose_number_fails_and_is_offered_its_key() {
     let project = Project::small();
     project.essay("Report #001 moved by +0.055.");
-    let outcome = project.run("check").passes().says("it could be 001/skill/bravo/case/c1/delta");
+    let outcome = project.run("check").says("it could be 001/skill/bravo/case/c1/delta");
     assert_eq!(outcome.figures(), [0, 0, 1]);
-    project.run("check --strict").fails(&["unchecked-figure"]);
-    project.configure("strict = true");
-    project.run("build").fails(&["unchecked-figure"]).at("reports/essays/a.md:4:22");
-    project.run("check reports/essays/a.md").passes();
+    outcome.fails(&["unchecked-figure"]).at("reports/essays/a.md:4:22");
 }
 
 #[test]

@@ -15,7 +15,6 @@ fn init_makes_a_project_that_builds_and_never_overwrites() {
 #[test]
 fn new_scaffolds_a_report_that_passes_strict() {
     let project = Project::small();
-    project.configure("strict = true");
     for side in ["old", "new"] {
         project.write(
             &format!("receipts/report-003/{side}.json"),

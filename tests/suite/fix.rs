@@ -28,7 +28,7 @@ fn a_figure_is_rewritten_in_its_authors_style() {
 #[test]
 fn no_other_byte_changes() {
     let project = Project::small();
-    let text = |n| format!("\u{feff}Café  \r\n\r\n*Report #001*:\t{n}&nbsp;improved, 12 more");
+    let text = |n| format!("\u{feff}Café  \r\n\r\n*Report #001*:\t{n}&nbsp;improved, and more");
     let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     project.write("a.md", text(14));
     project.write("b.md", utf16(text(14)));

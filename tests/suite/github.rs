@@ -26,6 +26,7 @@ fn the_log_and_the_summary_place_every_diagnostic() {
 #[test]
 fn a_full_summary_keeps_errors_and_counts_what_it_leaves_out() {
     let project = Project::small();
+    project.configure("strict = false");
     project.write("summary.md", "x".repeat(MIB - 10_000) + "\n");
     project.essay(&("There were 12.\n\n".repeat(300) + "Report #001 has 9 improved."));
     let log = project.say(CHECK).exits(1).stderr;

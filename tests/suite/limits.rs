@@ -28,10 +28,10 @@ fn deep_nesting_is_refused_or_survived() {
 }
 
 #[test]
-fn ten_thousand_errors_are_all_reported() {
+fn twenty_thousand_errors_are_all_reported() {
     let outcome =
         Project::small().check(&"Report #001 has 4 improved and 12 more. ".repeat(10_000));
-    assert_eq!((outcome.errors().len(), outcome.figures()), (10_000, [10_000, 0, 10_000]));
+    assert_eq!((outcome.errors().len(), outcome.figures()), (20_000, [10_000, 0, 10_000]));
 }
 
 #[cfg(unix)]

@@ -174,6 +174,7 @@ fn a_rebuild_mends_files_that_were_edited_swapped_or_deleted() {
 #[test]
 fn a_rebuild_that_renders_nothing_still_warns() {
     let project = Project::small();
+    project.configure("strict = false");
     project.essay("It rose by 0.42.");
     let build = || {
         Text::of(project.command("build").env("DRIFTPRESS_CACHE", project.path("cache"))).exits(0)

@@ -45,6 +45,7 @@ fn the_flag_lists_as_many_as_were_counted() {
 fn what_can_be_mended_is_always_listed() {
     let (project, _) = cautious();
     project.say("verify").exits(0).says("warning[empty-field]");
+    project.configure("strict = false");
     project.essay("Report #001 has 9 improved.\n\nThere were 12.");
     project.say("check").exits(1).says("error[figure-mismatch]").says("warning[unchecked-figure]");
 }

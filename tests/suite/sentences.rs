@@ -100,7 +100,7 @@ fn true_sentences_that_tempt_a_word_matcher_pass() {
 }
 
 #[test]
-fn words_that_only_suggest_it_are_a_warning_until_subjects_are_strict() {
+fn words_that_only_suggest_it_fail_unless_subjects_are_set_to_warn() {
     let project = Project::small();
     judges(
         &project,
@@ -108,11 +108,18 @@ fn words_that_only_suggest_it_are_a_warning_until_subjects_are_strict() {
         &["Bravo is popular, though the docs quote [+0.35](LIFT)."],
     );
     project.write("note.md", cite("## bravo\n\nIts lift is [+0.35](LIFT)."));
-    project.run("check --strict note.md").passes().says("the text suggests “bravo”");
-    project.run("check --strict-subjects note.md").fails(&["doubtful-subject"]);
-    project.configure("subjects = \"strict\"");
     project.essay(&project.read("note.md"));
-    project.run("build").fails(&["doubtful-subject"]);
+    for command in ["check note.md", "build", "build --no-strict"] {
+        project
+            .run(command)
+            .fails(&["doubtful-subject"])
+            .says("`?aside`")
+            .says("subjects = \"warn\"");
+    }
+    project.configure("subjects = \"warn\"");
+    project.run("check note.md").passes().says("the text suggests “bravo”");
+    project.run("build").passes();
+    project.run("check --strict-subjects note.md").fails(&["doubtful-subject"]);
 }
 
 #[test]
@@ -206,7 +213,7 @@ fn an_unmarked_figure_is_checked_only_where_its_words_select_one_fact() {
 fn candidates_are_ranked_by_subject_for_every_figure() {
     let project = Project::small();
     let text = "Report 001 is out, and charlie somehow came away with 0.35 or so.\n\n".repeat(60);
-    let outcome = project.check(&text).passes();
+    let outcome = project.check(&text).fails(&["unchecked-figure"; 60]);
     let last = outcome.diagnostics().last().unwrap();
     assert_eq!(last["candidates"][0], "001/skill/charlie/new/lift");
     let outcome = project.check("In Report 001, alpha has a lift of +0.35.");
@@ -248,9 +255,7 @@ fn nothing_vanishes_and_what_is_no_figure_is_not_reported() {
         "It ran at 3:10, and again 14:05 UTC.",
     ];
     assert_eq!(project.judges("md", &[], &texts).figures(), [0; 3]);
-    // Either could still be a year or a time, so neither fails a strict project.
     for text in ["It held in 1990 of them.", "The odds were 3:10."] {
-        project.write("note.md", text);
-        assert_eq!(project.run("check --strict note.md").passes().figures(), [0, 0, 1]);
+        assert_eq!(project.check(text).fails(&["unchecked-figure"]).figures(), [0, 0, 1]);
     }
 }

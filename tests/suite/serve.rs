@@ -93,6 +93,7 @@ fn only_the_site_is_served() {
 #[test]
 fn warnings_show_beside_the_new_page_and_in_the_terminal() {
     let project = Project::small();
+    project.configure("strict = false");
     project.essay("First.");
     let mut server = Server::start(&project);
     assert!(!server.get("/writing/a/").contains("driftpress-warnings"));

@@ -187,7 +187,11 @@ fn a_count_is_not_bound_to_a_label_that_is_not_its_own() {
         ("Report #001 had between 2 and 4 improved.", 2),
         ("Report #001 flags three skills, and we use two skills.", 2),
     ] {
-        assert_eq!(project.check(text).passes().figures(), [0, 0, numbers], "{text}");
+        assert_eq!(
+            project.check(text).fails(&vec!["unchecked-figure"; numbers]).figures(),
+            [0, 0, numbers],
+            "{text}"
+        );
     }
 }
 
@@ -217,6 +221,8 @@ fn a_file_can_be_told_its_report() {
 
 #[test]
 fn a_report_that_does_not_exist_is_an_error() {
-    let outcome = Project::small().check("Report #012 has 3 improved.").fails(&["unknown-report"]);
+    let outcome = Project::small()
+        .check("Report #012 has 3 improved.")
+        .fails(&["unknown-report", "unchecked-figure"]);
     assert_eq!(outcome.figures(), [0, 0, 1]);
 }

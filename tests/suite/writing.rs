@@ -126,7 +126,7 @@ fn a_link_to_a_file_outside_the_pages_leads_to_where_the_site_has_it() {
 #[test]
 fn a_link_that_a_reports_own_section_takes_from_a_heading_gets_a_warning() {
     let project = Project::small();
-    project.append("reports/001/index.md", "See [below](#results).\n\n## Results 2026\n");
+    project.append("reports/001/index.md", "See [below](#results).\n\n## Results so far\n");
     assert_eq!(project.run("build").passes().about("broken-link"), "");
     project.append("reports/001/index.md", "\n## Results\n");
     assert!(project.run("build").passes().about("broken-link").contains("#results-1"));
@@ -152,7 +152,7 @@ fn a_markdown_citation_in_a_block_of_html_gets_help_for_html() {
     let project = Project::small();
     let inside = "It has [3](fig:001/tally/improved).";
     let outcome = project.check(&format!("<details>\n{inside}\n</details>"));
-    let outcome = outcome.fails(&["invalid-citation"]);
+    let outcome = outcome.fails(&["unchecked-figure", "invalid-citation"]);
     assert!(outcome.about("invalid-citation").contains("data-fig"));
     assert!(outcome.about("unchecked-figure").contains("data-fig"));
     project.accepts(&[&format!("<details>\n<summary>More</summary>\n\n{inside}\n\n</details>")]);
@@ -184,7 +184,7 @@ fn exponents_points_and_a_share_with_its_percentage_are_one_figure_each() {
     project.run("check --fix note.md").passes();
     assert!(project.read("note.md").contains("[+35 points]"));
     for text in ["The rate was 3e-5.", "It was in 1990 of them.", "The odds were 3:10."] {
-        assert_eq!(project.check(text).passes().figures(), [0, 0, 1], "{text}");
+        assert_eq!(project.check(text).fails(&["unchecked-figure"]).figures(), [0, 0, 1], "{text}");
     }
 }
 
@@ -249,12 +249,13 @@ fn a_number_in_a_badges_address_is_reported() {
     ];
     for text in &counted {
         project.write("note.md", text);
-        let outcome = project.run("check --strict note.md").passes();
+        let outcome = project.run("check note.md").fails(&["unchecked-figure"]);
         assert_eq!(outcome.says("in this badge's address").figures(), [0, 0, 1], "{text}");
     }
     let fine = [
         &badge("badge/license-Apache_2.0-333"),
         &badge("badge/report-001-blue"),
+        &badge("badge/updated-28_July_2026-blue"),
         &badge("endpoint?url=https://example.org/badges/alpha.json"),
         &format!("[{}](fig:none \"the runner's count\")", counted[0]),
     ];
@@ -345,6 +346,7 @@ fn a_superseded_figure_is_marked_after_its_words() {
 fn a_direction_override_reorders_nothing_and_data_keeps_it() {
     const OVERRIDE: char = '\u{202e}';
     let project = Project::new();
+    project.configure("strict = false");
     let mut run = run_of("al\u{202e}pha", "heron\u{202e}-2", &[(0.5, 0.8); 2]);
     run.cases[0].id = "c\u{202e}1".to_owned();
     let hash = project.receipt("one/a\u{202e}.json", &run);

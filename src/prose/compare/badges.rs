@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
+use chrono::Month;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 use url::Url;
 
 use super::pass::Pass;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Code;
 use crate::prose::extract::Block;
 
 /// A count, a share or a score. It is not an id with leading zeros, or a version such as 1.2.
@@ -16,7 +17,6 @@ static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Pass<'_> {
-    /// Only ever a warning, as many badges are about other things than the evidence.
     pub(super) fn numbers_in_badges(&mut self, block: &Block) {
         for link in &block.links {
             let Some(message) = message_of_badge(&link.target) else { continue };
@@ -25,20 +25,30 @@ impl Pass<'_> {
                     && around.range.start <= link.range.start
                     && link.range.end <= around.range.end
             });
-            let mut words = message.split([' ', '(', ')', '|']).map(|it| it.trim_end_matches(','));
-            if has_reason || !words.any(|word| FIGURE.is_match(word)) {
+            if has_reason || !has_figure(&message) {
+                continue;
+            }
+            if self.exempt.contains(link.origin.start) {
+                self.findings.counts.attributed += 1;
                 continue;
             }
             let message = format!("nothing checks “{message}” in this badge's address");
-            let warning = Diagnostic::warning(Code::UncheckedFigure, message)
-                .at(self.prose.source.locate(link.origin.clone()))
-                .help(
-                    "use one of the site's own badges, or give a reason: [![…](…)](fig:none \"why\")",
-                );
+            let error =
+                self.prose.source.error(Code::UncheckedFigure, link.origin.clone(), message);
             self.findings.counts.unchecked += 1;
-            self.report(warning);
+            self.report_unchecked(error.help(
+                "use one of the site's own badges, or give a reason: [![…](…)](fig:none \"why\")",
+            ));
         }
     }
+}
+
+/// Whether a badge's words have a figure. The day and the year beside a month are none.
+fn has_figure(message: &str) -> bool {
+    let mut words = message.split([' ', '(', ')', '|']).map(|it| it.trim_end_matches(','));
+    let is_dated = words.clone().any(|word| word.parse::<Month>().is_ok());
+    let is_of_date = |word: &str| is_dated && matches!(word.parse(), Ok(1..=31 | 1900..2100));
+    words.any(|word| FIGURE.is_match(word) && !is_of_date(word))
 }
 
 /// What a badge says after its label, if its address spells that out.

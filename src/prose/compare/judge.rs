@@ -69,6 +69,11 @@ impl<'a> Pass<'a> {
         if bound.link.is_some() && code != Code::FigureMismatch {
             error = error.help("if it is meant so, add `?aside` to the key");
         }
+        if code == Code::DoubtfulSubject && severity == Severity::Error {
+            error = error.help(
+                "or name its subject beside it; `subjects = \"warn\"` in driftpress.toml makes this a warning",
+            );
+        }
         self.report(error);
     }
 

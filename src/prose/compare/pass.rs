@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::pasted::Quotation;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::fact::{Fact, LookupError, Value};
 use crate::project::Config;
-use crate::prose::extract::{Format, Link};
+use crate::prose::extract::{Exempt, Format, Link};
 use crate::prose::findings::{Figure, Findings, Standing};
 use crate::prose::input::{Prose, Strictness};
 use crate::prose::resolve::{Context, Selector, Statement, Suggester, Unbound};
@@ -61,6 +61,7 @@ pub struct Pass<'a> {
     pub config: &'a Config,
     pub prose: &'a Prose<'a>,
     pub strictness: Strictness,
+    pub exempt: Exempt,
     pub selector: Selector<'a>,
     pub suggester: Suggester<'a>,
     pub findings: Findings,
@@ -111,6 +112,12 @@ impl<'a> Pass<'a> {
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.findings.diagnostics.push(diagnostic);
+    }
+
+    /// Reports something that nothing checks, which is an error only under `strict`.
+    pub fn report_unchecked(&mut self, diagnostic: Diagnostic) {
+        let severity = if self.strictness.numbers { Severity::Error } else { Severity::Warning };
+        self.report(Diagnostic { severity, ..diagnostic });
     }
 
     /// Notes a figure whose fact cannot be had, because something that it rests on is faulty.

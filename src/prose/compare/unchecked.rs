@@ -2,12 +2,12 @@
 
 use super::agree;
 use super::pass::{Pass, Use, Work};
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Fact, Part};
 use crate::prose::extract::Format;
 use crate::prose::findings::Unchecked;
 use crate::prose::resolve::Doubt;
-use crate::prose::scan::{Claim, Kind, Notice, Numeral, numeral_at};
+use crate::prose::scan::{Claim, Kind, Numeral, numeral_at};
 use crate::text::distinct;
 
 const NOT_OURS: &str =
@@ -38,8 +38,9 @@ impl<'a> Pass<'a> {
             let is_figure = |numeral: &Numeral| {
                 numeral.is_figure() && !passage.is_named[at] && !work.context.is_row_label
             };
+            let is_exempt = || self.exempt.contains(passage.span(at..at + 1).start);
             match (&token.kind, work.uses[at]) {
-                (Kind::Report { id, known: false }, Use::Free) => {
+                (Kind::Report { id, known: false }, Use::Free) if !is_exempt() => {
                     let error = self.error(
                         Code::UnknownReport,
                         passage,
@@ -55,7 +56,11 @@ impl<'a> Pass<'a> {
                     self.attribute(passage, &passage.block.links[link], None);
                 }
                 (Kind::Number(numeral), Use::Free) if is_figure(numeral) => {
-                    self.unchecked_number(work, at, numeral)
+                    if is_exempt() {
+                        self.findings.counts.attributed += 1;
+                    } else {
+                        self.unchecked_number(work, at, numeral);
+                    }
                 }
                 _ => {}
             }
@@ -68,17 +73,8 @@ impl<'a> Pass<'a> {
     fn unchecked_number(&mut self, work: &Work<'_, 'a>, at: usize, numeral: &Numeral) {
         let passage = work.passage;
         let written: String = passage.tokens.text_of(at).chars().take(40).collect();
-        let error = self.error(
-            Code::UncheckedFigure,
-            passage,
-            at..at + 1,
-            format!("nothing checks “{written}”"),
-        );
-        let is_error = self.strictness.numbers && numeral.notice == Notice::Usual;
-        let mut diagnostic = Diagnostic {
-            severity: if is_error { Severity::Error } else { Severity::Warning },
-            ..error
-        };
+        let message = format!("nothing checks “{written}”");
+        let mut diagnostic = self.error(Code::UncheckedFigure, passage, at..at + 1, message);
 
         let index =
             passage.figures.partition_point(|figure| figure.span.start <= at).checked_sub(1);
@@ -110,7 +106,7 @@ impl<'a> Pass<'a> {
             sentence: passage.quote(&(at..at + 1)),
             numbers: passage.numbers(at..at + 1),
         });
-        self.report(diagnostic.help(how_to_cite(&written, self.format_of(passage))));
+        self.report_unchecked(diagnostic.help(how_to_cite(&written, self.format_of(passage))));
     }
 
     /// The keys that the number at `at` could have, best first. `selected` are those that its

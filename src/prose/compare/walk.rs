@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::pass::{Pass, Use, Work};
 use super::pasted::stand_for_different_things;
 use crate::project::{Config, Target};
-use crate::prose::extract::{Block, Role, Syntax};
+use crate::prose::extract::{Block, Exempt, Role, Syntax};
 use crate::prose::findings::{Findings, Reference};
 use crate::prose::input::{Prose, Strictness};
 use crate::prose::resolve::{Catalog, Context, Outline, Owner, Selector, Suggester};
@@ -28,6 +28,7 @@ impl<'a> Walk<'a> {
         scanner: &'a Scanner<'a>,
         prose: &'a Prose<'a>,
         strictness: Strictness,
+        exempt: Exempt,
     ) -> Self {
         let frozen = prose.page.report().zip(prose.as_of).map(|(id, version)| Owner {
             report: id.into(),
@@ -38,6 +39,7 @@ impl<'a> Walk<'a> {
             config,
             prose,
             strictness,
+            exempt,
             selector: Selector { catalog: Catalog::new(ledger), names: &scanner.names, frozen },
             suggester: Suggester::default(),
             findings: Findings::default(),

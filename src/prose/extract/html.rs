@@ -3,7 +3,7 @@ use std::ops::Range;
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Span, Token, Tokenizer};
 
-use super::{Block, Builder, Role, Syntax};
+use super::{Block, Builder, Marker, Role, Syntax};
 use crate::markdown::is_link_attribute;
 
 /// Elements that a phrase can run through.
@@ -75,6 +75,10 @@ pub(super) fn extract(builder: &mut Builder, html: &str, origin: &dyn Fn(usize) 
                     reader.start(&tag, self_closing, span.end)
                 }
                 CallbackEvent::EndTag { name } => reader.end(&string(name), span.start),
+                CallbackEvent::Comment { value } => {
+                    let marker = Marker::read(&string(value), reader.source(&span));
+                    reader.builder.markers.extend(marker);
+                }
                 CallbackEvent::String { .. }
                     if tag.name == "noscript" && !reader.builder.html.in_noscript =>
                 {

@@ -4,11 +4,13 @@
 mod html;
 mod inline;
 mod markdown;
+mod marker;
 mod plain;
 mod table;
 
 use std::ops::Range;
 
+pub use self::marker::{Exempt, Marker};
 pub use self::table::Cell;
 use self::table::Grid;
 use crate::project::Inline;
@@ -119,6 +121,7 @@ struct OpenLink {
 struct Builder {
     blocks: Vec<Block>,
     block: Block,
+    markers: Vec<Marker>,
     open: Vec<OpenLink>,
     role: Role,
     /// The tables that are open, outermost first, and how many there have been.
@@ -270,13 +273,19 @@ impl Builder {
     }
 }
 
+/// A text, as its reader meets it.
+pub struct Extracted {
+    pub blocks: Vec<Block>,
+    pub markers: Vec<Marker>,
+}
+
 /// The blocks of the `inlines` of a file's front matter, then of its text from `body` on.
-pub fn blocks<'a>(
+pub fn read<'a>(
     text: &str,
     format: Format,
     inlines: impl Iterator<Item = &'a Inline>,
     body: usize,
-) -> Vec<Block> {
+) -> Extracted {
     let mut builder = Builder::default();
     builder.blocks.extend(inlines.flat_map(|inline| inline::blocks(text, inline)));
     match format {
@@ -284,5 +293,6 @@ pub fn blocks<'a>(
         Format::Html => html::extract(&mut builder, &text[body..], &|at| body + at),
         Format::Plain => plain::extract(&mut builder, text, body),
     }
-    builder.finish()
+    let markers = std::mem::take(&mut builder.markers);
+    Extracted { blocks: builder.finish(), markers }
 }

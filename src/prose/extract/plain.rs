@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::{Builder, Role};
+use super::{Builder, Marker, Role};
 
 /// The lines of a part of `source`, each with its offset.
 fn lines(source: &str, part: Range<usize>) -> impl Iterator<Item = (usize, &str)> {
@@ -10,10 +10,15 @@ fn lines(source: &str, part: Range<usize>) -> impl Iterator<Item = (usize, &str)
     })
 }
 
-/// Paragraphs are parted by empty lines, and each item of a list is one.
+/// Paragraphs are parted by empty lines, and each item of a list is one. A marker has a line to itself.
 pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
     for (offset, line) in lines(source, body..source.len()) {
         let text = line.trim_start();
+        let comment = text.trim_end().strip_prefix("<!--").and_then(|it| it.strip_suffix("-->"));
+        if let Some(marker) = comment.and_then(|it| Marker::read(it, offset..offset + line.len())) {
+            builder.markers.push(marker);
+            continue;
+        }
         let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
         // In a wrapped paragraph, "10. Then" is the end of a sentence.
         let may_number = builder

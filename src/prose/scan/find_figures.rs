@@ -5,7 +5,7 @@ use super::count::{CountReader, Counted, Labelled, Place};
 use super::cursor::Cursor;
 use super::figure::{Form, Ratio, Share, Written};
 use super::mention::Mention;
-use super::numeral::{Notice, Numeral, Style, Unit};
+use super::numeral::{Numeral, Style, Unit};
 use super::said::Facet;
 use super::token::Kind;
 use super::tokens::Tokens;
@@ -226,7 +226,7 @@ impl<'a> FigureFinder<'_, 'a> {
             claim = claim.out_of(tokens, counted.total);
         }
         let is_plain_tally = claim.first.style == Style::Digits
-            && claim.first.notice == Notice::Usual
+            && !claim.first.is_code
             && claim.first.is_count()
             && counted.label.is_some_and(|label| {
                 let adjacent = tokens.label_after_count(numbers.end);

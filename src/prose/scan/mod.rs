@@ -40,7 +40,7 @@ pub use cursor::Cursor;
 pub use figure::{Form, Ratio, Share, Written};
 pub use mention::{Mention, Stance};
 pub use names::{Names, check_aliases, is_same_name};
-pub use numeral::{Notice, Numeral, Style, Unit};
+pub use numeral::{Numeral, Style, Unit};
 pub use passage::{Passage, Scanner};
 pub use phrase::Phrase;
 pub use said::{Facet, Said, Side};

@@ -30,17 +30,6 @@ pub enum Style {
     Scientific,
 }
 
-/// What is said of a number that nothing checks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Notice {
-    /// A warning, or an error under `strict`.
-    Usual,
-    /// Only ever a warning, as it could be a year or a time of day.
-    Warning,
-    /// Nothing, as it is code.
-    Silent,
-}
-
 /// What some digits are.
 pub(super) enum Digits {
     Number(Numeral),
@@ -62,7 +51,8 @@ pub struct Numeral {
     pub scale: u32,
     pub unit: Unit,
     pub style: Style,
-    pub notice: Notice,
+    /// Whether it is all that a span of code holds.
+    pub is_code: bool,
 }
 
 impl Numeral {
@@ -76,14 +66,14 @@ impl Numeral {
             scale: 0,
             unit: Unit::None,
             style: Style::Words,
-            notice: Notice::Usual,
+            is_code: false,
         }
     }
 
     /// Whether it must be accounted for. "One", "zero" and code need not be.
     pub fn is_figure(&self) -> bool {
         let is_small = self.magnitude.is_ok_and(|magnitude| magnitude <= Decimal::ONE);
-        self.notice != Notice::Silent && !(self.style == Style::Words && is_small)
+        !(self.is_code || (self.style == Style::Words && is_small))
     }
 
     /// Whether it is a whole number with no sign or unit.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::date::Date;
 use super::names::Names;
-use super::numeral::{Notice, Numeral, Style, Unit};
+use super::numeral::{Numeral, Style, Unit};
 use super::said::Said;
 use super::token::{Kind, Token};
 use super::tokens::Tokens;
@@ -146,15 +146,10 @@ impl Marker<'_, '_> {
         }
         // "In 1990 of them" counts something.
         let of_some = tokens.has(at + 2, Word::Owner) || tokens.is(at + 2, &["them"]);
-        let kind = if tokens.is(at + 1, &["of"]) && (of_some || tokens.number(at + 2).is_some()) {
-            Kind::Number(Box::new(Numeral {
-                notice: Notice::Warning,
-                ..tokens.number(at)?.clone()
-            }))
-        } else {
-            Kind::Date(Box::new(Date::year_alone(tokens.list[at].range.clone())))
-        };
-        Some((kind, at + 1))
+        if tokens.is(at + 1, &["of"]) && (of_some || tokens.number(at + 2).is_some()) {
+            return None;
+        }
+        Some((Kind::Date(Box::new(Date::year_alone(tokens.list[at].range.clone()))), at + 1))
     }
 
     /// "3:10" where nothing says that it is a time of day, and the token after it.
@@ -172,7 +167,6 @@ impl Marker<'_, '_> {
         let numeral = Numeral {
             magnitude: Err("write a share as “3 of 10”, and a time of day after “at”"),
             style: Style::Digits,
-            notice: Notice::Warning,
             ..Numeral::spelled(0, range)
         };
         Some((Kind::Number(Box::new(numeral)), at + 1))

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::boundary::{ends_at, word_length};
 use super::names::Names;
-use super::numeral::{self, Digits, Notice};
+use super::numeral::{self, Digits};
 use super::token::{Kind, Token};
 use super::{date, spelled};
 use crate::prose::extract::Block;
@@ -47,7 +47,7 @@ fn in_code(text: &str, start: usize, names: &Names) -> Kind {
         Some((Kind::Number(mut numeral), length))
             if start + length == text.len() && !numeral.is_count() && numeral.magnitude.is_ok() =>
         {
-            numeral.notice = Notice::Silent;
+            numeral.is_code = true;
             Kind::Number(numeral)
         }
         _ => Kind::Opaque,

@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::{data, project, text};
 use crate::support::{Project, REPOSITORY};
 
-/// How many passages of one truth got an error that says what is wrong, some lesser diagnostic, or none.
+/// How many passages of one truth got an error that says what is wrong, one that only doubts, or none.
 #[derive(Debug, Default, PartialEq)]
 struct Rates {
     error: usize,
@@ -37,7 +37,7 @@ fn rates(project: &Project, lines: &str) -> BTreeMap<&'static str, Rates> {
     let mut rates: BTreeMap<&str, Rates> = BTreeMap::new();
     for (report, passages) in by_report {
         let about = if report == "none" { String::new() } else { format!("--report {report}") };
-        let outcome = project.run(&format!("check --strict {about} passages/{report}"));
+        let outcome = project.run(&format!("check {about} passages/{report}"));
         project.run(&format!("check --fix {about} passages/{report}"));
         for passage in passages {
             let found: Vec<_> =
@@ -52,7 +52,10 @@ fn rates(project: &Project, lines: &str) -> BTreeMap<&'static str, Rates> {
                 "{passage}"
             );
             let rate = rates.entry(kind).or_default();
-            if found.iter().any(|it| it["severity"] == "error" && it["code"] != "unchecked-figure")
+            let only_doubts = ["unchecked-figure", "doubtful-subject"].map(Value::from);
+            if found
+                .iter()
+                .any(|it| it["severity"] == "error" && !only_doubts.contains(&it["code"]))
             {
                 rate.error += 1;
             } else if found.is_empty() {
@@ -97,7 +100,10 @@ fn every_decimal_in_the_tables_of_a_published_page_is_checked() {
     {
         let page = text(&format!("pages/{name}"));
         project.write(name, &page);
-        assert!(project.run(&format!("check --report 001 {name}")).passes().figures()[2] <= 140);
+        assert!(
+            project.run(&format!("check --no-strict --report 001 {name}")).passes().figures()[2]
+                <= 140
+        );
 
         // With every one changed at once, each has an error at its own place.
         let (mut changed, mut places) = (page.clone(), Vec::new());
@@ -114,7 +120,7 @@ fn every_decimal_in_the_tables_of_a_published_page_is_checked() {
             }
         }
         project.write(name, changed);
-        let outcome = project.run(&format!("check --report 001 {name}"));
+        let outcome = project.run(&format!("check --no-strict --report 001 {name}"));
         let place = |error: &&Value| {
             ["line", "column"].map(|field| error[field].as_u64().unwrap() as usize).into()
         };

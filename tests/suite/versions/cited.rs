@@ -231,7 +231,7 @@ fn a_checked_figure_cannot_give_way_to_another_in_silence() {
     let warning = |after: &str| {
         let project = published(&format!("It comes to {before}."));
         project.edit(CITING, before, after);
-        project.run("build").passes().about("unfrozen-figure")
+        project.run("build --no-strict").passes().about("unfrozen-figure")
     };
     for after in ["[0.05](fig:002/floor)", "0.95"] {
         assert!(warning(after).contains("v1.0 said “It comes to 3"), "{after}");
@@ -250,7 +250,10 @@ fn a_checked_figure_cannot_give_way_to_another_in_silence() {
 fn a_repeated_or_an_unchecked_figure_cannot_give_way_in_silence() {
     let (three, floor) = ("[3](fig:002/tally/regressed)", "[0.05](fig:002/floor)");
     let warning = |old: &str, new: &str| {
-        let project = published(&format!("It is {three} at {floor}, so {three}, on day 7 of 12."));
+        let project = Project::small();
+        project.configure("strict = false");
+        project.append(CITING, &format!("It is {three} at {floor}, so {three}, on day 7 of 12."));
+        project.run("publish 002").passes();
         project.edit(CITING, old, new);
         project.run("build").passes().about("unfrozen-figure")
     };

@@ -44,26 +44,45 @@ fn a_file_in_a_reports_folder_is_about_that_report() {
         project.remove(place);
     }
     project.write("templates/static/a.html", "<p>In all, 9 regressed.</p>");
-    assert_eq!(project.run("build").passes().figures(), [0, 0, 1]);
+    assert_eq!(project.run("build").fails(&["unchecked-figure"]).figures(), [0, 0, 1]);
 }
 
 #[test]
-fn what_is_not_a_wrong_figure_is_only_a_warning_even_under_strict() {
+fn an_unchecked_number_fails_until_it_is_marked_off_or_the_file_is_foreign() {
     let project = Project::small();
-    project.configure("strict = true");
     let rows: String = (100..130).map(|n| format!("<p>It took {n} steps.</p>")).collect();
-    project.write("reports/001/log.html", rows);
-    project.write(
-        "templates/static/paper.html",
-        "<p>See Report #77.</p><b data-fig=\"2\">A plot</b>\n<a href=\"nowhere\">x</a>",
-    );
-    project.write("templates/static/binary.html", [0, 1, 0, 255]);
-    for command in ["build", "check --strict"] {
-        let outcome = project.run(command).passes().says("10 more unchecked figures");
-        assert_eq!(outcome.figures()[2], 30);
+    project.write("reports/001/appendix.html", &rows);
+    project.append("reports/001/index.md", "See the [appendix](appendix.html).");
+    let outcome = project.run("build").fails(&["unchecked-figure"; 20]).says("`foreign_html`");
+    assert_eq!(outcome.says("10 more unchecked figures").figures(), [0, 0, 30]);
+    project.run("build --no-strict").passes();
+
+    project.write(PLACES[0], format!("<!-- driftpress: off -->{rows}<!-- driftpress: on -->"));
+    assert_eq!(project.run("build").passes().figures(), [0, 30, 0]);
+
+    project.write(PLACES[0], rows);
+    project.configure("foreign_html = [\"reports/001/appendix.html\"]");
+    project.run("build").passes();
+    project.run("check reports/001/appendix.html").passes();
+}
+
+#[test]
+fn a_file_that_cannot_be_checked_fails_unless_it_is_foreign() {
+    let large = format!("<p>{}</p>", "word ".repeat(17 << 18));
+    let files: [(&[u8], _); 5] = [
+        (b"<\0p\0>\05\0\xe9\0", "invalid-page"),
+        (b"<<<<<<< HEAD\n<p>Ours</p>", "invalid-page"),
+        (large.as_bytes(), "limit-exceeded"),
+        (b"<b data-fig=\"001/tally/regresed\">2</b>", "unknown-fact"),
+        (b"<p>See Report #77.</p>", "unknown-report"),
+    ];
+    for (bytes, code) in files {
+        let project = Project::small();
+        project.write(PLACES[4], bytes);
+        project.run("check --no-strict").fails(&[code]).says("`foreign_html`");
+        project.configure("foreign_html = [\"templates/static/*\"]");
+        assert!(project.run("check").passes().about(code).contains("warning"));
     }
-    project.write("reports/001/log.html", "<b data-fig=\"001/tally/regresed\">2</b>");
-    project.run("build").fails(&["unknown-fact"]);
 }
 
 #[test]
@@ -75,16 +94,6 @@ fn a_file_in_a_legacy_encoding_is_checked_and_never_rewritten() {
     assert_eq!(std::fs::read(project.path("templates/static/a.html")).unwrap(), text(b'5'));
     project.write("templates/static/a.html", text(b'2'));
     assert_eq!(project.run("build").passes().figures(), [1, 0, 0]);
-}
-
-#[test]
-fn a_file_with_a_conflict_marker_is_checked_all_the_same() {
-    let project = Project::small();
-    let text = |n| format!("<pre>\n<<<<<<< HEAD\n</pre>\n<p>Report #001 has {n} regressed.</p>");
-    project.write(PLACES[0], text(5));
-    project.run("build").fails(&["figure-mismatch"]);
-    project.write(PLACES[0], text(2));
-    assert_eq!(project.run("build").passes().says("merge-conflict marker").figures(), [1, 0, 0]);
 }
 
 #[test]
