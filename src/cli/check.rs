@@ -19,22 +19,28 @@ use crate::text::counted;
 use crate::version::frozen_texts;
 
 pub fn run(args: &Check, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
-    let mut summary = Vec::new();
+    let mut failures = Vec::new();
     if args.fix {
         // A first pass only for its fixes; what is reported is what they leave.
         let mut fixed = Fixed::default();
         check(args, session, &mut Outcome::default(), &mut |source, findings, project| {
             fixed.mend(source, findings, project)
         })?;
-        let Fixed { figures, files } = fixed;
-        summary.push(format!("fixed {} in {}", counted(figures, "figure"), counted(files, "file")));
+        let Fixed { figures, files, .. } = fixed;
+        failures = fixed.failures;
+        outcome.summary.push(format!(
+            "fixed {} in {}",
+            counted(figures, "figure"),
+            counted(files, "file")
+        ));
         outcome.put("fixed", figures);
     }
-    outcome.summary = summary;
-    check(args, session, outcome, &mut |_, _, _| Ok(()))
+    let result = check(args, session, outcome, &mut |_, _, _| {});
+    outcome.diagnostics.extend(failures);
+    result
 }
 
-type Visit<'a> = &'a mut dyn FnMut(&Source, &Findings, &Project) -> Result<(), Diagnostic>;
+type Visit<'a> = &'a mut dyn FnMut(&Source, &Findings, &Project);
 
 fn check(
     args: &Check,
@@ -52,7 +58,7 @@ fn check(
     let checked = check_project(&analysis, Scope::Project, strictness, &mut outcome.diagnostics);
     outcome.figures = Some(checked.counts);
     for (source, findings) in checked.texts() {
-        visit(source, findings, &analysis.project)?;
+        visit(source, findings, &analysis.project);
     }
     if !outcome.failed() {
         outcome.diagnostics.extend(checked.site.try_templates());
@@ -120,7 +126,7 @@ pub fn also(build: &Build, analysis: &Analysis, outcome: &mut Outcome) -> Result
     let args =
         Check { files: build.files.clone(), strictness: build.strictness, ..Check::default() };
     let of_project = outcome.figures;
-    check_files(&args, analysis, outcome, &mut |_, _, _| Ok(()))?;
+    check_files(&args, analysis, outcome, &mut |_, _, _| {})?;
     outcome.figures = Some(of_project.into_iter().chain(outcome.figures).sum());
     Ok(())
 }
@@ -183,7 +189,7 @@ fn check_files(
     for result in results {
         match result {
             Ok((page, findings)) => {
-                visit(&page.source, &findings, &analysis.project)?;
+                visit(&page.source, &findings, &analysis.project);
                 outcome.diagnostics.extend(findings.diagnostics);
                 fail_if_blocked(findings.blocked, &mut outcome.diagnostics);
             }
@@ -193,7 +199,7 @@ fn check_files(
     excuse_site_counts(analysis, &mut outcome.diagnostics, |finished| {
         let mut again = Outcome { diagnostics: check_history(finished), ..Outcome::default() };
         // Without its drafts the project may lack the report that `--report` names.
-        check_files(args, finished, &mut again, &mut |_, _, _| Ok(())).ok()?;
+        check_files(args, finished, &mut again, &mut |_, _, _| {}).ok()?;
         Some(again.diagnostics)
     });
     Ok(())

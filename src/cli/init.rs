@@ -73,8 +73,7 @@ fn append(path: &Path, section: &str) -> Result<bool, Diagnostic> {
     let gap = if old.text.ends_with('\n') || old.text.is_empty() { "\n" } else { "\n\n" };
     let line_end = if old.text.contains("\r\n") { "\r\n" } else { "\n" };
     let text = old.text.clone() + &format!("{gap}{section}").replace('\n', line_end);
-    super::fix::replace(path, &old.encode(&text))
-        .map_err(|error| Diagnostic::io("write", path, error))?;
+    super::fix::replace(&old, &text).map_err(|error| Diagnostic::io("write", path, error))?;
     Ok(true)
 }
 

@@ -57,12 +57,12 @@ fn small_words_are_figures_when_cited() {
 
 #[test]
 fn a_decimal_agrees_within_half_a_unit_of_its_last_place() {
-    let right = "+0.055; 0.055; .055; 0.0550; 0.05; 0.06; 0.1; 5.5%";
+    let right = "+0.055; 0.055; .055; 0.0550; 0.05; 0.06; 5.5%";
     quotes(
         &Project::small(),
         RISE,
         right,
-        "0.054; 0.056; 0.0551; 0.04; 0.07; -0.055; 0.55; 55%; $0.055",
+        "0.054; 0.056; 0.0551; 0.04; 0.07; 0.1; -0.055; 0.55; 55%; $0.055",
     );
 }
 
@@ -201,11 +201,12 @@ fn a_denominator_may_be_that_of_the_class() {
 }
 
 #[test]
-fn rounding_across_the_floor_is_a_warning() {
+fn rounding_across_the_floor_fails() {
     let project = Project::small();
     let outcome =
         project.judges("md", &["floor-rounding"], &["[0.05](fig:001/skill/golf/case/c1/delta)"]);
-    outcome.passes();
+    outcome.fails(&["floor-rounding"]);
+    project.accepts(&["[0.046](fig:001/skill/golf/case/c1/delta)"]);
 }
 
 #[test]

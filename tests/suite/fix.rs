@@ -9,12 +9,12 @@ fn a_figure_is_rewritten_in_its_authors_style() {
         ("tally/improved", "Four of the nine", "Three of the seven"),
         ("tally/improved", "**4**/9", "**3**/7"),
         ("tally/improved", "over 5", "over 2"),
-        ("skill/bravo/case/c2/delta?abs", "-0.010", "0.002"),
+        ("skill/bravo/case/c2/delta?abs", "-0.007", "0.002"),
         ("skill/alpha/old/skill-tokens", "under 900 tokens", "under 1100 tokens"),
-        ("skill/bravo/case/c1/delta", "within ±0.01", "within ±0.06"),
+        ("floor", "within ±0.01", "within ±0.05"),
         ("skill/bravo/case/c1/delta", "−0.120", "+0.055"),
         ("skill/bravo/case/c1/delta", ".12", ".06"),
-        ("skill/bravo/case/c2/delta", "+0.10", "-0.002"),
+        ("skill/bravo/case/c2/delta", "+0.01", "-0.002"),
         ("skill/bravo/case/c1/new", "0.9 ± 0.020", "0.9 ± 0.010"),
         ("skill/delta/verdict", "Improved", "Regressed"),
         ("date", "March 2nd", "January 13th"),
@@ -85,7 +85,7 @@ fn a_number_that_may_be_right_is_left() {
 fn a_figure_is_mended_in_its_own_unit_where_the_words_and_the_key_agree() {
     let project = Project::small();
     for (wrong, right) in [
-        ("On Heron 3, alpha adds [20 points](fig:001/skill/alpha/new/lift).", "35 points"),
+        ("On Heron 3, alpha adds [22 points](fig:001/skill/alpha/new/lift).", "35 points"),
         ("In Report 001, delta fell by [0.20](fig:001/skill/delta/delta).", "0.05"),
     ] {
         project.write("note.md", wrong);

@@ -93,7 +93,7 @@ fn true_sentences_that_tempt_a_word_matcher_pass() {
         "Report 002 does not repeat the [+0.35](LIFT).",
         "The second largest lift is not [+0.25](DELTAS).",
         "The largest lift on Heron 3 is [+0.35](LIFT).",
-        "Alpha adds [35 points](LIFT), or if you like [0.35 points](LIFT), or [3.5e-1](LIFT).",
+        "Alpha adds [35 points](LIFT), or if you like [0.35](LIFT), or [3.5e-1](LIFT).",
         "[3/7 (43%)](fig:001/tally/improved) improved.",
     ];
     judges(&Project::small(), &[], &texts);

@@ -41,11 +41,12 @@ fn footnotes_stand_at_the_foot_in_order_of_use_with_links_back() {
 }
 
 #[test]
-fn a_reference_that_nothing_defines_gets_a_warning() {
+fn a_reference_that_nothing_defines_is_reported() {
     let project = Project::new();
     let undefined =
         ["A[^nope].", "See [the *long*\ntext][nope].", "See [nope][].", "![a plot][nope]"];
-    project.judges("md", &["broken-link"], &undefined).passes().says("[^nope]: ").says("[nope]: ");
+    project.judges("md", &["broken-link"], &undefined).fails(&["broken-link"; 3]).says("[nope]: ");
+    project.check(undefined[0]).passes().says("[^nope]: ");
     let fine = [
         "A[^a] and [b][c].\n\n[^a]: Here.\n\n[c]: https://example.com/",
         "It is [sic], `[^a-z]`, \\[^this] and rows[i][j].",
@@ -189,26 +190,18 @@ fn exponents_points_and_a_share_with_its_percentage_are_one_figure_each() {
 }
 
 #[test]
-fn less_than_one_point_is_read_on_either_scale_and_corrected_on_the_nearer() {
+fn less_than_one_point_is_read_and_corrected_in_hundredths() {
     let project = Project::small();
-    // Bravo's second case fell by 0.002, and alpha's lift is 0.35.
+    // Bravo's second case fell by 0.002.
     let small = |text: &str| format!("It is [{text}](fig:001/skill/bravo/case/c2/delta).");
-    let large = |text: &str| format!("It adds [{text}](fig:001/skill/alpha/new/lift).");
-    project.accepts(&[&small("−0.2 points"), &small("−0.002 points"), &large("0.35 points")]);
-    project.accepts(&[&small("under −0.1 points"), &small("within ±0.05 points")]);
+    project.accepts(&[&small("−0.2 points"), &small("under −0.1 points")]);
     project.refuses(
         "figure-mismatch",
-        &[&small("−0.4 points"), &small("−2 points"), &large("over 0.5 points")],
+        &[&small("−0.4 points"), &small("−2 points"), &small("within ±0.05 points")],
     );
-    for (wrong, right) in [
-        (small("−5 points"), small("−0.2 points")),
-        (small("−0.9 points"), small("−0.2 points")),
-        (large("+0.31 points"), large("+0.35 points")),
-    ] {
-        project.write("note.md", wrong);
-        project.run("check --fix note.md").passes();
-        assert_eq!(project.read("note.md"), right);
-    }
+    project.write("note.md", small("−0.9 points"));
+    project.run("check --fix note.md").passes();
+    assert_eq!(project.read("note.md"), small("−0.2 points"));
 }
 
 #[test]
@@ -219,13 +212,12 @@ fn the_figures_of_a_list_share_the_unit_at_its_end() {
             "They are [{first}](fig:001/skill/alpha/new/lift){join} [30](fig:001/skill/alpha/old/lift){unit}."
         )
     };
-    let right = [
-        list("35", " and", " points"),
-        list("35", ",", " percentage points"),
-        list("0.35", " or", " points"),
-    ];
+    let right = [list("35", " and", " points"), list("35", ",", " percentage points")];
     project.judges("md", &[], &right.each_ref().map(String::as_str));
-    project.refuses("figure-mismatch", &[&list("36", " and", " points")]);
+    project.refuses(
+        "figure-mismatch",
+        &[&list("36", " and", " points"), &list("0.35", " or", " points")],
+    );
     project.refuses(
         "figure-mismatch",
         &[

@@ -1,6 +1,5 @@
 //! Whether a claim agrees with a value, and what it should say if not. All in decimal.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use rust_decimal::prelude::ToPrimitive;
@@ -11,8 +10,8 @@ use crate::number::grouped;
 use crate::prose::scan::{Bound, Claim, Numeral, Relation, Style, Unit, in_words};
 use crate::text::capitalized;
 
-/// Below this many places, a fact that is not zero cannot be quoted as zero.
-const ZERO_PLACES: i64 = 3;
+/// The places that tables show. No rounding to this many is too coarse.
+const TABLE_PLACES: i64 = 3;
 
 /// A part of a block's text, and what should stand there.
 pub type Correction = (Range<usize>, String);
@@ -21,6 +20,8 @@ pub type Correction = (Range<usize>, String);
 pub enum Disagreement {
     /// The right kind of figure, with the wrong value. No corrections if none would do.
     Value(Vec<Correction>),
+    /// A figure of another order of magnitude, whose unit or key is as likely to be wrong.
+    Size,
     /// A figure that this fact could never be.
     Form(&'static str),
 }
@@ -49,16 +50,18 @@ impl<'a> Pair<'a> {
     ) -> Result<Self, Disagreement> {
         use Kind::*;
         let (fact, shift) = match (numeral.unit, kind) {
-            (Unit::Points, Some(Score | Move | Rate))
-            | (Unit::Percent, Some(Score | Move | Rate | Ratio | Number))
+            (Unit::Percent | Unit::Points, Some(Score | Move | Rate | Ratio | Number))
             | (Unit::Cents, Some(Money)) => (fact * Decimal::ONE_HUNDRED, 2),
             (Unit::Time(ms), Some(Milliseconds)) => (fact / Decimal::from(ms), 0),
-            (Unit::None | Unit::Points, _)
+            (Unit::None, _)
             | (Unit::Dollars, Some(Money))
             | (Unit::Times, None | Some(Ratio | Number))
             | (Unit::Time(_), None | Some(Number)) => (fact, 0),
             (Unit::Percent, _) => {
                 return Err(Disagreement::Form("it is not a share, so it cannot be a percentage"));
+            }
+            (Unit::Points, _) => {
+                return Err(Disagreement::Form("it is not a share, so it cannot be in points"));
             }
             (Unit::Dollars | Unit::Cents, _) => {
                 return Err(Disagreement::Form("it is not an amount of money"));
@@ -96,14 +99,42 @@ impl<'a> Pair<'a> {
             Some(Bound::AtMost) => fact <= written,
             None if negative != below_zero && (signed || !written.is_zero()) => false,
             None if self.exact => fact == written,
-            None if written.is_zero()
-                && !fact.is_zero()
-                && i64::from(places) + self.shift < ZERO_PLACES =>
-            {
-                false
+            None => {
+                (fact - written).abs() <= Decimal::new(5, places + 1) && !self.is_coarse(written)
             }
-            None => (fact - written).abs() <= Decimal::new(5, places + 1),
         }
+    }
+
+    /// Whether a rounding of the fact is so coarse that it misstates it.
+    fn is_coarse(&self, rounded: Decimal) -> bool {
+        let (fact, size) = (self.fact.abs(), rounded.abs());
+        let places = i64::from(rounded.scale()) + self.shift;
+        if size == fact || places >= TABLE_PLACES {
+            return false;
+        }
+        // "1" for 0.9 and "100%" for 0.996 say that nothing is missing.
+        let is_whole = match self.numeral.unit {
+            Unit::None => self.shift == 0 && size == Decimal::ONE,
+            Unit::Percent | Unit::Points => size == Decimal::ONE_HUNDRED,
+            _ => false,
+        };
+        let is_far = (size - fact).abs() > fact / Decimal::from(3);
+        size.is_zero()
+            || (is_whole && rounded.scale() == 0 && fact < size)
+            || (is_far && places < 2)
+    }
+
+    /// Whether the fact is of another order of magnitude than the number. A zero is taken for one
+    /// in its last place, so that a count may go from 0 to 9.
+    fn is_of_another_size(&self) -> bool {
+        let least = Decimal::new(1, self.magnitude().scale());
+        let [written, right] =
+            [self.magnitude(), self.nearest().abs()].map(|x| if x.is_zero() { least } else { x });
+        // A score out of ten would otherwise turn 80% into 790%.
+        let is_no_share = matches!(self.numeral.unit, Unit::Percent | Unit::Points)
+            && written <= Decimal::ONE_HUNDRED
+            && right > Decimal::ONE_HUNDRED;
+        is_no_share || written.max(right) / Decimal::TEN >= written.min(right)
     }
 
     /// The nearest number that agrees, at the writer's number of places where that is possible.
@@ -135,11 +166,7 @@ impl<'a> Pair<'a> {
             Some(Bound::Under) => up + step,
             Some(Bound::AtMost) => up,
             None => {
-                let vanishes = |places| {
-                    round(places, RoundingStrategy::MidpointAwayFromZero).is_zero()
-                        && !self.fact.is_zero()
-                };
-                while vanishes(places) && i64::from(places) + self.shift < ZERO_PLACES {
+                while self.is_coarse(round(places, RoundingStrategy::MidpointAwayFromZero)) {
                     places += 1;
                 }
                 round(places, RoundingStrategy::MidpointAwayFromZero)
@@ -267,30 +294,6 @@ fn pairs<'a>(
     }
 }
 
-/// Points are hundredths of a score or a rate, unless they are on the value's own scale, as in
-/// "0.13 points" for 0.13 or "2 points" for a mark out of ten. Such a claim loses its unit here.
-fn with_points_settled<'a>(claim: &'a Claim, value: &Value) -> Cow<'a, Claim> {
-    if claim.first.unit != Unit::Points {
-        return Cow::Borrowed(claim);
-    }
-    let mut plain = claim.clone();
-    plain.first.unit = Unit::None;
-    if let Some((_, second)) = plain.second.as_mut().filter(|(_, it)| it.unit == Unit::Points) {
-        second.unit = Unit::None;
-    }
-    let pairs = pairs(&plain, value, &[]).unwrap_or_default();
-    let is_no_fraction = pairs.iter().any(|pair| pair.fact.abs() > Decimal::ONE);
-    let is_the_fraction = pairs.iter().all(|pair| {
-        let (written, fact) = (pair.magnitude(), pair.fact.abs());
-        // "1 point" is not 0.6, rounded.
-        let is_small = written < Decimal::ONE || written == fact;
-        // A number that is wrong on this scale is still meant on it if it is near the value.
-        let reach = Decimal::from(if pair.bound.is_some() { 10 } else { 3 });
-        is_small && (pair.agrees() || written < fact * reach)
-    });
-    if is_no_fraction || is_the_fraction { Cow::Owned(plain) } else { Cow::Borrowed(claim) }
-}
-
 /// `classes` are totals other than the fact's own that a count may be given out of.
 pub fn check(
     claim: &Claim,
@@ -298,11 +301,13 @@ pub fn check(
     classes: &[usize],
     text: &str,
 ) -> Result<(), Disagreement> {
-    let claim = with_points_settled(claim, value);
-    let mut wrong = pairs(&claim, value, classes)?;
+    let mut wrong = pairs(claim, value, classes)?;
     wrong.retain(|pair| !pair.agrees());
     if wrong.is_empty() {
         return Ok(());
+    }
+    if wrong.iter().any(Pair::is_of_another_size) {
+        return Err(Disagreement::Size);
     }
     let signs = matches!(value.scalar(), Some((Kind::Move | Kind::Correlation | Kind::Rate, _)));
     Err(Disagreement::Value(wrong.iter().flat_map(|pair| pair.corrections(text, signs)).collect()))
@@ -310,10 +315,8 @@ pub fn check(
 
 /// Whether a claim is a value, or that value's size.
 pub fn is_either_way(claim: &Claim, value: &Value) -> bool {
-    let agrees = |value: &Value| {
-        let claim = with_points_settled(claim, value);
-        pairs(&claim, value, &[]).is_ok_and(|pairs| pairs.iter().all(Pair::agrees))
-    };
+    let agrees =
+        |value: &Value| pairs(claim, value, &[]).is_ok_and(|pairs| pairs.iter().all(Pair::agrees));
     agrees(value) || (claim.first.sign.is_empty() && agrees(&size(value)))
 }
 
@@ -329,11 +332,10 @@ pub fn size(value: &Value) -> Value {
 
 /// A value in the unit that a claim is written in, if that is not its own.
 pub fn in_unit(claim: &Claim, value: &Value) -> Option<String> {
-    let claim = with_points_settled(claim, value);
-    let pair = pairs(&claim, value, &[]).ok()?.into_iter().next()?;
+    let pair = pairs(claim, value, &[]).ok()?.into_iter().next()?;
     let unit = match claim.first.unit {
         Unit::Percent => "%",
-        Unit::Points if pair.shift > 0 => " points",
+        Unit::Points => " points",
         Unit::Cents => " cents",
         Unit::Time(1000) => " s",
         Unit::Time(60_000) => " min",
@@ -344,28 +346,6 @@ pub fn in_unit(claim: &Claim, value: &Value) -> Option<String> {
         (pair.fact * Decimal::from(10u64.pow(claim.first.scale))).round_dp(places).normalize();
     let sign = if matches!(value.scalar(), Some((Kind::Move, 0.0..))) { "+" } else { "" };
     Some(format!("{sign}{number}{unit}"))
-}
-
-/// Whether a claim would be right in another unit: as a percentage, in seconds, per 1,000 calls.
-pub fn is_in_another_unit(claim: &Claim, value: &Value) -> bool {
-    let Some((kind, x)) = value.scalar().filter(|_| !matches!(value, Value::Count { .. })) else {
-        return false;
-    };
-    let first = Numeral { unit: Unit::None, ..claim.first.clone() };
-    let factors: &[f64] = match kind {
-        Kind::Money | Kind::Milliseconds => &[1.0, 100.0, 1000.0, 0.001],
-        _ => &[1.0, 100.0],
-    };
-    factors.iter().any(|factor| {
-        let pair = Pair::new(&first, None, Some(kind), decimal(x.abs() * factor));
-        let is_as_written =
-            *factor == 1.0 && matches!(claim.first.unit, Unit::None | Unit::Dollars | Unit::Times);
-        !is_as_written
-            && pair.is_ok_and(|pair| {
-                (pair.fact - pair.magnitude()).abs()
-                    <= Decimal::new(5, pair.magnitude().scale() + 1)
-            })
-    })
 }
 
 /// The outcome for a negative fact that is cited by its size, where either sign would mislead.
@@ -381,16 +361,36 @@ pub fn unsigned(claim: &Claim, outcome: Result<(), Disagreement>) -> Result<(), 
     Err(Disagreement::Value(corrections))
 }
 
-/// Whether rounding puts the quoted move on the other side of the floor from the real one.
+/// Whether rounding puts the quoted move on the other side of the floor from the real one. One
+/// that has as many places as tables show is as fine as the site's own.
 pub fn crosses_floor(claim: &Claim, value: &Value, floor: f64) -> bool {
     let Some((Kind::Move, x)) = value.scalar().filter(|_| claim.bound.is_none()) else {
         return false;
     };
-    let claim = with_points_settled(claim, value);
     let [fact, floor] =
         [x, floor].map(|x| Pair::new(&claim.first, None, Some(Kind::Move), decimal(x)).ok());
     let is_range = claim.spread || matches!(claim.second, Some((Relation::To, _)));
     fact.zip(floor).is_some_and(|(pair, floor)| {
-        !is_range && (pair.fact.abs() >= floor.fact) != (pair.magnitude() >= floor.fact)
+        let places = i64::from(pair.magnitude().scale()) + pair.shift;
+        let crosses = (pair.fact.abs() >= floor.fact) != (pair.magnitude() >= floor.fact);
+        crosses && !is_range && places < TABLE_PLACES
     })
+}
+
+/// Why a claim is wrong, if it has the fact's own digits or is a rounding of them.
+pub fn near_miss(claim: &Claim, value: &Value) -> Option<&'static str> {
+    let is_rounding = |pair: &Pair| {
+        let half = Decimal::new(5, pair.magnitude().scale() + 1);
+        pair.bound.is_none() && !pair.exact && (pair.fact - pair.written()).abs() <= half
+    };
+    let is_coarse = |pair: &Pair| is_rounding(pair) && pair.is_coarse(pair.written());
+    let mut bare = Claim { second: None, ..claim.clone() };
+    bare.first.unit = Unit::None;
+    if claim.first.unit == Unit::Points && is_either_way(&bare, value) {
+        Some("points are hundredths of a share: multiply by 100, or leave the word out")
+    } else if pairs(claim, value, &[]).is_ok_and(|pairs| pairs.iter().any(is_coarse)) {
+        Some("this rounding is so coarse that it misstates the value: quote it to more places")
+    } else {
+        None
+    }
 }

@@ -3,6 +3,7 @@
 use super::agree::{self, Disagreement};
 use super::judge::Bound;
 use super::label::phrases;
+use super::mendable::is_mendable;
 use super::objection::{Objection, Weight};
 use super::pass::{Pass, Use, Work};
 use super::pasted::Quotation;
@@ -265,7 +266,7 @@ impl<'a> Pass<'a> {
         let wrong = wrong.filter(|wrong| {
             citation.options.aside
                 || (weight.is_none()
-                    && self.is_mendable(&statement, fact, claim.as_ref(), wrong.was_true))
+                    && is_mendable(&statement, fact, claim.as_ref(), wrong.was_true))
         });
         let quotation =
             Quotation::new(&statement, claim, self.group, wrong.and_then(|wrong| wrong.edits));
@@ -313,9 +314,12 @@ impl<'a> Pass<'a> {
                     matches!(value.scalar(), Some((kind, _)) if kind != crate::fact::Kind::Number);
                 let mut with_unit = statement.with_header_unit(claim.clone());
                 let is_bare = with_unit.first.unit == Unit::None && claim.second.is_none();
-                if is_bare && claim.bound.is_none() && !agree::is_either_way(&claim, value) {
-                    let unit = unit_of_list(work, citation.index);
-                    with_unit.first.unit = unit.unwrap_or(Unit::None);
+                if is_bare
+                    && claim.bound.is_none()
+                    && let Some(unit) = unit_of_list(work, citation.index)
+                    && (unit == Unit::Points || !agree::is_either_way(&claim, value))
+                {
+                    with_unit.first.unit = unit;
                 }
                 let is_possible = !matches!(
                     agree::check(&with_unit, value, &[], tokens.text),

@@ -113,23 +113,26 @@ impl<'a> Pass<'a> {
         let wrong = self.judge(work, bound, Some(claim), |pass, fact| {
             pass.compare(claim, fact, bound.absolute, named_class, text)
         });
-        if wrong.is_none() && matches!(fact.value.scalar(), Some((Kind::Move, _))) {
-            let floor =
-                self.fact(&fact.key_of_floor()).ok().and_then(|floor| floor.fact.value.scalar());
-            let floor = floor.map_or(DEFAULT_FLOOR, |(_, floor)| floor);
-            if agree::crosses_floor(claim, &fact.value, floor) {
-                let message = format!("rounding carries this figure across the floor of {floor}");
-                let warning =
-                    self.error(Code::FloorRounding, work.passage, bound.tokens.clone(), message);
-                let warning =
-                    warning.label(format!("{} is {}", fact.key, fact.value)).key(&fact.key);
-                self.report(Diagnostic {
-                    severity: Severity::Warning,
-                    ..warning.help("quote it to more places")
-                });
-            }
+        if wrong.is_none()
+            && let Some(floor) = self.floor_of(fact)
+            && agree::crosses_floor(claim, &fact.value, floor)
+        {
+            let message = format!("rounding carries this figure across the floor of {floor}");
+            let error =
+                self.error(Code::FloorRounding, work.passage, bound.tokens.clone(), message);
+            let error = error.label(format!("{} is {}", fact.key, fact.value)).key(&fact.key);
+            self.report(error.help("quote it to more places"));
         }
         wrong
+    }
+
+    /// The floor that a move is held against. A paired comparison has none.
+    fn floor_of(&mut self, fact: &Fact) -> Option<f64> {
+        let (Kind::Move, _) = fact.value.scalar()? else { return None };
+        if fact.subject.report.is_none() {
+            return Some(DEFAULT_FLOOR);
+        }
+        Some(self.fact(&fact.key_of_floor()).ok()?.fact.value.scalar()?.1)
     }
 
     /// Records a figure as checked, and reports it if `check` fails on its fact.
@@ -153,22 +156,36 @@ impl<'a> Pass<'a> {
         let mut error =
             self.error(code, passage, bound.tokens.clone(), message(passage, bound, claim));
         error = error.key(&fact.key).label(format!("{} is {}", fact.key, fact.value));
-        let corrections = match disagreement {
-            Disagreement::Value(corrections) => corrections,
-            Disagreement::Form(why) => {
-                error = error.note(why);
-                Vec::new()
+        if let Some(why) = claim.and_then(|claim| agree::near_miss(claim, &fact.value)) {
+            error = error.note(why);
+        }
+        let neighbour = claim.and_then(|claim| self.neighbour(work, bound, claim));
+        let mut corrections = Vec::new();
+        match (disagreement, neighbour) {
+            (Disagreement::Form(why), _) => error = error.note(why),
+            (_, Some(Fact { key, value, .. })) => {
+                error = error
+                    .note(format!("“{written}” is right for {key}, which is {value}"))
+                    .help("if the sentence is about that, cite it; --fix leaves this figure alone");
             }
-        };
+            (Disagreement::Size, None) => {
+                error = error
+                    .note("the two are of different orders of magnitude")
+                    .help("check the unit and the key; --fix leaves this figure alone");
+            }
+            (Disagreement::Value(mended), None) => corrections = mended,
+        }
         if let Some(note) = once_true.as_ref().and_then(|then| history(written, then)) {
             error = error.note(note);
         }
-        if let Some(right) = corrected(passage, bound, &corrections) {
-            let old = once_true
-                .as_ref()
-                .map(|then| format!(", or cite the old figure as fig:{}", then.fact.key));
-            error = error.help(format!("write \"{right}\"{}", old.unwrap_or_default()));
-        }
+        let old =
+            once_true.as_ref().map(|then| format!("cite the old figure as fig:{}", then.fact.key));
+        error = match (corrected(passage, bound, &corrections), old) {
+            (Some(right), Some(old)) => error.help(format!("write \"{right}\", or {old}")),
+            (Some(right), None) => error.help(format!("write \"{right}\"")),
+            (None, Some(old)) => error.help(format!("bring it up to date, or {old}")),
+            (None, None) => error,
+        };
         self.report(error);
         let edits = fix::edits(passage.block, &self.prose.source.text, &corrections);
         Some(Wrong { edits, was_true: once_true.is_some() })

@@ -8,7 +8,8 @@
 //!   "largest", "over the placebo"?
 //! - `agree`: is the number right?
 //!
-//! `judge` writes the diagnostic, and `fix` the edits.
+//! `judge` writes the diagnostic, and `fix` the edits, unless `neighbour` or `mendable` doubts that
+//! the number is what is wrong.
 
 mod agree;
 mod arms;
@@ -20,6 +21,7 @@ mod in_words;
 mod judge;
 mod label;
 mod mendable;
+mod neighbour;
 mod objection;
 mod pass;
 mod pasted;

@@ -30,7 +30,8 @@ impl Pass<'_> {
             if is_code || is_escaped {
                 continue;
             }
-            let (message, definition) = if let Some(note) = found.name("note") {
+            let note = found.name("note");
+            let (message, definition) = if let Some(note) = note {
                 ("this footnote is not defined", format!("[{}]: its text", note.as_str()))
             } else {
                 let (text, label) = (&found["text"], &found["label"]);
@@ -42,9 +43,15 @@ impl Pass<'_> {
                 let label = if label.is_empty() { text } else { label };
                 ("this link's reference is not defined", format!("[{label}]: its address"))
             };
+            let is_exempt = self.exempt.contains(span.start);
             let warning = Diagnostic::warning(Code::BrokenLink, message).at(source.locate(span));
             let help = format!("add a line `{definition}`, or write `\\[` to keep the brackets");
-            self.report(warning.help(help));
+            // The link may have been a citation, whose text then goes unchecked.
+            if note.is_some() || is_exempt {
+                self.report(warning.help(help));
+            } else {
+                self.report_unchecked(warning.help(help));
+            }
         }
     }
 }
