@@ -134,7 +134,7 @@ fn select_figures(files: &[Arc<Evidence>]) {
     let (mut found, settings) = (Vec::new(), CsvSettings::default());
     for path in ["$[?@.run > 1].held", "$[?@.run == 1].run", "$[*].*", "$[-1].run"] {
         let query = Query::parse(path).expect("valid");
-        let selection = query.select(files, Some(Aggregate::Mean), &settings, &mut found);
+        let selection = query.select(files, Some(Aggregate::Mean), &settings);
         if let Err(Fault::File(error)) = selection {
             found.push(error);
         }

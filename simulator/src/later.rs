@@ -179,8 +179,7 @@ impl Loss {
             Self::FakeToolCall => draw["capture_outcome"] = "fake_tool_call".into(),
             Self::JudgeUnreadable => draw["judge_usage"] = economics::usage(noise, 4000.0),
             Self::JudgeTimedOut => {
-                draw["reason"] =
-                    "the judge call timed out after its retries, so no score was given".into();
+                draw["reason"] = "Simulated: the judge did not answer in time.".into();
             }
         }
     }

@@ -23,6 +23,11 @@ impl Noise {
         centre + reach * (self.0.random::<f64>() - self.0.random::<f64>())
     }
 
+    /// Anywhere from 0 to 1.
+    pub fn uniform(&mut self) -> f64 {
+        self.0.random()
+    }
+
     pub fn samples(&mut self, worth: f64, count: usize) -> Vec<f64> {
         (0..count).map(|_| round(self.around(worth, JUDGE_REACH).clamp(0.0, 1.0), 2)).collect()
     }

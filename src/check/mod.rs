@@ -70,6 +70,8 @@ pub fn check_project<'a>(
         Some(found)
     });
 
+    analysis.ledger.facts.point_to_the_bootstrap(diagnostics);
+
     // 3. Templates, addresses and links.
     let site = Site::plan(analysis, pages, &checker, diagnostics);
     blocked.extend(blocked_embeds(&site));

@@ -196,6 +196,7 @@ fn check_files(
             Err(error) => outcome.diagnostics.push(error),
         }
     }
+    facts.point_to_the_bootstrap(&mut outcome.diagnostics);
     excuse_site_counts(analysis, &mut outcome.diagnostics, |finished| {
         let mut again = Outcome { diagnostics: check_history(finished), ..Outcome::default() };
         // Without its drafts the project may lack the report that `--report` names.

@@ -1,14 +1,17 @@
 //! One evidence file: JSON, JSON Lines or a table.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::Value;
+use serde_json_path::PathElement;
 
 use super::table::Table;
 use super::{CODE, Fingerprint};
 use crate::diagnostic::Diagnostic;
 use crate::files::extension;
-use crate::json::Json;
+use crate::json::{Json, span_of};
+use crate::reading::names::same_letters;
 use crate::source::Source;
 use crate::text::sha256;
 
@@ -20,8 +23,6 @@ pub struct Evidence {
     pub hash: String,
     pub fingerprint: Fingerprint,
     pub content: Content,
-    /// About how the file was read.
-    pub warnings: Vec<Diagnostic>,
 }
 
 pub enum Content {
@@ -35,29 +36,39 @@ pub enum Content {
 
 impl Evidence {
     pub fn parse(path: &str, source: Source) -> Result<Self, Diagnostic> {
-        let (fingerprint, source, mut warnings) =
-            (Fingerprint::of(&source), Arc::new(source), Vec::new());
-        let content = match &*extension(path) {
+        let (fingerprint, source) = (Fingerprint::of(&source), Arc::new(source));
+        let (content, hash) = match &*extension(path) {
             "json" => {
-                Content::Json { value: Json::parse(&source, CODE)?.to_value(), offsets: Vec::new() }
+                let (value, hashed) = value_and_hashed_text(&Json::parse(&source, CODE)?);
+                (Content::Json { value, offsets: Vec::new() }, sha256(hashed))
             }
-            "jsonl" | "ndjson" => {
-                let (offsets, records): (_, Vec<_>) = lines(&source)?.into_iter().unzip();
-                Content::Json { value: records.into(), offsets }
-            }
+            "jsonl" | "ndjson" => lines(&source)?,
             "csv" | "tsv" => {
-                Content::Table(Box::new(Table::parse(Arc::clone(&source), &mut warnings)?))
+                let table = Table::parse(Arc::clone(&source))?;
+                let hash = table.hash();
+                (Content::Table(Box::new(table)), hash)
             }
             _ => {
                 let message = "evidence must be a .json, .jsonl, .csv or .tsv file";
                 return Err(Diagnostic::error(CODE, message).at(&source.name));
             }
         };
-        let hash = match &content {
-            Content::Json { value, .. } => sha256(value.to_string()),
-            Content::Table(table) => table.hash(),
+        Ok(Self { path: path.to_owned(), source, hash, fingerprint, content })
+    }
+
+    /// The same file of JSON, with a document that has the same shape.
+    pub(super) fn with_json(&self, value: Value) -> Self {
+        let offsets = match &self.content {
+            Content::Json { offsets, .. } => offsets.clone(),
+            Content::Table(_) => Vec::new(),
         };
-        Ok(Self { path: path.to_owned(), source, hash, fingerprint, content, warnings })
+        Self {
+            path: self.path.clone(),
+            source: Arc::clone(&self.source),
+            hash: self.hash.clone(),
+            fingerprint: self.fingerprint.clone(),
+            content: Content::Json { value, offsets },
+        }
     }
 
     pub fn table(&self) -> Option<&Table> {
@@ -88,13 +99,81 @@ impl Evidence {
             None => Diagnostic::error(CODE, message).at(&self.source.name),
         }
     }
+
+    /// An error at one field of the value that `path` leads to, or else at that value.
+    pub(super) fn error_at(
+        &self,
+        path: &[PathElement],
+        field: &str,
+        message: impl Into<String>,
+    ) -> Diagnostic {
+        match self.span(path, field) {
+            Some(span) => self.source.error(CODE, span, message),
+            None => self.error(path.first().and_then(PathElement::as_index), message),
+        }
+    }
+
+    /// Where a field's key stands, or else the first key of its record.
+    fn span(&self, path: &[PathElement], field: &str) -> Option<Range<usize>> {
+        // Values keep no places, so the text is parsed again. That happens only for an error.
+        let text = &self.source.text;
+        let (part, path) = match self.offset_of(path.first().and_then(PathElement::as_index)) {
+            Some(start) => (
+                start..text[start..].find(['\n', '\r']).map_or(text.len(), |end| start + end),
+                &path[1..],
+            ),
+            None => (0..text.len(), path),
+        };
+        let root = Json::parse_part(&self.source, part, CODE).ok()?;
+        let mut node = &root;
+        for step in path {
+            node = match step {
+                PathElement::Name(name) => member(node, name)?.1,
+                PathElement::Index(place) => node.items().get(*place)?,
+            };
+        }
+        let Json::Object(members) = node else { return None };
+        let mut found =
+            members.iter().filter_map(|(key, _)| span_of(key, text)).min_by_key(|span| span.start);
+        for name in field.split('.') {
+            let Some((key, inner)) = member(node, name) else { break };
+            (found, node) = (span_of(key, text), inner);
+        }
+        found
+    }
 }
 
-fn lines(source: &Source) -> Result<Vec<(usize, Value)>, Diagnostic> {
-    let mut end = 0;
-    let spans = source.text.split_inclusive(['\n', '\r']).filter_map(|line| {
+fn member<'j, 'a>(node: &'j Json<'a>, name: &str) -> Option<(&'j str, &'j Json<'a>)> {
+    let Json::Object(members) = node else { return None };
+    let (key, value) = members.iter().find(|(key, _)| same_letters(key, name))?;
+    Some((key, value))
+}
+
+/// The hash is a stored format, in which every number is an `f64`.
+fn value_and_hashed_text(json: &Json) -> (Value, String) {
+    let value = json.to_value();
+    let hashed = if json.has_long_integer() {
+        json.to_rounded_value().to_string()
+    } else {
+        value.to_string()
+    };
+    (value, hashed)
+}
+
+/// JSON Lines as a list, and the hash of that list.
+fn lines(source: &Source) -> Result<(Content, String), Diagnostic> {
+    let (mut end, mut offsets, mut records, mut hashed) = (0, Vec::new(), Vec::new(), Vec::new());
+    for line in source.text.split_inclusive(['\n', '\r']) {
+        let start = end;
         end += line.len();
-        (!line.trim().is_empty()).then_some(end - line.len()..end)
-    });
-    spans.map(|span| Ok((span.start, Json::parse_part(source, span, CODE)?.to_value()))).collect()
+        if !line.trim().is_empty() {
+            let (record, text) =
+                value_and_hashed_text(&Json::parse_part(source, start..end, CODE)?);
+            offsets.push(start);
+            records.push(record);
+            hashed.push(text);
+        }
+    }
+    let hash = sha256(format!("[{}]", hashed.join(",")));
+    Ok((Content::Json { value: records.into(), offsets }, hash))
 }

@@ -7,6 +7,7 @@
 //! 5. A report keeps a [`Fingerprint`] of each file that it used, so that the file can be published.
 
 mod file;
+mod letter_case;
 mod scores;
 mod selection;
 mod store;
@@ -18,24 +19,25 @@ use file::Content;
 pub use file::Evidence;
 pub use scores::{ScoreReader, ScoreRecord};
 pub use selection::{Fault, Query, SelectedValue};
+use serde_json::Value;
 pub use store::{Fingerprint, Store};
 pub use trial_files::{scenarios, unfinished};
 
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::Code;
 
 const CODE: Code = Code::InvalidEvidence;
 
-fn as_warning(error: Diagnostic) -> Diagnostic {
-    Diagnostic { severity: Severity::Warning, ..error }
-}
-
-/// `text` on one line, and cut short with `…` after `length` characters.
-fn shortened(text: &str, length: usize) -> String {
-    let end = text.char_indices().nth(length).map_or(text.len(), |(end, _)| end);
-    crate::text::printable(&text[..end]).into_owned() + if end < text.len() { "…" } else { "" }
+/// A value of JSON as the text of a name or a word. Null has none.
+fn json_text(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.trim().to_owned(),
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+        other => other.to_string(),
+    }
 }
 
 /// `text` in quotes, as it would be typed in a setting.
-fn toml_string(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+pub fn toml_string(text: &str) -> String {
+    Value::from(text).to_string()
 }

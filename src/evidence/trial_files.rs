@@ -82,10 +82,11 @@ fn list(value: &Value) -> &[Value] {
 }
 
 fn name(value: &Value) -> Option<String> {
-    value
-        .as_str()
-        .map(|text| printable(text).into_owned())
-        .or(value.as_f64().map(|number| number.to_string()))
+    match value {
+        Value::String(text) => Some(printable(text).into_owned()),
+        Value::Number(_) => Some(super::json_text(value)),
+        _ => None,
+    }
 }
 
 /// Fails if a file's own summary disagrees with the results that it sums up.

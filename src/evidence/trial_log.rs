@@ -1,13 +1,15 @@
 //! The trial log: one record for each run of a drift scenario. Its names are text, as they stand.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::Value;
+use serde_json_path::PathElement;
 
-use super::table::{Table, View, appearance, read_number};
-use super::{Evidence, as_warning};
-use crate::diagnostic::{Code, Diagnostic, any_error};
+use super::table::{Table, View, read_number};
+use super::{Evidence, json_text, toml_string};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::project::spec::{CsvSettings, DecimalMark};
+use crate::reading::names::{SummaryName, appearance};
 use crate::reading::{Harness, Run, Scenario, Series};
 use crate::receipt::Mode;
 use crate::text::{printable, segment};
@@ -15,7 +17,7 @@ use crate::text::{printable, segment};
 /// Every run and scenario is in facts and on a page, and so takes far more memory than its row.
 const RUN_LIMIT: usize = 200_000;
 const SCENARIO_LIMIT: usize = 10_000;
-/// After this many errors and warnings in one file, no more are given.
+/// After this many errors in one file, no more are given.
 const REPORTED: usize = 50;
 
 named! {
@@ -31,7 +33,7 @@ named! {
 /// The text of each field, in the order of `Field::ALL`. One that is absent is empty.
 type Record = [String; 5];
 
-/// What is wrong with a record, or only odd, and in which field.
+/// What is wrong with a record, and in which field.
 type Remark = (Field, String);
 
 /// The runs of any number of log files.
@@ -40,8 +42,8 @@ pub struct TrialLog {
     scenarios: BTreeMap<String, Scenario>,
     /// The first name of a scenario, by how it looks.
     names: HashMap<String, String>,
-    /// The names of the runs so far, by scenario, series and the name without a final `.0`.
-    seen: HashMap<(String, Harness, Mode, String), Vec<String>>,
+    /// The runs so far, by scenario, series and name without a final `.0`.
+    seen: HashSet<(String, Harness, Mode, String)>,
 }
 
 /// Lower case, without spaces, hyphens or underscores.
@@ -52,14 +54,40 @@ fn folded(text: &str) -> String {
         .collect()
 }
 
-fn json_field(record: &Value, field: Field) -> Option<String> {
-    let (_, value) = record.as_object()?.iter().find(|(key, _)| folded(key) == field.name())?;
-    Some(match value {
-        Value::Null => String::new(),
-        Value::String(text) => printable(text.trim()).into_owned(),
-        Value::Number(number) => number.as_f64()?.to_string(),
-        other => other.to_string(),
-    })
+/// The one of some names that is a field's.
+fn name_of<'a>(
+    field: Field,
+    names: impl Iterator<Item = &'a str>,
+) -> Result<Option<&'a str>, String> {
+    let mut own = names.filter(|name| folded(name) == field.name());
+    match (own.next(), own.next()) {
+        (Some(first), Some(second)) => {
+            Err(format!("`{first}` and `{second}` are the same name: rename one of them"))
+        }
+        (name, _) => Ok(name),
+    }
+}
+
+fn json_key(record: &Value, field: Field) -> Result<Option<&str>, String> {
+    name_of(field, record.as_object().into_iter().flatten().map(|(key, _)| key.as_str()))
+}
+
+fn json_record(record: &Value) -> Result<Record, Remark> {
+    let mut texts = Record::default();
+    for &field in Field::ALL {
+        match json_key(record, field).map_err(|message| (field, message))? {
+            Some(key) => texts[field as usize] = printable(&json_text(&record[key])).into_owned(),
+            // Some programs leave out a field that is false.
+            None if field == Field::Held => {
+                return Err((
+                    field,
+                    "this run has no `held`: write null if it got no judgement".to_owned(),
+                ));
+            }
+            None => {}
+        }
+    }
+    Ok(texts)
 }
 
 fn lacks(error: Diagnostic) -> Diagnostic {
@@ -75,7 +103,8 @@ fn past_limit(file: &Evidence, limit: &str) -> Diagnostic {
 fn columns(table: &Table) -> Result<[usize; 5], Diagnostic> {
     let mut columns = [0; 5];
     for &field in Field::ALL {
-        let name = table.names().filter(|name| folded(name) == field.name()).min();
+        let name = name_of(field, table.names())
+            .map_err(|message| table.header_error(field.name(), message))?;
         columns[field as usize] = table.column(name.unwrap_or_default())?.ok_or_else(|| {
             let near = crate::diagnostic::nearest(field.name(), table.names()).first().copied();
             let error = table.header_error(
@@ -119,7 +148,7 @@ impl TrialLog {
         } else if let Some(table) = file.table() {
             self.add_table(file, View { table, settings }, &mut found);
         } else {
-            self.add_json(file, records, &mut found);
+            self.add_json(file, records, settings, &mut found);
         }
         if self.scenarios.len() - earlier_scenarios > SCENARIO_LIMIT {
             found.push(past_limit(file, "10,000 scenarios"));
@@ -128,7 +157,7 @@ impl TrialLog {
     }
 
     fn add_table(&mut self, file: &Evidence, view: View, found: &mut Vec<Diagnostic>) {
-        let columns = match columns(view.table) {
+        let columns = match view.check_doubts(true).and_then(|()| columns(view.table)) {
             Ok(columns) => columns,
             Err(error) => return found.push(error),
         };
@@ -136,37 +165,54 @@ impl TrialLog {
             let mut record = columns.map(|column| {
                 printable(row.cell(column).map_or("", |cell| cell.text)).into_owned()
             });
-            if row.cell(columns[Field::Held as usize]).is_some_and(|cell| view.is_missing(cell)) {
+            let held = row.cell(columns[Field::Held as usize]);
+            if held.is_some_and(|cell| view.is_missing(cell)) {
                 record[Field::Held as usize].clear();
             }
-            let locate = |(field, message): Remark| {
-                view.with_hint_on_row(row, row.error(columns[field as usize], message))
+            let added = if held.is_none() && !view.settings.missing.iter().any(String::is_empty) {
+                let message = "this row ends before `held`: if such a run got no judgement, set `csv.missing = [\"\"]`";
+                Err((Field::Held, message.to_owned()))
+            } else {
+                self.add_run(&file.path, record, view.settings)
             };
-            report(self.add_run(&file.path, record), locate, found);
+            if let Err((field, message)) = added
+                && found.len() < REPORTED
+            {
+                found.push(view.with_hint_on_row(row, row.error(columns[field as usize], message)));
+            }
         }
     }
 
-    fn add_json(&mut self, file: &Evidence, records: &[Value], found: &mut Vec<Diagnostic>) {
+    fn add_json(
+        &mut self,
+        file: &Evidence,
+        records: &[Value],
+        settings: &CsvSettings,
+        found: &mut Vec<Diagnostic>,
+    ) {
         let is_nowhere =
-            |field: &&Field| records.iter().all(|record| json_field(record, **field).is_none());
+            |field: &&Field| records.iter().all(|record| json_key(record, **field) == Ok(None));
         if let Some(field) = Field::ALL.iter().find(is_nowhere) {
             return found
                 .push(lacks(file.error(None, format!("this trial log has no `{field}` column"))));
         }
         for (place, record) in records.iter().enumerate() {
-            let record = std::array::from_fn(|field| {
-                json_field(record, Field::ALL[field]).unwrap_or_default()
-            });
-            report(
-                self.add_run(&file.path, record),
-                |(_, message)| file.error(Some(place), message),
-                found,
-            );
+            let added =
+                json_record(record).and_then(|record| self.add_run(&file.path, record, settings));
+            if let Err((field, message)) = added
+                && found.len() < REPORTED
+            {
+                found.push(file.error_at(&[PathElement::Index(place)], field.name(), message));
+            }
         }
     }
 
-    /// Gives a remark if a name is so like an earlier one that it may be meant for it.
-    fn add_run(&mut self, path: &str, record: Record) -> Result<Option<Remark>, Remark> {
+    fn add_run(
+        &mut self,
+        path: &str,
+        record: Record,
+        settings: &CsvSettings,
+    ) -> Result<(), Remark> {
         for field in [Field::Scenario, Field::Run, Field::Harness, Field::Arm] {
             if record[field as usize].is_empty() {
                 return Err((field, format!("this run has no `{field}`")));
@@ -196,28 +242,16 @@ impl TrialLog {
         let passed = judgement(&held).map_err(|message| (Field::Held, message))?;
 
         let plain_run = run.strip_suffix(".0").unwrap_or(&run).to_owned();
-        let alike = self.seen.entry((name.clone(), harness, arm, plain_run)).or_default();
-        if alike.contains(&run) {
+        if !self.seen.insert((name.clone(), harness, arm, plain_run)) {
             return Err((
                 Field::Run,
                 format!("run {run} of {name} ({harness}, {}) is in the log twice", arm.words()),
             ));
         }
-        let mut remark = alike
-            .first()
-            .map(|other| (Field::Run, format!("runs `{other}` and `{run}` are counted as two")));
-        alike.reserve_exact(1);
-        alike.push(run.clone());
-
+        if !self.scenarios.contains_key(&name) {
+            self.check_new_scenario(&name, settings)?;
+        }
         let scenario = self.scenarios.entry(name.clone()).or_insert_with(|| {
-            let first =
-                self.names.entry(appearance(&name).collect()).or_insert_with(|| name.clone());
-            if *first != name {
-                let message = format!(
-                    "`{name}` and `{first}` are counted as two scenarios, but look like one name"
-                );
-                remark = Some((Field::Scenario, message));
-            }
             let key = format!("scenario/{}", segment(&name));
             Scenario {
                 title: name.clone(),
@@ -241,7 +275,28 @@ impl TrialLog {
             Some(series) => series.runs.push(run),
             None => scenario.series.push(Series { harness, arm, runs: vec![run] }),
         }
-        Ok(remark)
+        Ok(())
+    }
+
+    /// Fails if the name is that of a total, or so like an earlier one that it may be meant for it.
+    fn check_new_scenario(&mut self, name: &str, settings: &CsvSettings) -> Result<(), Remark> {
+        let first = self.names.entry(appearance(name).collect()).or_insert_with(|| name.to_owned());
+        let doubt = if settings.keep.iter().any(|kept| kept == name || kept == first) {
+            return Ok(());
+        } else if first != name {
+            format!("`{name}` looks like a slip for `{first}`: correct it")
+        } else if SummaryName::of(name) >= Some(SummaryName::Word) {
+            format!("`{name}` looks like a total of other runs: remove it")
+        } else {
+            return Ok(());
+        };
+        Err((
+            Field::Scenario,
+            format!(
+                "{doubt} or, if it is a scenario of its own, set `csv.keep = [{}]`",
+                toml_string(name)
+            ),
+        ))
     }
 
     pub fn into_scenarios(self) -> impl Iterator<Item = Scenario> {
@@ -252,18 +307,5 @@ impl TrialLog {
             scenario.series.iter_mut().for_each(Series::sort);
             scenario
         })
-    }
-}
-
-fn report(
-    outcome: Result<Option<Remark>, Remark>,
-    locate: impl Fn(Remark) -> Diagnostic,
-    found: &mut Vec<Diagnostic>,
-) {
-    match outcome {
-        Ok(Some(remark)) if found.len() < REPORTED => found.push(as_warning(locate(remark))),
-        // However many warnings came first, one error must be there to fail the build.
-        Err(remark) if found.len() < REPORTED || !any_error(found) => found.push(locate(remark)),
-        _ => {}
     }
 }

@@ -7,6 +7,7 @@ use super::value::{Part, Value};
 use super::working::{Operation, RollUp, Working};
 use crate::analysis::Analysis;
 use crate::reading::Label::{self, *};
+use crate::reading::interval::Scale;
 use crate::reading::{Rule, RuleKind};
 use crate::version::Cited;
 
@@ -77,6 +78,37 @@ fn bootstrap(xs: &[f64]) -> (f64, Option<f64>) {
     (means[100], Some(means[3900]))
 }
 
+/// t is found by bisection, on the density integrated by the midpoint rule. With x = √ν tan θ,
+/// that density is cos θ to the power ν − 1.
+fn student(xs: &[f64], scale: Scale) -> (f64, Option<f64>) {
+    let mut list = xs.to_vec();
+    list.extend(scale.step.iter().flat_map(|step| [*step, -step]));
+    let freedom = list.len() as f64 - 1.0;
+    let area = |end: f64| {
+        let heights =
+            (0..4000).map(|i| (end * (f64::from(i) + 0.5) / 4000.0).cos().powf(freedom - 1.0));
+        heights.sum::<f64>() * end
+    };
+    let (mut low, mut high) = (0.0, std::f64::consts::FRAC_PI_2);
+    let wanted = 0.95 * area(high);
+    for _ in 0..40 {
+        let middle = (low + high) / 2.0;
+        (low, high) = if area(middle) < wanted { (middle, high) } else { (low, middle) };
+    }
+    let reach = freedom.sqrt() * low.tan() * sd(&list) / (list.len() as f64).sqrt();
+    let limit = if scale.is_share { 1.0 } else { f64::INFINITY };
+    let ends = [(mean(&list) - reach).min(mean(xs)), (mean(&list) + reach).max(mean(xs))];
+    (ends[0].max(-limit), Some(ends[1].min(limit)))
+}
+
+/// The two rates from which `rate` is 1.96 standard errors away, as the roots of a quadratic.
+fn wilson(rate: f64, n: f64) -> (f64, Option<f64>) {
+    let share = 1.959964_f64.powi(2) / n;
+    let (a, b, c) = (1.0 + share, -2.0 * rate - share, rate * rate);
+    let root = (b * b - 4.0 * a * c).sqrt();
+    ((-b - root) / (2.0 * a), Some((-b + root) / (2.0 * a)))
+}
+
 /// The first and second numbers that an operation gives.
 fn redo(working: &Working) -> (f64, Option<f64>) {
     let (xs, inputs) = (values(working), &working.inputs);
@@ -102,6 +134,8 @@ fn redo(working: &Working) -> (f64, Option<f64>) {
         Operation::Size => (xs[0].abs(), None),
         Operation::Range => (sorted[0], Some(sorted[1])),
         Operation::Bootstrap => bootstrap(&xs),
+        Operation::Student(scale) => student(&xs, scale),
+        Operation::Wilson => wilson(marked / inputs.len() as f64, inputs.len() as f64),
         Operation::Count => (marked, Some(inputs.len() as f64)),
         Operation::Rate => (marked / inputs.len() as f64, None),
         Operation::Correlation => {
@@ -246,6 +280,15 @@ fn follows(working: &Working) -> bool {
                 } else {
                     NoSeparation
                 })
+        }
+        Operation::SignRule => {
+            let xs = values(working);
+            let verdict = match xs[0] {
+                x if xs.len() < 6 || x == 0.0 => NoSeparation,
+                x if x > 0.0 => More,
+                _ => Less,
+            };
+            sd(&xs) < 1e-6 && label(working) == Some(verdict)
         }
         Operation::Overruled => !working.notes.is_empty(),
         Operation::CaseRule(rule) => {

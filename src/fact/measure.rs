@@ -59,7 +59,7 @@ measures! {
     LengthCostCorrelation, LargestInputMultiple, Runs, Varying,
     ArmsRead, Class, UncountedRows,
     // Of trials.
-    Scenarios, Rate, RateDelta,
+    Scenarios, Rate, RateInterval, RateDelta,
     // Of a report, and of the site.
     Date, Columns, Figure, Reports, ReportTypes, Essays,
     // Of the paired rule.
@@ -189,11 +189,12 @@ impl Measure {
 
             Self::Scenarios => ("scenarios", "Scenarios", Total, Other, "the scenarios, or sets of runs"),
             Self::Rate => ("rate", "Rate", rate, Other, "the share of judged runs that passed, or held"),
+            Self::RateInterval => ("rate-interval", "95% interval of the rate", rate, Other, "Wilson's 95% interval of the share of judged runs that passed, or held"),
             Self::RateDelta => ("delta", "Δ", rate, Other, "the with-skill rate minus the baseline's"),
 
             Self::Quantity => ("measure", "Measure", Words, Setting, "what each run's number is"),
             Self::MeanDifference => ("delta", "Difference", Any, Topic::Verdict, "the mean over the paired cases of the second arm minus the first"),
-            Self::Interval => ("interval", "95% interval", Any, Topic::Verdict, "the bootstrap interval of the mean difference"),
+            Self::Interval => ("interval", "95% interval", Any, Topic::Verdict, "the 95% interval of the mean difference"),
             Self::Relative => ("relative", "Relative", rate, Other, "the mean difference as a share of the first arm's mean"),
             Self::RelativeInterval => ("relative-interval", "Relative interval", rate, Other, "the interval as a share of the first arm's mean"),
             Self::UnpairedCases => ("unpaired-cases", "Cases left out", Number(Kind::Number), Other, "the cases that are in no paired figure"),

@@ -12,6 +12,7 @@
 //! [`Facts`] looks them up. A large archive has millions, so each [`Group`] of them is made only
 //! when one of its facts is asked for.
 
+mod bootstrap;
 mod caution;
 mod emit;
 mod entry;

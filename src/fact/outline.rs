@@ -10,6 +10,8 @@ use super::value::{Kind, Value};
 use super::working::{Evidence, Operation, Working};
 use crate::number::{grouped, signed};
 use crate::reading::Label;
+use crate::reading::interval::{self, Scale};
+use crate::reading::paired::SIGN_TEST_CASES;
 use crate::text::{counted, distinct};
 
 /// On a page, the levels below this one are left to the pages of the receipts.
@@ -209,6 +211,14 @@ impl Outline {
                 ", the middle 95% of the means of 4,000 resamples of {}",
                 counted(valued, "case")
             ),
+            Operation::Student(scale) => student(scale, valued),
+            Operation::Wilson => {
+                format!(", Wilson's 95% interval for {marked} of {}", inputs.len())
+            }
+            Operation::SignRule => format!(
+                ", as all {} differ alike: that gives no interval, and is clear from {SIGN_TEST_CASES} cases up unless it is zero",
+                counted(valued, "case")
+            ),
             Operation::IntervalRule => ", by where the interval lies against zero".to_owned(),
             Operation::Correlation => {
                 format!(", Pearson's r over {}", counted(inputs.len(), "point"))
@@ -235,6 +245,21 @@ impl Outline {
             | Operation::Overruled => String::new(),
         }
     }
+}
+
+/// How Student's interval over some cases is made.
+fn student(scale: Scale, cases: usize) -> String {
+    let (mut n, mut over) = (cases, counted(cases, "case"));
+    if let Some(step) = scale.step {
+        n += 2;
+        over += &format!(" and two made-up differences of ±{}", crate::number::round(step, 6));
+    }
+    let t = crate::number::fixed(interval::t(n).unwrap_or_default(), 3);
+    let mut words = format!(", Student's t interval: the mean ± {t} × sd ÷ √{n}, over {over}");
+    if scale.is_share {
+        words += ", kept within ±1";
+    }
+    words
 }
 
 fn is_one_number(working: &Working) -> bool {

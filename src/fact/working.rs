@@ -4,6 +4,7 @@
 //! cases, and each case is a band over the judge's samples, which are in the receipt.
 
 use super::value::{Part, Value};
+use crate::reading::interval::Scale;
 use crate::reading::{Label, Rule};
 use crate::receipt::Receipt;
 
@@ -48,6 +49,12 @@ pub enum Operation {
     CaseRule(Rule),
     /// The middle 95% of the means of 4,000 resamples of the inputs.
     Bootstrap,
+    /// Student's 95% interval for the mean of the inputs.
+    Student(Scale),
+    /// Wilson's 95% interval for the share of the inputs that are marked.
+    Wilson,
+    /// A verdict from inputs that are all the same, by their sign and how many they are.
+    SignRule,
     /// A verdict from where the only input, a range, lies against zero.
     IntervalRule,
     /// A verdict from the verdicts of the inputs.

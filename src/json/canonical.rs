@@ -17,6 +17,7 @@ impl Json<'_> {
             Self::Null => out.push_str("null"),
             Self::Bool(flag) => out.push_str(if *flag { "true" } else { "false" }),
             Self::Number(number) => write_number(*number, out),
+            Self::LongInteger(_) => write_number(self.as_f64().unwrap_or_default(), out),
             Self::String(text) => write_string(text, matches!(text, Cow::Owned(_)), out),
             Self::CutString(cut) => write_utf16(&cut.utf16, out),
             Self::Array(items) => {

@@ -5,4 +5,4 @@ mod canonical;
 mod parse;
 mod tree;
 
-pub use tree::{Json, span_of};
+pub use tree::{Json, is_long_integer, span_of};

@@ -10,7 +10,7 @@ use hifijson::str::{Error as StringError, LexAlloc as _, LexWrite as _};
 use hifijson::token::Lex as _;
 use hifijson::{Expect, Read as _, SliceLexer};
 
-use super::tree::{CutString, Json, span_of};
+use super::tree::{CutString, Json, is_long_integer, span_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
 
@@ -144,7 +144,10 @@ fn value<'a>(
 fn number<'a>(lexer: &mut SliceLexer<'a>) -> Result<Json<'a>, Fault<'a>> {
     let (digits, _) = lexer.num_string().validated().map_err(|_| Fault::BadNumber)?;
     let number: f64 = digits.parse().map_err(|_| Fault::BadNumber)?;
-    if number.is_finite() { Ok(Json::Number(number)) } else { Err(Fault::NumberTooLarge) }
+    if !number.is_finite() {
+        return Err(Fault::NumberTooLarge);
+    }
+    Ok(if is_long_integer(digits) { Json::LongInteger(digits) } else { Json::Number(number) })
 }
 
 fn string<'a>(text: &'a str, lexer: &mut SliceLexer<'a>) -> Result<Json<'a>, StringError> {

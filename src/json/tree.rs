@@ -3,11 +3,15 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use serde_json::Value;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Json<'a> {
     Null,
     Bool(bool),
     Number(f64),
+    /// A whole number with more digits than an `f64` is sure to hold, such as an id, as written.
+    LongInteger(&'a str),
     /// Borrowed exactly when the text has no escape in it.
     String(Cow<'a, str>),
     CutString(Box<CutString>),
@@ -46,7 +50,11 @@ impl Json<'_> {
     }
 
     pub fn as_f64(&self) -> Option<f64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::LongInteger(digits) => digits.parse().ok(),
+            _ => None,
+        }
     }
 
     pub fn as_bool(&self) -> Option<bool> {
@@ -62,19 +70,50 @@ impl Json<'_> {
         matches!(self, Self::Null)
     }
 
-    pub fn to_value(&self) -> serde_json::Value {
+    pub fn has_long_integer(&self) -> bool {
         match self {
-            Self::Null => serde_json::Value::Null,
+            Self::LongInteger(_) => true,
+            Self::Array(items) => items.iter().any(Self::has_long_integer),
+            Self::Object(members) => members.iter().any(|(_, value)| value.has_long_integer()),
+            _ => false,
+        }
+    }
+
+    /// Every number becomes an `f64`, but for a long integer. That stays an integer or, beyond 64
+    /// bits, becomes its digits as text.
+    pub fn to_value(&self) -> Value {
+        self.convert(|digits| {
+            let integer =
+                digits.parse::<u64>().map(Value::from).or(digits.parse::<i64>().map(Value::from));
+            integer.unwrap_or_else(|_| digits.into())
+        })
+    }
+
+    /// Every number becomes an `f64`, as in JavaScript.
+    pub fn to_rounded_value(&self) -> Value {
+        self.convert(|digits| digits.parse::<f64>().ok().into())
+    }
+
+    fn convert(&self, long: fn(&str) -> Value) -> Value {
+        match self {
+            Self::Null => Value::Null,
             Self::Bool(flag) => (*flag).into(),
             Self::Number(number) => (*number).into(),
+            Self::LongInteger(digits) => long(digits),
             Self::String(text) => text.as_ref().into(),
             Self::CutString(cut) => cut.readable.as_str().into(),
-            Self::Array(items) => items.iter().map(Self::to_value).collect(),
+            Self::Array(items) => items.iter().map(|item| item.convert(long)).collect(),
             Self::Object(members) => {
-                members.iter().map(|(key, value)| (key.to_string(), value.to_value())).collect()
+                members.iter().map(|(key, value)| (key.to_string(), value.convert(long))).collect()
             }
         }
     }
+}
+
+/// Whether a number, as written, is a whole one of more than 15 digits.
+pub fn is_long_integer(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    digits.len() > 15 && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Where `part` lies in `text`, if it is a slice of it.

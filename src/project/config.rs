@@ -52,11 +52,11 @@ pub struct Config {
     #[serde(default)]
     pub foreign_html: Globs,
     pub output: Option<String>,
-    /// Keeps evidence files off the site, which otherwise has a copy of each that a report reads.
-    #[serde(default)]
+    /// If false, the site has a copy of each evidence file that a report reads.
+    #[serde(default = "safe_default")]
     pub private_evidence: bool,
     /// Whether a number that nothing checks is an error.
-    #[serde(default = "strict_by_default")]
+    #[serde(default = "safe_default")]
     pub strict: bool,
     #[serde(default)]
     pub subjects: Subjects,
@@ -94,7 +94,7 @@ pub struct Config {
     pub skills: BTreeMap<Spanned<String>, Spanned<String>>,
 }
 
-fn strict_by_default() -> bool {
+fn safe_default() -> bool {
     true
 }
 

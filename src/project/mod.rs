@@ -5,6 +5,7 @@ mod base_url;
 mod config;
 mod content;
 mod drafts;
+mod foreign_prose;
 mod front_matter;
 mod inline;
 mod kind;

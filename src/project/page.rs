@@ -1,11 +1,10 @@
 //! A Markdown file with front matter.
 
-use std::collections::BTreeMap;
-
 use chrono::NaiveDate;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::foreign_prose::ForeignProse;
 use super::front_matter::FrontMatter;
 use super::toml_text::Day;
 use super::{Inline, PageKind};
@@ -42,9 +41,6 @@ struct Settings {
     attach: Vec<Spanned<String>>,
 }
 
-/// What other generators show of a page's front matter, beside its title and description.
-const OTHER_PROSE: [&str; 3] = ["subtitle", "summary", "excerpt"];
-
 impl Page {
     /// Reads an essay or a plain page.
     pub(super) fn parse(kind: PageKind, source: Source) -> Result<Self, Diagnostic> {
@@ -72,18 +68,14 @@ impl Page {
 
     /// Reads any Markdown file, taking only the settings that are prose from its front matter.
     pub fn parse_loosely(kind: PageKind, source: Source) -> Result<Self, Diagnostic> {
-        let FrontMatter::<BTreeMap<String, Spanned<toml::Value>>> { settings, body } =
+        let FrontMatter::<ForeignProse> { mut settings, body } =
             FrontMatter::of_any_file(&source, Code::InvalidPage)?.unwrap_or_default();
-        let prose = |wanted: &str| {
-            let (_, value) = settings.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted))?;
-            Some(Spanned::new(value.span(), value.get_ref().as_str()?.to_owned()))
-        };
         Ok(Self {
             kind,
             body,
-            title: prose("title"),
-            description: prose("description"),
-            captions: OTHER_PROSE.into_iter().filter_map(prose).collect(),
+            title: settings.take("title"),
+            description: settings.take("description"),
+            captions: settings.into_all().collect(),
             date: None,
             author: None,
             draft: false,

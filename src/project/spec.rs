@@ -7,6 +7,8 @@ use toml::Spanned;
 
 use super::Inline;
 pub use super::toml_text::{Day, Several};
+use crate::reading::interval::IntervalMethod;
+pub use crate::reading::slips::Role;
 use crate::reading::{ControlKind, Label, RuleKind};
 
 named! {
@@ -19,8 +21,8 @@ named! {
         InstrumentRemeasurement = "instrument-remeasurement",
         InstrumentComparison = "instrument-comparison",
         DriftEval = "drift-eval",
-SkillLift = "skill-lift",
-PlaceboControl = "placebo-control",
+        SkillLift = "skill-lift",
+        PlaceboControl = "placebo-control",
         Paired = "paired",
         Figures = "figures",
     }
@@ -125,17 +127,6 @@ named! {
     }
 }
 
-named! {
-    /// What a name says about a score.
-    pub enum Role {
-        Case = "case",
-        Arm = "arm",
-        Run = "run",
-        Skill = "skill",
-        Model = "model",
-    }
-}
-
 /// Where the scores are in a file, and whose they are. Most of these are the names of fields.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -159,6 +150,12 @@ pub struct ScoresSpec {
     #[serde(default)]
     pub lost: BTreeMap<String, serde_json::Value>,
     pub unit: Option<FigureUnit>,
+    /// Records to leave out, each by its case, arm, run, skill or model.
+    #[serde(default)]
+    pub skip: Vec<String>,
+    /// Names that look like a total's, or like a slip for another name, but are meant.
+    #[serde(default)]
+    pub keep: Vec<String>,
 }
 
 impl ScoresSpec {
@@ -212,6 +209,7 @@ pub struct ReportSpec {
     /// From, then to.
     pub arms: Option<Spanned<[String; 2]>>,
     pub measure: Option<Spanned<PairedMeasure>>,
+    pub interval: Option<Spanned<IntervalMethod>>,
     #[serde(default)]
     pub allow: BTreeMap<Allowance, Inline>,
     /// From a skill or a hash to the reason why its rows are in no tally.
@@ -262,6 +260,7 @@ pub struct ComparisonSpec {
     /// From, then to.
     pub arms: Option<Spanned<[String; 2]>>,
     pub measure: Option<Spanned<PairedMeasure>>,
+    pub interval: Option<Spanned<IntervalMethod>>,
     #[serde(default)]
     pub allow: BTreeMap<Allowance, Inline>,
 }

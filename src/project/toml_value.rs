@@ -143,6 +143,21 @@ impl<'a> Deserializer<'a> for TomlValue<'a> {
         self.deserialize_any(visitor)
     }
 
+    fn deserialize_tuple<V: Visitor<'a>>(
+        self,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, SettingsError> {
+        match &self.value {
+            DeValue::Array(items) if items.len() != length => {
+                let message =
+                    format!("this list needs exactly {length} items, and has {}", items.len());
+                Err(SettingsError::custom(message).within(self.span))
+            }
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
     /// TOML has no null: a value that is written is there.
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, SettingsError> {
         visitor.visit_some(self)
@@ -159,7 +174,7 @@ impl<'a> Deserializer<'a> for TomlValue<'a> {
     serde::forward_to_deserialize_any! {
         <V: Visitor<'a>>
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct
-        seq tuple tuple_struct map identifier ignored_any
+        seq tuple_struct map identifier ignored_any
     }
 }
 

@@ -120,7 +120,7 @@ impl<'a> YamlReader<'a> {
     }
 }
 
-/// A value without quotes. What TOML would not take for a number is a text, so `001` keeps its zeros.
+/// A value without quotes. What TOML would not take for a number is a text, so an id keeps its leading zeros.
 fn plain_scalar<'a>(text: Cow<'a, str>, typed: &'a str) -> Option<DeValue<'a>> {
     Some(match &*text {
         "" | "~" | "null" | "Null" | "NULL" => return None,

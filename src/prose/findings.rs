@@ -45,16 +45,6 @@ pub struct Figure {
     pub is_in_tooltip: bool,
     /// The sentence around it, cut short if it is long.
     pub sentence: String,
-    /// Its numbers, each with its unit, in one spelling however they were written.
-    pub numbers: Vec<String>,
-}
-
-/// A number that nothing checks. Its fields are as in a [`Figure`].
-#[derive(Debug, Clone)]
-pub struct Unchecked {
-    pub span: Range<usize>,
-    pub sentence: String,
-    pub numbers: Vec<String>,
 }
 
 /// A link or an image that is no citation.
@@ -73,7 +63,6 @@ pub struct Findings {
     pub counts: Counts,
     /// In order of their place in the source.
     pub figures: Vec<Figure>,
-    pub unchecked: Vec<Unchecked>,
     /// The keys of the other counts that figures were held against, as in "6 of the 9 that cleared".
     pub counts_beside: Vec<String>,
     pub references: Vec<Reference>,

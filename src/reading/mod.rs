@@ -5,13 +5,18 @@ mod case;
 mod contrast;
 mod control;
 mod help;
+pub mod interval;
 mod label;
 mod lost;
+pub mod names;
 mod own;
 mod own_reason;
 pub mod paired;
 pub mod rollup;
 mod rule;
+#[cfg(test)]
+mod simulation;
+pub mod slips;
 mod trials;
 pub mod worth;
 

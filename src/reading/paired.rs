@@ -1,4 +1,4 @@
-//! The paired rule: the mean difference of two arms over their cases, with a bootstrap interval.
+//! The paired rule: the mean difference of two arms over their cases, with an interval.
 //!
 //! ```text
 //! case   first arm   second arm   difference
@@ -12,16 +12,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::interval::{IntervalMethod, Scale, bootstrap, student};
 use super::label::Label;
-use crate::number::{average, round};
+use crate::number::{average, median, round, sorted};
 
-/// With fewer cases than this, an interval is narrower than it should be, and pages say so.
+/// With fewer cases than this, Student's interval is wide and the bootstrap's too narrow.
 pub const FEW_CASES: usize = 10;
-
-const SEED: u32 = 501;
-const RESAMPLES: usize = 4000;
-/// The places of the interval's ends among the sorted resamples, which leave out 2.5% on each side.
-const ENDS: [usize; 2] = [100, 3900];
+/// The fewest cases that all go one way less than 5% of the time, if each is a coin's toss.
+pub const SIGN_TEST_CASES: usize = 6;
 
 /// What one run scored: a number, or so many out of a total.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,6 +36,14 @@ impl Score {
 
     pub fn number(self) -> f64 {
         self.value / self.of.unwrap_or(1.0)
+    }
+
+    /// How many things it counts among, if it is a pass, a fail or a part of a total.
+    fn things(self) -> Option<f64> {
+        match self.of {
+            Some(of) => (0.0..=of).contains(&self.value).then_some(of),
+            None => (self.value == 0.0 || self.value == 1.0).then_some(1.0),
+        }
     }
 
     /// The score as a count out of a total, if it is one. A plain 0 or 1 is a count out of 1.
@@ -117,13 +123,21 @@ pub struct Pairing {
     pub cases: Vec<PairedCase>,
     /// Each case that is left out, with the names of the arms that have no score for it.
     pub unpaired: Vec<(String, Vec<String>)>,
-    /// Absent with fewer than two cases, since every resample of one case is the same.
+    /// Absent with fewer than two cases, and where Student's would have no width.
     pub interval: Option<[f64; 2]>,
+    /// What the interval was made with, unless it is the bootstrap's.
+    pub scale: Option<Scale>,
 }
 
 impl Pairing {
     /// Pairs two arms over the cases that they, and each of the `also_needed` arms, have a score for.
-    pub fn of(from: &ScoredArm, to: &ScoredArm, also_needed: &[ScoredArm]) -> Self {
+    /// `is_share` says that the scores lie from 0 to 1.
+    pub fn of(
+        [from, to]: [&ScoredArm; 2],
+        also_needed: &[ScoredArm],
+        method: IntervalMethod,
+        is_share: bool,
+    ) -> Self {
         let needed = || [from, to].into_iter().chain(also_needed);
         let ids: BTreeSet<&String> = needed().flat_map(|arm| arm.cases.keys()).collect();
         let mut pairing = Self::default();
@@ -137,10 +151,28 @@ impl Pairing {
                 _ => pairing.unpaired.push((id.clone(), lacking)),
             }
         }
+        if method == IntervalMethod::T {
+            pairing.scale = Some(Scale { step: pairing.step([from, to]), is_share });
+        }
         if pairing.cases.len() > 1 {
-            pairing.interval = Some(bootstrap(&pairing.differences()));
+            pairing.interval = match pairing.scale {
+                Some(scale) => student(&pairing.differences(), scale),
+                None => Some(bootstrap(&pairing.differences())),
+            };
         }
         pairing
+    }
+
+    /// If every paired score is a count, 1 over the median number of things in one arm of one case.
+    fn step(&self, arms: [&ScoredArm; 2]) -> Option<f64> {
+        let runs = self.cases.iter().flat_map(|case| arms.map(|arm| &arm.cases[&case.id]));
+        let things = runs.map(|runs| runs.scores.iter().map(|score| score.things()).sum());
+        Some(1.0 / median(&sorted(things.collect::<Option<Vec<f64>>>()?))?)
+    }
+
+    /// Whether several cases all differ by the same amount, and so give no interval.
+    pub fn is_uniform(&self) -> bool {
+        self.cases.len() > 1 && self.interval.is_none()
     }
 
     pub fn differences(&self) -> Vec<f64> {
@@ -163,46 +195,35 @@ impl Pairing {
     }
 
     pub fn has_few_cases(&self) -> bool {
-        self.interval.is_some() && self.cases.len() < FEW_CASES
+        (2..FEW_CASES).contains(&self.cases.len())
     }
 
     pub fn verdict(&self) -> Label {
-        // In binary, 0.1 + 0.2 − 0.3 is above zero. An interval that ends there touches zero.
-        match self.interval.map(|ends| ends.map(|end| round(end, 9))) {
-            None => Label::NotMeasured,
-            Some([low, _]) if low > 0.0 => Label::More,
-            Some([_, high]) if high < 0.0 => Label::Less,
-            Some(_) => Label::NoSeparation,
+        match (self.interval, self.delta()) {
+            (Some(ends), _) => verdict_of(ends),
+            (None, Some(delta)) if self.cases.len() >= SIGN_TEST_CASES => verdict_of([delta; 2]),
+            _ if self.is_uniform() => Label::NoSeparation,
+            _ => Label::NotMeasured,
         }
     }
 }
 
-/// Indexes below `n`, from a 32-bit xorshift that starts afresh for every interval.
-fn picks(n: usize) -> impl Iterator<Item = usize> {
-    let mut state = SEED;
-    std::iter::repeat_with(move || {
-        state ^= state << 13;
-        state ^= state >> 17;
-        state ^= state << 5;
-        ((u64::from(state) * n as u64) >> 32) as usize
-    })
-}
-
-/// The middle 95% of the means of resamples of some differences.
-fn bootstrap(differences: &[f64]) -> [f64; 2] {
-    let n = differences.len();
-    let mut picks = picks(n);
-    let means = (0..RESAMPLES)
-        .map(|_| picks.by_ref().take(n).map(|pick| differences[pick]).sum::<f64>() / n as f64);
-    let sorted = crate::number::sorted(means);
-    ENDS.map(|place| sorted[place])
+/// Where an interval lies against zero.
+pub fn verdict_of(ends: [f64; 2]) -> Label {
+    // In binary, 0.1 + 0.2 − 0.3 is above zero. An interval that ends there touches zero.
+    match ends.map(|end| round(end, 9)) {
+        [low, _] if low > 0.0 => Label::More,
+        [_, high] if high < 0.0 => Label::Less,
+        _ => Label::NoSeparation,
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::IntervalMethod::{Bootstrap, T};
     use super::*;
 
-    fn pairing(from: &[f64], to: &[f64]) -> Pairing {
+    fn pairing(method: IntervalMethod, from: &[f64], to: &[f64]) -> Pairing {
         let [from, to] = [from, to].map(|means| {
             let mut arm = ScoredArm::named("arm");
             for (place, &mean) in means.iter().enumerate() {
@@ -210,17 +231,15 @@ mod tests {
             }
             arm
         });
-        Pairing::of(&from, &to, &[])
+        Pairing::of([&from, &to], &[], method, true)
     }
 
-    /// The picks and intervals are ones that Driftproof published.
+    /// The intervals are ones that Driftproof published.
     #[test]
-    fn the_bootstrap_gives_published_intervals() {
-        assert_eq!(picks(12).take(12).collect::<Vec<_>>(), [0, 10, 1, 9, 8, 4, 3, 9, 7, 11, 10, 9]);
-        let fastapi = [0.0, 0.0, 0.0, -0.2, 0.0, 0.0, 0.1, 0.0, 0.0, 0.4, -0.15, 0.1];
-        assert_eq!(bootstrap(&fastapi).map(|end| round(end, 7)), [-0.0541667, 0.1083333]);
+    fn an_interval_that_touches_zero_is_no_separation() {
         for (last, high) in [(1.0, 0.15), (0.5, 0.075)] {
-            let touching = pairing(&[0.0; 20], &[[0.0; 19].as_slice(), &[last]].concat());
+            let touching =
+                pairing(Bootstrap, &[0.0; 20], &[[0.0; 19].as_slice(), &[last]].concat());
             assert_eq!(
                 (touching.interval, touching.verdict()),
                 (Some([0.0, high]), Label::NoSeparation)
@@ -230,13 +249,26 @@ mod tests {
 
     #[test]
     fn the_noise_of_binary_arithmetic_is_no_difference() {
-        assert_eq!(pairing(&[0.3; 3], &[0.1 + 0.2; 3]).verdict(), Label::NoSeparation);
-        assert_eq!(pairing(&[0.3; 3], &[0.299999; 3]).verdict(), Label::Less);
+        for method in [T, Bootstrap] {
+            assert_eq!(pairing(method, &[0.3; 6], &[0.1 + 0.2; 6]).verdict(), Label::NoSeparation);
+            assert_eq!(pairing(method, &[0.3; 6], &[0.299999; 6]).verdict(), Label::Less);
+        }
+    }
+
+    #[test]
+    fn equal_differences_have_no_interval_and_are_clear_from_six_cases_up() {
+        let (from, to) = ([0.1, 0.2, 0.3, 0.4, 0.5, 0.6], [0.3, 0.4, 0.5, 0.6, 0.7, 0.8]);
+        for (cases, verdict) in
+            [(2, Label::NoSeparation), (5, Label::NoSeparation), (6, Label::More)]
+        {
+            let uniform = pairing(T, &from[..cases], &to[..cases]);
+            assert_eq!((uniform.interval, uniform.verdict()), (None, verdict));
+        }
     }
 
     #[test]
     fn one_case_has_a_difference_but_no_interval() {
-        let one = pairing(&[0.25], &[1.0, 1.0]);
+        let one = pairing(T, &[0.25], &[1.0, 1.0]);
         assert_eq!(
             (one.delta(), one.verdict(), one.unpaired.len()),
             (Some(0.75), Label::NotMeasured, 1)

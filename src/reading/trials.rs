@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::interval::wilson;
 use super::label::Label;
 use crate::receipt::Mode;
 
@@ -52,6 +53,17 @@ impl Series {
         (measured > 0).then(|| self.count(Label::Passed) as f64 / measured as f64)
     }
 
+    /// The 95% interval of that rate.
+    pub fn interval(&self) -> Option<[f64; 2]> {
+        wilson(self.count(Label::Passed), self.count(Label::Measured))
+    }
+
+    /// The rate if every run without a judgement had failed, and if every one had passed.
+    fn possible_rates(&self) -> [f64; 2] {
+        let passed = self.count(Label::Passed);
+        [passed, passed + self.count(Label::NotMeasured)].map(|n| n as f64 / self.runs.len() as f64)
+    }
+
     /// Puts the runs in order of name, with run 2 before run 10.
     pub fn sort(&mut self) {
         self.runs.sort_by(|a, b| (a.name.len(), &a.name).cmp(&(b.name.len(), &b.name)));
@@ -79,11 +91,32 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// The baseline and the with-skill series of one harness.
+    pub fn arms(&self, harness: Option<Harness>) -> Option<[&Series; 2]> {
+        let of = |arm| self.series.iter().find(|s| s.harness == harness && s.arm == Some(arm));
+        Some([of(Mode::Baseline)?, of(Mode::WithSkill)?])
+    }
+
     /// The with-skill rate minus the baseline's, under one harness.
     pub fn delta(&self, harness: Option<Harness>) -> Option<f64> {
-        let rate =
-            |arm| self.series.iter().find(|s| s.harness == harness && s.arm == Some(arm))?.rate();
-        Some(rate(Mode::WithSkill)? - rate(Mode::Baseline)?)
+        let [baseline, with_skill] = self.arms(harness)?;
+        Some(with_skill.rate()? - baseline.rate()?)
+    }
+
+    /// Whether the intervals of the two arms' rates overlap.
+    pub fn is_within_noise(&self, harness: Option<Harness>) -> bool {
+        match self.arms(harness).map(|arms| arms.map(Series::interval)) {
+            Some([Some(a), Some(b)]) => a[0] <= b[1] && b[0] <= a[1],
+            _ => false,
+        }
+    }
+
+    /// Whether Δ could have another sign, had the runs without a judgement got one.
+    pub fn hangs_on_lost_runs(&self, harness: Option<Harness>) -> bool {
+        let Some((arms, delta)) = self.arms(harness).zip(self.delta(harness)) else { return false };
+        let [baseline, with_skill] = arms.map(Series::possible_rates);
+        let extremes = [with_skill[0] - baseline[1], with_skill[1] - baseline[0]];
+        extremes.iter().any(|extreme| extreme.partial_cmp(&0.0) != delta.partial_cmp(&0.0))
     }
 
     /// Whether it comes from a trial log, and so has a drift verdict.

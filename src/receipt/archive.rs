@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::annotations::Annotations;
+use super::annotations::{Annotations, tell_context_files_apart};
 use super::verified::Receipt;
 use super::verify::verify;
 use crate::checksum::Checksum;
@@ -55,7 +55,7 @@ pub struct Archive {
 /// What reading one file gave.
 #[derive(Default)]
 struct Read {
-    receipt: Option<Arc<Receipt>>,
+    receipt: Option<Box<Receipt>>,
     checksum: Option<Checksum>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -77,18 +77,19 @@ impl Archive {
             json_checksum: Checksum::default(),
         };
         load.progress.start("verifying", paths.len());
-        let read: Vec<_> = paths
+        let mut read: Vec<_> = paths
             .par_iter()
             .map(|path| archive.verify(path, annotations, load.publish))
             .inspect(|_| load.progress.step())
             .collect();
+        tell_context_files_apart(read.iter_mut().filter_map(|read| read.receipt.as_deref_mut()));
         archive.json_checksum = read.iter().filter_map(|read| read.checksum).sum();
         for (path, mut read) in paths.into_iter().zip(read) {
             let kind = match read.receipt {
                 Some(receipt) => {
                     let original = archive.by_hash.entry(receipt.hash.clone());
                     let original = original.or_insert_with(|| Original {
-                        receipt,
+                        receipt: receipt.into(),
                         path: path.clone(),
                         checksum: read.checksum,
                     });
@@ -119,7 +120,7 @@ impl Archive {
         let mut diagnostics = Vec::new();
         let receipt = verify(&source, &mut diagnostics).map(|mut receipt| {
             annotations.apply(&mut receipt);
-            Arc::new(receipt)
+            Box::new(receipt)
         });
         let checksum = publish.then(|| Checksum::of_file(path, source.text.as_bytes()));
         Read { receipt, checksum, diagnostics }

@@ -12,7 +12,8 @@ pub struct Receipt {
     pub hash: String,
     pub schema: String,
     pub skill: String,
-    /// The name in the file, where the project's `[skills]` gives the skill another.
+    /// The name in the file, where the skill goes by another: one from the project's `[skills]`, or
+    /// one that tells a context file from its namesakes.
     pub recorded_skill: Option<String>,
     /// Why the project has withdrawn it, if it has.
     pub withdrawn: Option<String>,

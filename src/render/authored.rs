@@ -14,6 +14,9 @@ use crate::files::{self, extension};
 use crate::project::{Asset, PageKind, Target, address_of, file_of};
 use crate::receipt::FileKind;
 
+pub(super) const PUBLISH_EVIDENCE: &str =
+    "to publish every evidence file whole, set `private_evidence = false` in driftpress.toml";
+
 impl Site<'_> {
     /// Where a link on `page` leads: to the first thing that it could mean and that the site has.
     pub(super) fn resolve(&self, link: &str, page: &PageKind) -> Target {
@@ -76,9 +79,13 @@ impl Site<'_> {
     /// What to do about a broken link, if it names a file rather than an address.
     pub(super) fn help_with_file(&self, link: &str, page: &PageKind) -> Option<String> {
         let Some(source) = Target::source(link, page, self.config) else {
-            let file = self.analysis.project.root.join(Target::file(link, page, self.config)?);
-            let help = "the site does not publish this file; put a copy beside the page";
-            return file.is_file().then(|| help.to_owned());
+            let file = Target::file(link, page, self.config)?;
+            let mut help =
+                "the site does not publish this file; put a copy beside the page".to_owned();
+            if self.config.private_evidence && file.starts_with("receipts/") {
+                help += &format!(", or, {PUBLISH_EVIDENCE}");
+            }
+            return self.analysis.project.root.join(file).is_file().then_some(help);
         };
         if source.ends_with('/') || !extension(&source).starts_with(char::is_alphabetic) {
             return None;

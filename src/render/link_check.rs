@@ -193,7 +193,9 @@ impl AuthoredLinks<'_> {
     fn no_page(&mut self, page: &Page, reference: &Reference, address: &str) {
         let mut error =
             broken(page, reference, format!("there is nothing at /{address} on this site"));
-        if let Some(help) = self.site.help_with_file(&reference.target, &page.kind) {
+        if address.starts_with("data/evidence/") && self.site.config.private_evidence {
+            error = error.help(super::authored::PUBLISH_EVIDENCE);
+        } else if let Some(help) = self.site.help_with_file(&reference.target, &page.kind) {
             error = error.help(help);
         } else if self.errors.len() < MOST_SUGGESTIONS {
             let known: Vec<_> =

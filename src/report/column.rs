@@ -202,7 +202,7 @@ fn scores(
     for path in paths {
         let file = reader.evidence(path)?;
         reader.rests_on(&file);
-        match scores.add(&file, reader.diagnostics) {
+        match scores.add(&file) {
             Ok(()) => {}
             Err(Fault::Path(message)) => return reader.fail(reader.invalid(of_path, message)),
             Err(Fault::File(error)) => return reader.fail(error.note(used_by)),

@@ -91,11 +91,10 @@ fn select(
         distinct(glob::matches(globs, reader)?.into_iter().flatten().map(|(path, _)| path.clone()));
     let documents = all(files.iter().map(|file| reader.evidence(file)))?;
     documents.iter().for_each(|document| reader.rests_on(document));
-    let (aggregate, mut warnings) = (spec.aggregate, Vec::new());
-    let selection = query.select(&documents, aggregate, &spec.csv, &mut warnings);
+    let aggregate = spec.aggregate;
+    let selection = query.select(&documents, aggregate, &spec.csv);
     let (source, line) = (reader.source, reader.source.line_of(path.span().start));
     let used_by = format!("read for figure `{}`, at {}:{line}", spec.name.get_ref(), source.name);
-    reader.diagnostics.extend(warnings.into_iter().map(|warning| warning.note(&used_by)));
     match selection {
         Ok(selection) => Some(Definition::Selected {
             files,

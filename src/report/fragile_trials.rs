@@ -1,9 +1,9 @@
-//! Results of trials that hang on one run.
+//! Results of trials that hang on one run, on lost runs or on chance.
 
 use super::Caution;
 use crate::diagnostic::Code;
-use crate::reading::{Label, Scenario};
-use crate::text::counted;
+use crate::reading::{Harness, Label, Scenario};
+use crate::text::{counted, distinct};
 
 /// `place` names the comparison, where a report has several.
 pub(super) fn cautions(scenarios: &[Scenario], place: &str) -> Vec<Caution> {
@@ -30,8 +30,43 @@ pub(super) fn cautions(scenarios: &[Scenario], place: &str) -> Vec<Caution> {
             format!("The same setup{place} both passed and failed, so one run settles nothing."),
             unsteady,
         ),
+        Caution::listing(
+            Code::FragileResult,
+            format!("The two arms' rates{place} are within noise: their 95% intervals overlap."),
+            pairs_of_arms(scenarios, Scenario::is_within_noise),
+        ),
+        Caution::listing(
+            Code::LostDraw,
+            format!("Which arm did better{place} could change if every run had been judged."),
+            pairs_of_arms(scenarios, Scenario::hangs_on_lost_runs),
+        ),
     ];
     found.into_iter().flatten().collect()
+}
+
+/// Each scenario and harness of which `holds` is true, with the counts of its two arms.
+fn pairs_of_arms(
+    scenarios: &[Scenario],
+    holds: fn(&Scenario, Option<Harness>) -> bool,
+) -> Vec<String> {
+    let mut found = Vec::new();
+    for scenario in scenarios {
+        for harness in distinct(scenario.series.iter().map(|series| series.harness)) {
+            if let Some(arms) = scenario.arms(harness)
+                && holds(scenario, harness)
+            {
+                let [without, with] = arms.map(|arm| {
+                    format!("{} of {}", arm.count(Label::Passed), arm.count(Label::Measured))
+                });
+                let harness = harness.map(|harness| format!(" ({harness})")).unwrap_or_default();
+                found.push(format!(
+                    "{}{harness}: {with} with the skill, and {without} without",
+                    scenario.title
+                ));
+            }
+        }
+    }
+    found
 }
 
 /// What a scenario says of the skill, if it has both arms: its drift verdict, or which arm did better.

@@ -84,9 +84,7 @@ impl Reader<'_> {
     }
 
     fn rests_on(&mut self, evidence: &Arc<Evidence>) {
-        if self.used.insert(evidence.path.clone(), Arc::clone(evidence)).is_none() {
-            self.diagnostics.extend(evidence.warnings.iter().cloned());
-        }
+        self.used.insert(evidence.path.clone(), Arc::clone(evidence));
     }
 
     fn invalid(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {

@@ -97,6 +97,9 @@ pub(super) fn rows<'a>(
                 for (other, entry) in found.iter().flatten() {
                     error = error.note(format!("column `{}` has {}", other.name, entry.path));
                 }
+                if found.iter().flatten().any(|(_, entry)| entry.receipt.unit.as_deref() == Some("context_file")) {
+                    error = error.help("to pair two texts of one context file, give both the same name under [skills] in driftpress.toml");
+                }
                 reader.fail(error.help(NO_PARTNER))
             })
         });

@@ -8,6 +8,7 @@ use toml::Spanned;
 use super::Unit;
 use crate::project::Inline;
 use crate::project::spec::{Allowance, PairedMeasure, Reading, ReportSpec, ReportType};
+use crate::reading::interval::IntervalMethod;
 use crate::reading::{Arms, ControlKind, Label, Rule};
 
 /// How a row gets its verdict.
@@ -78,6 +79,8 @@ pub struct Plan {
     /// The two arms of a comparison of scores, where the author names them.
     pub arm_names: Option<Spanned<[String; 2]>>,
     pub measure: PairedMeasure,
+    /// The method that the author names, if any.
+    pub interval: Option<IntervalMethod>,
     pub rollup: Rollup,
     pub unit: Unit,
     /// What one row is.
@@ -102,6 +105,7 @@ impl Plan {
             arms: Arms::LIFT,
             arm_names: None,
             measure: PairedMeasure::Score,
+            interval: None,
             rollup: Rollup::Release,
             unit: Unit::Skills,
             row_unit: Unit::Skills,
@@ -110,6 +114,10 @@ impl Plan {
             rows: None,
             span: report.kind.span(),
         }
+    }
+
+    pub fn interval_method(&self) -> IntervalMethod {
+        self.interval.unwrap_or(IntervalMethod::T)
     }
 
     /// Whether a row sets receipts of several columns side by side.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use toml::Spanned;
 
 use super::{Column, Plan, Reader, Rollup, Unit, all};
+use crate::diagnostic::Code;
 use crate::project::spec::{
     ComparisonSpec, PairedMeasure, Reading, ReportSpec, ReportType, TallyOver,
 };
@@ -40,6 +41,24 @@ pub(super) fn plans(
     columns: &[Column],
     reader: &mut Reader,
 ) -> Option<Vec<Plan>> {
+    let plans = each_plan(spec, columns, reader)?;
+    let is_paired = |plan: &Plan| plan.reading == Reading::Paired;
+    let of_report = (&spec.interval, plans.iter().any(is_paired));
+    let own =
+        spec.comparison.iter().zip(&plans).map(|(own, plan)| (&own.interval, is_paired(plan)));
+    for (interval, is_used) in own.chain([of_report]) {
+        if let Some(interval) = interval
+            && !is_used
+        {
+            return reader.fail(
+                reader.invalid(interval.span(), "only a paired comparison has an `interval`"),
+            );
+        }
+    }
+    Some(plans)
+}
+
+fn each_plan(spec: &ReportSpec, columns: &[Column], reader: &mut Reader) -> Option<Vec<Plan>> {
     if *spec.kind.get_ref() == ReportType::Figures {
         return Some(vec![figures_plan(spec, reader)?]);
     }
@@ -176,7 +195,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
     let takes_arms = reading == Reading::Lift && matches!(rollup, Rollup::Own | Rollup::Release);
     let inherited = report.arms.as_ref().filter(|_| takes_arms || headline);
     let arms = match own.and_then(|own| own.arms.as_ref()).or(inherited) {
-        Some(names) if takes_arms => receipt_arms(names, reader)?,
+        Some(names) if takes_arms => receipt_arms(names, places, columns, reader)?,
         Some(names) => {
             return reader.fail(
                 reader
@@ -224,6 +243,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
         arms,
         arm_names: None,
         measure: PairedMeasure::Score,
+        interval: None,
         rollup,
         unit: if by_case && reading != Reading::Trials { Unit::Cases } else { row_unit },
         row_unit,
@@ -290,13 +310,14 @@ fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> O
     let arm_names = own.and_then(|own| own.arms.clone()).or(of_columns).or(report.arms.clone());
     let arms = match &arm_names {
         _ if of_scores => Arms::LIFT,
-        Some(names) => receipt_arms(names, reader)?,
+        Some(names) => receipt_arms(names, places, columns, reader)?,
         None if *report.kind.get_ref() == ReportType::PlaceboControl => Arms::PLACEBO,
         None => Arms::LIFT,
     };
     let has_models =
         chosen().flat_map(|column| &column.scores).all(|record| record.model.is_some());
     let unit = if has_models { Unit::Cells } else { Unit::Skills };
+    let interval = own.and_then(|own| own.interval.as_ref()).or(report.interval.as_ref());
     let default_name = if of_scores && !headline { "scores" } else { Reading::Paired.name() };
     Some(Plan {
         name: own.map_or(default_name, |own| own.name.get_ref()).to_owned(),
@@ -304,6 +325,7 @@ fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> O
         arms,
         arm_names,
         measure: measure.map_or(PairedMeasure::Score, |measure| *measure.get_ref()),
+        interval: interval.map(|interval| *interval.get_ref()),
         rollup: Rollup::Interval,
         unit,
         row_unit: unit,
@@ -315,13 +337,23 @@ fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> O
 }
 
 /// The two arms of a receipt that an `arms` setting names.
-fn receipt_arms(names: &Spanned<[String; 2]>, reader: &mut Reader) -> Option<Arms> {
+fn receipt_arms(
+    names: &Spanned<[String; 2]>,
+    places: &[usize],
+    columns: &[Column],
+    reader: &mut Reader,
+) -> Option<Arms> {
     let mut modes = Vec::new();
     for name in names.get_ref() {
         let Some(mode) = Mode::from_slug(name).or(Mode::from_name(name)) else {
             let error = reader.invalid(names.span(), format!("a receipt has no arm `{name}`"));
             return reader.fail(error.note("its arms are baseline, placebo and with-skill"));
         };
+        let mut entries = places.iter().flat_map(|&place| &columns[place].entries);
+        if !entries.any(|entry| entry.receipt.has_arm(mode)) {
+            let message = format!("no receipt of this comparison has the arm `{name}`");
+            return reader.fail(reader.source.error(Code::NoMatch, names.span(), message));
+        }
         modes.push(mode);
     }
     if modes[0] == modes[1] {

@@ -12,6 +12,7 @@ use super::{Citations, Record, Snapshot, Version, published, repair};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::FactSet;
 use crate::project::Project;
+use crate::reading::interval::IntervalMethod;
 use crate::receipt::Archive;
 use crate::source::Source;
 use crate::text::{counted, listed, short};
@@ -161,6 +162,9 @@ impl History {
         } else if !now.evidence.is_empty() {
             error = error.note("its evidence files are the same, but a setting or a newer driftpress may read them differently");
         }
+        for way in ways_back(&last.snapshot, now) {
+            error = error.help(format!("to keep what was published, {way}"));
+        }
         Some(error.help(format!(
             "review with `driftpress diff {id}`, then run `driftpress amend {id} --note \"…\"`"
         )))
@@ -221,6 +225,34 @@ impl History {
             Diagnostic::io("write", &target, error)
         })
     }
+}
+
+/// The settings under which `now` would be read as `then` was, where a default may have moved it.
+fn ways_back(then: &Snapshot, now: &Snapshot) -> BTreeSet<String> {
+    let mut ways = BTreeSet::new();
+    for (key, old) in &then.methods {
+        if let Some(new) = now.methods.get(key)
+            && let (Some(old), Some(new)) =
+                (IntervalMethod::from_name(&old.rule), IntervalMethod::from_name(&new.rule))
+            && old != new
+        {
+            ways.insert(format!("set `interval = \"{old}\"` in its front matter: its intervals were made that way, and not by `{new}`"));
+        }
+    }
+    let skill = |row: &'_ str| row.split('/').nth(1).unwrap_or_default().to_owned();
+    let rows: BTreeMap<_, _> =
+        now.receipts.iter().map(|((_, row), sealed)| (&sealed.hash, row)).collect();
+    for ((_, row), sealed) in &then.receipts {
+        if let Some(text) = sealed.traits.get("skill-text")
+            && rows.get(&sealed.hash).is_some_and(|new| skill(new) != skill(row))
+        {
+            ways.insert(format!(
+                "put `\"{text}\" = \"{}\"` under [skills] in driftpress.toml",
+                skill(row)
+            ));
+        }
+    }
+    ways
 }
 
 fn write_synced(path: &Path, text: &str) -> io::Result<()> {

@@ -78,7 +78,7 @@ impl Snapshot {
         let methods = report.comparisons().map(|comparison| {
             let plan = &comparison.plan;
             let (rule, floor) = match comparison.paired {
-                Some(_) => ("bootstrap".to_owned(), String::new()),
+                Some(_) => (plan.interval_method().to_string(), String::new()),
                 None => (plan.rule.kind.to_string(), plan.rule.floor.to_string()),
             };
             let method = Method {

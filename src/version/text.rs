@@ -49,7 +49,7 @@ impl Ledger {
 impl History {
     /// The text that a record was published with.
     pub fn text_of(&self, record: &Record) -> Option<&Source> {
-        let place = self.records.iter().position(|own| own.text_hash == record.text_hash)?;
+        let place = self.records.iter().rposition(|own| own.text_hash == record.text_hash)?;
         self.texts.get(place)
     }
 }

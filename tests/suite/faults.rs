@@ -72,7 +72,8 @@ fn a_full_disk_harms_no_source_and_no_record() {
     project.essay(&format!("Report #001 has 5 improved.\n\n{}", "Words. ".repeat(3000)));
     let before = tree(project.path("reports"));
     for line in ["publish 002", "amend 001 --note Again", "check --fix"] {
-        without_room(&project, line).cannot_run("io");
+        let outcome = without_room(&project, line);
+        assert!(outcome.code == Some(2) && outcome.about("io").contains("cannot write"), "{line}");
         assert_eq!(differences(&before, &tree(project.path("reports"))), [""; 0], "{line}");
     }
 }

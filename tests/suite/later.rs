@@ -254,7 +254,7 @@ fn the_judge_is_paid_for_every_draw_that_reached_it() {
         let at = |field| format!("/economics/judge_overhead/{field}");
         One::new(receipt).has(&[("judge-cost", &total), ("sealed-judge-cost", "-")]).refuses(&[
             (&at("judged_draws_counted"), json!(16), &format!("gives {counted}")),
-            (&at("judged_draws_missing_usage"), json!(1), &format!("gives {missing}")),
+            (&at("judged_draws_missing_usage"), json!(missing + 4), "judged_draws_missing_usage`"),
             (&at("case_rows_measured"), json!(4), &format!("gives {rows}")),
             (&at("total_cost_usd"), json!(0.01), "total_cost_usd`"),
             ("/economics/baseline/call_count", json!(9), "gives 6"),

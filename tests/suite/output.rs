@@ -119,6 +119,7 @@ fn a_rebuild_follows_every_input_even_if_its_size_and_time_stay() {
     project.essay("First words.");
     project.write("reports/essays/b.md", "+++\ntitle = \"Not yet\"\ndraft = true\n+++\n");
     project.write("reports/001/notes.txt", "first");
+    project.append("reports/001/index.md", "[Notes](notes.txt)");
     project.write("templates/404.html", "first");
     project.write("templates/static/.nojekyll", "first");
     project.run("build").passes();

@@ -92,9 +92,9 @@ fn links_name_files_as_on_github() {
 }
 
 #[test]
-fn a_file_is_published_with_its_folders_page_or_when_a_page_links_to_it() {
+fn a_file_is_published_when_a_published_page_links_to_it() {
     let project = Project::small();
-    page(&project, "essays/b/index.md", "");
+    page(&project, "essays/b/index.md", "[App](demo/app.js), [log](../../001/raw/log.txt)");
     for draft in ["essays/c.md", "essays/b/next/index.md"] {
         let text = "+++\ntitle = \"Soon\"\ndraft = true\n+++\n![x](secret.png)";
         project.write(&format!("reports/{draft}"), text);
@@ -115,13 +115,12 @@ fn a_file_is_published_with_its_folders_page_or_when_a_page_links_to_it() {
 }
 
 #[test]
-fn a_linked_file_gives_way_to_a_static_one_at_its_address() {
+fn a_linked_file_cannot_share_an_address_with_a_static_one() {
     let project = Project::new();
     page(&project, "pages/index.md", "![x](logo.png)");
     project.write("reports/pages/logo.png", "beside");
     project.write("templates/static/logo.png", "static");
-    project.run("build").passes().says("another file has its address");
-    assert_eq!(project.read("site/logo.png"), "static");
+    project.run("build").fails(&["duplicate-address"]).says("templates/static/logo.png");
 }
 
 #[test]

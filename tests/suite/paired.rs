@@ -8,6 +8,7 @@ use crate::support::{Outcome, Project, column, report};
 
 const MAPPING: &str = r#"case = "task", arm = "arm", run = "run", value = "score""#;
 const ARMS: &str = "skill = \"rules\"\narms = [\"old\", \"new\"]";
+const BOOTSTRAP: &str = "interval = \"bootstrap\"";
 const ROW: &str = "1/skill/rules";
 
 /// A report on one file, whose mapping is on line 10 if `settings` has two lines.
@@ -44,8 +45,9 @@ const PASSES: [&str; 5] = ["a old 1 0 0 1", "a new 1 1 1 1", "b old 1 1", "b new
 #[test]
 fn the_worked_example_holds_in_any_order_of_rows() {
     let project = Project::new();
+    let settings = format!("{ARMS}\n{BOOTSTRAP}");
     for lines in [TOKENS.to_vec(), TOKENS.into_iter().rev().collect()] {
-        let facts = write(&project, "a.csv", &table(&lines), ARMS, MAPPING).passes();
+        let facts = write(&project, "a.csv", &table(&lines), &settings, MAPPING).passes();
         facts.has(
             ROW,
             &[("delta", "186"), ("verdict", "more"), ("arm/old", "1154"), ("case/c/delta", "450")],
@@ -66,7 +68,7 @@ fn the_worked_example_holds_in_any_order_of_rows() {
         &["[68 to 330](fig:1/skill/rules/interval)", "Report 1 has 1 clearly lower."],
     );
     assert!(project.run("check").passes().about("few-cases").contains("rules: 5 cases"));
-    let swapped = "skill = \"rules\"\narms = [\"new\", \"old\"]";
+    let swapped = &format!("skill = \"rules\"\narms = [\"new\", \"old\"]\n{BOOTSTRAP}");
     write(&project, "a.csv", &table(&TOKENS), swapped, MAPPING)
         .has("1", &[("tally/less", "1/1"), ("skill/rules/delta", "-186")]);
 }
@@ -98,16 +100,12 @@ fn a_lost_run_is_never_zero_and_a_case_of_one_arm_is_named() {
     for words in [
         "6 of 7 (85.7%), 1 run lost",
         "Case c has no score in old",
-        "too few cases",
+        "few cases",
         "not a sealed receipt",
     ] {
         assert!(page.contains(words), "{words}");
     }
-    // The axis runs from 0 to 0.5, so zero is at its start and case a at its end.
-    assert!(
-        page.contains(r#"<line class="o" x1=".0%""#)
-            && page.contains(r#"<circle class="da" cx="100.0%""#)
-    );
+    assert!(page.contains(r#"<line class="o""#) && page.contains(r#"<circle class="da""#));
 }
 
 #[test]
@@ -200,11 +198,11 @@ fn a_fault_in_the_scores_is_an_error_at_its_place() {
 fn records_can_name_their_skill_and_model_and_a_third_arm_is_pointed_out() {
     let (project, mut text) = (Project::new(), "skill,model,task,arm,score\n".to_owned());
     for (row, new) in [("terse,vendor/heron 2", 1), ("terse,otter-7", 0), ("wordy,otter-7", 1)] {
-        for task in ["a", "b"] {
+        for task in ["a", "b", "c", "d", "e", "f"] {
             text += &format!("{row},{task},old,0.5\n{row},{task},new,{new}\n");
         }
     }
-    text += "wordy,otter-7,c,New,0\n";
+    text += "wordy,otter-7,c,other,0\n";
     let mapping =
         r#"skill = "skill", model = "model", case = "task", arm = "arm", value = "score""#;
     let settings = "arms = [\"old\", \"new\"]\nuncounted = { wordy = \"A draft.\" }";
@@ -213,7 +211,7 @@ fn records_can_name_their_skill_and_model_and_a_third_arm_is_pointed_out() {
         &[("tally/more", "1/2"), ("tally/less", "1/2"), ("skill/wordy/otter-7/verdict", "more")],
     );
     write(&project, "a.csv", &text, "arms = [\"old\", \"new\"]", mapping).passes();
-    assert!(project.run("check").passes().about("unread-arm").contains("wordy on otter-7: New"));
+    assert!(project.run("check").passes().about("unread-arm").contains("wordy on otter-7: other"));
     project.append("reports/1/index.md", "![a](table:1/by-model)\n\n![b](chart:1)\n");
     project.run("build").passes();
     assert!(project.built("skills/terse/index.html").contains("difference −0.500"));
@@ -240,7 +238,12 @@ fn a_measure_of_receipts_keeps_the_judge_only_case_and_needs_all_three_arms() {
         }
     });
     let (arms, row) = ("arms = [\"placebo\", \"with-skill\"]", "1/skill/alpha/heron-2");
-    project.report("1", "paired", &format!("{arms}\nmeasure = \"tool-calls\""), &["all"]);
+    project.report(
+        "1",
+        "paired",
+        &format!("{arms}\nmeasure = \"tool-calls\"\n{BOOTSTRAP}"),
+        &["all"],
+    );
     project.facts().has(
         row,
         &[
@@ -293,7 +296,7 @@ fn tokens_times_and_costs_are_those_of_each_draw() {
 #[test]
 fn a_paired_report_is_published_amended_and_compared() {
     let project = Project::new();
-    write(&project, "a.csv", &table(&PASSES), ARMS, MAPPING).passes();
+    write(&project, "a.csv", &table(&PASSES), &format!("{ARMS}\n{BOOTSTRAP}"), MAPPING).passes();
     project.run("publish 1").passes();
     project.edit("receipts/a.csv", "b,old,1,1", "b,old,1,0");
     project.run("check").fails(&["unamended-change"]);

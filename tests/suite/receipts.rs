@@ -100,7 +100,7 @@ fn unknown_fields_are_hashed() {
 #[test]
 fn a_newer_schema_is_read_with_a_warning() {
     let project = with(&drawn());
-    for (version, warns) in [("0.16", false), ("0.17", true), ("1.0", true)] {
+    for (version, warns) in [("0.17", false), ("0.18", true), ("1.0", true)] {
         project.reseal(FILE, |receipt| receipt["schema_version"] = json!(version));
         assert_eq!(!project.run("verify").passes().about("newer-schema").is_empty(), warns);
     }

@@ -28,6 +28,9 @@ fn upgraded(release: &str) -> Project {
     let project = as_stored(release);
     if release == FIRST {
         project.edit("templates/report.html", "comparison.behind", "[]");
+    } else {
+        project.configure("private_evidence = false");
+        project.edit("reports/001/index.md", "type = ", "interval = \"bootstrap\"\ntype = ");
     }
     project
 }

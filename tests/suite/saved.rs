@@ -94,7 +94,6 @@ fn a_mistyped_setting_gets_a_suggestion() {
 fn what_is_not_the_file_at_all_is_named() {
     let conflict = "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n";
     for (path, text, words) in [
-        ("reports/essays/a.md", "---\ntitle: An essay\n---\n", "YAML front matter"),
         ("reports/essays/a.md", conflict, "merge-conflict marker"),
         ("receipts/new/alpha.json", conflict, "merge-conflict marker"),
         (

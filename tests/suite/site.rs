@@ -172,6 +172,7 @@ fn redirects_static_files_data_and_paging() {
     project.configure("per_page = 5\n[redirects]\n\"/old\" = \"/reports/001/\"");
     project.write("templates/static/CNAME", "example.org\n");
     project.write("reports/001/plot.png", [0xff, 0x00]);
+    project.append("reports/001/index.md", "![A plot](plot.png)");
     let project = built(project);
     assert!(project.read("site/old/index.html").contains("url=../reports/001/"));
     for path in [

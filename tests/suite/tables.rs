@@ -35,14 +35,6 @@ fn refused(table: &str, aggregate: &str, path: &str, place: &str) -> Outcome {
     outcome.fails(&["invalid-evidence"]).at(&format!("receipts/t.csv:{place}"))
 }
 
-/// The figure's value, which comes with a warning that has these words.
-#[track_caller]
-fn warned(table: &str, aggregate: &str, path: &str, words: &str) -> String {
-    let project = project(table, aggregate, path, "");
-    project.run("check").passes().says(words);
-    project.facts().fact("001/figure/a")
-}
-
 #[test]
 fn a_number_that_reads_in_two_ways_needs_the_decimal_setting() {
     for (table, place, mark) in [
@@ -72,13 +64,14 @@ fn a_delimiter_alone_does_not_settle_the_decimal_mark() {
         refused(table, "sum", "$[*].ms", "2:3").says(&format!("`{setting}` if it is 1300"));
         assert_eq!(value(table, "sum", "$[*].ms", &setting), sum);
     }
-    for (table, sum) in [
-        ("job;ms\na;1,250\nb;3,400\n", "4.65"),
-        ("job\tms\na\t1.000\nb\t1.000\n", "2"),
-        ("job,ms\na,1.300\nb,3.400\n", "4.7"),
-        ("job,ms\na,1.125\nb,85\n", "86.125"),
+    for (table, mark, sum) in [
+        ("job;ms\na;1,250\nb;3,400\n", ",", "4.65"),
+        ("job\tms\na\t1.000\nb\t1.000\n", ".", "2"),
+        ("job,ms\na,1.300\nb,3.400\n", ".", "4.7"),
+        ("job,ms\na,1.125\nb,85\n", ".", "86.125"),
     ] {
-        assert_eq!(warned(table, "sum", "$[*].ms", "is read as a decimal fraction"), sum);
+        refused(table, "sum", "$[*].ms", "2:3").says("either of two numbers");
+        assert_eq!(value(table, "sum", "$[*].ms", &format!("csv.decimal = '{mark}'")), sum);
     }
 }
 
@@ -120,7 +113,7 @@ fn names_are_compared_as_text() {
 fn a_name_that_only_looks_like_the_paths_is_pointed_out() {
     for name in ["Heron", "heron.", "he\u{301}ron", "her\u{a0}on"] {
         let table = format!("model,score\n{name},1\nheron,0\n");
-        assert_eq!(warned(&table, "count", "$[?@.model == 'heron']", "is not exactly"), "1");
+        refused(&table, "count", "$[?@.model == 'heron']", "2:1").says("is not exactly");
         let both = format!("$[?@.model == 'heron' || @.model == '{name}']");
         assert_eq!(value(&table, "count", &both, ""), "2");
     }
@@ -176,14 +169,12 @@ fn a_total_is_known_by_its_sum_whatever_it_is_called() {
 }
 
 #[test]
-fn a_row_that_may_add_up_by_chance_is_counted_with_a_warning() {
+fn a_row_that_may_add_up_by_chance_is_counted() {
     for (table, sum) in [
         ("job,ms\nlint,2\ntest,3\nship,5\n", "10"),
         ("job,ms\nrun-1,11\nrun-2,26\nrun-3,8\nrun-4,45\n", "90"),
-        ("job,ms\nship,45\na,11\nb,26\nc,8\n", "90"),
-        ("job,ms,tries\na,11,1\nb,26,2\nc,8,1\nship,45,9\n", "90"),
     ] {
-        assert_eq!(warned(table, "sum", "$[*].ms", "a total"), sum);
+        assert_eq!(value(table, "sum", "$[*].ms", ""), sum);
     }
     assert_eq!(value("job,ms\na,1\nb,2\nc,3\n", "sum", "$[*].ms", ""), "6");
     assert_eq!(value("job,ms\na,11\nb,26\nc,8\ncombined,44\n", "sum", "$[*].ms", ""), "89");
@@ -199,13 +190,19 @@ fn a_total_row_may_be_asked_for_filtered_out_or_kept() {
 }
 
 #[test]
-fn a_row_that_may_well_be_a_record_is_counted_with_a_warning() {
-    for (table, words) in [
-        ("job,ms\na,300\ntotal,20\nb,450\n", "a total"),
-        ("job,ms\n,(ms)\na,300\nb,450\n", "a row of units"),
-        ("job,ms\na,300\nb,450\nMeasured on a laptop\n", "a footnote"),
+fn a_row_that_may_or_may_not_be_a_record_needs_a_setting() {
+    for (table, label, line, words) in [
+        ("job,ms\na,300\ntotal,20\nb,450\n", "total", "3", "a total"),
+        ("job,ms\nship,750\na,110\nb,260\nc,380\n", "ship", "2", "a total"),
+        ("job,ms\n,(ms)\na,300\nb,450\n", "", "2", "a row of units"),
+        ("job,ms\na,300\nb,450\nOn a laptop\n", "On a laptop", "4", "a footnote"),
     ] {
-        assert_eq!(warned(table, "count", "$[*]", words), "3");
+        refused(table, "count", "$[*]", line).says(words);
+        let rows = table.lines().count() - 1;
+        for (setting, count) in [("keep", rows), ("skip", rows - 1)] {
+            let setting = format!("csv.{setting} = ['{label}']");
+            assert_eq!(value(table, "count", "$[*]", &setting), count.to_string());
+        }
     }
 }
 
@@ -217,7 +214,7 @@ fn a_word_among_numbers_is_located() {
     refused(table, "count", "$[?@.ms > 400]", "3:3").says(missing);
     assert_eq!(value(table, "mean", "$[*].ms", missing), "400");
     assert_eq!(value(table, "count", "$[?@.ms > 400]", missing), "1");
-    assert_eq!(warned(table, "count", "$[?@.ms == 300]", "`timed out` is not a number"), "1");
+    refused(table, "count", "$[?@.ms == 300]", "3:3").says("`timed out` is not a number");
     refused("job,ms\na,300\nb,\n", "mean", "$[*].ms", "3:3").says("csv.missing = [\"\"]");
 }
 
@@ -259,17 +256,17 @@ fn a_header_over_an_unnamed_index_is_no_title() {
         (",,,n,ms\nx,a,i,1,3\nx,b,i,1,4\ny,a,i,1,9\n", "16"),
         (",,ms\nx,a,True\nx,b,False\ny,a,True\n", "2"),
     ] {
-        assert_eq!(warned(table, "count", "$[*]", "no name for a column"), "3");
-        assert_eq!(warned(table, "sum", "$[*].ms", "no name for a column"), sum);
+        assert_eq!(value(table, "count", "$[*]", ""), "3");
+        assert_eq!(value(table, "sum", "$[*].ms", ""), sum);
     }
-    assert_eq!(warned(",,Jobs\njob,kind,ms\na,x,3\n", "sum", "$[*].ms", "as a title"), "3");
+    assert_eq!(value(",,Jobs\njob,kind,ms\na,x,3\n", "sum", "$[*].ms", ""), "3");
 }
 
 #[test]
 fn a_shifted_row_or_a_doubled_name_is_located() {
     refused("job,ms\na,300\nb,1,450\nc,2\n", "sum", "$[*].ms", "3:5").says("more cells");
     let short = "job,kind,ms\na,x,300\nb,450\n";
-    assert_eq!(warned(short, "sum", "$[*].ms", "ends before column `ms`"), "300");
+    refused(short, "sum", "$[*].ms", "3").says("ends before column `ms`");
     assert_eq!(value(short, "sum", "$[*].ms", "csv.missing = ['']"), "300");
     refused("ms,job,ms\n1,a,2\n", "sum", "$[*].ms", "1:8").says("same name");
     assert_eq!(value("note,ms,note\na,300,b\n", "sum", "$[*].ms", ""), "300");
@@ -277,7 +274,7 @@ fn a_shifted_row_or_a_doubled_name_is_located() {
 
 #[test]
 fn a_near_miss_of_a_columns_name_is_located_in_the_header() {
-    refused("job,Tokens\na,1\n", "sum", "$[*].tokens", "1:5").says("did you mean `Tokens`");
+    assert_eq!(value("job,Tokens\na,1\n", "sum", "$[*].tokens", ""), "1");
     refused("job,tokens\na,1\n", "count", "$[?@.tokns > 0]", "1:5").says("did you mean `tokens`");
     let project = project("x\n1\n", "sum", "$[*].x", "");
     project.edit("receipts/log/a.csv", "harness", "harnes");

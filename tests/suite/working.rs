@@ -129,6 +129,7 @@ fn a_named_figure_shows_its_values_and_links_its_file() {
         "use: 20, the mean of 2 values\n  selected by $[*].tokens\n  line 2, column tokens: 10\n  \
          line 3, column tokens: 30\n  in notes/token use.csv\n"
     );
+    project.configure("private_evidence = false");
     project.run("build").passes();
     let link = Regex::new(r#"href="[./]*(data/evidence/notes/[^"]+\.csv)""#).unwrap();
     for page in ["site/reports/001/index.html", "site/figures/reports/001/index.html"] {
@@ -136,7 +137,7 @@ fn a_named_figure_shows_its_values_and_links_its_file() {
         assert_eq!(project.read(&format!("site/{address}")), "task,tokens\na,10\nb,30\n");
     }
 
-    project.configure("private_evidence = true");
+    project.edit("driftpress.toml", "private_evidence = false", "");
     project.run("build").passes();
     assert!(!project.site().keys().any(|path| path.contains("data/evidence")));
     for page in ["site/reports/001/index.html", "site/figures/reports/001/index.html"] {
@@ -146,7 +147,7 @@ fn a_named_figure_shows_its_values_and_links_its_file() {
 }
 
 #[test]
-fn a_named_count_says_that_it_counts_and_names_each_record() {
+fn a_named_count_says_that_it_counts_and_where_each_record_is() {
     let project = Project::small();
     project
         .write("receipts/probe.json", r#"[{"draws": 3, "id": "a", "z": [1]}, {"in": {}}, [1, 2]]"#);
@@ -156,7 +157,7 @@ fn a_named_count_says_that_it_counts_and_names_each_record() {
     project.write("reports/001/index.md", report("release-drift", &(columns + figure)));
     assert_eq!(
         working(&project, "001/figure/n"),
-        "n: 3\n  the count of these, selected by $[*]\n  $[0]: id \"a\", draws 3\n  \
+        "n: 3\n  the count of these, selected by $[*]\n  $[0]: a record\n  \
          $[1]: a record\n  $[2]: a list of 2\n  in probe.json\n"
     );
 }

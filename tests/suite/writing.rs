@@ -110,6 +110,11 @@ fn a_link_to_a_file_outside_the_pages_leads_to_where_the_site_has_it() {
     let hash = project.receipt("more/a.json", &run_of("alpha", "heron-2", &[(0.5, 0.8)]));
     project.write("receipts/a-copy.json", project.read("receipts/more/a.json"));
     project.write("templates/static/b c.png", "");
+    for link in ["../../receipts/report-008/trials.csv", "/data/evidence/report-008/trials.csv"] {
+        project.essay(&format!("[it]({link})"));
+        project.run("build").fails(&["broken-link"]).says("`private_evidence = false`");
+    }
+    project.edit("driftpress.toml", "judge =", "private_evidence = false\njudge =");
     for (link, address) in [
         ("../../templates/static/b%20c.png#top", "b%20c.png#top"),
         ("../001/published/v1.0.md", "reports/001/v1.0/"),

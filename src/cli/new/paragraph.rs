@@ -30,7 +30,7 @@ fn of_figures(report: &Report) -> String {
     format!("In this run, {}.", listed(&each.collect::<Vec<_>>()))
 }
 
-/// Nothing for a row that has no interval.
+/// Nothing for a row with fewer than two cases.
 fn of_paired_row(report: &Report, paired: &Paired, row: &PairedRow) -> Option<String> {
     let facts = Facts::of_paired_row(paired, row, false);
     let cite = |measure: Measure, arm: Option<&str>| {
@@ -41,12 +41,16 @@ fn of_paired_row(report: &Report, paired: &Paired, row: &PairedRow) -> Option<St
     };
     let [from, to] = paired.arms.each_ref().map(|arm| Some(arm.as_str()));
     let [first, second] = paired.arms.each_ref().map(|arm| format!("`{}`", arm.replace('`', "'")));
+    let interval = if row.pairing.is_uniform() {
+        " in every case, which gives no interval".to_owned()
+    } else {
+        format!(", with an interval of {}", cite(Measure::Interval, None)?)
+    };
     Some(format!(
-        "Paired over {} cases, {second} minus {first} is\n{}, with an interval of {}.\nThe verdict is {}.\n\n\
+        "Paired over {} cases, {second} minus {first} is\n{}{interval}.\nThe verdict is {}.\n\n\
          Pooled over all runs, {second} has {}\nand {first} has {}.",
         cite(Measure::PairedCases, None)?,
         cite(Measure::MeanDifference, None)?,
-        cite(Measure::Interval, None)?,
         cite(Measure::Verdict, None)?,
         cite(Measure::Pooled, to)?,
         cite(Measure::Pooled, from)?,

@@ -1,14 +1,17 @@
 //! Values in JSON and JSON Lines as records of scores.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 use serde_json_path::PathElement;
 
 use super::Record;
 use crate::diagnostic::Diagnostic;
-use crate::evidence::{CODE, Evidence, Query, shortened};
-use crate::json::{Json, span_of};
+use crate::evidence::letter_case::Wanted;
+use crate::evidence::{Evidence, Fault, Query, json_text};
+use crate::project::spec::{Role, ScoresSpec};
 use crate::reading::paired::Score;
-use crate::text::printable;
+use crate::text::{cut_short, printable};
 
 pub struct JsonRecord<'a> {
     file: &'a Evidence,
@@ -17,12 +20,30 @@ pub struct JsonRecord<'a> {
     path: Vec<PathElement<'a>>,
 }
 
+/// The file with its fields spelled as the mapping spells them.
+pub fn respelled(
+    file: &Arc<Evidence>,
+    spec: &ScoresSpec,
+    query: Option<&Query>,
+) -> Result<Arc<Evidence>, Diagnostic> {
+    let mut wanted = query.map_or(Wanted { names: Vec::new(), as_text: Vec::new() }, Query::wanted);
+    let of_values = spec.of.iter().chain([&spec.value]).chain(spec.lost.keys()).map(String::as_str);
+    for field in Role::ALL.iter().filter_map(|&role| spec.field(role)).chain(of_values) {
+        wanted.names.push(field);
+        wanted.names.extend(field.split('.').map(|name| name.trim_end_matches("[]")));
+    }
+    wanted.respell(file)
+}
+
 /// What a path selects. Without one, each item of a list is a record, and anything else is one.
-pub fn records<'a>(file: &'a Evidence, query: Option<&Query>) -> Vec<JsonRecord<'a>> {
+pub fn records<'a>(
+    file: &'a Evidence,
+    query: Option<&Query>,
+) -> Result<Vec<JsonRecord<'a>>, Fault> {
     let record = |value, path| JsonRecord { file, value, path };
-    match (query, file.json()) {
+    Ok(match (query, file.json()) {
         (Some(query), _) => {
-            let nodes = query.nodes(file).into_iter();
+            let nodes = query.nodes(file)?.into_iter();
             nodes
                 .map(|node| record(node.node(), node.to_location().into_iter().collect()))
                 .collect()
@@ -32,15 +53,7 @@ pub fn records<'a>(file: &'a Evidence, query: Option<&Query>) -> Vec<JsonRecord<
             items.map(|(place, item)| record(item, vec![PathElement::Index(place)])).collect()
         }
         (None, whole) => vec![record(whole, Vec::new())],
-    }
-}
-
-pub fn text_of(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.trim().to_owned(),
-        other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
-    }
+    })
 }
 
 /// The field with exactly this name, or else the one that its dots lead to. Below a null, all is null.
@@ -69,7 +82,7 @@ impl JsonRecord<'_> {
                 Some(Value::Null) => {}
                 Some(&Value::Bool(flag)) => (held, judged) = (held + f64::from(flag), judged + 1.0),
                 Some(other) => {
-                    let shown = shortened(&other.to_string(), 40);
+                    let shown = cut_short(&other.to_string(), 40);
                     return Err(self.error(list, format!("`{field}` of an item of `{list}` is {shown}, and not true, false or null")));
                 }
                 None => {
@@ -79,38 +92,16 @@ impl JsonRecord<'_> {
         }
         Ok((judged > 0.0).then_some(Score { value: held, of: Some(judged) }))
     }
-
-    /// Where a field's key stands in a JSON file, or else the record's first key.
-    fn span(&self, field: &str) -> Option<std::ops::Range<usize>> {
-        // Values keep no places, so the file is parsed again. That happens only for an error.
-        let root = Json::parse(&self.file.source, CODE).ok()?;
-        let mut node = &root;
-        for step in &self.path {
-            node = match step {
-                PathElement::Name(name) => node.get(name),
-                PathElement::Index(place) => node.items().get(*place)?,
-            };
-        }
-        let span = |key: &str| span_of(key, &self.file.source.text);
-        let Json::Object(members) = node else { return None };
-        let mut found =
-            members.iter().filter_map(|(key, _)| span(key)).min_by_key(|span| span.start);
-        for name in field.split('.') {
-            let Some((key, inner)) = node.member(name) else { break };
-            (found, node) = (span(key), inner);
-        }
-        found
-    }
 }
 
 impl Record for JsonRecord<'_> {
     fn text(&self, field: &str) -> Result<Option<String>, Diagnostic> {
-        Ok(field_of(self.value, field).map(text_of))
+        Ok(field_of(self.value, field).map(json_text))
     }
 
     fn number(&self, field: &str) -> Result<Option<f64>, Diagnostic> {
         let number =
-            field_of(self.value, field).and_then(|value| text_of(value).parse::<f64>().ok());
+            field_of(self.value, field).and_then(|value| json_text(value).parse::<f64>().ok());
         Ok(number.filter(|number| number.is_finite()))
     }
 
@@ -124,13 +115,7 @@ impl Record for JsonRecord<'_> {
     }
 
     fn error(&self, field: &str, message: String) -> Diagnostic {
-        let line = self.path.first().and_then(PathElement::as_index);
-        if self.file.offset_of(line).is_none()
-            && let Some(span) = self.span(field)
-        {
-            return self.file.source.error(CODE, span, message);
-        }
-        self.file.error(line, message)
+        self.file.error_at(&self.path, field, message)
     }
 
     fn lacks(&self, field: &str) -> Diagnostic {

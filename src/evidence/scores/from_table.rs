@@ -16,39 +16,28 @@ pub struct TableRecord<'a> {
     pub numbers: &'a HashMap<usize, Numbers<'a>>,
 }
 
-/// The rows that a path selects, or else all. A row that is surely a total is an error.
+/// The rows that a path selects, or else all.
 pub fn rows<'a>(
     file: &Arc<Evidence>,
     view: View<'a>,
     query: Option<&Query>,
-    warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Row<'a>>, Fault> {
-    if let Some(query) = query {
-        let by_line: HashMap<usize, Row> = view.rows().map(|row| (row.line(), row)).collect();
-        let lines = query.lines(file, view, warnings)?;
-        return Ok(lines.iter().filter_map(|line| by_line.get(line).copied()).collect());
-    }
-    for extra in view.rows().filter_map(|row| view.extra_row(row)) {
-        let found = extra.diagnostic(view.table);
-        if found.is_error() {
-            return Err(Fault::File(found));
-        }
-        warnings.push(found);
-    }
-    Ok(view.rows().collect())
+    let Some(query) = query else {
+        view.check_doubts(true).map_err(Fault::File)?;
+        return Ok(view.rows().collect());
+    };
+    let by_line: HashMap<usize, Row> = view.rows().map(|row| (row.line(), row)).collect();
+    Ok(query.lines(file, view)?.iter().filter_map(|line| by_line.get(line).copied()).collect())
 }
 
 pub fn number_columns<'a>(
     view: View<'a>,
     spec: &ScoresSpec,
-    warnings: &mut Vec<Diagnostic>,
 ) -> Result<HashMap<usize, Numbers<'a>>, Diagnostic> {
     let mut columns = HashMap::new();
     for name in spec.of.iter().chain([&spec.value]) {
         if let Some(column) = view.table.column(name)? {
-            let mut numbers = view.numbers(column);
-            warnings.extend(numbers.warning.take());
-            columns.insert(column, numbers);
+            columns.insert(column, view.numbers(column));
         }
     }
     Ok(columns)
@@ -84,7 +73,7 @@ impl Record for TableRecord<'_> {
 
     fn lacks(&self, field: &str) -> Diagnostic {
         let table = self.view.table;
-        if table.names().any(|name| name == field) {
+        if table.has_column(field) {
             return self.error(field, format!("this row stops short of column `{field}`"));
         }
         table

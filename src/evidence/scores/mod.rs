@@ -14,16 +14,18 @@ mod from_json;
 mod from_table;
 
 use std::collections::HashSet;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::table::{View, flag};
-use super::{Evidence, Fault, Query, shortened, toml_string};
+use super::{Evidence, Fault, Query, json_text, toml_string};
 use crate::diagnostic::Diagnostic;
 use crate::project::spec::{CsvSettings, Role, ScoresSpec};
+use crate::reading::names::{SummaryName, same_letters};
 use crate::reading::paired::Score;
-use crate::text::printable;
+use crate::text::{cut_short, printable};
 
 /// Every record is in facts and their workings, and so takes far more memory than its row.
 const RECORD_LIMIT: usize = 200_000;
@@ -42,6 +44,8 @@ pub struct ScoreRecord {
     pub score: Option<Score>,
     /// The path below the receipts folder.
     pub file: Arc<str>,
+    /// Among the records that the mapping selects from that file.
+    pub place: usize,
 }
 
 /// A row of a table, or a value in JSON.
@@ -63,11 +67,34 @@ trait Record {
     fn lacks(&self, field: &str) -> Diagnostic;
 }
 
+/// Gives `read` the records that a mapping selects from a file.
+fn with_records<T>(
+    file: &Arc<Evidence>,
+    spec: &ScoresSpec,
+    csv: &CsvSettings,
+    query: Option<&Query>,
+    read: impl FnOnce(&[&dyn Record]) -> T,
+) -> Result<T, Fault> {
+    fn erased<R: Record>(records: &[R]) -> Vec<&dyn Record> {
+        records.iter().map(|record| record as &dyn Record).collect()
+    }
+    let Some(table) = file.table() else {
+        let file = from_json::respelled(file, spec, query).map_err(Fault::File)?;
+        return Ok(read(&erased(&from_json::records(&file, query)?)));
+    };
+    let view = View { table, settings: csv };
+    let numbers = from_table::number_columns(view, spec).map_err(Fault::File)?;
+    let rows = from_table::rows(file, view, query)?.into_iter();
+    let records: Vec<_> =
+        rows.map(|row| from_table::TableRecord { view, row, numbers: &numbers }).collect();
+    Ok(read(&erased(&records)))
+}
+
 /// Reads the files of one column.
 pub struct ScoreReader<'a> {
     spec: &'a ScoresSpec,
     csv: &'a CsvSettings,
-    query: Option<Query>,
+    query: Option<Rc<Query>>,
     records: Vec<ScoreRecord>,
     /// The skill, model, arm, case and run of each record so far.
     seen: HashSet<[Option<String>; 5]>,
@@ -82,7 +109,7 @@ impl<'a> ScoreReader<'a> {
         Ok(Self {
             spec,
             csv,
-            query,
+            query: query.map(Rc::new),
             records: Vec::new(),
             seen: HashSet::new(),
             lost_fields: HashSet::new(),
@@ -90,44 +117,40 @@ impl<'a> ScoreReader<'a> {
     }
 
     /// Adds a file's records, up to its first fault.
-    pub fn add(
-        &mut self,
-        file: &Arc<Evidence>,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<(), Fault> {
-        let query = self.query.as_ref();
-        match file.table() {
-            Some(table) => {
-                let view = View { table, settings: self.csv };
-                let rows = from_table::rows(file, view, query, warnings)?;
-                let numbers =
-                    from_table::number_columns(view, self.spec, warnings).map_err(Fault::File)?;
-                let records = rows.into_iter().map(|row| from_table::TableRecord {
-                    view,
-                    row,
-                    numbers: &numbers,
-                });
-                self.add_all(file, records)
-            }
-            None => self.add_all(file, from_json::records(file, query).into_iter()),
-        }
+    pub fn add(&mut self, file: &Arc<Evidence>) -> Result<(), Fault> {
+        let query = self.query.clone();
+        with_records(file, self.spec, self.csv, query.as_deref(), |records| {
+            self.add_all(file, records)
+        })?
         .map_err(Fault::File)
+    }
+
+    /// An error at one field of a record that was read from `file`.
+    pub fn error_at(
+        &self,
+        file: &Arc<Evidence>,
+        place: usize,
+        field: &str,
+        message: &str,
+    ) -> Option<Diagnostic> {
+        let locate =
+            |records: &[&dyn Record]| Some(records.get(place)?.error(field, message.to_owned()));
+        with_records(file, self.spec, self.csv, self.query.as_deref(), locate).ok()?
     }
 
     /// The records of all files. Fails if the mapping names a field that none has.
     pub fn finish(self) -> Result<Vec<ScoreRecord>, String> {
         match self.spec.lost.keys().find(|field| !self.lost_fields.contains(field.as_str())) {
             Some(field) => Err(format!("`lost` names the field `{field}`, which no record has")),
+            None if self.records.is_empty() => {
+                Err("`skip` leaves this column no record".to_owned())
+            }
             None => Ok(self.records),
         }
     }
 
-    fn add_all(
-        &mut self,
-        file: &Evidence,
-        records: impl ExactSizeIterator<Item = impl Record>,
-    ) -> Result<(), Diagnostic> {
-        if records.len() == 0 {
+    fn add_all(&mut self, file: &Evidence, records: &[&dyn Record]) -> Result<(), Diagnostic> {
+        if records.is_empty() {
             let error = file.error(None, "this file has no records of scores");
             return Err(match &self.spec.records {
                 Some(path) => error.note(format!("`{}` selects nothing in it", path.get_ref())),
@@ -138,15 +161,44 @@ impl<'a> ScoreReader<'a> {
             return Err(file.error(None, "this column has more than the limit of 200,000 scores"));
         }
         let path: Arc<str> = file.path.as_str().into();
-        for record in records {
-            let scored = self.read(&path, &record)?;
-            self.check_is_new(&scored, &record)?;
+        for (place, &record) in records.iter().enumerate() {
+            if self.is_skipped(&path, record) {
+                continue;
+            }
+            let scored =
+                self.read(&path, place, record).map_err(|error| self.with_hint(error, record))?;
+            self.check_is_new(&scored, record)?;
             self.records.push(scored);
         }
         Ok(())
     }
 
-    fn read(&mut self, file: &Arc<str>, record: &impl Record) -> Result<ScoreRecord, Diagnostic> {
+    /// Adds to an error in a record that it may be a total, if its case is named like one.
+    fn with_hint(&self, error: Diagnostic, record: &dyn Record) -> Diagnostic {
+        match self.name(Role::Case, "", record).ok().flatten().or_else(|| record.key()) {
+            Some(case) if SummaryName::of(&case).is_some() => error.help(format!(
+                "if this is a total, set `skip = [{}]` in `scores`",
+                toml_string(&case)
+            )),
+            _ => error,
+        }
+    }
+
+    /// Whether `skip` has one of a record's names. A total need not have the others.
+    fn is_skipped(&self, path: &str, record: &dyn Record) -> bool {
+        if self.spec.skip.is_empty() {
+            return false;
+        }
+        let names = Role::ALL.iter().filter_map(|&role| self.name(role, path, record).ok()?);
+        names.chain(record.key()).any(|name| self.spec.skip.contains(&name))
+    }
+
+    fn read(
+        &mut self,
+        file: &Arc<str>,
+        place: usize,
+        record: &dyn Record,
+    ) -> Result<ScoreRecord, Diagnostic> {
         let score = if self.is_lost(record)? { None } else { self.score(record)? };
         let name = |role| self.name(role, file, record);
         let case = name(Role::Case)?.or_else(|| record.key()).ok_or_else(|| {
@@ -162,6 +214,7 @@ impl<'a> ScoreReader<'a> {
             run: name(Role::Run)?,
             score,
             file: Arc::clone(file),
+            place,
         })
     }
 
@@ -170,7 +223,7 @@ impl<'a> ScoreReader<'a> {
         &self,
         role: Role,
         path: &str,
-        record: &impl Record,
+        record: &dyn Record,
     ) -> Result<Option<String>, Diagnostic> {
         if let Some(field) = self.spec.field(role) {
             let name = record.text(field)?.ok_or_else(|| record.lacks(field))?;
@@ -190,23 +243,24 @@ impl<'a> ScoreReader<'a> {
         }
     }
 
-    fn is_lost(&mut self, record: &impl Record) -> Result<bool, Diagnostic> {
+    fn is_lost(&mut self, record: &dyn Record) -> Result<bool, Diagnostic> {
         let mut is_lost = false;
         for (field, sign) in &self.spec.lost {
             let Some(text) = record.text(field)? else { continue };
             self.lost_fields.insert(field);
             let is_false = text == "0" || flag(&text) == Some(false);
+            let is_sign = |sign: &Value| same_letters(&json_text(sign), &text);
             is_lost |= match sign {
                 Value::Bool(true) => !text.is_empty() && !is_false,
                 Value::Bool(false) => is_false,
-                Value::Array(signs) => signs.iter().any(|sign| from_json::text_of(sign) == text),
-                sign => from_json::text_of(sign) == text,
+                Value::Array(signs) => signs.iter().any(is_sign),
+                sign => is_sign(sign),
             };
         }
         Ok(is_lost)
     }
 
-    fn score(&self, record: &impl Record) -> Result<Option<Score>, Diagnostic> {
+    fn score(&self, record: &dyn Record) -> Result<Option<Score>, Diagnostic> {
         if let Some(share) = record.share(&self.spec.value) {
             return share;
         }
@@ -226,14 +280,14 @@ impl<'a> ScoreReader<'a> {
     }
 
     /// A field as a number. Absent if it has no value.
-    fn number(&self, record: &impl Record, field: &str) -> Result<Option<f64>, Diagnostic> {
+    fn number(&self, record: &dyn Record, field: &str) -> Result<Option<f64>, Diagnostic> {
         let text = record.text(field)?.ok_or_else(|| record.lacks(field))?;
         let number = match self.spec.values.get(&text) {
             Some(&number) => Some(number),
             None if text.is_empty() => return Ok(None),
             None => record.number(field)?.or(flag(&text).map(f64::from)),
         };
-        let shown = shortened(&text, 40);
+        let shown = cut_short(&text, 40);
         match number {
             Some(number) if number.abs() <= LARGEST => Ok(Some(number)),
             Some(_) => {
@@ -254,7 +308,7 @@ impl<'a> ScoreReader<'a> {
     fn check_is_new(
         &mut self,
         scored: &ScoreRecord,
-        record: &impl Record,
+        record: &dyn Record,
     ) -> Result<(), Diagnostic> {
         let ScoreRecord { skill, model, arm, case, run, .. } = scored.clone();
         if self.seen.insert([skill, model, arm, Some(case), run]) {

@@ -9,25 +9,31 @@ use serde_json::Value;
 
 use super::path::{Against, Test};
 use super::{Fault, Query};
-use crate::diagnostic::Diagnostic;
-use crate::evidence::table::{Table, View, flag, is_number, look_alike};
-use crate::evidence::{CODE, Content, Evidence, as_warning};
+use crate::diagnostic::nearest;
+use crate::evidence::table::{Table, View, flag, is_number};
+use crate::evidence::{Content, Evidence};
 use crate::project::spec::CsvSettings;
+use crate::reading::names::{look_alike, same_letters};
 
-pub fn check(
-    query: &Query,
-    files: &[Arc<Evidence>],
-    settings: &CsvSettings,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<(), Fault> {
+pub fn check(query: &Query, files: &[Arc<Evidence>], settings: &CsvSettings) -> Result<(), Fault> {
     let tables: Vec<&Table> = files.iter().filter_map(|file| file.table()).collect();
     let only_tables = tables.len() == files.len();
     let tested = query.tests.iter().filter_map(|test| test.names.first());
     for name in crate::text::distinct(tested.chain(&query.selected)) {
-        check_header(name, &tables, only_tables, warnings)?;
+        check_header(name, &tables, only_tables)?;
     }
-    let has_column =
-        |name: &String| tables.iter().any(|table| table.names().any(|own| own == name));
+    if !tables.is_empty() {
+        for name in query.names() {
+            if let Some(other) =
+                query.names().find(|other| *other != name && same_letters(other, name))
+            {
+                return Err(Fault::Path(format!(
+                    "this path spells one column as both `{name}` and `{other}`"
+                )));
+            }
+        }
+    }
+    let has_column = |name: &String| tables.iter().any(|table| table.has_column(name));
     if only_tables
         && let Some(name) = query.selected.first()
         && !query.selected.iter().any(has_column)
@@ -46,45 +52,48 @@ pub fn check(
         let against = if test.names.len() == 1 { &test.against } else { &Against::Nothing };
         let (what, fits) = against.wants();
         let holds = |file: &Arc<Evidence>| match &file.content {
-            Content::Json { value, .. } => has_field(value, name, fits),
+            Content::Json { value, .. } => {
+                has_field(value, &|key, value| key == name && fits(value))
+            }
             Content::Table(table) => has_cell(View { table, settings }, name, test),
         };
         if files.iter().any(holds) {
             continue;
         }
-        let message = format!("this path filters on `{name}`, but no such field holds {what}");
-        // In JSON, `@['name']` is the way to test a field that may rightly be nowhere.
-        if test.is_dotted || only_tables {
-            return Err(Fault::Path(message));
+        let mut message = format!("this path filters on `{name}`, but no such field holds {what}");
+        // In JSON, `@['name']` is the way to ask whether a field is there that may rightly be nowhere.
+        let is_near = |key: &str, _: &Value| !nearest(name, [key]).is_empty();
+        let may_be_nowhere = !only_tables
+            && test.against == Against::Nothing
+            && !files.iter().any(|file| has_field(file.json(), &is_near));
+        if may_be_nowhere && !test.is_dotted {
+            continue;
         }
-        warnings.extend(
-            files.first().map(|file| Diagnostic::warning(CODE, message).at(&file.source.name)),
-        );
+        if may_be_nowhere {
+            message += &format!("; if it may be in no record, write `@['{name}']`");
+        }
+        return Err(Fault::Path(message));
     }
     Ok(())
 }
 
 /// Points at the header of each table that lacks a column, and at the name that may be meant.
-fn check_header(
-    name: &str,
-    tables: &[&Table],
-    only_tables: bool,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<(), Fault> {
-    let lacking: Vec<_> =
-        tables.iter().filter(|table| table.names().all(|own| own != name)).collect();
+fn check_header(name: &str, tables: &[&Table], only_tables: bool) -> Result<(), Fault> {
+    let lacking: Vec<_> = tables.iter().filter(|table| !table.has_column(name)).collect();
     let is_nowhere = only_tables && lacking.len() == tables.len();
     for table in lacking {
         let alike = table.names().find(|own| look_alike(own, name));
-        let near = crate::diagnostic::nearest(name, table.names()).first().copied();
+        let near = nearest(name, table.names()).first().copied();
         match (alike, near) {
             (Some(own), _) => return Err(near_miss(table, name, own)),
             (None, Some(own)) if is_nowhere => return Err(near_miss(table, name, own)),
             _ if is_nowhere => {}
-            _ => warnings.push(as_warning(table.header_error(
-                "",
-                format!("this table has no column `{name}`, so its rows are passed over"),
-            ))),
+            _ => {
+                let error = table.header_error("", format!("this table has no column `{name}`"));
+                return Err(Fault::File(
+                    error.help("add the column, or leave this file out of `files`"),
+                ));
+            }
         }
     }
     Ok(())
@@ -92,18 +101,14 @@ fn check_header(
 
 fn near_miss(table: &Table, name: &str, own: &str) -> Fault {
     let error = table.header_error(own, format!("this table has no column `{name}`"));
-    Fault::File(
-        error
-            .help(format!("did you mean `{own}`? A path must spell it exactly, as in `['{own}']`")),
-    )
+    Fault::File(error.help(format!("did you mean `{own}`? In a path that is `['{own}']`")))
 }
 
-fn has_field(value: &Value, name: &str, fits: fn(&Value) -> bool) -> bool {
+fn has_field(value: &Value, is_it: &dyn Fn(&str, &Value) -> bool) -> bool {
     match value {
-        Value::Array(items) => items.iter().any(|item| has_field(item, name, fits)),
+        Value::Array(items) => items.iter().any(|item| has_field(item, is_it)),
         Value::Object(members) => {
-            members.get(name).is_some_and(fits)
-                || members.values().any(|member| has_field(member, name, fits))
+            members.iter().any(|(key, member)| is_it(key, member) || has_field(member, is_it))
         }
         _ => false,
     }

@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::Query;
 use super::path::{Against, Test};
 use crate::diagnostic::Diagnostic;
-use crate::evidence::table::{Cell, NotANumber, Numbers, View, flag, is_number, look_alike};
-use crate::evidence::{as_warning, toml_string};
+use crate::evidence::table::{Cell, NotANumber, Numbers, View, flag, is_number};
+use crate::evidence::toml_string;
+use crate::reading::names::look_alike;
 
 pub struct FilteredColumn<'a> {
     view: View<'a>,
@@ -103,15 +104,9 @@ impl<'a> FilteredColumn<'a> {
         values
     }
 
-    /// A word plainly does not equal a number, so that is only worth a warning. Whether it is larger
-    /// has no answer.
-    pub fn is_error(&self, fault: NotANumber) -> bool {
-        fault != NotANumber::Word || self.tests.iter().any(|test| test.is_ordered)
-    }
-
     /// For a cell that could not be read, and on which it depends whether its row is selected.
     pub fn diagnostic(&self, cell: Cell, fault: NotANumber) -> Diagnostic {
-        if self.is_error(fault) {
+        if fault != NotANumber::Word || self.tests.iter().any(|test| test.is_ordered) {
             return fault.at(cell).note("the path filters on this column as numbers");
         }
         let wanted = if self.has_test(|against| *against == Against::Flag) {
@@ -120,28 +115,25 @@ impl<'a> FilteredColumn<'a> {
             "a number"
         };
         let message = format!(
-            "`{}` is not {wanted}, so the filter on `{}` takes it as unequal",
+            "`{}` is not {wanted}, which the filter on `{}` needs",
             cell.shown(),
             cell.column_name()
         );
-        as_warning(cell.error(message).help(format!(
+        cell.error(message).help(format!(
             "to compare names, put the path's value in quotes; if this stands for no value, set `csv.missing = [{}]`",
             toml_string(&cell.shown())
-        )))
+        ))
     }
 
     /// Looks for cells that a test for equality may match, or miss, against the writer's intent.
-    pub fn check_equalities(&self, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+    pub fn check_equalities(&self) -> Result<(), Diagnostic> {
         for test in self.tests.iter().filter(|test| !test.is_ordered && !test.names.is_empty()) {
             let found = match &test.against {
                 Against::Text(text) => self.missed_text(text),
                 Against::Number(number, written) => self.name_taken_as_number(*number, written),
                 _ => None,
             };
-            match found {
-                Some(error) if error.is_error() => return Err(error),
-                warning => warnings.extend(warning),
-            }
+            found.map_or(Ok(()), Err)?;
         }
         Ok(())
     }
@@ -160,8 +152,11 @@ impl<'a> FilteredColumn<'a> {
         })?;
         let message =
             format!("`{}` is not exactly the path's `{text}`, so it does not match", cell.shown());
-        let help = "text is compared character by character: look at case, spaces, accents and full stops, or drop the quotes to compare values";
-        Some(as_warning(cell.error(message).help(help)))
+        let help = format!(
+            "correct it; or drop the quotes, to compare values; or name it in the filter too, with `== '{0}'` or `!= '{0}'`",
+            cell.shown()
+        );
+        Some(cell.error(message).help(help))
     }
 
     /// `3.1` and `3.10`, or `42` and `042`, are one number but two names.
@@ -180,19 +175,17 @@ impl<'a> FilteredColumn<'a> {
         let cell =
             equal.clone().find(|cell| digits(cell.text) != written && may_be_a_name(cell.text))?;
         let clashes = equal.clone().any(|other| digits(other.text) != digits(cell.text));
-        // Scores are often typed as both 0.5 and 0.50, and are then asked for as 0.5.
-        let is_score = number.abs() < 1.0 && !written.ends_with('0');
+        // Scores are often typed as both 0.5 and 0.50. Of larger numbers, only a name ends in a 0 so.
+        let is_written_as_name = written.contains('.') && written.ends_with('0');
+        if number.abs() < 1.0 || !(clashes || is_written_as_name) {
+            return None;
+        }
         let message = format!(
             "`{}` equals the path's {written} as a number, but not as a name",
             cell.shown()
         );
-        let error = cell.error(message).help(format!(
+        Some(cell.error(message).help(format!(
             "to compare names, write '{written}' in quotes; if these are numbers, say so by setting `csv.decimal` to their decimal mark"
-        ));
-        match (clashes, is_score) {
-            (true, false) => Some(error),
-            (false, true) => None,
-            _ => Some(as_warning(error)),
-        }
+        )))
     }
 }

@@ -12,8 +12,8 @@ use super::filtered_column::FilteredColumn;
 use super::path::Against;
 use super::{Place, Query, Values};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::evidence::table::{Cell, NotANumber, Numbers, Row, View, flag};
-use crate::evidence::{Evidence, as_warning};
+use crate::evidence::Evidence;
+use crate::evidence::table::{Cell, ExtraRow, NotANumber, Numbers, Row, View, flag};
 
 /// The most cells that are held as JSON at once, for a path that needs all rows together.
 const CELL_LIMIT: usize = 500_000;
@@ -25,7 +25,6 @@ struct Column<'a> {
     filtered: Option<FilteredColumn<'a>>,
     /// Made when a cell is first selected.
     numbers: Option<Numbers<'a>>,
-    has_warned: bool,
 }
 
 struct Selector<'a, 'v> {
@@ -34,11 +33,10 @@ struct Selector<'a, 'v> {
     view: View<'a>,
     /// The columns that the path can reach, by their place.
     columns: BTreeMap<usize, Column<'a>>,
-    /// The first selected row that may be no record, and the first that surely is none.
-    extra_rows: [Option<Row<'a>>; 2],
+    /// The first selected row that may be no record.
+    extra_row: Option<Row<'a>>,
     has_records: bool,
     values: &'v mut Values,
-    warnings: &'v mut Vec<Diagnostic>,
 }
 
 pub fn select<'a>(
@@ -46,20 +44,12 @@ pub fn select<'a>(
     file: &'a Evidence,
     view: View<'a>,
     values: &mut Values,
-    warnings: &mut Vec<Diagnostic>,
 ) -> Result<(), Diagnostic> {
-    let columns = reachable_columns(query, view, warnings)?;
-    warnings.extend(columns.keys().next_back().and_then(|&last| short_row(view, last)));
-    let mut selector = Selector {
-        query,
-        file,
-        view,
-        columns,
-        extra_rows: [None; 2],
-        has_records: false,
-        values,
-        warnings,
-    };
+    view.check_doubts(query.names().next().is_some())?;
+    let columns = reachable_columns(query, view)?;
+    columns.keys().next_back().map_or(Ok(()), |&last| check_no_row_is_short(view, last))?;
+    let mut selector =
+        Selector { query, file, view, columns, extra_row: None, has_records: false, values };
     if query.is_per_record {
         view.rows().try_for_each(|row| selector.select_from(&[row]))?;
     } else if view.rows().count() * selector.columns.len().max(1) <= CELL_LIMIT {
@@ -75,32 +65,33 @@ pub fn select<'a>(
 fn reachable_columns<'a>(
     query: &'a Query,
     view: View<'a>,
-    warnings: &mut Vec<Diagnostic>,
 ) -> Result<BTreeMap<usize, Column<'a>>, Diagnostic> {
     let mut columns = BTreeMap::new();
-    for name in view.table.names().filter(|name| query.can_reach(name)) {
+    for name in view.table.names().filter_map(|name| query.spelling(name)) {
         let Some(place) = view.table.column(name)? else { continue };
         let filtered = FilteredColumn::new(query, view, name, place);
         if let Some(filtered) = &filtered {
-            filtered.check_equalities(warnings)?;
-            warnings.extend(filtered.numbers.as_ref().and_then(|numbers| numbers.warning.clone()));
+            filtered.check_equalities()?;
         }
-        columns.insert(place, Column { name, filtered, numbers: None, has_warned: false });
+        columns.insert(place, Column { name, filtered, numbers: None });
     }
     Ok(columns)
 }
 
-/// A warning at the first row that ends before `column`. It may have lost a delimiter.
-fn short_row(view: View, column: usize) -> Option<Diagnostic> {
+/// Fails at the first record that ends before `column`. It may have lost a delimiter.
+fn check_no_row_is_short(view: View, column: usize) -> Result<(), Diagnostic> {
     if view.settings.missing.iter().any(String::is_empty) {
-        return None;
+        return Ok(());
     }
-    let row = view.rows().find(|row| row.cell(column).is_none())?;
+    let is_short = |row: &Row| {
+        row.cell(column).is_none() && !view.extra_row(*row).is_some_and(ExtraRow::is_note)
+    };
+    let Some(row) = view.rows().find(is_short) else { return Ok(()) };
     let name = view.table.name(column);
     let error = row
         .error(column, format!("this row ends before column `{name}`, so it has no value there"))
         .help("if the rest of the row is meant to be empty, set `csv.missing = [\"\"]`");
-    Some(as_warning(view.with_hint_on_row(row, error)))
+    Err(view.with_hint_on_row(row, error))
 }
 
 impl<'a> Selector<'a, '_> {
@@ -108,8 +99,11 @@ impl<'a> Selector<'a, '_> {
         let mut unreadable = Vec::new();
         let records =
             Value::Array(rows.iter().map(|row| self.record(*row, &mut unreadable)).collect());
-        if !unreadable.is_empty() && self.depends_on(&unreadable, &records) {
-            self.report_unreadable(&unreadable)?;
+        if let Some(&(cell, fault)) = unreadable.first()
+            && let Some(filtered) = &self.columns[&cell.column].filtered
+            && self.depends_on(&unreadable, &records)
+        {
+            return Err(self.view.with_hint_on_row(cell.row, filtered.diagnostic(cell, fault)));
         }
         for node in self.query.path.query_located(&records) {
             let place = node.location();
@@ -156,8 +150,10 @@ impl<'a> Selector<'a, '_> {
         if !self.query.is_per_record {
             return true;
         }
-        let stand_ins: Vec<_> =
-            unreadable.iter().map(|(cell, _)| (cell.column_name(), stand_ins(cell))).collect();
+        let stand_ins: Vec<_> = unreadable
+            .iter()
+            .map(|(cell, _)| (self.columns[&cell.column].name, stand_ins(cell)))
+            .collect();
         let combinations = stand_ins
             .iter()
             .fold(1usize, |product, (_, values)| product.saturating_mul(values.len()));
@@ -175,23 +171,6 @@ impl<'a> Selector<'a, '_> {
         })
     }
 
-    fn report_unreadable(
-        &mut self,
-        unreadable: &[(Cell<'a>, NotANumber)],
-    ) -> Result<(), Diagnostic> {
-        for &(cell, fault) in unreadable {
-            let Some(column) = self.columns.get_mut(&cell.column) else { continue };
-            let Some(filtered) = &column.filtered else { continue };
-            if filtered.is_error(fault) {
-                return Err(self.view.with_hint_on_row(cell.row, filtered.diagnostic(cell, fault)));
-            }
-            if !std::mem::replace(&mut column.has_warned, true) {
-                self.warnings.push(filtered.diagnostic(cell, fault));
-            }
-        }
-        Ok(())
-    }
-
     fn take_cell(&mut self, cell: Cell<'a>) -> Result<(), Diagnostic> {
         let (view, is_count) = (self.view, self.values.is_count());
         if view.is_missing(cell) || (is_count && cell.text.is_empty()) {
@@ -204,16 +183,14 @@ impl<'a> Selector<'a, '_> {
         let number = match (flag, numbers.read(cell)) {
             (Some(flag), _) => Some(f64::from(flag)),
             (None, number) if is_count => number.ok(),
-            (None, Ok(number)) => {
-                self.warnings.extend(numbers.warning.take());
-                Some(number)
-            }
+            (None, Ok(number)) => Some(number),
             (None, Err(fault)) => return Err(view.with_hint_on_row(cell.row, fault.at(cell))),
         };
+        let is_shown = number.is_some() || self.query.reads(Some(cell.column_name()));
         let describe = || {
             (
                 Place::Table { line: cell.line(), column: Some(cell.column_name().to_owned()) },
-                cell.text.to_owned(),
+                if is_shown { cell.text } else { "a text" }.to_owned(),
             )
         };
         self.values.push(self.file, number, flag.is_some(), describe).map_err(|message| {
@@ -231,14 +208,13 @@ impl<'a> Selector<'a, '_> {
         }
         row.into_iter().for_each(|row| self.note_row(row));
         let describe = || {
-            let cells: Vec<_> =
-                row.into_iter().flat_map(Row::cells).map(|cell| cell.text).collect();
+            let cells = row.into_iter().flat_map(Row::cells);
             (
                 Place::Table {
                     line: row.map_or_else(|| table.header_line(), Row::line),
                     column: None,
                 },
-                cells.join(", "),
+                self.query.describe(cells.map(|cell| (cell.column_name(), cell.text.to_owned()))),
             )
         };
         self.values
@@ -257,8 +233,9 @@ impl<'a> Selector<'a, '_> {
             .tests
             .iter()
             .any(|test| matches!(&test.against, Against::Text(text) if text == label));
-        if !is_asked_for {
-            self.extra_rows[usize::from(extra.is_sure)].get_or_insert(row);
+        // Whole rows are wanted as scores, among which totals are told by their own rules.
+        if !is_asked_for && !self.values.keeps_all {
+            self.extra_row.get_or_insert(row);
         }
     }
 
@@ -268,9 +245,7 @@ impl<'a> Selector<'a, '_> {
         if !self.has_records && !self.query.tests.iter().any(|test| test.is_ordered) {
             return Ok(());
         }
-        let [doubtful, sure] =
-            self.extra_rows.map(|row| Some(self.view.extra_row(row?)?.diagnostic(self.view.table)));
-        self.warnings.extend(doubtful);
-        sure.map_or(Ok(()), Err)
+        let extra = self.extra_row.and_then(|row| self.view.extra_row(row));
+        extra.map_or(Ok(()), |extra| Err(extra.diagnostic(self.view.table)))
     }
 }

@@ -4,6 +4,7 @@ mod fields;
 mod filtered_column;
 mod from_json;
 mod from_table;
+mod json_records;
 mod path;
 mod patterns;
 
@@ -13,12 +14,13 @@ use std::sync::Arc;
 pub use path::Query;
 use serde_json_path::LocatedNode;
 
+use super::Evidence;
 use super::table::View;
-use super::{Evidence, shortened};
 use crate::diagnostic::Diagnostic;
 use crate::number;
 use crate::project::spec::{Aggregate, CsvSettings};
 use crate::text::counted;
+use crate::text::cut_short;
 
 /// The most numbers that one figure may be made of, since they are held together.
 const NUMBER_LIMIT: usize = 10_000_000;
@@ -81,38 +83,44 @@ impl Query {
         files: &[Arc<Evidence>],
         aggregate: Option<Aggregate>,
         settings: &CsvSettings,
-        warnings: &mut Vec<Diagnostic>,
     ) -> Result<Selection, Fault> {
-        fields::check(self, files, settings, warnings)?;
+        let wanted = self.wanted();
+        let files: Result<Vec<_>, _> = files.iter().map(|file| wanted.respell(file)).collect();
+        let files = &files.map_err(Fault::File)?;
+        fields::check(self, files, settings)?;
         let mut values = Values { aggregate, ..Values::default() };
         for file in files {
             match file.table() {
                 Some(table) => {
-                    from_table::select(self, file, View { table, settings }, &mut values, warnings)
+                    from_table::select(self, file, View { table, settings }, &mut values)
                         .map_err(Fault::File)?
                 }
-                None => from_json::select(self, file, &mut values)?,
+                None => {
+                    json_records::check_filters(self, file).map_err(Fault::File)?;
+                    from_json::select(self, file, &mut values)?
+                }
             }
         }
         // A filter may rightly match nothing. Any other empty selection is a mistyped path.
         if values.total == 0 && !(values.is_count() && self.has_filter) {
             return Err(Fault::Path("this path selects nothing".to_owned()));
         }
+        if !values.is_count() {
+            files
+                .iter()
+                .try_for_each(|file| json_records::check_none_lacks(self, file))
+                .map_err(Fault::File)?;
+        }
         let value = values.reduce().map_err(Fault::Path)?;
         Ok(Selection { value, total: values.total, first: values.first })
     }
 
     /// The lines on which the rows that this path selects from a table start.
-    pub(super) fn lines(
-        &self,
-        file: &Arc<Evidence>,
-        view: View,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<usize>, Fault> {
-        fields::check(self, std::slice::from_ref(file), view.settings, warnings)?;
+    pub(super) fn lines(&self, file: &Arc<Evidence>, view: View) -> Result<Vec<usize>, Fault> {
+        fields::check(self, std::slice::from_ref(file), view.settings)?;
         let mut values =
             Values { aggregate: Some(Aggregate::Count), keeps_all: true, ..Values::default() };
-        from_table::select(self, file, view, &mut values, warnings).map_err(Fault::File)?;
+        from_table::select(self, file, view, &mut values).map_err(Fault::File)?;
         let line = |value: SelectedValue| match value.place {
             Place::Table { line, column: None } => Ok(line),
             _ => Err(Fault::Path("this path selects cells, where it needs whole rows".to_owned())),
@@ -121,8 +129,9 @@ impl Query {
     }
 
     /// What this path selects from JSON, each with its place.
-    pub(super) fn nodes<'f>(&self, file: &'f Evidence) -> Vec<LocatedNode<'f>> {
-        self.path.query_located(file.json()).all()
+    pub(super) fn nodes<'f>(&self, file: &'f Evidence) -> Result<Vec<LocatedNode<'f>>, Fault> {
+        json_records::check_filters(self, file).map_err(Fault::File)?;
+        Ok(self.path.query_located(file.json()).all())
     }
 }
 
@@ -165,7 +174,7 @@ impl Values {
         self.total += 1;
         if self.keeps_all || self.first.len() < KEPT {
             let (place, text) = describe();
-            let text = shortened(&text, TEXT_LENGTH);
+            let text = cut_short(&text, TEXT_LENGTH);
             self.first.push(SelectedValue { file: file.path.clone(), place, text, number });
         }
         if let Some(number) = number

@@ -11,6 +11,10 @@ use regex::Regex;
 use serde_json::Value;
 use serde_json_path::JsonPath;
 
+use crate::evidence::letter_case::Wanted;
+use crate::json::{is_long_integer, span_of};
+use crate::reading::names::same_letters;
+
 /// The parser of paths recurses, and backtracks on nested filters.
 const NESTING_LIMIT: usize = 8;
 const LENGTH_LIMIT: usize = 1000;
@@ -25,6 +29,10 @@ pub struct Query {
     pub(super) has_wildcard: bool,
     /// Whether each record is selected from on its own, whatever its place and the other records.
     pub(super) is_per_record: bool,
+    /// If it ends in names, the records that it takes those fields from, and the names.
+    pub(super) holders: Option<(JsonPath, Vec<String>)>,
+    /// For each of its outermost filters, the records that it is tried on.
+    pub(super) filtered: Vec<JsonPath>,
 }
 
 /// One use of a field in a filter.
@@ -85,16 +93,59 @@ impl Query {
             has_filter: tokens.contains(&"?"),
             has_wildcard: stars > usize::from(starts_with_star),
             is_per_record: is_per_record(&tokens),
+            holders: holders(text, &tokens),
+            filtered: filtered(text, &tokens),
         };
         query.read_terms(&terms(&tokens))?;
         query.has_wildcard |= query.tests.iter().any(|test| test.names.is_empty());
+        for test in query.tests.iter().filter(|test| !test.is_ordered) {
+            if let Against::Number(_, written) = &test.against
+                && is_long_integer(written)
+            {
+                return Err(format!(
+                    "{written} is too long to be compared as a number: write '{written}' in quotes"
+                ));
+            }
+        }
         Ok(query)
     }
 
-    /// Whether it may test or select a field of this name.
-    pub(super) fn can_reach(&self, name: &str) -> bool {
-        let tested = self.tests.iter().flat_map(|test| &test.names);
-        self.has_wildcard || self.selected.iter().chain(tested).any(|own| own == name)
+    /// Every name of a field in it.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.tests.iter().flat_map(|test| &test.names).chain(&self.selected).map(String::as_str)
+    }
+
+    pub(in crate::evidence) fn wanted(&self) -> Wanted<'_> {
+        let textual = self
+            .tests
+            .iter()
+            .filter(|test| matches!(test.against, Against::Text(_) | Against::TextFunction));
+        Wanted {
+            names: self.names().collect(),
+            as_text: textual.filter_map(|test| Some(test.names.last()?.as_str())).collect(),
+        }
+    }
+
+    /// Whether a filter looks at the value of a field, or with no name of an item in a list.
+    pub(super) fn reads(&self, field: Option<&str>) -> bool {
+        let mut tests = self.tests.iter().filter(|test| test.against != Against::Nothing);
+        tests.any(|test| match (test.names.last(), field) {
+            (Some(own), Some(field)) => same_letters(own, field),
+            (own, _) => own.is_none(),
+        })
+    }
+
+    /// A record as the site may show it, which is by the fields that a filter read and no others.
+    pub(super) fn describe<'a>(&self, fields: impl Iterator<Item = (&'a str, String)>) -> String {
+        let is_named = |name: &str| self.names().any(|own| same_letters(own, name));
+        let read = fields.filter(|(name, _)| is_named(name) && self.reads(Some(name)));
+        let shown: Vec<_> = read.map(|(name, text)| format!("{name} {text}")).collect();
+        if shown.is_empty() { "a record".to_owned() } else { shown.join(", ") }
+    }
+
+    /// How it spells a field, if it may test or select that one.
+    pub(super) fn spelling<'a>(&'a self, field: &'a str) -> Option<&'a str> {
+        self.names().find(|own| same_letters(own, field)).or(self.has_wildcard.then_some(field))
     }
 
     fn read_terms(&mut self, terms: &[Term]) -> Result<(), String> {
@@ -148,6 +199,39 @@ fn tokens(text: &str) -> Vec<&str> {
         Regex::new(&pattern).expect("valid")
     });
     TOKEN.find_iter(text).map(|found| found.as_str()).collect()
+}
+
+/// The text of a path before one of its tokens.
+fn before<'a>(text: &'a str, token: &str) -> &'a str {
+    &text[..span_of(token, text).map_or(0, |span| span.start)]
+}
+
+fn holders(text: &str, mut tokens: &[&str]) -> Option<(JsonPath, Vec<String>)> {
+    let (mut names, mut start) = (Vec::new(), text);
+    loop {
+        let (rest, first, name) = match tokens {
+            // `..name` looks wherever the field may be.
+            [.., last] if last.starts_with("..") => break,
+            [.., ".", "[", _, "]"] => break,
+            [rest @ .., open @ "[", inside, "]"] => (rest, open, unquoted(inside)),
+            [rest @ .., last] => (rest, last, dotted_name(last)),
+            [] => break,
+        };
+        let Some(name) = name else { break };
+        names.insert(0, name);
+        (tokens, start) = (rest, before(text, first));
+    }
+    if names.is_empty() {
+        return None;
+    }
+    Some((JsonPath::parse(start.trim_end()).ok()?, names))
+}
+
+fn filtered(text: &str, tokens: &[&str]) -> Vec<JsonPath> {
+    // The start of a path up to a filter inside another is no path.
+    let starts =
+        tokens.windows(2).filter(|pair| *pair == ["[", "?"]).map(|pair| before(text, pair[0]));
+    starts.filter_map(|start| JsonPath::parse(&format!("{start}[*]")).ok()).collect()
 }
 
 fn terms<'a>(mut tokens: &[&'a str]) -> Vec<Term<'a>> {

@@ -1,23 +1,19 @@
 //! Rows that may be no records: totals, a row of units, a footnote.
 //!
-//! None is ever left out unasked. A figure that takes one in gets an error if the row is surely
-//! not a record, and a warning if it may well be one, such as a test case named "total".
+//! None is ever left out unasked. A figure that takes one in gets an error, which names the settings
+//! that leave it out and that keep it.
 
 use super::spelling::{is_number, read_number};
 use super::{Cell, Row, Table};
 use crate::diagnostic::Diagnostic;
-use crate::evidence::{as_warning, toml_string};
+use crate::evidence::toml_string;
 use crate::project::spec::DecimalMark;
+use crate::reading::names::{SummaryName, is_one_of};
 
-const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sub-total"];
-/// Words that are as likely to be a record's name.
-const SUMMARIES: [&str; 14] = [
-    "total", "totals", "subtotal", "sum", "average", "avg", "mean", "overall", "all", "summe",
-    "gesamt", "somme", "totale", "totaal",
+const UNITS: [&str; 18] = [
+    "ms", "s", "sec", "secs", "seconds", "milliseconds", "min", "minutes", "h", "usd", "eur",
+    "tokens", "count", "percent", "points", "score", "unit", "units",
 ];
-/// Names that make a total of a last row only if it adds up. The empty one is also any symbol.
-const SUMS: [&str; 9] =
-    ["", "combined", "summary", "aggregate", "Σ", "合計", "合计", "总计", "Итого"];
 /// How far from the left a total's label is looked for, and how far from the end a summary row.
 const REACH: usize = 3;
 
@@ -26,7 +22,6 @@ pub struct ExtraRow {
     /// The cell that names the row.
     pub column: usize,
     what: What,
-    pub is_sure: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +37,11 @@ impl ExtraRow {
         table.row(self.index).cell(self.column).map_or("", |cell| cell.text)
     }
 
+    /// Whether it is text alone, with no value in any other column.
+    pub fn is_note(&self) -> bool {
+        matches!(self.what, What::Note | What::Fence)
+    }
+
     pub fn diagnostic(&self, table: &Table) -> Diagnostic {
         let what = match self.what {
             What::Total => "a total of other rows",
@@ -53,10 +53,9 @@ impl ExtraRow {
         let error = table
             .row(self.index)
             .error(self.column, format!("this row looks like {what}, and not a record"));
-        let error = error.help(format!(
+        error.help(format!(
             "set `csv.skip = [{label}]` to leave it out, or `csv.keep = [{label}]` if it is a record"
-        ));
-        if self.is_sure { error } else { as_warning(error) }
+        ))
     }
 }
 
@@ -67,7 +66,7 @@ impl Table {
             let ends = [self.rows().next(), self.rows().next_back()];
             found.extend(ends.into_iter().flatten().filter_map(unlabelled_total));
             found.extend(units(self).into_iter().chain(notes(self)));
-            found.sort_by_key(|extra| (extra.index, !extra.is_sure));
+            found.sort_by_key(|extra| extra.index);
             found.dedup_by_key(|extra| extra.index);
             found
         });
@@ -75,55 +74,38 @@ impl Table {
     }
 }
 
-fn is_one_of(words: &[&str], text: &str) -> bool {
-    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
-    words.iter().any(|word| text.eq_ignore_ascii_case(word))
+/// The cell that calls a row a summary, and how plainly.
+fn label(row: Row) -> Option<(usize, SummaryName)> {
+    let mut cells = row.cells().take(REACH);
+    let total = cells.clone().find(|cell| SummaryName::of(cell.text) == Some(SummaryName::Total));
+    let cell = total.or_else(|| cells.find(|cell| !cell.text.is_empty()))?;
+    Some((cell.column, SummaryName::of(cell.text)?))
 }
 
-/// The cell that calls a row a summary, and whether it says nothing but "total".
-fn label(row: Row) -> Option<(usize, bool)> {
-    if let Some(cell) = row.cells().take(REACH).find(|cell| is_one_of(&TOTALS, cell.text)) {
-        return Some((cell.column, true));
-    }
-    let first = row.cells().take(REACH).find(|cell| !cell.text.is_empty())?;
-    let mut words = first.text.split_whitespace();
-    let ends = [words.next(), words.next_back()];
-    ends.into_iter()
-        .flatten()
-        .any(|word| is_one_of(&SUMMARIES, word))
-        .then_some((first.column, false))
-}
-
-/// The rows that are called totals. One is sure if its numbers add up, or it leaves a name blank.
+/// The rows that are called totals, and those that are called means or the like and either add up
+/// or stand at the end.
 fn totals(table: &Table) -> Vec<ExtraRow> {
     let records = table.rows().filter(|row| label(*row).is_none());
+    // A word that most rows have, such as `all` for a data set's split, is a value like any other.
+    if records.clone().count() * 2 < table.rows.len() {
+        return Vec::new();
+    }
     let (mut found, mut group_start) = (Vec::new(), 0);
     for row in table.rows() {
-        let Some((column, is_plain)) = label(row) else { continue };
+        let Some((column, called)) = label(row) else { continue };
         let group = (group_start..row.index).map(|index| table.row(index));
         let is_last = row.index + REACH >= table.rows.len();
         // A subtotal sums up the rows since the last one. A grand total is at either end.
         let adds_up = |cell: Cell| {
-            let least = if is_plain { 1 } else { 2 };
-            sums_up(cell, group.clone(), least)
-                || ((row.index == 0 || is_last) && sums_up(cell, records.clone(), least))
+            sums_up(cell, group.clone())
+                || ((row.index == 0 || is_last) && sums_up(cell, records.clone()))
         };
-        let is_sure = if is_plain {
-            let is_always_filled = |column| {
-                records
-                    .clone()
-                    .all(|row| row.cell(column).is_some_and(|cell| !cell.text.is_empty()))
-            };
-            numbers(row).any(adds_up)
-                || (is_last
-                    && row
-                        .cells()
-                        .any(|cell| cell.text.is_empty() && is_always_filled(cell.column)))
-        } else {
-            numbers(row).next().is_some() && numbers(row).all(adds_up)
-        };
-        if is_sure || is_plain || is_last {
-            found.push(ExtraRow { index: row.index, column, what: What::Total, is_sure });
+        if called == SummaryName::Total
+            || (called == SummaryName::Word && is_last)
+            || (is_last && numbers(row).any(adds_up))
+            || (numbers(row).next().is_some() && numbers(row).all(adds_up))
+        {
+            found.push(ExtraRow { index: row.index, column, what: What::Total });
         }
         group_start = row.index + 1;
     }
@@ -153,23 +135,29 @@ fn unlabelled_total(row: Row) -> Option<ExtraRow> {
     let is_record_name = (name.len() == 1 && name.starts_with(char::is_alphabetic))
         || name.contains(|c: char| c.is_ascii_digit())
         || others.clone().any(|other| other.cell(0).is_some_and(|cell| cell.text == name));
-    // Small whole numbers add up by chance: 1, 2, 3.
-    let is_long = numbers(row).any(|cell| cell.text.len() > 2);
-
-    let is_candidate = row.index > 0 && all_add_up;
-    let is_sure = is_candidate && !is_record_name && (is_beyond_chance || is_one_of(&SUMS, name));
-    let is_possible = is_beyond_chance || (is_candidate && (is_long || !is_record_name));
-    is_possible.then_some(ExtraRow { index: row.index, column: 0, what: What::Total, is_sure })
+    // Under an ordinary word, small whole numbers add up by chance: 2, 3, 5.
+    let is_telling = numbers(row).any(|cell| cell.text.len() > 2)
+        || !name.starts_with(|c: char| c.is_ascii_alphabetic())
+        || SummaryName::of(name).is_some();
+    let adds_up = row.index > 0 && all_add_up && is_telling;
+    let is_total = !is_record_name && (is_beyond_chance || adds_up);
+    is_total.then_some(ExtraRow { index: row.index, column: 0, what: What::Total })
 }
 
-/// A first row with no number in it, above rows that have them.
+/// A first row with no number in it, and a unit above a number.
 fn units(table: &Table) -> Option<ExtraRow> {
     let mut rows = table.rows();
     let (first, second) = (rows.next()?, rows.next()?);
     let mut above_numbers = numbers(second).filter_map(|cell| first.cell(cell.column));
+    let is_unit = |text: &str| {
+        let is_nameless = first.cell(0).is_some_and(|name| name.text.is_empty());
+        is_nameless
+            || text.starts_with(['(', '[', '%', '$', '€', '£', '#']) && text != "#N/A"
+            || is_one_of(&UNITS, text)
+    };
     let is_units = !first.cells().any(|cell| is_number(cell.text))
-        && above_numbers.any(|cell| !cell.text.is_empty());
-    is_units.then_some(ExtraRow { index: 0, column: 0, what: What::Units, is_sure: false })
+        && above_numbers.any(|cell| !cell.text.is_empty() && is_unit(cell.text));
+    is_units.then_some(ExtraRow { index: 0, column: 0, what: What::Units })
 }
 
 /// The last rows, if each is a sentence or a fence alone in its first cell.
@@ -177,12 +165,12 @@ fn notes(table: &Table) -> impl Iterator<Item = ExtraRow> {
     table.rows().rev().map_while(|row| {
         let text = row.cell(0)?.text;
         let is_alone = row.cells().skip(1).all(|cell| cell.text.is_empty());
-        let (what, is_sure) = match text {
-            "```" => (What::Fence, true),
-            _ if text.contains(' ') && table.names.len() > 1 => (What::Note, false),
+        let what = match text {
+            "```" => What::Fence,
+            _ if text.contains(' ') && table.names.len() > 1 => What::Note,
             _ => return None,
         };
-        is_alone.then_some(ExtraRow { index: row.index, column: 0, what, is_sure })
+        is_alone.then_some(ExtraRow { index: row.index, column: 0, what })
     })
 }
 
@@ -191,11 +179,11 @@ fn numbers(row: Row<'_>) -> impl Iterator<Item = Cell<'_>> + Clone {
     row.cells().skip(usize::from(row.table.names.len() > 2)).filter(|cell| is_number(cell.text))
 }
 
-/// Whether a cell is the sum, of at least `least` values, or the mean of its column in `rows`.
-fn sums_up<'a>(cell: Cell, rows: impl Iterator<Item = Row<'a>> + Clone, least: usize) -> bool {
+/// Whether a cell is the sum, of two values or more, or the mean of its column in `rows`.
+fn sums_up<'a>(cell: Cell, rows: impl Iterator<Item = Row<'a>> + Clone) -> bool {
     DecimalMark::ALL.iter().any(|&mark| {
         let column = Column::of(cell, rows.clone(), mark);
-        column.is_sum(least) || column.is_mean()
+        column.is_sum(2) || column.is_mean()
     })
 }
 

@@ -12,6 +12,7 @@
 //! ```
 
 mod delimiter;
+mod doubt;
 mod extra_rows;
 mod hash;
 mod line;
@@ -25,13 +26,14 @@ use std::sync::{Arc, OnceLock};
 
 pub use extra_rows::ExtraRow;
 pub use numbers::{NotANumber, Numbers};
-pub use spelling::{appearance, flag, is_number, look_alike, read_number};
+pub use spelling::{flag, is_number, read_number};
 pub use view::View;
 
 use super::CODE;
 use crate::diagnostic::Diagnostic;
 use crate::project::spec::DecimalMark;
 use crate::source::Source;
+use crate::text::cut_short;
 
 /// The cells are kept end to end in one string, so that a large file takes little more than its size.
 pub struct Table {
@@ -41,9 +43,10 @@ pub struct Table {
     usual_mark: Option<DecimalMark>,
     /// The header's cells. A column with no name has an empty one.
     names: Vec<String>,
-    /// By name: the first column that has it, and the second if there is one.
+    /// By name in lower case: the first column that has it, and the second if there is one.
     columns: HashMap<String, (usize, Option<usize>)>,
     header_offset: usize,
+    doubts: Vec<doubt::Doubt>,
     text: String,
     /// Where each cell starts in `text`, and then where the last one ends.
     bounds: Vec<u32>,
@@ -85,21 +88,27 @@ impl Table {
         self.names.get(column).map_or("", String::as_str)
     }
 
-    /// The column with exactly this name. Two with the same name are a fault only when asked for.
+    pub fn has_column(&self, name: &str) -> bool {
+        self.columns.contains_key(&name.to_lowercase())
+    }
+
+    /// The column with this name, in any letter case. Two with the same name are a fault only when asked for.
     pub fn column(&self, name: &str) -> Result<Option<usize>, Diagnostic> {
-        match self.columns.get(name) {
+        match self.columns.get(&name.to_lowercase()) {
             None => Ok(None),
             Some(&(column, None)) => Ok(Some(column)),
             Some(&(_, Some(second))) => {
                 let message = format!("two columns of this header have the same name, `{name}`");
-                Err(self.error(self.header_offset, second, message).help("rename one of them"))
+                Err(self
+                    .error(self.header_offset, second, message)
+                    .help("rename one of them: letter case does not tell names apart"))
             }
         }
     }
 
     /// An error at the header's cell for `name`, or at its first cell.
     pub fn header_error(&self, name: &str, message: impl Into<String>) -> Diagnostic {
-        let column = self.columns.get(name).map_or(0, |places| places.0);
+        let column = self.columns.get(&name.to_lowercase()).map_or(0, |places| places.0);
         self.error(self.header_offset, column, message)
     }
 
@@ -176,6 +185,6 @@ impl<'a> Cell<'a> {
 
     /// Its text as a message quotes it.
     pub fn shown(self) -> String {
-        super::shortened(self.text, 40)
+        cut_short(self.text, 40)
     }
 }

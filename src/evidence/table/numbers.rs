@@ -6,13 +6,13 @@
 //! 2. a cell of the same column that can be read in one way only, such as `0.5`;
 //! 3. the rest of the file, which can show that a mark is decimal but never that it parts thousands.
 //!
-//! Otherwise reading that cell is an error. The third is weak ground, so it can give a warning, or
-//! be overruled by what the column looks like.
+//! Otherwise reading that cell is an error, unless the file is as programs write it: with commas
+//! between cells, and numbers such as `1.250` that look like fractions.
 
 use super::spelling::{Spelling, flag, read_number};
 use super::{Cell, Row, Table, View};
 use crate::diagnostic::Diagnostic;
-use crate::evidence::{as_warning, toml_string};
+use crate::evidence::toml_string;
 use crate::project::spec::DecimalMark::{self, Comma, Point};
 
 pub struct Numbers<'a> {
@@ -20,8 +20,6 @@ pub struct Numbers<'a> {
     way: Way,
     /// Whether every number in the column is 0 or 1, so that true and false are on the same scale.
     pub is_binary: bool,
-    /// What to tell the user if the way was chosen on weak grounds.
-    pub warning: Option<Diagnostic>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,12 +41,12 @@ pub enum NotANumber {
     OtherMark,
 }
 
-/// The first cell of each kind in a column.
+/// The kinds of cell that a column has.
 #[derive(Default)]
-struct Survey<'a> {
-    point: Option<Cell<'a>>,
-    comma: Option<Cell<'a>>,
-    ambiguous: Option<Cell<'a>>,
+struct Survey {
+    has_point: bool,
+    has_comma: bool,
+    has_ambiguous: bool,
     has_words: bool,
     /// A whole number such as `95`. People write 0 and 1 bare among any fractions.
     has_whole: bool,
@@ -61,18 +59,18 @@ struct Survey<'a> {
     beyond_binary: bool,
 }
 
-impl<'a> Survey<'a> {
-    fn of(cells: impl Iterator<Item = Cell<'a>>) -> Self {
+impl Survey {
+    fn of<'a>(cells: impl Iterator<Item = Cell<'a>>) -> Self {
         let mut survey = Self::default();
         for cell in cells {
             let spelling = Spelling::of(cell.text);
             match spelling {
                 Spelling::NotANumber => survey.has_words |= flag(cell.text).is_none(),
                 Spelling::Plain(number) => survey.has_whole |= number.abs() >= 2.0,
-                Spelling::Only(Point, _) => survey.point = survey.point.or(Some(cell)),
-                Spelling::Only(Comma, _) => survey.comma = survey.comma.or(Some(cell)),
+                Spelling::Only(Point, _) => survey.has_point = true,
+                Spelling::Only(Comma, _) => survey.has_comma = true,
                 Spelling::Ambiguous => {
-                    survey.ambiguous = survey.ambiguous.or(Some(cell));
+                    survey.has_ambiguous = true;
                     survey.has_trailing_zero |= cell.text.ends_with('0');
                     survey.has_unround |= !cell.text.ends_with("00");
                     survey.has_fraction |= !cell.text.ends_with("000");
@@ -86,64 +84,38 @@ impl<'a> Survey<'a> {
         survey
     }
 
-    /// How to read the column when no setting says, and a warning if the grounds are weak.
-    fn way(&self, table: &Table) -> (Way, Option<Diagnostic>) {
+    /// How to read the column when no setting says.
+    fn way(&self, table: &Table) -> Way {
         // Among words, a lone `1,5` may be a list, and proves nothing about `1.200`.
         let shown = |mark| if self.has_words { Way::Decimal(mark) } else { Way::Known(mark) };
-        match (self.point, self.comma, self.ambiguous) {
-            (Some(point), Some(comma), _) => {
-                let (a, b) = (point.shown(), comma.shown());
-                let message = format!("this column has two decimal marks, as in `{a}` and `{b}`");
-                let warning = comma.error(message).help("write all of them in one way");
-                (Way::Mixed, Some(as_warning(warning)))
-            }
-            (Some(_), None, _) => (shown(Point), None),
-            (None, Some(_), _) => (shown(Comma), None),
-            (None, None, Some(cell)) => self.way_of_file(table, cell),
-            (None, None, None) => (Way::Unknown, None),
+        match (self.has_point, self.has_comma) {
+            (true, true) => Way::Mixed,
+            (true, false) => shown(Point),
+            (false, true) => shown(Comma),
+            (false, false) if self.has_ambiguous => self.way_of_file(table),
+            (false, false) => Way::Unknown,
         }
     }
 
-    /// For a column in which every number that has a mark is ambiguous, `first` among them.
-    fn way_of_file(&self, table: &Table, first: Cell) -> (Way, Option<Diagnostic>) {
-        // Whatever wrote 1.2 as `1.200` would have written 95 as `95.000`.
-        if self.has_whole && self.has_trailing_zero {
-            return (Way::Unknown, None);
-        }
-        let Some(mark) = table.shown_mark().or(table.usual_mark) else {
-            return (Way::Unknown, None);
-        };
+    /// For a column in which every number that has a mark is ambiguous.
+    fn way_of_file(&self, table: &Table) -> Way {
         let is_round = self.has_fraction && !self.has_unround;
-        let doubt = if !first.text.contains(mark.character()) {
-            None
-        } else if self.has_whole {
-            Some("in a column that also has whole numbers")
-        } else if table.shown_mark().is_some() {
-            None
-        } else if table.delimiter == b',' && !is_round {
+        match table.shown_mark() {
+            // Whatever wrote 1.2 as `1.200` would have written 95 as `95.000`.
+            _ if self.has_whole && self.has_trailing_zero => Way::Unknown,
+            Some(mark) => Way::Decimal(mark),
             // Programs write CSV this way, and part no thousands.
-            None
-        } else if table.delimiter != b',' && is_round {
-            return (Way::Unknown, None);
-        } else {
-            Some("but nothing in the file shows that it is one")
-        };
-        let warning = doubt.map(|doubt| {
-            let message = format!("`{}` is read as a decimal fraction, {doubt}", first.shown());
-            as_warning(first.error(message).help(choose_a_mark(first)))
-        });
-        (Way::Decimal(mark), warning)
+            None if table.delimiter == b',' && !is_round && !self.has_whole => Way::Decimal(Point),
+            None => Way::Unknown,
+        }
     }
 }
 
 impl<'a> View<'a> {
     pub fn numbers(self, column: usize) -> Numbers<'a> {
         let survey = Survey::of(self.values(column));
-        let (way, warning) = match self.settings.decimal {
-            Some(mark) => (Way::Known(mark), None),
-            None => survey.way(self.table),
-        };
-        Numbers { view: self, way, is_binary: !survey.beyond_binary, warning }
+        let way = self.settings.decimal.map_or_else(|| survey.way(self.table), Way::Known);
+        Numbers { view: self, way, is_binary: !survey.beyond_binary }
     }
 }
 

@@ -3,68 +3,19 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use super::doubt::{Doubt, Guess};
 use super::line::{Line, SAMPLE, lines};
 use super::spelling::{flag, is_number};
 use super::{RowStart, Table, delimiter};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::evidence::{CODE, as_warning};
+use crate::evidence::CODE;
 use crate::source::Source;
 
 const ROW_LIMIT: usize = 10_000_000;
 const COLUMN_LIMIT: usize = 100_000;
 
-/// A way of reading a line that could be wrong, and so gets a warning.
-#[derive(Clone, Copy, PartialEq)]
-enum Assumption {
-    Comment,
-    JoinedRows,
-    NumberInHeader,
-    Title,
-    UnnamedColumn,
-}
-
-impl Assumption {
-    fn warning(self, source: &Source, offset: usize) -> Diagnostic {
-        let (message, help) = match self {
-            Self::Comment => (
-                "this line is passed over as a comment, but has as many cells as a row",
-                "to have it read, put quotes around its first cell; otherwise remove it",
-            ),
-            Self::JoinedRows => (
-                "quotes make one row of these lines, although each has the cells of a whole row",
-                "if they are separate rows, remove the stray quotes",
-            ),
-            Self::NumberInHeader => (
-                "this line is read as the header, but holds a number",
-                "if the header is above it, this or a later row has too many cells: put quotes around a cell that holds the delimiter",
-            ),
-            Self::Title => (
-                "this line is passed over as a title, but could be a header with unnamed columns",
-                "if it is the header, name every column; otherwise move it to the first cell",
-            ),
-            Self::UnnamedColumn => (
-                "this line is read as the header, but has no name for a column that is filled",
-                "name the column; if this line is a title, remove it",
-            ),
-        };
-        as_warning(source.error(CODE, offset..source.text.len(), message).help(help))
-    }
-}
-
-/// The first line at which each assumption was made, by its offset.
-#[derive(Default)]
-struct Assumptions(Vec<(Assumption, usize)>);
-
-impl Assumptions {
-    fn add(&mut self, assumption: Assumption, line: &Line) {
-        if self.0.iter().all(|(made, _)| *made != assumption) {
-            self.0.push((assumption, line.offset));
-        }
-    }
-}
-
 /// The header is the first line that is no comment and fills more than half the table's width.
-fn find_header<'a>(text: &'a str, delimiter: u8, assumed: &mut Assumptions) -> Option<Line<'a>> {
+fn find_header<'a>(text: &'a str, delimiter: u8, doubts: &mut Vec<Doubt>) -> Option<Line<'a>> {
     let top = lines(text, delimiter).filter(|line| !line.is_comment("# ", 2)).take(SAMPLE);
     let width = top.map(|line| line.filled()).max()?;
     let mut above: Option<Line> = None;
@@ -81,14 +32,14 @@ fn find_header<'a>(text: &'a str, delimiter: u8, assumed: &mut Assumptions) -> O
         if has_value && could_be_header {
             return Some(above);
         }
-        if above.is_comment("#", width) {
-            if width > 1 && above.filled() == line.len() {
-                assumed.add(Assumption::Comment, &above);
-            }
-        } else if has_number && above.filled() > 1 {
-            assumed.add(Assumption::NumberInHeader, &line);
-        } else if above.cells().next() == Some("") && (has_value || could_be_header) {
-            assumed.add(Assumption::Title, &above);
+        let is_doubtful = if above.is_comment("#", width) {
+            width > 1 && above.filled() == line.len()
+        } else {
+            (has_number && above.filled() > 1)
+                || (above.cells().next() == Some("") && (has_value || could_be_header))
+        };
+        if is_doubtful {
+            doubts.push(Doubt::new(Guess::Title, &above));
         }
         return Some(line);
     }
@@ -103,17 +54,15 @@ fn names_the_columns_of(above: &Line, row: &Line) -> bool {
 }
 
 impl Table {
-    pub fn parse(source: Arc<Source>, warnings: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
+    pub fn parse(source: Arc<Source>) -> Result<Self, Diagnostic> {
         if let Some(conflict) = source.conflict(CODE) {
             return Err(conflict);
         }
         let mut table = Self::with_room_for(&source);
-        let mut assumed = Assumptions::default();
-        if let Some(header) = find_header(&source.text, table.delimiter, &mut assumed) {
+        if let Some(header) = find_header(&source.text, table.delimiter, &mut table.doubts) {
             table.set_header(&header)?;
-            table.read_rows(&source.text, &header, &mut assumed)?;
+            table.read_rows(&source.text, &header)?;
         }
-        warnings.extend(assumed.0.into_iter().map(|(made, offset)| made.warning(&source, offset)));
         Ok(table)
     }
 
@@ -132,6 +81,7 @@ impl Table {
             names: Vec::new(),
             columns: HashMap::new(),
             header_offset: 0,
+            doubts: Vec::new(),
             text: String::with_capacity(bytes.len() + 1 - cell_count),
             bounds,
             rows: Vec::with_capacity(line_count.min(ROW_LIMIT)),
@@ -140,12 +90,7 @@ impl Table {
         }
     }
 
-    fn read_rows(
-        &mut self,
-        text: &str,
-        header: &Line,
-        assumed: &mut Assumptions,
-    ) -> Result<(), Diagnostic> {
+    fn read_rows(&mut self, text: &str, header: &Line) -> Result<(), Diagnostic> {
         let (mut is_ragged, mut unnamed) = (false, None);
         for line in lines(text, self.delimiter).skip_while(|line| line.offset <= header.offset) {
             // Files that were joined repeat their header.
@@ -154,13 +99,13 @@ impl Table {
             }
             if line.is_comment("# ", header.len()) {
                 if line.could_be_a_row(header.len()) {
-                    assumed.add(Assumption::Comment, &line);
+                    self.doubts.push(Doubt::new(Guess::Comment, &line));
                 }
                 continue;
             }
             self.check_quotes(&line)?;
             if line.joins_whole_rows(self.delimiter, header.len()) {
-                assumed.add(Assumption::JoinedRows, &line);
+                self.doubts.push(Doubt::new(Guess::OneRow, &line));
             }
             is_ragged |= line.len() != header.len();
             if unnamed.is_none() {
@@ -168,15 +113,13 @@ impl Table {
             }
             self.push(&line)?;
         }
-        let Some((offset, column)) = unnamed else { return Ok(()) };
-        if is_ragged {
-            return Err(self
+        // Where every row is as long as the header, no stray delimiter has shifted a cell.
+        match unnamed {
+            Some((offset, column)) if is_ragged => Err(self
                 .error(offset, column, "this row has more cells than the header has names")
-                .help("put quotes around a cell that holds the delimiter, or name the column"));
+                .help("put quotes around a cell that holds the delimiter, or name the column")),
+            _ => Ok(()),
         }
-        // Every row is as long as the header, so no stray delimiter has shifted a cell.
-        assumed.add(Assumption::UnnamedColumn, header);
-        Ok(())
     }
 
     fn set_header(&mut self, header: &Line) -> Result<(), Diagnostic> {
@@ -187,7 +130,7 @@ impl Table {
         self.header_offset = header.offset;
         self.names = header.cells().map(str::to_owned).collect();
         for (column, name) in header.cells().enumerate().filter(|(_, name)| !name.is_empty()) {
-            let entry = self.columns.entry(name.to_owned());
+            let entry = self.columns.entry(name.to_lowercase());
             entry.and_modify(|places| places.1 = Some(column)).or_insert((column, None));
         }
         Ok(())
@@ -256,7 +199,7 @@ mod tests {
             }
             let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
             let source = Source::new(FileName::typed("a.csv".as_ref()), text);
-            let table = Table::parse(source.into(), &mut Vec::new()).unwrap();
+            let table = Table::parse(source.into()).unwrap();
             let read: Vec<Vec<_>> =
                 table.rows().map(|row| row.cells().map(|cell| cell.text).collect()).collect();
             let written: Vec<Vec<_>> =

@@ -1,7 +1,5 @@
 //! What the text of one cell can mean, before its column is considered.
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::project::spec::DecimalMark;
 
 /// What may stand between thousands, besides whichever of `.` and `,` is not the decimal mark.
@@ -70,23 +68,6 @@ fn is_grouped(whole: &str, separator: char) -> bool {
 pub fn flag(text: &str) -> Option<bool> {
     let words = [("true", true), ("yes", true), ("false", false), ("no", false)];
     words.iter().find(|(word, _)| text.eq_ignore_ascii_case(word)).map(|(_, flag)| *flag)
-}
-
-/// A name without what is easily overlooked: case, spaces, invisible characters, accents and a
-/// full stop at the end.
-pub fn appearance(name: &str) -> impl Iterator<Item = char> {
-    let is_overlooked = |c: char| {
-        c.is_whitespace()
-            || c.is_control()
-            || matches!(c, '\u{ad}' | '\u{200b}' | '\u{feff}' | '\u{300}'..='\u{36f}')
-    };
-    let letters = name.trim_end_matches('.').nfkd();
-    letters.filter(move |&c| !is_overlooked(c)).flat_map(char::to_lowercase)
-}
-
-/// Whether two different names could be taken for one.
-pub fn look_alike(a: &str, b: &str) -> bool {
-    a != b && appearance(a).eq(appearance(b))
 }
 
 #[cfg(test)]

@@ -255,7 +255,8 @@ impl Steps<'_> {
     }
 
     fn interval(&self) -> Working {
-        self.over_cases(Operation::Bootstrap, |case| self.case(case))
+        let operation = self.row.pairing.scale.map_or(Operation::Bootstrap, Operation::Student);
+        self.over_cases(operation, |case| self.case(case))
             .named("the interval", self.interval_value())
     }
 
@@ -278,6 +279,9 @@ impl Steps<'_> {
     fn verdict(&self) -> Working {
         match &self.row.withheld {
             Some(why) => Working::of(Operation::Overruled, []).note(why),
+            None if self.row.pairing.is_uniform() => {
+                self.over_cases(Operation::SignRule, |case| self.case(case))
+            }
             None => Working::of(Operation::IntervalRule, [self.interval()]),
         }
     }

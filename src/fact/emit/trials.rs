@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::sink::Sink;
 use crate::fact::measure::{List, Measure};
 use crate::fact::subject::Subject;
-use crate::fact::value::Value;
+use crate::fact::value::{Kind, Value};
 use crate::fact::working::{Evidence, Operation, RollUp, Working};
 use crate::reading::{Harness, Label, Run, Scenario, Series};
 use crate::receipt::Mode;
@@ -160,6 +160,9 @@ fn series(scenario: &Scenario, series: &Series, sink: &mut Sink) {
     count(List::Trials, Label::Failed, &judged, sink);
     count(List::Trials, Label::NotMeasured, &results(runs_of(scenario, series)), sink);
     sink.number(Measure::Rate, series.rate(), || rate(scenario, series));
+    sink.put(Measure::RateInterval, Value::range(Kind::Rate, series.interval()), || {
+        marking(Operation::Wilson, Label::Passed, &judged)
+    });
     checks(runs_of(scenario, series), sink);
 }
 

@@ -42,7 +42,6 @@ impl<'a> Pass<'a> {
             linked: work.linked[bound.tokens.start],
             is_in_tooltip: work.passage.block.is_tooltip,
             sentence: work.passage.quote(&bound.tokens),
-            numbers: work.passage.numbers(bound.tokens.clone()),
         });
     }
 
@@ -159,7 +158,11 @@ impl<'a> Pass<'a> {
         if let Some(why) = claim.and_then(|claim| agree::near_miss(claim, &fact.value)) {
             error = error.note(why);
         }
-        let neighbour = claim.and_then(|claim| self.neighbour(work, bound, claim));
+        // A figure that was once right for this very fact needs no other explanation.
+        let neighbour = match (claim, &once_true) {
+            (Some(claim), None) => self.neighbour(work, bound, claim),
+            _ => None,
+        };
         let mut corrections = Vec::new();
         match (disagreement, neighbour) {
             (Disagreement::Form(why), _) => error = error.note(why),

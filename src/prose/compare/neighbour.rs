@@ -5,7 +5,7 @@
 use super::agree;
 use super::judge::Bound;
 use super::pass::{Pass, Work};
-use crate::fact::{Fact, Key, Measure, Part};
+use crate::fact::{Fact, Key, Kind, Measure, Part};
 use crate::prose::resolve::{Owner, Rows};
 use crate::prose::scan::Claim;
 
@@ -21,6 +21,9 @@ impl Pass<'_> {
         }
         // "2 improved" is not about those that regressed, however many they are.
         let named = figure.counted.label.map(|it| it.phrase.labels);
+        // Many facts share a short number by chance.
+        let is_rare = claim.second.is_some()
+            || claim.first.magnitude.is_ok_and(|it| it.normalize().mantissa() >= 100);
         let could_be_meant = |other: &&Fact| {
             let is_ruled_out = match (named, other.counted_label()) {
                 (Some(named), Some(label)) => !named.contains(&label),
@@ -28,7 +31,8 @@ impl Pass<'_> {
             };
             // "Under 900" is true of nearly any other measure.
             let is_too_loose = claim.bound.is_some() && other.measure != fact.measure;
-            !is_ruled_out && !is_too_loose && differences(fact, other) <= 1
+            let is_near = differences(fact, other) <= 1 && (is_rare || is_of_one_rank(fact, other));
+            !is_ruled_out && !is_too_loose && is_near
         };
         let as_claimed = |other: &Fact| {
             // One end of a range has the other end for a neighbour too.
@@ -72,4 +76,21 @@ fn differences(a: &Fact, b: &Fact) -> usize {
         (a.measure, &x.figure, &x.class) != (b.measure, &y.figure, &y.class),
     ];
     respects.into_iter().filter(|differs| *differs).count()
+}
+
+/// Whether two facts are on one scale, and both of a report, both of a row, both of a case or both named figures.
+fn is_of_one_rank(a: &Fact, b: &Fact) -> bool {
+    let rank = |fact: &Fact| {
+        let of = &fact.subject;
+        let list = match fact.measure {
+            Measure::Verdicts { list, .. } => Some(list),
+            _ => None,
+        };
+        let kind = fact.value.scalar().map(|(kind, _)| match kind {
+            Kind::Move | Kind::Rate => Kind::Score,
+            other => other,
+        });
+        ([&of.skill, &of.scenario, &of.case, &of.figure].map(Option::is_some), list, kind)
+    };
+    rank(a) == rank(b)
 }

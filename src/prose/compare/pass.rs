@@ -138,7 +138,6 @@ impl<'a> Pass<'a> {
             linked: false,
             is_in_tooltip: passage.block.is_tooltip,
             sentence: passage.quote(&passage.tokens.within(&link.range)),
-            numbers: passage.numbers(passage.tokens.within(&link.range)),
         });
     }
 }

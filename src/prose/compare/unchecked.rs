@@ -5,7 +5,6 @@ use super::pass::{Pass, Use, Work};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Fact, Part};
 use crate::prose::extract::Format;
-use crate::prose::findings::Unchecked;
 use crate::prose::resolve::Doubt;
 use crate::prose::scan::{Claim, Kind, Numeral, numeral_at};
 use crate::text::distinct;
@@ -101,11 +100,6 @@ impl<'a> Pass<'a> {
             diagnostic = with_candidates(diagnostic, keys);
         }
         self.findings.counts.unchecked += 1;
-        self.findings.unchecked.push(Unchecked {
-            span: passage.span(at..at + 1),
-            sentence: passage.quote(&(at..at + 1)),
-            numbers: passage.numbers(at..at + 1),
-        });
         self.report_unchecked(diagnostic.help(how_to_cite(&written, self.format_of(passage))));
     }
 

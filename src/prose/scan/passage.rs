@@ -242,18 +242,6 @@ impl<'a> Passage<'a> {
         self.block.span(self.tokens.range(tokens))
     }
 
-    /// The numbers among some tokens, spelled so that "three", "3" and "3.0" come out alike.
-    pub fn numbers(&self, tokens: Range<usize>) -> Vec<String> {
-        let spelled = |at: usize| {
-            let numeral = super::numeral_at(&self.tokens, at)?;
-            let Ok(size) = numeral.magnitude else { return Some(self.tokens.text_of(at).into()) };
-            let size = size * rust_decimal::Decimal::from(10u64.pow(numeral.scale));
-            let sign = if numeral.negative { "-" } else { "" };
-            Some(format!("{sign}{} {:?}", size.normalize(), numeral.unit))
-        };
-        tokens.filter_map(spelled).collect()
-    }
-
     /// The sentence around some tokens, cut to a line or two.
     pub fn quote(&self, tokens: &Range<usize>) -> String {
         const REACH: usize = 60;

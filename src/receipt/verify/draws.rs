@@ -7,9 +7,6 @@ use crate::number::{self, r6};
 use crate::receipt::band::{Band, Spread};
 use crate::receipt::case::Draw;
 
-/// The `reason` of a lost draw that reached the judge and left no other sign of it.
-const JUDGE_TIMED_OUT: &str = "the judge call timed out after its retries, so no score was given";
-
 /// The answers of one row.
 #[derive(Default)]
 pub struct Answers {
@@ -21,6 +18,9 @@ pub struct Answers {
     pub calls: Vec<Usage>,
     /// The judge calls for each answer that was sent to the judge, measured or lost.
     pub judgings: Vec<Option<Usage>>,
+    /// Lost answers that may have been sent to the judge. A call that timed out leaves no sign of
+    /// itself but a `reason`, whose wording differs from one runner to the next.
+    pub perhaps_judged: usize,
 }
 
 impl Answers {
@@ -84,8 +84,13 @@ impl Answers {
         draw.get("mean").is(None)?;
         draw.get("stddev").is(None)?;
         self.lost += 1;
-        if reached_the_judge(draw.json) {
+        if draw.json.get("generation_hash").is_null() || is_truncated(draw.json) {
+            return Ok(());
+        }
+        if judge_left_a_sign(draw.json) {
             self.judgings.push(Usage::read(&draw.get("judge_usage"))?);
+        } else if draw.json.get("capture_outcome").as_str() != Some("fake_tool_call") {
+            self.perhaps_judged += 1;
         }
         Ok(())
     }
@@ -117,13 +122,8 @@ fn is_truncated(draw: &Json) -> bool {
     draw.get("truncated").as_bool() == Some(true)
 }
 
-/// Whether a draw was lost only after it had been sent to the judge.
-fn reached_the_judge(draw: &Json) -> bool {
-    let was_answered = !draw.get("generation_hash").is_null() && !is_truncated(draw);
-    let judge_left_a_sign = !draw.get("judge_sample_hashes").items().is_empty()
-        || !draw.get("judge_usage").is_null()
-        || draw.get("reason").as_str() == Some(JUDGE_TIMED_OUT);
-    was_answered && judge_left_a_sign
+fn judge_left_a_sign(draw: &Json) -> bool {
+    !draw.get("judge_sample_hashes").items().is_empty() || !draw.get("judge_usage").is_null()
 }
 
 fn check_copies(row: &Node, last_measured: &Json) -> Checked {

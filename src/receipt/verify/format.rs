@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic};
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 struct Schema(u32, u32);
 
-const NEWEST: Schema = Schema(0, 16);
+const NEWEST: Schema = Schema(0, 17);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Format {

@@ -16,8 +16,9 @@ pub struct Judgings {
     pub every: Vec<Call>,
     /// One for each row that has a `judge_usage`.
     pub last: Vec<Call>,
-    /// The answers that were sent to the judge.
+    /// The answers that were surely sent to the judge, and those that may have been.
     sent: usize,
+    perhaps_sent: usize,
     /// The rows with a judging that has a cost.
     costed_rows: usize,
 }
@@ -35,6 +36,7 @@ impl Judgings {
             all.every.extend(counted.map(|usage| row.call(*usage, price)));
             all.last.extend(row.last_judging.map(|usage| row.call(usage, price)));
             all.sent += row.answers.judgings.len();
+            all.perhaps_sent += row.answers.perhaps_judged;
             all.costed_rows += usize::from(price.is_some() && all.every.len() > before);
         }
         Ok(all)
@@ -48,7 +50,10 @@ impl Judgings {
             return Ok(None);
         }
         overhead.get("case_rows_measured").counts(self.last.len())?;
-        overhead.get("judged_draws_missing_usage").counts(self.sent - self.every.len())?;
+        let unknown = self.sent - self.every.len();
+        overhead
+            .get("judged_draws_missing_usage")
+            .is_within(unknown, unknown + self.perhaps_sent)?;
         let (stored, whole) = (overhead.get("total_cost_usd"), Call::total(&self.every));
         // The sum may have changed before the count was added, somewhere after 0.7.
         if stored.is_null() || (format.at_least(8) && stored.json.as_f64() == whole) {
@@ -65,7 +70,8 @@ impl Judgings {
         overhead.get("judged_draws_counted").counts(costs.len())?;
         // The format leaves open whether a usage without a price is a missing one.
         let missing = overhead.get("judged_draws_missing_usage");
-        missing.is_within(self.sent - self.every.len(), self.sent - costs.len())?;
+        missing
+            .is_within(self.sent - self.every.len(), self.sent + self.perhaps_sent - costs.len())?;
         let total = (!costs.is_empty()).then(|| r6(costs.iter().sum()));
         check_total(&overhead.get("total_cost_usd"), total)
     }

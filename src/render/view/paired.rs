@@ -77,17 +77,18 @@ fn dot(value: Option<&Value>) -> Option<(f64, Dot)> {
     Some((number(value)?, Dot::Level))
 }
 
-/// "difference +0.021 (−0.054 to +0.108)", or nothing for a row without an interval.
+/// "difference +0.021 (−0.054 to +0.108)", or nothing for a row with fewer than two cases.
 pub fn summary(paired: &Paired, row: &PairedRow) -> String {
-    if row.pairing.interval.is_none() {
+    if row.pairing.cases.len() < 2 {
         return String::new();
     }
     let facts = Facts::of_paired_row(paired, row, false);
-    format!(
-        "difference {} ({})",
-        cell(&facts, Measure::MeanDifference, None),
+    let interval = if row.pairing.is_uniform() {
+        "in every case".to_owned()
+    } else {
         cell(&facts, Measure::Interval, None)
-    )
+    };
+    format!("difference {} ({interval})", cell(&facts, Measure::MeanDifference, None))
 }
 
 impl<'a> PairedParts<'a> {
@@ -274,7 +275,7 @@ fn row_strip(row: &PairedRow, facts: &[Fact]) -> IntervalStrip {
         "no interval".to_owned()
     }];
     if row.pairing.has_few_cases() {
-        remarks.push("too few cases to mean much".to_owned());
+        remarks.push("few cases".to_owned());
     }
     if row.uncounted.is_some() {
         remarks.push("not counted".to_owned());
@@ -313,6 +314,9 @@ fn remarks(row: &PairedRow) -> Vec<String> {
         && row.verdict != Label::Withdrawn
     {
         remarks.push(format!("not counted: {why}"));
+    }
+    if row.pairing.is_uniform() {
+        remarks.push("every case differs by the same amount, which gives no interval".to_owned());
     }
     remarks.extend(row.left_out());
     remarks.iter().map(|remark| capitalized(remark) + ".").collect()

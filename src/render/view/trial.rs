@@ -21,8 +21,10 @@ pub struct Trial {
 #[derive(Serialize)]
 pub struct TrialSeries {
     pub title: String,
-    /// "2 of 3 (67%)".
+    /// "2 of 3 held (67%)".
     pub count: String,
+    /// "21% to 94%": the rate's 95% interval, if it has a rate.
+    pub interval: String,
     pub runs: Vec<TrialRun>,
 }
 
@@ -61,6 +63,7 @@ impl TrialSeries {
                 && subject.check.is_none()
         });
         let (mut passed, mut rate, mut unjudged) = (String::new(), String::new(), String::new());
+        let mut interval = String::new();
         for fact in own {
             match (fact.counted_label(), &fact.value) {
                 (Some(Label::Passed), value) => {
@@ -75,12 +78,14 @@ impl TrialSeries {
                 (_, value) if fact.measure == Measure::Rate && series.arm.is_some() => {
                     rate = format!(" ({})", value.rounded());
                 }
+                (_, value) if fact.measure == Measure::RateInterval => interval = value.rounded(),
                 _ => {}
             }
         }
         Self {
             title: capitalized(&series.title()),
             count: passed + &rate + &unjudged,
+            interval,
             runs: series.runs.iter().map(TrialRun::of).collect(),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{Paired, PairedRow};
 use crate::diagnostic::Code;
+use crate::reading::interval::IntervalMethod;
 use crate::reading::paired::FEW_CASES;
 use crate::report::Caution;
 use crate::text::{counted, listed};
@@ -17,12 +18,14 @@ pub fn cautions(paired: &Paired, place: &str) -> Vec<Caution> {
         };
         paired.counted().flat_map(of_row).collect()
     };
+    let weakness = match paired.method {
+        IntervalMethod::T => "tends to be wide: a real difference can go undetected",
+        IntervalMethod::Bootstrap => "means little: it tends to be too narrow",
+    };
     let found = [
         Caution::listing(
             Code::FewCases,
-            format!(
-                "With fewer than {FEW_CASES} cases, an interval{place} means little: it tends to be too narrow."
-            ),
+            format!("With fewer than {FEW_CASES} cases, an interval{place} {weakness}."),
             each(few_cases),
         ),
         Caution::listing(
@@ -64,7 +67,6 @@ fn lost_runs(row: &PairedRow) -> Vec<String> {
     found
 }
 
-/// A mistyped arm would otherwise take its runs out of the comparison in silence.
 fn unread_arms(row: &PairedRow) -> Vec<String> {
     if row.entry.is_some() {
         Vec::new()

@@ -40,6 +40,7 @@ pub fn read(
         arms: [plan.arms.from, plan.arms.to].map(|mode| mode.slug().to_owned()),
         measure,
         unit,
+        method: plan.interval_method(),
         rows,
     })
 }
@@ -56,7 +57,12 @@ fn row(id: RowId, Entry { receipt, .. }: &Entry, plan: &Plan) -> PairedRow {
             ..PairedRow::new(id, arms, Pairing::default())
         };
     }
-    let pairing = Pairing::of(&arms[0], &arms[1], &arms[2..]);
+    let pairing = Pairing::of(
+        [&arms[0], &arms[1]],
+        &arms[2..],
+        plan.interval_method(),
+        plan.measure == PairedMeasure::Score,
+    );
     let excluded = receipt
         .cases
         .iter()

@@ -3,20 +3,15 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use super::slips::{self, Placed, arm_of};
 use super::{Paired, PairedRow};
 use crate::diagnostic::Code;
-use crate::evidence::ScoreRecord;
 use crate::project::spec::{FigureUnit, ReportSpec, ScoresSpec};
+use crate::reading::interval::IntervalMethod;
 use crate::reading::paired::{Pairing, ScoredArm};
+use crate::reading::slips::is_share;
 use crate::report::{Column, Plan, Reader, RowId, uncounted};
 use crate::text::{distinct, listed, printable};
-
-/// A record, and the column that it is in.
-type Placed<'a> = (&'a Column, &'a ScoreRecord);
-
-fn arm_of<'a>((column, record): Placed<'a>) -> &'a str {
-    record.arm.as_deref().unwrap_or(&column.name)
-}
 
 pub fn read(
     plan: &Plan,
@@ -59,9 +54,9 @@ pub fn read(
         .filter_map(|&place| Some(spec.column[place].scores.as_ref()?.get_ref()))
         .collect();
     let measures = distinct(mappings.iter().map(|mapping| measure_words(mapping)));
-    let unit = match distinct(mappings.iter().filter_map(|mapping| mapping.unit))[..] {
-        [] => likely_unit(&records),
-        [unit] => unit,
+    let stated = match distinct(mappings.iter().filter_map(|mapping| mapping.unit))[..] {
+        [] => None,
+        [unit] => Some(unit),
         _ => {
             return reader.fail(reader.invalid(
                 plan.span.clone(),
@@ -69,11 +64,14 @@ pub fn read(
             ));
         }
     };
+    slips::check(&records, &arms, stated, spec, reader)?;
+    let unit = stated.unwrap_or_else(|| likely_unit(&records));
+    let method = plan.interval_method();
     let rows = by_row.into_iter().map(|(id, records)| PairedRow {
         uncounted: uncounted::reason_of_skill(spec, &id.skill),
-        ..row(id, &records, &arms)
+        ..row(id, &records, &arms, method, unit)
     });
-    Some(Paired { rows: rows.collect(), measure: listed(&measures), unit, arms })
+    Some(Paired { rows: rows.collect(), measure: listed(&measures), unit, method, arms })
 }
 
 fn default_skill(spec: &ReportSpec) -> Option<String> {
@@ -124,7 +122,13 @@ fn two_arms(plan: &Plan, records: &[Placed], reader: &mut Reader) -> Option<[Str
     Some([from.clone(), to.clone()])
 }
 
-fn row(id: RowId, records: &[Placed], [from, to]: &[String; 2]) -> PairedRow {
+fn row(
+    id: RowId,
+    records: &[Placed],
+    [from, to]: &[String; 2],
+    method: IntervalMethod,
+    unit: FigureUnit,
+) -> PairedRow {
     let mut by_name: BTreeMap<&str, ScoredArm> = BTreeMap::new();
     for &(column, record) in records {
         let name = arm_of((column, record));
@@ -136,7 +140,7 @@ fn row(id: RowId, records: &[Placed], [from, to]: &[String; 2]) -> PairedRow {
             .map(|name| by_name.remove(name.as_str()).unwrap_or_else(|| ScoredArm::named(name))),
     );
     arms.extend(by_name.into_values());
-    let pairing = Pairing::of(&arms[0], &arms[1], &[]);
+    let pairing = Pairing::of([&arms[0], &arms[1]], &[], method, unit == FigureUnit::Score);
     PairedRow {
         files: distinct(records.iter().map(|(_, record)| Arc::clone(&record.file))),
         columns: distinct(records.iter().map(|(column, _)| Arc::clone(&column.name))),
@@ -156,7 +160,7 @@ fn measure_words(mapping: &ScoresSpec) -> String {
 /// Numbers that are all from 0 to 1 are scores.
 fn likely_unit(records: &[Placed]) -> FigureUnit {
     let mut scores = records.iter().filter_map(|(_, record)| record.score);
-    if scores.all(|score| (0.0..=1.0).contains(&score.number())) {
+    if scores.all(|score| is_share(score.number())) {
         FigureUnit::Score
     } else {
         FigureUnit::Number

@@ -3,6 +3,7 @@
 mod caution;
 mod from_receipts;
 mod from_scores;
+mod slips;
 
 use std::sync::Arc;
 
@@ -11,7 +12,8 @@ pub(super) use caution::cautions;
 use super::{Column, Entry, Plan, Reader, RowId};
 use crate::project::spec::{FigureUnit, ReportSpec};
 use crate::reading::Label;
-use crate::reading::paired::{FEW_CASES, Pairing, ScoredArm};
+use crate::reading::interval::IntervalMethod;
+use crate::reading::paired::{FEW_CASES, Pairing, SIGN_TEST_CASES, ScoredArm};
 
 #[derive(Debug)]
 pub struct Paired {
@@ -20,6 +22,7 @@ pub struct Paired {
     /// What each run's number is: "output tokens", or the field that holds it.
     pub measure: String,
     pub unit: FigureUnit,
+    pub method: IntervalMethod,
     /// Counted or not, in order of id.
     pub rows: Vec<PairedRow>,
 }
@@ -102,14 +105,27 @@ impl Paired {
         } else {
             "both arms have"
         };
+        let (interval, limit) = match self.method {
+            IntervalMethod::T => (
+                "The 95% interval is Student's t interval over the cases' differences. Where the scores are counts, it takes in \
+                 two made-up differences, of one count up and one down, since a few counts often agree by chance.",
+                format!(
+                    "Cases that all differ by the same amount give no interval, and are clear only if there are {SIGN_TEST_CASES} or more."
+                ),
+            ),
+            IntervalMethod::Bootstrap => (
+                "The interval is the middle 95% of 4,000 resamples of the cases, from a fixed seed.",
+                format!(
+                    "With fewer than {FEW_CASES} cases such an interval tends to be too narrow."
+                ),
+            ),
+        };
         vec![
             format!("The runs of each case are averaged within each arm. A lost run is left out, and never counts as zero. \
                  A case is kept only if {kept} a score for it. The difference is the mean over those cases of {to} minus {from}, \
                  so each case has the same weight."),
-            format!("The interval is the middle 95% of 4,000 resamples of the cases, from a fixed seed. A row is clearly higher \
-                 if all of it is above zero, and clearly lower if all of it is below. Anything else is no separation detected, \
-                 which is not proof that nothing changed. There is no floor. With fewer than {FEW_CASES} cases such an interval \
-                 tends to be too narrow."),
+            format!("{interval} A row is clearly higher if all of the interval is above zero, and clearly lower if all of it \
+                 is below. Anything else is no separation detected, which is not proof that nothing changed. There is no floor. {limit}"),
             "A pooled figure is over all of one arm's runs, paired or not. It has no part in the verdict.".to_owned(),
         ]
     }

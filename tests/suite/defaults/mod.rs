@@ -2,6 +2,9 @@
 
 mod fix;
 mod front_matter;
+mod intervals;
 mod leaks;
 mod numbers;
 mod published_text;
+mod receipts;
+mod scores;

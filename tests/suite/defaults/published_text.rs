@@ -101,7 +101,7 @@ fn the_error_and_the_diff_show_the_words_and_an_amendment_settles_it() {
     let project = published();
     project.commit();
     project.edit(PAGE, "runner waits", "runner never waits");
-    let failed = project.run("check").fails(&["unamended-change"]).at(&format!("{PAGE}:19"));
+    let failed = project.run("check").fails(&["unamended-change"]).at(&format!("{PAGE}:18"));
     failed.says("The runner never waits 300 s");
     for line in ["diff", "diff 001", "diff --base HEAD", "diff --format markdown"] {
         project.say(line).exits(0).says("runner never waits").says("Only the text changed.");
@@ -110,7 +110,7 @@ fn the_error_and_the_diff_show_the_words_and_an_amendment_settles_it() {
     project.run("build").passes();
     let text = &project.run("diff 001 1.0 1.1").json["reports"][0]["text"];
     assert!(text[0]["before"].as_str().unwrap().contains("runner waits"), "{text}");
-    assert!(project.read("site/reports/001/v1.0/index.html").contains("runner waits"));
+    assert!(project.built("reports/001/v1.0/index.html").contains("runner waits"));
 }
 
 #[test]

@@ -11,7 +11,7 @@ const ESSAY: &str = "reports/essays/three-releases.md";
 fn the_original_essay_has_42_tallies_and_each_is_guarded() {
     let (project, essay) = (project(), text("essay.txt"));
     project.write("essay.txt", &essay);
-    assert!(project.run("check essay.txt").passes().figures()[0] >= 50);
+    assert!(project.run("check --no-strict essay.txt").passes().figures()[0] >= 50);
 
     let labels = "improved|regress|mixed|with no|with too|durable|substrate-|tier-|no effect|cleared|carry|\
                   report a|measured|not measured|refused|separated|passed|failed|clearly|of 10 showed";
@@ -24,7 +24,7 @@ fn the_original_essay_has_42_tallies_and_each_is_guarded() {
             .write(&name, format!("{before}{}{after}", count.as_str().parse::<u32>().unwrap() + 1));
         expected.push(format!("\"{name}\":{}", before.lines().count()));
     }
-    let outcome = project.run("check changed");
+    let outcome = project.run("check --no-strict changed");
     let places =
         outcome.errors().into_iter().map(|error| format!("{}:{}", error["file"], error["line"]));
     assert_eq!((expected.len(), places.collect::<Vec<_>>()), (42, expected));

@@ -60,3 +60,20 @@ fn a_lost_draw_gets_a_caution_and_a_dated_judge_does_not() {
     project.facts().has("001/tally", &[("regressed", "1/1")]);
     case("judge-with-and-without-date").run("check").passes();
 }
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn the_newest_receipts_verify_and_two_context_files_are_two_skills() {
+    let project = Project::new();
+    project.copy(data("../cases/upstream"), "receipts");
+    let verified = project.run("verify").passes();
+    assert!(verified.diagnostics().is_empty());
+    assert_eq!(verified.json["receipts"].as_array().unwrap().len(), 4);
+    project.configure("badge_rule = 'newest-receipt'");
+    project.run("build").passes();
+    for skill in ["CLAUDE.md-aaaaaaaa", "CLAUDE.md-bbbbbbbb", "AGENTS.md"] {
+        assert!(project.has(&format!("site/skills/{skill}/index.html")), "{skill}");
+        let slug = skill.to_lowercase().replace('.', "-");
+        assert!(project.has(&format!("site/badges/{slug}/m-1.svg")), "{skill}");
+    }
+}

@@ -114,11 +114,9 @@ fn a_total_that_is_another_count_is_frozen_too() {
 }
 
 #[test]
-fn a_fact_that_is_not_cited_and_a_reworded_sentence_are_no_change() {
+fn a_fact_that_is_not_cited_is_no_change() {
     let project = published(CITATION);
     rerun_hotel(&project, 0.9);
-    project.run("build").passes();
-    project.edit(CITING, CITATION, "");
     project.run("build").passes();
     project.say("diff 002").says("No figure changed.");
 }
@@ -135,7 +133,7 @@ fn an_amendment_names_the_reports_that_cite_it_and_they_may_keep_the_old_figure(
         .says("driftpress amend 002")
         .says("with no amendment: cite it as fig:003@1.0/tally/improved");
     project.edit(CITING, "fig:003/", "fig:003@1.0/");
-    assert_eq!(project.run("build").passes().about("unfrozen-figure"), "");
+    project.run("build").passes();
     project.say("diff 002").says("No figure changed.");
 
     // The superseded page leads to the version that it cited.
@@ -166,6 +164,7 @@ fn a_count_of_the_whole_site_can_be_kept_as_it_was_published() {
 
 #[test]
 fn a_cited_report_that_is_removed_is_a_change_and_one_that_is_faulty_is_not() {
+    const CITATION: &str = "Elsewhere [one skill](fig:003/tally/improved) improved.";
     let project = published(CITATION);
     project.edit("reports/003/index.md", "date =", "flor = 0.1\ndate =");
     project.run("build").fails(&["invalid-report"]);
@@ -192,77 +191,19 @@ fn two_reports_that_cite_each_other_are_amended_in_either_order() {
 }
 
 #[test]
-fn a_figure_that_is_added_after_publishing_is_a_warning_until_it_is_frozen() {
-    for text in [CITATION, "![Its tally.](chart:003/tally)"] {
-        let project = published("");
-        project.append(CITING, text);
-        assert!(project.run("check --strict").passes().about("unfrozen-figure").contains("003/"));
-        project.run("amend 002 --note 'Adds a comparison.'").passes();
-        assert_eq!(project.run("build").passes().about("unfrozen-figure"), "");
-    }
-}
-
-#[test]
-fn a_figure_from_another_source_cannot_change_in_silence() {
-    let text = |first: &str, second: &str| {
-        format!("It cost [{first}](fig:none \"the bill\"), not [{second}](fig:none \"the quote\").")
-    };
-    let before = text("$12", "$20");
-    let project = published(&before);
-    project.edit(CITING, "It cost [", "In the end\nit cost [");
-    assert_eq!(project.run("build").passes().about("unfrozen-figure"), "");
-    project.run("publish 001").passes();
-    project.run("publish 003").passes();
-    project.say("diff").says("No published figure has changed.");
-    project.edit(CITING, "$12", "$13");
-    project.say("diff").says("No recorded value has changed, but see the warnings");
-    for (first, second) in [("$92", "$20"), ("€12", "$20"), ("$12k", "$20"), ("$20", "$12")] {
-        let project = published(&before);
-        project.edit(CITING, &before, &text(first, second));
-        assert!(project.run("build").passes().about("unfrozen-figure").contains("not in v1.0"));
-        project.run("amend 002 --note 'A later bill.'").passes();
-        assert_eq!(project.run("build").passes().about("unfrozen-figure"), "");
-    }
-}
-
-#[test]
-fn a_checked_figure_cannot_give_way_to_another_in_silence() {
-    let before = "[3](fig:002/tally/regressed)";
-    let warning = |after: &str| {
-        let project = published(&format!("It comes to {before}."));
-        project.edit(CITING, before, after);
-        project.run("build --no-strict").passes().about("unfrozen-figure")
-    };
-    for after in ["[0.05](fig:002/floor)", "0.95"] {
-        assert!(warning(after).contains("v1.0 said “It comes to 3"), "{after}");
-    }
-    // To respell a figure, to take one out or to add one of the report's own changes none.
-    for after in [
-        "[three](fig:002/tally/regressed)",
-        "little",
-        &format!("{before}, at [0.05](fig:002/floor)"),
+fn no_figure_is_added_or_gives_way_to_another_in_silence() {
+    let before = "It comes to [3](fig:002/tally/regressed), for [$12](fig:none \"the bill\").";
+    for (old, new) in [
+        ("It comes", &*format!("{CITATION} It comes")),
+        ("It comes", "![Its tally.](chart:003/tally)\n\nIt comes"),
+        ("$12", "$13"),
+        ("[3](fig:002/tally/regressed)", "[0.05](fig:002/floor)"),
     ] {
-        assert_eq!(warning(after), "", "{after}");
-    }
-}
-
-#[test]
-fn a_repeated_or_an_unchecked_figure_cannot_give_way_in_silence() {
-    let (three, floor) = ("[3](fig:002/tally/regressed)", "[0.05](fig:002/floor)");
-    let warning = |old: &str, new: &str| {
-        let project = Project::small();
-        project.configure("strict = false");
-        project.append(CITING, &format!("It is {three} at {floor}, so {three}, on day 7 of 12."));
-        project.run("publish 002").passes();
+        let project = published(before);
         project.edit(CITING, old, new);
-        project.run("build").passes().about("unfrozen-figure")
-    };
-    assert!(warning(&format!("so {three}"), &format!("so {floor}")).contains("given way"));
-    for new in ["day 7 of 21", "day 7 of 12 million", "[7](fig:002/rows) of 120"] {
-        assert!(warning("day 7 of 12", new).contains("given way"), "{new}");
-    }
-    for new in ["[all 7](fig:002/rows) skills, of 12", "day seven of twelve", "12.0, day 7"] {
-        assert_eq!(warning("day 7 of 12", new), "", "{new}");
+        project.run("build").fails(&["unamended-change"]);
+        project.run("amend 002 --note Reworded").passes();
+        project.run("build").passes();
     }
 }
 
@@ -276,7 +217,7 @@ fn an_amended_figure_cannot_go_back_to_its_old_value_in_silence() {
         project.run("amend 003 --note Rerun").passes();
         project.run("amend 002 --note Rerun").passes();
         project.edit(CITING, "[0](fig:003/", &format!("[1](fig:{old}/"));
-        assert!(project.run("build").passes().about("unfrozen-figure").contains("It had 0"));
+        project.run("build").fails(&["unamended-change"]).says("It had 0");
     }
 }
 
@@ -313,19 +254,14 @@ fn an_old_version_is_not_offered_for_a_chart() {
 }
 
 #[test]
-fn a_record_in_format_1_gives_only_a_warning_and_can_be_followed_by_format_2() {
+fn a_record_in_format_1_guards_what_it_cites_by_its_text() {
     let project = published("Report #003 has 1 improved.");
     to_format_1(&project);
     project.commit();
-    project.append(CITING, "\nA later thought.\n");
-    let quiet = project.run("build").passes();
-    assert_eq!(quiet.about("unfrozen-figure") + &quiet.about("unamended-change"), "");
+    project.run("build").passes();
 
     rerun_hotel(&project, 0.5);
-    project.run("check --fix").passes();
-    let warning = project.run("build").passes().about("unamended-change");
-    assert!(warning.contains("v1.0 said “Report #003 has 1 improved"), "{warning}");
-    assert_eq!(project.run("diff 002").passes().about("unamended-change"), warning);
+    project.run("check --fix").fails(&["unamended-change"]).says("has 1 improved");
 
     project.run("amend 002 --note Rerun").passes();
     assert!(project.read("reports/002/published/v1.1.tsv").contains("#format\t2\n"));

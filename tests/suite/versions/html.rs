@@ -11,12 +11,25 @@ const PLACES: [&str; 6] = [
     "templates/static/.well-known/old/index.html",
 ];
 
+/// The small project, in which each report publishes every file in its folder.
+fn attaching() -> Project {
+    let project = Project::small();
+    for id in ["001", "002"] {
+        project.write(&format!("reports/{id}/kept.txt"), "");
+        project.edit(&format!("reports/{id}/index.md"), "date =", "attach = ['**']\ndate =");
+    }
+    project
+}
+
 #[test]
 fn a_wrong_figure_fails_the_build_wherever_the_file_is() {
     for place in PLACES {
-        let project = Project::small();
-        project.write("reports/essays/b/index.md", "+++\ntitle = \"B\"\n+++\n");
-        project.write("reports/pages/guide/index.md", "+++\ntitle = \"Guide\"\n+++\n");
+        let project = attaching();
+        for folder in ["essays/b", "pages/guide"] {
+            let text = "+++\ntitle = 'B'\nattach = ['**']\n+++\n";
+            project.write(&format!("reports/{folder}/index.md"), text);
+            project.write(&format!("reports/{folder}/kept.txt"), "");
+        }
         project.write(place, "<p>Report #001 has 5 regressed</p>");
         project.run("build").fails(&["figure-mismatch"]).at(&format!("{place}:1"));
         assert!(!project.has("site"));
@@ -28,7 +41,7 @@ fn a_wrong_figure_fails_the_build_wherever_the_file_is() {
 
 #[test]
 fn a_file_that_is_mostly_script_is_checked_however_large() {
-    let project = Project::small();
+    let project = attaching();
     let script = format!("<script>{}</script>", "x".repeat(17 << 20));
     project.write(PLACES[0], script + "<p>Report #001 has 5 regressed</p>");
     project.run("build").fails(&["figure-mismatch"]);
@@ -36,7 +49,7 @@ fn a_file_that_is_mostly_script_is_checked_however_large() {
 
 #[test]
 fn a_file_in_a_reports_folder_is_about_that_report() {
-    let project = Project::small();
+    let project = attaching();
     for place in ["reports/002/a.html", "reports/002/more/a.html"] {
         project.write(place, "<p>In all, 2 regressed.</p>");
         project.run("build").fails(&["figure-mismatch"]).says("Report 002 has 3");
@@ -49,7 +62,7 @@ fn a_file_in_a_reports_folder_is_about_that_report() {
 
 #[test]
 fn an_unchecked_number_fails_until_it_is_marked_off_or_the_file_is_foreign() {
-    let project = Project::small();
+    let project = attaching();
     let rows: String = (100..130).map(|n| format!("<p>It took {n} steps.</p>")).collect();
     project.write("reports/001/appendix.html", &rows);
     project.append("reports/001/index.md", "See the [appendix](appendix.html).");
@@ -77,7 +90,7 @@ fn a_file_that_cannot_be_checked_fails_unless_it_is_foreign() {
         (b"<p>See Report #77.</p>", "unknown-report"),
     ];
     for (bytes, code) in files {
-        let project = Project::small();
+        let project = attaching();
         project.write(PLACES[4], bytes);
         project.run("check --no-strict").fails(&[code]).says("`foreign_html`");
         project.configure("foreign_html = [\"templates/static/*\"]");
@@ -87,7 +100,7 @@ fn a_file_that_cannot_be_checked_fails_unless_it_is_foreign() {
 
 #[test]
 fn a_file_in_a_legacy_encoding_is_checked_and_never_rewritten() {
-    let project = Project::small();
+    let project = attaching();
     let text = |n: u8| [b"<p>Caf\xe9. Report #001 has ", &[n][..], b" regressed.</p>"].concat();
     project.write("templates/static/a.html", text(b'5'));
     project.run("check --fix").fails(&["figure-mismatch"]);
@@ -98,7 +111,7 @@ fn a_file_in_a_legacy_encoding_is_checked_and_never_rewritten() {
 
 #[test]
 fn a_file_that_is_not_published_is_not_checked() {
-    let project = Project::small();
+    let project = attaching();
     project.edit("reports/002/index.md", "date =", "draft = true\ndate =");
     project.write("reports/002/a.html", "<p>Report #001 has 5 regressed.</p>");
     project.run("build").passes();
@@ -107,7 +120,7 @@ fn a_file_that_is_not_published_is_not_checked() {
 
 #[test]
 fn a_file_about_something_else_has_a_way_out_that_changes_no_figure() {
-    let project = Project::small();
+    let project = attaching();
     let text = "<h1>Page speed</h1><p>In all, 7 improved.</p>";
     project.write("reports/001/audit/speed.html", text);
     project.run("build").fails(&["figure-mismatch"]).says("`foreign_html`");

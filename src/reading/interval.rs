@@ -1,0 +1,144 @@
+//! 95% intervals: two for a mean of differences, and one for a rate.
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+use crate::number::{average, deviation, round};
+
+named! {
+    /// How the paired rule gets its interval.
+    pub enum IntervalMethod {
+        T = "t",
+        /// Driftproof's. It is too narrow with few cases.
+        Bootstrap = "bootstrap",
+    }
+}
+
+/// The quantile that leaves out 2.5% on each side.
+const UPPER: f64 = 0.975;
+/// Above this many degrees of freedom, t is taken at this many. It is then within 0.0002 of the
+/// normal quantile, and costs ever more to find.
+const MOST_FREEDOM: usize = 20_000;
+
+const SEED: u32 = 501;
+const RESAMPLES: usize = 4000;
+/// The places of the interval's ends among the sorted resamples, which leave out 2.5% on each side.
+const ENDS: [usize; 2] = [100, 3900];
+
+/// What the scores are, as far as Student's interval needs to know.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Scale {
+    /// If they are counts, how far one thing counted moves one case's difference.
+    pub step: Option<f64>,
+    /// Whether they lie from 0 to 1, so that no difference is beyond ±1.
+    pub is_share: bool,
+}
+
+/// Student's interval for the mean of some differences. None if it would have no width.
+///
+/// A few counts often agree by chance, which would make the interval far too narrow. So they get two
+/// made-up differences, of one step up and one down.
+pub fn student(differences: &[f64], scale: Scale) -> Option<[f64; 2]> {
+    let reported = average(differences)?;
+    let mut list = differences.to_vec();
+    list.extend(scale.step.into_iter().flat_map(|step| [step, -step]));
+    let spread = deviation(&list);
+    if round(spread, 9) == 0.0 {
+        return None;
+    }
+    let (centre, reach) = (average(&list)?, t(list.len())? * spread / (list.len() as f64).sqrt());
+    let ends = [(centre - reach).min(reported), (centre + reach).max(reported)];
+    Some(if scale.is_share { ends.map(|end| end.clamp(-1.0, 1.0)) } else { ends })
+}
+
+/// How many standard errors the interval of a mean of `n` values reaches to each side.
+pub fn t(n: usize) -> Option<f64> {
+    let freedom = n.checked_sub(1)?.min(MOST_FREEDOM);
+    Some(StudentsT::new(0.0, 1.0, freedom as f64).ok()?.inverse_cdf(UPPER))
+}
+
+/// Wilson's interval for the rate behind `passed` out of `of`.
+pub fn wilson(passed: usize, of: usize) -> Option<[f64; 2]> {
+    if of == 0 {
+        return None;
+    }
+    let (k, n, z) = (passed as f64, of as f64, Normal::standard().inverse_cdf(UPPER));
+    let (centre, reach) = (k + z * z / 2.0, z * (k * (n - k) / n + z * z / 4.0).sqrt());
+    Some([centre - reach, centre + reach].map(|end| (end / (n + z * z)).clamp(0.0, 1.0)))
+}
+
+/// Indexes below `n`, from a 32-bit xorshift that starts afresh for every interval.
+fn picks(n: usize) -> impl Iterator<Item = usize> {
+    let mut state = SEED;
+    std::iter::repeat_with(move || {
+        state ^= state << 13;
+        state ^= state >> 17;
+        state ^= state << 5;
+        ((u64::from(state) * n as u64) >> 32) as usize
+    })
+}
+
+/// The middle 95% of the means of resamples of some differences.
+pub fn bootstrap(differences: &[f64]) -> [f64; 2] {
+    let n = differences.len();
+    let mut picks = picks(n);
+    let means = (0..RESAMPLES)
+        .map(|_| picks.by_ref().take(n).map(|pick| differences[pick]).sum::<f64>() / n as f64);
+    let sorted = crate::number::sorted(means);
+    ENDS.map(|place| sorted[place])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn assert_near(found: Option<[f64; 2]>, expected: [f64; 2]) {
+        assert_eq!(found.map(|ends| ends.map(|end| round(end, 6))), Some(expected));
+    }
+
+    /// The picks and the interval are ones that Driftproof published.
+    #[test]
+    fn the_bootstrap_gives_a_published_interval() {
+        assert_eq!(picks(12).take(12).collect::<Vec<_>>(), [0, 10, 1, 9, 8, 4, 3, 9, 7, 11, 10, 9]);
+        let fastapi = [0.0, 0.0, 0.0, -0.2, 0.0, 0.0, 0.1, 0.0, 0.0, 0.4, -0.15, 0.1];
+        assert_near(Some(bootstrap(&fastapi)), [-0.054167, 0.108333]);
+    }
+
+    /// Expected values are from `scipy.stats.t.ppf` and `ttest_1samp(…).confidence_interval()`.
+    #[test]
+    fn students_interval_agrees_with_scipy() {
+        for (n, expected) in [
+            (2, 12.706205),
+            (3, 4.302653),
+            (10, 2.262157),
+            (50, 2.009575),
+            (1000, 1.962341),
+            (20000, 1.960083),
+        ] {
+            assert_eq!(t(n).map(|t| round(t, 6)), Some(expected), "{n}");
+        }
+        let plain = Scale { step: None, is_share: false };
+        assert_near(student(&[200.0, 50.0, 450.0, 30.0, 200.0], plain), [-22.621723, 394.621723]);
+        assert_near(student(&[0.1, 0.3], plain), [-1.07062, 1.47062]);
+        let fastapi = [0.0, 0.0, 0.0, -0.2, 0.0, 0.0, 0.1, 0.0, 0.0, 0.4, -0.15, 0.1];
+        assert_near(
+            student(&fastapi, Scale { step: Some(0.1), is_share: true }),
+            [-0.063488, 0.099202],
+        );
+    }
+
+    #[test]
+    fn a_difference_of_shares_stays_within_one() {
+        assert_near(student(&[0.1, 0.3], Scale { step: None, is_share: true }), [-1.0, 1.0]);
+    }
+
+    /// Expected values are from `scipy.stats.binomtest(…).proportion_ci(method="wilson")`.
+    #[test]
+    fn wilsons_interval_agrees_with_scipy() {
+        assert_near(wilson(0, 3), [0.0, 0.561497]);
+        assert_near(wilson(2, 3), [0.20766, 0.938508]);
+        assert_near(wilson(3, 3), [0.438503, 1.0]);
+        assert_near(wilson(56, 59), [0.860835, 0.982557]);
+        assert_eq!(wilson(0, 0), None);
+    }
+}
