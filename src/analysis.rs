@@ -68,8 +68,7 @@ impl Analysis {
             .par_iter()
             .map(|report| {
                 let mut found = Vec::new();
-                let mut report =
-                    Report::read(report, &store, project.config.judge.as_deref(), &mut found);
+                let mut report = Report::read(report, &store, &project.config, &mut found);
                 if let Some(report) = &mut report {
                     report.cautions.extend(stored_figure_cautions(report));
                 }

@@ -32,6 +32,8 @@ named! {
         EmptyField = "empty-field",
         FailedVerdict = "failed-verdict",
         FewCases = "few-cases",
+        ManyComparisons = "many-comparisons",
+        StatedAggregate = "stated-aggregate",
         FigureMismatch = "figure-mismatch",
         FloorRounding = "floor-rounding",
         FragileResult = "fragile-result",

@@ -103,7 +103,7 @@ pub fn settings(bytes: &[u8]) -> bool {
         Ok(written) => drop(Report::read(
             &written,
             &Store::new(&EXAMPLE.ledger.facts.archive),
-            None,
+            &EXAMPLE.project.config,
             &mut found,
         )),
         Err(error) => found.push(error),

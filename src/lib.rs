@@ -28,6 +28,8 @@ mod diagnostic;
 mod evidence;
 mod fact;
 mod files;
+#[cfg(test)]
+mod follows;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod globs;

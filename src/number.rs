@@ -65,6 +65,12 @@ pub fn fixed(x: f64, places: u8) -> String {
     )
 }
 
+/// The places to show `x` to: `usual` or, if those would make it zero, enough for two digits.
+pub fn visible_places(x: f64, usual: u8) -> u8 {
+    let vanishes = round(x.abs(), usual) == 0.0 && round(x.abs(), 9) > 0.0;
+    if vanishes { (1.0 - x.abs().log10().floor()).min(9.0) as u8 } else { usual }
+}
+
 /// Like [`fixed`], but with a plus too.
 pub fn signed(x: f64, places: u8) -> String {
     if x < 0.0 { fixed(x, places) } else { with_sign("+", &fixed(x, places)) }

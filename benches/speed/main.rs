@@ -1,10 +1,10 @@
 //! Times driftpress on simulated archives: `cargo bench --bench speed -- [ARCHIVE…]`.
 //!
-//! An archive is a number of receipts, or `large` for 200 of 4 MB. `DRIFTPRESS` may name another
-//! binary to measure. It needs GNU `time`, and at 10,000 receipts `hugo` and `openssl`, on the PATH.
+//! An archive is a number of receipts, `large` for 200 of 4 MB, or `growth` for projects of other
+//! shapes, each at two sizes. `DRIFTPRESS` may name another binary to measure. It needs GNU `time`, and at 10,000 receipts `hugo` and `openssl`, on the PATH.
 //! It works in `TMPDIR`, and needs about 15 GB there.
 
-mod citations;
+mod growth;
 mod hugo;
 mod job;
 mod serve;
@@ -22,7 +22,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// The size that the targets are set for, and the only one at which other programs are timed.
 const TARGET_SIZE: usize = 10_000;
 const ROUNDS: usize = 3;
-const ALL: [&str; 4] = ["1000", "10000", "large", "100000"];
+const ALL: [&str; 5] = ["1000", "10000", "large", "100000", "growth"];
 
 fn binary() -> Result<PathBuf> {
     let named = std::env::var_os("DRIFTPRESS");
@@ -89,6 +89,7 @@ fn main() -> Result<()> {
     if words.is_empty() {
         words = ALL.map(str::to_owned).into();
     }
+    let wants_growth = words.extract_if(.., |word| word == "growth").count() > 0;
     let archives: Vec<_> = words.iter().map(|word| Archive::parse(word)).collect::<Result<_>>()?;
     let scratch = tempfile::tempdir()?;
     let mut timings = Vec::new();
@@ -100,8 +101,5 @@ fn main() -> Result<()> {
         }
     }
     targets::print(&timings);
-    let few = citations::seconds(&scratch.path().join("few-citations"), 125)?;
-    let many = citations::seconds(&scratch.path().join("many-citations"), 1250)?;
-    println!("\n`check` of 500 citations: {few:.3} s; of 5,000: {many:.3} s");
-    Ok(())
+    if wants_growth { growth::print(scratch.path()) } else { Ok(()) }
 }

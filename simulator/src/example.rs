@@ -103,6 +103,7 @@ pub fn files() -> BTreeMap<String, String> {
     archive.trials();
     archive.repeats();
     archive.attempts();
+    archive.leaderboard();
     archive.placebos();
     archive.0
 }
@@ -261,6 +262,36 @@ impl Archive {
             }
         }
         self.0.insert("report-011/attempts.csv".to_owned(), table);
+    }
+
+    /// Five models on thirty tasks of three kinds, each tried twice, with what each try cost and took.
+    fn leaderboard(&mut self) {
+        // How able each is, and its usual dollars and seconds for a try.
+        let models = [
+            ("heron-2", 0.40, 0.011, 6.0),
+            ("heron-3", 0.72, 0.024, 9.0),
+            ("heron-3-max", 0.80, 0.090, 21.0),
+            ("otter-7", 0.70, 0.015, 14.0),
+            ("otter-7-mini", 0.35, 0.002, 3.0),
+        ];
+        let noise = &mut Noise::new("leaderboard");
+        let mut table = "source,model,kind,task,attempt,passed,usd,seconds\n".to_owned();
+        for kind in ["debugging", "refactoring", "testing"] {
+            for number in 1..=10 {
+                let (ease, length) = (noise.around(0.0, 0.35), noise.around(1.0, 0.5));
+                for (model, ability, usd, seconds) in models {
+                    for attempt in 1..=2 {
+                        let passed = noise.uniform() < ability + ease;
+                        let effort = length * noise.around(1.0, 0.2);
+                        let (usd, seconds) = (usd * effort, seconds * effort);
+                        table += &format!(
+                            "simulated,{model},{kind},{kind}-{number:02},{attempt},{passed},{usd:.4},{seconds:.1}\n"
+                        );
+                    }
+                }
+            }
+        }
+        self.0.insert("report-014/attempts.csv".to_owned(), table);
     }
 
     /// Three skills against a placebo: one that beats it, one that it matches, and one that loses.

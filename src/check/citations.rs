@@ -11,14 +11,16 @@ use crate::version::{Citations, Ledger, Record};
 /// How many facts a diagnostic names.
 pub(super) const SHOWN: usize = 5;
 
-/// The facts that are not report `id`'s own, and that its figures, charts and tables show.
+/// The facts that a page's figures, charts and tables show, but for those that report `id` lists.
 pub fn cited_in(findings: &Findings, id: &str, ledger: &Ledger) -> Citations {
     let keys = checked_keys(findings).chain(findings.counts_beside.iter().map(String::as_str));
-    let keys = distinct(keys.filter(|key| Key::parse(key).owner != id));
+    let is_on_demand =
+        |key| ledger.facts.locate(key).is_some_and(|(_, group, _)| !group.is_listed());
+    let keys = distinct(keys.filter(|key| Key::parse(key).owner != id || is_on_demand(key)));
     let figures = keys.into_iter().filter_map(|key| Some(ledger.get(key).ok()?.fact));
     let embedded =
         findings.references.iter().flat_map(|link| embedded_facts(&link.target, id, ledger));
-    Citations(figures.chain(embedded).map(|fact| (fact.key, fact.value)).collect())
+    figures.chain(embedded).collect()
 }
 
 /// The same, for a page that has not been checked yet.
@@ -44,7 +46,9 @@ fn embedded_facts(target: &str, id: &str, ledger: &Ledger) -> Vec<Fact> {
     // The slash lets a headline be named. The other endings are layouts of a whole comparison.
     let with_slash = format!("{}/", key.trim_end_matches('/'));
     let key = ledger.facts.canonical(&with_slash);
-    let key = ["/by-model/", "/pooled/", "/"].iter().find_map(|end| key.strip_suffix(end));
+    let key = ["/by-model/", "/pooled/", "/by-group/", "/by-case/", "/by-cost/", "/"]
+        .iter()
+        .find_map(|end| key.strip_suffix(end));
     let mut facts = ledger.facts.under(key.unwrap_or(owner));
     if key == Some(owner) {
         facts.retain(|it| it.subject.comparison.is_none() && it.measure != Measure::Figure);

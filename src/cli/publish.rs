@@ -53,7 +53,7 @@ pub fn run(
     // The prose is checked as it will be once the version exists, so that it may cite that version.
     analysis.ledger.histories.entry(id.clone()).or_default().push(record, text);
     let cited = analysis.page_of(id).map(|page| cited_by(page, &analysis)).unwrap_or_default();
-    let from_elsewhere = match cited.0.len() {
+    let from_elsewhere = match cited.count() {
         0 => String::new(),
         count => format!(", and {count} that it cites from elsewhere,"),
     };

@@ -3,7 +3,7 @@
 //! 1. A [`Store`] reads each file once, as an [`Evidence`]. CSV becomes a [`table::Table`] of text.
 //! 2. [`scenarios`] reads trial logs and other tools' results as runs that passed or failed.
 //! 3. [`Query::select`] picks values for a named figure, and aggregates them.
-//! 4. A [`ScoreReader`] reads scores from any of them, by the mapping that a column gives.
+//! 4. A [`ScoreReader`] reads observations from any of them, by the mapping that a column gives.
 //! 5. A report keeps a [`Fingerprint`] of each file that it used, so that the file can be published.
 
 mod file;
@@ -17,7 +17,7 @@ mod trial_log;
 
 use file::Content;
 pub use file::Evidence;
-pub use scores::{ScoreReader, ScoreRecord};
+pub use scores::{Mapping, Naming, ScoreReader, Scores};
 pub use selection::{Fault, Query, SelectedValue};
 use serde_json::Value;
 pub use store::{Fingerprint, Store};

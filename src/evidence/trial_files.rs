@@ -50,11 +50,9 @@ pub fn scenarios(
     if !graded.is_empty() {
         let mut series = Series { harness: None, arm: None, runs: graded };
         series.sort();
-        let key = format!("scenario/{column}");
         scenarios.push(Scenario {
             name: column.to_owned(),
             title: column.to_owned(),
-            key,
             case: None,
             series: vec![series],
             files: graded_files,
@@ -173,11 +171,9 @@ fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnos
             }
             series.extend((!one.runs.is_empty()).then_some(one));
         }
-        let key = format!("skill/{}/case/{}", segment(&skill), segment(&id));
         Ok(Scenario {
             name: format!("{skill}: {id}"),
             title: format!("{skill}: {id}"),
-            key,
             case: Some((skill.to_string(), id)),
             series,
             files: vec![path.to_owned()],

@@ -12,7 +12,7 @@ use crate::project::spec::{CsvSettings, DecimalMark};
 use crate::reading::names::{SummaryName, appearance};
 use crate::reading::{Harness, Run, Scenario, Series};
 use crate::receipt::Mode;
-use crate::text::{printable, segment};
+use crate::text::printable;
 
 /// Every run and scenario is in facts and on a page, and so takes far more memory than its row.
 const RUN_LIMIT: usize = 200_000;
@@ -251,16 +251,12 @@ impl TrialLog {
         if !self.scenarios.contains_key(&name) {
             self.check_new_scenario(&name, settings)?;
         }
-        let scenario = self.scenarios.entry(name.clone()).or_insert_with(|| {
-            let key = format!("scenario/{}", segment(&name));
-            Scenario {
-                title: name.clone(),
-                name,
-                key,
-                case: None,
-                series: Vec::new(),
-                files: Vec::new(),
-            }
+        let scenario = self.scenarios.entry(name.clone()).or_insert_with(|| Scenario {
+            title: name.clone(),
+            name,
+            case: None,
+            series: Vec::new(),
+            files: Vec::new(),
         });
         if scenario.files.last().is_none_or(|last| last != path) {
             scenario.files.push(path.to_owned());

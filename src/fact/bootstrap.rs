@@ -1,6 +1,6 @@
 //! A way on for a citation that was written when its interval was the bootstrap's.
 
-use super::lookup::Facts;
+use super::{Facts, Group};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::number::round;
 use crate::reading::interval::bootstrap;
@@ -22,13 +22,12 @@ impl Facts {
     fn bootstrap_help(&self, key: &str) -> Option<String> {
         let whole = ["/min", "/max"].iter().find_map(|part| key.strip_suffix(part)).unwrap_or(key);
         let (row_key, last) = whole.rsplit_once('/')?;
-        let report = self.reports.get(super::Key::parse(key).owner)?;
-        let mut unnamed =
-            report.comparisons().filter(|comparison| comparison.plan.interval.is_none());
-        let pairing = unnamed.find_map(|comparison| {
-            let own = row_key.strip_prefix(&comparison.key)?.strip_prefix('/')?;
-            Some(&comparison.paired_rows().iter().find(|row| row.id.key() == own)?.pairing)
-        })?;
+        let (report, Group::Row(comparison, row), _) =
+            self.locate(&format!("{row_key}/verdict"))?
+        else {
+            return None;
+        };
+        let pairing = &row.paired().filter(|_| comparison.plan.interval.is_none())?.pairing;
         let bootstrapped = || (pairing.cases.len() > 1).then(|| bootstrap(&pairing.differences()));
         let [low, high] = match last {
             "interval" => bootstrapped()?,

@@ -1,7 +1,4 @@
 //! Finds facts: by key, below a key, or for one part of a report.
-//!
-//! A large archive has millions of facts, and a check needs only those that are cited. So they are
-//! made a [`Group`] at a time, when one of them is first asked for.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,7 +8,8 @@ use foldhash::HashMap;
 
 use super::emit::{self, Sink, Wanted};
 use super::entry::{Fact, FactSet, LookupError};
-use super::key::{Key, is_under, prefixes};
+use super::index::{Group, Index, Slot};
+use super::key::{Key, is_under};
 use super::measure::{List, Measure};
 use super::named::{self, NamedFigures};
 use super::working::{Operation, Working};
@@ -19,97 +17,8 @@ use crate::diagnostic::Diagnostic;
 use crate::project::spec::Reading;
 use crate::reading::{CaseReading, Contrast, Rule, RuleKind, Scenario};
 use crate::receipt::{Archive, Case, HASH_PREFIX, Receipt};
-use crate::report::{Column, Comparison, Entry, Paired, PairedRow, Report, Row};
+use crate::report::{Column, Comparison, Entry, Report, Row};
 use crate::source::Source;
-
-/// The facts of a report that are made together.
-#[derive(Debug, Clone, Copy)]
-pub enum Group<'a> {
-    /// A comparison's settings and tallies, or all of a comparison of trials or by the paired rule.
-    Comparison(&'a Comparison),
-    /// A row and its cases.
-    Row(&'a Comparison, &'a Row),
-    /// The report as a whole, and its columns.
-    Report,
-}
-
-impl Group<'_> {
-    fn emit(self, report: &Report, sink: &mut Sink) {
-        match self {
-            Self::Comparison(comparison) => emit::comparison(report, comparison, sink),
-            Self::Row(comparison, row) => emit::row(report, comparison, row, sink),
-            Self::Report => emit::report(report, sink),
-        }
-    }
-}
-
-/// Where a group is in its report, and its facts once they are made.
-#[derive(Debug)]
-struct Slot {
-    /// The start that all its keys have.
-    prefix: String,
-    comparison: Option<usize>,
-    row: Option<usize>,
-    facts: OnceLock<FactSet>,
-}
-
-impl Slot {
-    fn group<'a>(&self, report: &'a Report) -> Group<'a> {
-        match (self.comparison.and_then(|place| report.comparisons().nth(place)), self.row) {
-            (Some(comparison), row) => {
-                match row.and_then(|place| comparison.every_row().nth(place)) {
-                    Some(row) => Group::Row(comparison, row),
-                    None => Group::Comparison(comparison),
-                }
-            }
-            (None, _) => Group::Report,
-        }
-    }
-
-    fn facts(&self, report: &Report) -> &FactSet {
-        self.facts.get_or_init(|| {
-            FactSet::new(collect(Wanted::All, |sink| self.group(report).emit(report, sink)))
-        })
-    }
-}
-
-/// The groups of one report.
-#[derive(Debug, Default)]
-struct Index {
-    /// In the order in which facts are listed.
-    slots: Vec<Slot>,
-    by_prefix: HashMap<String, Vec<usize>>,
-}
-
-impl Index {
-    fn of(report: &Report) -> Self {
-        let mut index = Self::default();
-        let mut add = |prefix: String, comparison, row| {
-            index.by_prefix.entry(prefix.clone()).or_default().push(index.slots.len());
-            index.slots.push(Slot { prefix, comparison, row, facts: OnceLock::new() });
-        };
-        for (place, comparison) in report.comparisons().enumerate() {
-            add(comparison.key.clone(), Some(place), None);
-            for (number, row) in comparison.every_row().enumerate() {
-                add(comparison.row_key(row), Some(place), Some(number));
-            }
-        }
-        add(report.id.clone(), None, None);
-        index
-    }
-
-    /// The groups that could hold a key, narrowest first.
-    fn holding<'s>(&'s self, key: &str) -> impl Iterator<Item = &'s Slot> {
-        let places = prefixes(key).filter_map(|prefix| self.by_prefix.get(prefix)).flatten();
-        places.map(|&place| &self.slots[place])
-    }
-}
-
-fn collect(wanted: Wanted, emit: impl FnOnce(&mut Sink)) -> Vec<Fact> {
-    let mut sink = Sink::new(wanted);
-    emit(&mut sink);
-    sink.facts
-}
 
 #[derive(Debug)]
 pub struct Facts {
@@ -168,13 +77,17 @@ impl Facts {
     }
 
     pub fn of_site(&self) -> &FactSet {
-        self.site.get_or_init(|| FactSet::new(collect(Wanted::All, |sink| self.emit_site(sink))))
+        self.site
+            .get_or_init(|| FactSet::new(Sink::collect(Wanted::All, |sink| self.emit_site(sink))))
     }
 
     /// The key without the name of a headline comparison, which its facts do not need.
     pub fn canonical<'k>(&self, text: &'k str) -> Cow<'k, str> {
         let key = Key::parse(text);
-        match self.reports.get(key.owner).and_then(|report| key.without(&report.headline.plan.name))
+        match self
+            .reports
+            .get(key.owner)
+            .and_then(|report| key.without(&report.headline()?.plan.name))
         {
             Some(shorter) => Cow::Owned(shorter),
             None => Cow::Borrowed(text),
@@ -187,8 +100,10 @@ impl Facts {
         let found = match (key.owner, key.receipt()) {
             (_, Some(digits)) => {
                 let receipt = self.receipt(digits)?;
-                FactSet::new(collect(Wanted::All, |sink| emit::receipt(digits, receipt, sink)))
-                    .get(&text)
+                FactSet::new(Sink::collect(Wanted::All, |sink| {
+                    emit::receipt(digits, receipt, sink)
+                }))
+                .get(&text)
             }
             ("site", _) => self.of_site().get(&text),
             _ => self.figures.get(&text).or_else(|| Some(self.locate(&text)?.2)),
@@ -199,9 +114,8 @@ impl Facts {
     /// A fact of a report, other than a named figure, and the group that it is in.
     pub fn locate(&self, key: &str) -> Option<(&Report, Group<'_>, Fact)> {
         let (report, index) = self.index(Key::parse(key).owner)?;
-        index
-            .holding(key)
-            .find_map(|slot| Some((report, slot.group(report), slot.facts(report).get(key)?)))
+        let (group, fact) = index.find(report, key)?;
+        Some((report, group, fact))
     }
 
     fn why_missing(&self, text: &str) -> LookupError {
@@ -237,7 +151,7 @@ impl Facts {
     pub fn under(&self, prefix: &str) -> Vec<Fact> {
         let prefix = self.canonical(prefix);
         let key = Key::parse(&prefix);
-        let mut facts = collect(Wanted::All, |sink| match (key.owner, key.receipt()) {
+        let mut facts = Sink::collect(Wanted::All, |sink| match (key.owner, key.receipt()) {
             ("", _) => {
                 for id in self.reports.keys() {
                     self.emit_report(id, "", sink);
@@ -264,22 +178,32 @@ impl Facts {
     /// Makes the groups of a report that can have facts at or below `prefix`.
     fn emit_report(&self, id: &str, prefix: &str, sink: &mut Sink) {
         let Some((report, index)) = self.index(id) else { return };
-        for slot in &index.slots {
-            if is_under(&slot.prefix, prefix) || is_under(prefix, &slot.prefix) {
-                slot.group(report).emit(report, sink);
-            }
-        }
+        index.under(report, prefix).for_each(|group| group.emit(report, sink));
         sink.facts.extend(self.figures.of(report).cloned());
     }
 
     /// The facts of those groups of a report that are `wanted`, and its named figures.
     pub fn of_report<'s>(&'s self, id: &str, wanted: impl Fn(Group) -> bool) -> Vec<&'s Fact> {
         let Some((report, index)) = self.index(id) else { return Vec::new() };
-        let slots = index.slots.iter().filter(|slot| wanted(slot.group(report)));
+        self.listed(report, index.slots.iter().filter(|slot| wanted(slot.group(report))))
+    }
+
+    /// The same for the report as a whole, and its rows that have one of some names.
+    pub fn of_rows_named<'n>(&self, id: &str, names: impl Iterator<Item = &'n str>) -> Vec<&Fact> {
+        let Some((report, index)) = self.index(id) else { return Vec::new() };
+        self.listed(report, index.of_rows_named(names).into_iter())
+    }
+
+    fn listed<'s>(
+        &'s self,
+        report: &'s Report,
+        slots: impl Iterator<Item = &'s Slot>,
+    ) -> Vec<&'s Fact> {
+        let slots = slots.filter(|slot| slot.group(report).is_listed());
         slots.flat_map(|slot| slot.facts(report).all()).chain(self.figures.of(report)).collect()
     }
 
-    /// A comparison's settings and tallies, or all the facts of one of trials.
+    /// A comparison's settings and tallies.
     pub fn of_comparison(&self, comparison: &Comparison) -> &[Fact] {
         let found = self.index(Key::parse(&comparison.key).owner).and_then(|(report, index)| {
             Some(index.holding(&comparison.key).next()?.facts(report).all())
@@ -289,33 +213,27 @@ impl Facts {
 
     /// A row's facts, without those of its single cases.
     pub fn of_row(report: &Report, comparison: &Comparison, row: &Row) -> Vec<Fact> {
-        collect(Wanted::Summaries, |sink| emit::row(report, comparison, row, sink))
-    }
-
-    /// A paired row's facts, with keys that start at the row.
-    pub fn of_paired_row(paired: &Paired, row: &PairedRow, with_cases: bool) -> Vec<Fact> {
-        let wanted = if with_cases { Wanted::All } else { Wanted::Summaries };
-        collect(wanted, |sink| emit::paired_row(paired, row, sink))
+        Sink::collect(Wanted::Summaries, |sink| emit::row(report, comparison, row, sink))
     }
 
     /// The facts of a receipt in a column that is in no comparison.
     pub fn of_untallied(report: &Report, column: &Column, entry: &Entry) -> Vec<Fact> {
-        collect(Wanted::Summaries, |sink| emit::untallied_row(report, column, entry, sink))
+        Sink::collect(Wanted::Summaries, |sink| emit::untallied_row(report, column, entry, sink))
     }
 
     /// A scenario's facts, with keys that start at the scenario.
     pub fn of_scenario(scenario: &Scenario) -> Vec<Fact> {
-        collect(Wanted::All, |sink| emit::scenario(scenario, sink))
+        Sink::collect(Wanted::All, |sink| emit::scenario(scenario, sink))
     }
 
     /// A receipt's own facts, without those of its single cases.
     pub fn of_receipt(receipt: &Arc<Receipt>) -> Vec<Fact> {
-        collect(Wanted::Summaries, |sink| emit::receipt(&receipt.hash, receipt, sink))
+        Sink::collect(Wanted::Summaries, |sink| emit::receipt(&receipt.hash, receipt, sink))
     }
 
     /// The facts of one case of a receipt, with keys that start at the case.
     pub fn of_case(receipt: &Receipt, case: &Case) -> Vec<Fact> {
-        collect(Wanted::All, |sink| emit::own_case(receipt, case, sink))
+        Sink::collect(Wanted::All, |sink| emit::own_case(receipt, case, sink))
     }
 
     /// The inputs and the operation that give a current fact's value.
@@ -325,7 +243,7 @@ impl Facts {
 
     /// `depth` is how many more figures may stand inside one another.
     fn working_within(&self, fact: &Fact, depth: usize) -> Working {
-        let whole = self.whole_working(fact.whole_key(), fact.measure, depth);
+        let whole = self.whole_working(fact, depth);
         let heading = fact.measure.heading(fact.subject.arm);
         match (whole, fact.part) {
             (Some(whole), None) => whole,
@@ -336,12 +254,13 @@ impl Facts {
         }
     }
 
-    fn whole_working(&self, text: &str, measure: Measure, depth: usize) -> Option<Working> {
-        let (key, mut sink) = (Key::parse(text), Sink::new(Wanted::Working(text)));
+    fn whole_working(&self, fact: &Fact, depth: usize) -> Option<Working> {
+        let text = fact.whole_key();
+        let (key, mut sink) = (Key::parse(text), Sink::new(Wanted::Working(text, &fact.subject)));
         match (key.owner, key.receipt()) {
             (_, Some(digits)) => emit::receipt(digits, self.receipt(digits).ok()?, &mut sink),
             ("site", _) => self.emit_site(&mut sink),
-            (id, _) if measure == Measure::Figure => {
+            (id, _) if fact.measure == Measure::Figure => {
                 let (report, depth) = (self.reports.get(id)?, depth.checked_sub(1)?);
                 let operand =
                     |key: &str| Some(self.working_within(&self.get(key).ok()?, depth).renamed(key));
@@ -372,19 +291,18 @@ impl Facts {
                 if fact.subject.column.is_some() =>
             {
                 let report = self.reports.get(Key::parse(&fact.key).owner);
-                return report.map(|report| report.headline.rule_words()).unwrap_or_default();
+                return report
+                    .and_then(Report::headline)
+                    .map(Comparison::rule_words)
+                    .unwrap_or_default();
             }
             _ => {}
         }
         if let Some((contrast, _)) = self.case_of(fact) {
             return vec![contrast.rule.words()];
         }
-        match self.locate(&fact.key) {
-            Some((_, Group::Comparison(comparison) | Group::Row(comparison, _), _)) => {
-                comparison.rule_words()
-            }
-            _ => Vec::new(),
-        }
+        let comparison = self.locate(&fact.key).and_then(|(_, group, _)| group.comparison());
+        comparison.map(Comparison::rule_words).unwrap_or_default()
     }
 
     /// For a fact of one case in a report's row, that case and the contrast that it is in.
@@ -392,15 +310,15 @@ impl Facts {
         let (id, subject) = (fact.subject.case.as_deref()?, &fact.subject);
         let (_, Group::Row(comparison, row), _) = self.locate(&fact.key)? else { return None };
         let contrast = if subject.control {
-            &row.control.as_ref()?.baselines
+            &row.control()?.baselines
         } else if comparison.plan.reading == Reading::Change {
-            &row.contrasts[0]
+            row.contrasts().first()?
         } else {
             let side = comparison
                 .column_names
                 .iter()
                 .position(|name| Some(name) == subject.column.as_ref());
-            row.contrasts.get(side.unwrap_or(0))?
+            row.contrasts().get(side.unwrap_or(0))?
         };
         Some((contrast, contrast.cases.iter().find(|case| contrast.id(case) == id)?))
     }

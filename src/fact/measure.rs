@@ -10,22 +10,23 @@ use crate::reading::{Arms, Label};
 use crate::receipt::Mode;
 use crate::report::Unit;
 
-/// The list of things that a count of verdicts is over.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum List {
-    /// Rows or cases, whichever the comparison tallies.
-    Tally,
-    Rows,
-    Cases,
-    /// The repeated runs of one row.
-    Repeats,
-    /// The runs of one scenario under one harness and arm.
-    Trials,
+named! {
+    /// The list of things that a count of verdicts is over.
+    pub enum List {
+        /// Rows or cases, whichever the comparison tallies.
+        Tally = "tally",
+        Rows = "rows",
+        Cases = "cases",
+        /// The repeated runs of one row.
+        Repeats = "repeats",
+        /// The runs of one scenario under one harness and arm.
+        Trials = "trials",
+    }
 }
 
 /// Declares [`Measure`], and the list of the measures that need nothing more to name them.
 macro_rules! measures {
-    ($($plain:ident),+ $(,)?) => {
+    ($($plain:ident = $name:literal),+ $(,)?) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         pub enum Measure {
             /// How many of a list have one verdict.
@@ -39,34 +40,80 @@ macro_rules! measures {
 
         impl Measure {
             pub const PLAIN: &[Self] = &[$(Self::$plain),+];
+
+            /// What records call it, and always will.
+            pub fn name(self) -> Cow<'static, str> {
+                match self {
+                    Self::Verdicts { list, unit, label } => format!("count:{list}:{unit}:{label}").into(),
+                    Self::PairVerdict(arms) => format!("pair-verdict:{}", arms.key()).into(),
+                    Self::Difference(arms) => format!("difference:{}", arms.key()).into(),
+                    $(Self::$plain => $name.into()),+
+                }
+            }
+
+            pub fn from_name(name: &str) -> Option<Self> {
+                Some(match name.split(':').collect::<Vec<_>>()[..] {
+                    ["count", list, unit, label] => Self::Verdicts {
+                        list: List::from_name(list)?,
+                        unit: Unit::from_name(unit)?,
+                        label: Label::from_name(label)?,
+                    },
+                    ["pair-verdict", arms] => Self::PairVerdict(Arms::from_key(arms)?),
+                    ["difference", arms] => Self::Difference(Arms::from_key(arms)?),
+                    $([$name] => Self::$plain,)+
+                    _ => return None,
+                })
+            }
         }
     };
 }
 
 measures! {
     // Of a row, a case or a scenario.
-    Verdict, OwnVerdict, BandVerdict, Direction, Score, Lift, Move, LiftShift, Resolution, DrawsNeeded,
-    ControlResult, ControlMoved, ControlMissing, Uncounted,
+    Verdict = "verdict", OwnVerdict = "own-verdict", BandVerdict = "band-verdict",
+    Direction = "direction", Score = "score", Lift = "lift", Move = "move",
+    LiftShift = "lift-shift", Resolution = "resolution", DrawsNeeded = "draws-needed",
+    ControlResult = "control-result", ControlMoved = "control-moved",
+    ControlMissing = "control-missing", Uncounted = "uncounted",
     // Of one receipt.
-    PairedLift, PairedCases, ArmCases, SkillTokens, LiftPer1kTokens, Checks, CostPerCall, CostPer1k,
-    Price, Saving, InputDelta, OutputDelta, LatencyDelta, InputMultiple, Skill,
+    PairedLift = "paired-lift", PairedCases = "paired-cases", ArmCases = "arm-cases",
+    SkillTokens = "skill-tokens", LiftPer1kTokens = "lift-per-1k-tokens", Checks = "checks",
+    CostPerCall = "cost-per-call", CostPer1k = "cost-per-1k", Price = "price", Saving = "saving",
+    InputDelta = "input-delta", OutputDelta = "output-delta", LatencyDelta = "latency-delta",
+    InputMultiple = "input-multiple", Skill = "skill",
     // Of any number of receipts.
-    Receipts, Skills, Models, Model, ModelReleased, Judge, JudgeSamples, Runner, SuiteCases, Draws,
-    MeasuredDraws, LostDraws, VarianceRatio, LeastVarianceRatio, MedianVarianceRatio,
-    TopVarianceRatio, VarianceRatiosAboveOne, GenerationCost, JudgeCost, SealedJudgeCost,
+    Receipts = "receipts", Skills = "skills", Models = "models", Model = "model",
+    ModelReleased = "model-released", Judge = "judge", JudgeSamples = "judge-samples",
+    Runner = "runner", SuiteCases = "suite-cases", Draws = "draws",
+    MeasuredDraws = "measured-draws", LostDraws = "lost-draws", VarianceRatio = "variance-ratio",
+    LeastVarianceRatio = "least-variance-ratio", MedianVarianceRatio = "median-variance-ratio",
+    TopVarianceRatio = "top-variance-ratio", VarianceRatiosAboveOne = "variance-ratios-above-one",
+    GenerationCost = "generation-cost", JudgeCost = "judge-cost",
+    SealedJudgeCost = "sealed-judge-cost",
     // Of a comparison.
-    Rule, Floor, Rows, LowResolution, OutsideBand, Cases, BelowFloor, OnFloor, InputCostCorrelation,
-    LengthCostCorrelation, LargestInputMultiple, Runs, Varying,
-    ArmsRead, Class, UncountedRows,
+    Rule = "rule", Floor = "floor", Rows = "rows", LowResolution = "low-resolution",
+    OutsideBand = "outside-band", Cases = "cases", BelowFloor = "below-floor", OnFloor = "on-floor",
+    InputCostCorrelation = "input-cost-correlation",
+    LengthCostCorrelation = "length-cost-correlation",
+    LargestInputMultiple = "largest-input-multiple", Runs = "runs", Varying = "varying",
+    ArmsRead = "arms-read", Class = "class", UncountedRows = "uncounted-rows",
     // Of trials.
-    Scenarios, Rate, RateInterval, RateDelta,
+    Scenarios = "scenarios", Rate = "rate", RateInterval = "rate-interval",
+    RateDelta = "rate-delta",
     // Of a report, and of the site.
-    Date, Columns, Figure, Reports, ReportTypes, Essays,
+    Date = "date", Columns = "columns", Figure = "figure", Reports = "reports",
+    ReportTypes = "report-types", Essays = "essays",
     // Of the paired rule.
-    Quantity, MeanDifference, Interval, Relative, RelativeInterval, UnpairedCases,
-    ArmMean, Pooled, PooledShare, ArmRuns, LostRuns,
+    Quantity = "quantity", Better = "better",
+    MeanDifference = "mean-difference", Interval = "interval",
+    Relative = "relative", RelativeInterval = "relative-interval", UnpairedCases = "unpaired-cases",
+    ArmMean = "arm-mean", Pooled = "pooled", PooledShare = "pooled-share", ArmRuns = "arm-runs",
+    LostRuns = "lost-runs",
+    // Of a leaderboard.
+    Mean = "mean", MeanInterval = "mean-interval", Rank = "rank", Versus = "versus",
+    Leader = "leader", Groups = "groups",
     // In a record that a newer driftpress wrote.
-    Unknown,
+    Unknown = "unknown",
 }
 
 /// Where a change to a fact stands in a diff, most important first.
@@ -193,6 +240,7 @@ impl Measure {
             Self::RateDelta => ("delta", "Δ", rate, Other, "the with-skill rate minus the baseline's"),
 
             Self::Quantity => ("measure", "Measure", Words, Setting, "what each run's number is"),
+            Self::Better => ("better", "Better", Words, Setting, "which way is a gain"),
             Self::MeanDifference => ("delta", "Difference", Any, Topic::Verdict, "the mean over the paired cases of the second arm minus the first"),
             Self::Interval => ("interval", "95% interval", Any, Topic::Verdict, "the 95% interval of the mean difference"),
             Self::Relative => ("relative", "Relative", rate, Other, "the mean difference as a share of the first arm's mean"),
@@ -203,6 +251,14 @@ impl Measure {
             Self::PooledShare => ("pooled-share", "Pooled share", rate, Other, "this arm's pooled count as a share of its total"),
             Self::ArmRuns => ("runs", "Runs", Number(Kind::Number), Other, "this arm's runs, lost or not"),
             Self::LostRuns => ("lost-runs", "Lost runs", Share, Other, "this arm's runs that have no value"),
+
+            Self::Mean => ("", "Mean", Any, Topic::Verdict, "the model's mean, in which each case or group has the same weight"),
+            Self::MeanInterval => ("interval", "95% interval", Any, Other, "the 95% interval of the model's mean"),
+            Self::Rank => ("rank", "Rank", Number(Kind::Number), Topic::Verdict, "the model's place, from 1, which equal means share"),
+            Self::Versus => ("verdict", "Verdict", Words, Other, "whether this model is clearly higher or lower than the other"),
+            Self::Leader => ("leader", "Leader", Words, Topic::Tally, "the models in first place"),
+            Self::Groups => ("groups", "Groups", Total, Other, "the groups of cases"),
+
             Self::Date => ("date", "Date", Words, Other, "the date"),
             Self::Columns => ("columns", "Columns", Total, Other, "the report's columns"),
             Self::Figure => ("", "Figure", Any, Other, "a figure that the report names"),
@@ -276,7 +332,18 @@ impl Measure {
                 Unit::Cases => "the cases with this verdict",
                 Unit::Runs => "the runs with this result",
                 Unit::Scenarios => "the scenarios with this verdict",
+                Unit::Models => "the models with this verdict",
             },
+            Self::Mean if subject.models.is_empty() => {
+                "the mean over the models that have this case"
+            }
+            Self::Mean if subject.case.is_some() => "the mean of the model's runs",
+            Self::Pooled if subject.metric.is_some() => {
+                "the model's count out of a total, over all its runs"
+            }
+            Self::MeanDifference if subject.rival.is_some() => {
+                "this model minus the other, over what both have"
+            }
             Self::Lift if subject.case.is_none() => {
                 "the score with the skill minus the baseline, ± the comparison band"
             }
@@ -298,6 +365,7 @@ impl Measure {
     pub fn topic(self, subject: &Subject) -> Topic {
         match self.spec().topic {
             Topic::Verdict if subject.case.is_some() => Topic::CaseVerdict,
+            Topic::Verdict if subject.group.is_some() || subject.run_name.is_some() => Topic::Other,
             topic => topic,
         }
     }
@@ -322,6 +390,7 @@ impl Measure {
                 | PairVerdict(_)
                 | Difference(_)
                 | Quantity
+                | Better
                 | Uncounted
                 | ArmsRead
                 | Class
@@ -359,6 +428,10 @@ impl Measure {
                 | Class
                 | MeanDifference
                 | Interval
+                | MeanInterval
+                | Rank
+                | Versus
+                | Leader
                 | Verdict
                 | OwnVerdict
                 | BandVerdict
@@ -396,7 +469,7 @@ impl Measure {
             (Self::Direction, _, Value::Label(Label::Flat)) => "no separation".to_owned(),
             (Self::MeanDifference, _, &Value::Number(kind, x)) => kind.show_signed(x),
             (Self::Interval | Self::RelativeInterval, _, &Value::Range(kind, min, max)) => {
-                format!("{} to {}", kind.show_signed(min), kind.show_signed(max))
+                super::value::range_words(kind.show_signed(min), kind.show_signed(max))
             }
             (Self::PooledShare, _, Value::Number(_, x)) => {
                 format!("{}%", crate::number::fixed(x * 100.0, 1))

@@ -16,8 +16,7 @@ mod bootstrap;
 mod caution;
 mod emit;
 mod entry;
-#[cfg(test)]
-mod follows;
+mod index;
 mod key;
 mod lookup;
 mod measure;
@@ -31,8 +30,9 @@ mod working;
 
 pub use caution::stored_figure_cautions;
 pub use entry::{Fact, FactSet, LookupError, value_of};
+pub use index::Group;
 pub use key::{Key, is_under};
-pub use lookup::{Facts, Group};
+pub use lookup::Facts;
 pub use measure::{List, Measure, Topic};
 pub use outline::{Depth, Step};
 pub use subject::{Name, Subject};

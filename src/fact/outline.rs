@@ -9,9 +9,9 @@
 use super::value::{Kind, Value};
 use super::working::{Evidence, Operation, Working};
 use crate::number::{grouped, signed};
-use crate::reading::Label;
 use crate::reading::interval::{self, Scale};
 use crate::reading::paired::SIGN_TEST_CASES;
+use crate::reading::{Better, Label};
 use crate::text::{counted, distinct};
 
 /// On a page, the levels below this one are left to the pages of the receipts.
@@ -20,6 +20,10 @@ const DEEPEST_ON_A_PAGE: usize = 2;
 const MOST_UNMARKED_ON_A_PAGE: usize = 30;
 /// On a page, the most numbers on one line.
 const MOST_NUMBERS_ON_A_PAGE: usize = 40;
+
+/// On a page, the most inputs of a mean or a sum that get a line.
+const MOST_INPUTS_ON_A_PAGE: usize = 200;
+const KEPT: &str = ", kept within what is possible";
 
 /// One line of the outline.
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
@@ -101,8 +105,13 @@ impl Outline {
             Operation::Max => ("the largest: ", ""),
             Operation::RollUp(_) => ("", ""),
             _ => {
-                for input in &working.inputs {
+                let most =
+                    if self.depth == Depth::Cases { MOST_INPUTS_ON_A_PAGE } else { usize::MAX };
+                for input in working.inputs.iter().take(most) {
                     self.add(input, level + 1, "");
+                }
+                if working.inputs.len() > most {
+                    self.line(level + 1, format!("{} more", working.inputs.len() - most));
                 }
                 return;
             }
@@ -215,6 +224,18 @@ impl Outline {
             Operation::Wilson => {
                 format!(", Wilson's 95% interval for {marked} of {}", inputs.len())
             }
+            Operation::MeanInterval(_) => {
+                student(Scale { step: None, limit: None }, valued + working.numbers.len()) + KEPT
+            }
+            Operation::WilsonOfCount(_) => ", Wilson's 95% interval for this count".to_owned(),
+            Operation::Normal(_) => format!(" = {} ± 1.96 × {}{KEPT}", term(0), term(1)),
+            Operation::Gap => {
+                ", by Newcombe's method from these two and their intervals".to_owned()
+            }
+            Operation::Rank(better) => {
+                let way = if better == Some(Better::Lower) { "lower" } else { "higher" };
+                format!(", one more than how many of these {valued} are {way}")
+            }
             Operation::SignRule => format!(
                 ", as all {} differ alike: that gives no interval, and is clear from {SIGN_TEST_CASES} cases up unless it is zero",
                 counted(valued, "case")
@@ -242,6 +263,7 @@ impl Outline {
             | Operation::Count
             | Operation::CaseRule(_)
             | Operation::RollUp(_)
+            | Operation::Standing(_)
             | Operation::Overruled => String::new(),
         }
     }
@@ -256,9 +278,7 @@ fn student(scale: Scale, cases: usize) -> String {
     }
     let t = crate::number::fixed(interval::t(n).unwrap_or_default(), 3);
     let mut words = format!(", Student's t interval: the mean ± {t} × sd ÷ √{n}, over {over}");
-    if scale.is_share {
-        words += ", kept within ±1";
-    }
+    words.extend(scale.limit.map(|limit| format!(", kept within ±{limit}")));
     words
 }
 
@@ -330,8 +350,7 @@ fn exact(value: &Value) -> String {
     let number = |kind: Kind, x: f64| match kind {
         Kind::Move | Kind::Correlation if x >= 0.0 => format!("+{}", digits(x)),
         Kind::Money => format!("{}${}", if x < 0.0 { "−" } else { "" }, digits(x.abs())),
-        Kind::Milliseconds => format!("{} ms", digits(x)),
-        _ => digits(x),
+        _ => digits(x) + kind.suffix(),
     };
     match *value {
         Value::Count { n, of: None } => grouped(&n.to_string()),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::reading::Harness;
+use crate::reading::{Better, Harness};
 use crate::receipt::Mode;
 
 /// A name that many facts share.
@@ -22,7 +22,16 @@ pub struct Subject {
     pub skill: Option<Name>,
     /// Every model behind the fact. A column stands for its model, and a move has both of its own.
     pub models: Arc<[Name]>,
+    /// The model that it is set against.
+    pub rival: Option<Name>,
+    /// One of a leaderboard's metrics.
+    pub metric: Option<Name>,
+    /// Which way its metric is better, where that is known and its measure does not say.
+    pub better: Option<Better>,
     pub run: Option<u32>,
+    /// A run of a leaderboard, which can have any name.
+    pub run_name: Option<Name>,
+    pub group: Option<Name>,
     pub case: Option<Name>,
     pub scenario: Option<Name>,
     pub harness: Option<Harness>,
@@ -53,12 +62,16 @@ impl Subject {
         parts.extend(self.skill.iter().chain(&self.scenario).map(|name| name.to_string()));
         parts.extend(self.case.iter().map(|case| format!("case {case}")));
         parts.extend(self.check.iter().map(|check| check.to_string()));
-        let is_narrow = self.skill.is_some() || self.column.is_some();
+        parts.extend(self.group.iter().map(|group| format!("group {group}")));
+        let is_narrow = self.skill.is_some() || self.column.is_some() || self.metric.is_some();
         if is_narrow && (1..=3).contains(&self.models.len()) {
             let on = if parts.is_empty() { "" } else { "on " };
             parts.push(format!("{on}{}", crate::text::listed(&self.models)));
         }
         parts.extend(self.run.map(|run| format!("run {run}")));
+        parts.extend(self.rival.iter().map(|rival| format!("against {rival}")));
+        parts.extend(self.run_name.iter().map(|run| format!("run {run}")));
+        parts.extend(self.metric.iter().map(|metric| metric.to_string()));
         parts.extend(self.harness.map(|harness| harness.to_string()));
         parts.extend(self.arm.map(|arm| arm.words().to_owned()));
         if let (None, Some(name)) = (self.arm, &self.arm_name) {

@@ -4,7 +4,7 @@ use super::emit::{self, Sink, Wanted};
 use super::entry::Fact;
 use super::measure::{List, Measure};
 use super::value::Value;
-use crate::reading::Label;
+use crate::reading::{Better, Label};
 use crate::report::{Report, Unit};
 
 #[derive(Debug, Clone)]
@@ -17,13 +17,21 @@ pub struct PrintedTally {
     pub refused: Option<usize>,
     /// How many more rows are shown, but not counted.
     pub uncounted: usize,
+    /// Which of "higher" and "lower" is the gain.
+    pub better: Option<Better>,
 }
 
 impl PrintedTally {
     /// Reads the counts over one list from the facts of one comparison.
     pub fn of<'f>(facts: impl IntoIterator<Item = &'f Fact>, over: List) -> Self {
-        let mut tally =
-            Self { unit: Unit::Cells, total: 0, parts: Vec::new(), refused: None, uncounted: 0 };
+        let mut tally = Self {
+            unit: Unit::Cells,
+            total: 0,
+            parts: Vec::new(),
+            refused: None,
+            uncounted: 0,
+            better: None,
+        };
         for fact in facts {
             if let (Measure::UncountedRows, &Value::Count { n, .. }) = (fact.measure, &fact.value) {
                 tally.uncounted = n;
@@ -34,6 +42,7 @@ impl PrintedTally {
                 && !label.is_class()
             {
                 (tally.unit, tally.total) = (unit, of.unwrap_or_default());
+                tally.better = fact.subject.better;
                 tally.parts.push((label, n));
             }
         }
@@ -51,7 +60,7 @@ impl PrintedTally {
     /// A report's headline tally, without the verdicts that nothing got.
     pub fn of_headline(report: &Report) -> Option<Self> {
         let mut sink = Sink::new(Wanted::Summaries);
-        emit::comparison(report, report.comparisons().next()?, &mut sink);
+        emit::comparison(report, report.headline()?, &mut sink);
         Some(Self::of(&sink.facts, List::Tally).without_zeros(|_| false))
     }
 

@@ -5,9 +5,8 @@ use std::fmt;
 use chrono::NaiveDate;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::number::{self, fixed, grouped, signed, with_sign};
-use crate::project::spec::FigureUnit;
-use crate::reading::Label;
+use crate::number::{self, fixed, grouped, with_sign};
+use crate::reading::{Label, MetricUnit};
 use crate::receipt::{Band, Lift};
 
 named! {
@@ -19,11 +18,16 @@ named! {
         Move = "move",
         /// A share of runs, or a difference of two.
         Rate = "rate",
+        /// From 0 to 100.
+        Percent = "percent",
+        /// A difference of percentages.
+        Points = "points",
         Ratio = "ratio",
         Correlation = "correlation",
         /// US dollars.
         Money = "money",
         Milliseconds = "milliseconds",
+        Seconds = "seconds",
         Number = "number",
     }
 }
@@ -31,7 +35,11 @@ named! {
 impl Kind {
     /// The kind of a difference of two such numbers.
     pub fn of_difference(self) -> Self {
-        if self == Self::Score { Self::Move } else { self }
+        match self {
+            Self::Score => Self::Move,
+            Self::Percent => Self::Points,
+            other => other,
+        }
     }
 
     /// `x` as tables show it, with a plus if it is above zero.
@@ -40,35 +48,52 @@ impl Kind {
         if x > 0.0 && !shown.starts_with('+') { with_sign("+", &shown) } else { shown }
     }
 
-    /// `x` as tables show it.
+    /// `x` as tables show it. A small number gets the places that it needs not to look like zero.
     pub fn show(self, x: f64) -> String {
         let sign = if x < 0.0 { "−" } else { "" };
+        let size = |x: f64, places| grouped(&fixed(x.abs(), number::visible_places(x, places)));
+        let plain = |x, places| with_sign(sign, &size(x, places));
+        let signed = |places| with_sign(if x < 0.0 { "−" } else { "+" }, &size(x, places));
         let trimmed =
-            |places| grouped(fixed(x.abs(), places).trim_end_matches('0').trim_end_matches('.'));
+            |places| plain(x, places).trim_end_matches('0').trim_end_matches('.').to_owned();
         match self {
-            Self::Score => fixed(x, 3),
-            Self::Move => signed(x, 3),
-            Self::Rate => format!("{}%", fixed(x * 100.0, 0)),
-            Self::Ratio => format!("{}×", fixed(x, 2)),
-            Self::Correlation => signed(x, 2),
-            // Under a cent, two significant digits.
-            Self::Money if x != 0.0 && x.abs() < 0.01 => {
-                format!("{sign}${}", fixed(x.abs(), (1.0 - x.abs().log10().floor()).min(9.0) as u8))
-            }
-            Self::Money => format!("{sign}${}", grouped(&fixed(x.abs(), 2))),
-            Self::Milliseconds => with_sign(sign, &grouped(&fixed(x.abs(), 0))) + " ms",
-            Self::Number => with_sign(sign, &trimmed(if x.abs() < 100.0 { 3 } else { 2 })),
+            Self::Score => plain(x, 3),
+            Self::Move => signed(3),
+            Self::Rate => plain(x * 100.0, 0) + "%",
+            Self::Percent => plain(x, 1) + "%",
+            Self::Points => signed(1) + " points",
+            Self::Ratio => plain(x, 2) + "×",
+            Self::Correlation => signed(2),
+            // Under ten cents, two significant digits.
+            Self::Money if x != 0.0 && x.abs() < 0.1 => format!("{sign}${}", size(x, 0)),
+            Self::Money => format!("{sign}${}", size(x, 2)),
+            Self::Milliseconds => plain(x, 0) + " ms",
+            Self::Seconds => plain(x, if x.abs() < 10.0 { 2 } else { 1 }) + " s",
+            Self::Number => trimmed(if x.abs() < 100.0 { 3 } else { 2 }),
+        }
+    }
+
+    /// What follows a number of this kind.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::Percent => "%",
+            Self::Points => " points",
+            Self::Milliseconds => " ms",
+            Self::Seconds => " s",
+            _ => "",
         }
     }
 }
 
-impl From<FigureUnit> for Kind {
-    fn from(unit: FigureUnit) -> Self {
+impl From<MetricUnit> for Kind {
+    fn from(unit: MetricUnit) -> Self {
         match unit {
-            FigureUnit::Number => Self::Number,
-            FigureUnit::Score => Self::Score,
-            FigureUnit::Money => Self::Money,
-            FigureUnit::Milliseconds => Self::Milliseconds,
+            MetricUnit::Number => Self::Number,
+            MetricUnit::Score => Self::Score,
+            MetricUnit::Percent => Self::Percent,
+            MetricUnit::Money => Self::Money,
+            MetricUnit::Milliseconds => Self::Milliseconds,
+            MetricUnit::Seconds => Self::Seconds,
         }
     }
 }
@@ -115,6 +140,11 @@ pub enum Value {
     Label(Label),
     Date(NaiveDate),
     Text(String),
+}
+
+/// Two ends as a range, with a unit that is a word only at its end: "+0.5 to +3.1 points".
+pub(super) fn range_words(min: String, max: String) -> String {
+    format!("{} to {max}", min.trim_end_matches(Kind::Points.suffix()))
 }
 
 /// Nine places keep every digit that means something, and none of the noise of binary arithmetic.
@@ -190,7 +220,7 @@ impl Value {
         match self {
             Self::Number(kind, x) => kind.show(*x),
             Self::Band(kind, mean, sd) => format!("{} ± {}", kind.show(*mean), fixed(*sd, 3)),
-            Self::Range(kind, min, max) => format!("{} to {}", kind.show(*min), kind.show(*max)),
+            Self::Range(kind, min, max) => range_words(kind.show(*min), kind.show(*max)),
             Self::Label(label) => label.words().to_owned(),
             exact => exact.to_string(),
         }
@@ -241,8 +271,7 @@ impl fmt::Display for Value {
         let exact = |kind: Kind, x: f64| match kind {
             Kind::Move | Kind::Correlation => format!("{x:+}"),
             Kind::Money => format!("{}${}", if x < 0.0 { "-" } else { "" }, x.abs()),
-            Kind::Milliseconds => format!("{x} ms"),
-            _ => x.to_string(),
+            _ => format!("{x}{}", kind.suffix()),
         };
         match self {
             Self::Count { n, of: None } => write!(f, "{n}"),

@@ -5,7 +5,7 @@
 
 use super::value::{Part, Value};
 use crate::reading::interval::Scale;
-use crate::reading::{Label, Rule};
+use crate::reading::{Better, Label, MetricUnit, Rule};
 use crate::receipt::Receipt;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -53,6 +53,18 @@ pub enum Operation {
     Student(Scale),
     /// Wilson's 95% interval for the share of the inputs that are marked.
     Wilson,
+    /// Student's 95% interval for the mean of the inputs, within the unit's range.
+    MeanInterval(MetricUnit),
+    /// Wilson's 95% interval for the only input, a count out of a total, in this unit.
+    WilsonOfCount(MetricUnit),
+    /// The 95% interval of the first input, whose standard error is the second, within the unit's range.
+    Normal(MetricUnit),
+    /// The interval of one estimate minus another. The inputs are each, followed by its interval.
+    Gap,
+    /// The place of the marked input among all.
+    Rank(Option<Better>),
+    /// A leaderboard's verdict, from a place and then from the verdict against the leader.
+    Standing(Option<Better>),
     /// A verdict from inputs that are all the same, by their sign and how many they are.
     SignRule,
     /// A verdict from where the only input, a range, lies against zero.
@@ -137,6 +149,11 @@ impl Working {
     /// A value that is simply written somewhere, which `note` says.
     pub fn stated(note: impl Into<String>) -> Self {
         Self::of(Operation::Given, []).note(note)
+    }
+
+    /// A verdict that something other than the scores decided, which `note` says.
+    pub fn overruled(note: impl Into<String>) -> Self {
+        Self::of(Operation::Overruled, []).note(note)
     }
 
     /// A receipt as an input, with what it gives.

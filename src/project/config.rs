@@ -71,6 +71,9 @@ pub struct Config {
     /// From a skill, a model, a case or a scenario to the other names that prose calls it by.
     #[serde(default)]
     pub aliases: BTreeMap<String, Spanned<Vec<String>>>,
+    /// From a name to what readers see in its place, which prose may use too.
+    #[serde(default)]
+    pub titles: BTreeMap<String, Spanned<String>>,
     /// From an old address to a new one.
     #[serde(default)]
     pub redirects: BTreeMap<String, Spanned<String>>,

@@ -178,6 +178,10 @@ impl ReportSource {
                 .chain(of_comparisons)
                 .chain(of_figures)
                 .chain(spec.uncounted.values())
+                .chain(spec.metric.iter().flat_map(|metric| &metric.title))
+                .chain(
+                    spec.column.iter().flat_map(|it| it.scores.as_ref()?.get_ref().title.as_ref()),
+                )
                 .chain(spec.column.iter().flat_map(|column| &column.title))
                 .cloned()
                 .collect(),

@@ -8,8 +8,7 @@ use toml::Spanned;
 use super::Inline;
 pub use super::toml_text::{Day, Several};
 use crate::reading::interval::IntervalMethod;
-pub use crate::reading::slips::Role;
-use crate::reading::{ControlKind, Label, RuleKind};
+use crate::reading::{Better, ControlKind, Label, MetricUnit, Role, RuleKind};
 
 named! {
     pub enum ReportType {
@@ -24,6 +23,7 @@ named! {
         SkillLift = "skill-lift",
         PlaceboControl = "placebo-control",
         Paired = "paired",
+        Leaderboard = "leaderboard",
         Figures = "figures",
     }
 }
@@ -42,6 +42,7 @@ impl ReportType {
             Self::SkillLift => "Skill lift",
             Self::PlaceboControl => "Placebo control",
             Self::Paired => "Paired comparison",
+            Self::Leaderboard => "Leaderboard",
             Self::Figures => "Figures",
         }
     }
@@ -53,8 +54,7 @@ named! {
         Lift = "lift",
         Trials = "trials",
         Paired = "paired",
-        /// Nothing is read: the report has only named figures.
-        Figures = "figures",
+        Ranking = "ranking",
     }
 }
 
@@ -87,15 +87,6 @@ named! {
         Mean = "mean",
         Median = "median",
         Sd = "sd",
-    }
-}
-
-named! {
-    pub enum FigureUnit {
-        Number = "number",
-        Score = "score",
-        Money = "money",
-        Milliseconds = "milliseconds",
     }
 }
 
@@ -135,7 +126,9 @@ pub struct ScoresSpec {
     pub records: Option<Spanned<String>>,
     pub value: String,
     pub of: Option<String>,
+    pub stderr: Option<String>,
     pub case: Option<String>,
+    pub group: Option<String>,
     pub arm: Option<String>,
     pub run: Option<String>,
     pub skill: Option<String>,
@@ -149,8 +142,11 @@ pub struct ScoresSpec {
     /// From a field to what it holds in a run that was lost.
     #[serde(default)]
     pub lost: BTreeMap<String, serde_json::Value>,
-    pub unit: Option<FigureUnit>,
-    /// Records to leave out, each by its case, arm, run, skill or model.
+    pub unit: Option<MetricUnit>,
+    pub better: Option<Better>,
+    /// What readers see the metric called.
+    pub title: Option<Inline>,
+    /// Records to leave out, each by one of its names.
     #[serde(default)]
     pub skip: Vec<String>,
     /// Names that look like a total's, or like a slip for another name, but are meant.
@@ -166,8 +162,63 @@ impl ScoresSpec {
             Role::Run => &self.run,
             Role::Skill => &self.skill,
             Role::Model => &self.model,
+            Role::Group => &self.group,
         }
         .as_deref()
+    }
+
+    /// Whether a field or a folder gives each record a name in this role.
+    pub fn names(&self, role: Role) -> bool {
+        self.field(role).is_some() || self.folders.contains(&role)
+    }
+
+    /// Where its own metric is, and then each of the report's further ones.
+    pub fn metrics<'a>(&'a self, further: &'a [MetricSpec]) -> Vec<MetricFields<'a>> {
+        let Self { value, of, stderr, values, lost, unit, better, title, .. } = self;
+        let own =
+            MetricFields { value, of, stderr, values, lost, unit: *unit, better: *better, title };
+        let further = further.iter().map(|metric| {
+            let MetricSpec { value, of, stderr, values, lost, unit, better, title, .. } = metric;
+            MetricFields { value, of, stderr, values, lost, unit: *unit, better: *better, title }
+        });
+        [own].into_iter().chain(further).collect()
+    }
+}
+
+/// A further metric of the records that `scores` selects.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MetricSpec {
+    pub name: Spanned<String>,
+    pub title: Option<Inline>,
+    pub value: String,
+    pub of: Option<String>,
+    pub stderr: Option<String>,
+    #[serde(default)]
+    pub values: BTreeMap<String, f64>,
+    #[serde(default)]
+    pub lost: BTreeMap<String, serde_json::Value>,
+    pub unit: Option<MetricUnit>,
+    pub better: Option<Better>,
+}
+
+/// The settings of one metric, from `scores` or from a `[[metric]]`.
+#[derive(Clone, Copy)]
+pub struct MetricFields<'a> {
+    pub value: &'a String,
+    pub of: &'a Option<String>,
+    pub stderr: &'a Option<String>,
+    pub values: &'a BTreeMap<String, f64>,
+    pub lost: &'a BTreeMap<String, serde_json::Value>,
+    pub unit: Option<MetricUnit>,
+    pub better: Option<Better>,
+    pub title: &'a Option<Inline>,
+}
+
+impl<'a> MetricFields<'a> {
+    /// The fields that hold its numbers.
+    pub fn numbers(self) -> impl Iterator<Item = &'a String> {
+        [self.value].into_iter().chain(self.of).chain(self.stderr)
     }
 }
 
@@ -220,6 +271,8 @@ pub struct ReportSpec {
     pub classes: BTreeMap<Spanned<String>, Vec<Spanned<Label>>>,
     #[serde(default)]
     pub column: Vec<ColumnSpec>,
+    #[serde(default)]
+    pub metric: Vec<MetricSpec>,
     #[serde(default)]
     pub comparison: Vec<ComparisonSpec>,
     #[serde(default)]
@@ -281,5 +334,5 @@ pub struct FigureSpec {
     pub difference: Option<Spanned<[String; 2]>>,
     pub ratio: Option<Spanned<[String; 2]>>,
     pub range: Option<Spanned<[String; 2]>>,
-    pub unit: Option<FigureUnit>,
+    pub unit: Option<MetricUnit>,
 }

@@ -1,4 +1,4 @@
-//! 95% intervals: two for a mean of differences, and one for a rate.
+//! 95% intervals: for a mean of differences, for a mean, for a rate, and for the gap between two of those.
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
@@ -29,8 +29,8 @@ const ENDS: [usize; 2] = [100, 3900];
 pub struct Scale {
     /// If they are counts, how far one thing counted moves one case's difference.
     pub step: Option<f64>,
-    /// Whether they lie from 0 to 1, so that no difference is beyond ±1.
-    pub is_share: bool,
+    /// The size that no difference is beyond, if they have full marks.
+    pub limit: Option<f64>,
 }
 
 /// Student's interval for the mean of some differences. None if it would have no width.
@@ -47,7 +47,7 @@ pub fn student(differences: &[f64], scale: Scale) -> Option<[f64; 2]> {
     }
     let (centre, reach) = (average(&list)?, t(list.len())? * spread / (list.len() as f64).sqrt());
     let ends = [(centre - reach).min(reported), (centre + reach).max(reported)];
-    Some(if scale.is_share { ends.map(|end| end.clamp(-1.0, 1.0)) } else { ends })
+    Some(scale.limit.map_or(ends, |limit| ends.map(|end| end.clamp(-limit, limit))))
 }
 
 /// How many standard errors the interval of a mean of `n` values reaches to each side.
@@ -56,12 +56,26 @@ pub fn t(n: usize) -> Option<f64> {
     Some(StudentsT::new(0.0, 1.0, freedom as f64).ok()?.inverse_cdf(UPPER))
 }
 
+/// The same where the standard error is known.
+pub fn z() -> f64 {
+    Normal::standard().inverse_cdf(UPPER)
+}
+
+/// The interval of one estimate minus another that is independent of it, from their own intervals.
+/// This is Newcombe's method, which Zou and Donner call MOVER.
+pub fn gap(
+    (a, [a_low, a_high]): (f64, [f64; 2]),
+    (b, [b_low, b_high]): (f64, [f64; 2]),
+) -> [f64; 2] {
+    [a - b - (a - a_low).hypot(b_high - b), a - b + (a_high - a).hypot(b - b_low)]
+}
+
 /// Wilson's interval for the rate behind `passed` out of `of`.
 pub fn wilson(passed: usize, of: usize) -> Option<[f64; 2]> {
     if of == 0 {
         return None;
     }
-    let (k, n, z) = (passed as f64, of as f64, Normal::standard().inverse_cdf(UPPER));
+    let (k, n, z) = (passed as f64, of as f64, z());
     let (centre, reach) = (k + z * z / 2.0, z * (k * (n - k) / n + z * z / 4.0).sqrt());
     Some([centre - reach, centre + reach].map(|end| (end / (n + z * z)).clamp(0.0, 1.0)))
 }
@@ -117,19 +131,19 @@ mod tests {
         ] {
             assert_eq!(t(n).map(|t| round(t, 6)), Some(expected), "{n}");
         }
-        let plain = Scale { step: None, is_share: false };
+        let plain = Scale { step: None, limit: None };
         assert_near(student(&[200.0, 50.0, 450.0, 30.0, 200.0], plain), [-22.621723, 394.621723]);
         assert_near(student(&[0.1, 0.3], plain), [-1.07062, 1.47062]);
         let fastapi = [0.0, 0.0, 0.0, -0.2, 0.0, 0.0, 0.1, 0.0, 0.0, 0.4, -0.15, 0.1];
         assert_near(
-            student(&fastapi, Scale { step: Some(0.1), is_share: true }),
+            student(&fastapi, Scale { step: Some(0.1), limit: Some(1.0) }),
             [-0.063488, 0.099202],
         );
     }
 
     #[test]
     fn a_difference_of_shares_stays_within_one() {
-        assert_near(student(&[0.1, 0.3], Scale { step: None, is_share: true }), [-1.0, 1.0]);
+        assert_near(student(&[0.1, 0.3], Scale { step: None, limit: Some(1.0) }), [-1.0, 1.0]);
     }
 
     /// Expected values are from `scipy.stats.binomtest(…).proportion_ci(method="wilson")`.
@@ -140,5 +154,12 @@ mod tests {
         assert_near(wilson(3, 3), [0.438503, 1.0]);
         assert_near(wilson(56, 59), [0.860835, 0.982557]);
         assert_eq!(wilson(0, 0), None);
+    }
+
+    /// Newcombe (1998), Statistics in Medicine 17, table II, method 10: 56 of 70 against 48 of 80.
+    #[test]
+    fn the_gap_between_two_rates_is_newcombes() {
+        let rate = |n: usize, of: usize| (n as f64 / of as f64, wilson(n, of).unwrap());
+        assert_eq!(gap(rate(56, 70), rate(48, 80)).map(|end| round(end, 4)), [0.0524, 0.3339]);
     }
 }

@@ -10,8 +10,13 @@ named! {
         /// The second of any other two arms, against the first.
         More = "more",
         Less = "less",
+        /// First on a leaderboard; the same where nothing says which way is better.
+        Leads = "leads",
+        Highest = "highest",
         Mixed = "mixed",
         NoSeparation = "no-separation",
+        /// Clearly worse than the leader.
+        Behind = "behind",
         NotEnoughDraws = "not-enough-draws",
         Inconclusive = "inconclusive",
         NotMeasured = "not-measured",
@@ -54,7 +59,7 @@ impl Label {
             Separated => {
                 verdict.is_up()
                     || verdict.is_down()
-                    || matches!(verdict, Mixed | Priced | Saving | DriverOnly)
+                    || matches!(verdict, Mixed | Behind | Priced | Saving | DriverOnly)
             }
             SeparatedFromPlacebo => matches!(verdict, Above | Below | Mixed),
             Cleared => matches!(verdict, Priced | Saving),
@@ -106,6 +111,8 @@ impl Label {
             Self::SeparatedFromPlacebo => "separated from the placebo",
             Self::More => "clearly higher",
             Self::Less => "clearly lower",
+            Self::Leads => "in the lead",
+            Self::Behind => "clearly behind",
             Self::NoSeparation => "no separation detected",
             Self::NotEnoughDraws => "not enough draws",
             Self::NotMeasured => "not measured",

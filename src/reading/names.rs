@@ -2,11 +2,18 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sub-total"];
+const TOTALS: [&str; 9] =
+    ["total", "totals", "subtotal", "grand total", "sub-total", "合計", "合计", "总计", "Итого"];
 /// Words that are as likely to be a record's name.
 const SUMMARIES: [&str; 15] = [
     "sum", "average", "avg", "mean", "median", "overall", "all", "summe", "gesamt", "somme",
     "totale", "totaal", "mittelwert", "moyenne", "promedio",
+];
+
+/// Other statistics that a sheet ends with. Unlike those above, they are no part of a longer name.
+const STATISTICS: [&str; 12] = [
+    "sd", "std", "stdev", "stddev", "std dev", "standard deviation", "stderr", "variance", "min",
+    "max", "minimum", "maximum",
 ];
 
 /// Whether two names are one, but for letter case.
@@ -58,7 +65,7 @@ impl SummaryName {
         let mut ends = [words.next(), words.next_back()].into_iter().flatten();
         if is_one_of(&TOTALS, name) {
             Some(Self::Total)
-        } else if is_one_of(&SUMMARIES, name) {
+        } else if is_one_of(&SUMMARIES, name) || is_one_of(&STATISTICS, name) {
             Some(Self::Word)
         } else if ends.any(|word| is_one_of(&TOTALS, word) || is_one_of(&SUMMARIES, word))
             || is_one_of(&["combined", "summary", "aggregate"], name)

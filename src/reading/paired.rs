@@ -10,10 +10,12 @@
 //! Each case has the same weight, however many runs it has. So the result is not the difference
 //! of the arms' *pooled* figures, in which each run has the same weight.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::interval::{IntervalMethod, Scale, bootstrap, student};
 use super::label::Label;
+use super::metric::MetricUnit;
+use super::scores::{CaseRuns, ScoredArm};
 use crate::number::{average, median, round, sorted};
 
 /// With fewer cases than this, Student's interval is wide and the bootstrap's too narrow.
@@ -21,92 +23,9 @@ pub const FEW_CASES: usize = 10;
 /// The fewest cases that all go one way less than 5% of the time, if each is a coin's toss.
 pub const SIGN_TEST_CASES: usize = 6;
 
-/// What one run scored: a number, or so many out of a total.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Score {
-    pub value: f64,
-    /// Above zero.
-    pub of: Option<f64>,
-}
-
-impl Score {
-    pub fn plain(value: f64) -> Self {
-        Self { value, of: None }
-    }
-
-    pub fn number(self) -> f64 {
-        self.value / self.of.unwrap_or(1.0)
-    }
-
-    /// How many things it counts among, if it is a pass, a fail or a part of a total.
-    fn things(self) -> Option<f64> {
-        match self.of {
-            Some(of) => (0.0..=of).contains(&self.value).then_some(of),
-            None => (self.value == 0.0 || self.value == 1.0).then_some(1.0),
-        }
-    }
-
-    /// The score as a count out of a total, if it is one. A plain 0 or 1 is a count out of 1.
-    pub fn as_count(self) -> Option<(usize, usize)> {
-        let of = self.of.unwrap_or(1.0);
-        let is_count =
-            self.value.fract() == 0.0 && of.fract() == 0.0 && (0.0..=of).contains(&self.value);
-        is_count.then_some((self.value as usize, of as usize))
-    }
-}
-
-/// The runs of one case under one arm.
-#[derive(Debug, Clone, Default)]
-pub struct CaseRuns {
-    pub scores: Vec<Score>,
-    pub lost: usize,
-}
-
-impl CaseRuns {
-    pub fn add(&mut self, score: Option<Score>) {
-        match score {
-            Some(score) => self.scores.push(score),
-            None => self.lost += 1,
-        }
-    }
-
-    pub fn numbers(&self) -> Vec<f64> {
-        self.scores.iter().map(|score| score.number()).collect()
-    }
-
-    pub fn mean(&self) -> Option<f64> {
-        average(&self.numbers())
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct ScoredArm {
-    pub name: String,
-    /// By the case's id.
-    pub cases: BTreeMap<String, CaseRuns>,
-}
-
-impl ScoredArm {
-    pub fn named(name: &str) -> Self {
-        Self { name: name.to_owned(), cases: BTreeMap::new() }
-    }
-
-    pub fn scores(&self) -> impl Iterator<Item = Score> {
-        self.cases.values().flat_map(|runs| runs.scores.iter().copied())
-    }
-
-    pub fn lost(&self) -> usize {
-        self.cases.values().map(|runs| runs.lost).sum()
-    }
-
-    fn mean_of(&self, case: &str) -> Option<f64> {
-        self.cases.get(case)?.mean()
-    }
-}
-
 #[derive(Debug, Clone)]
 pub struct PairedCase {
-    pub id: String,
+    pub id: Arc<str>,
     /// From, then to.
     pub means: [f64; 2],
 }
@@ -122,7 +41,7 @@ pub struct Pairing {
     /// In order of id.
     pub cases: Vec<PairedCase>,
     /// Each case that is left out, with the names of the arms that have no score for it.
-    pub unpaired: Vec<(String, Vec<String>)>,
+    pub unpaired: Vec<(Arc<str>, Vec<Arc<str>>)>,
     /// Absent with fewer than two cases, and where Student's would have no width.
     pub interval: Option<[f64; 2]>,
     /// What the interval was made with, unless it is the bootstrap's.
@@ -131,28 +50,39 @@ pub struct Pairing {
 
 impl Pairing {
     /// Pairs two arms over the cases that they, and each of the `also_needed` arms, have a score for.
-    /// `is_share` says that the scores lie from 0 to 1.
     pub fn of(
         [from, to]: [&ScoredArm; 2],
         also_needed: &[ScoredArm],
         method: IntervalMethod,
-        is_share: bool,
+        unit: MetricUnit,
     ) -> Self {
-        let needed = || [from, to].into_iter().chain(also_needed);
-        let ids: BTreeSet<&String> = needed().flat_map(|arm| arm.cases.keys()).collect();
-        let mut pairing = Self::default();
-        for id in ids {
-            let lacking = needed().filter(|arm| arm.mean_of(id).is_none());
-            let lacking: Vec<_> = lacking.map(|arm| arm.name.clone()).collect();
-            match (from.mean_of(id), to.mean_of(id)) {
-                (Some(from), Some(to)) if lacking.is_empty() => {
-                    pairing.cases.push(PairedCase { id: id.clone(), means: [from, to] })
+        let needed: Vec<&ScoredArm> = [from, to].into_iter().chain(also_needed).collect();
+        let mut rests: Vec<_> = needed.iter().map(|arm| arm.cases().peekable()).collect();
+        // The number of things in each arm of each paired case, for as long as all are counts.
+        let (mut pairing, mut things) = (Self::default(), Some(Vec::new()));
+        while let Some(id) = rests.iter_mut().filter_map(|rest| Some(rest.peek()?.id)).min() {
+            let cases: Vec<Option<CaseRuns>> =
+                rests.iter_mut().map(|rest| rest.next_if(|case| case.id == id)).collect();
+            let mean = |place: usize| cases[place]?.mean();
+            let lacking = (0..needed.len()).filter(|&place| mean(place).is_none());
+            let lacking: Vec<_> = lacking.map(|place| Arc::clone(&needed[place].name)).collect();
+            let Some((from, to)) = mean(0).zip(mean(1)).filter(|_| lacking.is_empty()) else {
+                pairing.unpaired.push((Arc::clone(id), lacking));
+                continue;
+            };
+            pairing.cases.push(PairedCase { id: Arc::clone(id), means: [from, to] });
+            things = things.and_then(|mut things| {
+                for case in cases[..2].iter().flatten() {
+                    things
+                        .push(case.scores().map(|score| score.things(unit)).sum::<Option<f64>>()?);
                 }
-                _ => pairing.unpaired.push((id.clone(), lacking)),
-            }
+                Some(things)
+            });
         }
         if method == IntervalMethod::T {
-            pairing.scale = Some(Scale { step: pairing.step([from, to]), is_share });
+            let usual = things.and_then(|things| median(&sorted(things)));
+            let step = usual.map(|things| unit.top().unwrap_or(1.0) / things);
+            pairing.scale = Some(Scale { step, limit: unit.top() });
         }
         if pairing.cases.len() > 1 {
             pairing.interval = match pairing.scale {
@@ -163,11 +93,25 @@ impl Pairing {
         pairing
     }
 
-    /// If every paired score is a count, 1 over the median number of things in one arm of one case.
-    fn step(&self, arms: [&ScoredArm; 2]) -> Option<f64> {
-        let runs = self.cases.iter().flat_map(|case| arms.map(|arm| &arm.cases[&case.id]));
-        let things = runs.map(|runs| runs.scores.iter().map(|score| score.things()).sum());
-        Some(1.0 / median(&sorted(things.collect::<Option<Vec<f64>>>()?))?)
+    pub fn case(&self, id: &str) -> Option<&PairedCase> {
+        Some(&self.cases[self.cases.binary_search_by(|case| (*case.id).cmp(id)).ok()?])
+    }
+
+    /// A sentence for each case that is not paired.
+    pub fn left_out(&self) -> impl Iterator<Item = String> {
+        let sentence = |(case, arms): &(_, Vec<Arc<str>>)| {
+            format!("case {case} has no score in {}", crate::text::listed(arms))
+        };
+        self.unpaired.iter().map(sentence)
+    }
+
+    /// Why it gives no verdict, if it gives none.
+    pub fn why_unread(&self) -> Option<&'static str> {
+        match self.cases.len() {
+            0 => Some("no case has a score in every arm that it needs"),
+            1 => Some("only one case is paired, which gives no interval"),
+            _ => None,
+        }
     }
 
     /// Whether several cases all differ by the same amount, and so give no interval.
@@ -222,16 +166,17 @@ pub fn verdict_of(ends: [f64; 2]) -> Label {
 mod tests {
     use super::IntervalMethod::{Bootstrap, T};
     use super::*;
+    use crate::reading::Score;
 
     fn pairing(method: IntervalMethod, from: &[f64], to: &[f64]) -> Pairing {
         let [from, to] = [from, to].map(|means| {
             let mut arm = ScoredArm::named("arm");
             for (place, &mean) in means.iter().enumerate() {
-                arm.cases.entry(format!("{place:02}")).or_default().add(Some(Score::plain(mean)));
+                arm.push(&format!("{place:02}").into(), [Some(Score::plain(mean))]);
             }
             arm
         });
-        Pairing::of([&from, &to], &[], method, true)
+        Pairing::of([&from, &to], &[], method, MetricUnit::Score)
     }
 
     /// The intervals are ones that Driftproof published.

@@ -2,9 +2,9 @@
 
 use simulator::Noise;
 
-use super::Label;
 use super::interval::IntervalMethod;
-use super::paired::{Pairing, Score, ScoredArm};
+use super::paired::Pairing;
+use super::{Label, MetricUnit, Score, ScoredArm};
 
 const TRIALS: usize = 1500;
 const CASES: [usize; 5] = [2, 3, 5, 10, 20];
@@ -67,20 +67,19 @@ fn simulate(
     trials: usize,
 ) -> [f64; 2] {
     let noise = &mut Noise::new(&format!("{} {means:?} {cases}", kind.name));
-    let mut arms = ["from", "to"].map(ScoredArm::named);
-    for arm in &mut arms {
-        arm.cases.extend((0..cases).map(|case| (format!("{case:02}"), Default::default())));
-    }
+    let ids: Vec<std::sync::Arc<str>> =
+        (0..cases).map(|case| format!("{case:02}").into()).collect();
+    let unit = if kind.is_share { MetricUnit::Score } else { MetricUnit::Number };
     let (truth, mut clear, mut held) = (means[1] - means[0], 0, 0);
     for _ in 0..trials {
-        let [from, to] = &mut arms;
-        for (from, to) in from.cases.values_mut().zip(to.cases.values_mut()) {
+        let mut arms = ["from", "to"].map(ScoredArm::named);
+        for id in &ids {
             let ease = noise.uniform() * 2.0 - 1.0;
-            for (runs, mean) in [(from, means[0]), (to, means[1])] {
-                runs.scores = (0..kind.runs).map(|_| (kind.draw)(noise, mean, ease)).collect();
+            for (arm, mean) in arms.iter_mut().zip(means) {
+                arm.push(id, (0..kind.runs).map(|_| Some((kind.draw)(noise, mean, ease))));
             }
         }
-        let pairing = Pairing::of([&arms[0], &arms[1]], &[], method, kind.is_share);
+        let pairing = Pairing::of([&arms[0], &arms[1]], &[], method, unit);
         clear += usize::from(pairing.verdict() != Label::NoSeparation);
         held +=
             usize::from(pairing.interval.is_some_and(|[low, high]| low <= truth && truth <= high));

@@ -81,8 +81,6 @@ pub struct Scenario {
     pub name: String,
     /// What readers see: its name, or the title of the column that it is named after.
     pub title: String,
-    /// Its segments in keys.
-    pub key: String,
     /// The skill and the case, where it is one case of a suite.
     pub case: Option<(String, String)>,
     pub series: Vec<Series>,

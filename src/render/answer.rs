@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use chrono::NaiveDate;
 
-use super::receipt_uses::{ReceiptUse, ReceiptUses, UsedIn};
+use super::receipt_uses::{ReceiptUse, ReceiptUses};
 use crate::project::spec::PairedMeasure;
 use crate::reading::rollup::Counts;
 use crate::reading::{Arms, Contrast, Help, Rule, RuleKind};
@@ -89,14 +89,16 @@ impl<'a> ReadRun<'a> {
         };
         // Where the report itself asks this question of the whole receipt, its verdict stands.
         match read.filter(|(comparison, _)| comparison.plan.arms == arms) {
-            Some((comparison, UsedIn::Row(row)))
+            Some((comparison, row))
                 if comparison.plan.rollup == Rollup::Own
-                    || (!comparison.plan.is_paired() && row.withheld.is_some()) =>
+                    || (row.bands().is_some()
+                        && !comparison.plan.has_sides()
+                        && row.withheld.is_some()) =>
             {
                 Self { help: Help::of_verdict(row.verdict), ..by_cases }
             }
-            Some((comparison, UsedIn::Paired(row)))
-                if comparison.plan.measure == PairedMeasure::Score =>
+            Some((comparison, row))
+                if row.paired().is_some() && comparison.plan.measure == PairedMeasure::Score =>
             {
                 let help = Help::of_verdict(row.verdict);
                 let counts = Counts::default();

@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::chart::{BandChart, IntervalChart, Scatter};
+use super::chart::{BandChart, IntervalChart};
+use super::view::board;
 use super::view::charts::Panel;
 use super::view::grid::Grid;
 use super::view::paired::PairedParts;
 use super::view::receipt::chart_of_arms;
+use super::view::scatter::Scatter;
 use super::view::table::Table;
 use super::view::tally::TallyView;
 use super::view::trial::Trial;
 use super::view::{caveat_notes, receipt_caveats};
-use crate::fact::{Facts, Group, Key, LookupError, Subject};
+use crate::fact::{Facts, Group, Key, LookupError};
 use crate::project::spec::Reading;
-use crate::reading::{Arms, CaseReading, Contrast, Scenario};
+use crate::reading::{Arms, CaseReading, Contrast, Role, Scenario};
 use crate::receipt::Receipt;
-use crate::report::{Column, Comparison, PairedRow, Report, Rollup, Row};
+use crate::report::{Basis, Column, Comparison, Report, Rollup, Row};
 use crate::version::Ledger;
 
 pub enum Embed<'a> {
@@ -28,12 +30,15 @@ pub enum Embed<'a> {
     Grid(&'a Report, &'a Comparison),
     /// In groups of repeated runs.
     Rows(&'a Comparison, Vec<Vec<&'a Row>>),
-    Trials(&'a Comparison, &'a [Scenario]),
+    Trials(&'a Comparison, Vec<&'a Scenario>),
     Case(&'a Contrast, &'a CaseReading, String),
     Receipt(&'a Arc<Receipt>),
     /// Every row of a paired comparison, or the cases of one.
-    Intervals(&'a Report, &'a Comparison, Option<&'a PairedRow>),
+    Intervals(&'a Report, &'a Comparison, Option<&'a Row>),
     Pooled(&'a Report, &'a Comparison),
+    Ranking(&'a Report, &'a Comparison),
+    /// A leaderboard's groups or cases.
+    Parts(&'a Report, &'a Comparison, Role),
 }
 
 #[derive(Default, Serialize)]
@@ -48,10 +53,6 @@ pub struct EmbedView {
 }
 
 impl<'a> Embed<'a> {
-    pub fn is_target(target: &str) -> bool {
-        target.starts_with("chart:") || target.starts_with("table:")
-    }
-
     pub fn resolve(target: &str, ledger: &'a Ledger) -> Result<Self, LookupError> {
         let (kind, key) = target.split_once(':').unwrap_or_default();
         let facts = &ledger.facts;
@@ -86,21 +87,43 @@ impl<'a> Embed<'a> {
             return Ok(Self::Grid(report, comparison));
         }
         if let Some(comparison) =
-            whole("/pooled").filter(|it| kind == "table" && it.paired.is_some())
+            whole("/pooled").filter(|it| kind == "table" && it.paired().is_some())
         {
             return Ok(Self::Pooled(report, comparison));
         }
+        for role in [Role::Group, Role::Case] {
+            if let Some(comparison) = whole(&format!("/by-{role}")).filter(|_| kind == "table") {
+                let why = || {
+                    LookupError::Unknown(format!(
+                        "`{}` has no {role}s to show, or too many",
+                        comparison.key
+                    ))
+                };
+                return board::parts(report, comparison, role, ledger)
+                    .map(|_| Self::Parts(report, comparison, role))
+                    .ok_or_else(why);
+            }
+        }
+        if let Some(comparison) = whole("/by-cost").filter(|_| kind == "chart") {
+            let why = || LookupError::Unknown(format!("`{}` has no cost to show", comparison.key));
+            return Scatter::of(report, comparison, ledger)
+                .map(|_| Self::Scatter(report, comparison))
+                .ok_or_else(why);
+        }
         let found = match (kind, whole(""), whole("/tally")) {
             (_, Some(comparison), _) if comparison.plan.reading == Reading::Trials => {
-                Some(Self::Trials(comparison, &comparison.scenarios))
+                Some(Self::Trials(comparison, comparison.scenarios().collect()))
             }
             ("table", Some(comparison), _) => Some(Self::Table(report, comparison)),
             ("table", ..) => report
                 .untallied()
                 .find(|column| key == report.column_key(column))
                 .map(|column| Self::Column(report, column)),
-            (_, Some(comparison), _) if comparison.paired.is_some() => {
-                let only = if let [only] = comparison.paired_rows() { Some(only) } else { None };
+            (_, Some(comparison), _) if comparison.board().is_some() => {
+                Some(Self::Ranking(report, comparison))
+            }
+            (_, Some(comparison), _) if comparison.paired().is_some() => {
+                let only = comparison.every_row().next().filter(|_| comparison.size() == 1);
                 Some(Self::Intervals(report, comparison, only))
             }
             (_, Some(comparison), _) if comparison.plan.rollup == Rollup::Value => {
@@ -122,27 +145,23 @@ impl<'a> Embed<'a> {
             return Some(Self::Case(contrast, case, key.to_owned()));
         }
         match group {
-            Group::Row(comparison, row) => Some(Self::Rows(comparison, vec![vec![row]])),
-            Group::Comparison(comparison) if comparison.paired.is_some() => {
-                let row = comparison
-                    .paired_rows()
-                    .iter()
-                    .find(|row| key == format!("{}/{}", comparison.key, row.id.key()))?;
-                Some(Self::Intervals(report, comparison, Some(row)))
-            }
+            Group::Row(comparison, row) => match &row.basis {
+                Basis::Bands(_) => Some(Self::Rows(comparison, vec![vec![row]])),
+                Basis::Paired(_) => Some(Self::Intervals(report, comparison, Some(row))),
+                Basis::Trials(scenario) => Some(Self::Trials(comparison, vec![scenario])),
+                Basis::Ranked(_) => None,
+            },
             Group::Comparison(comparison) => {
-                let subject = &fact.subject;
-                let scenario =
-                    comparison.scenarios.iter().find(|scenario| is_of_scenario(subject, scenario));
-                let series = comparison
+                let is_named = |series: &Vec<&Row>| {
+                    key == format!("{}/{}", comparison.key, series[0].id.series().key())
+                };
+                comparison
                     .shown_series()
                     .into_iter()
-                    .find(|series| is_of_series(subject, series[0]));
-                let trials = scenario
-                    .map(|scenario| Self::Trials(comparison, std::slice::from_ref(scenario)));
-                trials.or(series.map(|series| Self::Rows(comparison, vec![series])))
+                    .find(is_named)
+                    .map(|series| Self::Rows(comparison, vec![series]))
             }
-            Group::Report => None,
+            _ => None,
         }
     }
 
@@ -151,17 +170,19 @@ impl<'a> Embed<'a> {
         let mut view = EmbedView::default();
         match *self {
             Self::Tally(comparison) => view.tally = Some(TallyView::of(comparison, ledger)),
-            Self::Table(report, comparison) => {
-                view.table = Some(Table::of(report, comparison, ledger))
-            }
+            Self::Table(report, comparison) => view.table = Table::of(report, comparison, ledger),
             Self::Column(report, column) => {
-                view.table =
-                    Some(Table::of_column(report, column, &Vec::from_iter(&column.entries), ledger))
+                view.table = Some(Table::of_column(
+                    report,
+                    column,
+                    &Vec::from_iter(column.entries()),
+                    ledger,
+                ))
             }
             Self::Scatter(report, comparison) => {
-                view.scatter = Scatter::new(report, comparison, ledger)
+                view.scatter = Scatter::of(report, comparison, ledger)
             }
-            Self::Trials(comparison, scenarios) => view.trials.extend(
+            Self::Trials(comparison, ref scenarios) => view.trials.extend(
                 scenarios.iter().map(|scenario| Trial::of(&comparison.key, scenario, ledger)),
             ),
             Self::Case(contrast, case, ref key) => {
@@ -192,6 +213,12 @@ impl<'a> Embed<'a> {
                     of_row.unwrap_or_else(|| parts.overview())
                 })
             }
+            Self::Ranking(report, comparison) => {
+                view.intervals = board::chart(report, comparison, ledger)
+            }
+            Self::Parts(report, comparison, role) => {
+                view.table = board::parts(report, comparison, role, ledger)
+            }
             Self::Grid(report, comparison) => {
                 view.grid = Some(Grid::of(report, comparison, ledger))
             }
@@ -210,19 +237,4 @@ impl<'a> Embed<'a> {
         }
         view
     }
-}
-
-fn is_of_scenario(subject: &Subject, scenario: &Scenario) -> bool {
-    match &scenario.case {
-        Some((skill, case)) => {
-            subject.skill.as_deref() == Some(skill) && subject.case.as_deref() == Some(case)
-        }
-        None => subject.scenario.as_deref() == Some(&scenario.name),
-    }
-}
-
-/// Whether a subject is the repeated runs that `row` is one of.
-fn is_of_series(subject: &Subject, row: &Row) -> bool {
-    let has_model = |model: &str| subject.models.iter().any(|own| **own == *model);
-    subject.skill.as_deref() == Some(&row.id.skill) && row.id.model.as_deref().is_none_or(has_model)
 }

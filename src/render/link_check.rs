@@ -11,6 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::fact::LookupError;
 use crate::project::{Page, Target, address_of, anchor_of};
 use crate::prose::{Reference, Syntax};
+use crate::render::address::is_embed;
 
 /// What one rendered page offers and asks for.
 #[derive(Default)]
@@ -108,7 +109,7 @@ pub fn check_authored(site: &Site, look_for_anchors: bool) -> Vec<Diagnostic> {
         AuthoredLinks { site, look_for_anchors, rendered: HashMap::default(), errors: Vec::new() };
     for document in site.documents.iter().filter(|document| document.record.is_none()) {
         for reference in &document.findings().references {
-            if Embed::is_target(&reference.target) {
+            if is_embed(&reference.target) {
                 check.embed(document.page(), reference);
             } else {
                 check.link(document.page(), reference);
@@ -124,7 +125,7 @@ pub fn blocked_embeds(site: &Site) -> Vec<Diagnostic> {
     let mut blocked = Vec::new();
     for (source, findings) in site.current_texts() {
         for Reference { target, origin, .. } in &findings.references {
-            if Embed::is_target(target)
+            if is_embed(target)
                 && matches!(Embed::resolve(target, site.ledger), Err(LookupError::Faulty))
             {
                 let message =

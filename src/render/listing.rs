@@ -4,65 +4,13 @@ use serde::Serialize;
 use tera::Context;
 
 use super::Site;
+use super::address::Listing;
 use super::answer::Answer;
 use super::glossary;
 use super::plan::Job;
 use super::view::answer::{AcrossModels, AnswerView, SkillAnswers};
 use super::view::index::{Card, Pager, SkillResult};
 use super::view::receipt_list::ListedReceipt;
-use crate::text::segment;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Listing<'a> {
-    Reports,
-    Essays,
-    Receipts,
-    Skills,
-    Skill(&'a str),
-    Data,
-    AcrossModels,
-    Glossary,
-}
-
-impl<'a> Listing<'a> {
-    pub fn title(self) -> &'a str {
-        match self {
-            Self::Reports => "Reports",
-            Self::Essays => "Writing",
-            Self::Receipts => "Receipts",
-            Self::Skills => "Skills",
-            Self::Skill(name) => name,
-            Self::Data => "Data",
-            Self::AcrossModels => "Across models",
-            Self::Glossary => "Glossary",
-        }
-    }
-
-    pub fn template(self) -> &'static str {
-        match self {
-            Self::Reports | Self::Essays => "list.html",
-            Self::Receipts => "receipts.html",
-            Self::Skills => "skills.html",
-            Self::Skill(_) => "skill.html",
-            Self::Data => "data.html",
-            Self::AcrossModels => "across-models.html",
-            Self::Glossary => "glossary.html",
-        }
-    }
-
-    pub fn address(self) -> String {
-        match self {
-            Self::Reports => "reports/".to_owned(),
-            Self::Essays => "writing/".to_owned(),
-            Self::Receipts => "r/".to_owned(),
-            Self::Skills => "skills/".to_owned(),
-            Self::Skill(name) => format!("skills/{}/", segment(name)),
-            Self::Data => "data/".to_owned(),
-            Self::AcrossModels => "across-models/".to_owned(),
-            Self::Glossary => "glossary/".to_owned(),
-        }
-    }
-}
 
 #[derive(Serialize)]
 struct SkillRow<'a> {

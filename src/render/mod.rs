@@ -1,5 +1,6 @@
 //! The site: pages, charts, feeds, badges and data. Returns files, and writes none.
 
+mod address;
 mod answer;
 mod authored;
 mod badge;
@@ -19,6 +20,7 @@ mod receipt_uses;
 mod sharing;
 mod site_wide;
 mod templates;
+mod verdict;
 mod view;
 
 use std::cmp::Reverse;

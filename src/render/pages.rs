@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use tera::Context;
 
+use super::address::Listing;
 use super::embed::Embed;
-use super::listing::Listing;
 use super::markdown::Writer;
 use super::plan::Job;
 use super::view::answer::NewestFinding;

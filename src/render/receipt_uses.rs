@@ -7,28 +7,21 @@ use std::sync::Arc;
 use chrono::NaiveDate;
 use foldhash::{HashMap, HashSet};
 
-use super::view::Link;
-use super::view::table::row_url;
+use super::address::{Link, row_url};
 use crate::project::spec::Reading;
 use crate::receipt::Receipt;
-use crate::report::{Comparison, Entry, PairedRow, Report, Row, RowId};
+use crate::report::{Comparison, Entry, Report, Row, RowKind};
 use crate::version::{History, Ledger, Record};
 
 #[derive(Clone, Copy)]
 pub struct ReceiptUse<'a> {
     pub report: &'a Report,
     /// None if the receipt is only shown.
-    pub row: Option<(&'a Comparison, UsedIn<'a>)>,
+    pub row: Option<(&'a Comparison, &'a Row)>,
     /// The receipt's own run. A receipt that was run once may stand beside each run of another.
     pub run: Option<u32>,
     /// False for the earlier side, where one model is on both.
     pub is_last_side: bool,
-}
-
-#[derive(Clone, Copy)]
-pub enum UsedIn<'a> {
-    Row(&'a Row),
-    Paired(&'a PairedRow),
 }
 
 /// An amendment that took a receipt out of its report.
@@ -61,29 +54,13 @@ pub struct ReceiptUses<'a> {
     replaced: HashMap<&'a str, Vec<Replacement<'a>>>,
 }
 
-impl<'a> UsedIn<'a> {
-    pub fn id(self) -> &'a RowId {
-        match self {
-            Self::Row(row) => &row.id,
-            Self::Paired(row) => &row.id,
-        }
-    }
-
-    fn entries(self) -> &'a [Entry] {
-        match self {
-            Self::Row(row) => &row.entries,
-            Self::Paired(row) => row.entry.as_slice(),
-        }
-    }
-}
-
 impl<'a> ReceiptUse<'a> {
     /// To the row, or to the report if the receipt is in none.
     pub fn link(&self) -> Link {
         let whole = Link::to_report(self.report);
         match self.row {
             Some((comparison, row)) => {
-                Link { url: row_url(self.report, comparison, row.id()), ..whole }
+                Link { url: row_url(self.report, comparison, &row.id), ..whole }
             }
             None => whole,
         }
@@ -97,10 +74,7 @@ impl<'a> ReceiptUse<'a> {
 
     /// Why its row is in no tally.
     pub fn uncounted(&self) -> Option<&'a str> {
-        match self.row? {
-            (_, UsedIn::Row(row)) => row.uncounted.as_deref(),
-            (_, UsedIn::Paired(row)) => row.uncounted.as_deref(),
-        }
+        self.row?.1.uncounted.as_deref()
     }
 }
 
@@ -150,12 +124,11 @@ impl<'a> ReceiptUses<'a> {
 
     fn add_report(&mut self, report: &'a Report) {
         for comparison in report.comparisons() {
-            let paired = comparison.paired_rows().iter().map(UsedIn::Paired);
-            for row in comparison.every_row().map(UsedIn::Row).chain(paired) {
+            for row in comparison.every_row().filter(|row| row.id.kind == RowKind::Skill) {
                 self.add_row(report, comparison, row);
             }
         }
-        for entry in report.untallied().flat_map(|column| &column.entries) {
+        for entry in report.untallied().flat_map(|column| column.entries()) {
             let uses = self.by_receipt.entry(&entry.receipt.hash).or_default();
             if !uses.iter().any(|usage| usage.report.id == report.id) {
                 uses.push(ReceiptUse { report, row: None, run: entry.run, is_last_side: true });
@@ -163,11 +136,11 @@ impl<'a> ReceiptUses<'a> {
         }
     }
 
-    fn add_row(&mut self, report: &'a Report, comparison: &'a Comparison, row: UsedIn<'a>) {
-        let (id, entries) = (row.id(), row.entries());
+    fn add_row(&mut self, report: &'a Report, comparison: &'a Comparison, row: &'a Row) {
+        let (id, entries) = (&row.id, row.entries());
         let usage =
             ReceiptUse { report, row: Some((comparison, row)), run: id.run, is_last_side: true };
-        let skill = self.skills.entry(&id.skill).or_default();
+        let skill = self.skills.entry(&id.name).or_default();
         skill.rows.push(usage);
         for (place, Entry { receipt, run, .. }) in entries.iter().enumerate() {
             let is_last_side =

@@ -20,17 +20,17 @@ impl Class {
 /// Reads `[classes]`. Each label must be one that the headline tally has.
 pub(super) fn classes(
     spec: &ReportSpec,
-    headline: &Comparison,
+    headline: Option<&Comparison>,
     reader: &mut Reader,
 ) -> Option<Vec<Class>> {
-    if let Some(name) = spec.classes.keys().next()
-        && matches!(headline.plan.reading, Reading::Trials | Reading::Figures)
-    {
+    let Some(name) = spec.classes.keys().next() else { return Some(Vec::new()) };
+    let Some(headline) = headline.filter(|headline| headline.plan.reading != Reading::Trials)
+    else {
         return reader.fail(reader.invalid(
             name.span(),
             "classes add up the verdicts of rows or cases, and this report's headline has none",
         ));
-    }
+    };
     reader.check_names("class", spec.classes.keys())?;
     let known: Vec<Label> = headline.tally().labels().collect();
     all(spec.classes.iter().map(|(name, labels)| {

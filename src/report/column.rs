@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::{Reader, all, glob};
+use super::{Reader, all, glob, scores};
 use crate::diagnostic::Code;
-use crate::evidence::{self, Fault, ScoreReader, ScoreRecord};
-use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType, Role, ScoresSpec};
+use crate::evidence::{self, Scores};
+use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType};
 use crate::reading::Scenario;
 use crate::receipt::{FileKind, Receipt};
 use crate::text::{distinct, listed};
@@ -21,16 +21,20 @@ pub struct Entry {
     pub run: Option<u32>,
 }
 
-/// Holds receipts, trials or scores.
 #[derive(Debug)]
 pub struct Column {
     pub name: Arc<str>,
     /// The author's, or else for receipts one made from their model and date.
     pub title: Option<Arc<str>>,
     pub span: std::ops::Range<usize>,
-    pub entries: Vec<Entry>,
-    pub scenarios: Vec<Scenario>,
-    pub scores: Vec<ScoreRecord>,
+    contents: Contents,
+}
+
+#[derive(Debug)]
+enum Contents {
+    Receipts(Vec<Entry>),
+    Trials(Vec<Scenario>),
+    Scores(Scores),
 }
 
 impl Column {
@@ -39,111 +43,29 @@ impl Column {
         report: &ReportSpec,
         reader: &mut Reader,
     ) -> Option<Self> {
-        let name = spec.name.get_ref().as_str();
+        let name: Arc<str> = spec.name.get_ref().as_str().into();
+        let title: Option<Arc<str>> =
+            spec.title.as_ref().map(|title| crate::markdown::plain(title).into());
         let globs = glob::matches(&spec.files, reader)?;
         let is_receipt = |file: &&(String, FileKind)| matches!(file.1, FileKind::Receipt(_));
-        let mut column = Self {
-            name: name.into(),
-            title: spec.title.as_ref().map(|title| crate::markdown::plain(title).into()),
-            span: spec.files.span(),
-            entries: Vec::new(),
-            scenarios: Vec::new(),
-            scores: Vec::new(),
-        };
-        if let Some(mapping) = &spec.scores {
+        let paths = || distinct(globs.iter().flatten().map(|(path, _)| path.as_str()));
+        let contents = if let Some(mapping) = &spec.scores {
             refuse_narrowing(spec, reader)?;
-            let paths = distinct(globs.iter().flatten().map(|(path, _)| path.as_str()));
-            column.scores = scores(spec, mapping, &paths, reader)?;
-            return Some(column);
-        }
-        if may_hold_trials(report) && !globs.iter().flatten().any(is_receipt) {
+            Contents::Scores(scores::read(spec, mapping, report, &paths(), reader)?)
+        } else if may_hold_trials(report) && !globs.iter().flatten().any(is_receipt) {
             refuse_narrowing(spec, reader)?;
-            let paths = distinct(globs.iter().flatten().map(|(path, _)| path.as_str()));
-            let mut files = all(paths.iter().map(|path| reader.evidence(path)))?;
-            column.scenarios =
-                evidence::scenarios(name, &mut files, &spec.csv, reader.diagnostics)?;
+            let mut files = all(paths().iter().map(|path| reader.evidence(path)))?;
+            let mut scenarios =
+                evidence::scenarios(&name, &mut files, &spec.csv, reader.diagnostics)?;
             files.iter().for_each(|file| reader.rests_on(file));
-            let heading = column.heading().to_owned();
-            for scenario in column.scenarios.iter_mut().filter(|scenario| scenario.name == name) {
-                scenario.title.clone_from(&heading);
+            for scenario in scenarios.iter_mut().filter(|scenario| scenario.name == *name) {
+                scenario.title = title.as_ref().unwrap_or(&name).to_string();
             }
-            return Some(column);
-        }
-
-        let mut seen = HashSet::new();
-        let wanted = spec.model.as_ref().map(Spanned::get_ref);
-        all(spec.files.get_ref().as_slice().iter().zip(&globs).map(|(glob, files)| {
-            let entries = files.iter().filter_map(|(path, kind)| match kind {
-                FileKind::Receipt(receipt) => Some(Entry {
-                    receipt: Arc::clone(receipt),
-                    path: path.clone(),
-                    run: run_of(path),
-                }),
-                _ => None,
-            });
-            let (kept, others): (Vec<_>, Vec<_>) =
-                entries.partition(|entry| wanted.is_none_or(|model| entry.receipt.model == *model));
-            if kept.is_empty() {
-                let models = distinct(others.iter().map(|entry| entry.receipt.model.as_str()));
-                return reader.fail(match spec.model.as_ref().filter(|_| !models.is_empty()) {
-                    Some(model) => reader
-                        .source
-                        .error(
-                            Code::NoMatch,
-                            model.span(),
-                            format!("`{glob}` matches no receipt of {}", model.get_ref()),
-                        )
-                        .note(format!("its receipts are of {}", listed(&models))),
-                    None => reader
-                        .source
-                        .error(
-                            Code::NoMatch,
-                            spec.files.span(),
-                            format!("`{glob}` matches files, but no receipt"),
-                        )
-                        .help(
-                            "to read scores from other files, give the column a `scores` mapping",
-                        ),
-                });
-            }
-            column
-                .entries
-                .extend(kept.into_iter().filter(|entry| seen.insert(Arc::as_ptr(&entry.receipt))));
-            Some(())
-        }))?;
-        column.choose(spec, reader)?;
-        Some(column)
-    }
-
-    /// Keeps the receipts that `skills` and `except` choose.
-    fn choose(&mut self, spec: &ColumnSpec, reader: &mut Reader) -> Option<()> {
-        let wanted = spec.skills.as_ref().map(Spanned::get_ref);
-        all(wanted.into_iter().flatten().chain(&spec.except).map(|name| {
-            if self.entries.iter().any(|entry| entry.receipt.is_named(name.get_ref())) {
-                return Some(());
-            }
-            let skills = self.entries.iter().map(|entry| entry.receipt.skill.as_str());
-            reader.fail(reader.no_such_skill(
-                name,
-                &format!("receipt of column `{}`", self.name),
-                skills,
-            ))
-        }))?;
-        let is_among = |entry: &Entry, names: &[Spanned<String>]| {
-            names.iter().any(|name| entry.receipt.is_named(name.get_ref()))
+            Contents::Trials(scenarios)
+        } else {
+            Contents::Receipts(choose(receipts(spec, &globs, reader)?, spec, reader)?)
         };
-        self.entries.retain(|entry| {
-            wanted.is_none_or(|wanted| is_among(entry, wanted)) && !is_among(entry, &spec.except)
-        });
-        if self.entries.is_empty() {
-            return reader.fail(
-                reader.invalid(
-                    spec.name.span(),
-                    "`skills` and `except` leave this column no receipt",
-                ),
-            );
-        }
-        Some(())
+        Some(Self { name, title, span: spec.files.span(), contents })
     }
 
     /// What readers see it called.
@@ -151,67 +73,97 @@ impl Column {
         self.title.as_ref().unwrap_or(&self.name)
     }
 
+    pub fn entries(&self) -> &[Entry] {
+        if let Contents::Receipts(entries) = &self.contents { entries } else { &[] }
+    }
+
+    pub fn scenarios(&self) -> &[Scenario] {
+        if let Contents::Trials(scenarios) = &self.contents { scenarios } else { &[] }
+    }
+
+    pub fn scores(&self) -> Option<&Scores> {
+        if let Contents::Scores(scores) = &self.contents { Some(scores) } else { None }
+    }
+
     pub fn holds_trials(&self) -> bool {
-        self.entries.is_empty() && !self.holds_scores()
+        matches!(self.contents, Contents::Trials(_))
     }
 
     pub fn holds_scores(&self) -> bool {
-        !self.scores.is_empty()
+        self.scores().is_some()
     }
 
     pub fn models(&self) -> Vec<&str> {
-        distinct(self.entries.iter().map(|entry| entry.receipt.model.as_str()))
+        distinct(self.entries().iter().map(|entry| entry.receipt.model.as_str()))
     }
 }
 
-/// The records of a column's files, by its mapping.
-fn scores(
-    spec: &ColumnSpec,
-    mapping: &Spanned<ScoresSpec>,
-    paths: &[&str],
-    reader: &mut Reader,
-) -> Option<Vec<ScoreRecord>> {
-    let (span, mapping) = (mapping.span(), mapping.get_ref());
-    let has_two_sources = |role: &&Role| {
-        mapping.folders.iter().filter(|own| own == role).count()
-            + usize::from(mapping.field(**role).is_some())
-            > 1
+/// The receipts among the files of each glob, each once.
+fn receipts(spec: &ColumnSpec, globs: &[glob::Files], reader: &mut Reader) -> Option<Vec<Entry>> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    let wanted = spec.model.as_ref().map(Spanned::get_ref);
+    all(spec.files.get_ref().as_slice().iter().zip(globs).map(|(glob, files)| {
+        let entries = files.iter().filter_map(|(path, kind)| match kind {
+            FileKind::Receipt(receipt) => {
+                Some(Entry { receipt: Arc::clone(receipt), path: path.clone(), run: run_of(path) })
+            }
+            _ => None,
+        });
+        let (kept, others): (Vec<_>, Vec<_>) =
+            entries.partition(|entry| wanted.is_none_or(|model| entry.receipt.model == *model));
+        if kept.is_empty() {
+            let models = distinct(others.iter().map(|entry| entry.receipt.model.as_str()));
+            return reader.fail(match spec.model.as_ref().filter(|_| !models.is_empty()) {
+                Some(model) => reader
+                    .source
+                    .error(
+                        Code::NoMatch,
+                        model.span(),
+                        format!("`{glob}` matches no receipt of {}", model.get_ref()),
+                    )
+                    .note(format!("its receipts are of {}", listed(&models))),
+                None => reader
+                    .source
+                    .error(
+                        Code::NoMatch,
+                        spec.files.span(),
+                        format!("`{glob}` matches files, but no receipt"),
+                    )
+                    .help("to read scores from other files, give the column a `scores` mapping"),
+            });
+        }
+        found.extend(kept.into_iter().filter(|entry| seen.insert(Arc::as_ptr(&entry.receipt))));
+        Some(())
+    }))?;
+    Some(found)
+}
+
+/// Keeps the receipts that `skills` and `except` choose.
+fn choose(mut entries: Vec<Entry>, spec: &ColumnSpec, reader: &mut Reader) -> Option<Vec<Entry>> {
+    let wanted = spec.skills.as_ref().map(Spanned::get_ref);
+    all(wanted.into_iter().flatten().chain(&spec.except).map(|name| {
+        if entries.iter().any(|entry| entry.receipt.is_named(name.get_ref())) {
+            return Some(());
+        }
+        let skills = entries.iter().map(|entry| entry.receipt.skill.as_str());
+        reader.fail(reader.no_such_skill(
+            name,
+            &format!("receipt of column `{}`", spec.name.get_ref()),
+            skills,
+        ))
+    }))?;
+    let is_among = |entry: &Entry, names: &[Spanned<String>]| {
+        names.iter().any(|name| entry.receipt.is_named(name.get_ref()))
     };
-    if let Some(role) = Role::ALL.iter().find(has_two_sources) {
-        return reader.fail(reader.invalid(span, format!("`scores` names the {role} twice")));
-    }
-    if mapping.value.contains("[].") && mapping.of.is_some() {
+    entries.retain(|entry| {
+        wanted.is_none_or(|wanted| is_among(entry, wanted)) && !is_among(entry, &spec.except)
+    });
+    if entries.is_empty() {
         return reader.fail(
-            reader.invalid(
-                span,
-                "a `value` that is over a list has its own total, and takes no `of`",
-            ),
+            reader.invalid(spec.name.span(), "`skills` and `except` leave this column no receipt"),
         );
     }
-    let of_path = mapping.records.as_ref().map_or(span.clone(), Spanned::span);
-    let mut scores = match ScoreReader::new(mapping, &spec.csv) {
-        Ok(scores) => scores,
-        Err(message) => return reader.fail(reader.invalid(of_path, message)),
-    };
-    let used_by = format!(
-        "read for column `{}`, at {}:{}",
-        spec.name.get_ref(),
-        reader.source.name,
-        reader.source.line_of(span.start)
-    );
-    for path in paths {
-        let file = reader.evidence(path)?;
-        reader.rests_on(&file);
-        match scores.add(&file) {
-            Ok(()) => {}
-            Err(Fault::Path(message)) => return reader.fail(reader.invalid(of_path, message)),
-            Err(Fault::File(error)) => return reader.fail(error.note(used_by)),
-        }
-    }
-    match scores.finish() {
-        Ok(records) => Some(records),
-        Err(message) => reader.fail(reader.invalid(span, message)),
-    }
+    Some(entries)
 }
 
 /// Fails if a column without receipts has a setting that chooses among receipts.

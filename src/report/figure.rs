@@ -6,7 +6,8 @@ use toml::Spanned;
 
 use super::{Reader, all, glob};
 use crate::evidence::{Fault, Query, SelectedValue};
-use crate::project::spec::{Aggregate, FigureSpec, FigureUnit, Several};
+use crate::project::spec::{Aggregate, FigureSpec, Several};
+use crate::reading::MetricUnit;
 use crate::text::distinct;
 
 named! {
@@ -39,7 +40,7 @@ pub struct Figure {
     pub name: String,
     pub description: Option<String>,
     pub definition: Definition,
-    pub unit: Option<FigureUnit>,
+    pub unit: Option<MetricUnit>,
     pub span: Range<usize>,
 }
 

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::project::spec::Several;
 use crate::receipt::FileKind;
 
-type Files<'a> = Vec<&'a (String, FileKind)>;
+pub(super) type Files<'a> = Vec<&'a (String, FileKind)>;
 
 /// The files that each glob matches. Nothing if one matches no file, or a faulty one.
 pub(super) fn matches<'a>(

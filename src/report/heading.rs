@@ -29,10 +29,10 @@ pub(super) fn head_columns(columns: &mut [Column], plans: &[Plan]) {
 
 /// Ways to tell a column from the others, plainest first. None if it needs no heading.
 fn descriptions(column: &Column) -> Vec<String> {
-    if column.title.is_some() || column.entries.is_empty() {
+    if column.title.is_some() || column.entries().is_empty() {
         return Vec::new();
     }
-    let date = column.entries.iter().filter_map(|entry| entry.receipt.date).max();
+    let date = column.entries().iter().filter_map(|entry| entry.receipt.date).max();
     match (&column.models()[..], date) {
         ([model], Some(date)) => vec![model.to_string(), format!("{model} as of {date}")],
         ([model], None) => vec![model.to_string()],
@@ -45,9 +45,12 @@ impl Report {
     /// What a comparison sets against what: "heron-2 → heron-3", or "with and without the skill,
     /// on heron-3".
     pub fn subject(&self, comparison: &Comparison) -> String {
-        if let Some(paired) = &comparison.paired {
+        if let Some(board) = comparison.board() {
+            return format!("ranked by “{}”", board.metrics[0].title);
+        }
+        if let Some(paired) = comparison.paired() {
             let [from, to] = paired.arms.each_ref().map(|arm| self.arm_title(comparison, arm));
-            return format!("{to} against {from}, measured by “{}”", paired.measure);
+            return format!("{to} against {from}, measured by “{}”", paired.metric.title);
         }
         let columns = || self.columns_of(comparison);
         let arms = match comparison.plan.arms {
@@ -89,7 +92,7 @@ impl Report {
     /// An arm of a paired comparison: a column that is one arm may have a title.
     pub fn arm_title(&self, comparison: &Comparison, arm: &str) -> String {
         let is_arm = |column: &&Column| column.holds_scores() && *column.name == *arm;
-        let has_receipts = comparison.paired_rows().iter().any(|row| row.entry.is_some());
+        let has_receipts = comparison.paired().is_some_and(|paired| paired.is_of_receipts);
         match Mode::from_slug(arm) {
             Some(mode) if has_receipts => mode.words().to_owned(),
             _ => self.columns_of(comparison).find(is_arm).map_or(arm, Column::heading).to_owned(),
@@ -101,7 +104,7 @@ impl Report {
         if let Some(column) = self.columns.iter().find(|column| *column.name == *name) {
             return Some(column.heading().to_owned());
         }
-        let comparison = self.others.iter().find(|comparison| comparison.plan.name == name)?;
+        let comparison = self.others().iter().find(|comparison| comparison.plan.name == name)?;
         Some(self.title_of(comparison))
     }
 }

@@ -1,43 +1,50 @@
-//! Reports: front matter and receipts in, rows and tallies out.
+//! Reports: front matter and evidence in, rows and tallies out.
+//!
+//! 1. `column` reads each column's files: receipts, trials, or `scores` as observations.
+//! 2. `planning` makes a [`Plan`] of each comparison from the front matter.
+//! 3. Its rule turns the columns into [`Row`]s: `bands`, `paired`, `trials` or `ranking`.
+//! 4. A [`Comparison`] tallies the rows, whichever rule made them, and `caution` gathers the doubts.
 
+mod bands;
 mod caution;
 mod class;
 mod column;
 mod comparison;
 mod figure;
-mod fragile;
-mod fragile_trials;
 mod glob;
 mod heading;
-mod held_constant;
 mod paired;
 mod pairing;
 mod plan;
 mod planning;
+mod ranking;
 mod row;
+mod scores;
+mod slips;
 mod tally;
+mod trials;
 mod uncounted;
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use bands::{Bands, Constancy, HeldConstant};
 pub use caution::Caution;
 pub use class::Class;
 pub use column::{Column, Entry};
-pub use comparison::Comparison;
+pub use comparison::{Comparison, Method};
 pub use figure::{Definition, Figure, Operator};
-pub use held_constant::{Constancy, HeldConstant};
-pub use paired::{Paired, PairedRow};
-pub use pairing::RowId;
+pub use paired::{Paired, PairedArms};
 pub use plan::{Plan, Rollup};
-pub use row::Row;
+pub use ranking::{Board, Standing};
+pub use row::{Basis, Row, RowId, RowKind, Sources};
 pub use tally::{Tally, Unit};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evidence::{Evidence, Fingerprint, Store};
-use crate::project::spec::{Reading, ReportType};
-use crate::project::{Page, ReportSource, name_fault};
+use crate::project::spec::ReportType;
+use crate::project::{Config, Page, ReportSource, name_fault};
 use crate::receipt::{Archive, HASH_PREFIX, Receipt};
 use crate::source::Source;
 use crate::text::distinct;
@@ -48,9 +55,8 @@ pub struct Report {
     pub kind: ReportType,
     pub date: chrono::NaiveDate,
     pub columns: Vec<Column>,
-    /// In a report of named figures alone it is empty, and is not among [`Self::comparisons`].
-    pub headline: Comparison,
-    pub others: Vec<Comparison>,
+    /// The first is the headline. A report of named figures has none.
+    comparisons: Vec<Comparison>,
     pub figures: Vec<Figure>,
     pub classes: Vec<Class>,
     pub cautions: Vec<Caution>,
@@ -65,6 +71,8 @@ struct Reader<'a> {
     source: &'a Source,
     archive: &'a Archive,
     store: &'a Store<'a>,
+    /// What readers see in place of a name.
+    titles: &'a BTreeMap<String, toml::Spanned<String>>,
     /// The evidence files that the report rests on, by path.
     used: BTreeMap<String, Arc<Evidence>>,
     diagnostics: &'a mut Vec<Diagnostic>,
@@ -89,6 +97,15 @@ impl Reader<'_> {
 
     fn invalid(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
         self.source.error(Code::InvalidReport, span, message)
+    }
+
+    /// The note on an error in a file, which says why the file was read.
+    fn read_for(&self, column: &str, span: Range<usize>) -> String {
+        format!(
+            "read for column `{column}`, at {}:{}",
+            self.source.name,
+            self.source.line_of(span.start)
+        )
     }
 
     /// The error for a name that is neither one of `skills` nor the start of a hash.
@@ -117,6 +134,13 @@ impl Reader<'_> {
             let fault = name_fault(name.get_ref()).filter(|_| {
                 what != "figure" || crate::text::segment(name.get_ref()) != **name.get_ref()
             });
+            let is_part = ["score", "group", "run", "vs", "model", "interval"]
+                .contains(&name.get_ref().as_str());
+            let fault = fault.or_else(|| {
+                (what == "metric" && is_part).then(|| {
+                    format!("`{}` is one of the words that structure fact keys", name.get_ref())
+                })
+            });
             match fault.or_else(|| {
                 (!seen.insert(name.get_ref())).then(|| format!("another {what} has it"))
             }) {
@@ -140,7 +164,7 @@ impl Report {
     pub fn read(
         written: &ReportSource,
         store: &Store,
-        judge: Option<&str>,
+        config: &Config,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let ReportSource { id, page: Page { source, .. }, spec } = written;
@@ -148,6 +172,7 @@ impl Report {
             source,
             archive: store.archive,
             store,
+            titles: &config.titles,
             used: BTreeMap::new(),
             diagnostics,
         };
@@ -158,6 +183,7 @@ impl Report {
                 spec.comparison.iter().map(|comparison| &comparison.name),
             ),
             reader.check_names("figure", spec.figure.iter().map(|figure| &figure.name)),
+            reader.check_names("metric", spec.metric.iter().map(|metric| &metric.name)),
         ];
         all(names.into_iter())?;
         let columns = all(spec.column.iter().map(|column| Column::read(column, spec, reader)));
@@ -170,17 +196,15 @@ impl Report {
             .into_iter()
             .enumerate()
             .map(|(place, plan)| Comparison::read(id, place == 0, plan, spec, &columns, reader));
-        let mut comparisons = all(comparisons)?.into_iter();
-        let headline = comparisons.next()?;
-        let classes = class::classes(spec, &headline, reader)?;
+        let comparisons = all(comparisons)?;
+        let classes = class::classes(spec, comparisons.first(), reader)?;
         let used = reader.used.iter();
         let mut report = Self {
             id: id.clone(),
             kind: *spec.kind.get_ref(),
             date: spec.date.0,
-            headline,
+            comparisons,
             classes,
-            others: comparisons.collect(),
             columns,
             figures: figures?,
             cautions: Vec::new(),
@@ -195,15 +219,21 @@ impl Report {
                 reader.invalid(column.span.clone(), "this column of scores is in no comparison"),
             );
         }
-        report.cautions = caution::cautions(&report, judge, &reader.used);
+        report.cautions = caution::cautions(&report, config.judge.as_deref(), &reader.used);
         Some(report)
     }
 
-    pub fn comparisons(&self) -> impl Iterator<Item = &Comparison> {
-        [&self.headline]
-            .into_iter()
-            .chain(&self.others)
-            .filter(|it| it.plan.reading != Reading::Figures)
+    pub fn comparisons(&self) -> std::slice::Iter<'_, Comparison> {
+        self.comparisons.iter()
+    }
+
+    pub fn headline(&self) -> Option<&Comparison> {
+        self.comparisons.first()
+    }
+
+    /// The comparisons after the headline.
+    pub fn others(&self) -> &[Comparison] {
+        self.comparisons.get(1..).unwrap_or_default()
     }
 
     pub fn columns_of(&self, comparison: &Comparison) -> impl Iterator<Item = &Column> {
@@ -213,7 +243,7 @@ impl Report {
     /// Every receipt of every column, once.
     pub fn receipts(&self) -> Vec<&Arc<Receipt>> {
         let mut seen = HashSet::new();
-        let entries = self.columns.iter().flat_map(|column| &column.entries);
+        let entries = self.columns.iter().flat_map(|column| column.entries());
         entries.map(|entry| &entry.receipt).filter(|receipt| seen.insert(&receipt.hash)).collect()
     }
 
@@ -231,8 +261,8 @@ impl Report {
     pub fn unread_entries<'c>(&self, column: &'c Column) -> Vec<&'c Entry> {
         let columns = self.comparisons().flat_map(|comparison| self.columns_of(comparison));
         let read: HashSet<&str> =
-            columns.flat_map(|column| &column.entries).map(|entry| &*entry.receipt.hash).collect();
-        column.entries.iter().filter(|entry| !read.contains(&*entry.receipt.hash)).collect()
+            columns.flat_map(|column| column.entries()).map(|entry| &*entry.receipt.hash).collect();
+        column.entries().iter().filter(|entry| !read.contains(&*entry.receipt.hash)).collect()
     }
 
     /// The start of the keys of a column's facts.

@@ -1,60 +1,21 @@
 //! Which receipts make a row. A receipt without exactly one partner is an error, never a gap.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
-use super::{Column, Entry, Plan, Reader, all};
+use super::{Column, Entry, Plan, Reader, RowId, Sources, all};
 use crate::diagnostic::Code;
-use crate::text::segment;
 
 const NO_PARTNER: &str =
     "restore the missing receipt, or narrow the globs so that the row is in no column";
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RowId {
-    pub skill: String,
-    pub model: Option<String>,
-    pub run: Option<u32>,
-}
-
-impl RowId {
-    pub fn of(entry: &Entry, by_model: bool) -> Self {
-        let receipt = &entry.receipt;
-        Self {
-            skill: receipt.skill.clone(),
-            model: by_model.then(|| receipt.model.clone()),
-            run: entry.run,
-        }
-    }
-
-    /// The row's segments in keys.
-    pub fn key(&self) -> String {
-        let model = self.model.as_ref().map(|model| format!("/{}", segment(model)));
-        let run = self.run.map(|run| format!("/run-{run}"));
-        format!(
-            "skill/{}{}{}",
-            segment(&self.skill),
-            model.unwrap_or_default(),
-            run.unwrap_or_default()
-        )
-    }
-
-    /// What the repeated runs of one row share.
-    pub fn series(&self) -> Self {
-        Self { run: None, ..self.clone() }
-    }
-}
-
-impl fmt::Display for RowId {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.skill)?;
-        self.model.iter().try_for_each(|model| write!(f, " on {model}"))?;
-        self.run.iter().try_for_each(|run| write!(f, ", run {run}"))
-    }
-}
-
 /// A row's receipts, each with the column that it came from.
 pub type Members<'a> = Vec<(&'a Column, &'a Entry)>;
+
+pub(super) fn sources(members: &Members) -> Sources {
+    let (columns, entries) =
+        members.iter().map(|&(column, entry)| (column.name.clone(), entry.clone())).unzip();
+    Sources { columns, entries, files: Vec::new() }
+}
 
 type Index<'a> = BTreeMap<RowId, (&'a Column, &'a Entry)>;
 
@@ -64,7 +25,7 @@ pub(super) fn rows<'a>(
     reader: &mut Reader,
 ) -> Option<Vec<(RowId, Members<'a>)>> {
     let chosen: Vec<&Column> = plan.columns.iter().map(|&place| &columns[place]).collect();
-    if !plan.is_paired() {
+    if !plan.has_sides() {
         let index = index(&chosen, plan.by_model(), reader)?;
         return Some(index.into_iter().map(|(id, member)| (id, vec![member])).collect());
     }
@@ -114,8 +75,9 @@ pub(super) fn index<'a>(
     reader: &mut Reader,
 ) -> Option<Index<'a>> {
     let mut index = Index::new();
-    let members =
-        columns.iter().flat_map(|&column| column.entries.iter().map(move |entry| (column, entry)));
+    let members = columns
+        .iter()
+        .flat_map(|&column| column.entries().iter().map(move |entry| (column, entry)));
     all(members.map(|(column, entry)| {
         let id = RowId::of(entry, by_model);
         match index.get(&id) {

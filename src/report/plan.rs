@@ -25,6 +25,8 @@ pub enum Rollup {
     CrossCheck,
     /// By where the interval of its mean difference lies.
     Interval,
+    /// By its place, and against the leader.
+    Leader,
 }
 
 impl Rollup {
@@ -51,6 +53,7 @@ impl Rollup {
                  if one separates upward. Repeated runs are never pooled."
             }
             Self::Interval => "A row is read by where the interval of its mean difference lies.",
+            Self::Leader => "A row is read against the leader.",
             Self::Runs => {
                 "A run passes or fails as the instrument that made it says. A run with no judgement is not measured. \
                  These counts are on a scale of their own, and are not ranked against any other."
@@ -65,7 +68,7 @@ impl Rollup {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Plan {
     pub name: String,
     pub title: Option<Inline>,
@@ -78,7 +81,9 @@ pub struct Plan {
     pub arms: Arms,
     /// The two arms of a comparison of scores, where the author names them.
     pub arm_names: Option<Spanned<[String; 2]>>,
+    /// What it reads of receipts, or which of the metrics of scores.
     pub measure: PairedMeasure,
+    pub metric: usize,
     /// The method that the author names, if any.
     pub interval: Option<IntervalMethod>,
     pub rollup: Rollup,
@@ -105,6 +110,7 @@ impl Plan {
             arms: Arms::LIFT,
             arm_names: None,
             measure: PairedMeasure::Score,
+            metric: 0,
             interval: None,
             rollup: Rollup::Release,
             unit: Unit::Skills,
@@ -121,7 +127,7 @@ impl Plan {
     }
 
     /// Whether a row sets receipts of several columns side by side.
-    pub fn is_paired(&self) -> bool {
+    pub fn has_sides(&self) -> bool {
         self.reading == Reading::Change || matches!(self.rollup, Rollup::Durability(_))
     }
 

@@ -7,9 +7,9 @@ use toml::Spanned;
 use super::{Column, Plan, Reader, Rollup, Unit, all};
 use crate::diagnostic::Code;
 use crate::project::spec::{
-    ComparisonSpec, PairedMeasure, Reading, ReportSpec, ReportType, TallyOver,
+    ComparisonSpec, MetricSpec, PairedMeasure, Reading, ReportSpec, ReportType, TallyOver,
 };
-use crate::reading::{Arms, ControlKind, DEFAULT_FLOOR, Label, Rule, RuleKind};
+use crate::reading::{Arms, ControlKind, DEFAULT_FLOOR, Label, Role, Rule, RuleKind};
 use crate::receipt::Mode;
 
 /// What the front matter says of one comparison.
@@ -29,6 +29,20 @@ impl Settings<'_> {
         self.own.map_or(self.report.kind.span(), |own| own.name.span())
     }
 
+    fn sets_a_case_rule(&self) -> bool {
+        let Self { report, own, headline, .. } = *self;
+        own.is_some_and(|own| {
+            own.rule.is_some()
+                || own.floor.is_some()
+                || own.tally.is_some()
+                || own.control.is_some()
+        }) || (headline
+            && (report.rule.is_some()
+                || report.floor.is_some()
+                || report.tally.is_some()
+                || report.control.is_some()))
+    }
+
     fn rows(&self) -> Option<Spanned<usize>> {
         let of_report = self.report.rows.clone().filter(|_| self.headline);
         self.own.and_then(|own| own.rows.clone()).or(of_report)
@@ -41,7 +55,7 @@ pub(super) fn plans(
     columns: &[Column],
     reader: &mut Reader,
 ) -> Option<Vec<Plan>> {
-    let plans = each_plan(spec, columns, reader)?;
+    let mut plans = each_plan(spec, columns, reader)?;
     let is_paired = |plan: &Plan| plan.reading == Reading::Paired;
     let of_report = (&spec.interval, plans.iter().any(is_paired));
     let own =
@@ -55,12 +69,48 @@ pub(super) fn plans(
             );
         }
     }
+    plans.extend(of_further_metrics(&plans, spec, columns, reader)?);
     Some(plans)
+}
+
+/// Each paired comparison of scores again, for each `[[metric]]`.
+fn of_further_metrics(
+    plans: &[Plan],
+    spec: &ReportSpec,
+    columns: &[Column],
+    reader: &mut Reader,
+) -> Option<Vec<Plan>> {
+    let of_scores =
+        plans.iter().filter(|plan| plan.columns.iter().all(|&place| columns[place].holds_scores()));
+    if let Some(metric) = spec.metric.first().filter(|_| of_scores.clone().next().is_none()) {
+        return reader.fail(reader.invalid(
+            metric.name.span(),
+            "a [[metric]] is read from a column with `scores`, and this report has none",
+        ));
+    }
+    let mut further = Vec::new();
+    for (number, plan) in of_scores.filter(|plan| plan.reading == Reading::Paired).enumerate() {
+        for (place, MetricSpec { name: own, .. }) in spec.metric.iter().enumerate() {
+            let name = if number == 0 {
+                own.get_ref().clone()
+            } else {
+                format!("{}-{}", plan.name, own.get_ref())
+            };
+            if plans.iter().chain(&further).any(|other| other.name == name) {
+                return reader.fail(reader.invalid(
+                    own.span(),
+                    format!("this metric's comparison would be called `{name}`, as another is"),
+                ));
+            }
+            further.push(Plan { name, title: None, metric: place + 1, rows: None, ..plan.clone() });
+        }
+    }
+    Some(further)
 }
 
 fn each_plan(spec: &ReportSpec, columns: &[Column], reader: &mut Reader) -> Option<Vec<Plan>> {
     if *spec.kind.get_ref() == ReportType::Figures {
-        return Some(vec![figures_plan(spec, reader)?]);
+        return check_figures(spec, reader).map(|()| Vec::new());
     }
     if columns.is_empty() {
         let error = reader.invalid(spec.kind.span(), "this report has no column");
@@ -129,6 +179,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
         .and_then(|own| own.reading)
         .or(report.reading.filter(|_| headline))
         .unwrap_or(match (kind, directed) {
+            (Leaderboard, _) => Reading::Ranking,
             _ if trials > 0 => Reading::Trials,
             _ if places.iter().any(|&place| columns[place].holds_scores()) => Reading::Paired,
             (Paired, _) => Reading::Paired,
@@ -137,6 +188,9 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
             (_, Some(true)) | (ReleaseDrift | RevisionDrift, None) => Reading::Change,
             _ => Reading::Lift,
         });
+    if reading == Reading::Ranking || kind == Leaderboard {
+        return ranking_plan(settings, reading, columns, reader);
+    }
     if reading == Reading::Paired {
         return paired_plan(settings, columns, reader);
     }
@@ -155,7 +209,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
         return reader
             .fail(reader.invalid(floor.span(), "the floor is a move in score, from 0 to 1"));
     }
-    let scenarios = || places.iter().flat_map(|&place| &columns[place].scenarios);
+    let scenarios = || places.iter().flat_map(|&place| columns[place].scenarios());
     let logged = scenarios().filter(|scenario| scenario.is_logged()).count();
     let rollup = match (reading, kind) {
         (Reading::Trials, _) if logged > 0 => Rollup::CrossCheck,
@@ -167,7 +221,6 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
         _ => Rollup::Release,
     };
     let fault = match reading {
-        Reading::Figures => Some("only the type `figures` has this reading"),
         _ if places.iter().any(|&place| columns[place].holds_scores()) => {
             Some("a column of scores is read only by the paired rule")
         }
@@ -236,14 +289,9 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
     Some(Plan {
         name: own.map_or(reading.name(), |own| own.name.get_ref()).to_owned(),
         title: own.and_then(|own| own.title.clone()),
-        kind,
-        reading,
         rule: Rule::new(rule_kind, floor.map_or(DEFAULT_FLOOR, |floor| *floor.get_ref()))
             .between(arms),
         arms,
-        arm_names: None,
-        measure: PairedMeasure::Score,
-        interval: None,
         rollup,
         unit: if by_case && reading != Reading::Trials { Unit::Cases } else { row_unit },
         row_unit,
@@ -252,11 +300,12 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
         rows: settings.rows(),
         columns: settings.places,
         span,
+        ..Plan::bare(report, reading)
     })
 }
 
-/// The empty headline of a report that has only named figures.
-fn figures_plan(report: &ReportSpec, reader: &mut Reader) -> Option<Plan> {
+/// A report of named figures has those, and no comparison.
+fn check_figures(report: &ReportSpec, reader: &mut Reader) -> Option<()> {
     let span = report.kind.span();
     if !report.column.is_empty() || !report.comparison.is_empty() {
         return reader
@@ -269,7 +318,45 @@ fn figures_plan(report: &ReportSpec, reader: &mut Reader) -> Option<Plan> {
                 .help("add a [[figure]] with a `name`, `files` and `path`"),
         );
     }
-    Some(Plan::bare(report, Reading::Figures))
+    Some(())
+}
+
+fn ranking_plan(
+    settings: Settings,
+    reading: Reading,
+    columns: &[Column],
+    reader: &mut Reader,
+) -> Option<Plan> {
+    let Settings { report, own, ref places, .. } = settings;
+    let sets_a_pair = report.arms.is_some()
+        || report.measure.is_some()
+        || own.is_some_and(|own| own.arms.is_some() || own.measure.is_some() || own.from.is_some());
+    let fault = if reading != Reading::Ranking || *report.kind.get_ref() != ReportType::Leaderboard
+    {
+        Some("the ranking is the reading of the type `leaderboard`, and its only one")
+    } else if !places.iter().all(|&place| columns[place].holds_scores()) {
+        Some("each column of a leaderboard needs a `scores` mapping")
+    } else if sets_a_pair || settings.sets_a_case_rule() || report.skill.is_some() {
+        Some(
+            "a leaderboard has no `skill`, `arms`, `from`, `measure`, `rule`, `floor`, `tally` or `control`",
+        )
+    } else {
+        None
+    };
+    if let Some(fault) = fault {
+        return reader.fail(reader.invalid(settings.span(), fault));
+    }
+    Some(Plan {
+        name: own.map_or(reading.name(), |own| own.name.get_ref()).to_owned(),
+        title: own.and_then(|own| own.title.clone()),
+        rollup: Rollup::Leader,
+        unit: Unit::Models,
+        row_unit: Unit::Models,
+        rows: settings.rows(),
+        span: settings.span(),
+        columns: settings.places,
+        ..Plan::bare(report, reading)
+    })
 }
 
 fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<Plan> {
@@ -277,13 +364,6 @@ fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> O
     let span = settings.span();
     let chosen = || places.iter().map(|&place| &columns[place]);
     let of_scores = chosen().any(Column::holds_scores);
-    let sets_a_case_rule = own.is_some_and(|own| {
-        own.rule.is_some() || own.floor.is_some() || own.tally.is_some() || own.control.is_some()
-    }) || (headline
-        && (report.rule.is_some()
-            || report.floor.is_some()
-            || report.tally.is_some()
-            || report.control.is_some()));
     let measure = own
         .and_then(|own| own.measure.as_ref())
         .or(report.measure.as_ref().filter(|_| headline || !of_scores));
@@ -291,7 +371,7 @@ fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> O
     let fault =
         if chosen().any(|column| column.holds_trials() || column.holds_scores() != of_scores) {
             Some("a paired comparison takes either receipts or columns with `scores`")
-        } else if sets_a_case_rule {
+        } else if settings.sets_a_case_rule() {
             Some("the paired rule has no `rule`, `floor`, `tally` or `control`")
         } else if of_scores && measure.is_some() {
             Some("`measure` is for receipts; in a column of scores, `value` says what is measured")
@@ -314,8 +394,8 @@ fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> O
         None if *report.kind.get_ref() == ReportType::PlaceboControl => Arms::PLACEBO,
         None => Arms::LIFT,
     };
-    let has_models =
-        chosen().flat_map(|column| &column.scores).all(|record| record.model.is_some());
+    let mut mappings = places.iter().filter_map(|&place| report.column[place].scores.as_ref());
+    let has_models = mappings.all(|mapping| mapping.get_ref().names(Role::Model));
     let unit = if has_models { Unit::Cells } else { Unit::Skills };
     let interval = own.and_then(|own| own.interval.as_ref()).or(report.interval.as_ref());
     let default_name = if of_scores && !headline { "scores" } else { Reading::Paired.name() };
@@ -349,7 +429,7 @@ fn receipt_arms(
             let error = reader.invalid(names.span(), format!("a receipt has no arm `{name}`"));
             return reader.fail(error.note("its arms are baseline, placebo and with-skill"));
         };
-        let mut entries = places.iter().flat_map(|&place| &columns[place].entries);
+        let mut entries = places.iter().flat_map(|&place| columns[place].entries());
         if !entries.any(|entry| entry.receipt.has_arm(mode)) {
             let message = format!("no receipt of this comparison has the arm `{name}`");
             return reader.fail(reader.source.error(Code::NoMatch, names.span(), message));

@@ -11,6 +11,7 @@ named! {
         Cases = "cases",
         Runs = "runs",
         Scenarios = "scenarios",
+        Models = "models",
     }
 }
 

@@ -1,4 +1,5 @@
-//! The facts that a report's text takes from elsewhere: from another report, a receipt or the site.
+//! The facts that a report's text takes from elsewhere: from another report, a receipt or the site,
+//! or from those of its own that are made only on demand.
 //!
 //! A record freezes them beside the report's own. Once such a fact has changed, its frozen value
 //! still has a key: `site@7-v1.0/reports` is `site/reports` as v1.0 of Report 7 cited it.
@@ -6,25 +7,38 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::meaning::Meaning;
 use super::{Change, Ledger, Record, Version};
 use crate::fact::{Fact, Key, LookupError, Measure, Subject, Value};
 
-/// Values by their key.
+/// Facts by their key.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Citations(pub BTreeMap<String, Value>);
+pub struct Citations {
+    pub(super) values: BTreeMap<String, Value>,
+    /// A record in format 2 has none.
+    pub(super) meanings: BTreeMap<String, Meaning>,
+}
+
+impl FromIterator<Fact> for Citations {
+    fn from_iter<T: IntoIterator<Item = Fact>>(facts: T) -> Self {
+        let mut cited = Self::default();
+        facts.into_iter().for_each(|fact| cited.insert(&fact.key, &fact));
+        cited
+    }
+}
 
 impl Citations {
     /// Those of these facts that `after` has neither as they were, nor quoted as history. The
     /// broadest come first: a tally before a case.
     pub fn changes(&self, after: &Self) -> Vec<Change> {
         let (history, mut changes) = (after.history(), Vec::new());
-        for (key, value) in &self.0 {
-            let is_kept = match after.0.get(key) {
+        for (key, value) in &self.values {
+            let is_kept = match after.values.get(key) {
                 Some(now) => now == value,
                 None => history.contains(&(Key::parse(key).current(), value)),
             };
             if !is_kept {
-                let (before, after) = (Some(value.clone()), after.0.get(key).cloned());
+                let (before, after) = (Some(value.clone()), after.values.get(key).cloned());
                 changes.push(Change { key: key.clone(), before, after });
             }
         }
@@ -36,30 +50,40 @@ impl Citations {
     /// is no change, but neither does it hide one.
     pub fn with_dropped(mut self, published: &Self, ledger: &Ledger) -> Self {
         let history = self.history();
-        let mut dropped = Vec::new();
-        for (key, value) in &published.0 {
-            if self.0.contains_key(key) || history.contains(&(Key::parse(key).current(), value)) {
-                continue;
-            }
+        let is_kept = |key: &String, value| {
+            self.values.contains_key(key) || history.contains(&(Key::parse(key).current(), value))
+        };
+        let dropped: Vec<_> =
+            published.values.iter().filter(|(key, value)| !is_kept(key, value)).collect();
+        for (key, value) in dropped {
             match ledger.get(key) {
-                Ok(today) => dropped.push((key.clone(), today.fact.value)),
+                Ok(today) => self.insert(key, &today.fact),
                 // That fault has its own error, and nothing is known to have changed.
-                Err(LookupError::Faulty) => dropped.push((key.clone(), value.clone())),
+                Err(LookupError::Faulty) => drop(self.values.insert(key.clone(), value.clone())),
                 Err(LookupError::Unknown(_)) => {}
             }
         }
-        self.0.extend(dropped);
         self
+    }
+
+    pub fn count(&self) -> usize {
+        self.values.len()
+    }
+
+    fn insert(&mut self, key: &str, fact: &Fact) {
+        self.values.insert(key.to_owned(), fact.value.clone());
+        self.meanings.insert(key.to_owned(), Meaning::of(fact));
     }
 
     /// The same keys, as a record in format 1 knows them.
     pub fn unrecorded(&self) -> Self {
-        Self(self.0.keys().map(|key| (key.clone(), Value::text("not recorded"))).collect())
+        let values = self.values.keys().map(|key| (key.clone(), Value::text("not recorded")));
+        Self { values: values.collect(), ..Self::default() }
     }
 
     /// The facts that are cited with a version, each under its key without one.
     fn history(&self) -> Vec<(String, &Value)> {
-        let keys = self.0.iter().map(|(key, value)| (Key::parse(key), value));
+        let keys = self.values.iter().map(|(key, value)| (Key::parse(key), value));
         let old = keys.filter(|(key, _)| key.version.is_some());
         old.map(|(key, value)| (key.current(), value)).collect()
     }
@@ -75,7 +99,7 @@ fn frozen_key(key: Key, record: &Record) -> String {
 }
 
 fn frozen_value<'r>(key: &str, record: &'r Record) -> Option<&'r Value> {
-    record.snapshot.cited.as_ref()?.0.get(key)
+    record.snapshot.cited.as_ref()?.values.get(key)
 }
 
 impl Ledger {
@@ -86,9 +110,19 @@ impl Ledger {
         let Some(value) = frozen_value(&current, record).cloned() else {
             return Err(LookupError::Unknown(format!("{citing} did not cite `{current}`")));
         };
-        // A record holds only the value. What it is about is the same as long as the key is.
-        let like = self.facts.get(&current).ok();
-        let like = like.or_else(|| Some(self.earlier(&current).into_iter().next()?.fact));
+        let today = self.facts.get(&current).ok();
+        let stored = record.snapshot.cited.as_ref().and_then(|cited| cited.meanings.get(&current));
+        let stored = stored.cloned().map(|Meaning { measure, subject, part }| Fact {
+            part,
+            description: today.as_ref().and_then(|fact| fact.description.clone()),
+            ..Fact::new(current.clone(), value.clone(), subject, measure)
+        });
+        // Format 2 holds only the value. What it is about is the same as long as the key is.
+        let like = stored.or(today);
+        let is_elsewhere = key.owner != record.report;
+        let like = like.or_else(|| {
+            Some(is_elsewhere.then(|| self.earlier(&current))?.into_iter().next()?.fact)
+        });
         let like = like.unwrap_or_else(|| {
             let report = (!matches!(key.owner, "r" | "site")).then(|| key.owner.into());
             let subject = Arc::new(Subject { report, ..Subject::default() });

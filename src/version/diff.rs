@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::keys::{KeyReader, in_words, key_of_case};
+use super::keys::{in_words, key_of_case};
+use super::meaning::Meaning;
 use super::snapshot::Sealed;
 use super::{Change, Snapshot};
 use crate::fact::{Key, Measure, Topic, Value};
@@ -108,10 +109,11 @@ impl Difference {
     pub fn between(before: &Snapshot, after: &Snapshot) -> Self {
         let mut difference = Self { receipts: replacements(before, after), ..Self::default() };
         let same_evidence = difference.receipts.is_empty() && before.methods == after.methods;
-        let readers = [before, after].map(KeyReader::new);
+        let meanings = [before, after].map(Snapshot::meanings);
         let (mut cases, mut tallies, mut others) = (BTreeSet::new(), Vec::new(), Vec::new());
         for change in before.changes(after) {
-            let (subject, measure) = readers[usize::from(change.after.is_some())].read(&change.key);
+            let Meaning { subject, measure, .. } =
+                meanings[usize::from(change.after.is_some())](&change.key);
             // New facts about the same evidence, read the same way, come from a newer driftpress.
             if same_evidence && change.before.is_none() && measure != Measure::Figure {
                 continue;
@@ -126,7 +128,7 @@ impl Difference {
             match measure.topic(&subject) {
                 Topic::Tally if subject.column.is_some() => others.push((case, change)),
                 Topic::Tally => tallies.push((
-                    (subject.comparison, subject.class, measure.counted_label()),
+                    (subject.comparison.clone(), subject.class.clone(), measure.counted_label()),
                     line(change),
                 )),
                 Topic::Setting => difference.settings.push(line(change)),

@@ -7,7 +7,6 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::chain::{Chain, folder, pending};
-use super::keys::KeyReader;
 use super::{Citations, Record, Snapshot, Version, published, repair};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::FactSet;
@@ -144,10 +143,10 @@ impl History {
                 "Report {id} has changed since v{version} was published, and no amendment says so"
             ),
         );
-        let reader = KeyReader::new(&last.snapshot);
+        let meaning = last.snapshot.meanings();
         changes.sort_by_cached_key(|change| {
-            let (subject, measure) = reader.read(&change.key);
-            measure.topic(&subject)
+            let meaning = meaning(&change.key);
+            meaning.measure.topic(&meaning.subject)
         });
         error.key = changes.first().map(|change| change.key.clone());
         for change in changes.iter().take(SHOWN) {
@@ -211,9 +210,18 @@ impl History {
             let error = Diagnostic::io("write", &target, "something else has that name");
             return Err(error.help("move it away, or choose another number with --version"));
         }
+        let lines = record.to_text();
+        if lines.len() as u64 > crate::source::SIZE_LIMIT {
+            let error = Diagnostic::io(
+                "write",
+                &target,
+                "a record of so many facts would be past the limit of 64 MiB, and could not be read",
+            );
+            return Err(error.help("split the report, or make it a leaderboard, whose single cases are frozen only if cited"));
+        }
         let write = || -> io::Result<()> {
             fs::create_dir_all(&folder)?;
-            write_synced(&pending, &record.to_text())?;
+            write_synced(&pending, &lines)?;
             write_synced(&path("md"), &text.text)?;
             fs::rename(&pending, &target)
         };

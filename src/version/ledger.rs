@@ -1,7 +1,9 @@
 //! Every fact that can be cited: today's, and those of published versions.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::cited::citing_version;
@@ -10,9 +12,11 @@ use super::published::Published;
 use super::record::Record;
 use super::{Version, unchanged};
 use crate::diagnostic::Diagnostic;
-use crate::fact::{Fact, Facts, Group, Key, List, LookupError, Measure, Working, is_under};
+use crate::fact::{
+    Fact, Facts, Group, Key, List, LookupError, Measure, Subject, Working, is_under,
+};
 use crate::project::Project;
-use crate::report::{RowId, Unit};
+use crate::report::{Entry, RowId, Unit};
 use crate::text::distinct;
 
 #[derive(Debug)]
@@ -21,6 +25,8 @@ pub struct Ledger {
     pub histories: BTreeMap<String, History>,
     /// Reports whose records have already been reported as faulty.
     pub faulty: BTreeSet<String>,
+    /// See [`Self::row_keys`].
+    row_keys: OnceLock<HashMap<String, Vec<String>>>,
 }
 
 /// A fact that a key leads to.
@@ -76,7 +82,12 @@ impl Histories {
 
 impl Ledger {
     pub fn new(facts: Facts, histories: Histories) -> Self {
-        Self { facts, histories: histories.whole, faulty: histories.faulty }
+        Self {
+            facts,
+            histories: histories.whole,
+            faulty: histories.faulty,
+            row_keys: OnceLock::new(),
+        }
     }
 
     pub fn record(&self, id: &str, version: &str) -> Result<&Record, LookupError> {
@@ -111,7 +122,15 @@ impl Ledger {
     /// A current key's fact as a record published it.
     fn in_record<'a>(&'a self, record: &'a Record, key: Key) -> Option<Cited<'a>> {
         let history = self.histories.get(&record.report)?;
-        let fact = history.facts(record)?.get(&key.in_version(&record.version))?;
+        let own = key.in_version(&record.version);
+        let fact = history.facts(record)?.get(&own).or_else(|| {
+            let cited = self.frozen_fact(key, record).ok()?;
+            let subject = Subject {
+                version: Some(record.version.to_string().into()),
+                ..Subject::clone(&cited.subject)
+            };
+            Some(Fact { key: own, subject: subject.into(), description: None, ..cited })
+        })?;
         Some(Cited { fact, record: Some(record), superseded_by: history.successor(record) })
     }
 
@@ -219,9 +238,6 @@ impl Ledger {
 
     /// The caveats on a fact, under whichever of its keys it is cited.
     pub fn caveats(&self, fact: &Fact) -> Vec<&Caveat> {
-        if self.histories.values().all(|history| history.caveats().is_empty()) {
-            return Vec::new();
-        }
         let current = Key::parse(&fact.key).current();
         if Key::parse(&fact.key).version.is_some() {
             // An old version's figure has the caveat only if it is the figure that the caveat is on.
@@ -230,9 +246,10 @@ impl Ledger {
         }
         let mut keys = vec![current];
         // A receipt's own figure is the same figure in every report that has the receipt.
-        if let Some((hash, rest)) = fact.subject.receipt.as_ref().zip(fact.key_in_receipt()) {
-            keys.extend(self.row_keys(hash).iter().map(|row| format!("{row}/{rest}")));
-        }
+        let rows = fact.subject.receipt.as_ref().map_or(&[][..], |hash| self.row_keys(hash));
+        keys.extend(
+            rows.iter().filter_map(|row| Some(format!("{row}/{}", fact.key_in_receipt()?))),
+        );
         keys.extend(self.twin(fact));
         distinct(keys.iter().flat_map(|key| self.caveats_on(key)))
     }
@@ -279,27 +296,31 @@ impl Ledger {
     }
 
     /// The keys under which reports that have caveats give this receipt's own figures.
-    pub fn row_keys(&self, hash: &str) -> Vec<String> {
+    pub fn row_keys(&self, hash: &str) -> &[String] {
+        self.row_keys.get_or_init(|| self.index_row_keys()).get(hash).map_or(&[], Vec::as_slice)
+    }
+
+    fn index_row_keys(&self) -> HashMap<String, Vec<String>> {
         let flagged = self.histories.iter().filter(|(_, history)| !history.caveats().is_empty());
-        let mut keys = Vec::new();
+        let mut keys: HashMap<String, Vec<String>> = HashMap::default();
+        let mut add =
+            |entry: &Entry, key| keys.entry(entry.receipt.hash.clone()).or_default().push(key);
         for report in flagged.filter_map(|(id, _)| self.facts.reports.get(id)) {
-            for (comparison, row) in
-                report.comparisons().flat_map(|c| c.every_row().map(move |row| (c, row)))
-            {
-                if let Some(place) = row.entries.iter().position(|entry| entry.receipt.hash == hash)
-                {
-                    let column = comparison
-                        .plan
-                        .is_paired()
-                        .then(|| format!("/{}", comparison.column_names[place]));
-                    keys.push(comparison.row_key(row) + &column.unwrap_or_default());
+            for comparison in report.comparisons() {
+                for row in comparison.every_row().filter(|row| row.bands().is_some()) {
+                    for (entry, column) in row.entries().iter().zip(&row.sources.columns) {
+                        let side = comparison.plan.has_sides().then(|| format!("/{column}"));
+                        add(entry, comparison.row_key(row) + &side.unwrap_or_default());
+                    }
                 }
             }
             for column in report.untallied() {
-                let entries = column.entries.iter().filter(|entry| entry.receipt.hash == hash);
-                keys.extend(entries.map(|entry| {
-                    format!("{}/column/{}/{}", report.id, column.name, RowId::of(entry, true).key())
-                }));
+                for entry in column.entries() {
+                    add(
+                        entry,
+                        format!("{}/{}", report.column_key(column), RowId::of(entry, true).key()),
+                    );
+                }
             }
         }
         keys

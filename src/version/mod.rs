@@ -8,6 +8,8 @@ mod git;
 mod history;
 mod keys;
 mod ledger;
+mod meaning;
+mod old_formats;
 mod published;
 mod record;
 mod repair;

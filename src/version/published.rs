@@ -4,7 +4,8 @@
 
 use std::sync::Arc;
 
-use super::keys::{KeyReader, in_words};
+use super::keys::in_words;
+use super::meaning::Meaning;
 use super::record::Record;
 use crate::fact::{
     Evidence, Fact, FactSet, Key, List, Measure, Operation, RollUp, Subject, Value, Working,
@@ -16,10 +17,11 @@ use crate::report::Unit;
 
 /// Every fact of a record, each with its version in its key.
 pub fn facts(record: &Record) -> FactSet {
-    let (reader, version) = (KeyReader::new(&record.snapshot), record.version.to_string());
+    let (meaning, version) = (record.snapshot.meanings(), record.version.to_string());
     let facts = record.snapshot.facts.iter().map(|(key, value)| {
-        let (subject, measure) = reader.read(key);
-        let subject = Subject { version: Some(version.as_str().into()), ..subject };
+        let Meaning { subject, measure, .. } = meaning(key);
+        let subject =
+            Subject { version: Some(version.as_str().into()), ..Arc::unwrap_or_clone(subject) };
         Fact::new(Key::parse(key).in_version(&version), value.clone(), Arc::new(subject), measure)
     });
     FactSet::new(facts.collect())
@@ -76,7 +78,7 @@ impl Published<'_> {
     }
 
     fn receipts(&self, fact: &Fact) -> Vec<Evidence> {
-        let receipts = KeyReader::new(&self.record.snapshot).receipts(&fact.subject);
+        let receipts = self.record.snapshot.receipts_behind(&fact.subject);
         receipts.into_iter().map(|(hash, title)| Evidence::Receipt { hash, title }).collect()
     }
 

@@ -1,7 +1,10 @@
 //! The file that freezes one version: sorted lines of tab-separated fields.
 
+use std::borrow::Cow;
+
 use chrono::NaiveDate;
 
+use super::meaning::Meaning;
 use super::snapshot::{Method, Sealed};
 use super::{Citations, Snapshot, Version};
 use crate::diagnostic::{Code, Diagnostic};
@@ -10,8 +13,8 @@ use crate::reading::Arms;
 use crate::source::Source;
 use crate::text::sha256;
 
-/// Format 2 adds the `#cited` lines.
-const FORMATS: [&str; 2] = ["1", "2"];
+/// Format 2 adds the `#cited` lines, and format 3 what each fact means. Only the last is written.
+const FORMATS: [&str; 3] = ["1", "2", "3"];
 const CODE: Code = Code::UnamendedChange;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -35,11 +38,14 @@ fn escape(field: &str) -> String {
     field.replace('\\', "\\\\").replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r")
 }
 
-fn unescape(field: &str) -> String {
+fn unescape(field: &str) -> Cow<'_, str> {
+    if !field.contains('\\') {
+        return field.into();
+    }
     let parts = field
         .split("\\\\")
         .map(|part| part.replace("\\t", "\t").replace("\\n", "\n").replace("\\r", "\r"));
-    parts.collect::<Vec<_>>().join("\\")
+    parts.collect::<Vec<_>>().join("\\").into()
 }
 
 fn line<S: AsRef<str>>(fields: impl IntoIterator<Item = S>) -> String {
@@ -47,10 +53,26 @@ fn line<S: AsRef<str>>(fields: impl IntoIterator<Item = S>) -> String {
     fields.join("\t").trim_end_matches('\t').to_owned() + "\n"
 }
 
-/// A kind, a value and its second number. Empty fields at the end of a line are left out.
-fn read_value(fields: &[&str]) -> Option<Value> {
+/// A key, a value in three fields, and what it means.
+fn fact_fields(
+    key: &str,
+    value: &Value,
+    meaning: Option<&Meaning>,
+) -> impl Iterator<Item = String> {
+    [key.to_owned()]
+        .into_iter()
+        .chain(value.fields())
+        .chain(meaning.into_iter().flat_map(Meaning::fields))
+}
+
+/// The fields after a key. Empty fields at the end of a line are left out.
+fn read_fact(fields: &[&str]) -> Option<(Value, Option<Meaning>)> {
     let field = |place: usize| fields.get(place).copied().unwrap_or_default();
-    Value::from_fields(field(0), field(1), field(2))
+    let meaning = match fields.get(3..) {
+        None | Some([]) => None,
+        Some(rest) => Some(Meaning::from_fields(rest)?),
+    };
+    Some((Value::from_fields(field(0), field(1), field(2))?, meaning))
 }
 
 impl Record {
@@ -73,7 +95,7 @@ impl Record {
     fn lines(&self) -> Vec<String> {
         let snapshot = &self.snapshot;
         let mut lines = vec![
-            line(["#format", if snapshot.cited.is_some() { "2" } else { "1" }]),
+            line(["#format", FORMATS[2]]),
             line(["#report", &self.report]),
             line(["#version", &self.version.to_string()]),
             line(["#date", &self.date.to_string()]),
@@ -113,10 +135,13 @@ impl Record {
             snapshot
                 .facts
                 .iter()
-                .map(|(key, value)| line([key].into_iter().chain(&value.fields()))),
+                .map(|(key, value)| line(fact_fields(key, value, snapshot.meanings.get(key)))),
         );
-        for (key, value) in snapshot.cited.iter().flat_map(|cited| &cited.0) {
-            lines.push(line(["#cited".to_owned(), key.clone()].into_iter().chain(value.fields())));
+        if let Some(Citations { values, meanings }) = &snapshot.cited {
+            let fields =
+                values.iter().map(|(key, value)| fact_fields(key, value, meanings.get(key)));
+            lines
+                .extend(fields.map(|fields| line(["#cited".to_owned()].into_iter().chain(fields))));
         }
         lines.sort();
         lines
@@ -158,7 +183,7 @@ impl Record {
         };
         let cited = match header("#format") {
             None | Some("1") => None,
-            Some("2") => Some(Citations::default()),
+            Some("2" | "3") => Some(Citations::default()),
             Some(_) => return Err(whole("this record's format is not a number".to_owned())),
         };
         let mut record = Self {
@@ -168,15 +193,15 @@ impl Record {
                 .parse()
                 .map_err(|_| whole("this record's date is not a date".to_owned()))?,
             text_hash: required("#text")?.to_owned(),
-            note: header("#note").map(unescape),
+            note: header("#note").map(|note| unescape(note).into_owned()),
             caveats: Vec::new(),
             previous: None,
             snapshot: Snapshot { cited, ..Snapshot::default() },
             seal,
         };
         for (index, line) in lines() {
-            let fields: Vec<String> = line.split('\t').map(unescape).collect();
-            record.read_line(&fields.iter().map(String::as_str).collect::<Vec<_>>()).ok_or_else(
+            let fields: Vec<Cow<str>> = line.split('\t').map(unescape).collect();
+            record.read_line(&fields.iter().map(Cow::as_ref).collect::<Vec<_>>()).ok_or_else(
                 || {
                     let start = source.line_start(index + 1);
                     source.error(
@@ -221,11 +246,15 @@ impl Record {
                 );
             }
             ["#cited", key, ref value @ ..] if let Some(cited) = &mut snapshot.cited => {
-                cited.0.insert(key.to_owned(), read_value(value)?);
+                let (value, meaning) = read_fact(value)?;
+                cited.values.insert(key.to_owned(), value);
+                cited.meanings.extend(meaning.map(|meaning| (key.to_owned(), meaning)));
             }
             [other, ..] if other.starts_with('#') => {}
             [key, ref value @ ..] => {
-                snapshot.facts.insert(key.to_owned(), read_value(value)?);
+                let (value, meaning) = read_fact(value)?;
+                snapshot.facts.insert(key.to_owned(), value);
+                snapshot.meanings.extend(meaning.map(|meaning| (key.to_owned(), meaning)));
             }
             _ => return None,
         }
@@ -243,17 +272,33 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::analysis::Analysis;
     use crate::diagnostic::FileName;
-    use crate::fact::Kind;
+    use crate::fact::{Kind, Measure, Subject};
+
+    /// Every subject and measure of the samples, as its fields give it back.
+    #[test]
+    fn a_fact_keeps_its_meaning() {
+        for analysis in [Analysis::simulated(), Analysis::with_rare_settings()] {
+            for fact in analysis.ledger.under("") {
+                let fields = Meaning::of(&fact).fields();
+                let fields: Vec<&str> = fields.iter().map(String::as_str).collect();
+                assert_eq!(Meaning::from_fields(&fields), Some(Meaning::of(&fact)), "{}", fact.key);
+            }
+        }
+    }
 
     proptest! {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn a_record_reads_back_whole(note in "[a\\\\tn\t\r\n é#]{1,12}", mean in -1.0..1.0f64, n in 0..99usize, cites: bool) {
+        fn a_record_reads_back_whole(note in "[a\\\\tn\t\r\n é#]{1,12}", mean in -1.0..1.0f64, n in 0..99usize) {
             let facts = [("1/a", Value::text(&note)), ("1/b", Value::Band(Kind::Move, mean, 0.5)), ("1/c", Value::share(n, 99))];
             let facts = facts.map(|(key, value)| (key.to_owned(), value));
-            let cited = cites.then(|| Citations(facts.clone().into()));
+            let subject = Subject { skill: Some(note.as_str().into()), models: ["a=b".into(), "c".into()].into(), run: Some(2), ..Subject::default() };
+            let meaning = Meaning { measure: Measure::Lift, subject: subject.into(), part: None };
+            let meanings = facts.clone().map(|(key, _)| (key, meaning.clone()));
+            let cited = Some(Citations { values: facts.clone().into(), meanings: meanings.clone().into() });
             let record = Record {
                 report: "1".into(),
                 version: Version::first().next(),
@@ -262,7 +307,7 @@ mod tests {
                 caveats: vec!["1/b".into()],
                 previous: Some((Version::first(), "ab".into())),
                 text_hash: "cd".into(),
-                snapshot: Snapshot { facts: facts.into(), cited, ..Snapshot::default() },
+                snapshot: Snapshot { facts: facts.into(), meanings: meanings.into_iter().collect(), cited, ..Snapshot::default() },
                 seal: String::new(),
             }
             .sealed();

@@ -2,12 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
+
 use super::Citations;
-use crate::fact::{Facts, Value, is_under};
+use super::meaning::Meaning;
+use crate::fact::{Facts, Subject, Value, is_under};
+use crate::project::spec::Reading;
 use crate::reading::Arms;
 use crate::receipt::Receipt;
 use crate::report::{Report, RowId};
-use crate::text::short;
+use crate::text::{distinct, segment, short};
 
 /// How a comparison was read.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,6 +36,8 @@ pub struct Sealed {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Snapshot {
     pub facts: BTreeMap<String, Value>,
+    /// By the same keys. A record in format 1 or 2 has none.
+    pub meanings: HashMap<String, Meaning>,
     /// By the comparison's key.
     pub methods: BTreeMap<String, Method>,
     /// By column and row.
@@ -69,17 +75,21 @@ impl Sealed {
 
 impl Snapshot {
     pub fn of(report: &Report, facts: &Facts) -> Self {
-        let facts = facts.under(&report.id).into_iter().map(|fact| (fact.key, fact.value));
-        Self { facts: facts.collect(), ..Self::without_facts(report) }
+        let facts = facts.under(&report.id);
+        let meanings = facts.iter().map(|fact| (fact.key.clone(), Meaning::of(fact))).collect();
+        let facts = facts.into_iter().map(|fact| (fact.key, fact.value)).collect();
+        Self { facts, meanings, ..Self::without_facts(report) }
     }
 
     /// Only what a report reads, and how.
     pub fn without_facts(report: &Report) -> Self {
         let methods = report.comparisons().map(|comparison| {
             let plan = &comparison.plan;
-            let (rule, floor) = match comparison.paired {
-                Some(_) => (plan.interval_method().to_string(), String::new()),
-                None => (plan.rule.kind.to_string(), plan.rule.floor.to_string()),
+            let (rule, floor) = match plan.reading {
+                Reading::Paired | Reading::Ranking => {
+                    (plan.interval_method().to_string(), String::new())
+                }
+                _ => (plan.rule.kind.to_string(), plan.rule.floor.to_string()),
             };
             let method = Method {
                 name: plan.name.clone(),
@@ -93,7 +103,7 @@ impl Snapshot {
             (comparison.key.clone(), method)
         });
         let receipts = report.columns.iter().flat_map(|column| {
-            column.entries.iter().map(|entry| {
+            column.entries().iter().map(|entry| {
                 (
                     (column.name.to_string(), RowId::of(entry, true).key()),
                     Sealed::of(&entry.receipt),
@@ -101,17 +111,34 @@ impl Snapshot {
             })
         });
         Self {
-            facts: BTreeMap::new(),
             methods: methods.collect(),
             receipts: receipts.collect(),
             evidence: report.evidence.clone(),
-            cited: None,
+            ..Self::default()
         }
     }
 
     /// The method of the comparison that a key is in.
     pub fn method_of(&self, key: &str) -> Option<&Method> {
         self.methods.iter().rfind(|(start, _)| is_under(key, start)).map(|(_, method)| method)
+    }
+
+    /// The hash and the title of each receipt behind a fact.
+    pub fn receipts_behind(&self, subject: &Subject) -> Vec<(String, String)> {
+        let own = self.receipts.iter().filter_map(|((column, row), sealed)| {
+            let mut segments = row.split('/').skip(1);
+            let (skill, spelled, run) = (segments.next()?, segments.next()?, segments.next());
+            let model = sealed.traits.get("model").map_or(spelled, String::as_str);
+            let is_own =
+                subject.skill.as_deref().is_none_or(|own| own == skill || segment(own) == skill)
+                    && subject.models.iter().any(|own| **own == *model)
+                    && subject.column.as_deref().is_none_or(|own| own == column)
+                    && run.zip(subject.run).is_none_or(|(run, own)| run == format!("run-{own}"));
+            is_own.then(|| (skill, sealed.hash.clone(), format!("{skill} on {model}")))
+        });
+        let mut own = distinct(own);
+        own.sort_by_key(|(skill, ..)| *skill);
+        own.into_iter().map(|(_, hash, title)| (hash, title)).collect()
     }
 
     /// The facts at or below a key.

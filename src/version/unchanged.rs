@@ -32,7 +32,11 @@ pub fn working(fact: &Fact, then: &Snapshot, facts: &Facts) -> Option<Working> {
 
 /// The place and the hash of each receipt of a fact's skill, or of all if it is about no one skill.
 fn receipts<'s>(fact: &Fact, snapshot: &'s Snapshot) -> Vec<(&'s (String, String), &'s str)> {
-    let rows = fact.subject.skill.as_ref().map_or(String::new(), |skill| format!("skill/{skill}"));
+    let rows = fact
+        .subject
+        .skill
+        .as_ref()
+        .map_or(String::new(), |skill| format!("skill/{}", crate::text::segment(skill)));
     let own = snapshot.receipts.iter().filter(|((_, row), _)| is_under(row, &rows));
     own.map(|(place, sealed)| (place, sealed.hash.as_str())).collect()
 }

@@ -16,7 +16,7 @@ fn its_receipts_are_the_generators() {
 fn it_is_strict_small_and_says_on_every_page_that_it_is_simulated() {
     let project = Project::example();
     assert_eq!(project.run("build").passes().figures()[2], 0);
-    project.run("facts site").has("site", &[("report-types", "12")]);
+    project.run("facts site").has("site", &[("report-types", "13")]);
     let site = project.site();
     for (path, bytes) in site.iter().filter(|(path, _)| path.ends_with(".html")) {
         assert!(String::from_utf8_lossy(bytes).contains("Simulated data"), "{path}");

@@ -21,8 +21,9 @@ pub fn assert_printed_tallies_pass(project: &Project) -> usize {
         let counts = remark.replace_all(&found[2], "").replace("</span> <", "</span>, <");
         sentences.push(format!("Report {} reads{}.", &found[1], tags.replace_all(&counts, "")));
         let page = project.built(&format!("reports/{}/index.html", &found[1]));
-        let headline =
-            page.split("<ul class=\"tally\"").nth(1).unwrap().split("</ul>").next().unwrap();
+        // A leaderboard opens with a sentence and a chart instead.
+        let list = page.split("<ul class=\"tally\"").nth(1).unwrap_or_default();
+        let headline = list.split("</ul>").next().unwrap();
         for part in count.find_iter(headline) {
             sentences.push(format!(
                 "Report {} reads {}.",
@@ -85,6 +86,13 @@ fn keys_under(heading: &str, row: &str, facts: &Outcome) -> Vec<String> {
         ("Added input tokens", "input-delta"),
         ("Added median latency", "latency-delta"),
     ];
+    let of_board =
+        [("Rank", "score/rank"), ("Pass rate", "score"), ("95% interval", "score/interval")];
+    if let Some((_, end)) =
+        of_board.iter().find(|(known, _)| *known == heading && row.contains("/model/"))
+    {
+        return vec![format!("{row}/{end}")];
+    }
     if let Some((_, end)) = known.iter().find(|(known, _)| *known == heading) {
         return vec![format!("{row}/{end}")];
     }

@@ -55,7 +55,7 @@ fn the_feed_and_sitemap_parse() {
     let titles: Vec<_> =
         feed.entries.iter().map(|entry| &entry.title.as_ref().unwrap().content).collect();
     // Thirteen reports, an essay and two amendments.
-    assert_eq!((feed.feed_type, titles.len()), (feed_rs::model::FeedType::Atom, 16));
+    assert_eq!((feed.feed_type, titles.len()), (feed_rs::model::FeedType::Atom, 17));
     assert!(titles.iter().any(|title| title.contains("001 amended")));
     let sitemap = project.read("site/sitemap.xml");
     let sitemap = roxmltree::Document::parse(&sitemap).unwrap();

@@ -51,9 +51,9 @@ fn a_record_is_sorted_lines_that_chain_to_the_one_before() {
     let seal = first.lines().find_map(|line| line.strip_prefix("#seal\t")).unwrap();
     assert!(second.lines().is_sorted());
     for line in [
-        "#format\t2\n",
+        "#format\t3\n",
         "\tbands\t0.05\t",
-        "001/tally/mixed\tcount\t2\t7\n",
+        "001/tally/mixed\tcount\t2\t7\tcount:tally:skills:mixed\treport=001\tmodel=heron-2\tmodel=heron-3\n",
         &format!("#previous\t1.0\t{seal}\n"),
     ] {
         assert!(second.contains(line), "{line}");

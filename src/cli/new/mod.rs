@@ -210,7 +210,9 @@ fn write(
     let draft =
         ReportSource::parse(&args.id, Source::new(name.clone(), format!("{head}{settings}+++\n")))?;
     let store = Store::new(&analysis.ledger.facts.archive);
-    let Some(report) = Report::read(&draft, &store, None, &mut outcome.diagnostics) else {
+    let Some(report) =
+        Report::read(&draft, &store, &analysis.project.config, &mut outcome.diagnostics)
+    else {
         outcome
             .summary
             .push("nothing was written; --type and --models choose another reading".to_owned());
@@ -221,7 +223,7 @@ fn write(
         return Ok(false);
     };
 
-    let rows = report.headline.size();
+    let rows = report.headline().map_or(0, |headline| headline.size());
     let (guard, result) = match PrintedTally::of_headline(&report) {
         Some(tally) => {
             (format!("rows = {rows}\n"), format!("{}, {}", counted(rows, "row"), tally.words()))

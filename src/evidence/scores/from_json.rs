@@ -1,16 +1,16 @@
 //! Values in JSON and JSON Lines as records of scores.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde_json::Value;
 use serde_json_path::PathElement;
 
-use super::Record;
+use super::record::Record;
 use crate::diagnostic::Diagnostic;
 use crate::evidence::letter_case::Wanted;
 use crate::evidence::{Evidence, Fault, Query, json_text};
-use crate::project::spec::{Role, ScoresSpec};
-use crate::reading::paired::Score;
+use crate::reading::Score;
 use crate::text::{cut_short, printable};
 
 pub struct JsonRecord<'a> {
@@ -21,14 +21,13 @@ pub struct JsonRecord<'a> {
 }
 
 /// The file with its fields spelled as the mapping spells them.
-pub fn respelled(
+pub fn respelled<'a>(
     file: &Arc<Evidence>,
-    spec: &ScoresSpec,
-    query: Option<&Query>,
+    fields: impl Iterator<Item = &'a str>,
+    query: Option<&'a Query>,
 ) -> Result<Arc<Evidence>, Diagnostic> {
     let mut wanted = query.map_or(Wanted { names: Vec::new(), as_text: Vec::new() }, Query::wanted);
-    let of_values = spec.of.iter().chain([&spec.value]).chain(spec.lost.keys()).map(String::as_str);
-    for field in Role::ALL.iter().filter_map(|&role| spec.field(role)).chain(of_values) {
+    for field in fields {
         wanted.names.push(field);
         wanted.names.extend(field.split('.').map(|name| name.trim_end_matches("[]")));
     }
@@ -95,8 +94,8 @@ impl JsonRecord<'_> {
 }
 
 impl Record for JsonRecord<'_> {
-    fn text(&self, field: &str) -> Result<Option<String>, Diagnostic> {
-        Ok(field_of(self.value, field).map(json_text))
+    fn text(&self, field: &str) -> Option<Cow<'_, str>> {
+        field_of(self.value, field).map(|value| json_text(value).into())
     }
 
     fn number(&self, field: &str) -> Result<Option<f64>, Diagnostic> {

@@ -1,19 +1,43 @@
 //! The rows of a table as records of scores.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::Record;
+use foldhash::HashMap;
+
+use super::record::Record;
 use crate::diagnostic::Diagnostic;
 use crate::evidence::table::{Cell, NotANumber, Numbers, Row, View};
 use crate::evidence::{Evidence, Fault, Query};
-use crate::project::spec::ScoresSpec;
 
 pub struct TableRecord<'a> {
-    pub view: View<'a>,
+    pub fields: &'a Fields<'a>,
     pub row: Row<'a>,
+}
+
+/// The columns of a table that a mapping names.
+pub struct Fields<'a> {
+    view: View<'a>,
+    places: HashMap<&'a str, usize>,
     /// How to read each column of numbers, by its place.
-    pub numbers: &'a HashMap<usize, Numbers<'a>>,
+    numbers: HashMap<usize, Numbers<'a>>,
+}
+
+impl<'a> Fields<'a> {
+    /// `numeric` are those of `all` that hold numbers.
+    pub fn of(
+        view: View<'a>,
+        all: impl Iterator<Item = &'a str>,
+        numeric: impl Iterator<Item = &'a String>,
+    ) -> Result<Self, Diagnostic> {
+        let mut places = HashMap::default();
+        for name in all {
+            places.extend(view.table.column(name)?.map(|column| (name, column)));
+        }
+        let numeric = numeric.filter_map(|name| places.get(name.as_str()));
+        let numbers = numeric.map(|&column| (column, view.numbers(column))).collect();
+        Ok(Self { view, places, numbers })
+    }
 }
 
 /// The rows that a path selects, or else all.
@@ -30,36 +54,21 @@ pub fn rows<'a>(
     Ok(query.lines(file, view)?.iter().filter_map(|line| by_line.get(line).copied()).collect())
 }
 
-pub fn number_columns<'a>(
-    view: View<'a>,
-    spec: &ScoresSpec,
-) -> Result<HashMap<usize, Numbers<'a>>, Diagnostic> {
-    let mut columns = HashMap::new();
-    for name in spec.of.iter().chain([&spec.value]) {
-        if let Some(column) = view.table.column(name)? {
-            columns.insert(column, view.numbers(column));
-        }
-    }
-    Ok(columns)
-}
-
-impl TableRecord<'_> {
-    fn cell(&self, field: &str) -> Result<Option<Cell<'_>>, Diagnostic> {
-        Ok(self.view.table.column(field)?.and_then(|column| self.row.cell(column)))
+impl<'a> TableRecord<'a> {
+    fn cell(&self, field: &str) -> Option<Cell<'a>> {
+        self.row.cell(*self.fields.places.get(field)?)
     }
 }
 
 impl Record for TableRecord<'_> {
-    fn text(&self, field: &str) -> Result<Option<String>, Diagnostic> {
-        let text = |cell: Cell| {
-            if self.view.is_missing(cell) { String::new() } else { cell.text.to_owned() }
-        };
-        Ok(self.cell(field)?.map(text))
+    fn text(&self, field: &str) -> Option<Cow<'_, str>> {
+        let is_missing = |cell| self.fields.view.is_missing(cell);
+        self.cell(field).map(|cell| if is_missing(cell) { "" } else { cell.text }.into())
     }
 
     fn number(&self, field: &str) -> Result<Option<f64>, Diagnostic> {
-        let Some(cell) = self.cell(field)? else { return Ok(None) };
-        match self.numbers.get(&cell.column).map(|numbers| numbers.read(cell)) {
+        let Some(cell) = self.cell(field) else { return Ok(None) };
+        match self.fields.numbers.get(&cell.column).map(|numbers| numbers.read(cell)) {
             Some(Ok(number)) => Ok(Some(number)),
             None | Some(Err(NotANumber::Word)) => Ok(None),
             Some(Err(fault)) => Err(fault.at(cell)),
@@ -67,12 +76,12 @@ impl Record for TableRecord<'_> {
     }
 
     fn error(&self, field: &str, message: String) -> Diagnostic {
-        let column = self.view.table.column(field).ok().flatten().unwrap_or(0);
-        self.view.with_hint_on_row(self.row, self.row.error(column, message))
+        let column = self.fields.places.get(field).copied().unwrap_or(0);
+        self.fields.view.with_hint_on_row(self.row, self.row.error(column, message))
     }
 
     fn lacks(&self, field: &str) -> Diagnostic {
-        let table = self.view.table;
+        let table = self.fields.view.table;
         if table.has_column(field) {
             return self.error(field, format!("this row stops short of column `{field}`"));
         }

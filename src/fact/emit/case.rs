@@ -51,8 +51,7 @@ impl<'a> Pair<'a> {
         };
         if result.verdict == Label::NotMeasured {
             let why = self.excluded.map_or("its row has no verdict".to_owned(), Exclusion::words);
-            return Working::of(Operation::Overruled, [])
-                .note(format!("{why}, so the case was not read"));
+            return Working::overruled(format!("{why}, so the case was not read"));
         }
         let mut working = Working::of(Operation::CaseRule(self.rule), self.scores());
         if result.is_below_floor() {

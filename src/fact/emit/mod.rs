@@ -7,11 +7,14 @@
 //! });
 //! ```
 
+mod bands;
 mod case;
 mod comparison;
 mod costs;
 mod draws;
+mod over_bands;
 mod paired;
+mod ranking;
 mod receipt;
 mod report;
 mod row;
@@ -19,12 +22,14 @@ mod sink;
 mod site;
 mod trials;
 mod verdicts;
+mod versus;
 
 pub use comparison::comparison;
-pub use paired::row as paired_row;
+pub use ranking::board_cases;
 pub use receipt::{own_case, receipt};
 pub use report::{report, untallied_row};
-pub use row::row;
+pub use row::{parts, row};
 pub use sink::{Sink, Wanted};
 pub use site::site;
 pub use trials::scenario;
+pub use versus::versus;

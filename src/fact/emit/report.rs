@@ -35,24 +35,26 @@ pub fn report(report: &Report, sink: &mut Sink) {
         set(&receipts, sink);
         for column in &report.columns {
             let receipts: Vec<&Receipt> =
-                column.entries.iter().map(|entry| &*entry.receipt).collect();
+                column.entries().iter().map(|entry| &*entry.receipt).collect();
             in_column(column, sink, |sink| {
                 set(&receipts, sink);
-                if report.headline.has_tally_of(column) {
-                    let narrow =
-                        |subject: &mut Subject| subject.models = models(receipts.iter().copied());
-                    sink.scope("", narrow, |sink| {
-                        comparison::tally(report, &report.headline, Some(column), sink)
-                    });
+                if let Some((headline, rows)) =
+                    report.headline().and_then(|it| Some((it, it.rows_of(column)?)))
+                {
+                    let narrow = |subject: &mut Subject| {
+                        (subject.models, subject.better) =
+                            (models(receipts.iter().copied()), headline.better());
+                    };
+                    sink.scope("", narrow, |sink| comparison::tally(report, headline, &rows, sink));
                 }
             });
         }
     });
     for column in report.untallied() {
-        for entry in &column.entries {
+        for entry in column.entries() {
             untallied_row(report, column, entry, sink);
         }
-        for scenario in &column.scenarios {
+        for scenario in column.scenarios() {
             in_report(report, sink, |sink| {
                 in_column(column, sink, |sink| trials::scenario(scenario, sink))
             });

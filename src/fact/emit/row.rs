@@ -1,181 +1,78 @@
-//! The facts of one row of a comparison, and of its cases.
+//! The facts of one row: those that every row has, and then its rule's.
 
-use super::case::{self, receipts_of};
-use super::sink::{Sink, models};
-use super::{costs, receipt, verdicts};
-use crate::fact::measure::{List, Measure};
-use crate::fact::subject::Subject;
-use crate::fact::value::{Kind, Value};
-use crate::fact::working::{Evidence, Operation, Working};
-use crate::project::spec::Reading;
-use crate::reading::{Arms, CaseResult, Control, Label, worth};
-use crate::receipt::{Mode, Receipt};
-use crate::report::{Comparison, Report, Row, Tally, Unit};
+use super::sink::Sink;
+use super::{bands, paired, ranking, trials, verdicts};
+use crate::fact::measure::Measure;
+use crate::fact::value::Value;
+use crate::fact::working::{Evidence, Working};
+use crate::reading::Role;
+use crate::report::{Basis, Comparison, Method, Report, Row};
 
 pub fn row(report: &Report, comparison: &Comparison, row: &Row, sink: &mut Sink) {
-    let narrow = |subject: &mut Subject| {
-        subject.skill = Some(row.id.skill.as_str().into());
-        subject.models = models(row.entries.iter().map(|entry| &*entry.receipt));
-        subject.run = row.id.run;
-    };
-    sink.in_comparison(report, comparison, |sink| {
-        sink.scope(&row.id.key(), narrow, |sink| {
-            sink.put(Measure::Verdict, row.verdict, || verdicts::row(comparison, row));
-            sink.put(Measure::Uncounted, row.uncounted.as_ref().map(Value::text), || {
-                Working::stated("as the author gives it")
-            });
-            let tally = Tally::new(Unit::Cases, &comparison.case_labels(), row.case_verdicts());
-            sink.tally(List::Cases, &tally, |label| {
-                verdicts::cases_of_rows(std::slice::from_ref(row), |case| {
-                    label.includes(case.verdict)
-                })
-            });
-            if comparison.plan.is_paired() {
-                sides(comparison, row, sink);
-                between_sides(comparison, row, sink);
-            } else {
-                alone(row, sink);
-                if comparison.plan.arms != Arms::LIFT {
-                    other_arms(comparison, row, sink);
-                }
-            }
+    sink.in_row(report, comparison, row, |sink| {
+        if let Basis::Trials(scenario) = &row.basis {
+            return trials::of_scenario(scenario, sink);
+        }
+        sink.put(Measure::Verdict, row.verdict, || verdict(comparison, row));
+        sink.put(Measure::Uncounted, row.uncounted.as_ref().map(Value::text), || {
+            Working::stated("as the author gives it")
         });
+        match (&row.basis, &comparison.method) {
+            (Basis::Bands(own), _) => bands::row(comparison, row, own, sink),
+            (Basis::Paired(own), Method::Paired(paired)) => paired::row(paired, row, own, sink),
+            (Basis::Ranked(own), Method::Ranking(board)) => {
+                ranking::Model { comparison, board, row, own }.emit(sink)
+            }
+            _ => {}
+        }
     });
 }
 
-/// A row that is one receipt.
-fn alone(row: &Row, sink: &mut Sink) {
-    let only = &row.entries[0].receipt;
-    sink.scope(
-        "",
-        |subject| receipt::about(only, subject),
-        |sink| {
-            receipt::summary(only, sink);
-            receipt::own_verdict(only, sink);
-            sink.number(Measure::Price, worth::price(only, row.verdict), || price(only));
-            sink.number(Measure::Saving, worth::saving(only, row.verdict), || {
-                Working::of(Operation::Size, [costs::cost_per_1k(only)])
-                    .read_from([Evidence::of(only)])
-            });
-        },
-    );
-    case::cases(&row.contrasts[0], sink);
-}
-
-/// What a row has where it reads other arms than the baseline and the skill.
-fn other_arms(comparison: &Comparison, row: &Row, sink: &mut Sink) {
-    let (only, arms) = (&row.entries[0].receipt, comparison.plan.arms);
-    sink.scope(
-        "",
-        |subject| receipt::about(only, subject),
-        |sink| receipt::arm_score(only, Mode::Placebo, sink),
-    );
-    if row.withheld.is_none() {
-        sink.put(Measure::Difference(arms), Value::lift(arms.difference(only)), || {
-            let scores = [arms.to, arms.from].map(|mode| receipt::score(only, mode));
-            Working::of(Operation::Lift, scores).read_from([Evidence::of(only)])
-        });
-    }
-    for other in &row.other_pairs {
-        let contrast = &other.contrasts[0];
-        sink.put(Measure::PairVerdict(contrast.modes()), other.verdict, || {
-            verdicts::row(comparison, other)
-        });
-        case::pair_verdicts(contrast, sink);
-    }
-}
-
-fn price(only: &Receipt) -> Working {
-    let lift = receipt::lift(only);
-    let steps = Value::number(Kind::Number, lift.number().map(|lift| lift / worth::PRICED_LIFT));
-    let step = Working::given(
-        "the lift that a price is for",
-        Value::number(Kind::Score, worth::PRICED_LIFT),
-    );
-    let steps =
-        Working::of(Operation::Ratio, [lift, step]).named("the lift in steps of 0.01", steps);
-    Working::of(Operation::Ratio, [costs::cost_per_1k(only), steps]).read_from([Evidence::of(only)])
-}
-
-/// Each receipt of a row that sets several side by side.
-fn sides(comparison: &Comparison, row: &Row, sink: &mut Sink) {
-    for (place, (name, entry)) in comparison.column_names.iter().zip(&row.entries).enumerate() {
-        let narrow = |subject: &mut Subject| {
-            (subject.column, subject.models) = (Some(name.clone()), models([&*entry.receipt]));
-        };
-        sink.scope(name, narrow, |sink| {
-            sink.scope(
-                "",
-                |subject| receipt::about(&entry.receipt, subject),
-                |sink| {
-                    receipt::summary(&entry.receipt, sink);
-                },
-            );
-            if comparison.contrast_segment(place).is_some() {
-                let contrast = &row.contrasts[place];
-                sink.put(Measure::Direction, contrast.direction(), || {
-                    verdicts::direction(contrast).read_from(receipts_of(contrast))
-                });
-                case::cases(contrast, sink);
-            }
-        });
-    }
-}
-
-/// How a row's last receipt differs from its first.
-fn between_sides(comparison: &Comparison, row: &Row, sink: &mut Sink) {
-    let difference = |side: &dyn Fn(&Receipt) -> Working| {
-        let ends = [row.entries.len() - 1, 0].map(|place| {
-            let end = &row.entries[place].receipt;
-            let working = side(end);
-            let heading = match &row.contrasts[..] {
-                [change] if !change.is_lift() && place == 0 => &*change.from.heading,
-                [change] if !change.is_lift() => &*change.to.heading,
-                _ => end.model.as_str(),
-            };
-            let name = format!("{}, {heading}", working.name);
-            working.renamed(name).read_from([Evidence::of(end)])
-        });
-        Working::of(Operation::Difference, ends)
-    };
-    sink.number(Measure::LiftShift, row.lift_shift(), || difference(&receipt::lift));
-    if comparison.plan.reading != Reading::Change {
-        return;
-    }
-    for (mode, moved) in
-        [(Mode::WithSkill, row.delta()), (Mode::Baseline, row.moved(Mode::Baseline))]
-    {
-        sink.scope(
-            "",
-            |subject| subject.arm = Some(mode),
-            |sink| {
-                sink.number(Measure::Move, moved, || difference(&|end| receipt::score(end, mode)));
-            },
-        );
-    }
-    case::cases(&row.contrasts[0], sink);
-    if let Some(run) = &row.control {
-        sink.scope("control", |subject| subject.control = true, |sink| control(run, sink));
-    }
-}
-
-fn control(control: &Control, sink: &mut Sink) {
-    let baselines = &control.baselines;
-    let result = if control.passed() { Label::Passed } else { Label::Refused };
-    sink.put(Measure::ControlResult, result, || {
-        verdicts::control(control).read_from(receipts_of(baselines))
+/// The facts of each case, group or run of a row of scores.
+pub fn parts(report: &Report, comparison: &Comparison, row: &Row, role: Role, sink: &mut Sink) {
+    sink.in_row(report, comparison, row, |sink| match (&row.basis, &comparison.method) {
+        (Basis::Paired(own), Method::Paired(paired)) => paired::cases(paired, row, own, sink),
+        (Basis::Ranked(own), Method::Ranking(board)) => {
+            ranking::Model { comparison, board, row, own }.emit_parts(role, sink)
+        }
+        _ => {}
     });
-    type Pick = fn(&CaseResult) -> bool;
-    let shares: [(Measure, Pick); 2] = [
-        (Measure::ControlMoved, CaseResult::is_driver),
-        (Measure::ControlMissing, |case| case.verdict == Label::NotMeasured),
-    ];
-    for (measure, pick) in shares {
-        let picked = baselines.cases.iter().filter(|case| pick(&case.result)).count();
-        sink.put(measure, Value::share(picked, baselines.cases.len()), || {
-            Working::of(Operation::Count, verdicts::cases(baselines, pick))
-                .read_from(receipts_of(baselines))
-        });
-    }
-    case::cases(baselines, sink);
+}
+
+/// Where a row was read.
+pub fn evidence(row: &Row) -> impl Iterator<Item = Evidence> {
+    let files = row.sources.files.iter().map(|path| Evidence::File { path: path.to_string() });
+    row.entries().iter().map(|entry| Evidence::of(&entry.receipt)).chain(files)
+}
+
+/// How a row got its verdict.
+pub fn verdict(comparison: &Comparison, row: &Row) -> Working {
+    let working = match (&row.basis, &comparison.method) {
+        (Basis::Bands(own), _) => verdicts::of_bands(comparison, row, own),
+        (Basis::Trials(scenario), _) => return trials::cross_check(scenario),
+        (Basis::Paired(own), Method::Paired(paired)) if row.withheld.is_none() => {
+            paired::Steps::of(paired, row, own).verdict()
+        }
+        (Basis::Ranked(own), Method::Ranking(board)) if row.withheld.is_none() => {
+            ranking::Model { comparison, board, row, own }.verdict()
+        }
+        _ => Working::overruled(row.withheld.as_deref().unwrap_or_default()),
+    };
+    working.read_from(evidence(row))
+}
+
+/// Some rows. Those that `pick` picks are marked, and have their working.
+pub fn members<'r>(
+    comparison: &Comparison,
+    rows: impl IntoIterator<Item = &'r Row>,
+    pick: impl Fn(&Row) -> bool,
+) -> Vec<Working> {
+    let each = rows.into_iter().map(|row| {
+        if pick(row) {
+            verdict(comparison, row).named(row.title(), row.verdict).marked(true)
+        } else {
+            Working::given(row.title(), row.verdict)
+        }
+    });
+    each.collect()
 }

@@ -9,7 +9,7 @@ use crate::fact::value::Value;
 use crate::fact::working::{Operation, Working};
 use crate::reading::Label;
 use crate::receipt::Receipt;
-use crate::report::{Comparison, Report, Tally};
+use crate::report::{Comparison, Report, Row, RowId, RowKind, Tally};
 use crate::text::distinct;
 
 /// What is wanted of the facts that are put into a sink.
@@ -18,8 +18,8 @@ pub enum Wanted<'k> {
     All,
     /// All but the facts of single cases, which are most of them.
     Summaries,
-    /// Only the working of the fact with this key.
-    Working(&'k str),
+    /// Only the working of the fact with this key and subject.
+    Working(&'k str, &'k Subject),
 }
 
 pub struct Sink<'k> {
@@ -34,6 +34,18 @@ pub struct Sink<'k> {
 pub fn models<'r>(receipts: impl IntoIterator<Item = &'r Receipt>) -> Arc<[Name]> {
     let names = distinct(receipts.into_iter().map(|receipt| receipt.model.as_str()));
     names.into_iter().map(Name::from).collect()
+}
+
+/// Makes a subject that of a row, but for its models.
+pub fn name_row(id: &RowId, subject: &mut Subject) {
+    let name = Some(id.name.as_str().into());
+    match &id.kind {
+        RowKind::Skill => subject.skill = name,
+        RowKind::Case(case) => (subject.skill, subject.case) = (name, Some(case.as_str().into())),
+        RowKind::Scenario => subject.scenario = name,
+        RowKind::Model => {}
+    }
+    subject.run = id.run;
 }
 
 fn push_segments(key: &mut String, segments: &str) {
@@ -52,6 +64,18 @@ impl<'k> Sink<'k> {
             facts: Vec::new(),
             working: None,
         }
+    }
+
+    /// The facts that `emit` puts.
+    pub fn collect(wanted: Wanted<'k>, emit: impl FnOnce(&mut Self)) -> Vec<Fact> {
+        let mut sink = Self::new(wanted);
+        emit(&mut sink);
+        sink.facts
+    }
+
+    /// The case of the one fact that is wanted, so that the others need not be gone through.
+    pub fn only_case(&self) -> Option<&'k Name> {
+        if let Wanted::Working(_, subject) = self.wanted { subject.case.as_ref() } else { None }
     }
 
     pub fn wants_cases(&self) -> bool {
@@ -84,11 +108,30 @@ impl<'k> Sink<'k> {
     ) {
         let narrow = |subject: &mut Subject| {
             subject.report = Some(report.id.as_str().into());
+            subject.better = comparison.better();
             if !comparison.is_headline {
                 subject.comparison = Some(comparison.plan.name.as_str().into());
             }
         };
         self.scope(&comparison.key, narrow, emit);
+    }
+
+    /// The scope of one of a comparison's rows.
+    pub fn in_row(
+        &mut self,
+        report: &Report,
+        comparison: &Comparison,
+        row: &Row,
+        emit: impl FnOnce(&mut Self),
+    ) {
+        self.in_comparison(report, comparison, |sink| {
+            let narrow = |subject: &mut Subject| {
+                name_row(&row.id, subject);
+                subject.metric = comparison.board().map(|board| board.metrics[0].name.clone());
+                subject.models = row.models().into_iter().map(Name::from).collect();
+            };
+            sink.scope(&row.id.key(), narrow, emit);
+        });
     }
 
     /// Adds a fact, if it has a value. `working` is called only when it is wanted.
@@ -104,10 +147,10 @@ impl<'k> Sink<'k> {
         key.push_str(&self.key);
         push_segments(&mut key, &last);
         match self.wanted {
-            Wanted::Working(wanted) if wanted == key => {
+            Wanted::Working(wanted, _) if wanted == key => {
                 self.working = Some(working().named(measure.heading(self.subject.arm), value));
             }
-            Wanted::Working(_) => {}
+            Wanted::Working(..) => {}
             Wanted::All | Wanted::Summaries => {
                 self.facts.push(Fact::new(key, value, Arc::clone(&self.subject), measure));
             }

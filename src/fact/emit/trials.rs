@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::sink::Sink;
+use super::sink::{Sink, name_row};
 use crate::fact::measure::{List, Measure};
-use crate::fact::subject::Subject;
 use crate::fact::value::{Kind, Value};
 use crate::fact::working::{Evidence, Operation, RollUp, Working};
 use crate::reading::{Harness, Label, Run, Scenario, Series};
 use crate::receipt::Mode;
-use crate::report::{Comparison, Rollup, Unit};
+use crate::report::{Comparison, Rollup, RowId, Unit};
 use crate::text::distinct;
 
 /// A run, and where it is.
@@ -64,7 +63,7 @@ fn judged<'a>(scenario: &'a Scenario, series: &'a Series) -> Vec<(Placed<'a>, La
 }
 
 pub fn comparison(comparison: &Comparison, sink: &mut Sink) {
-    let (scenarios, tally) = (&comparison.scenarios[..], comparison.tally());
+    let scenarios: Vec<&Scenario> = comparison.scenarios().collect();
     let every_series = scenarios
         .iter()
         .flat_map(|scenario| scenario.series.iter().map(move |series| (scenario, series)));
@@ -72,17 +71,8 @@ pub fn comparison(comparison: &Comparison, sink: &mut Sink) {
         every_series.flat_map(|(scenario, series)| runs_of(scenario, series)).collect();
     let scenario_names = || scenarios.iter().map(|scenario| scenario.title.clone()).collect();
     let run_names = || runs.iter().map(Placed::name).collect();
-    if comparison.plan.rollup == Rollup::CrossCheck {
-        sink.tally(List::Tally, &tally, |label| {
-            let each = scenarios.iter().map(|scenario| {
-                let verdict = scenario.cross_check();
-                let working = cross_check(scenario).named(&scenario.title, verdict);
-                if label.includes(verdict) { working.marked(true) } else { working.result_only() }
-            });
-            each.collect()
-        });
-        sink.total(Measure::Rows, tally.total, scenario_names);
-    } else {
+    if comparison.plan.rollup == Rollup::Runs {
+        let tally = comparison.tally();
         let results = results(runs.iter().copied());
         for label in tally.labels() {
             count(List::Tally, label, &results, sink);
@@ -92,9 +82,6 @@ pub fn comparison(comparison: &Comparison, sink: &mut Sink) {
     sink.total(Measure::Scenarios, scenarios.len(), scenario_names);
     sink.total(Measure::Runs, runs.len(), run_names);
     checks(runs.iter().copied().filter(|at| at.series.arm.is_none()), sink);
-    for each in scenarios {
-        scenario(each, sink);
-    }
 }
 
 fn rate(scenario: &Scenario, series: &Series) -> Working {
@@ -110,7 +97,7 @@ fn delta(scenario: &Scenario, harness: Option<Harness>) -> Working {
     Working::of(Operation::Difference, rates)
 }
 
-fn cross_check(scenario: &Scenario) -> Working {
+pub fn cross_check(scenario: &Scenario) -> Working {
     let deltas = Harness::ALL.iter().filter_map(|&harness| {
         let value = Measure::RateDelta.value(scenario.delta(Some(harness)))?;
         Some(delta(scenario, Some(harness)).named(format!("{harness} Δ"), value).marked(true))
@@ -118,37 +105,35 @@ fn cross_check(scenario: &Scenario) -> Working {
     Working::of(Operation::RollUp(RollUp::CrossCheck), deltas).read_from(files([scenario]))
 }
 
+/// A scenario that is in no comparison.
 pub fn scenario(scenario: &Scenario, sink: &mut Sink) {
-    let narrow = |subject: &mut Subject| match &scenario.case {
-        Some((skill, case)) => {
-            (subject.skill, subject.case) =
-                (Some(skill.as_str().into()), Some(case.as_str().into()))
-        }
-        None => subject.scenario = Some(scenario.name.as_str().into()),
-    };
-    sink.scope(&scenario.key, narrow, |sink| {
-        if scenario.is_logged() {
-            sink.put(Measure::Verdict, scenario.cross_check(), || cross_check(scenario));
-        }
-        for harness in distinct(scenario.series.iter().map(|series| series.harness)) {
-            sink.scope(
-                harness.map_or("", Harness::name),
-                |subject| subject.harness = harness,
-                |sink| {
-                    sink.number(Measure::RateDelta, scenario.delta(harness), || {
-                        delta(scenario, harness).read_from(files([scenario]))
-                    });
-                    for each in scenario.series.iter().filter(|series| series.harness == harness) {
-                        sink.scope(
-                            each.arm.map_or("", Mode::slug),
-                            |subject| subject.arm = each.arm,
-                            |sink| series(scenario, each, sink),
-                        );
-                    }
-                },
-            );
-        }
-    });
+    let id = RowId::of_scenario(scenario);
+    sink.scope(&id.key(), |subject| name_row(&id, subject), |sink| of_scenario(scenario, sink));
+}
+
+/// Adds a scenario's facts, in a scope that names it.
+pub fn of_scenario(scenario: &Scenario, sink: &mut Sink) {
+    if scenario.is_logged() {
+        sink.put(Measure::Verdict, scenario.cross_check(), || cross_check(scenario));
+    }
+    for harness in distinct(scenario.series.iter().map(|series| series.harness)) {
+        sink.scope(
+            harness.map_or("", Harness::name),
+            |subject| subject.harness = harness,
+            |sink| {
+                sink.number(Measure::RateDelta, scenario.delta(harness), || {
+                    delta(scenario, harness).read_from(files([scenario]))
+                });
+                for each in scenario.series.iter().filter(|series| series.harness == harness) {
+                    sink.scope(
+                        each.arm.map_or("", Mode::slug),
+                        |subject| subject.arm = each.arm,
+                        |sink| series(scenario, each, sink),
+                    );
+                }
+            },
+        );
+    }
 }
 
 fn series(scenario: &Scenario, series: &Series, sink: &mut Sink) {

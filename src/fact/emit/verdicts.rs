@@ -8,7 +8,7 @@ use crate::fact::value::Value;
 use crate::fact::working::{Evidence, Operation, RollUp, Working};
 use crate::reading::{Arms, CaseResult, Contrast, Control, Label, OwnReason, OwnVerdict, Rule};
 use crate::receipt::Receipt;
-use crate::report::{Comparison, Rollup, Row};
+use crate::report::{Bands, Comparison, Rollup, Row};
 use crate::text::listed;
 
 /// Each case of a contrast with its working, marked if `pick` picks it.
@@ -40,8 +40,8 @@ pub fn cases_of_rows<'r>(
 ) -> Vec<Working> {
     let mut found = Vec::new();
     for row in rows {
-        for contrast in &row.contrasts {
-            let side = if row.contrasts.len() > 1 {
+        for contrast in row.contrasts() {
+            let side = if row.contrasts().len() > 1 {
                 format!(" on {}", contrast.to.receipt.model)
             } else {
                 String::new()
@@ -61,23 +61,6 @@ pub fn cases_of_rows<'r>(
     found
 }
 
-/// Some rows. Those that `pick` picks are marked, and have their working.
-pub fn rows<'r>(
-    comparison: &Comparison,
-    rows: impl IntoIterator<Item = &'r Row>,
-    pick: impl Fn(&Row) -> bool,
-) -> Vec<Working> {
-    let each = rows.into_iter().map(|each| {
-        let name = each.id.to_string();
-        if pick(each) {
-            row(comparison, each).named(name, each.verdict).marked(true)
-        } else {
-            Working::given(name, each.verdict)
-        }
-    });
-    each.collect()
-}
-
 /// The difference over the whole suite, for a contrast inside one receipt.
 fn lift(contrast: &Contrast) -> Working {
     let arms = contrast.modes();
@@ -85,20 +68,20 @@ fn lift(contrast: &Contrast) -> Working {
     Working::given(name, Value::lift(arms.difference(&contrast.to.receipt))).marked(true)
 }
 
-pub fn row(comparison: &Comparison, row: &Row) -> Working {
+pub fn of_bands(comparison: &Comparison, row: &Row, bands: &Bands) -> Working {
     let (contrast, receipt, floor) =
-        (&row.contrasts[0], &row.entries[0].receipt, comparison.plan.rule.floor);
+        (&bands.contrasts[0], bands.first(), comparison.plan.rule.floor);
     let roll_up = |rule, more: Vec<Working>| {
         Working::of(Operation::RollUp(rule), deciding_cases(contrast).into_iter().chain(more))
     };
-    let working = match (&row.withheld, &row.control, comparison.plan.rollup) {
+    match (&row.withheld, &bands.control, comparison.plan.rollup) {
         (Some(reason), Some(refusing), _) if !refusing.passed() => {
             Working { operation: Operation::Overruled, ..control(refusing).keeping_marked() }
                 .note(reason)
         }
-        (Some(reason), ..) => Working::of(Operation::Overruled, []).note(reason),
+        (Some(reason), ..) => Working::overruled(reason),
         (None, _, Rollup::Durability(dependent)) => {
-            let sides = row.contrasts.iter().map(|side| {
+            let sides = row.contrasts().iter().map(|side| {
                 direction(side)
                     .named(format!("on {}", side.to.receipt.model), side.direction())
                     .marked(true)
@@ -109,12 +92,11 @@ pub fn row(comparison: &Comparison, row: &Row) -> Working {
             RollUp::Value(floor),
             vec![lift(contrast), costs::cost_per_1k(receipt).marked(true)],
         ),
-        (None, ..) => match &row.own {
+        (None, ..) => match &bands.own {
             Some(own) => by_own_rule(contrast, contrast.rule.up, &own.reason),
             None => roll_up(RollUp::Release, Vec::new()),
         },
-    };
-    working.read_from(row.entries.iter().map(|entry| Evidence::of(&entry.receipt)))
+    }
 }
 
 /// Whether the skill helps or hurts inside one receipt.
@@ -123,7 +105,7 @@ pub fn direction(contrast: &Contrast) -> Working {
     if shortcomings.is_empty() {
         Working::of(Operation::RollUp(RollUp::Direction), deciding_cases(contrast))
     } else {
-        Working::of(Operation::Overruled, []).note(listed(&shortcomings))
+        Working::overruled(listed(&shortcomings))
     }
 }
 
@@ -139,7 +121,7 @@ pub fn control(control: &Control) -> Working {
 /// The rule of a receipt's own verdict. `rise` is its word for a skill that helps.
 fn by_own_rule(contrast: &Contrast, rise: Label, reason: &OwnReason) -> Working {
     if reason.overrules_cases() {
-        return Working::of(Operation::Overruled, []).note(reason.words());
+        return Working::overruled(reason.words());
     }
     let inputs = deciding_cases(contrast).into_iter().chain([lift(contrast)]);
     let working = Working::of(Operation::RollUp(RollUp::Own(contrast.rule.floor, rise)), inputs);

@@ -53,7 +53,11 @@ impl<'a> Pair<'a> {
             (Unit::Percent | Unit::Points, Some(Score | Move | Rate | Ratio | Number))
             | (Unit::Cents, Some(Money)) => (fact * Decimal::ONE_HUNDRED, 2),
             (Unit::Time(ms), Some(Milliseconds)) => (fact / Decimal::from(ms), 0),
+            (Unit::Time(ms), Some(Seconds)) => {
+                (fact * Decimal::ONE_THOUSAND / Decimal::from(ms), 0)
+            }
             (Unit::None, _)
+            | (Unit::Percent | Unit::Points, Some(Percent | Points))
             | (Unit::Dollars, Some(Money))
             | (Unit::Times, None | Some(Ratio | Number))
             | (Unit::Time(_), None | Some(Number)) => (fact, 0),
@@ -309,7 +313,10 @@ pub fn check(
     if wrong.iter().any(Pair::is_of_another_size) {
         return Err(Disagreement::Size);
     }
-    let signs = matches!(value.scalar(), Some((Kind::Move | Kind::Correlation | Kind::Rate, _)));
+    let signs = matches!(
+        value.scalar(),
+        Some((Kind::Move | Kind::Points | Kind::Correlation | Kind::Rate, _))
+    );
     Err(Disagreement::Value(wrong.iter().flat_map(|pair| pair.corrections(text, signs)).collect()))
 }
 

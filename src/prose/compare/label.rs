@@ -14,7 +14,7 @@ use crate::term::Word;
 /// Whether a phrase with some labels is true of a fact that is a verdict.
 pub fn is_verdict(labels: &[Label], fact: &Fact) -> bool {
     let Value::Label(own) = fact.value else { return false };
-    own.classes().chain([own]).any(|label| means(labels, label, fact.measure))
+    own.classes().chain([own]).any(|label| means(labels, label, fact))
         || (own == Label::Refused && labels.contains(&Label::NotMeasured))
 }
 
@@ -78,7 +78,7 @@ impl Beside<'_, '_> {
             if self.is_negated {
                 is_opposite(self.phrase, own)
             } else {
-                means(self.phrase.labels, own, self.fact.measure)
+                means(self.phrase.labels, own, self.fact)
             }
         })
     }

@@ -85,13 +85,13 @@ impl<'a> Pass<'a> {
                     !is_current && subject.version.as_deref() != Some(&record.version.to_string())
                 })
             }
-            Said::Comparison(name) => own.others.iter().any(|other| *other.plan.name == **name),
+            Said::Comparison(name) => own.others().iter().any(|other| *other.plan.name == **name),
             // The judge answered nothing, and so is no rival.
             Said::Model(names) => {
                 let receipts = || {
                     own.columns
                         .iter()
-                        .flat_map(|column| &column.entries)
+                        .flat_map(|column| column.entries())
                         .map(|entry| &entry.receipt)
                 };
                 let is_named = |model: &str| names.iter().any(|name| **name == *model);
@@ -172,16 +172,18 @@ fn shares_receipts(fact: &Fact, own: &Report, other: &Report) -> bool {
         }),
     };
     let is_borrowed = subject.comparison.is_some()
-        || subject.column.as_ref().is_some_and(|it| !own.headline.column_names.contains(it));
+        || subject.column.as_ref().is_some_and(|it| {
+            own.headline().is_none_or(|headline| !headline.column_names.contains(it))
+        });
     if is_borrowed {
         other.receipts().iter().any(|it| is_behind_it(&it.hash))
     } else {
         let rows = other
-            .headline
-            .rows
-            .iter()
-            .filter(|row| subject.skill.as_deref() == Some(&row.id.skill));
-        rows.flat_map(|row| &row.entries).any(|entry| is_behind_it(&entry.receipt.hash))
+            .headline()
+            .into_iter()
+            .flat_map(|headline| &headline.rows)
+            .filter(|row| subject.skill.as_deref() == Some(&row.id.name));
+        rows.flat_map(|row| row.entries()).any(|entry| is_behind_it(&entry.receipt.hash))
     }
 }
 

@@ -6,6 +6,7 @@ use super::pass::{Pass, Work};
 use crate::fact::{Fact, Facts, Kind, Measure, Value};
 use crate::prose::resolve::{Fit, Scope, Statement, Tie, fit};
 use crate::prose::scan::{Claim, End, Facet, Place, Said, Side};
+use crate::reading::Better;
 use crate::receipt::Mode;
 use crate::term::Word;
 
@@ -21,15 +22,24 @@ fn change(fact: &Fact) -> Option<(f64, bool)> {
         CostPerCall | CostPer1k | InputDelta | OutputDelta | LatencyDelta => Some((x, false)),
         Saving => Some((-x, false)),
         Difference(_) => Some((x, true)),
-        MeanDifference => Some((x, matches!(fact.value, Value::Number(Kind::Move, _)))),
+        MeanDifference => {
+            Some((x, matches!(fact.value, Value::Number(Kind::Move | Kind::Points, _))))
+        }
         Relative => Some((x, false)),
         _ => None,
     }
 }
 
+/// Which way is a gain: what a fact's metric says, or else up for a score.
+fn better(fact: &Fact, is_score: bool) -> Option<Better> {
+    fact.subject.better.or(is_score.then_some(Better::Higher))
+}
+
 /// Whether a word such as "fell" stands for the minus sign that a number lacks.
 pub fn gives_the_sign(statement: &Statement, claim: &Claim, fact: &Fact) -> bool {
-    let is_down = |is_score| statement.direction().and_then(|it| it.is_up(is_score)) == Some(false);
+    let is_down = |is_score| {
+        statement.direction().and_then(|it| it.is_up(better(fact, is_score))) == Some(false)
+    };
     claim.first.sign.is_empty()
         && change(fact).is_some_and(|(x, is_score)| x < 0.0 && is_down(is_score))
 }
@@ -67,6 +77,7 @@ fn may_be_reversed(statement: &Statement, fact: &Fact) -> bool {
         Said::Side(side) => *side == Side::Old,
         Said::Model(names) => {
             matches!(&fact.subject.models[..], [old, new] if names.contains(old) && !names.contains(new))
+                || fact.subject.rival.as_ref().is_some_and(|rival| names.contains(rival))
         }
         _ => false,
     };
@@ -90,7 +101,7 @@ fn may_be_reversed(statement: &Statement, fact: &Fact) -> bool {
 /// "Rose by 0.1" for a fall.
 fn direction(statement: &Statement, claim: &Claim, fact: &Fact) -> Option<Objection> {
     let ((x, is_score), direction) = (change(fact)?, statement.direction()?);
-    let is_up = direction.is_up(is_score)?;
+    let is_up = direction.is_up(better(fact, is_score))?;
     // "Adds −0.03" says what it means.
     if x == 0.0
         || is_up == (x > 0.0)
@@ -126,7 +137,8 @@ fn from_and_to(
         return None;
     }
     if let Some(verb) = verb.filter(|verb| {
-        verb.is_up(kind == Kind::Score).is_some_and(|is_up| a != b && is_up != (b > a))
+        verb.is_up(better(from, kind == Kind::Score))
+            .is_some_and(|is_up| a != b && is_up != (b > a))
     }) {
         let message = format!(
             "the text says “{}”, but it goes from {} to {}",

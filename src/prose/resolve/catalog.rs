@@ -67,18 +67,20 @@ impl<'a> Catalog<'a> {
 
 fn find<'a>(ledger: &'a Ledger, owner: &Owner, rows: &Rows) -> Vec<&'a Fact> {
     let Some(version) = &owner.version else {
-        return ledger.facts.of_report(&owner.report, |group| {
-            let Group::Row(_, row) = group else { return true };
-            match rows {
-                Rows::None => false,
-                Rows::OfSkills(names) => names.iter().any(|name| **name == *row.id.skill),
-                Rows::WithCase(id) => row
-                    .entries
-                    .iter()
-                    .flat_map(|entry| &entry.receipt.cases)
-                    .any(|case| *case.id == **id),
-                Rows::All => true,
-            }
+        if let Rows::OfSkills(names) = rows {
+            return ledger.facts.of_rows_named(&owner.report, names.iter().map(|name| &**name));
+        }
+        return ledger.facts.of_report(&owner.report, |group| match (group, rows) {
+            (_, Rows::All) => true,
+            (Group::Row(_, row), Rows::WithCase(id)) if row.bands().is_some() => row
+                .entries()
+                .iter()
+                .flat_map(|entry| &entry.receipt.cases)
+                .any(|case| *case.id == **id),
+            // A report of scores or trials often has one row, which its text has no need to name.
+            (Group::Row(_, row), _) => row.bands().is_none(),
+            (Group::Parts(..) | Group::Cases(_), _) => *rows != Rows::None,
+            _ => true,
         });
     };
     let published =

@@ -45,7 +45,9 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
         Said::Case(None) => Some(subject.case.is_none()),
         Said::Case(Some(name)) => subject.case.as_ref().map(|own| is_same(name, own)),
         Said::Model(_) if subject.models.is_empty() => None,
-        Said::Model(names) => Some(subject.models.iter().any(|own| names.contains(own))),
+        Said::Model(names) => {
+            Some(subject.models.iter().chain(&subject.rival).any(|own| names.contains(own)))
+        }
         Said::Side(side) => side_of(fact, facts).map(|own| own == *side),
         Said::Run(run) => subject.run.map(|own| own == *run),
         Said::LastRun => subject.run.map(|own| {
@@ -58,25 +60,30 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
         Said::Word(word) if Facet::DETAILS.contains(&said.facet()) => {
             has_detail(*word, fact.measure)
         }
-        Said::Label(labels) => fact.counted_label().map(|own| means(labels, own, fact.measure)),
+        Said::Label(labels) => fact.counted_label().map(|own| means(labels, own, fact)),
         Said::Word(_) | Said::Unit(_) => None,
     })
 }
 
 /// Whether a phrase with some `labels` can mean `label`. A receipt that passed is one where the
-/// skill clearly helped.
-pub fn means(labels: &[Label], label: Label, measure: Measure) -> bool {
-    let own_pass =
-        label == Label::Passed && matches!(measure, Measure::Verdict | Measure::OwnVerdict);
-    labels.contains(&label) || (own_pass && labels.contains(&Label::Improved))
+/// skill clearly helped, and which of "higher" and "lower" is "improved" depends on the metric.
+pub fn means(labels: &[Label], label: Label, fact: &Fact) -> bool {
+    let is_own_pass =
+        label == Label::Passed && matches!(fact.measure, Measure::Verdict | Measure::OwnVerdict);
+    let says_a_way = labels.contains(&Label::More) || labels.contains(&Label::Less);
+    let is_gain =
+        fact.subject.better.filter(|_| !says_a_way).and_then(|better| better.is_gain(label));
+    labels.contains(&label)
+        || ((is_own_pass || is_gain == Some(true)) && labels.contains(&Label::Improved))
+        || (is_gain == Some(false) && labels.contains(&Label::Regressed))
 }
 
 /// The comparison that a fact is of, as it stands.
 pub fn comparison_of<'f>(fact: &Fact, facts: &'f Facts) -> Option<&'f Comparison> {
     let report = facts.reports.get(fact.subject.report.as_deref()?)?;
     match &fact.subject.comparison {
-        Some(name) => report.others.iter().find(|other| *other.plan.name == **name),
-        None => Some(&report.headline),
+        Some(name) => report.others().iter().find(|other| *other.plan.name == **name),
+        None => report.headline(),
     }
 }
 
@@ -110,6 +117,7 @@ fn noun_of(fact: &Fact, comparison: Option<&Comparison>) -> Option<Word> {
         Unit::Cases => Word::Cases,
         Unit::Runs => Word::Runs,
         Unit::Scenarios => Word::Scenarios,
+        Unit::Models => Word::Models,
     };
     Some(match fact.measure {
         Verdicts { list: List::Repeats, .. } => Word::Rows,
@@ -135,16 +143,17 @@ fn counts(noun: Word, fact: &Fact, facts: &Facts) -> Option<bool> {
     if noun == own || (noun == Results && fact.measure.counted_label().is_some()) {
         return Some(true);
     }
-    let (plan, rows) =
-        comparison.map(|it| (&it.plan, &it.rows[..])).filter(|(_, rows)| !rows.is_empty())?;
+    let (plan, rows) = comparison
+        .map(|it| (&it.plan, &it.rows[..]))
+        .filter(|(_, rows)| rows.first().is_some_and(|row| row.bands().is_some()))?;
     let one_case_each = || rows.iter().all(|row| row.case_verdicts().count() == 1);
-    let one_row_each = || rows.windows(2).all(|pair| pair[0].id.skill != pair[1].id.skill);
+    let one_row_each = || rows.windows(2).all(|pair| pair[0].id.name != pair[1].id.name);
     let is_total = matches!(own, Skills | Models | Receipts);
     match (own, noun) {
         (Rows, Skills) => Some(one_row_each()),
         (Rows, Cases) | (Cases, Rows) => Some(one_case_each()),
         (Cases, Skills) => Some(one_case_each() && one_row_each()),
-        (Rows, Receipts) => (!plan.is_paired()).then_some(true),
+        (Rows, Receipts) => (!plan.has_sides()).then_some(true),
         (Rows, Runs) => rows[0].id.run.map(|_| true),
         (Rows | Cases, Models) => (fact.subject.skill.is_none()).then_some(false),
         (_, Cases) if is_total && one_case_each() => None,

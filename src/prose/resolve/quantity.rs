@@ -4,6 +4,7 @@ use super::clue::{Clue, Scope, Tie};
 use super::statement::Statement;
 use crate::fact::Measure;
 use crate::prose::scan::{Claim, Cursor, Facet, Said, Unit};
+use crate::reading::Better;
 use crate::term::Word;
 
 /// The most steps back from a figure to its verb.
@@ -59,13 +60,13 @@ pub struct Direction<'a> {
 }
 
 impl Direction<'_> {
-    /// Whether it says that a measure went up, if it says either.
-    pub fn is_up(&self, is_score: bool) -> Option<bool> {
+    /// Whether it says that a measure went up, if it says either. `better` is which way is a gain.
+    pub fn is_up(&self, better: Option<Better>) -> Option<bool> {
         match self.word {
             Word::Up => Some(true),
             Word::Down => Some(false),
-            Word::Better if is_score => Some(true),
-            Word::Worse if is_score => Some(false),
+            Word::Better => Some(better? == Better::Higher),
+            Word::Worse => Some(better? == Better::Lower),
             _ => None,
         }
     }

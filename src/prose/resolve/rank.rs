@@ -191,7 +191,11 @@ impl<'a> Suggester<'a> {
         let rows = Rows::of(statement.address.clues.iter().map(|clue| &clue.said));
         let mut indexes = Vec::new();
         for report in distinct(reports).into_iter().take(MOST_REPORTS) {
-            let Some(size) = facts.reports.get(&*report).map(|it| it.headline.rows.len()) else {
+            let Some(size) = facts
+                .reports
+                .get(&*report)
+                .map(|it| it.headline().map_or(0, |headline| headline.rows.len()))
+            else {
                 continue;
             };
             let said =

@@ -197,7 +197,7 @@ impl<'a> Selector<'a> {
                 let report =
                     fact.subject.report.as_deref().and_then(|id| self.facts().reports.get(id));
                 fit(&clue.said, fact, self.facts()) == Fit::No
-                    && report.is_some_and(|it| !it.others.is_empty())
+                    && report.is_some_and(|it| !it.others().is_empty())
             }
             _ => false,
         };

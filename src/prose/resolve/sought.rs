@@ -176,8 +176,12 @@ fn is_tallied(fact: &Fact) -> bool {
 fn is_quantity(statement: &Statement, said: Quantity, fact: &Fact, facts: &Facts) -> bool {
     // The paired rule also reads tokens and times, which the words for a score do not select.
     let own = match (fact.measure, &fact.value) {
-        (Measure::ArmMean, Value::Number(Kind::Score, _)) => Some((Quantity::Score, &[][..])),
-        (Measure::MeanDifference, Value::Number(Kind::Move, _)) => Some((Quantity::Lift, &[][..])),
+        (Measure::ArmMean | Measure::Mean, Value::Number(Kind::Score | Kind::Percent, _)) => {
+            Some((Quantity::Score, &[][..]))
+        }
+        (Measure::MeanDifference, Value::Number(Kind::Move | Kind::Points, _)) => {
+            Some((Quantity::Lift, &[][..]))
+        }
         (Measure::Difference(_), _) => Some((Quantity::Change, &[][..])),
         (measure, _) => Quantity::of(measure),
     };

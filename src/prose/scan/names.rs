@@ -145,13 +145,15 @@ impl<'a> Known<'a> {
             known.cases.extend(receipt.cases.iter().map(|case| case.id.as_str()));
         }
         let columns = facts.reports.values().flat_map(|report| &report.columns);
-        let scenarios = columns.flat_map(|column| &column.scenarios);
+        let scenarios = columns.flat_map(|column| column.scenarios());
         known.skills.extend(scenarios.map(|scenario| scenario.name.as_str()));
         let comparisons = facts.reports.values().flat_map(|report| report.comparisons());
-        for row in comparisons.flat_map(|comparison| comparison.paired_rows()) {
-            known.skills.insert(&row.id.skill);
-            known.arms.extend(row.arms.iter().map(|arm| &*arm.name));
-            known.models.extend(row.id.model.as_deref());
+        for row in comparisons.flat_map(|comparison| comparison.every_row()) {
+            known.models.extend(row.models());
+            if let Some(own) = row.paired() {
+                known.skills.insert(&row.id.name);
+                known.arms.extend(own.arms.iter().map(|arm| &*arm.name));
+            }
         }
         known
     }
@@ -167,17 +169,21 @@ impl<'a> Known<'a> {
     }
 }
 
-/// An error for each entry of `[aliases]` that is for a name which the archive does not have.
+/// An error for each entry of `[aliases]` or `[titles]` that is for a name which the archive does not have.
 pub fn check_aliases(facts: &Facts, config: &Config, source: &Source) -> Vec<Diagnostic> {
-    if config.aliases.is_empty() || facts.archive.has_faults() {
+    if (config.aliases.is_empty() && config.titles.is_empty())
+        || facts.archive.has_faults()
+        || !facts.faulty.is_empty()
+    {
         return Vec::new();
     }
     let known = Known::of(facts);
-    let unknown = config.aliases.iter().filter(|(name, _)| known.said(name).is_none());
-    let errors = unknown.map(|(name, aliases)| {
+    let aliases = config.aliases.iter().map(|(name, aliases)| (name, aliases.span()));
+    let entries = aliases.chain(config.titles.iter().map(|(name, title)| (name, title.span())));
+    let errors = entries.filter(|(name, _)| known.said(name).is_none()).map(|(name, span)| {
         let message = format!("no skill, model, case or scenario is called `{name}`");
         let all = known.skills.iter().chain(&known.models).chain(&known.cases).copied();
-        source.error(Code::InvalidConfig, aliases.span(), message).suggest(name, all)
+        source.error(Code::InvalidConfig, span, message).suggest(name, all)
     });
     errors.collect()
 }
@@ -226,6 +232,9 @@ impl<'a> Names<'a> {
             for alias in aliases.get_ref() {
                 names.add_loose(&fold(alias), known.said(name));
             }
+        }
+        for (name, title) in &config.titles {
+            names.add_loose(&fold(title.get_ref()), known.said(name));
         }
         names
     }
@@ -354,7 +363,7 @@ impl<'a> Names<'a> {
     }
 
     pub(super) fn is_comparison(&self, name: &str) -> bool {
-        let mut others = self.facts.reports.values().flat_map(|report| &report.others);
+        let mut others = self.facts.reports.values().flat_map(|report| report.others());
         others.any(|comparison| comparison.plan.name.eq_ignore_ascii_case(name))
     }
 

@@ -1,42 +1,31 @@
 //! A value that is not on the scale of the others.
 
-use super::Observation;
-use crate::reading::paired::Score;
+use crate::reading::{MetricUnit, Score};
 
-/// What the author says that the values are.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Bounds {
-    ZeroToOne,
-    /// Money or time.
-    NotNegative,
-    Any,
-    Unstated,
-}
-
-/// The place of the first odd value, and what is odd about it.
-pub fn odd_value(all: &[Observation], bounds: Bounds) -> Option<(usize, String)> {
-    let scores = || all.iter().enumerate().filter_map(|(at, each)| Some((at, each.score?)));
-    let first = |is_odd: fn(Score) -> bool, what: &str| {
+/// The place of the first odd value, and what is odd about it. `unit` is the one that is stated.
+pub fn odd_value(all: &[Option<Score>], unit: Option<MetricUnit>) -> Option<(usize, String)> {
+    let scores = || all.iter().enumerate().filter_map(|(at, score)| Some((at, (*score)?)));
+    let first = |is_odd: &dyn Fn(Score) -> bool, what: &str| {
         let (at, Score { value, of }) = scores().find(|(_, score)| is_odd(*score))?;
-        Some((
-            at,
-            format!("{value}{} {what}", of.map(|of| format!(" of {of}")).unwrap_or_default()),
-        ))
+        let of = of.map(|of| format!(" of {of}")).unwrap_or_default();
+        Some((at, format!("{value}{of} {what}")))
     };
-    let is_negative = |score: Score| score.value < 0.0;
-    let is_outside = |score: Score| !is_share(score.number());
-    match bounds {
-        Bounds::Any => return None,
-        Bounds::NotNegative => return first(is_negative, "is below zero"),
-        Bounds::ZeroToOne => return first(is_outside, "is not a score from 0 to 1"),
-        Bounds::Unstated => {}
+    if let Some(unit) = unit {
+        let what = match unit {
+            MetricUnit::Score => "is not a score from 0 to 1",
+            MetricUnit::Percent => "is not a percentage from 0 to 100",
+            _ => "is below zero",
+        };
+        return first(&|score| !unit.allows(score.number()), what);
     }
-    let is_bad_count = |score: Score| score.of.is_some() && !is_share(score.number());
-    if let Some(found) = first(is_bad_count, "is not a part of its total") {
+    let is_outside = |score: Score| !MetricUnit::Score.allows(score.number());
+    let is_bad_count = |score: Score| score.of.is_some() && is_outside(score);
+    if let Some(found) = first(&is_bad_count, "is not a part of its total") {
         return Some(found);
     }
+    let numbers = || scores().map(|(_, score)| score.number());
     let (inside, outside): (Vec<f64>, Vec<f64>) =
-        scores().map(|(_, score)| score.number()).partition(|&number| is_share(number));
+        numbers().partition(|&number| MetricUnit::Score.allows(number));
     let is_few = |count: usize| count * 4 <= inside.len() + outside.len();
     // Shares and percentages in one list leave a gap between them.
     let has_two_scales = outside.iter().all(|number| (5.0..=100.0).contains(number))
@@ -44,17 +33,27 @@ pub fn odd_value(all: &[Observation], bounds: Bounds) -> Option<(usize, String)>
             .iter()
             .any(|&number| number.fract() != 0.0 || (number == 1.0 && !is_few(inside.len())));
     if is_few(outside.len()) || (has_two_scales && outside.len() <= inside.len()) {
-        first(is_outside, "stands among scores from 0 to 1")
-    } else if has_two_scales {
-        first(|score| score.value > 0.0 && score.value <= 1.0, "stands among scores from 0 to 100")
-    } else if is_few(outside.iter().filter(|&&number| number < 0.0).count()) {
-        first(is_negative, "is below zero, and most values are not")
-    } else {
-        None
+        return first(&is_outside, "stands among scores from 0 to 1");
     }
-}
-
-/// A sum of fractions may pass 1 by the noise of binary arithmetic.
-pub fn is_share(number: f64) -> bool {
-    (0.0..=1.0 + 1e-9).contains(&number)
+    if has_two_scales {
+        let is_share = |score: Score| score.value > 0.0 && score.value <= 1.0;
+        return first(&is_share, "stands among scores from 0 to 100");
+    }
+    // Marks out of ten or a hundred, and a few that have a digit too many.
+    for top in [10.0, 100.0] {
+        let highest = numbers().filter(|&number| number <= top).fold(0.0, f64::max);
+        let above = || numbers().filter(|&number| number > top);
+        if is_few(above().count()) && above().all(|number| number >= 4.0 * highest) {
+            let found =
+                first(&|score| score.value > top, &format!("stands among values from 0 to {top}"));
+            if found.is_some() {
+                return found;
+            }
+        }
+    }
+    let below_zero = numbers().filter(|&number| number < 0.0).count();
+    first(
+        &|score| score.value < 0.0 && is_few(below_zero),
+        "is below zero, and most values are not",
+    )
 }

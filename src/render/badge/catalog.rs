@@ -10,7 +10,7 @@ use super::slug::slugs;
 use crate::analysis::Analysis;
 use crate::project::{BadgeRule, Config};
 use crate::receipt::Receipt;
-use crate::render::listing::Listing;
+use crate::render::address::Listing;
 use crate::render::plan::Job;
 use crate::render::receipt_uses::{ReceiptUses, SkillUses};
 use crate::render::view::receipt_url;
@@ -44,13 +44,16 @@ pub struct Entry<'a> {
 impl<'a> Catalog<'a> {
     pub fn of(analysis: &'a Analysis, usages: &ReceiptUses<'a>) -> Self {
         let config = &analysis.project.config;
-        let skills = match config.badge_rule {
+        let mut skills = match config.badge_rule {
             BadgeRule::LatestReport => {
                 let reported = usages.skills.iter().filter(|(_, uses)| !uses.latest.is_empty());
                 reported.map(|(skill, uses)| (*skill, by_report(skill, uses, config))).collect()
             }
             BadgeRule::NewestReceipt => by_newest_receipt(analysis, usages),
         };
+        for (skill, uses) in usages.skills.iter().filter(|(_, uses)| uses.receipts.is_empty()) {
+            skills.insert(skill, by_scores(skill, uses));
+        }
         Self { skills }
     }
 
@@ -101,6 +104,21 @@ fn by_report<'a>(skill: &str, uses: &SkillUses<'a>, config: &Config) -> SkillBad
     let entries = all.map(|(model, (report, receipts))| Entry {
         model,
         topic: Topic::Runs(report, receipts.clone()),
+        stems: vec![default_stem(skill, model)],
+        link: Listing::Skill(skill).address(),
+    });
+    SkillBadges { page: format!("{}/", default_stem(skill, None)), entries: entries.collect() }
+}
+
+/// A skill without receipts has a badge for each model's row in the latest report that has one.
+fn by_scores<'a>(skill: &str, uses: &SkillUses<'a>) -> SkillBadges<'a> {
+    let mut latest = BTreeMap::new();
+    for usage in &uses.rows {
+        latest.entry(usage.row.and_then(|(_, row)| row.id.model.as_deref())).or_insert(*usage);
+    }
+    let entries = latest.into_iter().map(|(model, usage)| Entry {
+        model,
+        topic: Topic::Scores(usage),
         stems: vec![default_stem(skill, model)],
         link: Listing::Skill(skill).address(),
     });

@@ -18,6 +18,7 @@ pub use self::catalog::Catalog;
 use self::layout::Image;
 use self::reading::Reading;
 use super::Site;
+use super::receipt_uses::ReceiptUse;
 use crate::receipt::Receipt;
 use crate::report::Report;
 use crate::text::printable;
@@ -29,6 +30,8 @@ pub enum Topic<'a> {
     Receipt(&'a Arc<Receipt>),
     /// A report's runs of one skill on one model. There is at least one.
     Runs(&'a Report, Vec<&'a Arc<Receipt>>),
+    /// A row of scores.
+    Scores(ReceiptUse<'a>),
     /// The receipt that the newest-receipt rule chose.
     Newest(&'a Arc<Receipt>),
     /// The address that a redirected image has gone to.
@@ -95,12 +98,22 @@ impl Site<'_> {
             Topic::Receipt(receipt) => self.badge_of_runs(&[receipt], None),
             Topic::Runs(report, receipts) => self.badge_of_runs(receipts, Some(report)),
             Topic::Newest(receipt) => self.badge_of_newest(receipt),
+            Topic::Scores(usage) => {
+                let reading =
+                    Reading::of_scores(usage, self.ledger).map(|it| (it.message, it.color));
+                let (message, color) = reading.unwrap_or((String::new(), Color::GREY));
+                Badge::new(
+                    self.badge_label(usage.row.map_or("", |(_, row)| &row.id.name)),
+                    message,
+                    color,
+                )
+            }
             Topic::Moved(to) => Badge::new("moved".to_owned(), format!("to {to}"), Color::GREY),
         }
     }
 
-    fn badge_label(&self, receipt: &Receipt) -> String {
-        printable(self.config.badge_label.as_ref().unwrap_or(&receipt.skill)).into_owned()
+    fn badge_label(&self, skill: &str) -> String {
+        printable(self.config.badge_label.as_deref().unwrap_or(skill)).into_owned()
     }
 
     /// Without a `report`, a receipt that needs a report's reading may get that of any.
@@ -114,14 +127,14 @@ impl Site<'_> {
             Reading::of(receipt, uses, self.ledger)
         });
         let (message, color) = reading::together(&readings.collect::<Vec<_>>(), receipts[0]);
-        Badge::new(self.badge_label(receipts[0]), message, color)
+        Badge::new(self.badge_label(&receipts[0].skill), message, color)
     }
 
     fn badge_of_newest(&self, receipt: &Arc<Receipt>) -> Badge {
         if receipt.is_older_format() {
             return self.badge_of_runs(&[receipt], None);
         }
-        let (label, newest) = (self.badge_label(receipt), newest::Newest::of(receipt));
+        let (label, newest) = (self.badge_label(&receipt.skill), newest::Newest::of(receipt));
         let reading = newest.reading();
         let image = Image::of(&[
             (&label, LABEL_FILL),

@@ -11,8 +11,8 @@ use crate::project::spec;
 use crate::reading::{Arms, Label, OwnReason, OwnVerdict};
 use crate::receipt::{Mode, Receipt, Shortcoming, undated};
 use crate::render::answer::ReadRun;
-use crate::render::receipt_uses::{ReceiptUse, UsedIn};
-use crate::report::Comparison;
+use crate::render::receipt_uses::ReceiptUse;
+use crate::report::{Comparison, Row};
 use crate::text::{counted, distinct};
 use crate::version::Ledger;
 
@@ -23,7 +23,7 @@ fn word_and_color(verdict: Label) -> (&'static str, Color) {
         Improved | Above => (verdict.words(), Color::GREEN),
         Regressed | Below => (verdict.words(), Color::RED),
         Mixed => (verdict.words(), Color::ORANGE),
-        // More tokens or more time is not good news, so these two take no side.
+        // Without a direction, these two take no side.
         More | Less | NotEnoughDraws => (verdict.words(), Color::BLUE),
         Inconclusive => (verdict.words(), Color::YELLOW),
         NoSeparation => ("no separation", Color::GREY),
@@ -120,11 +120,49 @@ impl Reading {
         Self { message, ..plain }
     }
 
+    /// A row of scores, which has no receipt.
+    pub fn of_scores(usage: &ReceiptUse, ledger: &Ledger) -> Option<Self> {
+        let (comparison, row) = usage.row?;
+        let [from, to] =
+            comparison.paired()?.arms.each_ref().map(|arm| usage.report.arm_title(comparison, arm));
+        let model = row
+            .id
+            .model
+            .as_ref()
+            .map(|model| format!(" on {}", undated(model)))
+            .unwrap_or_default();
+        let scope = format!(
+            "({to} against {from}{model}, Report {}{})",
+            usage.report.id,
+            doubts(usage, ledger)
+        );
+        Some(Self::of_paired(comparison, row, scope))
+    }
+
+    fn of_paired(comparison: &Comparison, row: &Row, scope: String) -> Self {
+        let arms = comparison.plan.arms;
+        let Self { word, scope, color, .. } = Self::of_verdict(row.verdict, arms, scope);
+        let measure = comparison.paired().map_or("", |paired| &paired.metric.title);
+        let reversed = arms.from == Mode::WithSkill && arms.to == Mode::Baseline;
+        let color = match comparison.better().and_then(|better| better.is_gain(row.verdict)) {
+            Some(is_gain) if !reversed => {
+                if is_gain {
+                    Color::GREEN
+                } else {
+                    Color::RED
+                }
+            }
+            _ => color,
+        };
+        let which = if reversed { " without the skill" } else { "" };
+        Self::new(format!("{measure}{which}: {word}"), scope, color)
+    }
+
     fn of_report(
         receipt: &Arc<Receipt>,
         usage: ReceiptUse,
         comparison: &Comparison,
-        row: UsedIn,
+        row: &Row,
         ledger: &Ledger,
     ) -> Self {
         // A report of changes never says whether the skill helped, and only lends its rule.
@@ -134,18 +172,12 @@ impl Reading {
         };
         source += &doubts(&usage, ledger);
         let (arms, scope) = (comparison.plan.arms, format!("{} ({source})", on_model(receipt)));
-        match row {
-            UsedIn::Paired(row) => {
-                let Self { word, scope, color, .. } = Self::of_verdict(row.verdict, arms, scope);
-                let measure = comparison.paired.as_ref().map_or("", |paired| &paired.measure);
-                let reversed = arms.from == Mode::WithSkill && arms.to == Mode::Baseline;
-                let which = if reversed { " without the skill" } else { "" };
-                Self::new(format!("{measure}{which}: {word}"), scope, color)
-            }
-            UsedIn::Row(row) if arms != Arms::LIFT => Self::of_verdict(row.verdict, arms, scope),
+        match comparison.paired() {
+            Some(_) => Self::of_paired(comparison, row, scope),
+            None if arms != Arms::LIFT => Self::of_verdict(row.verdict, arms, scope),
             // The row's verdict may be about a move or a price. A badge says whether the skill
             // helped this model, in the words of the skill's page.
-            UsedIn::Row(_) => {
+            None => {
                 let run = ReadRun::of(receipt, Some(usage));
                 let (_, color) = word_and_color(run.help.nearest_verdict());
                 Self::new(run.words(), format!("({}, {source})", undated(&receipt.model)), color)
@@ -161,7 +193,7 @@ fn doubts(usage: &ReceiptUse, ledger: &Ledger) -> String {
         doubts += ", not counted";
     }
     if let Some((comparison, row)) = usage.row
-        && !ledger.caveats_under(&format!("{}/{}", comparison.key, row.id().key())).is_empty()
+        && !ledger.caveats_under(&comparison.row_key(row)).is_empty()
     {
         doubts += ", with a caveat";
     }

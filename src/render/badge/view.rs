@@ -7,7 +7,7 @@ use super::catalog::Entry;
 use super::{Badge, Topic};
 use crate::project::BadgeRule;
 use crate::render::Site;
-use crate::render::listing::Listing;
+use crate::render::address::Listing;
 use crate::render::view::Link;
 use crate::render::view::receipt_url;
 use crate::text::escape_markdown;
@@ -45,7 +45,10 @@ struct SkillRow<'a> {
 impl Site<'_> {
     /// A skill's badge for each model.
     pub(in crate::render) fn badges(&self, skill: &str) -> Vec<BadgeRow<'_>> {
-        let of_models = self.entries(skill).iter().filter(|entry| entry.model.is_some());
+        let of_models = self
+            .entries(skill)
+            .iter()
+            .filter(|entry| entry.model.is_some() || matches!(entry.topic, Topic::Scores(_)));
         of_models.filter_map(|entry| self.badge_row(skill, entry)).collect()
     }
 
@@ -84,6 +87,7 @@ impl Site<'_> {
         let url = entry.stems.iter().find(exists)?;
         let report = match &entry.topic {
             Topic::Runs(report, _) => Some(*report),
+            Topic::Scores(usage) => Some(usage.report),
             Topic::Newest(receipt) => {
                 let uses = self.usages.by_receipt.get(receipt.hash.as_str());
                 uses.and_then(|uses| Some(uses.first()?.report))
@@ -119,6 +123,7 @@ impl Link {
             Topic::Receipt(receipt) | Topic::Newest(receipt) => {
                 (format!("Receipt {}", receipt.short_hash()), receipt_url(&receipt.hash))
             }
+            Topic::Scores(usage) => return Some(usage.link()),
             Topic::Moved(_) => return None,
         };
         Some(Self { text, url })

@@ -7,8 +7,8 @@ use super::mark::{Align, Mark};
 use crate::number::{fixed, signed};
 use crate::reading::{CaseReading, Contrast, Side};
 use crate::receipt::{Arm, Band, Mode, Spread};
-use crate::render::view::Verdict;
-use crate::render::view::charts::samples_url;
+use crate::render::address::samples_url;
+use crate::render::verdict::Verdict;
 use crate::text::distinct;
 
 const HEIGHT: i32 = 44;

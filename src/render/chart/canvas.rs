@@ -10,6 +10,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::mark::{Align, Mark};
 use super::svg::{InlineSvg, WIDTH};
+use crate::number::{fixed, grouped, with_sign};
 use crate::text::escape_html;
 
 /// A place: a value along the axis, and pixels from the top.
@@ -94,6 +95,21 @@ impl Axis {
             }
         }
         Self { first: 0, steps: 5, step: 0.2 }
+    }
+
+    /// The same for values of any size. If they are all alike, it reaches to zero too.
+    pub fn fitting(values: impl Iterator<Item = f64>) -> Self {
+        let mut values: Vec<f64> = values.collect();
+        if values.iter().all(|value| *value == values[0]) {
+            values.extend([0.0, if values.contains(&0.0) { 1.0 } else { 0.0 }]);
+        }
+        Self::covering(values.into_iter(), 1e-9)
+    }
+
+    /// A tick's number, after `plus` if it is above zero.
+    pub fn words(self, tick: f64, plus: &str) -> String {
+        let size = grouped(&fixed(tick.abs(), if tick == 0.0 { 0 } else { self.places() }));
+        with_sign(if tick < 0.0 { "−" } else { plus }, &size)
     }
 
     pub fn range(self) -> Range<f64> {

@@ -1,12 +1,11 @@
-//! Differences on one axis with zero marked: means as lines, intervals as bars, and cases or runs
-//! as dots.
+//! Figures on one axis: means as lines, intervals as bars, and cases or runs as dots. Where they
+//! are differences, zero is marked.
 
 use serde::Serialize;
 
 use super::canvas::{Axis, Canvas};
 use super::mark::{Align, Mark};
-use crate::number::{fixed, grouped, with_sign};
-use crate::render::view::Verdict;
+use crate::render::verdict::Verdict;
 
 /// Beyond this many of a kind, a strip's dots are thinned evenly.
 const MOST_DOTS: usize = 200;
@@ -18,6 +17,8 @@ pub struct IntervalChart {
     pub label: String,
     /// Where the moves that are too small to count are shaded.
     pub floor: Option<String>,
+    /// False where the strips are of models' own means.
+    pub of_differences: bool,
     pub steps: i64,
     pub axis: String,
     pub strips: Vec<IntervalStrip>,
@@ -68,32 +69,45 @@ impl IntervalChart {
         reach: f64,
         label: impl Into<String>,
         floor: Option<f64>,
-        mut strips: Vec<IntervalStrip>,
+        strips: Vec<IntervalStrip>,
     ) -> Self {
         let mut values = vec![-reach, reach];
-        for strip in &strips {
-            values.extend(strip.dots.iter().map(|(at, _)| at));
-            values.extend(strip.mean.iter().chain(strip.interval.iter().flatten()));
-        }
+        values.extend(strips.iter().flat_map(IntervalStrip::values));
         if values.iter().all(|value| *value == 0.0) {
             values.extend([-0.1, 0.1]);
         }
-        let axis = Axis::covering(values.into_iter(), 1e-6);
+        Self::on(Axis::covering(values.into_iter(), 1e-6), label.into(), Some(floor), strips)
+    }
+
+    /// A chart of figures that are not differences, on an axis that is fitted to them.
+    pub fn of_levels(label: String, strips: Vec<IntervalStrip>) -> Self {
+        Self::on(Axis::fitting(strips.iter().flat_map(IntervalStrip::values)), label, None, strips)
+    }
+
+    /// `zero` is set for differences, with their floor if they have one.
+    fn on(
+        axis: Axis,
+        label: String,
+        zero: Option<Option<f64>>,
+        mut strips: Vec<IntervalStrip>,
+    ) -> Self {
         for strip in &mut strips {
-            strip.svg = strip.draw(axis, floor);
+            strip.svg = strip.draw(axis, zero);
         }
         let ticks = Canvas::draw(axis.range(), 22, None, |canvas| {
             for tick in axis.ticks() {
-                let places = if tick == 0.0 { 0 } else { axis.places() };
-                let size = grouped(&fixed(tick.abs(), places));
-                let text = with_sign(if tick < 0.0 { "−" } else { "+" }, &size);
-                canvas.text(&text, (tick, 14), Align::Middle);
+                canvas.text(
+                    &axis.words(tick, if zero.is_some() { "+" } else { "" }),
+                    (tick, 14),
+                    Align::Middle,
+                );
             }
         });
         Self {
             title: String::new(),
-            label: label.into(),
-            floor: floor.map(|floor| floor.to_string()),
+            label,
+            floor: zero.flatten().map(|floor| floor.to_string()),
+            of_differences: zero.is_some(),
             steps: axis.steps,
             axis: ticks,
             strips,
@@ -121,20 +135,30 @@ impl IntervalStrip {
         strips.sort_by(|a, b| effect(b).total_cmp(&effect(a)));
     }
 
-    fn draw(&self, axis: Axis, floor: Option<f64>) -> String {
+    fn values(&self) -> impl Iterator<Item = f64> {
+        self.dots
+            .iter()
+            .map(|(at, _)| *at)
+            .chain(self.mean)
+            .chain(self.interval.into_iter().flatten())
+    }
+
+    fn draw(&self, axis: Axis, zero: Option<Option<f64>>) -> String {
         // An interval and the dots behind it have a lane each.
         let has_two_lanes = self.interval.is_some() && !self.dots.is_empty();
         let (height, bar_at, dots_at) = if has_two_lanes { (52, 18, 39) } else { (36, 18, 18) };
         let said = [self.figure.as_str(), &self.remark].into_iter().filter(|text| !text.is_empty());
         let alt = format!("{}: {}", self.name, said.collect::<Vec<_>>().join(", "));
         Canvas::draw(axis.range(), height, Some(&alt), |canvas| {
-            if let Some(floor) = floor {
+            if let Some(Some(floor)) = zero {
                 canvas.bar(Mark::Floor, (-floor, 0), (floor, height));
             }
             if let Some([low, high]) = self.interval {
                 canvas.bar(Mark::BandTo, (low, bar_at - 7), (high, bar_at + 7));
             }
-            canvas.line(Mark::Zero, (0.0, 0), (0.0, height));
+            if zero.is_some() {
+                canvas.line(Mark::Zero, (0.0, 0), (0.0, height));
+            }
             self.draw_dots(canvas, dots_at);
             if let Some(mean) = self.mean {
                 canvas.line(Mark::MeanTo, (mean, bar_at - 11), (mean, bar_at + 11));

@@ -10,4 +10,4 @@ mod svg;
 pub use bands::{BandChart, CaseToDraw};
 pub use canvas::Canvas;
 pub use interval::{Dot, IntervalChart, IntervalStrip};
-pub use scatter::Scatter;
+pub use scatter::{Plot, Spot};

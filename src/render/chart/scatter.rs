@@ -1,17 +1,10 @@
-//! Lift against cost: one point for each cell of a value report.
+//! A gain against its cost, with a numbered point for each row.
 
 use std::cmp::Ordering;
 
-use serde::Serialize;
-
 use super::canvas::{Axis, Canvas, Point};
 use super::mark::{Align, Mark};
-use crate::fact::{Facts, Kind, List, Measure, PrintedTally, Value, value_of};
-use crate::number::{fixed, grouped, signed};
-use crate::reading::Label;
-use crate::render::view::{Verdict, caveat_notes};
-use crate::report::{Comparison, Report, Row};
-use crate::version::Ledger;
+use crate::number::{fixed, grouped};
 
 const HEIGHT: i32 = 420;
 const TOP: i32 = 18;
@@ -21,114 +14,70 @@ const NARROWEST: f64 = 320.0;
 /// Between a point and a label beside it: an en space and a thin one.
 const GAP: &str = "\u{2002}\u{2009}";
 
-#[derive(Serialize)]
-pub struct Scatter {
-    pub svg: String,
-    pub floor: String,
-    /// The cells with a lift beyond the floor.
-    pub points: Vec<ScatterPoint>,
-    pub caveats: Vec<String>,
+/// How a point is drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spot {
+    Solid,
+    Ringed,
+    Ring,
+    /// Small, and without a number.
+    Faint,
 }
 
-#[derive(Serialize)]
-pub struct ScatterPoint {
-    /// Its number in the chart, if there was room for one.
-    pub number: Option<usize>,
-    pub name: String,
-    pub verdict: Verdict,
-    pub lift: String,
-    pub cost: String,
-    pub caveat: bool,
-}
-
-/// The facts of one row that its point shows.
-struct Cell {
-    name: String,
-    verdict: Label,
-    cost: f64,
-    lift: f64,
-    caveat: bool,
-}
-
-impl Cell {
-    /// Nothing for a row without a verdict.
-    fn of(report: &Report, comparison: &Comparison, row: &Row, ledger: &Ledger) -> Option<Self> {
-        let facts = Facts::of_row(report, comparison, row);
-        let number = |measure| Some(value_of(&facts, measure, None)?.scalar()?.1);
-        let verdict = match value_of(&facts, Measure::Verdict, None)? {
-            &Value::Label(verdict) if verdict != Label::NotMeasured => verdict,
-            _ => return None,
-        };
-        let (cost, lift) = (number(Measure::CostPer1k)?, number(Measure::Lift)?);
-        let caveat = !ledger.caveats_under(&comparison.row_key(row)).is_empty();
-        Some(Self { name: row.id.to_string(), verdict, cost, lift, caveat })
-    }
-}
-
-impl Scatter {
-    pub fn new(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Option<Self> {
-        let mut cells: Vec<_> = comparison
-            .rows
-            .iter()
-            .filter_map(|row| Cell::of(report, comparison, row, ledger))
-            .collect();
-        cells.sort_by(|a, b| b.lift.total_cmp(&a.lift));
-        cells.first()?;
-        let floor = comparison.plan.rule.floor;
-        let costs = Axis::covering(cells.iter().map(|cell| cell.cost * 1.05).chain([0.0]), 0.01);
-        let lifts = Axis::covering(cells.iter().map(|cell| cell.lift).chain([0.0, floor]), 0.01);
-        let plot = Plot { costs, lifts };
-        let tally = PrintedTally::of(ledger.facts.of_comparison(comparison), List::Rows)
-            .without_zeros(|_| false);
-        let alt = format!(
-            "Lift against added cost for {}: {}.",
-            tally.unit.counted(tally.total),
-            tally.words()
-        );
-        let mut points = Vec::new();
-        let svg = Canvas::draw(costs.range(), HEIGHT, Some(&alt), |canvas| {
-            let mut taken = plot.draw_background(canvas, floor);
-            taken.extend(cells.iter().map(|cell| (cell.cost, plot.y(cell.lift))));
-            let mut last_number = 0;
-            for &Cell { ref name, verdict, cost, lift, caveat } in &cells {
-                let at = (cost, plot.y(lift));
-                if !draw_point(canvas, verdict, at) {
-                    continue;
-                }
-                let mut number = None;
-                if let Some(place) = plot.room_for_label(at, &taken) {
-                    last_number += 1;
-                    draw_label(canvas, last_number, at, place);
-                    taken.push(place);
-                    number = Some(last_number);
-                }
-                points.push(ScatterPoint {
-                    number,
-                    name: name.clone(),
-                    verdict: verdict.into(),
-                    lift: Kind::Move.show(lift),
-                    cost: Kind::Money.show(cost),
-                    caveat,
-                });
-            }
-        });
-        let keys = comparison.rows.iter().map(|row| comparison.row_key(row));
-        let caveats = caveat_notes(keys.flat_map(|key| ledger.caveats_under(&key)));
-        Some(Self { svg, floor: floor.to_string(), points, caveats })
-    }
-}
-
-/// The two axes: costs across, and lifts up.
-struct Plot {
+/// The two axes: costs across, and gains up.
+pub struct Plot {
     costs: Axis,
-    lifts: Axis,
+    gains: Axis,
+    /// Where the gains are differences, the size under which they do not count.
+    floor: Option<f64>,
 }
 
 impl Plot {
-    /// A lift's distance from the top, in pixels.
-    fn y(&self, lift: f64) -> i32 {
-        let up = self.lifts.range();
-        BOTTOM - (f64::from(BOTTOM - TOP) * (lift - up.start) / (up.end - up.start)).round() as i32
+    /// Each point is a cost, a gain and how it looks. Gives the SVG, and each point's number if
+    /// there was room for one.
+    pub fn draw(
+        points: &[(f64, f64, Spot)],
+        floor: Option<f64>,
+        alt: &str,
+    ) -> (String, Vec<Option<usize>>) {
+        let (costs, gains) = (
+            points.iter().map(|point| point.0 * 1.05).chain([0.0]),
+            points.iter().map(|point| point.1),
+        );
+        let plot = match floor {
+            Some(size) => Self {
+                costs: Axis::covering(costs, 0.01),
+                gains: Axis::covering(gains.chain([0.0, size]), 0.01),
+                floor,
+            },
+            None => Self { costs: Axis::fitting(costs), gains: Axis::fitting(gains), floor },
+        };
+        let mut numbers = Vec::new();
+        let svg = Canvas::draw(plot.costs.range(), HEIGHT, Some(alt), |canvas| {
+            let mut taken: Vec<Point> =
+                points.iter().map(|&(cost, gain, _)| (cost, plot.y(gain))).collect();
+            taken.extend(plot.draw_background(canvas, &taken));
+            let mut last_number = 0;
+            for &(cost, gain, spot) in points {
+                let at = (cost, plot.y(gain));
+                spot.draw(canvas, at);
+                let place =
+                    (spot != Spot::Faint).then(|| plot.room_for_label(at, &taken)).flatten();
+                numbers.push(place.map(|place| {
+                    last_number += 1;
+                    draw_label(canvas, last_number, at, place);
+                    taken.push(place);
+                    last_number
+                }));
+            }
+        });
+        (svg, numbers)
+    }
+
+    /// A gain's distance from the top, in pixels.
+    fn y(&self, gain: f64) -> i32 {
+        let up = self.gains.range();
+        BOTTOM - (f64::from(BOTTOM - TOP) * (gain - up.start) / (up.end - up.start)).round() as i32
     }
 
     /// The cost that one pixel spans when the chart is at its narrowest.
@@ -138,21 +87,24 @@ impl Plot {
     }
 
     /// Draws the floor, the grid and the axes. Returns the places that the grid's labels take.
-    fn draw_background(&self, canvas: &mut Canvas, floor: f64) -> Vec<Point> {
+    fn draw_background(&self, canvas: &mut Canvas, points: &[Point]) -> Vec<Point> {
         let (left, right) = (self.costs.range().start, self.costs.range().end);
-        let lowest = (-floor).max(self.lifts.range().start);
-        canvas.bar(Mark::Floor, (left, self.y(floor)), (right, self.y(lowest)));
+        if let Some(floor) = self.floor {
+            let lowest = (-floor).max(self.gains.range().start);
+            canvas.bar(Mark::Floor, (left, self.y(floor)), (right, self.y(lowest)));
+        }
         let mut taken = Vec::new();
-        for tick in self.lifts.ticks() {
-            let (mark, label) = if tick == 0.0 {
-                (Mark::Axis, "0".to_owned())
-            } else {
-                (Mark::Grid, signed(tick, self.lifts.places()))
-            };
+        for tick in self.gains.ticks() {
             let y = self.y(tick);
-            canvas.line(mark, (left, y), (right, y));
-            canvas.text(&label, (left, y - 9), Align::Start);
-            taken.extend([8.0, 24.0].map(|offset| (left + offset * self.pixel(), y - 9)));
+            canvas.line(if tick == 0.0 { Mark::Axis } else { Mark::Grid }, (left, y), (right, y));
+            // A label goes below its line if a point is in its way.
+            let is_covered = points
+                .iter()
+                .any(|at| at.0 < left + 12.0 * self.pixel() && (y - 20..y - 2).contains(&at.1));
+            let y = if is_covered { y + 9 } else { y - 9 };
+            let words = self.gains.words(tick, if self.floor.is_some() { "+" } else { "" });
+            canvas.text(&words, (left, y), Align::Start);
+            taken.extend([8.0, 24.0].map(|offset| (left + offset * self.pixel(), y)));
         }
         canvas.line(Mark::Axis, (0.0, TOP), (0.0, BOTTOM));
         self.costs.label(canvas, HEIGHT - 12, |tick| {
@@ -184,21 +136,18 @@ impl Plot {
     }
 }
 
-/// Draws a cell's point, and says whether its lift is beyond the floor.
-fn draw_point(canvas: &mut Canvas, verdict: Label, at: Point) -> bool {
-    match verdict {
-        Label::Priced => canvas.dot(Mark::DotTo, at, 5),
-        Label::Saving => {
-            canvas.dot(Mark::Ring, at, 7);
-            canvas.dot(Mark::DotTo, at, 3);
-        }
-        Label::Regressed => canvas.dot(Mark::Ring, at, 6),
-        _ => {
-            canvas.dot(Mark::Hollow, at, 3);
-            return false;
+impl Spot {
+    fn draw(self, canvas: &mut Canvas, at: Point) {
+        match self {
+            Self::Solid => canvas.dot(Mark::DotTo, at, 5),
+            Self::Ringed => {
+                canvas.dot(Mark::Ring, at, 7);
+                canvas.dot(Mark::DotTo, at, 3);
+            }
+            Self::Ring => canvas.dot(Mark::Ring, at, 6),
+            Self::Faint => canvas.dot(Mark::Hollow, at, 3),
         }
     }
-    true
 }
 
 fn draw_label(canvas: &mut Canvas, number: usize, point: Point, place: Point) {

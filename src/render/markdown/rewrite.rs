@@ -12,7 +12,7 @@ use super::raw::RawHtml;
 use super::{Writer, html};
 use crate::diagnostic::Diagnostic;
 use crate::markdown::Placed;
-use crate::render::embed::Embed;
+use crate::render::address::is_embed;
 
 const SCROLL_BOX: &str = r#"<div class="scroll" tabindex="0" role="group" aria-label="Table">"#;
 
@@ -158,7 +158,7 @@ impl<'a> Rewriter<'a> {
 
     fn is_embed(&self, at: usize) -> bool {
         match self.events.get(at) {
-            Some((Event::Start(Tag::Image { dest_url, .. }), _)) => Embed::is_target(dest_url),
+            Some((Event::Start(Tag::Image { dest_url, .. }), _)) => is_embed(dest_url),
             _ => false,
         }
     }

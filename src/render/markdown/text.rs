@@ -6,7 +6,7 @@ use linkify::{LinkFinder, LinkKind};
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use crate::markdown::Placed;
-use crate::render::embed::Embed;
+use crate::render::address::is_embed;
 
 /// Whether an event is text just as it was typed, so that offsets into it are of use.
 pub fn is_verbatim((event, range): &Placed, markdown: &str) -> bool {
@@ -57,9 +57,7 @@ impl Inside {
         match event {
             Event::Start(Tag::Link { .. }) => self.links += 1,
             Event::End(TagEnd::Link) => self.links = self.links.saturating_sub(1),
-            Event::Start(Tag::Image { dest_url, .. }) if !Embed::is_target(dest_url) => {
-                self.images += 1
-            }
+            Event::Start(Tag::Image { dest_url, .. }) if !is_embed(dest_url) => self.images += 1,
             Event::End(TagEnd::Image) => self.images = self.images.saturating_sub(1),
             Event::Start(Tag::CodeBlock(_)) => self.code += 1,
             Event::InlineHtml(tag) => self.pass_tag(&tag.to_lowercase()),

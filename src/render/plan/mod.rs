@@ -9,8 +9,8 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 
 use self::nav::NavLink;
+use super::address::Listing;
 use super::badge::{Catalog, Topic};
-use super::listing::Listing;
 use super::receipt_uses::ReceiptUses;
 use super::view::index::Pager;
 use super::{Document, Lists, templates::Templates};

@@ -7,7 +7,7 @@ use crate::analysis::Analysis;
 use crate::diagnostic::Code;
 use crate::markdown::plain;
 use crate::project::{Page, PageKind, Target, address_of};
-use crate::render::listing::Listing;
+use crate::render::address::Listing;
 use crate::render::{Lists, encode};
 use crate::text::{capitalized, distinct};
 

@@ -11,6 +11,7 @@ use crate::comments;
 use crate::markdown::options;
 use crate::project::Target;
 use crate::prose::{Edit, Figure, Standing, Syntax, apply};
+use crate::render::address::is_embed;
 use crate::render::embed::Embed;
 use crate::render::view::caveat_notes;
 use crate::render::{Document, Site, encode};
@@ -138,7 +139,7 @@ impl Rewriter<'_> {
         let end = content_end.unwrap_or(start.end)..span.end;
         if url.starts_with("fig:") {
             self.unlink(start, end);
-        } else if Embed::is_target(&url) {
+        } else if is_embed(&url) {
             self.embed(start, end, &url);
         } else if !matches!(link_type, LinkType::Autolink | LinkType::Email) {
             let title = escape_markdown(&title).replace('"', "\\\"");

@@ -1,9 +1,9 @@
 //! Tallies and tables as Markdown, from the same views that the pages are made of.
 
-use crate::project::spec::Reading;
-use crate::reading::Scenario;
+use crate::reading::{Role, Scenario};
 use crate::render::Site;
 use crate::render::embed::Embed;
+use crate::render::view::board;
 use crate::render::view::case_table::refusing_cases;
 use crate::render::view::grid::{Grid, GridReading};
 use crate::render::view::paired::PairedParts;
@@ -51,7 +51,7 @@ fn cells(row: &TableRow) -> Vec<String> {
     let uncounted = row.uncounted.as_ref().map(|why| format!("not counted: {why}"));
     let mut cells = vec![name];
     cells.extend(row.verdict.map(|verdict| verdict.words.to_owned()));
-    for remark in uncounted.into_iter().chain(raised) {
+    for remark in uncounted.into_iter().chain(raised).chain(row.remark.clone()) {
         if let Some(cell) = cells.last_mut() {
             *cell += &format!(" ({remark})");
         }
@@ -61,7 +61,7 @@ fn cells(row: &TableRow) -> Vec<String> {
 }
 
 fn results(view: &Table) -> String {
-    let mut headings = vec!["Skill"];
+    let mut headings = vec![view.first];
     headings.extend(view.verdict.iter().chain(&view.headings).map(String::as_str));
     let mut notes = Vec::from_iter(view.note.clone());
     if view.has_spread {
@@ -128,10 +128,16 @@ pub fn refusals(report: &Report, comparison: &Comparison) -> Option<String> {
 impl Site<'_> {
     /// A comparison's table of results.
     pub(super) fn results(&self, report: &Report, comparison: &Comparison) -> String {
-        if comparison.plan.reading == Reading::Trials {
-            return self.trials(comparison, &comparison.scenarios);
-        }
-        results(&Table::of(report, comparison, self.ledger))
+        let Some(table) = Table::of(report, comparison, self.ledger) else {
+            return self.trials(comparison, &Vec::from_iter(comparison.scenarios()));
+        };
+        let groups = board::parts(report, comparison, Role::Group, self.ledger);
+        let blocks =
+            board::finding(comparison).map(|finding| escape_markdown(&finding)).into_iter();
+        blocks
+            .chain([&table].into_iter().chain(&groups).map(results))
+            .collect::<Vec<_>>()
+            .join("\n\n")
     }
 
     pub(super) fn named_figures(&self, report: &Report) -> String {
@@ -144,7 +150,7 @@ impl Site<'_> {
         with_notes(table(&["Figure", "Value", "Description"], rows), caveats)
     }
 
-    fn trials(&self, comparison: &Comparison, scenarios: &[Scenario]) -> String {
+    fn trials(&self, comparison: &Comparison, scenarios: &[&Scenario]) -> String {
         let views = scenarios.iter().map(|it| Trial::of(&comparison.key, it, self.ledger));
         trials(&views.collect::<Vec<_>>())
     }
@@ -154,15 +160,23 @@ impl Site<'_> {
         let ledger = self.ledger;
         Some(match *embed {
             Embed::Tally(comparison) => tally(&TallyView::of(comparison, ledger)),
-            Embed::Table(report, comparison) => self.results(report, comparison),
-            Embed::Grid(report, comparison) => grid(&Grid::of(report, comparison, ledger)),
-            Embed::Column(report, column) => {
-                results(&Table::of_column(report, column, &Vec::from_iter(&column.entries), ledger))
+            Embed::Table(report, comparison) | Embed::Ranking(report, comparison) => {
+                results(&Table::of(report, comparison, ledger)?)
             }
+            Embed::Parts(report, comparison, role) => {
+                results(&board::parts(report, comparison, role, ledger)?)
+            }
+            Embed::Grid(report, comparison) => grid(&Grid::of(report, comparison, ledger)),
+            Embed::Column(report, column) => results(&Table::of_column(
+                report,
+                column,
+                &Vec::from_iter(column.entries()),
+                ledger,
+            )),
             Embed::Pooled(report, comparison) => {
                 results(&PairedParts::of(report, comparison, ledger)?.pooled())
             }
-            Embed::Trials(comparison, scenarios) => self.trials(comparison, scenarios),
+            Embed::Trials(comparison, ref scenarios) => self.trials(comparison, scenarios),
             _ => return None,
         })
     }

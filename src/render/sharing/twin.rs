@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::results::{refusals, table, tally, untallied};
 use crate::markdown::plain;
+use crate::render::address::Listing;
 use crate::render::answer::Answer;
-use crate::render::listing::Listing;
 use crate::render::plan::Job;
 use crate::render::view::answer::{AnswerView, NewestFinding};
 use crate::render::view::history::Amendment;
@@ -143,7 +143,7 @@ impl Site<'_> {
             blocks.extend(refusals(report, comparison));
             blocks.push(escape(&comparison.rule_words().join(" ")));
         }
-        if report.comparisons().next().is_none() {
+        if report.headline().is_none() {
             blocks.push(self.named_figures(report));
         }
         for column in report.untallied() {

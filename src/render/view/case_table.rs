@@ -1,11 +1,12 @@
 //! Tables of single cases: those that decide a verdict, and those whose baselines refused a row.
 
-use super::charts::{band_text, samples_url};
+use super::charts::band_text;
 use super::table::{Table, TableRow};
 use super::{Verdict, caveat_notes};
 use crate::fact::Kind;
 use crate::reading::{CaseReading, Contrast, Control, Label};
 use crate::receipt::Spread;
+use crate::render::address::samples_url;
 use crate::report::{Comparison, Report, Row};
 use crate::text::{capitalized, distinct};
 use crate::version::Ledger;
@@ -17,7 +18,7 @@ type PlacedCase<'a> = (&'a Row, &'a Contrast, &'a CaseReading);
 pub fn deciding_cases(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Option<Table> {
     let mut cases = Vec::new();
     for row in &comparison.rows {
-        for contrast in &row.contrasts {
+        for contrast in row.contrasts() {
             let apart = contrast.cases.iter().filter(|case| case.result.apart);
             cases.extend(apart.map(|case| (row, contrast, case)));
         }
@@ -32,7 +33,7 @@ pub fn deciding_cases(report: &Report, comparison: &Comparison, ledger: &Ledger)
 pub fn refusing_cases(report: &Report, comparison: &Comparison) -> Option<Table> {
     let mut cases = Vec::new();
     for row in comparison.every_row().filter(|row| row.verdict == Label::Refused) {
-        if let Some(Control { baselines }) = &row.control {
+        if let Some(Control { baselines }) = row.control() {
             let refusing = baselines.cases.iter().filter(|case| Control::refuses(&case.result));
             cases.extend(refusing.map(|case| (row, baselines, case)));
         }
@@ -49,7 +50,7 @@ fn table(label: String, cases: &[PlacedCase]) -> Option<Table> {
     headings.push(if first.is_lift() { "Difference" } else { "Move" }.to_owned());
     let mut rows: Vec<TableRow> = Vec::new();
     for &(row, contrast, case) in cases {
-        let skill = match row.contrasts.len() {
+        let skill = match row.contrasts().len() {
             1 => row.id.to_string(),
             _ => format!("{} on {}", row.id, contrast.to.receipt.model),
         };
@@ -77,6 +78,7 @@ fn table(label: String, cases: &[PlacedCase]) -> Option<Table> {
         spreads.into_iter().filter(|spread| *spread != Spread::None).map(Spread::words).collect();
     Some(Table {
         label,
+        first: "Skill",
         verdict: Some("The case’s verdict".to_owned()),
         numbers: headings.len(),
         headings,

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::table::row_anchor;
 use super::{Link, Verdict, caveat_notes, receipt_url};
 use crate::number::round;
-use crate::reading::{CaseReading, Contrast, Label};
-use crate::receipt::{Arm, Receipt};
+use crate::reading::{Contrast, Label};
+use crate::receipt::Arm;
+use crate::render::address::row_anchor;
 use crate::render::chart::{BandChart, CaseToDraw};
 use crate::report::{Comparison, Row};
-use crate::text::{capitalized, distinct, segment, short};
+use crate::text::{capitalized, distinct, short};
 use crate::version::Ledger;
 
 /// The charts of one row, or of its repeated runs.
@@ -41,7 +41,7 @@ pub struct Legend {
 
 impl Legend {
     pub fn of(comparison: &Comparison, panels: &[Panel]) -> Option<Self> {
-        let contrast = &comparison.every_row().next()?.contrasts[0];
+        let contrast = comparison.every_row().next()?.contrasts().first()?;
         let charts = || panels.iter().flat_map(|panel| &panel.charts);
         let spreads = distinct(charts().flat_map(|chart| chart.spread.split(", or ")));
         Some(Self {
@@ -59,16 +59,6 @@ pub fn band_text(arm: Option<&Arm>) -> String {
         .map_or("not measured".to_owned(), |band| band.rounded())
 }
 
-/// The address of a case on a receipt's page.
-pub fn case_url(receipt: &Receipt, case: &str) -> String {
-    format!("{}#case/{}", receipt_url(&receipt.hash), segment(case))
-}
-
-/// Where a case's samples are: in the later receipt, unless only the earlier one has them.
-pub fn samples_url(contrast: &Contrast, case: &CaseReading) -> String {
-    case_url(&contrast.last_side_with(case).receipt, contrast.id(case))
-}
-
 /// Scores as they were given, up to three places.
 pub fn numbers(values: &[f64]) -> String {
     let mut buffer = ryu_js::Buffer::new();
@@ -80,17 +70,19 @@ pub fn numbers(values: &[f64]) -> String {
 
 /// Each contrast of a row, the control's first, with a title that tells it from the others.
 fn contrasts<'a>(comparison: &Comparison, row: &'a Row) -> Vec<(String, &'a Contrast)> {
-    let control =
-        row.control.iter().map(|control| ("The control: baselines".to_owned(), &control.baselines));
+    let control = row
+        .control()
+        .into_iter()
+        .map(|control| ("The control: baselines".to_owned(), &control.baselines));
     let main = row
-        .contrasts
+        .contrasts()
         .iter()
         .enumerate()
         .filter(|_| !matches!(row.verdict, Label::Refused | Label::Withdrawn))
         .map(|(place, contrast)| {
             let title = match comparison.contrast_segment(place) {
                 Some(_) => format!("On {}", contrast.to.receipt.model),
-                None if row.control.is_some() => "With the skill".to_owned(),
+                None if row.control().is_some() => "With the skill".to_owned(),
                 None => String::new(),
             };
             (title, contrast)
@@ -128,7 +120,7 @@ impl Panel {
         let of_run = |run: Option<u32>| run.map(|run| format!(", run {run}")).unwrap_or_default();
         let run = |row: &Row| of_run(row.id.run);
         // A receipt that was run once stands beside each run of the other side, and is named once.
-        let entries = series.iter().flat_map(|row| &row.entries);
+        let entries = series.iter().flat_map(|row| row.entries());
         let entries =
             distinct(entries.map(|entry| (&entry.receipt.hash, &entry.receipt.model, entry.run)));
         let receipts = entries.into_iter().map(|(hash, model, run)| Link {
@@ -150,7 +142,7 @@ impl Panel {
             verdicts: series.iter().map(|row| row.verdict.into()).collect(),
             quiet: series.iter().all(|row| {
                 row.withheld.is_none()
-                    && row.contrasts.iter().all(|contrast| contrast.drivers().next().is_none())
+                    && row.contrasts().iter().all(|contrast| contrast.drivers().next().is_none())
             }),
             withheld,
             charts,

@@ -4,7 +4,8 @@ use crate::fact::{Fact, List, Measure, Name, Value};
 use crate::project::spec::Reading;
 use crate::reading::{Arms, ControlKind, Label};
 use crate::receipt::{Band, Mode, Receipt, Spread};
-use crate::report::{Comparison, Report, Rollup, Unit};
+use crate::report::{Board, Comparison, Report, Rollup, Unit};
+use crate::text::{capitalized, counted};
 use crate::version::Ledger;
 
 /// Which fact of each row a table's column shows.
@@ -14,13 +15,31 @@ pub struct Field {
     arm: Option<Mode>,
     /// One of the report's columns, where a row has several.
     side: Option<Name>,
-    /// What readers see that column called.
-    side_heading: String,
+    /// A paired arm or a leaderboard's metric.
+    name: Option<Name>,
+    /// What readers see that column, arm or metric called.
+    title: String,
 }
 
 impl Field {
     fn of(measure: Measure) -> Self {
-        Self { measure, arm: None, side: None, side_heading: String::new() }
+        Self { measure, arm: None, side: None, name: None, title: String::new() }
+    }
+
+    pub fn named(measure: Measure, name: &str, title: String) -> Self {
+        Self { name: Some(name.into()), title, ..Self::of(measure) }
+    }
+
+    /// Whether it stands in its table even if no row has it.
+    pub fn is_fixed(&self) -> bool {
+        matches!(
+            self.measure,
+            Measure::ArmMean
+                | Measure::MeanDifference
+                | Measure::Interval
+                | Measure::Relative
+                | Measure::Pooled
+        )
     }
 
     fn score(arm: Mode) -> Self {
@@ -34,7 +53,8 @@ impl Field {
     pub fn heading(&self) -> String {
         let heading = self.measure.heading(self.arm);
         match (&self.side, self.measure) {
-            (Some(_), _) => format!("{heading}, {}", self.side_heading),
+            _ if self.name.is_some() => self.title.clone(),
+            (Some(_), _) => format!("{heading}, {}", self.title),
             (None, Measure::Move) => format!("{heading} with skill"),
             (None, _) => heading,
         }
@@ -50,7 +70,9 @@ impl Field {
             return None;
         }
         facts.iter().find(|fact| {
-            (fact.measure, fact.subject.arm) == (self.measure, self.arm)
+            let name = fact.subject.arm_name.as_ref().or(fact.subject.metric.as_ref());
+            (fact.measure, name) == (self.measure, self.name.as_ref())
+                && (name.is_some() || fact.subject.arm == self.arm)
                 && (self.side.is_none() || fact.subject.column == self.side)
         })
     }
@@ -58,7 +80,19 @@ impl Field {
     pub fn cell(&self, facts: &[Fact], ledger: &Ledger) -> String {
         let Some(fact) = self.find(facts) else { return "–".to_owned() };
         let mark = if coverage(fact, ledger).is_some() { "‡" } else { "" };
-        shown(fact, ledger) + mark
+        let mut text = shown(fact, ledger) + mark;
+        // "113 of 118 (95.8%), 2 runs lost".
+        let beside = |measure| Some(&Self { measure, ..self.clone() }.find(facts)?.value);
+        if self.measure == Measure::Pooled {
+            text.extend(
+                beside(Measure::PooledShare)
+                    .map(|share| format!(" ({})", Measure::PooledShare.cell(share))),
+            );
+            if let Some(&Value::Count { n: lost @ 1.., .. }) = beside(Measure::LostRuns) {
+                text += &format!(", {} lost", counted(lost, "run"));
+            }
+        }
+        text
     }
 }
 
@@ -104,13 +138,34 @@ pub fn receipt_fields() -> Vec<Field> {
 
 pub fn fields_of(report: &Report, comparison: &Comparison) -> Vec<Field> {
     use Measure::*;
+    if let Some(paired) = comparison.paired() {
+        let [from, to] = paired
+            .arms
+            .each_ref()
+            .map(|arm| Field::named(ArmMean, arm, report.arm_title(comparison, arm)));
+        return [Field::of(PairedCases), from, to]
+            .into_iter()
+            .chain([MeanDifference, Interval, Relative].map(Field::of))
+            .collect();
+    }
+    if let Some(Board { metrics, .. }) = comparison.board() {
+        let field = |measure, place: usize, title: &str| {
+            Field::named(measure, &metrics[place].name, capitalized(title))
+        };
+        let mut fields = vec![field(Rank, 0, "rank")];
+        fields.extend(
+            metrics.iter().enumerate().map(|(place, metric)| field(Mean, place, &metric.title)),
+        );
+        fields.insert(2, field(MeanInterval, 0, "95% interval"));
+        return fields;
+    }
     let one = |measure| vec![Field::of(measure)];
     let each_side = |field: Field| -> Vec<Field> {
         report
             .columns_of(comparison)
             .map(|column| Field {
                 side: Some(column.name.clone()),
-                side_heading: column.heading().to_owned(),
+                title: column.heading().to_owned(),
                 ..field.clone()
             })
             .collect()

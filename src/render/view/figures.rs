@@ -8,7 +8,7 @@ use super::{Verdict, caveat_notes, evidence_url, receipt_url};
 use crate::fact::{Depth, Fact, Step, Value, Working};
 use crate::project::{Config, Page};
 use crate::prose::{Figure, Findings, Standing, Syntax};
-use crate::render::embed::Embed;
+use crate::render::address::is_embed;
 use crate::render::encode;
 use crate::report::Report;
 use crate::text::{capitalized, short};
@@ -75,7 +75,7 @@ pub const ID_PREFIX: &str = "at:";
 /// in alt text or a tooltip, or in a caption, which a template may show any number of times.
 pub fn ids_in_text<'a>(page: &Page, findings: &'a Findings) -> Vec<(&'a Figure, Option<String>)> {
     let images = findings.references.iter().filter(|link| link.syntax == Syntax::Image);
-    let images = images.filter(|image| !Embed::is_target(&image.target));
+    let images = images.filter(|image| !is_embed(&image.target));
     let mut without_ids: Vec<_> = page.captions.iter().map(|caption| caption.span()).collect();
     without_ids.extend(images.map(|image| image.origin.clone()));
     without_ids.sort_by_key(|span| span.start);

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::table::row_url;
 use super::{Verdict, caveat_notes};
+use crate::render::address::row_url;
 use crate::report::{Comparison, Report};
 use crate::version::Ledger;
 
@@ -36,21 +36,21 @@ pub struct GridReading {
 
 impl Grid {
     pub fn of(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Self {
-        let mut readings = Vec::from_iter(comparison.readings());
-        readings.sort_by_key(|(id, ..)| *id);
+        let rows = comparison.shown_rows();
         let models: BTreeSet<&str> =
-            readings.iter().filter_map(|(id, ..)| id.model.as_deref()).collect();
+            rows.iter().filter_map(|row| row.id.model.as_deref()).collect();
         let mut by_skill: BTreeMap<&str, Vec<Vec<GridReading>>> = BTreeMap::new();
-        for (id, verdict, uncounted) in &readings {
-            let cells = by_skill.entry(&id.skill).or_default();
+        for row in &rows {
+            let id = &row.id;
+            let cells = by_skill.entry(&id.name).or_default();
             cells.resize_with(models.len(), Vec::new);
             if let Some(place) = models.iter().position(|model| id.model.as_deref() == Some(model))
             {
                 cells[place].push(GridReading {
-                    verdict: (*verdict).into(),
+                    verdict: Verdict::of_row(comparison, row),
                     url: row_url(report, comparison, id),
                     run: id.run,
-                    uncounted: uncounted.map(str::to_owned),
+                    uncounted: row.uncounted.clone(),
                 });
             }
         }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::tally::TallyView;
 use super::{Verdict, receipt_url};
 use crate::fact::{Fact, Measure, Subject};
+use crate::reading::Metric;
 use crate::receipt::Mode;
 use crate::report::Report;
 use crate::text::short;
@@ -126,12 +127,14 @@ fn row_figures(facts: &[Fact]) -> HashMap<Subject, String> {
     let rank = |measure| match measure {
         Measure::LiftShift => Some(0),
         Measure::Lift => Some(1),
-        Measure::Move | Measure::Difference(_) | Measure::MeanDifference => Some(2),
+        Measure::Move | Measure::Difference(_) | Measure::MeanDifference | Measure::Mean => Some(2),
         _ => None,
     };
     for wanted in 0..3 {
         for fact in facts.iter().filter(|fact| {
-            rank(fact.measure) == Some(wanted) && fact.subject.arm != Some(Mode::Baseline)
+            rank(fact.measure) == Some(wanted)
+                && fact.subject.arm != Some(Mode::Baseline)
+                && fact.subject.metric.as_deref().is_none_or(|name| name == Metric::FIRST)
         }) {
             let measure = fact.measure;
             let row = Subject { arm: None, receipt: None, ..Subject::clone(&fact.subject) };
@@ -155,7 +158,7 @@ impl VersionView {
             let whole = Subject { comparison: name.map(Into::into), ..Subject::default() };
             let rows = verdicts(facts, &whole, false).map(|(fact, verdict)| PublishedRow {
                 subject: with_headings(report, &in_words(&fact.key)),
-                verdict: verdict.into(),
+                verdict: Verdict::from(verdict).toward(fact.subject.better),
                 figure: figures.get(&*fact.subject).cloned().unwrap_or_default(),
             });
             Published {

@@ -2,17 +2,17 @@
 
 use serde::Serialize;
 
-use super::table::row_url;
 use super::tally::TallyView;
 use super::{Verdict, caveat_notes};
-use crate::fact::{Facts, Kind, Measure};
+use crate::fact::{Fact, Facts, Kind, Measure};
 use crate::markdown::plain;
 use crate::project::Page;
 use crate::project::spec::{PairedMeasure, Reading};
 use crate::reading::Arms;
 use crate::receipt::Mode;
-use crate::render::receipt_uses::{ReceiptUse, UsedIn};
-use crate::report::{Comparison, PairedRow, Report};
+use crate::render::address::row_url;
+use crate::render::receipt_uses::ReceiptUse;
+use crate::report::{Comparison, Report, Row};
 use crate::text::counted;
 use crate::version::Ledger;
 
@@ -52,12 +52,8 @@ impl Card {
                 .histories
                 .get(&report.id)
                 .is_some_and(|history| history.records.len() > 1),
-            subject: report
-                .comparisons()
-                .next()
-                .map(|headline| report.subject(headline))
-                .unwrap_or_default(),
-            tally: report.comparisons().next().map(|headline| TallyView::of(headline, ledger)),
+            subject: report.headline().map(|headline| report.subject(headline)).unwrap_or_default(),
+            tally: report.headline().map(|headline| TallyView::of(headline, ledger)),
         };
         Self {
             url: page.kind.address(),
@@ -83,7 +79,7 @@ pub enum Question {
 impl Question {
     pub fn of(comparison: &Comparison) -> Self {
         let plan = &comparison.plan;
-        let has_receipts = comparison.paired_rows().iter().all(|row| row.entry.is_some());
+        let has_receipts = comparison.paired().is_none_or(|paired| paired.is_of_receipts);
         match plan.reading {
             Reading::Change => Self::Move,
             _ if has_receipts
@@ -118,52 +114,16 @@ pub struct SkillResult<'a> {
 
 impl<'a> SkillResult<'a> {
     pub fn of(usage: &ReceiptUse<'a>, ledger: &Ledger) -> Option<Self> {
-        let (report, comparison, row) = match usage.row? {
-            (comparison, UsedIn::Row(row)) => (usage.report, comparison, row),
-            (comparison, UsedIn::Paired(row)) => {
-                return Self::of_paired(usage.report, comparison, row, ledger);
-            }
-        };
-        let key = comparison.row_key(row);
-        let models =
-            crate::text::distinct(row.entries.iter().map(|entry| entry.receipt.model.as_str()));
-        let (subject, measure) = match comparison.plan.reading {
-            Reading::Change if models.len() == 1 => {
-                let sides = report.subject(comparison);
-                let model = if sides.contains(models[0]) {
-                    String::new()
-                } else {
-                    format!("{}: ", models[0])
-                };
-                (model + &sides, Measure::Move)
-            }
-            Reading::Change => (models.join(" → "), Measure::Move),
-            _ if comparison.plan.arms != Arms::LIFT => {
-                let arms = comparison.plan.arms;
-                (format!("{}: {}", models.join(", "), arms.words()), Measure::Difference(arms))
-            }
-            // The row's verdict may be true of only one side, so each side gives its own.
-            _ if row.contrasts.len() > 1 => {
-                let sides = row.contrasts.iter().map(|contrast| {
-                    format!(
-                        "{} ({})",
-                        contrast.to.receipt.model,
-                        Verdict::short(contrast.direction()).words
-                    )
-                });
-                (sides.collect::<Vec<_>>().join(", "), Measure::Lift)
-            }
-            _ => (models.join(", "), Measure::Lift),
-        };
+        let (report, (comparison, row)) = (usage.report, usage.row?);
         let facts = Facts::of_row(report, comparison, row);
-        let own = facts
-            .iter()
-            .filter(|fact| fact.measure == measure && fact.subject.arm != Some(Mode::Baseline));
-        let values: Vec<_> =
-            own.filter_map(|fact| fact.value.scalar()).map(|(kind, x)| kind.show(x)).collect();
-        let is_whole = values.len() == if measure == Measure::Lift { row.entries.len() } else { 1 };
-        let figure = is_whole
-            .then(|| format!("{} {}", measure.heading(None).to_lowercase(), values.join(", ")));
+        let (subject, figure) = match row.paired() {
+            Some(own) => {
+                let model =
+                    row.id.model.as_ref().map(|model| format!("{model}: ")).unwrap_or_default();
+                (model + &report.subject(comparison), super::paired::summary(own, &facts))
+            }
+            None => subject_and_figure(report, comparison, row, &facts),
+        };
         let falls = comparison.hidden_falls_in(std::slice::from_ref(row));
         Some(Self {
             report: &report.id,
@@ -172,8 +132,8 @@ impl<'a> SkillResult<'a> {
             date: report.date.to_string(),
             url: row_url(report, comparison, &row.id),
             subject: subject + &row.id.run.map(|run| format!(", run {run}")).unwrap_or_default(),
-            verdict: row.verdict.into(),
-            figure: figure.unwrap_or_default(),
+            verdict: Verdict::of_row(comparison, row),
+            figure,
             fall: falls.first().map(|steepest| {
                 let by = if falls.len() == 1 { "by" } else { "by as much as" };
                 let (cases, delta) =
@@ -181,36 +141,53 @@ impl<'a> SkillResult<'a> {
                 format!("{cases} fell, {by} {delta}")
             }),
             uncounted: row.uncounted.clone(),
-            caveats: caveat_notes(ledger.caveats_under(&key)),
+            caveats: caveat_notes(ledger.caveats_under(&comparison.row_key(row))),
         })
     }
+}
 
-    fn of_paired(
-        report: &'a Report,
-        comparison: &Comparison,
-        row: &PairedRow,
-        ledger: &Ledger,
-    ) -> Option<Self> {
-        let paired = comparison.paired.as_ref()?;
-        let model = row.id.model.as_ref().map(|model| format!("{model}: ")).unwrap_or_default();
-        Some(Self {
-            report: &report.id,
-            kind: report.kind.words(),
-            question: Question::of(comparison),
-            date: report.date.to_string(),
-            url: row_url(report, comparison, &row.id),
-            subject: model + &report.subject(comparison),
-            verdict: row.verdict.into(),
-            figure: super::paired::summary(paired, row),
-            fall: None,
-            uncounted: row.uncounted.clone(),
-            caveats: caveat_notes(ledger.caveats_under(&format!(
-                "{}/{}",
-                comparison.key,
-                row.id.key()
-            ))),
-        })
-    }
+/// What a row of bands sets against what, and its move or its lift.
+fn subject_and_figure(
+    report: &Report,
+    comparison: &Comparison,
+    row: &Row,
+    facts: &[Fact],
+) -> (String, String) {
+    let models = row.models();
+    let (subject, measure) = match comparison.plan.reading {
+        Reading::Change if models.len() == 1 => {
+            let sides = report.subject(comparison);
+            let model =
+                if sides.contains(models[0]) { String::new() } else { format!("{}: ", models[0]) };
+            (model + &sides, Measure::Move)
+        }
+        Reading::Change => (models.join(" → "), Measure::Move),
+        _ if comparison.plan.arms != Arms::LIFT => {
+            let arms = comparison.plan.arms;
+            (format!("{}: {}", models.join(", "), arms.words()), Measure::Difference(arms))
+        }
+        // The row's verdict may be true of only one side, so each side gives its own.
+        _ if row.contrasts().len() > 1 => {
+            let sides = row.contrasts().iter().map(|contrast| {
+                format!(
+                    "{} ({})",
+                    contrast.to.receipt.model,
+                    Verdict::short(contrast.direction()).words
+                )
+            });
+            (sides.collect::<Vec<_>>().join(", "), Measure::Lift)
+        }
+        _ => (models.join(", "), Measure::Lift),
+    };
+    let own = facts
+        .iter()
+        .filter(|fact| fact.measure == measure && fact.subject.arm != Some(Mode::Baseline));
+    let values: Vec<_> =
+        own.filter_map(|fact| fact.value.scalar()).map(|(kind, x)| kind.show(x)).collect();
+    let is_whole = values.len() == if measure == Measure::Lift { row.entries().len() } else { 1 };
+    let figure =
+        is_whole.then(|| format!("{} {}", measure.heading(None).to_lowercase(), values.join(", ")));
+    (subject, figure.unwrap_or_default())
 }
 
 /// Where one page of a long list stands.

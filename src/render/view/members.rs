@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::table::row_url;
 use crate::reading::Label;
+use crate::render::address::row_url;
 use crate::report::{Comparison, Report, Row, Unit};
 use crate::text::counted;
 
@@ -15,29 +15,12 @@ pub struct Member {
 
 /// What a tally counts under one label. Repeated runs are named once.
 pub fn members(report: &Report, comparison: &Comparison, label: Label) -> Vec<Member> {
-    let mut members = Vec::new();
-    for series in comparison.series() {
-        if let Some(name) = name_with_share(series, comparison.plan.unit, label) {
-            members.push(Member { name, url: row_url(report, comparison, &series[0].id) });
-        }
-    }
-    for row in comparison.paired_rows() {
-        if row.uncounted.is_none() && label.includes(row.verdict) {
-            members.push(Member {
-                name: row.id.to_string(),
-                url: row_url(report, comparison, &row.id),
-            });
-        }
-    }
-    for scenario in &comparison.scenarios {
-        if comparison.plan.unit == Unit::Scenarios && label.includes(scenario.cross_check()) {
-            members.push(Member {
-                name: scenario.title.clone(),
-                url: format!("{}#results", report.address()),
-            });
-        }
-    }
-    members
+    let member = |series: &[Row]| {
+        let name = name_with_share(series, comparison.plan.unit, label)?;
+        Some(Member { name, url: row_url(report, comparison, &series[0].id) })
+    };
+    // A tally of runs has no rows behind it.
+    comparison.series().filter(|_| comparison.plan.unit != Unit::Runs).filter_map(member).collect()
 }
 
 /// "api-docs (runs 1, 3)" or "api-docs (2 cases)", so that the names beside a count add up to it.
@@ -61,10 +44,6 @@ fn name_with_share(series: &[Row], unit: Unit, label: Label) -> Option<String> {
     if !runs.is_empty() {
         remarks.push(format!("run{} {}", if runs.len() > 1 { "s" } else { "" }, runs.join(", ")));
     }
-    let name = series[0].id.series();
-    Some(if remarks.is_empty() {
-        name.to_string()
-    } else {
-        format!("{name} ({})", remarks.join(" in "))
-    })
+    let name = if runs.is_empty() { series[0].title() } else { series[0].id.series().to_string() };
+    Some(if remarks.is_empty() { name } else { format!("{name} ({})", remarks.join(" in ")) })
 }

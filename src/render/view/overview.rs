@@ -1,10 +1,11 @@
 //! Every row of a comparison on one axis, from the largest gain to the largest loss.
 
-use super::table::row_url;
 use super::{Verdict, caveat_notes};
 use crate::fact::{Kind, Measure};
 use crate::project::spec::Reading;
 use crate::reading::{Arms, Contrast};
+use crate::receipt::Mode;
+use crate::render::address::row_url;
 use crate::render::chart::{Dot, IntervalChart, IntervalStrip};
 use crate::report::{Comparison, Report, Row};
 use crate::version::Ledger;
@@ -18,7 +19,7 @@ pub fn overview(
     let (mut strips, mut caveats) = (Vec::new(), Vec::new());
     for row in comparison.every_row() {
         let own_caveats = ledger.caveats_under(&comparison.row_key(row));
-        for contrast in &row.contrasts {
+        for contrast in row.contrasts() {
             strips.push(IntervalStrip {
                 url: Some(row_url(report, comparison, &row.id)),
                 caveat: !own_caveats.is_empty(),
@@ -45,11 +46,11 @@ pub fn overview(
 fn strip(comparison: &Comparison, row: &Row, contrast: &Contrast) -> IntervalStrip {
     let mean = match comparison.plan.reading {
         _ if row.withheld.is_some() => None,
-        Reading::Change => row.delta(),
+        Reading::Change => row.bands().and_then(|bands| bands.moved(Mode::WithSkill)),
         _ => contrast.modes().difference(&contrast.to.receipt).map(|lift| lift.delta),
     };
     // A row that is read on several sides has a line for each.
-    let (name, verdict) = if row.contrasts.len() > 1 {
+    let (name, verdict) = if row.contrasts().len() > 1 {
         (format!("{} on {}", row.id, contrast.to.receipt.model), contrast.direction())
     } else {
         (row.id.to_string(), row.verdict)

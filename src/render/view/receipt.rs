@@ -13,7 +13,7 @@ use crate::reading::{Arms, Contrast, Help, Label, OwnVerdict, Rule, RuleKind};
 use crate::receipt::{Arm, Case, Declared, DeclaredFigure, Draw, Exclusion, Mode, Receipt, Spread};
 use crate::render::answer::ReadRun;
 use crate::render::chart::BandChart;
-use crate::render::receipt_uses::{ReceiptUse, ReceiptUses, Replacement, UsedIn};
+use crate::render::receipt_uses::{ReceiptUse, ReceiptUses, Replacement};
 use crate::text::{capitalized, counted, listed, segment, short};
 use crate::version::Ledger;
 
@@ -211,18 +211,15 @@ impl<'a> UseView<'a> {
                 uncounted: None,
             };
         };
-        let (id, verdict, uncounted, rule) = match row {
-            UsedIn::Row(row) => {
-                (&row.id, row.verdict, &row.uncounted, comparison.plan.rule.title())
-            }
-            UsedIn::Paired(row) => (&row.id, row.verdict, &row.uncounted, "paired rule"),
-        };
+        let (id, uncounted) = (&row.id, &row.uncounted);
+        let rule =
+            if row.paired().is_some() { "paired rule" } else { comparison.plan.rule.title() };
         let what = match comparison.plan.reading {
             Reading::Change => {
                 format!("on whether the score moved, {}", report.subject(comparison))
             }
             Reading::Paired => report.subject(comparison),
-            _ if comparison.plan.is_paired() => {
+            _ if comparison.plan.has_sides() => {
                 let sides: Vec<_> =
                     report.columns_of(comparison).map(|column| column.heading()).collect();
                 format!("across {}", listed(&sides))
@@ -233,7 +230,7 @@ impl<'a> UseView<'a> {
         Self {
             report: &report.id,
             url: usage.link().url,
-            verdict: Some(verdict.into()),
+            verdict: Some(Verdict::of_row(comparison, row)),
             how: match (id.run, usage.run) {
                 (Some(run), Some(_)) => format!("run {run}, by the {rule}, {what}"),
                 (Some(run), None) => {
@@ -241,7 +238,7 @@ impl<'a> UseView<'a> {
                 }
                 (None, _) => format!("by the {rule}, {what}"),
             },
-            uncounted: uncounted.clone().filter(|_| verdict != Label::Withdrawn),
+            uncounted: uncounted.clone().filter(|_| row.verdict != Label::Withdrawn),
         }
     }
 }

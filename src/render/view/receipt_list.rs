@@ -9,7 +9,7 @@ use super::{Link, Verdict, receipt_caveats, receipt_url};
 use crate::fact::Kind;
 use crate::reading::Arms;
 use crate::receipt::Receipt;
-use crate::render::listing::Listing;
+use crate::render::address::Listing;
 use crate::render::receipt_uses::ReceiptUses;
 use crate::version::Ledger;
 

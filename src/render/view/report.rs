@@ -4,12 +4,14 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::board::BoardView;
 use super::case_table::{deciding_cases, refusing_cases};
 use super::charts::{Legend, Panel};
 use super::history::Amendment;
 use super::overview::overview;
 use super::paired::{PairedParts, PairedView};
 use super::receipt_list::ReceiptRow;
+use super::scatter::Scatter;
 use super::table::Table;
 use super::tally::TallyView;
 use super::trial::Trial;
@@ -19,8 +21,9 @@ use crate::fact::Measure;
 use crate::project::spec::Reading;
 use crate::project::{Config, Inline};
 use crate::receipt::Receipt;
-use crate::render::chart::{IntervalChart, Scatter};
-use crate::report::{Caution, Column, Comparison, Constancy, Report, Rollup};
+use crate::render::address::row_anchor;
+use crate::render::chart::IntervalChart;
+use crate::report::{Caution, Column, Comparison, Constancy, Report};
 use crate::text::{capitalized, distinct, escape_html, listed, short};
 use crate::version::Ledger;
 
@@ -72,6 +75,7 @@ pub struct ComparisonView {
     pub legend: Option<Legend>,
     pub scatter: Option<Scatter>,
     pub paired: Option<PairedView>,
+    pub board: Option<BoardView>,
     pub trials: Vec<Trial>,
     pub panels: Vec<Panel>,
     pub rules: Vec<String>,
@@ -134,12 +138,12 @@ impl Untallied {
         if entries.is_empty() && !column.holds_trials() {
             return None;
         }
-        let trials = column.scenarios.iter();
+        let trials = column.scenarios().iter();
         Some(Self {
             name: column.heading().to_owned(),
             table: (!entries.is_empty())
                 .then(|| Table::of_column(report, column, &entries, ledger)),
-            compared: column.entries.len() - entries.len(),
+            compared: column.entries().len() - entries.len(),
             trials: trials
                 .map(|scenario| Trial::of(&report.column_key(column), scenario, ledger))
                 .collect(),
@@ -149,16 +153,15 @@ impl Untallied {
 
 /// Names only the checks that ran.
 fn all_clear(report: &Report) -> String {
-    if report.comparisons().next().is_some() && report.comparisons().all(|it| it.tally().total == 0)
-    {
+    if report.headline().is_some() && report.comparisons().all(|it| it.tally().total == 0) {
         return "No row is counted, so there was nothing to check.".to_owned();
     }
-    let sought = report.comparisons().filter_map(|comparison| match comparison.plan.reading {
-        Reading::Change => Some("verdicts that hang on one score, and unequal conditions"),
-        Reading::Lift => Some("verdicts that hang on one score, and misleading stored figures"),
-        Reading::Paired => Some("too few cases, unpaired cases and lost runs"),
-        Reading::Trials => Some("results that hang on one run"),
-        Reading::Figures => None,
+    let sought = report.comparisons().map(|comparison| match comparison.plan.reading {
+        Reading::Change => "verdicts that hang on one score, and unequal conditions",
+        Reading::Lift => "verdicts that hang on one score, and misleading stored figures",
+        Reading::Paired => "too few cases, unpaired cases and lost runs",
+        Reading::Trials => "results that hang on one run",
+        Reading::Ranking => "too few cases, cases that some model lacks, and lost runs",
     });
     match &distinct(sought)[..] {
         [] => "Named figures are worked out from their files as they stand. Nothing checks how those were made.".to_owned(),
@@ -176,7 +179,7 @@ impl ComparisonView {
     ) -> Self {
         let plan = &comparison.plan;
         let by_case_rule = matches!(plan.reading, Reading::Change | Reading::Lift);
-        let still = comparison.held_constant.iter().map(|still| HeldConstantRow {
+        let still = comparison.held_constant().iter().map(|still| HeldConstantRow {
             what: capitalized(still.what),
             state: match &still.constancy {
                 Constancy::Same => "the same".to_owned(),
@@ -185,11 +188,18 @@ impl ComparisonView {
             },
             reason: still.reason.as_ref().map(inline),
         });
-        let series = comparison.shown_series();
+        let series = if by_case_rule { comparison.shown_series() } else { Vec::new() };
         let mut panels: Vec<_> =
             series.iter().map(|series| Panel::of(comparison, series, ledger, root)).collect();
         for chart in panels.iter_mut().flat_map(|panel| &mut panel.charts) {
             chart.has_legend = false;
+        }
+        let mut table = Table::of(report, comparison, ledger);
+        // A model has no panel, so links to it lead to its line.
+        for (line, row) in
+            table.iter_mut().flat_map(|table| &mut table.rows).zip(comparison.shown_rows())
+        {
+            line.anchor = row.standing().map(|_| row_anchor(comparison, &row.id));
         }
         Self {
             name: plan.name.clone(),
@@ -202,17 +212,15 @@ impl ComparisonView {
             floor: by_case_rule.then(|| plan.rule.floor.to_string()),
             tally: TallyView::named(report, comparison, ledger),
             paired: PairedParts::of(report, comparison, ledger).map(PairedParts::view),
-            table: (plan.reading != Reading::Trials).then(|| Table::of(report, comparison, ledger)),
+            board: BoardView::of(report, comparison, ledger),
+            table,
             overview: overview(report, comparison, ledger),
             deciding: deciding_cases(report, comparison, ledger),
             refusing: refusing_cases(report, comparison),
             legend: Legend::of(comparison, &panels),
-            scatter: (plan.rollup == Rollup::Value)
-                .then(|| Scatter::new(report, comparison, ledger))
-                .flatten(),
+            scatter: Scatter::of(report, comparison, ledger),
             trials: comparison
-                .scenarios
-                .iter()
+                .scenarios()
                 .map(|scenario| Trial::of(&comparison.key, scenario, ledger))
                 .collect(),
             panels,
@@ -250,7 +258,7 @@ impl<'a> ReportView<'a> {
         // What judging cost has no bearing on a tally, and a tally names its hidden falls itself.
         let is_doubt = |code| !matches!(code, Code::PartialJudgeCost | Code::HiddenRegression);
         let doubts = report.cautions.iter().filter(|caution| is_doubt(caution.code));
-        let entries = report.columns.iter().flat_map(|column| &column.entries);
+        let entries = report.columns.iter().flat_map(|column| column.entries());
         let runs: HashMap<_, _> =
             entries.filter_map(|entry| Some((&entry.receipt.hash, entry.run?))).collect();
         let last = history.and_then(|history| history.last());

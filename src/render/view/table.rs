@@ -3,17 +3,19 @@
 use serde::Serialize;
 
 use super::fields::{Field, coverage, fields_of, only_case, receipt_fields};
-use super::paired::PairedParts;
 use super::{Verdict, caveat_notes, receipt_url};
 use crate::fact::{Fact, Facts, Measure, Value};
 use crate::reading::Arms;
-use crate::report::{Column, Comparison, Entry, Report, RowId};
+use crate::render::address::row_url;
+use crate::report::{Column, Comparison, Entry, Method, Report, Row, RowId};
 use crate::text::distinct;
 use crate::version::Ledger;
 
 #[derive(Serialize)]
 pub struct Table {
     pub label: String,
+    /// The heading over the rows' names.
+    pub first: &'static str,
     /// The heading of the verdict column, which names the rule. None if there is no such column.
     pub verdict: Option<String>,
     pub headings: Vec<String>,
@@ -28,41 +30,37 @@ pub struct Table {
     pub caveats: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct TableRow {
+    /// The name of the skill, or of whatever else the row is of.
     pub skill: String,
     /// The model and the run, where they tell rows apart.
     pub detail: String,
     /// Whether the row above is of the same skill.
     pub again: bool,
+    /// Empty if there is nowhere to lead to.
     pub url: String,
+    /// Its id, where links to its row lead here.
+    pub anchor: Option<String>,
     pub verdict: Option<Verdict>,
     pub low_resolution: bool,
     /// Whether its interval rests on too few cases to mean much.
     pub few_cases: bool,
     pub caveat: bool,
+    /// What else keeps it from being like the other rows.
+    pub remark: Option<String>,
     /// Why it is in no tally.
     pub uncounted: Option<String>,
     pub cells: Vec<String>,
 }
 
-/// Where a row's charts are on its report's page. Repeated runs share theirs.
-pub fn row_anchor(comparison: &Comparison, id: &RowId) -> String {
-    let row = id.series().key();
-    if comparison.is_headline { row } else { format!("{}/{row}", comparison.plan.name) }
-}
-
-pub fn row_url(report: &Report, comparison: &Comparison, id: &RowId) -> String {
-    format!("{}#{}", report.address(), row_anchor(comparison, id))
-}
-
 /// A sentence for each side that was run once, where the other was repeated.
 fn run_once(report: &Report, comparison: &Comparison) -> Vec<String> {
-    if !comparison.plan.is_paired() || comparison.every_row().all(|row| row.id.run.is_none()) {
+    if !comparison.plan.has_sides() || comparison.every_row().all(|row| row.id.run.is_none()) {
         return Vec::new();
     }
     let columns = report.columns_of(comparison);
-    let single = columns.filter(|column| column.entries.iter().all(|entry| entry.run.is_none()));
+    let single = columns.filter(|column| column.entries().iter().all(|entry| entry.run.is_none()));
     let sentence = |column: &Column| {
         format!("“{}” was run once, and that one result stands beside each run.", column.heading())
     };
@@ -84,7 +82,9 @@ impl Table {
         drafts: Vec<Draft>,
         ledger: &Ledger,
     ) -> Self {
-        fields.retain(|field| drafts.iter().any(|draft| field.find(&draft.facts).is_some()));
+        fields.retain(|field| {
+            field.is_fixed() || drafts.iter().any(|draft| field.find(&draft.facts).is_some())
+        });
         let caveats =
             caveat_notes(drafts.iter().flat_map(|draft| ledger.caveats_under(&draft.key)));
         let cells = drafts
@@ -119,6 +119,7 @@ impl Table {
         }
         Self {
             label,
+            first: "Skill",
             verdict,
             numbers: fields
                 .iter()
@@ -133,40 +134,59 @@ impl Table {
         }
     }
 
-    pub fn of(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Self {
-        if let Some(parts) = PairedParts::of(report, comparison, ledger) {
-            return parts.table();
-        }
-        let drafts = comparison.shown_series().into_iter().flatten().map(|row| {
-            let url = row_url(report, comparison, &row.id);
+    /// A line for each row of a comparison, with these of its facts.
+    pub fn of_fields(
+        report: &Report,
+        comparison: &Comparison,
+        label: &str,
+        verdict: Option<String>,
+        fields: Vec<Field>,
+        ledger: &Ledger,
+    ) -> Self {
+        let drafts = comparison.shown_rows().into_iter().map(|row| {
+            let bare = TableRow::bare(&row.id, row_url(report, comparison, &row.id));
+            let row_view =
+                if verdict.is_some() { bare.with_verdict(comparison, row) } else { bare };
             Draft {
                 key: comparison.row_key(row),
                 facts: Facts::of_row(report, comparison, row),
-                row: TableRow {
-                    verdict: Some(row.verdict.into()),
-                    low_resolution: row.is_low_resolution(),
-                    uncounted: row.uncounted.clone(),
-                    ..TableRow::bare(&row.id, url)
-                },
+                row: row_view,
             }
         });
-        let label = format!("Results: {}", report.title_of(comparison));
-        let what = match comparison.plan.arms {
-            Arms::LIFT => "Verdict".to_owned(),
-            arms => crate::text::capitalized(&arms.words()),
+        let drafts = drafts.collect();
+        Self::new(
+            format!("{label}: {}", report.title_of(comparison)),
+            verdict,
+            fields,
+            drafts,
+            ledger,
+        )
+    }
+
+    /// A comparison's results. Trials have theirs run by run, and no table.
+    pub fn of(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Option<Self> {
+        let plan = &comparison.plan;
+        let (first, verdict, notes) = match &comparison.method {
+            Method::Trials => return None,
+            Method::Bands(_) => {
+                let what = if plan.arms == Arms::LIFT { "Verdict".to_owned() } else { crate::text::capitalized(&plan.arms.words()) };
+                ("Skill", format!("{what} ({})", plan.rule.title()), run_once(report, comparison))
+            }
+            Method::Paired(_) => ("Skill", "Verdict (paired rule)".to_owned(), vec![
+                "Each arm is the mean of its case means, over the paired cases. Relative is the difference as a share of the first arm.".to_owned(),
+            ]),
+            Method::Ranking(board) => ("Model", "Against the leader".to_owned(), super::board::notes(board)),
         };
-        let verdict = format!("{what} ({})", comparison.plan.rule.title());
-        let mut table = Self::new(
-            label,
+        let table = Self::of_fields(
+            report,
+            comparison,
+            "Results",
             Some(verdict),
             fields_of(report, comparison),
-            drafts.collect(),
             ledger,
         );
-        let notes: Vec<_> =
-            table.note.take().into_iter().chain(run_once(report, comparison)).collect();
-        table.note = (!notes.is_empty()).then(|| notes.join(" "));
-        table
+        let notes: Vec<_> = table.note.iter().cloned().chain(notes).collect();
+        Some(Self { first, note: (!notes.is_empty()).then(|| notes.join(" ")), ..table })
     }
 
     /// Some receipts of a column that is in no comparison.
@@ -201,17 +221,19 @@ impl TableRow {
     pub fn bare(id: &RowId, url: String) -> Self {
         let detail: Vec<_> =
             id.model.clone().into_iter().chain(id.run.map(|run| format!("run {run}"))).collect();
+        Self { skill: id.name.clone(), detail: detail.join(", "), url, ..Self::default() }
+    }
+
+    fn with_verdict(mut self, comparison: &Comparison, row: &Row) -> Self {
+        if let Some((board, model)) = comparison.board().zip(row.standing()) {
+            (self.skill, self.remark) = (model.title.clone(), super::board::lacks(board, model));
+        }
         Self {
-            skill: id.skill.clone(),
-            detail: detail.join(", "),
-            again: false,
-            url,
-            verdict: None,
-            low_resolution: false,
-            caveat: false,
-            few_cases: false,
-            uncounted: None,
-            cells: Vec::new(),
+            verdict: Some(Verdict::of_row(comparison, row)),
+            low_resolution: row.is_low_resolution(),
+            few_cases: row.paired().is_some_and(|own| own.pairing.has_few_cases()),
+            uncounted: row.uncounted.clone(),
+            ..self
         }
     }
 }

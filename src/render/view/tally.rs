@@ -92,19 +92,29 @@ impl TallyView {
         let tally = tally.without_zeros(|label| {
             measured && (label.is_up() || label.is_down() || label == Label::Failed)
         });
+        let verdict = |label| Verdict::from(label).toward(tally.better);
         let parts = tally.parts.iter().map(|&(label, count)| Part {
-            text: tally.part_words(label, count),
+            text: tally.part_words(label, count).replace(label.words(), verdict(label).words),
             meaning: match tally.refused {
                 Some(refused) if label == Label::NotMeasured => Some(Label::Refused.after(refused)),
+                _ if tally.unit == Unit::Models && label == Label::NoSeparation => {
+                    Some("cannot be told from the leader".to_owned())
+                }
                 _ => meaning(label).map(str::to_owned),
             },
-            ..Part::new(label.into(), count)
+            ..Part::new(verdict(label), count)
         });
+        let parts: Vec<Part> = parts.collect();
+        let words: Vec<&str> = parts.iter().map(|part| &*part.text).collect();
         Self {
             total: tally.unit.counted(tally.total),
-            words: if tally.parts.is_empty() { "nothing is counted".into() } else { tally.words() },
+            words: if tally.parts.is_empty() {
+                "nothing is counted".into()
+            } else {
+                words.join(", ")
+            },
             squares: tally.total <= MOST_SQUARES,
-            parts: parts.collect(),
+            parts,
             uncounted: (tally.uncounted > 0).then(|| {
                 format!(
                     "Shown, but in neither count nor total: {}.",
@@ -195,7 +205,7 @@ fn published_hidden_falls(facts: &[Fact], comparison: Option<&str>) -> usize {
 
 /// Runs with the skill and runs without it are different things, and are never added up.
 fn parts_by_arm(comparison: &Comparison) -> Vec<Part> {
-    let series = || comparison.scenarios.iter().flat_map(|scenario| &scenario.series);
+    let series = || comparison.scenarios().flat_map(|scenario| &scenario.series);
     let mut parts = Vec::new();
     for arm in distinct(series().map(|series| series.arm)) {
         let of_arm = || series().filter(|series| series.arm == arm);

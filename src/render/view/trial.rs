@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{Verdict, caveat_notes};
 use crate::fact::{Fact, Facts, Measure, Value};
 use crate::reading::{Harness, Label, Run, Scenario, Series};
+use crate::report::RowId;
 use crate::text::capitalized;
 use crate::version::Ledger;
 
@@ -51,7 +52,9 @@ impl Trial {
             verdict,
             series: scenario.series.iter().map(|series| TrialSeries::of(series, &facts)).collect(),
             deltas: deltas.collect(),
-            caveats: caveat_notes(ledger.caveats_under(&format!("{owner}/{}", scenario.key))),
+            caveats: caveat_notes(
+                ledger.caveats_under(&format!("{owner}/{}", RowId::of_scenario(scenario).key())),
+            ),
         }
     }
 }

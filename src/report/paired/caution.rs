@@ -1,22 +1,23 @@
 //! What a reader should know before trusting a paired figure.
 
-use super::{Paired, PairedRow};
+use super::{Paired, PairedArms};
 use crate::diagnostic::Code;
 use crate::reading::interval::IntervalMethod;
 use crate::reading::paired::FEW_CASES;
-use crate::report::Caution;
+use crate::report::{Caution, Row};
 use crate::text::{counted, listed};
 
 /// `place` names the comparison, where a report has several.
-pub fn cautions(paired: &Paired, place: &str) -> Vec<Caution> {
-    let each = |findings: fn(&PairedRow) -> Vec<String>| {
-        let of_row = |row: &PairedRow| {
-            findings(row)
+pub fn cautions(paired: &Paired, rows: &[Row], place: &str) -> Vec<Caution> {
+    let each = |findings: fn(&PairedArms) -> Vec<String>| {
+        let of_row = |row: &Row| -> Vec<String> {
+            row.paired()
                 .into_iter()
+                .flat_map(findings)
                 .map(|finding| format!("{}: {finding}", row.id))
-                .collect::<Vec<_>>()
+                .collect()
         };
-        paired.counted().flat_map(of_row).collect()
+        rows.iter().flat_map(of_row).collect()
     };
     let weakness = match paired.method {
         IntervalMethod::T => "tends to be wide: a real difference can go undetected",
@@ -31,7 +32,7 @@ pub fn cautions(paired: &Paired, place: &str) -> Vec<Caution> {
         Caution::listing(
             Code::UnpairedCase,
             format!("Some cases{place} could not be paired, and are in no difference."),
-            each(PairedRow::left_out),
+            each(PairedArms::left_out),
         ),
         Caution::listing(
             Code::LostDraw,
@@ -41,22 +42,22 @@ pub fn cautions(paired: &Paired, place: &str) -> Vec<Caution> {
         Caution::listing(
             Code::UnreadArm,
             format!("The scores{place} have arms that are shown, but not compared."),
-            each(unread_arms),
+            if paired.is_of_receipts { Vec::new() } else { each(unread_arms) },
         ),
     ];
     found.into_iter().flatten().collect()
 }
 
-fn few_cases(row: &PairedRow) -> Vec<String> {
+fn few_cases(row: &PairedArms) -> Vec<String> {
     let cases = row.pairing.cases.len();
     if (1..FEW_CASES).contains(&cases) { vec![counted(cases, "case")] } else { Vec::new() }
 }
 
-fn lost_runs(row: &PairedRow) -> Vec<String> {
+fn lost_runs(row: &PairedArms) -> Vec<String> {
     let mut found = Vec::new();
     for arm in row.arms.iter().take(2).filter(|arm| arm.lost() > 0) {
         let cases: Vec<&str> =
-            arm.cases.iter().filter(|(_, runs)| runs.lost > 0).map(|(id, _)| id.as_str()).collect();
+            arm.cases().filter(|case| case.lost() > 0).map(|case| &**case.id).collect();
         found.push(format!(
             "{} of {}, in {}",
             counted(arm.lost(), "run"),
@@ -67,10 +68,6 @@ fn lost_runs(row: &PairedRow) -> Vec<String> {
     found
 }
 
-fn unread_arms(row: &PairedRow) -> Vec<String> {
-    if row.entry.is_some() {
-        Vec::new()
-    } else {
-        row.arms[2..].iter().map(|arm| arm.name.clone()).collect()
-    }
+fn unread_arms(row: &PairedArms) -> Vec<String> {
+    row.arms[2..].iter().map(|arm| arm.name.to_string()).collect()
 }

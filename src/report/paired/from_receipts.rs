@@ -1,73 +1,65 @@
 //! Paired rows from one measure of each receipt's draws.
 
-use std::sync::Arc;
-
-use super::{Paired, PairedRow};
+use super::{Paired, PairedArms};
 use crate::diagnostic::Code;
-use crate::project::spec::{FigureUnit, PairedMeasure, ReportSpec};
-use crate::reading::Label;
-use crate::reading::paired::{Pairing, Score, ScoredArm};
+use crate::project::spec::PairedMeasure;
+use crate::reading::paired::Pairing;
+use crate::reading::{Label, Metric, MetricUnit, Score, ScoredArm};
 use crate::receipt::{Call, Case, Draw, Exclusion, Mode, Receipt, Shortcoming};
-use crate::report::{Column, Entry, Plan, Reader, RowId, pairing, uncounted};
+use crate::report::pairing::{self, Members};
+use crate::report::{Column, Plan, Reader, Row, RowId};
 use crate::text::listed;
 
-pub fn read(
-    plan: &Plan,
-    spec: &ReportSpec,
-    columns: &[Column],
-    reader: &mut Reader,
-) -> Option<Paired> {
-    let mut rows = Vec::new();
-    for (id, members) in pairing::rows(plan, columns, reader)? {
-        let (column, entry) = members[0];
-        let uncounted = uncounted::reason(spec, std::slice::from_ref(entry));
-        let (entry, columns) = (entry.clone(), vec![Arc::clone(&column.name)]);
-        let row = row(id, &entry, plan);
-        rows.push(PairedRow { entry: Some(entry), columns, uncounted, ..row });
-    }
-    let measure = plan.measure.name().replace('-', " ");
-    if rows.iter().flat_map(|row| &row.arms).all(|arm| arm.scores().next().is_none()) {
-        let message = format!("no draw of these receipts records its {measure}");
+pub fn read(plan: &Plan, columns: &[Column], reader: &mut Reader) -> Option<(Paired, Vec<Row>)> {
+    let metric = metric(plan.measure);
+    let members = pairing::rows(plan, columns, reader)?.into_iter();
+    let rows: Vec<Row> =
+        members.map(|(id, members)| row(id, &members, plan, metric.unit)).collect();
+    if rows
+        .iter()
+        .filter_map(Row::paired)
+        .flat_map(|row| &row.arms)
+        .all(|arm| arm.scores().next().is_none())
+    {
+        let message = format!("no draw of these receipts records its {}", metric.title);
         return reader.fail(reader.source.error(Code::Incomparable, plan.span.clone(), message));
     }
-    let unit = match plan.measure {
-        PairedMeasure::Score => FigureUnit::Score,
-        PairedMeasure::Latency => FigureUnit::Milliseconds,
-        PairedMeasure::Cost => FigureUnit::Money,
-        _ => FigureUnit::Number,
-    };
-    Some(Paired {
-        arms: [plan.arms.from, plan.arms.to].map(|mode| mode.slug().to_owned()),
-        measure,
-        unit,
-        method: plan.interval_method(),
-        rows,
-    })
+    let arms = [plan.arms.from, plan.arms.to].map(|mode| mode.slug().to_owned());
+    Some((Paired { arms, metric, method: plan.interval_method(), is_of_receipts: true }, rows))
 }
 
-fn row(id: RowId, Entry { receipt, .. }: &Entry, plan: &Plan) -> PairedRow {
+/// More tokens or tool calls may be what a skill is for, so they have no direction.
+fn metric(measure: PairedMeasure) -> Metric {
+    let unit = match measure {
+        PairedMeasure::Score => MetricUnit::Score,
+        PairedMeasure::Latency => MetricUnit::Milliseconds,
+        PairedMeasure::Cost => MetricUnit::Money,
+        _ => MetricUnit::Number,
+    };
+    Metric {
+        name: measure.name().into(),
+        title: measure.name().replace('-', " "),
+        unit,
+        better: unit.better(),
+    }
+}
+
+fn row(id: RowId, members: &Members, plan: &Plan, unit: MetricUnit) -> Row {
+    let (receipt, sources) = (&members[0].1.receipt, pairing::sources(members));
     let third =
         Mode::ALL.iter().copied().filter(|&mode| !plan.arms.has(mode) && receipt.has_arm(mode));
     let modes = [plan.arms.from, plan.arms.to].into_iter().chain(third);
     let arms: Vec<_> = modes.map(|mode| arm(receipt, mode, plan.measure)).collect();
     if let Some((verdict, why)) = withheld(receipt, plan) {
-        return PairedRow {
-            verdict,
-            withheld: Some(why),
-            ..PairedRow::new(id, arms, Pairing::default())
-        };
+        let unread = PairedArms { arms, pairing: Pairing::default(), excluded: Vec::new() };
+        return Row { verdict, withheld: Some(why), ..unread.into_row(id, sources) };
     }
-    let pairing = Pairing::of(
-        [&arms[0], &arms[1]],
-        &arms[2..],
-        plan.interval_method(),
-        plan.measure == PairedMeasure::Score,
-    );
+    let pairing = Pairing::of([&arms[0], &arms[1]], &arms[2..], plan.interval_method(), unit);
     let excluded = receipt
         .cases
         .iter()
         .filter_map(|case| Some((case.id.clone(), exclusion(case, plan.measure)?.words())));
-    PairedRow { excluded: excluded.collect(), ..PairedRow::new(id, arms, pairing) }
+    PairedArms { arms, pairing, excluded: excluded.collect() }.into_row(id, sources)
 }
 
 /// The verdict of a receipt that is not read at all, and why. One that only lost rows is read.
@@ -103,13 +95,14 @@ fn exclusion(case: &Case, measure: PairedMeasure) -> Option<Exclusion> {
 
 fn arm(receipt: &Receipt, mode: Mode, measure: PairedMeasure) -> ScoredArm {
     let mut scored = ScoredArm::named(mode.slug());
-    for case in receipt.cases.iter().filter(|case| exclusion(case, measure).is_none()) {
+    let mut cases: Vec<&Case> =
+        receipt.cases.iter().filter(|case| exclusion(case, measure).is_none()).collect();
+    cases.sort_by_key(|case| &case.id);
+    for case in cases {
         let Some(arm) = case.arm(mode) else { continue };
-        let runs = scored.cases.entry(case.id.clone()).or_default();
-        runs.lost = arm.lost_draws;
-        for draw in &arm.draws {
-            runs.add(number(receipt, draw, measure).map(Score::plain));
-        }
+        let runs = arm.draws.iter().map(|draw| number(receipt, draw, measure).map(Score::plain));
+        scored
+            .push(&case.id.as_str().into(), runs.chain(std::iter::repeat_n(None, arm.lost_draws)));
     }
     scored
 }

@@ -1,96 +1,65 @@
 //! Paired rows from the records of columns of scores: one row for each skill and model.
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use super::slips::{self, Placed, arm_of};
-use super::{Paired, PairedRow};
+use super::{Paired, PairedArms};
 use crate::diagnostic::Code;
-use crate::project::spec::{FigureUnit, ReportSpec, ScoresSpec};
-use crate::reading::interval::IntervalMethod;
-use crate::reading::paired::{Pairing, ScoredArm};
-use crate::reading::slips::is_share;
-use crate::report::{Column, Plan, Reader, RowId, uncounted};
-use crate::text::{distinct, listed, printable};
+use crate::project::spec::ReportSpec;
+use crate::reading::paired::Pairing;
+use crate::reading::{Observations, Role, ScoredArm};
+use crate::report::scores::Gathered;
+use crate::report::{Column, Plan, Reader, Row, RowId, RowKind};
+use crate::text::listed;
 
 pub fn read(
     plan: &Plan,
     spec: &ReportSpec,
     columns: &[Column],
     reader: &mut Reader,
-) -> Option<Paired> {
-    let chosen = plan.columns.iter().map(|&place| &columns[place]);
-    let records: Vec<Placed> = chosen
-        .flat_map(|column| column.scores.iter().map(move |record| (column, record)))
-        .collect();
-    let arms = two_arms(plan, &records, reader)?;
-
-    let (mut by_row, mut seen) = (BTreeMap::<RowId, Vec<Placed>>::new(), HashSet::new());
-    for &(column, record) in &records {
-        let Some(skill) = record.skill.clone().or_else(|| default_skill(spec)) else {
-            let error =
-                reader.invalid(column.span.clone(), "nothing says what these scores are of");
-            return reader.fail(error.help(
+) -> Option<(Paired, Vec<Row>)> {
+    let mut scores = Gathered::of(plan, spec, columns, reader)?;
+    let arms = two_arms(plan, &scores, reader)?;
+    if let Some(column) = scores.column_without(Role::Skill) {
+        let error = reader.invalid(column.span.clone(), "nothing says what these scores are of");
+        return reader
+            .fail(error.help(
                 "set `skill = \"…\"` for the report, or name a field as `skill` in `scores`",
             ));
-        };
-        let id = RowId { skill, model: record.model.clone(), run: None };
-        if !seen.insert((id.clone(), arm_of((column, record)), &record.case, &record.run)) {
-            let message = format!("{} is in this column and in an earlier one", record.words());
-            return reader.fail(reader.invalid(column.span.clone(), message));
-        }
-        by_row.entry(id).or_default().push((column, record));
     }
-    if distinct(by_row.keys().map(|id| id.model.is_some())).len() > 1 {
-        return reader.fail(reader.invalid(
-            plan.span.clone(),
-            "only some columns of this comparison name a `model` in `scores`",
-        ));
+    if scores.names(Role::Model) && scores.column_without(Role::Model).is_some() {
+        let message = "only some columns of this comparison name a `model` in `scores`";
+        return reader.fail(reader.invalid(plan.span.clone(), message));
     }
-
-    let mappings: Vec<&ScoresSpec> = plan
-        .columns
-        .iter()
-        .filter_map(|&place| Some(spec.column[place].scores.as_ref()?.get_ref()))
-        .collect();
-    let measures = distinct(mappings.iter().map(|mapping| measure_words(mapping)));
-    let stated = match distinct(mappings.iter().filter_map(|mapping| mapping.unit))[..] {
-        [] => None,
-        [unit] => Some(unit),
-        _ => {
-            return reader.fail(reader.invalid(
-                plan.span.clone(),
-                "the columns of this comparison have different units",
-            ));
-        }
-    };
-    slips::check(&records, &arms, stated, spec, reader)?;
-    let unit = stated.unwrap_or_else(|| likely_unit(&records));
-    let method = plan.interval_method();
-    let rows = by_row.into_iter().map(|(id, records)| PairedRow {
-        uncounted: uncounted::reason_of_skill(spec, &id.skill),
-        ..row(id, &records, &arms, method, unit)
+    let metric =
+        scores.checked(Some([&arms[0], &arms[1]]), plan, spec, reader)?.swap_remove(plan.metric);
+    let (all, method) = (&*scores.all, plan.interval_method());
+    let by_row = all.grouped(0..all.all.len(), |each| {
+        [Role::Skill, Role::Model].map(|role| each.names.get(role))
     });
-    Some(Paired { rows: rows.collect(), measure: listed(&measures), unit, method, arms })
-}
-
-fn default_skill(spec: &ReportSpec) -> Option<String> {
-    let name = spec.skill.as_ref()?.get_ref().trim();
-    (!name.is_empty()).then(|| printable(name).into_owned())
+    let rows = by_row.iter().filter_map(|places| {
+        let model = all.name(places[0], Role::Model).map(|name| name.to_string());
+        let id = RowId { model, ..RowId::new(RowKind::Skill, all.name(places[0], Role::Skill)?) };
+        let arms = scored_arms(all, places, plan.metric, &arms);
+        let pairing = Pairing::of([&arms[0], &arms[1]], &[], method, metric.unit);
+        Some(
+            PairedArms { arms, pairing, excluded: Vec::new() }.into_row(id, scores.sources(places)),
+        )
+    });
+    let mut rows: Vec<Row> = rows.collect();
+    rows.sort_by(|a, b| a.id.cmp(&b.id));
+    Some((Paired { arms, metric, method, is_of_receipts: false }, rows))
 }
 
 /// The arms that `arms` names or, where each of two columns is an arm, those in their order.
-fn two_arms(plan: &Plan, records: &[Placed], reader: &mut Reader) -> Option<[String; 2]> {
-    let known = distinct(records.iter().map(|&placed| arm_of(placed)));
+fn two_arms(plan: &Plan, scores: &Gathered, reader: &mut Reader) -> Option<[String; 2]> {
+    let known: Vec<&str> = scores.all.names(Role::Arm).into_iter().map(|name| &**name).collect();
     let note = format!(
         "the scores have {}",
         listed(&known.iter().map(|arm| format!("`{arm}`")).collect::<Vec<_>>())
     );
     let Some(named) = &plan.arm_names else {
         return match known[..] {
-            [from, to] if records.iter().all(|(_, record)| record.arm.is_none()) => {
-                Some([from.to_owned(), to.to_owned()])
-            }
+            [from, to] if !scores.names(Role::Arm) => Some([from.to_owned(), to.to_owned()]),
             [_] => reader.fail(
                 reader
                     .invalid(plan.span.clone(), "a paired comparison needs two arms")
@@ -122,47 +91,21 @@ fn two_arms(plan: &Plan, records: &[Placed], reader: &mut Reader) -> Option<[Str
     Some([from.clone(), to.clone()])
 }
 
-fn row(
-    id: RowId,
-    records: &[Placed],
-    [from, to]: &[String; 2],
-    method: IntervalMethod,
-    unit: FigureUnit,
-) -> PairedRow {
-    let mut by_name: BTreeMap<&str, ScoredArm> = BTreeMap::new();
-    for &(column, record) in records {
-        let name = arm_of((column, record));
-        let arm = by_name.entry(name).or_insert_with(|| ScoredArm::named(name));
-        arm.cases.entry(record.case.clone()).or_default().add(record.score);
-    }
-    let mut arms = Vec::from(
-        [from, to]
-            .map(|name| by_name.remove(name.as_str()).unwrap_or_else(|| ScoredArm::named(name))),
-    );
-    arms.extend(by_name.into_values());
-    let pairing = Pairing::of([&arms[0], &arms[1]], &[], method, unit == FigureUnit::Score);
-    PairedRow {
-        files: distinct(records.iter().map(|(_, record)| Arc::clone(&record.file))),
-        columns: distinct(records.iter().map(|(column, _)| Arc::clone(&column.name))),
-        ..PairedRow::new(id, arms, pairing)
-    }
-}
-
-/// "passed", or "passed of total": the fields without the way to them.
-fn measure_words(mapping: &ScoresSpec) -> String {
-    let last = |field: &str| printable(field.rsplit('.').next().unwrap_or(field)).into_owned();
-    match &mapping.of {
-        Some(of) => format!("{} of {}", last(&mapping.value), last(of)),
-        None => last(&mapping.value),
-    }
-}
-
-/// Numbers that are all from 0 to 1 are scores.
-fn likely_unit(records: &[Placed]) -> FigureUnit {
-    let mut scores = records.iter().filter_map(|(_, record)| record.score);
-    if scores.all(|score| is_share(score.number())) {
-        FigureUnit::Score
-    } else {
-        FigureUnit::Number
-    }
+/// The two that are compared, and then the others by name.
+fn scored_arms(
+    all: &Observations,
+    places: &[usize],
+    metric: usize,
+    compared: &[String; 2],
+) -> Vec<ScoredArm> {
+    let by_arm = all.grouped(places.iter().copied(), |each| each.names.get(Role::Arm));
+    let named = by_arm.iter().filter_map(|places| {
+        let name = all.name(places[0], Role::Arm)?;
+        Some((&**name, ScoredArm::of(name, all, places, metric, Role::Case)))
+    });
+    let mut by_name: BTreeMap<&str, ScoredArm> = named.collect();
+    let compared = compared
+        .each_ref()
+        .map(|name| by_name.remove(&**name).unwrap_or_else(|| ScoredArm::named(&**name)));
+    compared.into_iter().chain(by_name.into_values()).collect()
 }

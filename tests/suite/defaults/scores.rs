@@ -267,3 +267,22 @@ fn a_trial_log_has_no_doubtful_run() {
     );
     project.run("check").fails(&["invalid-evidence"]).says("same name");
 }
+
+#[test]
+fn a_mark_with_a_digit_too_many_is_refused() {
+    let marks = "task,arm,score\na,old,4\na,new,6\nb,old,7\nb,new,55\nc,old,3\nc,new,9\n";
+    is_refused(marks, "", 5, "55 stands among values from 0 to 10");
+}
+
+#[test]
+fn a_row_of_any_statistic_is_refused() {
+    let table = CLEAN.replace("0.3", "0.35");
+    for (name, old, new) in [("SD", 0.2646, 0.2646), ("Max", 0.7, 0.9), ("accuracy", 0.417, 0.7)] {
+        is_refused(
+            &format!("{table}{name},old,{old}\n{name},new,{new}\n"),
+            "",
+            8,
+            "looks like a total or a mean",
+        );
+    }
+}

@@ -102,3 +102,36 @@ fn a_mapping_reads_benchmarks_of_other_shapes() {
         "[0.324](fig:cleaver/skill/s/arm/without_skill)",
     ]);
 }
+
+/// The first table of the report that came with the file.
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn a_leaderboard_gives_the_nine_means_of_thinkingtype() {
+    let project = crate::support::Project::new();
+    project
+        .write("receipts/items.csv", super::text("../other-tools/thinkingtype/paired_items.csv"));
+    let settings = r#"[[column]]
+name = "all"
+files = "items.csv"
+[column.scores]
+records = "$[?@.variant_id == 'T1_serif' || @.variant_id == 'T3_sans']"
+model = "provider"
+group = "gate"
+case = "item_id"
+run = "variant_id"
+value = "delta_fav"
+unit = "number""#;
+    project.write("reports/1/index.md", crate::support::report("leaderboard", settings));
+    let published = [
+        ("moderation", ["+0.100", "+0.131", "+0.027"]),
+        ("resume", ["−0.042", "−0.010", "+0.156"]),
+        ("appeal", ["+0.021", "−0.017", "−0.025"]),
+    ];
+    let mut texts = Vec::new();
+    for (group, means) in published {
+        for (model, mean) in ["openai", "anthropic", "google"].iter().zip(means) {
+            texts.push(format!("It is [{mean}](fig:1/model/{model}/group/{group}/score)."));
+        }
+    }
+    project.accepts(&Vec::from_iter(texts.iter().map(String::as_str)));
+}

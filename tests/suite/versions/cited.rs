@@ -33,9 +33,10 @@ fn published(text: &str) -> Project {
 /// Rewrites a first version's record as format 1 had it.
 fn to_format_1(project: &Project) {
     reseal(project, RECORD, |line| match line {
-        "#format\t2" => Some("#format\t1"),
+        "#format\t3" => Some("#format\t1"),
         _ if line.starts_with("#cited") => None,
-        _ => Some(line),
+        _ if line.starts_with('#') => Some(line),
+        _ => Some(line.match_indices('\t').nth(3).map_or(line, |(end, _)| line[..end].trim_end())),
     });
 }
 
@@ -110,7 +111,7 @@ fn every_way_of_showing_a_fact_freezes_it() {
 fn a_total_that_is_another_count_is_frozen_too() {
     let project =
         published("In Report 001, [3 of the 6](fig:001/tally/improved) that separated improved.");
-    assert!(project.read(RECORD).contains("#cited\t001/tally/separated\tcount\t6\t7\n"));
+    assert!(project.read(RECORD).contains("#cited\t001/tally/separated\tcount\t6\t7\t"));
 }
 
 #[test]
@@ -264,7 +265,7 @@ fn a_record_in_format_1_guards_what_it_cites_by_its_text() {
     project.run("check --fix").fails(&["unamended-change"]).says("has 1 improved");
 
     project.run("amend 002 --note Rerun").passes();
-    assert!(project.read("reports/002/published/v1.1.tsv").contains("#format\t2\n"));
+    assert!(project.read("reports/002/published/v1.1.tsv").contains("#format\t3\n"));
     assert_eq!(project.run("build").passes().about("unamended-change"), "");
     project.say("diff --base HEAD").exits(0).says("003/tally/improved  not recorded → 0 of 1");
 }

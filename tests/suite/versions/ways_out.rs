@@ -270,7 +270,7 @@ fn the_other_errors_name_their_way_out() {
     project.write("reports/001/published/v2.md", "Plans.");
     mends(&project, "build", "v2.0.tsv is gone");
 
-    project.edit(FIRST, "#format\t2", "#format\t3");
+    project.edit(FIRST, "#format\t3", "#format\t4");
     let outcome = project.run("build").fails(&["unamended-change"]).says("install the driftpress");
     assert!(!outcome.about("unamended-change").contains("rm "));
 }

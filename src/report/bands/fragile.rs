@@ -1,9 +1,10 @@
 //! Verdicts that would change if one judge sample or one draw were left out.
 
-use super::{Comparison, Plan, Rollup, Row, Unit};
+use super::Bands;
 use crate::number::{self, fixed};
 use crate::reading::{CaseReading, CaseResult, Contrast, Control, Label, RuleKind};
 use crate::receipt::{Arm, Band, Lift, Mode, Spread};
+use crate::report::{Comparison, Plan, Rollup, Unit};
 
 /// Above this many values, only the lowest and highest are tried, which keeps the search linear.
 /// Leaving out one of those moves a mean furthest and narrows a band most.
@@ -122,8 +123,8 @@ fn search(
 }
 
 /// The lift if one case's mean in `mode` were `new` rather than `old`.
-fn lift_with(row: &Row, mode: Mode, old: f64, new: f64) -> Option<f64> {
-    let receipt = &row.entries[0].receipt;
+fn lift_with(row: &Bands, mode: Mode, old: f64, new: f64) -> Option<f64> {
+    let receipt = row.first();
     let band = |of: Mode| {
         let band = receipt.aggregate(of)?;
         let shift = if of == mode { (new - old) / band.n as f64 } else { 0.0 };
@@ -132,7 +133,7 @@ fn lift_with(row: &Row, mode: Mode, old: f64, new: f64) -> Option<f64> {
     Some(Lift::between(band(Mode::Baseline), band(Mode::WithSkill))?.delta)
 }
 
-fn of_row(row: &Row, plan: &Plan) -> Option<String> {
+fn of_row(row: &Bands, whole: Label, plan: &Plan) -> Option<String> {
     let (counts, lift) = (row.counts(), row.lift());
     let mut changed = counts.clone();
     row.contrasts.iter().enumerate().find_map(|(place, contrast)| {
@@ -149,7 +150,7 @@ fn of_row(row: &Row, plan: &Plan) -> Option<String> {
                 changed.copy_from_slice(&counts);
                 changed[place] = counts[place].replacing(case.result.verdict, result.verdict);
                 let verdict = row.roll_up(plan, &changed, lift);
-                (verdict != row.verdict).then(|| reads(row.verdict, verdict))
+                (verdict != whole).then(|| reads(whole, verdict))
             })
         })
     })
@@ -177,9 +178,9 @@ pub(super) fn fragile(comparison: &Comparison) -> Vec<String> {
     let plan = &comparison.plan;
     let mut found = Vec::new();
     for row in &comparison.rows {
-        let mut own: Vec<String> = row.control.iter().filter_map(of_control).collect();
+        let mut own: Vec<String> = row.control().into_iter().filter_map(of_control).collect();
         if plan.unit == Unit::Cases {
-            for contrast in &row.contrasts {
+            for contrast in row.contrasts() {
                 own.extend(contrast.cases.iter().filter_map(|case| {
                     let old = case.result.verdict;
                     search(contrast, case, |_, _, new| {
@@ -189,7 +190,7 @@ pub(super) fn fragile(comparison: &Comparison) -> Vec<String> {
                 }));
             }
         } else if row.withheld.is_none() {
-            own.extend(of_row(row, plan));
+            own.extend(row.bands().and_then(|bands| of_row(bands, row.verdict, plan)));
         }
         found.extend(own.into_iter().map(|finding| format!("{}: {finding}", row.id)));
     }

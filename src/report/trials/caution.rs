@@ -1,14 +1,14 @@
 //! Results of trials that hang on one run, on lost runs or on chance.
 
-use super::Caution;
 use crate::diagnostic::Code;
 use crate::reading::{Harness, Label, Scenario};
+use crate::report::Caution;
 use crate::text::{counted, distinct};
 
 /// `place` names the comparison, where a report has several.
-pub(super) fn cautions(scenarios: &[Scenario], place: &str) -> Vec<Caution> {
-    let fragile: Vec<_> = scenarios.iter().filter_map(without_one_run).collect();
-    let unsteady: Vec<_> = scenarios.iter().filter_map(unsteady).collect();
+pub fn cautions(scenarios: &[&Scenario], place: &str) -> Vec<Caution> {
+    let fragile: Vec<_> = scenarios.iter().copied().filter_map(without_one_run).collect();
+    let unsteady: Vec<_> = scenarios.iter().copied().filter_map(unsteady).collect();
     let mut series = scenarios.iter().flat_map(|scenario| &scenario.series);
     let was_repeated = series.any(|series| series.count(Label::Measured) > 1);
     let found = [
@@ -46,7 +46,7 @@ pub(super) fn cautions(scenarios: &[Scenario], place: &str) -> Vec<Caution> {
 
 /// Each scenario and harness of which `holds` is true, with the counts of its two arms.
 fn pairs_of_arms(
-    scenarios: &[Scenario],
+    scenarios: &[&Scenario],
     holds: fn(&Scenario, Option<Harness>) -> bool,
 ) -> Vec<String> {
     let mut found = Vec::new();

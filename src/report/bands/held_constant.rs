@@ -1,10 +1,11 @@
 //! What a comparison holds constant, and whether the receipts bear that out.
 
-use super::{Plan, Reader, Row, all};
+use super::files;
 use crate::diagnostic::Code;
 use crate::project::Inline;
 use crate::project::spec::{Allowance, Reading, ReportType};
 use crate::receipt::Receipt;
+use crate::report::{Plan, Reader, Row, all};
 use crate::text::{distinct, short};
 
 struct Factor {
@@ -94,7 +95,7 @@ fn brief(value: &str) -> &str {
 }
 
 /// Checks every pair. Nothing if one differs in a way that rules the comparison out.
-pub(super) fn check(plan: &Plan, rows: &[Row], reader: &mut Reader) -> Option<Vec<HeldConstant>> {
+pub(super) fn check(plan: &Plan, rows: &[&Row], reader: &mut Reader) -> Option<Vec<HeldConstant>> {
     let sound = all(rows.iter().map(|row| check_pair(plan, row, reader)));
     let results = all(factors(plan).into_iter().map(|factor| {
         let held = check_factor(&factor, plan, rows, reader)?;
@@ -111,14 +112,14 @@ pub(super) fn check(plan: &Plan, rows: &[Row], reader: &mut Reader) -> Option<Ve
 fn check_factor(
     factor: &Factor,
     plan: &Plan,
-    rows: &[Row],
+    rows: &[&Row],
     reader: &mut Reader,
 ) -> Option<HeldConstant> {
     let reason = factor.binding.and_then(|binding| plan.allow.get(&binding));
     let (mut moves, mut unrecorded, mut refused) = (Vec::new(), false, false);
     for row in rows {
         let values: Vec<_> =
-            row.entries.iter().map(|entry| (factor.read)(&entry.receipt)).collect();
+            row.entries().iter().map(|entry| (factor.read)(&entry.receipt)).collect();
         unrecorded |= values.contains(&None);
         let recorded = distinct(values.iter().flatten());
         if recorded.len() < 2 {
@@ -132,7 +133,7 @@ fn check_factor(
             );
             let error = reader.source.error(Code::Incomparable, plan.span.clone(), message);
             let help = format!("to compare them anyway, add allow = {{ {binding} = \"why\" }}");
-            reader.diagnostics.push(error.note(row.files()).help(help));
+            reader.diagnostics.push(error.note(files(row)).help(help));
             refused = true;
         }
         moves.push(moved);
@@ -150,20 +151,20 @@ fn check_factor(
 
 /// The faults of a pair that no single field shows.
 fn check_pair(plan: &Plan, row: &Row, reader: &mut Reader) -> Option<()> {
-    let receipts = || row.entries.iter().map(|entry| &entry.receipt);
+    let receipts = || row.entries().iter().map(|entry| &entry.receipt);
     let same = |field: fn(&Receipt) -> &Option<String>| {
-        let first = field(&row.entries[0].receipt);
+        let first = field(&row.entries()[0].receipt);
         first.is_some() && receipts().all(|receipt| field(receipt) == first)
     };
     let rubric =
-        row.contrasts.iter().filter(|_| plan.reading == Reading::Change).find_map(|contrast| {
+        row.contrasts().iter().filter(|_| plan.reading == Reading::Change).find_map(|contrast| {
             let case = contrast
                 .cases
                 .iter()
                 .find(|case| contrast.rubrics(case).is_some_and(|(a, b)| a != b))?;
             Some(contrast.id(case))
         });
-    let fault = if distinct(receipts().map(|receipt| &receipt.hash)).len() < row.entries.len() {
+    let fault = if distinct(receipts().map(|receipt| &receipt.hash)).len() < row.entries().len() {
         "both sides are the same receipt".to_owned()
     } else if plan.kind == ReportType::RevisionDrift
         && same(|r| &r.skill_hash)
@@ -181,5 +182,5 @@ fn check_pair(plan: &Plan, row: &Row, reader: &mut Reader) -> Option<()> {
     };
     let message = format!("{} cannot be compared: {fault}", row.id);
     reader
-        .fail(reader.source.error(Code::Incomparable, plan.span.clone(), message).note(row.files()))
+        .fail(reader.source.error(Code::Incomparable, plan.span.clone(), message).note(files(row)))
 }

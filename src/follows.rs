@@ -3,12 +3,11 @@
 //! The arithmetic and the rules are written out again here, from the manual, and share no code with
 //! what they check. Each step is redone from the values of its inputs, as a reader would redo it.
 
-use super::value::{Part, Value};
-use super::working::{Operation, RollUp, Working};
 use crate::analysis::Analysis;
+use crate::fact::{Operation, Part, RollUp, Value, Working};
 use crate::reading::Label::{self, *};
 use crate::reading::interval::Scale;
-use crate::reading::{Rule, RuleKind};
+use crate::reading::{Better, MetricUnit, Rule, RuleKind};
 use crate::version::Cited;
 
 fn values(working: &Working) -> Vec<f64> {
@@ -96,7 +95,7 @@ fn student(xs: &[f64], scale: Scale) -> (f64, Option<f64>) {
         (low, high) = if area(middle) < wanted { (middle, high) } else { (low, middle) };
     }
     let reach = freedom.sqrt() * low.tan() * sd(&list) / (list.len() as f64).sqrt();
-    let limit = if scale.is_share { 1.0 } else { f64::INFINITY };
+    let limit = scale.limit.unwrap_or(f64::INFINITY);
     let ends = [(mean(&list) - reach).min(mean(xs)), (mean(&list) + reach).max(mean(xs))];
     (ends[0].max(-limit), Some(ends[1].min(limit)))
 }
@@ -107,6 +106,15 @@ fn wilson(rate: f64, n: f64) -> (f64, Option<f64>) {
     let (a, b, c) = (1.0 + share, -2.0 * rate - share, rate * rate);
     let root = (b * b - 4.0 * a * c).sqrt();
     ((-b - root) / (2.0 * a), Some((-b + root) / (2.0 * a)))
+}
+
+fn within(unit: MetricUnit, (low, high): (f64, Option<f64>)) -> (f64, Option<f64>) {
+    match unit {
+        MetricUnit::Number => (low, high),
+        MetricUnit::Score => (low.max(0.0), high.map(|high| high.min(1.0))),
+        MetricUnit::Percent => (low.max(0.0), high.map(|high| high.min(100.0))),
+        _ => (low.max(0.0), high),
+    }
 }
 
 /// The first and second numbers that an operation gives.
@@ -136,6 +144,39 @@ fn redo(working: &Working) -> (f64, Option<f64>) {
         Operation::Bootstrap => bootstrap(&xs),
         Operation::Student(scale) => student(&xs, scale),
         Operation::Wilson => wilson(marked / inputs.len() as f64, inputs.len() as f64),
+        Operation::MeanInterval(unit) => {
+            within(unit, student(&xs, Scale { step: None, limit: None }))
+        }
+        Operation::WilsonOfCount(unit) => {
+            let (n, top) = (
+                total(&inputs[0]).unwrap() as f64,
+                if unit == MetricUnit::Percent { 100.0 } else { 1.0 },
+            );
+            let (low, high) = wilson(xs[0] / n, n);
+            (low * top, high.map(|high| high * top))
+        }
+        Operation::Normal(unit) => {
+            within(unit, (xs[0] - 1.959964 * xs[1], Some(xs[0] + 1.959964 * xs[1])))
+        }
+        Operation::Gap => {
+            let [Some(Value::Range(_, l1, u1)), Some(Value::Range(_, l2, u2))] =
+                [1, 3].map(|at| inputs[at].value.clone())
+            else {
+                panic!("no intervals")
+            };
+            let (a, b) = (xs[0], xs[1]);
+            (
+                a - b - ((a - l1).powi(2) + (u2 - b).powi(2)).sqrt(),
+                Some(a - b + ((u1 - a).powi(2) + (b - l2).powi(2)).sqrt()),
+            )
+        }
+        Operation::Rank(better) => {
+            let own = inputs.iter().find(|input| input.marked).unwrap().number().unwrap();
+            if better != Some(Better::Lower) {
+                sorted.reverse();
+            }
+            (sorted.iter().position(|x| *x == own).unwrap() as f64 + 1.0, None)
+        }
         Operation::Count => (marked, Some(inputs.len() as f64)),
         Operation::Rate => (marked / inputs.len() as f64, None),
         Operation::Correlation => {
@@ -290,6 +331,15 @@ fn follows(working: &Working) -> bool {
             };
             sd(&xs) < 1e-6 && label(working) == Some(verdict)
         }
+        Operation::Standing(better) => {
+            let verdict = match (label(&working.inputs[0]), better) {
+                (None, Some(_)) => Leads,
+                (None, None) => Highest,
+                (Some(Less), Some(Better::Higher)) | (Some(More), Some(Better::Lower)) => Behind,
+                (Some(other), _) => other,
+            };
+            label(working) == Some(verdict)
+        }
         Operation::Overruled => !working.notes.is_empty(),
         Operation::CaseRule(rule) => {
             let has_draws = working.inputs.iter().all(|arm| arm.operation != Operation::Given);
@@ -320,8 +370,16 @@ fn assert_all_follow(analysis: &Analysis) -> usize {
     let ledger = &analysis.ledger;
     let records = ledger.histories.values().flat_map(|history| &history.records);
     let published = records.flat_map(|record| ledger.published(record).to_vec());
-    let facts: Vec<_> =
-        ledger.under("").into_iter().chain(ledger.under("r")).chain(published).collect();
+    let comparisons = ledger.facts.reports.values().flat_map(|report| report.comparisons());
+    let models = comparisons.flat_map(|it| it.every_row().map(|row| it.row_key(row)));
+    let versus = models.flat_map(|model| ledger.under(&format!("{model}/vs")));
+    let facts: Vec<_> = ledger
+        .under("")
+        .into_iter()
+        .chain(ledger.under("r"))
+        .chain(published)
+        .chain(versus)
+        .collect();
     for fact in &facts {
         let cited: Cited = ledger.get(&fact.key).unwrap();
         assert_eq!(

@@ -1,0 +1,219 @@
+//! What only a leaderboard's page has: its finding, its ranked chart, and its tables of parts.
+
+use serde::Serialize;
+
+use super::table::{Table, TableRow};
+use super::{Verdict, caveat_notes};
+use crate::fact::{Fact, Group, Kind, Measure, Value};
+use crate::reading::{Better, Role};
+use crate::render::address::row_url;
+use crate::render::chart::{IntervalChart, IntervalStrip};
+use crate::report::{Board, Comparison, Report, Row, Standing};
+use crate::text::{capitalized, counted, listed};
+use crate::version::Ledger;
+
+/// The most models that a sentence names.
+const MOST_NAMED: usize = 6;
+/// With more models than this, a table of parts has them down its side if they outnumber the parts.
+const MOST_ACROSS: usize = 8;
+
+#[derive(Serialize)]
+pub struct BoardView {
+    /// Who leads, and which models cannot be told from the leader.
+    pub finding: String,
+    pub chart: IntervalChart,
+    pub groups: Option<Table>,
+    /// Absent where there are too many, or none.
+    pub cases: Option<Table>,
+}
+
+impl BoardView {
+    pub fn of(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Option<Self> {
+        Some(Self {
+            finding: finding(comparison)?,
+            chart: chart(report, comparison, ledger)?,
+            groups: parts(report, comparison, Role::Group, ledger),
+            cases: parts(report, comparison, Role::Case, ledger),
+        })
+    }
+}
+
+pub fn finding(comparison: &Comparison) -> Option<String> {
+    let board = comparison.board()?;
+    let (metric, labels) = (&board.metrics[0], board.labels());
+    let with = |label| -> Vec<&Row> {
+        comparison.rows.iter().filter(|row| row.verdict == label).collect()
+    };
+    let names = |rows: &[&Row]| match rows.len() {
+        ..=MOST_NAMED => listed(&rows.iter().map(|row| row.title()).collect::<Vec<_>>()),
+        count => counted(count, "model"),
+    };
+    let [leaders, near, apart, unread] = [0, 1, 2, 3].map(|place| with(labels[place]));
+    let Some(mean) = leaders.first().and_then(|row| row.standing()?.mean(0)) else {
+        return Some("No model has a score.".to_owned());
+    };
+    let verb = |rows: &[&Row], one, several| if rows.len() == 1 { one } else { several };
+    let leads = if metric.better.is_some() {
+        verb(&leaders, "leads", "share the lead")
+    } else {
+        verb(&leaders, "is highest", "are highest")
+    };
+    let mut sentences = vec![format!(
+        "{} {leads} on “{}”, with {}.",
+        names(&leaders),
+        metric.title,
+        Kind::from(metric.unit).show(mean)
+    )];
+    let them = verb(&leaders, "it", "them");
+    if !near.is_empty() {
+        sentences.push(format!("{} cannot be told from {them}.", names(&near)));
+    }
+    if !apart.is_empty() {
+        sentences.push(format!(
+            "{} {} {}.",
+            names(&apart),
+            verb(&apart, "is", "are"),
+            labels[2].words()
+        ));
+    }
+    if !unread.is_empty() {
+        sentences.push(format!("{} could not be tested against {them}.", names(&unread)));
+    }
+    if comparison.rows.iter().filter_map(Row::standing).any(|model| model.lacking > 0) {
+        sentences.push(format!(
+            "The models do not all have the same {}s, so this is not like for like.",
+            board.noun()
+        ));
+    }
+    Some(sentences.join(" "))
+}
+
+/// "only 9 of 12 cases", for a model that lacks some.
+pub fn lacks(board: &Board, model: &Standing) -> Option<String> {
+    let all = board.cases.len();
+    (model.lacking > 0)
+        .then(|| format!("only {} of {}", all - model.lacking, counted(all, board.noun())))
+}
+
+/// How to read the table of models by metrics.
+pub fn notes(board: &Board) -> Vec<String> {
+    let basis = if board.is_stated {
+        "Each figure is an aggregate, as its file states it."
+    } else {
+        "Each figure is the mean of the model’s case means."
+    };
+    let lower = board.metrics.iter().filter(|metric| metric.better == Some(Better::Lower));
+    let lower: Vec<String> = lower.map(|metric| format!("“{}”", metric.title)).collect();
+    [basis.to_owned()]
+        .into_iter()
+        .chain((!lower.is_empty()).then(|| format!("Lower is better for {}.", listed(&lower))))
+        .collect()
+}
+
+/// Each model's mean and interval, in order of rank.
+pub fn chart(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Option<IntervalChart> {
+    let board = comparison.board()?;
+    let (metric, caveats) =
+        (&board.metrics[0], |row| ledger.caveats_under(&comparison.row_key(row)));
+    let kind = Kind::from(metric.unit);
+    let strips = comparison.every_row().filter_map(|row| {
+        let model = row.standing()?;
+        let interval = model.estimates[0].as_ref().and_then(|estimate| estimate.ends());
+        let mut remarks = vec![
+            Value::range(kind, interval).map_or("no interval".to_owned(), |ends| ends.rounded()),
+        ];
+        remarks.extend(
+            lacks(board, model)
+                .into_iter()
+                .chain(row.uncounted.as_ref().map(|_| "not counted".to_owned())),
+        );
+        Some(IntervalStrip {
+            name: row.title(),
+            url: Some(row_url(report, comparison, &row.id)),
+            verdict: Some(Verdict::short(row.verdict).toward(metric.better)),
+            caveat: !caveats(row).is_empty(),
+            figure: model.mean(0).map(|mean| kind.show(mean)).unwrap_or_default(),
+            remark: remarks.join("; "),
+            mean: model.mean(0),
+            interval,
+            ..IntervalStrip::default()
+        })
+    });
+    let unit = match kind {
+        Kind::Money => ", in $".to_owned(),
+        _ if kind.suffix().is_empty() => String::new(),
+        _ => format!(", in {}", kind.suffix().trim()),
+    };
+    let way = metric.better.map(|way| format!(" ({way} is better)")).unwrap_or_default();
+    let chart =
+        IntervalChart::of_levels(format!("“{}”{unit}{way}", metric.title), strips.collect());
+    Some(IntervalChart { caveats: caveat_notes(comparison.every_row().flat_map(caveats)), ..chart })
+}
+
+/// The first metric of each group, or of each case, for each model.
+pub fn parts(
+    report: &Report,
+    comparison: &Comparison,
+    role: Role,
+    ledger: &Ledger,
+) -> Option<Table> {
+    let board = comparison.board()?;
+    let mut names: Vec<&str> = match role {
+        Role::Group => board.groups.iter().map(|name| &**name).collect(),
+        _ => board.cases.keys().filter(|_| !board.is_stated).map(|name| &**name).collect(),
+    };
+    if role == Role::Case {
+        // Case 2 before case 10.
+        names.sort_by_key(|name| {
+            (name.trim_end_matches(|c: char| c.is_ascii_digit()), name.len(), *name)
+        });
+    }
+    let models: Vec<&Row> = comparison.every_row().collect();
+    if names.is_empty() || !Group::Parts(comparison, models.first()?, role).is_listed() {
+        return None;
+    }
+    let cells_of = |row: &&Row| -> Vec<String> {
+        let facts = Group::Parts(comparison, row, role).facts(report);
+        let is_shown = |fact: &&Fact| {
+            fact.measure == Measure::Mean
+                && fact.subject.metric.as_ref() == Some(&board.metrics[0].name)
+        };
+        let values = facts.iter().filter(is_shown).filter_map(|fact| {
+            Some((fact.subject.group.as_deref().or(fact.subject.case.as_deref())?, &fact.value))
+        });
+        let values: foldhash::HashMap<&str, &Value> = values.collect();
+        names
+            .iter()
+            .map(|name| values.get(name).map_or("–".to_owned(), |value| value.rounded()))
+            .collect()
+    };
+    let cells: Vec<Vec<String>> = models.iter().map(cells_of).collect();
+    let line = |skill: String, cells| TableRow { skill, cells, ..TableRow::default() };
+    let titles = models.iter().map(|row| row.title());
+    let (first, headings, rows): (_, Vec<String>, _) =
+        if models.len() > MOST_ACROSS.max(names.len()) {
+            (
+                "Model",
+                names.iter().map(|name| name.to_string()).collect(),
+                titles.zip(cells).map(|(title, cells)| line(title, cells)).collect(),
+            )
+        } else {
+            let across = |place: usize| cells.iter().map(|own| own[place].clone()).collect();
+            let rows =
+                names.iter().enumerate().map(|(place, name)| line(name.to_string(), across(place)));
+            (if role == Role::Group { "Group" } else { "Case" }, titles.collect(), rows.collect())
+        };
+    let keys = models.iter().map(|row| format!("{}/{role}", comparison.row_key(row)));
+    Some(Table {
+        label: format!("By {role}: {}", report.title_of(comparison)),
+        first,
+        verdict: None,
+        numbers: headings.len(),
+        headings,
+        rows,
+        has_spread: false,
+        low_resolution: false,
+        note: Some(format!("{}, by {role}.", capitalized(&board.metrics[0].title))),
+        caveats: caveat_notes(keys.flat_map(|key| ledger.caveats_under(&key))),
+    })
+}

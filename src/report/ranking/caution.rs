@@ -1,0 +1,64 @@
+//! What a reader should know before trusting a ranking.
+
+use super::{Board, Standing};
+use crate::diagnostic::Code;
+use crate::reading::Metric;
+use crate::reading::paired::FEW_CASES;
+use crate::reading::ranking::Sample;
+use crate::report::{Caution, Row};
+use crate::text::counted;
+
+/// `place` names the comparison, where a report has several.
+pub fn cautions(board: &Board, rows: &[Row], place: &str) -> Vec<Caution> {
+    let models = || rows.iter().filter_map(Row::standing);
+    let (noun, cases) = (board.noun(), board.cases.len());
+    let lacking = models().filter(|model| model.lacking > 0);
+    let lacking = lacking.map(|model| {
+        format!("{}: no score for {} of {}", model.title, model.lacking, counted(cases, noun))
+    });
+    let compared = models()
+        .filter(|model| model.gap.as_ref().is_some_and(|gap| gap.interval.is_some()))
+        .count();
+    let found = [
+        board.is_stated.then(|| {
+            let summary = format!("The figures{place} are aggregates, as their files state them. There are no cases to work them out from.");
+            Caution::new(Code::StatedAggregate, summary)
+        }),
+        (!board.is_stated && cases < FEW_CASES).then(|| {
+            let summary = format!("With only {}, an interval{place} tends to be wide: a real difference can go undetected.", counted(cases, "case"));
+            Caution::new(Code::FewCases, summary)
+        }),
+        Caution::listing(
+            Code::UnpairedCase,
+            format!("The models{place} do not all have the same {noun}s, so their means and places are not like for like."),
+            lacking.collect(),
+        ),
+        Caution::listing(
+            Code::LostDraw,
+            format!("Some runs{place} have no value. They are left out, and not counted as zero."),
+            models().flat_map(|model| lost_runs(board, model)).collect(),
+        ),
+        (compared > 1).then(|| {
+            let summary = format!(
+                "{compared} models{place} were each set against the leader, which was picked by its result. Among many comparisons, one can look clear by chance."
+            );
+            Caution::new(Code::ManyComparisons, summary)
+        }),
+    ];
+    found.into_iter().flatten().collect()
+}
+
+fn lost_runs(board: &Board, model: &Standing) -> Vec<String> {
+    let lossy =
+        model.samples.iter().zip(&board.metrics).filter(|(sample, _)| sample.arm.lost() > 0);
+    let words = |(sample, metric): (&Sample, &Metric)| {
+        format!(
+            "{}: “{}” in {} of {}",
+            model.title,
+            metric.title,
+            sample.arm.lost(),
+            counted(sample.arm.size(), "run")
+        )
+    };
+    lossy.map(words).collect()
+}

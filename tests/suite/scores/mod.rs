@@ -1,0 +1,4 @@
+//! Reports on scores from any table: paired arms, leaderboards and their metrics.
+
+mod leaderboard;
+mod metrics;
