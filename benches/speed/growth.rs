@@ -62,7 +62,7 @@ fn run(root: &Path, arguments: &[&str]) -> Result<()> {
     }
 }
 
-/// The least time of a few runs, and the memory of the last.
+/// The least time of a few runs, or of one that is slow, and the memory of the last.
 fn time(root: &Path, command: &str) -> Result<(f64, f64)> {
     let mut least = f64::MAX;
     for _ in 0..ROUNDS {
@@ -70,6 +70,9 @@ fn time(root: &Path, command: &str) -> Result<(f64, f64)> {
         let start = std::time::Instant::now();
         run(root, &[command, "--quiet"])?;
         least = least.min(start.elapsed().as_secs_f64());
+        if least > 10.0 {
+            break;
+        }
     }
     Ok((least, std::fs::read_to_string(root.join("usage"))?.trim().parse::<f64>()? / 1024.0))
 }
