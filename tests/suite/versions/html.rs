@@ -83,7 +83,7 @@ fn an_unchecked_number_fails_until_it_is_marked_off_or_the_file_is_foreign() {
 fn a_file_that_cannot_be_checked_fails_unless_it_is_foreign() {
     let large = format!("<p>{}</p>", "word ".repeat(17 << 18));
     let files: [(&[u8], _); 5] = [
-        (b"<\0p\0>\05\0\xe9\0", "invalid-page"),
+        (b"<\0p\0>\x005\0\xe9\0", "invalid-page"),
         (b"<<<<<<< HEAD\n<p>Ours</p>", "invalid-page"),
         (large.as_bytes(), "limit-exceeded"),
         (b"<b data-fig=\"001/tally/regresed\">2</b>", "unknown-fact"),
