@@ -186,7 +186,7 @@ fn exponents_points_and_a_share_with_its_percentage_are_one_figure_each() {
     project.refuses("figure-mismatch", &["The floor is [5e-3](fig:001/floor)."]);
     let wrong = project.check("It has [3/7 (70%)](fig:001/tally/improved).");
     wrong.fails(&["figure-mismatch"]).says("not 3/7 (70%)");
-    project.write("note.md", "It adds [+12 points](fig:001/skill/alpha/new/lift).");
+    project.write("note.md", "It adds [+37 points](fig:001/skill/alpha/new/lift).");
     project.run("check --fix note.md").passes();
     assert!(project.read("note.md").contains("[+35 points]"));
     for text in ["The rate was 3e-5.", "It was in 1990 of them.", "The odds were 3:10."] {

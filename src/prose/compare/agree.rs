@@ -22,6 +22,8 @@ pub enum Disagreement {
     Value(Vec<Correction>),
     /// A figure of another order of magnitude, whose unit or key is as likely to be wrong.
     Size,
+    /// A figure on the other side of zero. Its sentence was written for that side.
+    Sign(Vec<Correction>),
     /// A figure that this fact could never be.
     Form(&'static str),
 }
@@ -310,7 +312,20 @@ pub fn check(
         return Err(Disagreement::Size);
     }
     let signs = matches!(value.scalar(), Some((Kind::Move | Kind::Correlation | Kind::Rate, _)));
-    Err(Disagreement::Value(wrong.iter().flat_map(|pair| pair.corrections(text, signs)).collect()))
+    let corrections = wrong.iter().flat_map(|pair| pair.corrections(text, signs)).collect();
+    let turns = wrong.iter().any(|pair| pair.numeral.negative != (pair.fact < Decimal::ZERO));
+    Err(if turns { Disagreement::Sign(corrections) } else { Disagreement::Value(corrections) })
+}
+
+/// How far a claim's numbers are from a value, or from its size if that is nearer and they have no sign.
+pub fn distance(claim: &Claim, value: &Value) -> Option<Decimal> {
+    let from = |value: &Value| {
+        pairs(claim, value, &[]).ok()?.iter().try_fold(Decimal::ZERO, |sum, pair| {
+            sum.checked_add(pair.fact.checked_sub(pair.written())?.abs())
+        })
+    };
+    let unsigned = claim.first.sign.is_empty().then(|| from(&size(value))).flatten();
+    from(value).into_iter().chain(unsigned).min()
 }
 
 /// Whether a claim is a value, or that value's size.
@@ -332,7 +347,7 @@ pub fn size(value: &Value) -> Value {
 
 /// A value in the unit that a claim is written in, if that is not its own.
 pub fn in_unit(claim: &Claim, value: &Value) -> Option<String> {
-    let pair = pairs(claim, value, &[]).ok()?.into_iter().next()?;
+    let pairs = pairs(claim, value, &[]).ok()?;
     let unit = match claim.first.unit {
         Unit::Percent => "%",
         Unit::Points => " points",
@@ -341,11 +356,20 @@ pub fn in_unit(claim: &Claim, value: &Value) -> Option<String> {
         Unit::Time(60_000) => " min",
         _ => return None,
     };
-    let places = pair.magnitude().scale() + 2;
-    let number =
-        (pair.fact * Decimal::from(10u64.pow(claim.first.scale))).round_dp(places).normalize();
-    let sign = if matches!(value.scalar(), Some((Kind::Move, 0.0..))) { "+" } else { "" };
-    Some(format!("{sign}{number}{unit}"))
+    let is_move = matches!(
+        value,
+        Value::Number(Kind::Move, _) | Value::Band(Kind::Move, ..) | Value::Range(Kind::Move, ..)
+    );
+    let shown = |pair: &Pair| {
+        let number = pair.fact * Decimal::from(10u64.pow(pair.numeral.scale));
+        let sign = if is_move && number >= Decimal::ZERO { "+" } else { "" };
+        format!("{sign}{}", number.round_dp(pair.magnitude().scale() + 2).normalize())
+    };
+    match (&pairs[..], &claim.second) {
+        ([min, max], Some((Relation::To, end))) => (end.unit == claim.first.unit)
+            .then(|| format!("{} to {}{unit}", shown(min), shown(max))),
+        _ => Some(format!("{}{unit}", shown(pairs.first()?))),
+    }
 }
 
 /// The outcome for a negative fact that is cited by its size, where either sign would mislead.
@@ -353,7 +377,11 @@ pub fn unsigned(claim: &Claim, outcome: Result<(), Disagreement>) -> Result<(), 
     let sign = &claim.first.sign;
     let mut corrections = match outcome {
         Ok(()) if !sign.is_empty() => Vec::new(),
-        Err(Disagreement::Value(corrections)) if !sign.is_empty() => corrections,
+        Err(Disagreement::Value(corrections) | Disagreement::Sign(corrections))
+            if !sign.is_empty() =>
+        {
+            corrections
+        }
         outcome => return outcome,
     };
     corrections.retain(|(range, _)| range != sign);

@@ -266,7 +266,13 @@ impl<'a> Pass<'a> {
         let wrong = wrong.filter(|wrong| {
             citation.options.aside
                 || (weight.is_none()
-                    && is_mendable(&statement, fact, claim.as_ref(), wrong.was_true))
+                    && is_mendable(
+                        &statement,
+                        fact,
+                        claim.as_ref(),
+                        wrong.was_true,
+                        &self.ledger.facts,
+                    ))
         });
         let quotation =
             Quotation::new(&statement, claim, self.group, wrong.and_then(|wrong| wrong.edits));

@@ -176,7 +176,22 @@ impl<'a> Pass<'a> {
                     .note("the two are of different orders of magnitude")
                     .help("check the unit and the key; --fix leaves this figure alone");
             }
-            (Disagreement::Value(mended), None) => corrections = mended,
+            (Disagreement::Sign(_), None) => {
+                error = error
+                    .note("the two have different signs")
+                    .help("check the key and reword the sentence; --fix leaves this figure alone");
+            }
+            (Disagreement::Value(mended), None) => {
+                let claim = claim.filter(|_| once_true.is_none());
+                match claim.and_then(|claim| self.nearer(work, bound, claim)) {
+                    Some(other) => {
+                        error = error.note(format!("“{written}” is nearer to {other}")).help(
+                            "check which the sentence is about; --fix leaves this figure alone",
+                        );
+                    }
+                    None => corrections = mended,
+                }
+            }
         }
         if let Some(note) = once_true.as_ref().and_then(|then| history(written, then)) {
             error = error.note(note);

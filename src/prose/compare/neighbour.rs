@@ -1,12 +1,15 @@
-//! Whether a wrong figure is right for a fact beside its own.
+//! Whether a wrong figure is right, or more nearly so, for a fact beside its own.
 //!
 //! The key may then be what is wrong, and to rewrite the number would make a true sentence false.
 
+use rust_decimal::Decimal;
+
 use super::agree;
 use super::judge::Bound;
+use super::mendable::names_its_verdict;
 use super::pass::{Pass, Work};
-use crate::fact::{Fact, Key, Kind, Measure, Part};
-use crate::prose::resolve::{Owner, Rows};
+use crate::fact::{Fact, Key, Kind, Measure, Part, Value};
+use crate::prose::resolve::{Clue, Fit, Owner, Rows, Tie, fit};
 use crate::prose::scan::Claim;
 
 impl Pass<'_> {
@@ -42,16 +45,59 @@ impl Pass<'_> {
             let mut forms = whole.into_iter().chain(parts);
             forms.find(|it| it.key != fact.key && agree::is_either_way(claim, &it.value))
         };
+        self.find_beside(fact, |other| Some(other).filter(could_be_meant).and_then(as_claimed))
+    }
+
+    /// What a citation's number is less than half as far from as from its fact, and its words do not
+    /// rule out: the rest of a share, or the same measure of another subject.
+    pub(super) fn nearer(&mut self, work: &Work, bound: &Bound, claim: &Claim) -> Option<String> {
+        if bound.link.is_none() || claim.bound.is_some() || claim.spread {
+            return None;
+        }
+        let next = work.passage.figures.partition_point(|it| it.span.start <= bound.tokens.start);
+        let (statement, fact) = (work.statement(next.checked_sub(1)?), &bound.cited.fact);
+        let (own, facts) = (agree::distance(claim, &fact.value)?, &self.ledger.facts);
+        let is_nearer =
+            |value: &Value| agree::distance(claim, value).is_some_and(|it| it < own / Decimal::TWO);
+        if !names_its_verdict(&statement, fact)
+            && let Some(rest) = rest_of(fact).filter(is_nearer)
+        {
+            return Some(format!("what {} leaves over, which is {rest}", fact.key));
+        }
+        let fits = |clue: &&Clue| clue.tie == Tie::Firm && fit(&clue.said, fact, facts) == Fit::Yes;
+        let clues: Vec<_> = statement.address.clues.iter().filter(fits).collect();
+        self.find_beside(fact, |other| {
+            let is_rival = other.measure == fact.measure
+                && differences(fact, other) == 1
+                && is_of_one_rank(fact, other)
+                && is_nearer(&other.value)
+                && clues.iter().all(|clue| fit(&clue.said, other, facts) != Fit::No);
+            is_rival.then(|| format!("{}, which is {}", other.key, other.value))
+        })
+    }
+
+    /// Searches the facts of the same measure in a fact's report, and then those of its row.
+    fn find_beside<T>(&mut self, fact: &Fact, find: impl Fn(&Fact) -> Option<T>) -> Option<T> {
         let Some(report) = fact.subject.report.clone() else {
-            let beside = self.ledger.under(&Key::parse(&fact.key).root());
-            return beside.iter().filter(could_be_meant).find_map(as_claimed);
+            return self.ledger.under(&Key::parse(&fact.key).root()).iter().find_map(find);
         };
         let owner = Owner { report, version: fact.subject.version.clone() };
         let skill = fact.subject.skill.clone();
         let row = skill.map_or(Rows::None, |skill| Rows::OfSkills(vec![skill]));
         let catalog = &mut self.selector.catalog;
         let beside = [catalog.of_measure(&owner, fact.measure), catalog.facts(&owner, row)];
-        beside.iter().flat_map(|it| it.iter().copied()).filter(could_be_meant).find_map(as_claimed)
+        beside.iter().flat_map(|it| it.iter().copied()).find_map(find)
+    }
+}
+
+/// The complement of a share, such as the runs that did not pass.
+fn rest_of(fact: &Fact) -> Option<Value> {
+    match (&fact.value, fact.value.scalar()) {
+        (&Value::Count { n, of }, _) => Some(Value::share(of?.checked_sub(n)?, of?)),
+        (_, Some((kind @ (Kind::Score | Kind::Rate), x @ 0.0..=1.0))) => {
+            Value::number(kind, 1.0 - x)
+        }
+        _ => None,
     }
 }
 

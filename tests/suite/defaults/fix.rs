@@ -48,9 +48,9 @@ fn a_figure_keeps_its_order_of_magnitude() {
 }
 
 #[test]
-fn a_small_count_a_carry_and_a_sign_are_mended() {
+fn a_small_count_and_a_carry_are_mended() {
     for (wrong, right) in
-        [("1", "2"), ("9", "10"), ("0", "1"), ("3", "0"), ("0.098", "0.101"), ("0.2", "-0.3")]
+        [("1", "2"), ("9", "10"), ("0", "1"), ("3", "0"), ("0.098", "0.101"), ("-0.2", "-0.3")]
     {
         mended(&with_figure(right), "1/figure/x", wrong, right);
     }
@@ -62,6 +62,59 @@ fn the_other_arms_number_is_left() {
     left(&project, &format!("The baseline passed [34 of 60](fig:{row}/arm/rules/pooled)."))
         .says(&format!("is right for {row}/arm/"));
     mended(&project, &format!("{row}/arm/rules/pooled"), "55 of 59", "56 of 59");
+}
+
+#[test]
+fn a_sign_is_never_turned() {
+    for (value, text) in [("-0.3", "0.2"), ("-0.3", "+0.3"), ("0.3", "-0.2")] {
+        left(&with_figure(value), &format!("It is [{text}](fig:1/figure/x)."))
+            .says("different signs");
+    }
+    let (project, row) = (Project::example(), "fig:011/skill/migration-rules");
+    left(&project, &format!("It is [-30 points]({row}/delta)."));
+    left(&project, &format!("It is [-5 to +53 points]({row}/interval), which includes zero."))
+        .says("is +12.22 to +52.78 points, not");
+}
+
+#[test]
+fn a_number_that_is_nearer_to_the_rest_or_to_a_neighbour_is_left() {
+    let (project, arm) = (Project::example(), "fig:011/skill/migration-rules/arm");
+    for text in [
+        format!("The baseline failed [26 of 60]({arm}/baseline/pooled)."),
+        format!("The baseline failed [43%]({arm}/baseline/pooled)."),
+        format!("The baseline botched [42%]({arm}/baseline) of its work."),
+        format!("The baseline passed [33 of 60]({arm}/rules/pooled)."),
+    ] {
+        left(&project, &text).says("is nearer to");
+    }
+}
+
+#[test]
+fn a_count_whose_words_may_count_something_else_is_left() {
+    let (project, row) = (Project::example(), "fig:011/skill/migration-rules");
+    for text in [
+        format!("There were [119 attempts]({row}/paired-cases)."),
+        format!("There were [61 cases]({row}/arm/baseline/runs)."),
+        format!("The baseline failed [35 of 60]({row}/arm/baseline/pooled)."),
+        format!("The baseline flunked [35 of 60]({row}/arm/baseline/pooled)."),
+        format!("The baseline failed [60%]({row}/arm/baseline)."),
+        // The first version had these numbers.
+        "[2 skills](fig:001/tally/regressed) got better.".to_owned(),
+        "[2 skills](fig:001/tally/regressed) shone.".to_owned(),
+    ] {
+        project.write("note.md", &text);
+        assert_eq!(project.run("check --fix note.md").code, Some(1), "{text}");
+        assert_eq!(project.read("note.md"), text);
+    }
+    let text = |n| {
+        format!(
+            "The baseline passed [{n} of 60]({row}/arm/baseline/pooled) runs, in [{}]({row}/paired-cases) cases.",
+            n - 22
+        )
+    };
+    project.write("note.md", text(35));
+    project.run("check --fix note.md").passes();
+    assert_eq!(project.read("note.md"), text(34));
 }
 
 #[test]
