@@ -54,13 +54,18 @@ impl Analysis {
         let content = Content::load(&project, diagnostics);
         let mut faulty_records = Vec::new();
         let histories = Histories::load(&project, &content.published, &mut faulty_records);
-        let mut unpublished = read_only_by_drafts(&content, &project, &archive, diagnostics);
-        for hash in histories.receipts() {
-            unpublished.remove(hash);
-        }
+        let unpublished =
+            read_only_by_drafts(&content, &project, &archive, histories.receipts(), diagnostics);
         unpublished.iter().for_each(|hash| archive.withhold(hash));
         let Content {
-            reports: written, mut faulty, mut pages, faulty_pages, files, drafts, ..
+            reports: written,
+            mut faulty,
+            mut pages,
+            faulty_pages,
+            files,
+            drafts,
+            draft_pages,
+            ..
         } = content;
 
         let store = Store::new(&archive);
@@ -94,8 +99,8 @@ impl Analysis {
         diagnostics.append(&mut faulty_records);
         let ledger = Ledger::new(facts, histories);
         let superseded: Vec<_> = ledger.superseded().map(|version| version.page).collect();
-        let assets =
-            published_assets(&files, pages.iter().chain(&superseded), &project, diagnostics);
+        let shown: Vec<_> = pages.iter().chain(&superseded).collect();
+        let assets = published_assets(&files, &shown, &draft_pages, &project, diagnostics);
         Self { project, ledger, pages, faulty_pages, assets, drafts }
     }
 

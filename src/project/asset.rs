@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::kind::file_address;
-use super::{Page, Project, Target, file_of};
+use super::{Page, PageKind, Project, Target, file_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{Walk, extension};
 use crate::globs::Globs;
@@ -21,18 +21,23 @@ pub struct Asset {
 }
 
 /// Those of `files` that are published, in their order. `pages` are all the texts that the site
-/// shows, those of superseded versions too.
-pub fn published_assets<'a>(
+/// shows, those of superseded versions too, and `drafts` are the pages that it leaves out.
+pub fn published_assets(
     files: &[String],
-    pages: impl Iterator<Item = &'a Page>,
+    pages: &[&Page],
+    drafts: &[PageKind],
     project: &Project,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Asset> {
     let by_address = files.iter().map(|file| (file_address(file), file.as_str())).collect();
     let mut search =
         AssetSearch { project, files, by_address, found: BTreeSet::new(), unread: Vec::new() };
+    let mut draft_folders: BTreeSet<_> = drafts.iter().map(folder_of).collect();
     for page in pages {
-        diagnostics.extend(search.attached_to(page));
+        draft_folders.remove(&folder_of(&page.kind));
+    }
+    for page in pages {
+        diagnostics.extend(search.attached_to(page, &draft_folders));
         if !files.is_empty() {
             search.linked_from(page);
         }
@@ -45,6 +50,13 @@ pub fn published_assets<'a>(
     }
     let asset = |file: &str| Asset { source: file.to_owned(), address: file_address(file) };
     search.found.into_iter().map(asset).collect()
+}
+
+/// The folder of a page's file, with its closing slash.
+fn folder_of(page: &PageKind) -> String {
+    let mut source = page.source();
+    source.truncate(source.rfind('/').map_or(0, |slash| slash + 1));
+    source
 }
 
 struct AssetSearch<'a> {
@@ -112,9 +124,12 @@ impl<'a> AssetSearch<'a> {
     }
 
     /// Adds the files that a page's `attach` names. Gives an error for each glob that names none.
-    fn attached_to(&mut self, page: &Page) -> Vec<Diagnostic> {
-        let source = page.kind.source();
-        let folder = &source[..source.rfind('/').map_or(0, |slash| slash + 1)];
+    /// Only its full name takes a file from a folder further down whose pages are all drafts.
+    fn attached_to(&mut self, page: &Page, draft_folders: &BTreeSet<String>) -> Vec<Diagnostic> {
+        let folder = &folder_of(&page.kind);
+        let is_of_a_draft = |file: &str| {
+            draft_folders.iter().any(|draft| draft.len() > folder.len() && file.starts_with(draft))
+        };
         let mut errors = Vec::new();
         for glob in &page.attach {
             let error = |code, message| page.source.error(code, glob.span(), message);
@@ -125,12 +140,17 @@ impl<'a> AssetSearch<'a> {
                     continue;
                 }
             };
-            let is_named =
-                |file: &&String| file.strip_prefix(folder).is_some_and(|it| globs.covers(it));
+            let is_named = |file: &&String| {
+                file.strip_prefix(folder).is_some_and(|below| {
+                    globs.covers(below) && (below == glob.get_ref() || !is_of_a_draft(file))
+                })
+            };
             let named: Vec<_> = self.files.iter().filter(is_named).collect();
             if named.is_empty() {
                 let message = format!("`{}` matches no file in reports/{folder}", glob.get_ref());
-                errors.push(error(Code::NoMatch, message));
+                errors.push(
+                    error(Code::NoMatch, message).note("a glob passes over the folder of a draft"),
+                );
             }
             named.into_iter().for_each(|file| self.add(Some(file)));
         }

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use super::front_matter::FrontMatter;
 use super::spec::ReportSpec;
 use super::{Page, PageKind, Project};
-use crate::comments;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::files::extension;
 use crate::source::Source;
@@ -47,6 +46,8 @@ pub struct Content {
     pub faulty: BTreeSet<String>,
     /// Reports that were left out for `draft = true`.
     pub drafts: BTreeSet<String>,
+    /// The other pages that were left out for it.
+    pub draft_pages: Vec<PageKind>,
     /// Essays and plain pages.
     pub pages: Vec<Page>,
     /// The addresses of pages that have already been reported as faulty.
@@ -112,6 +113,7 @@ impl Content {
                 Ok(Loaded::Page(page)) if project.selection.drafts || !page.draft => {
                     self.pages.push(*page)
                 }
+                Ok(Loaded::Page(page)) => self.draft_pages.push(page.kind),
                 Ok(_) => self.drafts.extend(kind.report().map(str::to_owned)),
                 Err(error) => {
                     self.faulty.extend(kind.report().map(str::to_owned));
@@ -137,13 +139,7 @@ fn read(project: &Project, kind: &PageKind, path: &str) -> Result<Loaded, Diagno
         Loaded::Report(report) => &report.page,
         Loaded::Page(page) => page,
     };
-    if let Some(start) = comments::first_unclosed(page.markdown()) {
-        let message = "this comment is not closed in its block of HTML, so its rest would be shown";
-        let error = page.source.error(code, page.body + start..page.body + start + 4, message);
-        return Err(
-            error.help("close it with `-->`, and if it has an empty line, put one before it too")
-        );
-    }
+    page.check_comments(code)?;
     Ok(loaded)
 }
 

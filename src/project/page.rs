@@ -8,6 +8,7 @@ use super::foreign_prose::ForeignProse;
 use super::front_matter::FrontMatter;
 use super::toml_text::Day;
 use super::{Inline, PageKind};
+use crate::comments;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
 
@@ -82,6 +83,21 @@ impl Page {
             attach: Vec::new(),
             source,
         })
+    }
+
+    /// Fails at what looks like a comment, but would reach the site.
+    pub(super) fn check_comments(&self, code: Code) -> Result<(), Diagnostic> {
+        let setting = self.inlines().find(|it| comments::first_shown(it.get_ref()).is_some());
+        let in_body = || {
+            comments::first_shown(self.markdown())
+                .map(|at| self.body + at.start..self.body + at.end)
+        };
+        let Some(span) = setting.map(Spanned::span).or_else(in_body) else { return Ok(()) };
+        let message = "Markdown does not read all of this as a comment, so it would be published";
+        let error = self.source.error(code, span, message);
+        Err(error
+            .help("give it lines of its own, after an empty one, and close a `<!--` with `-->`")
+            .help("to show it, put it in backticks"))
     }
 
     pub fn markdown(&self) -> &str {

@@ -1,9 +1,11 @@
 //! Selecting from JSON and JSON Lines, whose values have their types already.
 
 use serde_json::Value;
+use serde_json_path::{NormalizedPath, PathElement};
 
 use super::{Fault, Place, Query, Values};
 use crate::evidence::{Evidence, json_text};
+use crate::reading::names::same_letters;
 use crate::text::cut_short;
 
 pub fn select(query: &Query, file: &Evidence, values: &mut Values) -> Result<(), Fault> {
@@ -22,13 +24,29 @@ pub fn select(query: &Query, file: &Evidence, values: &mut Values) -> Result<(),
             let record = node.location().first().and_then(|step| step.as_index());
             let line = file.offset_of(record).map(|offset| file.source.line_of(offset));
             let name = node.location().last().and_then(|step| step.as_name());
-            (Place::Json { line, path: node.location().to_string() }, text_of(query, name, value))
+            (
+                Place::Json { line, path: place_of(query, node.location()) },
+                text_of(query, name, value),
+            )
         };
         values
             .push(file, number, flag.is_some(), describe)
             .map_err(|message| Fault::Path(message.to_owned()))?;
     }
     Ok(())
+}
+
+/// Where a value stands, with `*` for each name that the path does not have. A name is data too, as
+/// in an object with a member for each customer.
+fn place_of(query: &Query, location: &NormalizedPath) -> String {
+    let step = |step: &PathElement| match step {
+        PathElement::Index(index) => format!("[{index}]"),
+        PathElement::Name(name) if query.names().any(|own| same_letters(own, name)) => {
+            format!("['{name}']")
+        }
+        PathElement::Name(_) => "[*]".to_owned(),
+    };
+    ["$".to_owned()].into_iter().chain(location.iter().map(step)).collect()
 }
 
 /// What may be shown of a selected value: a number, or else only what the path's filters read.

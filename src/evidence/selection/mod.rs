@@ -55,7 +55,7 @@ pub struct SelectedValue {
 pub enum Place {
     /// A cell of a table or, without a column, a whole row.
     Table { line: usize, column: Option<String> },
-    /// A normalized JSONPath. JSON Lines has a line as well.
+    /// A JSONPath, with no name that the figure's own lacks. JSON Lines has a line as well.
     Json { line: Option<usize>, path: String },
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
 use crate::comments;
 use crate::markdown::options;
@@ -50,42 +50,6 @@ impl Site<'_> {
     }
 }
 
-/// Where links are defined. The parser lists only the first definition of a label, so these are found
-/// as what it passes over between one block and the next.
-fn definitions(markdown: &str) -> Vec<Range<usize>> {
-    let (mut found, mut read) = (Vec::new(), 0);
-    let mut pass_over = |read: usize, next: usize| {
-        let gap = markdown.get(read..next).unwrap_or_default();
-        if let Some(start) = gap.find('[').filter(|&start| gap[start..].contains("]:")) {
-            found.push(
-                read + start..read + gap.trim_end_matches([' ', '\t', '\r', '\n', '>']).len(),
-            );
-        }
-    };
-    for (event, span) in Parser::new_ext(markdown, options()).into_offset_iter() {
-        match event {
-            Event::End(TagEnd::BlockQuote(_) | TagEnd::Item | TagEnd::FootnoteDefinition) => {
-                pass_over(read, span.end);
-                read = read.max(span.end);
-            }
-            Event::Start(Tag::BlockQuote(_) | Tag::List(_) | Tag::Item) => {
-                pass_over(read, span.start);
-                read = read.max(span.start);
-            }
-            Event::Start(Tag::FootnoteDefinition(_)) => {
-                pass_over(read, span.start);
-                read = span.start + markdown[span].find("]:").unwrap_or(0);
-            }
-            _ => {
-                pass_over(read, span.start);
-                read = read.max(span.end);
-            }
-        }
-    }
-    pass_over(read, markdown.len());
-    found
-}
-
 impl Rewriter<'_> {
     fn replace(&mut self, span: Range<usize>, text: impl Into<String>) {
         self.edits.push(Edit { span, text: text.into() });
@@ -115,7 +79,9 @@ impl Rewriter<'_> {
     /// such as `[//]: # (a note)` is a comment too.
     fn leave_out_unseen(&mut self, body: usize) {
         let markdown = &self.source[body..];
-        for span in comments::in_markdown(markdown).into_iter().chain(definitions(markdown)) {
+        for span in
+            comments::in_markdown(markdown).into_iter().chain(comments::definitions(markdown))
+        {
             self.replace(body + span.start..body + span.end, "");
         }
     }

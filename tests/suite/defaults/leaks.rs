@@ -71,6 +71,20 @@ fn a_working_shows_only_the_fields_that_its_figure_used() {
     }
 }
 
+#[test]
+fn a_working_shows_only_the_names_that_its_path_has() {
+    let project = Project::new();
+    project.write("receipts/a.json", format!(r#"{{"users":{{"{SECRET}":{{"spend":[7]}}}}}}"#));
+    for path in ["$.users.*.spend[0]", "$..spend[*]", "$.users[?@.spend].spend[0]"] {
+        let figure =
+            format!("[[figure]]\nname = 'n'\nfile = 'a.json'\npath = '{path}'\naggregate = 'sum'");
+        project
+            .write("reports/1/index.md", report("figures", &figure) + "It is [7](fig:1/figure/n).");
+        keeps_off(SECRET, &project);
+        assert!(project.read("site/figures/reports/1/index.html").contains("[*]["), "{path}");
+    }
+}
+
 /// The small project, and a skill on a model that no finished report has.
 fn with_unreported_receipt() -> (Project, String) {
     let project = Project::small();
@@ -109,18 +123,35 @@ fn a_drafts_receipts_are_shown_with_it_and_once_it_is_finished() {
 }
 
 #[test]
-fn a_draft_withholds_neither_what_it_passes_over_nor_what_was_published() {
+fn a_draft_withholds_all_that_its_globs_match_but_for_what_was_published() {
     let (project, hash) = with_unreported_receipt();
     project.report("003", "skill-lift", "", &["next"]);
     project.run("publish 003").passes();
     project.write("receipts/kept/a.json", project.read("receipts/next/a.json"));
     project.receipt("next/a.json", &run_of("zulu", "heron-9", &[(0.8, 0.4)]));
     project.run("amend 003 --note Rerun.").passes();
-    let other = project.receipt("kept/b.json", &run_of("yankee", "heron-8", &[(0.8, 0.4)]));
-    let settings = format!("draft = true\n{}model = 'heron-9'", column("all", "kept/*.json"));
-    project.write("reports/004/index.md", report("skill-lift", &settings));
-    project.run("build").passes();
-    assert!([hash, other].iter().all(|hash| project.has(&format!("site/r/{hash}/index.html"))));
+    project.receipt("kept/b.json", &run_of("yankee", "heron-8", &[(0.8, 0.4)]));
+    for filter in ["model = 'herron-8'", "except = ['yankee']", "skills = ['zulu']"] {
+        let settings = format!("draft = true\n{}{filter}", column("all", "kept/*.json"));
+        project.write("reports/004/index.md", report("skill-lift", &settings));
+        keeps_off("yankee", &project);
+        assert!(project.has(&format!("site/r/{hash}/index.html")));
+    }
+}
+
+#[test]
+fn a_drafts_glob_that_matches_nothing_fails_if_it_may_have_meant_a_receipt() {
+    let (project, _) = with_unreported_receipt();
+    let draft = |setting: &str| {
+        project.write("reports/003-draft/index.md", format!("+++\n[[column]]\n{setting}\n+++\n"));
+        project.run("build")
+    };
+    draft("files = 'nxet/*.json'").fails(&["no-match"]).says("no report reads next/a.json");
+    draft("files = 'next'").fails(&["no-match"]);
+    draft("flies = 'next/*.json'").fails(&["invalid-report"]);
+    draft("files = 'later-draft/*.json'").passes();
+    project.remove("receipts/next/a.json");
+    draft("files = 'next/*.json'").passes();
 }
 
 #[test]
@@ -183,6 +214,20 @@ fn a_page_attaches_files_that_nothing_links_to() {
 }
 
 #[test]
+fn a_glob_attaches_nothing_from_the_folder_of_a_draft() {
+    let project = Project::new();
+    project.write("reports/essays/a.md", "+++\ntitle = 'A'\nattach = ['**/*.png']\n+++\n");
+    project.write("reports/essays/c.md", "+++\ntitle = 'C'\ndraft = true\n+++\n");
+    project.write("reports/essays/b/index.md", "+++\ntitle = 'B'\ndraft = true\n+++\n");
+    for file in ["a.png", "art/a.png", "b/b.png", "b/art/b.png"] {
+        project.write(&format!("reports/essays/{file}"), SECRET);
+    }
+    assert_eq!(with(SECRET, &project), ["writing/a.png", "writing/art/a.png"]);
+    project.edit("reports/essays/a.md", "**/*.png", "b/b.png");
+    assert_eq!(with(SECRET, &project), ["writing/b/b.png"]);
+}
+
+#[test]
 fn comments_stay_off_every_copy_of_a_page() {
     let project = Project::small();
     let text = "\
@@ -190,7 +235,7 @@ fn comments_stay_off_every_copy_of_a_page() {
         <div>shown <!-- HUSH -->\n<!-- HUSH\nHUSH --></div>\n\n\
         > Quoted <!-- HUSH\n> HUSH --> on.\n>\n> [//]: # (HUSH)\n\n\
         [//]: # (HUSH)\n[//]: # (HUSH)\n\n- An item\n\n  [//]: # (HUSH)\n- [x] The next[^n]\n\n\
-        ## Head <!-- HUSH -->\n\n| A <!-- HUSH --> |\n|---|\n\n[^n]: A note <!-- HUSH -->\n\n\
+        ## Head <!-- HUSH -->\n\n| A <!-- HUSH --> |\n|---|\n| b | <!-- HUSH | HUSH -->\n\n[^n]: A note <!-- HUSH -->\n\n\
         `<!-- code -->`\n\n[comment]: <> (HUSH)";
     project.append("reports/001/index.md", &text.replace("HUSH", SECRET));
     project.edit("reports/001/index.md", "A report", &format!("A <!-- {SECRET} --> report"));
@@ -210,4 +255,31 @@ fn a_comment_that_markdown_would_cut_in_two_fails() {
     let project = Project::new();
     project.essay("<div>\n<!-- first\n\nsecond\n-->\n</div>");
     project.run("build").fails(&["invalid-page"]).at("reports/essays/a.md:5:1");
+}
+
+#[test]
+fn whatever_starts_like_a_comment_and_would_be_shown_fails() {
+    let project = Project::new();
+    for text in [
+        "Text <!-- hush",
+        "Text <!-- hush\n\nhush --> on.",
+        "| a | b |\n|---|---|\n| c <!-- hush | hush --> |",
+        "| a |\n|---|\n| c | <!-- hush\nhush -->",
+        "Text\n[//]: # (hush)",
+        "- Text\n[comment]: <> (hush)",
+        "<div></div>\n[//]: # (hush)",
+        "[//]: # (hush (hush) hush)",
+        "[a](https://example.org \"<!-- hush -->\")",
+        "```sh <!-- hush -->\nls\n```",
+    ] {
+        project.essay(text);
+        project.run("build").fails(&["invalid-page"]).says("would be published");
+    }
+    project.write("reports/essays/a.md", "+++\ntitle = 'A <!-- hush'\n+++\n");
+    project.run("build").fails(&["invalid-page"]).at("reports/essays/a.md:2:9");
+    project.essay(
+        "`<!--`, \\<!-- and &lt;!--\n\n```\n<!--\n[//]: # (a)\n```\n\n    <!--\n\n\
+         <script>'<!-- a -->'</script>\n\n<!-- <!--\n[//]: # (a) -->\n\n[//]: # (<!--)",
+    );
+    project.run("build").passes();
 }
