@@ -139,7 +139,7 @@ fn check_note(note: &str, id: &str, analysis: &Analysis, diagnostics: &mut Vec<D
         page: &page,
         as_of: None,
     };
-    let findings = analysis.checker(Strictness::default()).check(&note);
+    let findings = analysis.checker(Strictness::of(&analysis.project.config)).check(&note);
     // A note is the place to say what a figure used to be.
     diagnostics
         .extend(findings.diagnostics.into_iter().filter(|found| found.code != Code::StaleFigure));

@@ -70,11 +70,17 @@ pub fn text_changes(id: &str, before: &Source, after: &Source) -> Vec<TextChange
         return Vec::new();
     }
     let [earlier, later] = [before, after].map(|text| page_of(id, text));
-    let [mut old, mut new] =
+    let [mut old, mut new]: [Vec<Word>; 2] =
         [&earlier, &later].map(|page| page.iter().flat_map(words_of).collect());
     if let (Some(earlier), Some(later)) = (&earlier, &later) {
         add_captions([(earlier, &mut old), (later, &mut new)]);
+        // Only a report's settings have a date. A page that was read loosely has no author either.
+        if earlier.date.is_some() && later.date.is_some() {
+            old.extend(author_of(earlier));
+            new.extend(author_of(later));
+        }
     }
+    add_reworded_tooltips(&mut old, &mut new);
     let [old_texts, new_texts] = [&old, &new].map(|words| texts(words));
     let deadline = Some(Instant::now() + PATIENCE);
     let steps =
@@ -102,9 +108,32 @@ fn excerpt(words: &[&str]) -> String {
 
 /// The words of a setting, after its name, so that a title cannot pass for a first paragraph.
 fn words_of_setting(name: &str, setting: &Inline) -> Vec<Word> {
-    let texts = seen::words(setting.get_ref()).into_iter().map(|word| word.text);
-    let texts = [format!("{name}:")].into_iter().chain(texts);
-    texts.map(|text| Word { text, block: setting.span().start }).collect()
+    let words = seen::words(setting.get_ref()).into_iter();
+    let words =
+        [Word { text: format!("{name}:"), block: 0, tooltip: None }].into_iter().chain(words);
+    words.map(|word| Word { block: setting.span().start, ..word }).collect()
+}
+
+fn author_of(page: &Page) -> Option<Word> {
+    let name = page.author.as_ref()?.split_whitespace().collect::<Vec<_>>().join(" ");
+    let block = page.source.text[..page.body].find("\nauthor").map_or(0, |newline| newline + 1);
+    Some(Word { text: format!("author: {name}"), block, tooltip: None })
+}
+
+/// Makes a tooltip a part of its word, where the same word had another. One may come or go with its link.
+fn add_reworded_tooltips(old: &mut [Word], new: &mut [Word]) {
+    if texts(old) != texts(new) {
+        return;
+    }
+    let mut shown = None;
+    for (old, new) in old.iter_mut().zip(new) {
+        let both = old.tooltip.clone().zip(new.tooltip.clone()).filter(|(a, b)| a != b);
+        if let Some((before, after)) = both.as_ref().filter(|_| both != shown) {
+            old.text += &format!(" (“{before}”)");
+            new.text += &format!(" (“{after}”)");
+        }
+        shown = both;
+    }
 }
 
 fn words_of(page: &Page) -> Vec<Word> {

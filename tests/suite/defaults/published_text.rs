@@ -17,6 +17,7 @@ The runner waits [300 s](fig:none \"its timeout\"), says [its manual](https://ex
 
 ```
 run --again
+  then stop
 ```
 
 ![The tally](chart:001/tally)
@@ -55,6 +56,11 @@ fn any_change_to_what_a_reader_sees_needs_an_amendment() {
         ("## Next", "Next"),
         ("- First\n- Second[^n]", "- Second[^n]\n- First"),
         ("--again", "--once"),
+        ("  then stop", "then stop"),
+        ("\n  then stop", " then stop"),
+        ("its timeout", "a guess"),
+        ("[300 s](fig:none \"its timeout\")", "<span data-fig=none title='a guess'>300</span> s"),
+        ("description =", "author = 'Someone Else'\ndescription ="),
         ("chart:001/tally", "chart:002/tally"),
         ("<td>Left</td><td>Right</td>", "<td>Left Right</td><td></td>"),
         ("A note.", "A note.\n\nAnd a paragraph."),
@@ -85,6 +91,9 @@ fn what_no_reader_sees_needs_none() {
         ("## Next", "Next {#then}\n----"),
         ("- First\n- Second", "* First\n\n* Second"),
         ("```\nrun", "```sh\nrun"),
+        ("then stop", "then stop  "),
+        ("its timeout", "its\ntimeout"),
+        ("example.com/a", "example.com/a \"The manual\""),
         ("<tr><td>Left</td>", "\n  <tr>\n    <td>\n Left </td>\n"),
         ("description = 'All is well.'", "# A remark.\ndescription = \"All is  well.\""),
     ] {
@@ -92,6 +101,10 @@ fn what_no_reader_sees_needs_none() {
         project.run("build").passes();
         project.write(PAGE, &original);
     }
+    let moved =
+        original.replace("[^n]: A note.\n", "").replace("## Next", "[^n]: A note.\n\n## Next");
+    project.write(PAGE, moved.replace("[^n]", "[^Renamed]"));
+    project.run("build").passes();
     project.write(PAGE, original.replace('\n', "\r\n"));
     project.run("build").passes();
 }
@@ -119,4 +132,14 @@ fn a_plain_number_cannot_take_a_cited_ones_place_even_without_strict() {
     project.configure("strict = false");
     project.edit(PAGE, "[3 of 7](fig:001/tally/improved) improved", "7 of 7 shone");
     project.run("build").fails(&["unamended-change"]);
+}
+
+#[test]
+fn a_number_in_a_note_that_nothing_checks_fails() {
+    let project = published();
+    let amend = "amend 001 --note 'The lift is really 0.93, on 400 cases.'";
+    project.run(amend).fails(&["unchecked-figure"; 2]).at("--note");
+    assert!(!project.has("reports/001/published/v1.1.tsv"));
+    project.configure("strict = false");
+    assert_eq!(project.run(amend).code, Some(0));
 }
