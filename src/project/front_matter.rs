@@ -52,6 +52,7 @@ impl<T: DeserializeOwned> FrontMatter<T> {
 }
 
 /// What stands between two `fence` lines at the top of a text, and where the second one ends.
+/// YAML may end with `...` instead.
 fn fenced(text: &str, fence: &str) -> Option<(Range<usize>, usize)> {
     let mut end = 0;
     let mut lines = text.split_inclusive(['\n', '\r']).map(|line| {
@@ -59,6 +60,7 @@ fn fenced(text: &str, fence: &str) -> Option<(Range<usize>, usize)> {
         (line.trim(), end - line.len()..end)
     });
     let (_, open) = lines.find(|(line, _)| !line.is_empty()).filter(|(line, _)| *line == fence)?;
-    let (_, close) = lines.find(|(line, _)| *line == fence)?;
+    let ends_yaml = |at: &Range<usize>| fence == "---" && text[at.clone()].trim_end() == "...";
+    let (_, close) = lines.find(|(line, at)| *line == fence || ends_yaml(at))?;
     Some((open.end..close.start, close.end))
 }

@@ -44,6 +44,12 @@ pub fn settings<T: DeserializeOwned>(
     T::deserialize(root).map_err(|SettingsError { message, span, unknown }| {
         let error = source.error(code, place_in(part, span), message);
         match unknown {
+            Some(UnknownName { typed, known, .. })
+                if typed == "published" && known.contains(&"draft") =>
+            {
+                error
+                    .help("to keep a page off the site, set `draft` to true; otherwise remove this")
+            }
             Some(UnknownName { noun, typed, known }) => error
                 .suggest(&typed, known.iter().copied())
                 .note(format!("the {noun}s here are {}", known.join(", "))),

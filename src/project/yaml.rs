@@ -12,6 +12,9 @@ use crate::source::Source;
 
 const DEEPEST: usize = 32;
 
+/// The settings that are texts even where they look like a number or a flag, as in `title: 2026`.
+const TEXTS: [&str; 5] = ["title", "description", "author", "name", "model"];
+
 /// Parses the YAML that stands in `part` of a file. Spans in the result are offsets into the file.
 pub fn table(
     source: &Source,
@@ -114,6 +117,8 @@ impl<'a> YamlReader<'a> {
             }
             let (first, span) = self.next()?;
             if let Some(value) = self.value(first, &span, depth + 1)? {
+                let typed = self.source.text.get(span.clone()).unwrap_or_default();
+                let value = as_setting(name.get_ref(), value, typed);
                 table.insert(name, Spanned::new(span, value));
             }
         }
@@ -131,4 +136,17 @@ fn plain_scalar<'a>(text: Cow<'a, str>, typed: &'a str) -> Option<DeValue<'a>> {
             _ => DeValue::String(text),
         },
     })
+}
+
+/// YAML leaves the type of a value without quotes to whatever reads it.
+fn as_setting<'a>(name: &str, value: DeValue<'a>, typed: &'a str) -> DeValue<'a> {
+    let is = |words: [&str; 2]| words.iter().any(|word| typed.eq_ignore_ascii_case(word));
+    match value {
+        DeValue::Integer(_) | DeValue::Float(_) | DeValue::Boolean(_) if TEXTS.contains(&name) => {
+            DeValue::String(typed.into())
+        }
+        DeValue::String(_) if name == "draft" && is(["yes", "on"]) => DeValue::Boolean(true),
+        DeValue::String(_) if name == "draft" && is(["no", "off"]) => DeValue::Boolean(false),
+        value => value,
+    }
 }

@@ -53,9 +53,9 @@ fn a_figure_in_any_kind_of_yaml_text_is_checked_and_fixed_in_place() {
     for description in [
         "Né [4](fig:001/tally/improved) improved",
         "It is so\n  that [4](fig:001/tally/improved) improved",
-        "'It''s [4](fig:001/tally/improved)'",
-        "\"A \\\"\\u00e9\\\" \\\n  [4](fig:001/tally/improved)\"",
-        ">-\n  Some skills,\n  [4](fig:001/tally/improved), improved",
+        "'It''s [4](fig:001/tally/improved) improved'",
+        "\"A \\\"\\u00e9\\\" \\\n  [4](fig:001/tally/improved) improved\"",
+        ">-\n  Some skills,\n  [4](fig:001/tally/improved) improved",
         "|\n  Some skills\n\n  [4](fig:001/tally/improved) improved",
     ] {
         let text = format!("---\ntitle: Über\ndescription: {description}\n---\n");
@@ -71,7 +71,8 @@ fn a_mistake_in_yaml_is_located() {
     let project = Project::new();
     for (settings, place, words) in [
         ("title: A\ndraf: true", "3:1", "did you mean `draft`"),
-        ("title: A\ndraft: yes", "3:8", "boolean"),
+        ("title: A\ndraft: maybe", "3:8", "boolean"),
+        ("title: A\npublished: false", "3:1", "set `draft` to true"),
         ("title: Skills: a year on", "2:14", "needs quotes"),
         ("title: A\ntitle: B", "3:1", "set twice"),
         ("title: &a A\ndescription: *a", "3:14", "alias"),
@@ -82,4 +83,17 @@ fn a_mistake_in_yaml_is_located() {
         let failed = project.run("build").fails(&["invalid-page"]).says(words);
         failed.at(&format!("reports/essays/a.md:{place}"));
     }
+}
+
+#[test]
+fn yaml_is_read_as_other_generators_read_it() {
+    let project = Project::new();
+    project.configure("strict = false");
+    project
+        .write("reports/essays/a.md", "---\ntitle: 2026\ndraft: no\n...\nAbove.\n\n---\n\nBelow.");
+    project.write("reports/essays/b.md", "---\ntitle: B\ndraft: Yes\n---\n");
+    project.run("build").passes();
+    let page = project.read("site/writing/a/index.html");
+    assert!(page.contains("2026") && page.contains("Above."));
+    assert!(!project.has("site/writing/b/index.html"));
 }
