@@ -149,7 +149,7 @@ fn caveats(root: &Path, reports: usize) -> Result<()> {
     std::fs::create_dir_all(root.join("reports"))?;
     for id in 1..=reports {
         report(&alone, id, CHANGE, "")?;
-        let (name, row) = (id.to_string(), format!("{id}/skill/skill-0"));
+        let (name, row) = (id.to_string(), format!("{id}/skill/skill-0/verdict"));
         run(&alone, &["publish", &name, "--date", "2026-02-01"])?;
         run(
             &alone,

@@ -25,7 +25,7 @@ pub struct Ledger {
     pub histories: BTreeMap<String, History>,
     /// Reports whose records have already been reported as faulty.
     pub faulty: BTreeSet<String>,
-    /// See [`Self::row_keys`].
+    /// By the hash of a receipt, the rows that give its own figures and have a caveat.
     row_keys: OnceLock<HashMap<String, Vec<String>>>,
 }
 
@@ -295,7 +295,7 @@ impl Ledger {
         distinct(self.caveats_on(prefix).iter().chain(below))
     }
 
-    /// The keys under which reports that have caveats give this receipt's own figures.
+    /// The keys under which reports give this receipt's own figures, where there is a caveat.
     pub fn row_keys(&self, hash: &str) -> &[String] {
         self.row_keys.get_or_init(|| self.index_row_keys()).get(hash).map_or(&[], Vec::as_slice)
     }
@@ -303,8 +303,11 @@ impl Ledger {
     fn index_row_keys(&self) -> HashMap<String, Vec<String>> {
         let flagged = self.histories.iter().filter(|(_, history)| !history.caveats().is_empty());
         let mut keys: HashMap<String, Vec<String>> = HashMap::default();
-        let mut add =
-            |entry: &Entry, key| keys.entry(entry.receipt.hash.clone()).or_default().push(key);
+        let mut add = |entry: &Entry, key: String| {
+            if !self.caveats_under(&key).is_empty() {
+                keys.entry(entry.receipt.hash.clone()).or_default().push(key);
+            }
+        };
         for report in flagged.filter_map(|(id, _)| self.facts.reports.get(id)) {
             for comparison in report.comparisons() {
                 for row in comparison.every_row().filter(|row| row.bands().is_some()) {
