@@ -15,11 +15,13 @@
 <url><loc>https://example.org/reports/011/</loc><lastmod>2026-06-01</lastmod></url>
 <url><loc>https://example.org/reports/012/</loc><lastmod>2026-06-08</lastmod></url>
 <url><loc>https://example.org/reports/013/</loc><lastmod>2026-06-23</lastmod></url>
+<url><loc>https://example.org/reports/014/</loc><lastmod>2026-06-15</lastmod></url>
 <url><loc>https://example.org/writing/skills-age/</loc><lastmod>2026-05-18</lastmod></url>
 <url><loc>https://example.org/across-models/</loc></url>
 <url><loc>https://example.org/badges/</loc></url>
 <url><loc>https://example.org/badges/api-docs/</loc></url>
 <url><loc>https://example.org/badges/error-messages/</loc></url>
+<url><loc>https://example.org/badges/migration-rules/</loc></url>
 <url><loc>https://example.org/badges/release-notes/</loc></url>
 <url><loc>https://example.org/badges/sql-review/</loc></url>
 <url><loc>https://example.org/badges/test-naming/</loc></url>

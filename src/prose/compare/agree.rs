@@ -315,7 +315,10 @@ pub fn check(
     if wrong.iter().any(Pair::is_of_another_size) {
         return Err(Disagreement::Size);
     }
-    let signs = matches!(value.scalar(), Some((Kind::Move | Kind::Points | Kind::Correlation | Kind::Rate, _)));
+    let signs = matches!(
+        value.scalar(),
+        Some((Kind::Move | Kind::Points | Kind::Correlation | Kind::Rate, _))
+    );
     let corrections = wrong.iter().flat_map(|pair| pair.corrections(text, signs)).collect();
     let turns = wrong.iter().any(|pair| pair.numeral.negative != (pair.fact < Decimal::ZERO));
     Err(if turns { Disagreement::Sign(corrections) } else { Disagreement::Value(corrections) })

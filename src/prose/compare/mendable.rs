@@ -44,7 +44,7 @@ pub(super) fn is_mendable(
 /// Whether the words give a count the very verdict that its fact counts.
 pub(super) fn names_its_verdict(statement: &Statement, fact: &Fact) -> bool {
     let both = statement.labels().zip(fact.counted_label());
-    both.is_some_and(|(said, own)| means(said, own, fact.measure))
+    both.is_some_and(|(said, own)| means(said, own, fact))
         && !statement.figure.counted.label.is_some_and(|label| label.negated)
 }
 

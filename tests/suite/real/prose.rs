@@ -132,5 +132,5 @@ fn every_decimal_in_the_tables_of_a_published_page_is_checked() {
 #[test]
 #[ignore = "needs Driftproof's archive"]
 fn every_real_fact_binds_and_fails_when_swapped() {
-    crate::stated::every_fact_binds_and_fails_when_swapped(&project(), 3);
+    crate::prose::stated::every_fact_binds_and_fails_when_swapped(&project(), 3);
 }

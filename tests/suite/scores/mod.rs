@@ -2,3 +2,4 @@
 
 mod leaderboard;
 mod metrics;
+mod paired;

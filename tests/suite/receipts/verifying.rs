@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use simulator::{Arm, Case, Later, Loss, Run};
 
-use crate::later::{flat, lost_row};
+use crate::receipts::later::{flat, lost_row};
 use crate::support::{Project, run_of};
 
 const FILE: &str = "receipts/a.json";

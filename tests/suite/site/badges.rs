@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use simulator::{Later, Run};
 
-use crate::later::{flat, later, lost_row};
+use crate::receipts::later::{flat, later, lost_row};
 use crate::support::{Project, run_of};
 
 const NEWEST: &str = "badge_rule = \"newest-receipt\"\nbadge_label = \"evals\"";

@@ -2,7 +2,7 @@
 
 use simulator::{Arm, Case, Later, Run};
 
-use crate::later::{flat, later};
+use crate::receipts::later::{flat, later};
 use crate::support::{Project, run_of};
 
 const HELPS: [f64; 3] = [0.9, 0.9, 0.9];

@@ -3,7 +3,7 @@
 use serde_json::json;
 use simulator::{Arm, Later, Loss, Run};
 
-use crate::later::{One, flat, later, lost_row};
+use crate::receipts::later::{One, flat, later, lost_row};
 use crate::support::{Project, run_of};
 
 #[track_caller]

@@ -1,0 +1,9 @@
+//! What the commands share, starting a project, and faults.
+
+mod example;
+mod faults;
+mod limits;
+mod new;
+mod quiet;
+mod tutorial;
+mod usage;

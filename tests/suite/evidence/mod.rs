@@ -1,0 +1,6 @@
+//! Evidence that is not a receipt: tables, trials and named figures.
+
+mod figures;
+mod saved;
+mod tables;
+mod trials;

@@ -1,0 +1,5 @@
+//! Verifying receipts, and their own verdicts.
+
+pub mod later;
+mod own_verdict;
+mod verifying;
