@@ -113,7 +113,7 @@ fn between_sides(comparison: &Comparison, row: &Row, bands: &Bands, sink: &mut S
         let ends = [row.entries().len() - 1, 0].map(|place| {
             let end = &row.entries()[place].receipt;
             let working = side(end);
-            let heading = match &row.contrasts()[..] {
+            let heading = match row.contrasts() {
                 [change] if !change.is_lift() && place == 0 => &*change.from.heading,
                 [change] if !change.is_lift() => &*change.to.heading,
                 _ => end.model.as_str(),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::reports::pairing::arms::{save, three_arms};
+use crate::reports::arms::{save, three_arms};
 use crate::support::{Project, tree};
 
 fn empty() -> Project {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::reports::pairing::arms::{save, three_arms};
+use crate::reports::arms::{save, three_arms};
 use crate::support::Project;
 
 /// Saves a receipt of schema 0.17 for one text of `CLAUDE.md`, and gives the start of that text's hash.

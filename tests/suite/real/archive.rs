@@ -92,8 +92,8 @@ fn the_source_names_no_report_skill_or_model() {
 fn the_site_prints_only_facts() {
     let project = project();
     project.run("build").passes();
-    assert!(crate::site::built::printed::assert_printed_tallies_pass(&project) > 60);
-    assert!(crate::site::built::printed::assert_cells_are_facts(&project) > 500);
+    assert!(crate::site::printed::assert_printed_tallies_pass(&project) > 60);
+    assert!(crate::site::printed::assert_cells_are_facts(&project) > 500);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The badges that driftproofhq.com shows, and the default rule on the same receipts.
 
 use super::{data, project};
-use crate::site::built::badges::parts;
+use crate::site::badges::parts;
 
 #[test]
 #[ignore = "needs Driftproof's archive"]

@@ -1,8 +1,11 @@
 use regex::Regex;
 
 use super::{project, text};
-use crate::mutation;
 use crate::support::differences;
+
+#[allow(clippy::duplicate_mod, reason = "`prose` keeps this module private")]
+#[path = "../prose/mutation.rs"]
+mod mutation;
 
 const ESSAY: &str = "reports/essays/three-releases.md";
 

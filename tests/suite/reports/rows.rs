@@ -1,6 +1,6 @@
 //! Choosing, naming and setting aside rows.
 
-use crate::reports::pairing::arms::{save, three_arms};
+use crate::reports::arms::{save, three_arms};
 use crate::support::{Project, column, report};
 
 /// Against the baseline, alpha rises on both models, bravo falls on `heron-2` and is level on

@@ -3,7 +3,7 @@
 use serde_json::json;
 use simulator::{Arm, Case, Later};
 
-use crate::reports::pairing::arms::{save, three_arms};
+use crate::reports::arms::{save, three_arms};
 use crate::support::{Outcome, Project, column, report};
 
 const MAPPING: &str = r#"case = "task", arm = "arm", run = "run", value = "score""#;
