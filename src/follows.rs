@@ -158,6 +158,17 @@ fn redo(working: &Working) -> (f64, Option<f64>) {
         Operation::Normal(unit) => {
             within(unit, (xs[0] - 1.959964 * xs[1], Some(xs[0] + 1.959964 * xs[1])))
         }
+        Operation::Joined => {
+            let (mut means, mut squares) = (Vec::new(), [0.0; 2]);
+            for pair in inputs.chunks(2) {
+                let Some(Value::Range(_, low, high)) = pair[1].value else { panic!("no interval") };
+                let mean = pair[0].number().unwrap();
+                squares = [squares[0] + (mean - low).powi(2), squares[1] + (high - mean).powi(2)];
+                means.push(mean);
+            }
+            let (sum, n) = (means.iter().sum::<f64>(), means.len() as f64);
+            ((sum - squares[0].sqrt()) / n, Some((sum + squares[1].sqrt()) / n))
+        }
         Operation::Gap => {
             let [Some(Value::Range(_, l1, u1)), Some(Value::Range(_, l2, u2))] =
                 [1, 3].map(|at| inputs[at].value.clone())

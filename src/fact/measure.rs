@@ -111,7 +111,7 @@ measures! {
     LostRuns = "lost-runs",
     // Of a leaderboard.
     Mean = "mean", MeanInterval = "mean-interval", Rank = "rank", Versus = "versus",
-    Leader = "leader", Groups = "groups",
+    Leader = "leader", Groups = "groups", Title = "title",
     // In a record that a newer driftpress wrote.
     Unknown = "unknown",
 }
@@ -256,7 +256,8 @@ impl Measure {
             Self::MeanInterval => ("interval", "95% interval", Any, Other, "the 95% interval of the model's mean"),
             Self::Rank => ("rank", "Rank", Number(Kind::Number), Topic::Verdict, "the model's place, from 1, which equal means share"),
             Self::Versus => ("verdict", "Verdict", Words, Other, "whether this model is clearly higher or lower than the other"),
-            Self::Leader => ("leader", "Leader", Words, Topic::Tally, "the models in first place"),
+            Self::Leader => ("leader", "Leader", Words, Topic::Verdict, "the models in first place"),
+            Self::Title => ("title", "Title", Words, Setting, "what readers see the model called"),
             Self::Groups => ("groups", "Groups", Total, Other, "the groups of cases"),
 
             Self::Date => ("date", "Date", Words, Other, "the date"),
@@ -390,6 +391,7 @@ impl Measure {
                 | PairVerdict(_)
                 | Difference(_)
                 | Quantity
+                | Title
                 | Better
                 | Uncounted
                 | ArmsRead

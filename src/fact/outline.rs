@@ -229,6 +229,9 @@ impl Outline {
             }
             Operation::WilsonOfCount(_) => ", Wilson's 95% interval for this count".to_owned(),
             Operation::Normal(_) => format!(" = {} ± 1.96 × {}{KEPT}", term(0), term(1)),
+            Operation::Joined => {
+                ", their mean, reaching each way by the root of the summed squares of their own reaches, over how many they are".to_owned()
+            }
             Operation::Gap => {
                 ", by Newcombe's method from these two and their intervals".to_owned()
             }

@@ -61,6 +61,8 @@ pub enum Operation {
     Normal(MetricUnit),
     /// The interval of one estimate minus another. The inputs are each, followed by its interval.
     Gap,
+    /// The interval of the mean of independent estimates. The inputs are as for [`Self::Gap`].
+    Joined,
     /// The place of the marked input among all.
     Rank(Option<Better>),
     /// A leaderboard's verdict, from a place and then from the verdict against the leader.

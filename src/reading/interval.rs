@@ -70,6 +70,16 @@ pub fn gap(
     [a - b - (a - a_low).hypot(b_high - b), a - b + (a_high - a).hypot(b - b_low)]
 }
 
+/// The interval of the mean of some independent estimates, from their own intervals, by the same method.
+pub fn joined(parts: impl Iterator<Item = (f64, [f64; 2])>) -> [f64; 2] {
+    let (mut count, mut sum, mut below, mut above) = (0.0, 0.0, 0.0_f64, 0.0_f64);
+    for (mean, [low, high]) in parts {
+        (count, sum) = (count + 1.0, sum + mean);
+        (below, above) = (below.hypot(mean - low), above.hypot(high - mean));
+    }
+    [(sum - below) / count, (sum + above) / count]
+}
+
 /// Wilson's interval for the rate behind `passed` out of `of`.
 pub fn wilson(passed: usize, of: usize) -> Option<[f64; 2]> {
     if of == 0 {

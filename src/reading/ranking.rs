@@ -26,15 +26,10 @@ pub enum Spread {
     Wilson(usize, usize),
     /// The case means.
     Student,
-    /// A standard error for each aggregate.
-    Errors(Vec<f64>),
-}
-
-impl Spread {
-    /// The standard error of the mean of some independent estimates.
-    pub fn combined(errors: &[f64]) -> f64 {
-        errors.iter().map(|error| error * error).sum::<f64>().sqrt() / errors.len() as f64
-    }
+    /// One aggregate's standard error.
+    Error(f64),
+    /// Each group's aggregate, with its own interval.
+    Groups(Vec<(Arc<str>, f64, [f64; 2])>),
 }
 
 #[derive(Debug, Clone)]
@@ -61,9 +56,9 @@ impl Sample {
                 Spread::Student => {
                     interval::student(&self.arm.means(), Scale { step: None, limit: None })?
                 }
-                Spread::Errors(errors) => {
-                    let reach = interval::z() * Spread::combined(errors);
-                    (reach > 0.0).then_some([mean - reach, mean + reach])?
+                Spread::Error(error) => [-1.0, 1.0].map(|way| mean + way * interval::z() * error),
+                Spread::Groups(groups) => {
+                    interval::joined(groups.iter().map(|&(_, mean, ends)| (mean, ends)))
                 }
             };
             let [least, most] = unit.range();
@@ -91,16 +86,21 @@ impl Sample {
         if !is_single {
             return None;
         }
-        let error = |id: &Arc<str>, score: super::Score| {
-            let (rate, of) = (score.number(), score.of.filter(|_| unit == MetricUnit::Score));
-            stated.get(id).copied().or_else(|| Some((rate * (1.0 - rate) / of?).sqrt()))
-        };
-        let errors = measured().map(|case| error(case.id, case.scores().next()?));
-        let errors: Vec<f64> = errors.collect::<Option<_>>()?;
-        match added_up(self.arm.scores()) {
-            Some((n, of)) if errors.len() == 1 && stated.is_empty() => Some(Spread::Wilson(n, of)),
-            _ => Some(Spread::Errors(errors)),
+        if measured().count() > 1 {
+            let groups = self.split(|group, _| Some(group)).into_iter();
+            let groups = groups.filter_map(|(name, group)| Some((name, group.estimate(unit)?)));
+            let each = groups.map(|(name, own)| Some((Arc::clone(name), own.mean, own.ends()?)));
+            return each.collect::<Option<_>>().map(Spread::Groups);
         }
+        let group = measured().next()?;
+        let score = group.scores().next()?;
+        // Programs state an error of 0 for all or none of a sample, which is not to be certain.
+        let error = |error: f64| (error > 0.0).then_some(Spread::Error(error));
+        stated.get(group.id).copied().and_then(error).or_else(|| {
+            let (rate, of) = (score.number(), score.of.filter(|_| unit == MetricUnit::Score)?);
+            let whole = added_up([score]).map(|(n, of)| Spread::Wilson(n, of));
+            whole.or_else(|| error((rate * (1.0 - rate) / of).sqrt()))
+        })
     }
 
     /// Its runs in parts. `part_of` names the part that a run is in, from its case and its own name.

@@ -84,6 +84,10 @@ impl Report {
             capitalized(&subject)
         };
         match alike.iter().position(|other| other.key == comparison.key) {
+            // Nothing else tells a reader which leaderboard is which.
+            Some(_) if alike.len() > 1 && comparison.board().is_some() => {
+                format!("{title} ({})", comparison.plan.name)
+            }
             Some(place) if alike.len() > 1 => format!("{title} ({})", place + 1),
             _ => title,
         }

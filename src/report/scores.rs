@@ -88,7 +88,13 @@ fn fault(spec: &ScoresSpec, report: &ReportSpec) -> Option<String> {
 fn naming<'a>(column: &'a str, spec: &ScoresSpec, report: &'a ReportSpec) -> Naming<'a> {
     if ranks(report) {
         let has_model = spec.names(Role::Model) || report.column.len() > 1;
-        let key = if has_model { Role::Case } else { Role::Model };
+        // Only an aggregate has a standard error, so its key names a benchmark and not a case.
+        let is_stated = spec.metrics(&report.metric).iter().any(|metric| metric.stderr.is_some());
+        let key = match (has_model, is_stated) {
+            (false, _) => Role::Model,
+            (true, true) => Role::Group,
+            (true, false) => Role::Case,
+        };
         return Naming {
             column,
             defaults: vec![(Role::Model, column)],
@@ -134,7 +140,9 @@ impl<'a> Gathered<'a> {
             {
                 let message =
                     format!("{} is in this column and in an earlier one", all.words(twice.names));
-                return reader.fail(reader.invalid(column.span.clone(), message));
+                return reader.fail(reader.invalid(column.span.clone(), message).help(
+                    "to read the columns apart, give each its own [[comparison]]; to pool them, name a field that tells their records apart as `run`",
+                ));
             }
         }
         Some(Self { all, columns, mappings: mappings.collect() })
@@ -179,16 +187,22 @@ impl<'a> Gathered<'a> {
     ) -> Option<Metric> {
         let fields: Vec<MetricFields> =
             self.mappings.iter().map(|mapping| mapping.metrics(&spec.metric)[place]).collect();
-        let units = distinct(self.columns.iter().filter_map(|(_, scores)| scores.units[place]));
+        let units =
+            distinct(self.columns.iter().filter_map(|(_, scores)| scores.written[place].unit));
         let ways = distinct(fields.iter().filter_map(|fields| fields.better));
         if units.len() > 1 || ways.len() > 1 {
             let what = if units.len() > 1 { "units" } else { "settings of `better`" };
-            return reader.fail(reader.invalid(
-                plan.span.clone(),
-                format!("the columns of this comparison have different {what}"),
-            ));
+            return reader.fail(
+                reader
+                    .invalid(
+                        plan.span.clone(),
+                        format!("the columns of this comparison have different {what}"),
+                    )
+                    .help("make them alike, or give each column its own [[comparison]]"),
+            );
         }
         let stated = units.first().copied();
+        slips::check_scales(&self.columns, place, stated, spec, reader)?;
         slips::check_values(&self.all, place, stated, spec, reader)?;
 
         // A further metric may be a cost or an error rate, so nothing is assumed of a fraction.
@@ -199,6 +213,7 @@ impl<'a> Gathered<'a> {
             None => MetricUnit::Score.allows(score.number()),
         });
         let unit = stated.unwrap_or(if is_score { MetricUnit::Score } else { MetricUnit::Number });
+        slips::check_errors(&self.all, place, unit, spec, reader)?;
         let by_default = if further.is_some() { stated } else { Some(unit) };
         let name: Arc<str> = further.map_or(Metric::FIRST, |metric| metric.name.get_ref()).into();
         let title = match fields.iter().find_map(|fields| fields.title.as_ref()) {

@@ -1,11 +1,11 @@
 //! Refuses scores that have a probable slip in them, at its cell.
 
 use crate::diagnostic::Diagnostic;
-use crate::evidence::{Mapping, toml_string};
+use crate::evidence::{Mapping, Scores, toml_string};
 use crate::project::spec::{ReportSpec, ScoresSpec};
 use crate::reading::slips::{self, NameSlip};
 use crate::reading::{MetricUnit, Observations, Role};
-use crate::report::Reader;
+use crate::report::{Column, Reader};
 
 /// `arms` are the two that are compared, if any are.
 pub fn check_names(
@@ -44,6 +44,57 @@ pub fn check_names(
     reader.fail(error.help(help))
 }
 
+/// Where a metric's settings are.
+fn settings_of(metric: usize) -> &'static str {
+    if metric == 0 { "`scores`" } else { "its [[metric]]" }
+}
+
+/// Refuses a column whose numbers may be on another scale than they would be read on. `unit` is the
+/// one that some column states, or is written with.
+pub fn check_scales(
+    columns: &[(&Column, &Scores)],
+    metric: usize,
+    unit: Option<MetricUnit>,
+    spec: &ReportSpec,
+    reader: &mut Reader,
+) -> Option<()> {
+    let has_sign = columns.iter().any(|(_, scores)| scores.written[metric].has_sign);
+    let place = settings_of(metric);
+    for (_, scores) in columns {
+        let (all, written) = (&scores.observations, scores.written[metric]);
+        let values = &all.values[metric].scores;
+        let slip = match unit {
+            None | Some(MetricUnit::Score) => slips::divided_twice(values).map(|found| {
+                let help = format!(
+                    "`of` divides the value: give the count, or remove `of` from {place}. If it is to be divided, set `unit = \"number\"`"
+                );
+                (found, help)
+            }),
+            Some(MetricUnit::Number) => None,
+            Some(unit) if written.unit.is_none() => values.iter().position(Option::is_some).map(|at| {
+                let message = format!("this value has no unit, and another column's are in {unit}");
+                let help = format!("write all columns in one unit and, if this is in {unit} too, set `unit = \"{unit}\"` in {place}");
+                ((at, message), help)
+            }),
+            Some(MetricUnit::Percent) if has_sign => written.bare_share.map(|at| {
+                let message = "this value has no `%` as others do, so it could be a share of 1";
+                ((at, message.to_owned()), "write it as a percentage, with its `%`".to_owned())
+            }),
+            Some(_) => None,
+        };
+        if let Some(((at, message), help)) = slip {
+            let field = |mapping| value_field(mapping, metric, spec);
+            let error = error_at(all, at, field, &message, spec, reader)?;
+            return reader.fail(error.help(help));
+        }
+    }
+    Some(())
+}
+
+fn value_field<'s>(mapping: &'s ScoresSpec, metric: usize, spec: &'s ReportSpec) -> &'s str {
+    mapping.metrics(&spec.metric)[metric].value
+}
+
 /// `unit` is the one that is stated for the metric.
 pub fn check_values(
     all: &Observations,
@@ -52,20 +103,42 @@ pub fn check_values(
     spec: &ReportSpec,
     reader: &mut Reader,
 ) -> Option<()> {
-    let Some((at, message)) = slips::odd_value(&all.values[metric].scores, unit) else {
-        return Some(());
-    };
+    let values = &all.values[metric].scores;
+    // A further metric may be a price or a time, which has no scale to be off.
+    let is_any_number = metric > 0 && values.iter().flatten().all(|score| score.of.is_none());
+    let unit = unit.or(is_any_number.then_some(MetricUnit::Number));
+    let Some((at, message)) = slips::odd_value(values, unit) else { return Some(()) };
+    let field = |mapping| value_field(mapping, metric, spec);
+    let error = error_at(all, at, field, &message, spec, reader)?;
+    reader.fail(error.help(format!(
+        "correct it or, if the values may be any number, set `unit = \"number\"` in {}; for prices or times, `money` or `seconds`",
+        settings_of(metric)
+    )))
+}
+
+/// Refuses a standard error above half of full marks, which no mean can have.
+pub fn check_errors(
+    all: &Observations,
+    metric: usize,
+    unit: MetricUnit,
+    spec: &ReportSpec,
+    reader: &mut Reader,
+) -> Option<()> {
+    let Some(top) = unit.top() else { return Some(()) };
+    let wide = all.values[metric].errors.iter().filter(|(_, error)| **error > top / 2.0);
+    let Some((&at, error)) = wide.min_by_key(|(at, _)| **at) else { return Some(()) };
+    let message = format!("{error} is too large for the standard error of a value from 0 to {top}");
     let error = error_at(
         all,
         at,
-        |mapping| mapping.metrics(&spec.metric)[metric].value,
+        |mapping| mapping.metrics(&spec.metric)[metric].stderr.as_deref().unwrap_or(""),
         &message,
         spec,
         reader,
     )?;
-    let place = if metric == 0 { "`scores`" } else { "its [[metric]]" };
     reader.fail(error.help(format!(
-        "correct it or, if the values may be any number, set `unit = \"number\"` in {place}"
+        "write it on the value's scale or, if the values may be any number, set `unit = \"number\"` in {}",
+        settings_of(metric)
     )))
 }
 

@@ -131,6 +131,12 @@ impl Difference {
                     (subject.comparison.clone(), subject.class.clone(), measure.counted_label()),
                     line(change),
                 )),
+                // A model that comes or goes is listed by its verdict.
+                _ if measure == Measure::Title
+                    && (change.before.is_none() || change.after.is_none()) =>
+                {
+                    others.push((case, change))
+                }
                 Topic::Setting => difference.settings.push(line(change)),
                 Topic::Verdict => difference.verdicts.push(line(change)),
                 Topic::Other if measure == Measure::Figure && after.methods.is_empty() => {

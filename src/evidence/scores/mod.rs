@@ -22,13 +22,13 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use self::record::Record;
-use self::value::ValueReader;
+use self::value::{ValueReader, Written};
 use super::table::View;
 use super::{Evidence, Fault, Query, toml_string};
 use crate::diagnostic::Diagnostic;
 use crate::project::spec::{CsvSettings, MetricFields, ScoresSpec};
 use crate::reading::names::SummaryName;
-use crate::reading::{Dimensions, MetricUnit, Observation, Observations, Role, Values};
+use crate::reading::{Dimensions, Observation, Observations, Role, Values};
 use crate::text::printable;
 
 /// Every record stays in memory for the workings.
@@ -166,8 +166,8 @@ pub struct Naming<'a> {
 #[derive(Debug)]
 pub struct Scores {
     pub observations: Observations,
-    /// For each metric, the unit that is stated, or that its numbers are written with.
-    pub units: Vec<Option<MetricUnit>>,
+    /// One for each metric.
+    pub written: Vec<Written>,
 }
 
 /// Reads the files of one column.
@@ -227,7 +227,7 @@ impl<'a> ScoreReader<'a> {
         }
         Ok(Scores {
             observations: self.found,
-            units: self.metrics.iter().map(ValueReader::unit).collect(),
+            written: self.metrics.iter().map(|metric| metric.written).collect(),
         })
     }
 
@@ -239,7 +239,7 @@ impl<'a> ScoreReader<'a> {
         {
             let is_lost = metric.is_lost(record);
             is_run_lost |= is_lost && place == 0;
-            let score = if is_lost || is_run_lost { None } else { metric.score(record)? };
+            let score = if is_lost || is_run_lost { None } else { metric.score(record, at)? };
             values.scores.push(score);
             if score.is_some() {
                 values.errors.extend(metric.standard_error(record)?.map(|error| (at, error)));

@@ -22,6 +22,14 @@ const MOST_NAMED: usize = 1_000;
 pub fn comparison(comparison: &Comparison, board: &Board, sink: &mut Sink) {
     let (rows, first) = (&comparison.rows, &board.metrics[0]);
     sink.put(Measure::Quantity, Value::text(&first.title), || Working::stated(SETTING));
+    for metric in &board.metrics[1..] {
+        let narrow = |subject: &mut Subject| {
+            (subject.metric, subject.better) = (Some(metric.name.clone()), metric.better)
+        };
+        sink.scope(&format!("metric/{}", metric.name), narrow, |sink| {
+            sink.put(Measure::Quantity, Value::text(&metric.title), || Working::stated(SETTING));
+        });
+    }
     sink.total(Measure::Models, rows.len(), || rows.iter().map(Row::title).collect());
     if !board.is_stated {
         sink.put(Measure::Cases, Value::count(board.cases.len()), || {
@@ -106,6 +114,9 @@ pub struct Model<'a> {
 
 impl Model<'_> {
     pub fn emit(&self, sink: &mut Sink) {
+        sink.put(Measure::Title, Value::text(&self.own.title), || {
+            Working::stated("set by `[titles]` or by its column, or else its name")
+        });
         each_metric(self.board, sink, |place, metric, sink| {
             self.sample(&self.own.samples[place], self.own.estimates[place].as_ref(), metric, sink);
             self.rank(metric, |model| model.mean(place), sink);
@@ -264,24 +275,21 @@ fn interval(sample: &Sample, estimate: &Estimate, spread: &Spread, unit: MetricU
             Operation::WilsonOfCount(unit),
             [Working::given("passed", Value::share(*n, *of))],
         ),
-        Spread::Errors(errors) => {
-            let mut error = Working::given(
-                "its standard error",
-                Value::number(Kind::Number, Spread::combined(errors)),
-            );
-            if errors.len() > 1 {
-                let each: Vec<String> =
-                    errors.iter().map(|error| Kind::Number.show(*error)).collect();
-                error = error.note(format!(
-                    "the root of the summed squares of {}, over {}",
-                    listed(&each),
-                    each.len()
-                ));
-            }
-            Working::of(
-                Operation::Normal(unit),
-                [Working::given("the mean", Value::number(unit.into(), estimate.mean)), error],
-            )
-        }
+        Spread::Error(error) => Working::of(
+            Operation::Normal(unit),
+            [
+                Working::given("the mean", Value::number(unit.into(), estimate.mean)),
+                Working::given("its standard error", Value::number(Kind::Number, *error)),
+            ],
+        ),
+        Spread::Groups(groups) => Working::of(
+            Operation::Joined,
+            groups.iter().flat_map(|(name, mean, ends)| {
+                [
+                    Working::given(&**name, Value::number(unit.into(), *mean)),
+                    Working::given("its interval", Value::range(unit.into(), Some(*ends))),
+                ]
+            }),
+        ),
     }
 }

@@ -9,7 +9,7 @@ mod values;
 
 pub use spelling::{misspelt_name, stray_arm};
 pub use totals::summary_row;
-pub use values::odd_value;
+pub use values::{divided_twice, odd_value};
 
 use super::Role;
 

@@ -2,6 +2,19 @@
 
 use crate::reading::{MetricUnit, Score};
 
+/// The first "count" that is probably a rate or a percentage already, beside the size of its sample:
+/// it is not whole, and no count is past full marks though its total is.
+pub fn divided_twice(all: &[Option<Score>]) -> Option<(usize, String)> {
+    let highest = all.iter().flatten().map(|score| score.value).fold(0.0, f64::max);
+    let (top, what) =
+        [(1.0, "rate"), (100.0, "percentage")].into_iter().find(|(top, _)| highest <= *top)?;
+    all.iter().enumerate().find_map(|(at, score)| {
+        let (value, of) = ((*score)?.value, (*score)?.of?);
+        (value.fract() != 0.0 && of > top)
+            .then(|| (at, format!("{value} looks like a {what}, and not a count out of {of}")))
+    })
+}
+
 /// The place of the first odd value, and what is odd about it. `unit` is the one that is stated.
 pub fn odd_value(all: &[Option<Score>], unit: Option<MetricUnit>) -> Option<(usize, String)> {
     let scores = || all.iter().enumerate().filter_map(|(at, score)| Some((at, (*score)?)));

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::table::{Table, TableRow};
 use super::{Verdict, caveat_notes};
 use crate::fact::{Fact, Group, Kind, Measure, Value};
-use crate::reading::{Better, Role};
+use crate::reading::{Better, Label, Role};
 use crate::render::address::row_url;
 use crate::render::chart::{IntervalChart, IntervalStrip};
 use crate::report::{Board, Comparison, Report, Row, Standing};
@@ -53,7 +53,9 @@ pub fn finding(comparison: &Comparison) -> Option<String> {
         return Some("No model has a score.".to_owned());
     };
     let verb = |rows: &[&Row], one, several| if rows.len() == 1 { one } else { several };
-    let leads = if metric.better.is_some() {
+    let leads = if comparison.rows.len() == 1 {
+        "is the only model ranked"
+    } else if metric.better.is_some() {
         verb(&leaders, "leads", "share the lead")
     } else {
         verb(&leaders, "is highest", "are highest")
@@ -65,6 +67,22 @@ pub fn finding(comparison: &Comparison) -> Option<String> {
         Kind::from(metric.unit).show(mean)
     )];
     let them = verb(&leaders, "it", "them");
+    for row in leaders.iter().take(MOST_NAMED) {
+        let lacks = row.standing().and_then(|model| lacks(board, model));
+        sentences.extend(lacks.map(|lacks| format!("{} has {lacks}.", row.title())));
+    }
+    for label in [Label::More, Label::Less].into_iter().filter(|label| !labels.contains(label)) {
+        let ahead = with(label);
+        if !ahead.is_empty() {
+            sentences.push(format!(
+                "On the {}s that they share with {them}, {} {} {}.",
+                board.noun(),
+                names(&ahead),
+                verb(&ahead, "is", "are"),
+                label.words()
+            ));
+        }
+    }
     if !near.is_empty() {
         sentences.push(format!("{} cannot be told from {them}.", names(&near)));
     }
@@ -89,15 +107,40 @@ pub fn finding(comparison: &Comparison) -> Option<String> {
 }
 
 /// "only 9 of 12 cases", for a model that lacks some.
-pub fn lacks(board: &Board, model: &Standing) -> Option<String> {
+fn lacks(board: &Board, model: &Standing) -> Option<String> {
     let all = board.cases.len();
     (model.lacking > 0)
         .then(|| format!("only {} of {}", all - model.lacking, counted(all, board.noun())))
 }
 
+/// The same for a metric that has values for fewer cases than the model's first.
+fn lacks_on(board: &Board, model: &Standing, metric: usize) -> Option<String> {
+    let [first, own] = [0, metric].map(|place| model.samples[place].arm.means().len());
+    let (title, all) = (&board.metrics[metric].title, board.cases.len());
+    (1..first)
+        .contains(&own)
+        .then(|| format!("{title} from only {own} of {}", counted(all, board.noun())))
+}
+
+/// What keeps a model's first figure, or its verdict, from being like the others'.
+fn remarks(board: &Board, row: &Row, model: &Standing) -> Vec<String> {
+    let is_ahead = !board.labels().contains(&row.verdict);
+    let shared = is_ahead.then(|| format!("verdict on shared {}s", board.noun()));
+    lacks(board, model).into_iter().chain(shared).collect()
+}
+
+/// The same for all its figures.
+pub fn remark(board: &Board, row: &Row, model: &Standing) -> Option<String> {
+    let mut all = remarks(board, row, model);
+    all.extend((1..board.metrics.len()).filter_map(|metric| lacks_on(board, model, metric)));
+    (!all.is_empty()).then(|| all.join("; "))
+}
+
 /// How to read the table of models by metrics.
 pub fn notes(board: &Board) -> Vec<String> {
-    let basis = if board.is_stated {
+    let basis = if board.averages_aggregates() {
+        "Each figure is the mean of the aggregates that the model’s files state, with each group weighted alike."
+    } else if board.is_stated {
         "Each figure is an aggregate, as its file states it."
     } else {
         "Each figure is the mean of the model’s case means."
@@ -123,7 +166,7 @@ pub fn chart(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Optio
             Value::range(kind, interval).map_or("no interval".to_owned(), |ends| ends.rounded()),
         ];
         remarks.extend(
-            lacks(board, model)
+            self::remarks(board, row, model)
                 .into_iter()
                 .chain(row.uncounted.as_ref().map(|_| "not counted".to_owned())),
         );

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::board::remark;
 use super::{Verdict, caveat_notes};
 use crate::fact::{Facts, Kind, List, Measure, PrintedTally};
 use crate::reading::{Label, MetricUnit};
@@ -93,7 +94,14 @@ impl Scatter {
             name: row.title(),
             verdict: Verdict::of_row(comparison, row),
             lift: kind.show(gain),
-            cost: Kind::Money.show(cost),
+            cost: match comparison
+                .board()
+                .zip(row.standing())
+                .and_then(|(board, model)| remark(board, row, model))
+            {
+                Some(remark) => format!("{} ({remark})", Kind::Money.show(cost)),
+                None => Kind::Money.show(cost),
+            },
             caveat: !caveats(row).is_empty(),
         });
         let (points, caveats) =

@@ -226,7 +226,8 @@ impl TableRow {
 
     fn with_verdict(mut self, comparison: &Comparison, row: &Row) -> Self {
         if let Some((board, model)) = comparison.board().zip(row.standing()) {
-            (self.skill, self.remark) = (model.title.clone(), super::board::lacks(board, model));
+            (self.skill, self.remark) =
+                (model.title.clone(), super::board::remark(board, row, model));
         }
         Self {
             verdict: Some(Verdict::of_row(comparison, row)),

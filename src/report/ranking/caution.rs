@@ -21,9 +21,15 @@ pub fn cautions(board: &Board, rows: &[Row], place: &str) -> Vec<Caution> {
         .count();
     let found = [
         board.is_stated.then(|| {
-            let summary = format!("The figures{place} are aggregates, as their files state them. There are no cases to work them out from.");
+            let what = if board.averages_aggregates() { "rest on" } else { "are" };
+            let summary = format!("The figures{place} {what} aggregates, as their files state them. There are no cases to work them out from.");
             Caution::new(Code::StatedAggregate, summary)
         }),
+        Caution::listing(
+            Code::StatedAggregate,
+            format!("Some aggregates{place} give no interval, so nothing can be tested against them."),
+            models().filter_map(why_no_interval).collect(),
+        ),
         (!board.is_stated && cases < FEW_CASES).then(|| {
             let summary = format!("With only {}, an interval{place} tends to be wide: a real difference can go undetected.", counted(cases, "case"));
             Caution::new(Code::FewCases, summary)
@@ -46,6 +52,22 @@ pub fn cautions(board: &Board, rows: &[Row], place: &str) -> Vec<Caution> {
         }),
     ];
     found.into_iter().flatten().collect()
+}
+
+/// Where that is not simply that its file states no error and no count.
+fn why_no_interval(model: &Standing) -> Option<String> {
+    let sample = &model.samples[0];
+    let errors = sample.stated.as_ref()?;
+    let why = if model.estimates[0].as_ref()?.interval.is_some() {
+        return None;
+    } else if sample.arm.cases().any(|group| group.scores().count() > 1) {
+        "its figure is a mean of several runs, and nothing says how far they share their cases"
+    } else if errors.values().any(|error| *error == 0.0) {
+        "it states a standard error of 0, which says nothing of how sure it is"
+    } else {
+        return None;
+    };
+    Some(format!("{}: {why}", model.title))
 }
 
 fn lost_runs(board: &Board, model: &Standing) -> Vec<String> {

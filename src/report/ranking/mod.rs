@@ -44,8 +44,11 @@ pub struct Standing {
     /// Absent for a leader, and where the two have no case in common.
     pub gap: Option<Gap>,
     /// For its groups and then its runs, their means on each metric, once they are asked for.
-    parts: [OnceLock<Vec<HashMap<Arc<str>, f64>>>; 2],
+    parts: [OnceLock<Vec<Means>>; 2],
 }
+
+/// By the name of a group or a run.
+type Means = HashMap<Arc<str>, f64>;
 
 /// A model against the leader, on the first metric.
 #[derive(Debug)]
@@ -147,6 +150,15 @@ pub(super) fn read(
         .iter()
         .filter_map(|places| Some((places, title(all.name(places[0], Role::Model)?))))
         .collect();
+    let names = titled
+        .iter()
+        .filter_map(|(places, title)| Some((&**all.name(places[0], Role::Model)?, title.as_str())));
+    if let Some(message) = title_clash(names) {
+        let error = reader.invalid(plan.span.clone(), message);
+        return reader.fail(error.help(
+            "give it a title of its own, in `[titles]` of driftpress.toml or in its column",
+        ));
+    }
     let read = |(places, title): (&Vec<usize>, _)| {
         Some((Standing::of(all, places, &board, title)?, scores.sources(places)))
     };
@@ -166,17 +178,24 @@ pub(super) fn read(
     };
     models.sort_by_cached_key(|(model, _)| (!is_counted(model), rank(model), model.name().clone()));
 
-    let leader = models
-        .first()
-        .map(|(model, _)| model)
-        .filter(|model| is_counted(model) && rank(model) == 1);
-    let read = |model: &Standing| match leader {
-        _ if model.mean(0).is_none() => {
-            (Label::NotMeasured, Some("none of its runs has a value"), None)
+    let is_leader = |model: &Standing| is_counted(model) && rank(model) == 1;
+    let leaders: Vec<&Standing> =
+        models.iter().map(|(model, _)| model).take_while(|model| is_leader(model)).collect();
+    // Of several leaders, the one that says most decides, so that their names do not.
+    let weight = |verdict: Label| match verdict {
+        _ if verdict == board.labels()[2] => 0,
+        Label::NoSeparation => 2,
+        Label::NotMeasured => 3,
+        _ => 1,
+    };
+    let read = |model: &Standing| match model.mean(0) {
+        None => (Label::NotMeasured, Some("none of its runs has a value"), None),
+        Some(_) if is_leader(model) => (board.labels()[0], None, None),
+        Some(_) => {
+            let each = leaders.iter().map(|leader| board.against(model, leader));
+            let clearest = each.min_by_key(|(verdict, ..)| weight(*verdict));
+            clearest.unwrap_or((Label::NotMeasured, Some("no model leads"), None))
         }
-        _ if is_counted(model) && rank(model) == 1 => (board.labels()[0], None, None),
-        Some(leader) => board.against(model, leader),
-        None => (Label::NotMeasured, Some("no model leads"), None),
     };
     let readings: Vec<_> = models.par_iter().map(|(model, _)| read(model)).collect();
     let rows =
@@ -189,6 +208,20 @@ pub(super) fn read(
         });
     let rows = rows.collect();
     Some((Method::Ranking(board), rows))
+}
+
+/// What is wrong, if readers would take one model for another. Each is a name and a title.
+fn title_clash<'a>(models: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> Option<String> {
+    let mut owners: HashMap<String, &str> =
+        models.clone().map(|(name, _)| (name.to_lowercase(), name)).collect();
+    models.filter(|(name, title)| name != title).find_map(|(name, title)| {
+        let owner = *owners.entry(title.trim().to_lowercase()).or_insert(name);
+        (owner != name).then(|| {
+            format!(
+                "the model `{name}` has the title “{title}”, which is also what `{owner}` is called"
+            )
+        })
+    })
 }
 
 impl Board {
@@ -251,6 +284,11 @@ impl Board {
             Role::Case => (!self.is_stated).then_some(case),
             _ => run,
         })
+    }
+
+    /// Whether a model's figure may be the mean of several aggregates, which no file states.
+    pub fn averages_aggregates(&self) -> bool {
+        self.is_stated && (self.groups.len() > 1 || self.runs > 1)
     }
 
     /// What one of [`Self::cases`] is.

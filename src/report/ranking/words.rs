@@ -18,7 +18,7 @@ impl Board {
         let (own, against) = if self.is_stated {
             (
                 "Each figure is an aggregate, shown as its file states it. With several groups or runs, a model's figure is the mean of its groups' means. \
-                 It has a 95% interval only from a stated standard error, or from a count out of a total.",
+                 It has a 95% interval only from a stated standard error, or from a count out of a total, and none where it is a mean of several runs.",
                 "Nothing pairs two aggregates, so the interval of their difference is made from their own two intervals, by Newcombe's method.",
             )
         } else {
@@ -32,6 +32,7 @@ impl Board {
             format!("{ranked} {own}"),
             format!(
                 "{against} A model is clearly apart from the leader only if the whole 95% interval of the difference is on one side of zero. \
+                 Where several share the lead, it is enough to be apart from one. \
                  Anything else is no separation detected, which is not proof that the two are level."
             ),
         ]

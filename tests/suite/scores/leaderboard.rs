@@ -25,7 +25,7 @@ fn table() -> String {
     table
 }
 
-fn board(file: &str, text: &str, mapping: &str, rest: &str) -> Project {
+pub fn board(file: &str, text: &str, mapping: &str, rest: &str) -> Project {
     let project = Project::new();
     project.write(&format!("receipts/{file}"), text);
     let settings = format!("{}scores = {{ {mapping} }}\n{rest}", column("all", file));
@@ -33,7 +33,7 @@ fn board(file: &str, text: &str, mapping: &str, rest: &str) -> Project {
     project
 }
 
-fn four_models() -> Project {
+pub fn four_models() -> Project {
     board("a.csv", &table(), MAPPING, COST)
 }
 
@@ -315,5 +315,78 @@ fn settings_that_a_leaderboard_cannot_have_are_refused() {
         (MAPPING, "[[comparison]]\nname = 'a'\nof = 'all'\nreading = 'paired'", "its only one"),
     ] {
         board("a.csv", &table(), mapping, rest).run("check").fails(&["invalid-report"]).says(words);
+    }
+}
+
+/// The records of some models, each with its values for the cases from `t0` on.
+fn by_case(models: &[(&str, &str)]) -> Project {
+    let mut table = "model,task,v\n".to_owned();
+    for (model, values) in models {
+        for (task, value) in values.split(' ').enumerate() {
+            table += &format!("{model},t{task},{value}\n");
+        }
+    }
+    board("a.csv", &table, "model = 'model', case = 'task', value = 'v'", "")
+}
+
+/// By `scipy.stats.ttest_rel`, cedar minus the first is −0.106 to −0.094, and minus birch −0.41 to 0.21.
+#[test]
+fn a_model_is_behind_if_it_is_behind_any_leader_whatever_they_are_called() {
+    for first in ["ash", "yew"] {
+        by_case(&[
+            (first, "0.9 0.5 0.7 0.9 0.5 0.7 0.9 0.5"),
+            ("birch", "0.5 0.9 0.7 0.5 0.9 0.7 0.5 0.9"),
+            ("cedar", "0.81 0.39 0.6 0.8 0.41 0.59 0.8 0.4"),
+        ])
+        .facts()
+        .has("1", &[("tally/leads", "2/3"), ("model/cedar/verdict", "behind")]);
+    }
+}
+
+#[test]
+fn the_opening_names_a_model_that_beats_the_leader_on_their_shared_cases() {
+    let project =
+        by_case(&[("ash", "0.9 0.92 0.88 0.9"), ("birch", "0.97 0.98 0.96 0.99 0.2 0.3 0.2 0.1")]);
+    project.run("build").passes();
+    project.reading("reports/1/").has(&[
+        "ash has only 4 of 8 cases. On the cases that they share with it, birch is clearly higher.",
+        "verdict on shared cases",
+    ]);
+}
+
+#[test]
+fn a_cost_from_fewer_cases_is_marked_in_the_table_and_the_chart() {
+    let some = table().replacen("t1,1,0.20000", "t1,1,", 1);
+    let project = board("a.csv", &some, MAPPING, COST);
+    project.run("build").passes();
+    assert_eq!(
+        project.built("reports/1/index.html").matches("cost from only 11 of 12 cases").count(),
+        2
+    );
+}
+
+#[test]
+fn a_published_title_changes_only_by_amendment() {
+    let project = four_models();
+    project.run("publish 1 --date 2026-02-01").passes();
+    project.edit("reports/1/index.md", "name = 'cost'", "name = 'cost'\ntitle = 'Cost per 1,000'");
+    project
+        .run("check")
+        .fails(&["unamended-change"])
+        .says("1/metric/cost/measure: cost → Cost per 1,000");
+    project.configure("[titles]\nash = 'Ash Large'");
+    project.run("check").fails(&["unamended-change"]).says("1/model/ash/title: ash → Ash Large");
+    project.say("diff 1").exits(0).says("ash → Ash Large");
+    project.run("amend 1 --date 2026-02-02 --note Retitled").passes();
+    project.run("build").passes();
+}
+
+#[test]
+fn a_title_cannot_be_what_another_model_is_called() {
+    for titles in ["ash = 'Birch'", "ash = 'birch'\nbirch = 'ash'", "ash = 'Tree'\nbirch = 'Tree'"]
+    {
+        let project = four_models();
+        project.configure(&format!("[titles]\n{titles}"));
+        project.run("check").fails(&["invalid-report"]).says("which is also what");
     }
 }
