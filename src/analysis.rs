@@ -82,7 +82,7 @@ impl Analysis {
             .collect();
         drop(store);
         let essays = pages.iter().filter(|page| matches!(page.kind, PageKind::Essay(_)));
-        let essays = essays.map(|page| page.kind.address()).collect();
+        let essays = essays.map(|page| (page.kind.address(), page.date)).collect();
         let mut reports = BTreeMap::new();
         for (written, (report, mut found)) in written.into_iter().zip(read) {
             diagnostics.append(&mut found);

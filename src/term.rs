@@ -21,7 +21,7 @@ named! {
         Correlation = "correlation",
         Floor = "floor",
         DrawsNeeded = "draws-needed",
-        Verdict = "verdict",
+        Rank = "rank",
         PerCall = "per-call",
         PerThousand = "per-thousand",
         PerLiftStep = "per-lift-step",
@@ -30,6 +30,9 @@ named! {
         Input = "input",
         Output = "output",
         Length = "length",
+        Helping = "helping",
+        Average = "average",
+        Median = "median",
 
         // Which way it went.
         Change = "change",
@@ -38,7 +41,12 @@ named! {
         Better = "better",
         Worse = "worse",
         Comparative = "comparative",
-        Added = "added",
+        Positive = "positive",
+        Negative = "negative",
+        Than = "than",
+        Beats = "beats",
+        LosesTo = "loses-to",
+        Level = "level",
         Relative = "relative",
         Reversing = "reversing",
         Largest = "largest",
@@ -53,7 +61,6 @@ named! {
         New = "new",
         Now = "now",
         WholeSuite = "whole-suite",
-        Ordinal = "ordinal",
         Comparison = "comparison",
         ThatPart = "that-part",
 
@@ -67,6 +74,7 @@ named! {
         Models = "models",
         Draws = "draws",
         Results = "results",
+        Samples = "samples",
         OtherThings = "other-things",
 
         // How many.
@@ -79,7 +87,14 @@ named! {
         TwoThirds = "two-thirds",
         Quarter = "quarter",
         ThreeQuarters = "three-quarters",
-        Quantifier = "quantifier",
+        Both = "both",
+        Either = "either",
+        Several = "some",
+        Never = "never",
+        Always = "always",
+        Only = "only",
+        Except = "except",
+        Including = "including",
         Whole = "whole",
         Covers = "covers",
         Over = "over",
@@ -104,7 +119,6 @@ named! {
         Conjunction = "conjunction",
         Which = "which",
         Joiner = "joiner",
-        Respectively = "respectively",
         Pronoun = "pronoun",
 
         // What casts doubt.
@@ -115,11 +129,8 @@ named! {
         Supposing = "supposing",
         Rerun = "rerun",
         Narrowing = "narrowing",
-        Further = "further",
         Summed = "summed",
         Against = "against",
-        MeasuredFrom = "measured-from",
-        Pace = "pace",
         VersionAside = "version-aside",
         EverydayLabel = "everyday-label",
 
@@ -137,7 +148,7 @@ named! {
 }
 
 impl Word {
-    pub const NOUNS: [Self; 10] = [
+    pub const NOUNS: [Self; 11] = [
         Self::Skills,
         Self::Rows,
         Self::Cases,
@@ -147,43 +158,26 @@ impl Word {
         Self::Models,
         Self::Draws,
         Self::Results,
+        Self::Samples,
         Self::OtherThings,
     ];
 
     pub const CHANGES: [Self; 5] = [Self::Change, Self::Up, Self::Down, Self::Better, Self::Worse];
 
-    /// Whether the checker understands what a word of this list does to a figure. The lists from
-    /// `Negation` on only ever give it pause, so their words still count as unknown.
-    pub fn is_understood(self) -> bool {
-        use Word::*;
-        let only_in_its_place = matches!(
-            self,
-            Relative
-                | Reversing
-                | Largest
-                | Smallest
-                | Old
-                | New
-                | Ordinal
-                | OtherThings
-                | NoneOf
-                | Every
-                | Most
-                | Quantifier
-                | Over
-                | AtLeast
-                | Under
-                | AtMost
-                | OrMore
-                | OrLess
-                | Roughly
-                | Fraction
-                | OtherCurrency
-                | Determiner
-                | Owner
-        );
-        self < Negation && !only_in_its_place
-    }
+    pub const MEASURES: [Self; 10] = [
+        Self::Rank,
+        Self::Score,
+        Self::Lift,
+        Self::Lifts,
+        Self::Cost,
+        Self::Latency,
+        Self::Tokens,
+        Self::Correlation,
+        Self::Floor,
+        Self::DrawsNeeded,
+    ];
+
+    pub const BOUNDS: [Self; 4] = [Self::Over, Self::AtLeast, Self::Under, Self::AtMost];
 }
 
 /// A key of the vocabulary: a verdict, or another list of words.
@@ -191,7 +185,20 @@ impl Word {
 pub enum Term {
     Label(Label),
     Word(Word),
+    /// A list that a stored `driftpress.toml` may name, and the one that has its job.
+    Merged(&'static str, Word),
 }
+
+const MERGED: [(&str, Word); 8] = [
+    ("added", Word::Up),
+    ("further", Word::Narrowing),
+    ("measured-from", Word::Contrast),
+    ("ordinal", Word::Level),
+    ("pace", Word::Latency),
+    ("quantifier", Word::Narrowing),
+    ("respectively", Word::Filler),
+    ("verdict", Word::Stating),
+];
 
 impl<'de> Deserialize<'de> for Term {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -202,6 +209,10 @@ impl<'de> Deserialize<'de> for Term {
         let name = String::deserialize(deserializer)?;
         let term =
             Label::from_name(&name).map(Self::Label).or(Word::from_name(&name).map(Self::Word));
-        term.ok_or_else(|| D::Error::unknown_variant(&name, &NAMES))
+        let merged = MERGED
+            .into_iter()
+            .find(|(own, _)| *own == name)
+            .map(|(own, word)| Self::Merged(own, word));
+        term.or(merged).ok_or_else(|| D::Error::unknown_variant(&name, &NAMES))
     }
 }

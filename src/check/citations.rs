@@ -2,6 +2,7 @@
 
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::fact::expression::Expr;
 use crate::fact::{Fact, Key, Measure};
 use crate::project::Page;
 use crate::prose::{Findings, Standing, Strictness};
@@ -15,9 +16,11 @@ pub(super) const SHOWN: usize = 5;
 pub fn cited_in(findings: &Findings, id: &str, ledger: &Ledger) -> Citations {
     let keys = checked_keys(findings).chain(findings.counts_beside.iter().map(String::as_str));
     let is_on_demand =
-        |key| ledger.facts.locate(key).is_some_and(|(_, group, _)| !group.is_listed());
-    let keys = distinct(keys.filter(|key| Key::parse(key).owner != id || is_on_demand(key)));
-    let figures = keys.into_iter().filter_map(|key| Some(ledger.get(key).ok()?.fact));
+        |key: &str| ledger.facts.locate(key).is_some_and(|(_, group, _)| !group.is_listed());
+    let is_frozen = |key: &str| Key::parse(key).owner != id || is_on_demand(key);
+    let keys = distinct(keys.filter(|key| Expr::is_one(key) || is_frozen(key)));
+    let figures = keys.into_iter().flat_map(|key| ledger.read_by(key));
+    let figures = figures.filter(|fact| is_frozen(&fact.key));
     let embedded =
         findings.references.iter().flat_map(|link| embedded_facts(&link.target, id, ledger));
     figures.chain(embedded).collect()

@@ -56,8 +56,10 @@ pub fn leave_site_counts(analysis: &Analysis, findings: &mut Findings) {
     if !analysis.project.selection.drafts {
         return;
     }
+    let is_of_site = |fact: &crate::fact::Fact| is_under(&fact.key, "site");
     for figure in &findings.figures {
-        if matches!(&figure.standing, Standing::Checked { key, .. } if is_under(key, "site")) {
+        if matches!(&figure.standing, Standing::Checked { key, .. } if analysis.ledger.read_by(key).iter().any(is_of_site))
+        {
             findings
                 .fixes
                 .retain(|edits| !edits.iter().any(|edit| figure.span.contains(&edit.span.start)));

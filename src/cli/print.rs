@@ -252,8 +252,11 @@ fn totals(outcome: &Outcome, unlisted_cautions: usize) -> Vec<String> {
         lines.push(format!("failed with {}", counted(errors, "error")));
     }
     if let Some(counts) = outcome.figures {
+        let unread =
+            (counts.unread > 0).then(|| format!("; {} unread", counted(counts.unread, "claim")));
+        let unread = unread.unwrap_or_default();
         lines.push(format!(
-            "figures: {} checked, {} attributed, {} unchecked",
+            "figures: {} checked, {} attributed, {} unchecked{unread}",
             counts.checked, counts.attributed, counts.unchecked
         ));
     }
@@ -284,7 +287,7 @@ pub fn json(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
             "notes": notes,
             "help": help,
         });
-        if found.code == Code::UncheckedFigure {
+        if matches!(found.code, Code::UncheckedFigure | Code::UnreadClaim) {
             object["candidates"] = json!(candidates);
         }
         object

@@ -38,7 +38,12 @@ impl<'k> Key<'k> {
 
     /// For a key such as `r/5d537a57/lift`, the digits of the hash.
     pub fn receipt(self) -> Option<&'k str> {
-        if self.owner == "r" { self.rest.split('/').nth(1) } else { None }
+        if self.owner == "r" { self.rest.split(['/', '#']).nth(1) } else { None }
+    }
+
+    /// For a key such as `site@2026-10-07/reports`, its day.
+    pub fn day(self) -> Option<chrono::NaiveDate> {
+        self.version.filter(|_| self.owner == "site")?.parse().ok()
     }
 
     /// The start that all facts of the same report, version or receipt share.

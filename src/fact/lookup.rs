@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
+use chrono::NaiveDate;
 use foldhash::HashMap;
 
 use super::emit::{self, Sink, Wanted};
@@ -12,7 +13,7 @@ use super::index::{Group, Index, Slot};
 use super::key::{Key, is_under};
 use super::measure::{List, Measure};
 use super::named::{self, NamedFigures};
-use super::working::{Operation, Working};
+use super::working::{Evidence, Operation, Working};
 use crate::diagnostic::Diagnostic;
 use crate::project::spec::Reading;
 use crate::reading::{CaseReading, Contrast, Rule, RuleKind, Scenario};
@@ -26,8 +27,8 @@ pub struct Facts {
     pub reports: BTreeMap<String, Report>,
     /// The ids of reports that could not be read.
     pub faulty: BTreeSet<String>,
-    /// The essays' addresses.
-    essays: Vec<String>,
+    /// The essays' addresses and dates.
+    essays: Vec<(String, Option<NaiveDate>)>,
     indexes: HashMap<String, OnceLock<Index>>,
     site: OnceLock<FactSet>,
     figures: NamedFigures,
@@ -39,7 +40,7 @@ impl Facts {
         archive: Archive,
         reports: BTreeMap<String, Report>,
         faulty: BTreeSet<String>,
-        essays: Vec<String>,
+        essays: Vec<(String, Option<NaiveDate>)>,
         source: impl Fn(&str) -> Option<&'s Source>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
@@ -70,15 +71,19 @@ impl Facts {
         Some((report, self.indexes.get(id)?.get_or_init(|| Index::of(report))))
     }
 
-    fn emit_site(&self, sink: &mut Sink) {
+    /// With a day, only what is dated up to then, or has no date.
+    fn emit_site(&self, day: Option<NaiveDate>, sink: &mut Sink) {
         if self.is_whole() {
-            emit::site(&self.archive, &Vec::from_iter(self.reports.values()), &self.essays, sink);
+            emit::site(&self.archive, self.reports.values(), &self.essays, day, sink);
         }
     }
 
+    fn site_on(&self, day: Option<NaiveDate>) -> FactSet {
+        FactSet::new(Sink::collect(Wanted::All, |sink| self.emit_site(day, sink)))
+    }
+
     pub fn of_site(&self) -> &FactSet {
-        self.site
-            .get_or_init(|| FactSet::new(Sink::collect(Wanted::All, |sink| self.emit_site(sink))))
+        self.site.get_or_init(|| self.site_on(None))
     }
 
     /// The key without the name of a headline comparison, which its facts do not need.
@@ -100,11 +105,15 @@ impl Facts {
         let found = match (key.owner, key.receipt()) {
             (_, Some(digits)) => {
                 let receipt = self.receipt(digits)?;
+                if let Some((_, path)) = text.split_once('#') {
+                    return super::pointer::fact(&text, path, receipt, &self.archive);
+                }
                 FactSet::new(Sink::collect(Wanted::All, |sink| {
                     emit::receipt(digits, receipt, sink)
                 }))
                 .get(&text)
             }
+            ("site", _) if key.day().is_some() => self.site_on(key.day()).get(&text),
             ("site", _) => self.of_site().get(&text),
             _ => self.figures.get(&text).or_else(|| Some(self.locate(&text)?.2)),
         };
@@ -156,9 +165,9 @@ impl Facts {
                 for id in self.reports.keys() {
                     self.emit_report(id, "", sink);
                 }
-                self.emit_site(sink);
+                self.emit_site(None, sink);
             }
-            ("site", _) => self.emit_site(sink),
+            ("site", _) => self.emit_site(key.day(), sink),
             (_, Some(digits)) => {
                 if let Ok(receipt) = self.receipt(digits) {
                     emit::receipt(digits, receipt, sink);
@@ -258,15 +267,21 @@ impl Facts {
         let text = fact.whole_key();
         let (key, mut sink) = (Key::parse(text), Sink::new(Wanted::Working(text, &fact.subject)));
         match (key.owner, key.receipt()) {
+            (_, Some(digits)) if fact.measure == Measure::Pointed => {
+                let evidence = Evidence::of(self.receipt(digits).ok()?);
+                return Some(Working::given(text, fact.value.clone()).read_from([evidence]));
+            }
             (_, Some(digits)) => emit::receipt(digits, self.receipt(digits).ok()?, &mut sink),
-            ("site", _) => self.emit_site(&mut sink),
+            ("site", _) => self.emit_site(key.day(), &mut sink),
             (id, _) if fact.measure == Measure::Figure => {
                 let (report, depth) = (self.reports.get(id)?, depth.checked_sub(1)?);
-                let operand =
-                    |key: &str| Some(self.working_within(&self.get(key).ok()?, depth).renamed(key));
+                let operands = named::Operands {
+                    fact: &|key| self.get(key),
+                    working: &|fact| Some(self.working_within(fact, depth)),
+                };
                 let figure = named::find(report, text)?;
                 return Some(
-                    named::working(report, figure, operand)
+                    named::working(report, figure, &operands)?
                         .named(&figure.name, self.figures.get(text)?.value),
                 );
             }

@@ -112,6 +112,8 @@ measures! {
     // Of a leaderboard.
     Mean = "mean", MeanInterval = "mean-interval", Rank = "rank", Versus = "versus",
     Leader = "leader", Groups = "groups", Title = "title",
+    // Of an expression, and of a JSON Pointer.
+    Expression = "expression", Test = "test", Selection = "selection", Pointed = "pointed",
     // In a record that a newer driftpress wrote.
     Unknown = "unknown",
 }
@@ -266,6 +268,11 @@ impl Measure {
             Self::Reports => ("reports", "Reports", Total, Other, "the reports on this site"),
             Self::ReportTypes => ("report-types", "Report types", Total, Other, "the distinct types of the reports on this site"),
             Self::Essays => ("essays", "Essays", Total, Other, "the essays on this site"),
+
+            Self::Expression => ("", "Figure", Any, Other, "worked out from other facts"),
+            Self::Test => ("", "Claim", Words, Other, "whether a claim about other facts holds"),
+            Self::Selection => ("", "Facts", Any, Other, "the facts that a pattern selects"),
+            Self::Pointed => ("", "Value", Any, Other, "a value as its receipt states it"),
 
             Self::Unknown => ("", "Figure", Any, Other, "a figure as it was published"),
         };

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::entry::{Fact, LookupError};
+use super::expression::{self, Evaluation, Evaluator, Expr, Function};
 use super::key::Key;
 use super::measure::Measure;
 use super::subject::Subject;
@@ -90,8 +91,8 @@ pub fn settle(
     loop {
         let before = pending.len();
         for (report, figure) in std::mem::take(&mut pending) {
-            let operand = |name: &str| lookup(&key_of(report, name), &settled);
-            match value(figure, operand) {
+            let operands = Operands { fact: &|key| lookup(key, &settled), working: &|_| None };
+            match value(report, figure, &operands) {
                 Ok(value) => {
                     let fact = fact(report, figure, value);
                     settled.0.insert(fact.key.clone(), fact);
@@ -124,61 +125,56 @@ fn fact(report: &Report, figure: &Figure, value: Value) -> Fact {
     Fact { description: figure.description.as_deref().map(Into::into), ..fact }
 }
 
-/// A number, its kind, and whether it is a count.
-struct Operand {
-    kind: Kind,
-    x: f64,
-    is_count: bool,
+/// The facts that a figure is made of.
+pub struct Operands<'o> {
+    pub fact: &'o dyn Fn(&str) -> Result<Fact, LookupError>,
+    pub working: &'o dyn Fn(&Fact) -> Option<Working>,
 }
 
-fn value(
-    figure: &Figure,
-    lookup: impl Fn(&str) -> Result<Fact, LookupError>,
-) -> Result<Value, LookupError> {
-    let unit = figure.unit.map(Kind::from);
-    let operand = |name: &str| {
-        let value = lookup(name)?.value;
-        let not_a_number =
-            || LookupError::Unknown(format!("`{name}` is {value}, which is not a number"));
-        let (kind, x) = value.scalar().ok_or_else(not_a_number)?;
-        Ok(Operand { kind, x, is_count: matches!(value, Value::Count { .. }) })
+impl expression::Facts for Operands<'_> {
+    fn fact(&self, key: &str) -> Result<Fact, LookupError> {
+        (self.fact)(key)
+    }
+
+    fn working(&self, fact: &Fact) -> Option<Working> {
+        (self.working)(fact)
+    }
+}
+
+/// A figure has the unit that its author gives it, so its operands may have any.
+fn combined(
+    report: &Report,
+    operator: Operator,
+    names: &[String],
+    operands: &Operands,
+) -> Result<Evaluation, LookupError> {
+    let function = match operator {
+        Operator::Sum => Function::Sum,
+        Operator::Difference => Function::Difference,
+        Operator::Ratio => Function::Ratio,
+        Operator::Range => Function::Range,
     };
-    let result = match &figure.definition {
-        Definition::Selected { aggregate, value, .. } => Operand {
-            kind: Kind::Number,
-            x: *value,
-            is_count: *aggregate == Some(Aggregate::Count),
-        },
+    let keys = names.iter().map(|name| Expr::Key(key_of(report, name)));
+    Evaluator::new(operands).mixing_units().evaluate(&Expr::call(function, keys))
+}
+
+fn value(report: &Report, figure: &Figure, facts: &Operands) -> Result<Value, LookupError> {
+    let value = match &figure.definition {
+        Definition::Selected { aggregate: Some(Aggregate::Count), value, .. } => {
+            Some(Value::count(*value as usize))
+        }
+        Definition::Selected { value, .. } => Value::number(Kind::Number, *value),
         Definition::Combined { operator, operands } => {
-            let (a, b) = (operand(&operands[0])?, operand(&operands[1])?);
-            let kind = if a.kind == b.kind { a.kind } else { Kind::Number };
-            let is_count = a.is_count && b.is_count;
-            match operator {
-                Operator::Sum => Operand { kind, x: a.x + b.x, is_count },
-                Operator::Difference => {
-                    Operand { kind: kind.of_difference(), x: a.x - b.x, is_count }
-                }
-                Operator::Ratio if b.x == 0.0 => {
-                    return Err(LookupError::Unknown(format!(
-                        "`{}` is 0, so there is no ratio",
-                        operands[1]
-                    )));
-                }
-                Operator::Ratio => Operand { kind: Kind::Ratio, x: a.x / b.x, is_count: false },
-                Operator::Range => {
-                    return Ok(Value::Range(unit.unwrap_or(kind), a.x.min(b.x), a.x.max(b.x)));
-                }
-            }
+            Some(combined(report, *operator, &operands[..], facts)?.fact.value)
         }
     };
-    let too_large =
-        || LookupError::Unknown("this figure is larger than the limit of 1e15".to_owned());
-    let number = Value::number(unit.unwrap_or(result.kind), result.x).ok_or_else(too_large)?;
-    Ok(if result.is_count && result.x >= 0.0 && unit.is_none() {
-        Value::count(result.x as usize)
-    } else {
-        number
-    })
+    let in_unit = |value: Value| match (figure.unit.map(Kind::from), value) {
+        (None, value) => Some(value),
+        (Some(unit), Value::Range(_, min, max)) => Some(Value::Range(unit, min, max)),
+        (Some(unit), value) => Value::number(unit, value.scalar()?.1),
+    };
+    let too_large = "this figure is larger than the limit of 1e15";
+    value.and_then(in_unit).ok_or_else(|| LookupError::Unknown(too_large.to_owned()))
 }
 
 fn aggregation(aggregate: Option<Aggregate>) -> Operation {
@@ -212,12 +208,8 @@ fn selected_value(
     }
 }
 
-/// How a figure was worked out. `operand` gives the working of the fact under a key.
-pub fn working(
-    report: &Report,
-    figure: &Figure,
-    operand: impl Fn(&str) -> Option<Working>,
-) -> Working {
+/// How a figure was worked out.
+pub fn working(report: &Report, figure: &Figure, facts: &Operands) -> Option<Working> {
     match &figure.definition {
         Definition::Selected { files, path, aggregate, selected, values, .. } => {
             let inputs =
@@ -235,19 +227,10 @@ pub fn working(
                 );
                 Working::of(Operation::Given, inputs).note(note)
             };
-            working.read_from(files.iter().map(|path| Evidence::File { path: path.clone() }))
+            Some(working.read_from(files.iter().map(|path| Evidence::File { path: path.clone() })))
         }
         Definition::Combined { operator, operands } => {
-            let operation = match operator {
-                Operator::Sum => Operation::Sum("figure"),
-                Operator::Difference => Operation::Difference,
-                Operator::Ratio => Operation::Ratio,
-                Operator::Range => Operation::Range,
-            };
-            Working::of(
-                operation,
-                operands.iter().filter_map(|name| operand(&key_of(report, name))),
-            )
+            Some(combined(report, *operator, &operands[..], facts).ok()?.working)
         }
     }
 }

@@ -107,6 +107,17 @@ fn prose() {
 }
 
 #[test]
+fn expressions() {
+    let links = [
+        "[so](fig:more(mean(001/skill/*/new/lift),min(001/skill/*/old/lift,0.01)))",
+        "[so](fig:none({001/skill/*/verdict,002/skill/*/verdict}={refused,withdrawn}))",
+        "[so](fig:less(ratio(count(001/skill/*/verdict=mixed),site@2030-01-01/reports),9))",
+        "[so](fig:top({001/rows,001/cases},cases))",
+    ];
+    run_on_mutants(super::prose, &links.map(|link| format!("It is {link}.\n\nOr so we say.\n")));
+}
+
+#[test]
 fn receipts() {
     run_on_mutants(super::receipt, &examples("receipts", "**/api-docs__*.json"));
 }

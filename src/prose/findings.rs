@@ -11,6 +11,8 @@ pub struct Counts {
     pub checked: usize,
     pub attributed: usize,
     pub unchecked: usize,
+    /// Comparisons, ranks and quantifiers that may be claims, and that nothing checks.
+    pub unread: usize,
 }
 
 impl Sum for Counts {
@@ -19,6 +21,7 @@ impl Sum for Counts {
             checked: a.checked + b.checked,
             attributed: a.attributed + b.attributed,
             unchecked: a.unchecked + b.unchecked,
+            unread: a.unread + b.unread,
         })
     }
 }

@@ -1,15 +1,17 @@
-//! Finds the figures in prose, works out which fact each is, and compares them.
+//! Finds the claims in prose, works out which facts each is about, and compares them.
 //!
 //! 1. `extract` reduces Markdown, HTML or plain text to blocks: paragraphs, headings, cells.
-//! 2. `scan` finds each block's figures, and what its words mention: a skill, a model, a measure.
-//! 3. `resolve` makes an address of the mentions around a figure, which selects facts.
-//! 4. `compare` holds each figure against its fact, and says what is wrong.
+//! 2. `scan` divides each block into terms: a name, an amount, a verdict, a measure.
+//! 3. `resolve` makes a query of the terms around a claim, which selects facts.
+//! 4. `grammar` reads each clause as an expression over those facts.
+//! 5. `compare` holds each citation and each reading against its facts, and says what is wrong.
 //!
 //! Each imports only from those before it. The words that they know are in `vocabulary.toml`.
 
 mod compare;
 mod extract;
 mod findings;
+mod grammar;
 mod input;
 mod resolve;
 mod scan;
@@ -32,7 +34,7 @@ use crate::version::Ledger;
 /// The largest text that is checked, in bytes.
 const SIZE_LIMIT: usize = 16 << 20;
 
-fn read(prose: &Prose) -> Result<Extracted, Diagnostic> {
+fn read(prose: &Prose, text: &str) -> Result<Extracted, Diagnostic> {
     let source = prose.source;
     let too_large = || {
         let message = format!("this text is larger than the limit of {} MiB", SIZE_LIMIT >> 20);
@@ -45,7 +47,7 @@ fn read(prose: &Prose) -> Result<Extracted, Diagnostic> {
     if let Some(error) = source.conflict(Code::InvalidPage) {
         return Err(error);
     }
-    let text = extract::read(&source.text, prose.format, prose.inlines.iter().copied(), prose.body);
+    let text = extract::read(text, prose.format, prose.inlines.iter().copied(), prose.body);
     if text.blocks.iter().map(|block| block.text.len()).sum::<usize>() > SIZE_LIMIT {
         return Err(too_large());
     }
@@ -66,20 +68,24 @@ impl<'a> Checker<'a> {
 
     /// Checks a page of the site.
     pub fn check(&self, prose: &Prose) -> Findings {
-        self.check_with(prose, Exempt::nothing)
+        self.check_with(prose, &prose.source.text, Exempt::nothing)
     }
 
     /// Checks a file that is not a page of the site, and so may have `off` and `on` markers.
     pub fn check_other(&self, prose: &Prose) -> Findings {
-        self.check_with(prose, Exempt::between)
+        let text = &prose.source.text;
+        let is_markdown = prose.format == Format::Markdown;
+        let text = if is_markdown { extract::admonition::as_quotes(text) } else { text.into() };
+        self.check_with(prose, &text, Exempt::between)
     }
 
     fn check_with(
         &self,
         prose: &Prose,
+        text: &str,
         exempt: fn(&[Marker], &Source, &mut Vec<Diagnostic>) -> Exempt,
     ) -> Findings {
-        let Extracted { blocks, markers } = match read(prose) {
+        let Extracted { blocks, markers } = match read(prose, text) {
             Ok(read) => read,
             Err(error) => return Findings { diagnostics: vec![error], ..Findings::default() },
         };
@@ -102,6 +108,7 @@ impl<'a> Checker<'a> {
     pub fn search(&self, query: &str, among: Vec<Fact>) -> Vec<Fact> {
         let text = extract::read(&query.replace('\n', " "), Format::Plain, [].into_iter(), 0);
         let Some(block) = text.blocks.first() else { return among };
-        resolve::search(&self.scanner.scan(block, &PageKind::Home), among, &self.ledger.facts)
+        let passage = self.scanner.scan(block, &PageKind::Home);
+        resolve::search(&passage, among, &self.ledger.facts, compare::is_either_way)
     }
 }

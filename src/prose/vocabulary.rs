@@ -22,13 +22,13 @@ pub struct Vocabulary {
 }
 
 /// The words, numbers and marks of a phrase, as a text is split into tokens.
-fn pieces(phrase: &str, with_marks: bool) -> Vec<String> {
+fn pieces(phrase: &str) -> Vec<String> {
     let mut pieces = Vec::new();
     for chunk in phrase.to_lowercase().split_whitespace() {
         let is_number = chunk.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',');
-        if with_marks && chunk.chars().count() == 1 {
+        if chunk.chars().count() == 1 {
             pieces.push(chunk.to_owned());
-        } else if with_marks && is_number {
+        } else if is_number {
             pieces.push(chunk.replace(',', ""));
         } else {
             let words = chunk.split(|c: char| !c.is_alphanumeric());
@@ -45,14 +45,14 @@ impl Vocabulary {
         let mut phrases: HashMap<String, Meanings> = HashMap::default();
         for (term, list) in extra.iter().chain(&built_in) {
             for phrase in list {
-                let pieces = pieces(phrase, matches!(term, Term::Word(_)));
+                let pieces = pieces(phrase);
                 for length in 1..pieces.len() {
                     phrases.entry(pieces[..length].join(" ")).or_default();
                 }
                 let meanings = phrases.entry(pieces.join(" ")).or_default();
                 match *term {
                     Term::Label(label) => meanings.labels.push(label),
-                    Term::Word(word) => meanings.words.push(word),
+                    Term::Word(word) | Term::Merged(_, word) => meanings.words.push(word),
                 }
             }
         }

@@ -130,6 +130,13 @@ impl Archive {
         Source::read(&self.folder.join(path), self.name.join(path), code)
     }
 
+    /// A receipt's JSON, if its file still has the hash that was verified.
+    pub fn json(&self, hash: &str) -> Option<serde_json::Value> {
+        let source = self.read(&self.get(hash)?.path, Code::InvalidReceipt).ok()?;
+        verify(&source, &mut Vec::new()).filter(|receipt| receipt.hash == hash)?;
+        serde_json::from_str(&source.text).ok()
+    }
+
     /// The text of a receipt, read again and proven to be the text that was verified.
     pub fn verified_text(&self, original: &Original) -> Result<String, Diagnostic> {
         let source = self.read(&original.path, Code::InvalidReceipt)?;

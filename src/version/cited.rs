@@ -138,6 +138,14 @@ impl Ledger {
         })
     }
 
+    /// The facts from elsewhere that `record` froze, of the same owner as a key.
+    pub(super) fn frozen_like(&self, key: Key, record: &Record) -> Vec<Fact> {
+        let keys = record.snapshot.cited.iter().flat_map(|cited| cited.values.keys());
+        let like = keys.map(|own| Key::parse(own)).filter(|own| own.version.is_none());
+        let like = like.filter(|own| key.owner == own.owner || key.owner == "*");
+        like.filter_map(|own| self.frozen_fact(own, record).ok()).collect()
+    }
+
     /// The key that now gives the value that `record` froze under `key`: the same key if it still
     /// does, or else one of a version of the fact's own report, or else one of `record` itself.
     pub fn key_of_frozen(&self, key: &str, record: &Record) -> Option<String> {
@@ -152,12 +160,16 @@ impl Ledger {
     }
 
     /// What a key means in the frozen text of one version of report `id`.
-    pub fn key_as_of(&self, text: &str, id: &str, version: &Version) -> String {
+    pub(super) fn key_as_of(&self, text: &str, id: &str, version: &Version) -> String {
         let key = Key::parse(text);
         if key.version.is_none() && key.owner == id {
             return key.in_version(version);
         }
         let record = self.histories.get(id).and_then(|history| history.get(version));
-        record.and_then(|it| self.key_of_frozen(text, it)).unwrap_or_else(|| text.to_owned())
+        let frozen = |record| match key.version {
+            None if text.contains('*') => Some(frozen_key(key, record)),
+            _ => self.key_of_frozen(text, record),
+        };
+        record.and_then(frozen).unwrap_or_else(|| text.to_owned())
     }
 }

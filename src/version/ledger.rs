@@ -12,6 +12,7 @@ use super::published::Published;
 use super::record::Record;
 use super::{Version, unchanged};
 use crate::diagnostic::Diagnostic;
+use crate::fact::expression::Expr;
 use crate::fact::{
     Fact, Facts, Group, Key, List, LookupError, Measure, Subject, Working, is_under,
 };
@@ -107,12 +108,6 @@ impl Ledger {
         })
     }
 
-    /// Whether a report has a version of this name, and a later one.
-    pub fn is_superseded(&self, id: &str, version: &str) -> bool {
-        let successor = |record| self.histories.get(id)?.successor(record);
-        self.record(id, version).is_ok_and(|record| successor(record).is_some())
-    }
-
     /// Every fact that a record published.
     pub fn published(&self, record: &Record) -> &[Fact] {
         let facts = self.histories.get(&record.report).and_then(|history| history.facts(record));
@@ -135,9 +130,14 @@ impl Ledger {
     }
 
     pub fn get(&self, text: &str) -> Result<Cited<'_>, LookupError> {
+        if Expr::is_one(text) {
+            return Ok(self.evaluate_text(text)?.fact.into());
+        }
         let canonical = self.facts.canonical(text);
         let key = Key::parse(&canonical);
-        let Some(version) = key.version else { return self.facts.get(text).map(Cited::from) };
+        let Some(version) = key.version.filter(|_| key.day().is_none()) else {
+            return self.facts.get(text).map(Cited::from);
+        };
         if let Some((id, version)) = citing_version(key) {
             return self.frozen_fact(key, self.record(id, version)?).map(Cited::from);
         }
@@ -148,7 +148,9 @@ impl Ledger {
     /// Every fact at or below a key.
     pub fn under(&self, prefix: &str) -> Vec<Fact> {
         let key = Key::parse(prefix);
-        let Some(version) = key.version else { return self.facts.under(prefix) };
+        let Some(version) = key.version.filter(|_| key.day().is_none()) else {
+            return self.facts.under(prefix);
+        };
         let Ok(record) = self.record(key.owner, version) else { return Vec::new() };
         let prefix = key.in_version(&record.version);
         self.published(record).iter().filter(|fact| is_under(&fact.key, &prefix)).cloned().collect()
@@ -183,6 +185,10 @@ impl Ledger {
     /// The inputs and the operation that give a fact's value. For history, that is today's
     /// working if nothing behind the fact has changed, and otherwise what the record holds.
     pub fn working(&self, cited: &Cited) -> Working {
+        if Expr::is_one(&cited.fact.key) {
+            let given = || Working::given("Figure", cited.fact.value.clone());
+            return self.working_of_expression(&cited.fact.key).unwrap_or_else(given);
+        }
         if let Some((id, version)) = citing_version(Key::parse(&cited.fact.key)) {
             let heading = cited.fact.measure.heading(cited.fact.subject.arm);
             return Working::given(heading, cited.fact.value.clone()).note(format!(
@@ -238,6 +244,9 @@ impl Ledger {
 
     /// The caveats on a fact, under whichever of its keys it is cited.
     pub fn caveats(&self, fact: &Fact) -> Vec<&Caveat> {
+        if Expr::is_one(&fact.key) {
+            return distinct(self.read_by(&fact.key).iter().flat_map(|fact| self.caveats(fact)));
+        }
         let current = Key::parse(&fact.key).current();
         if Key::parse(&fact.key).version.is_some() {
             // An old version's figure has the caveat only if it is the figure that the caveat is on.

@@ -4,6 +4,7 @@ mod base;
 mod chain;
 mod cited;
 pub mod diff;
+mod expression;
 mod git;
 mod history;
 mod keys;

@@ -11,6 +11,7 @@ use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
 use crate::check::cited_in;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
+use crate::fact::expression::Expr;
 use crate::fact::{Key, LookupError, PrintedTally};
 use crate::prose::{Findings, Standing, Strictness};
 use crate::report::Report;
@@ -219,9 +220,13 @@ fn sentences(
             let Standing::Checked { key, agrees } = &figure.standing else { continue };
             let (file, line) = (page.source.name.as_str(), page.source.line_of(figure.span.start));
             // Other pages that cite a third report's fact are no part of this report's change.
-            let is_about_it = Key::parse(key).owner == id || page.kind.report() == Some(id);
+            let is_moved = |key: &str| {
+                let is_about_it = Key::parse(key).owner == id || page.kind.report() == Some(id);
+                is_about_it && difference.touches(key)
+            };
+            let read = if Expr::is_one(key) { analysis.ledger.read_by(key) } else { Vec::new() };
             match sentences.last_mut() {
-                _ if !is_about_it || !difference.touches(key) => {}
+                _ if !is_moved(key) && !read.iter().any(|fact| is_moved(&fact.key)) => {}
                 Some(last) if last.file == file && last.line == line => {
                     last.keys.push(key.clone());
                     last.agrees &= agrees;

@@ -7,7 +7,7 @@ use rust_decimal::{Decimal, RoundingStrategy};
 
 use crate::fact::{Kind, Part, Value};
 use crate::number::grouped;
-use crate::prose::scan::{Bound, Claim, Numeral, Relation, Style, Unit, in_words};
+use crate::prose::scan::{Amount, Bound, Claim, Numeral, Relation, Style, Unit, in_words};
 use crate::text::capitalized;
 
 /// The places that tables show. No rounding to this many is too coarse.
@@ -111,6 +111,17 @@ impl<'a> Pair<'a> {
         }
     }
 
+    /// In "about 47,000", the zeros only hold the place.
+    fn agrees_roughly(&self) -> bool {
+        let written = self.written();
+        let zeros =
+            written.mantissa().to_string().bytes().rev().take_while(|it| *it == b'0').count();
+        let half = Decimal::from(10u64.saturating_pow(zeros as u32))
+            * Decimal::new(5, written.scale() + 1);
+        self.bound.is_none()
+            && (self.fact - written).abs() <= half.min(self.fact.abs() / Decimal::from(5))
+    }
+
     /// Whether a rounding of the fact is so coarse that it misstates it.
     fn is_coarse(&self, rounded: Decimal) -> bool {
         let (fact, size) = (self.fact.abs(), rounded.abs());
@@ -124,7 +135,9 @@ impl<'a> Pair<'a> {
             Unit::Percent | Unit::Points => size == Decimal::ONE_HUNDRED,
             _ => false,
         };
-        let is_far = (size - fact).abs() > fact / Decimal::from(3);
+        // "Twice" is not one and a half times.
+        let parts = if self.numeral.unit == Unit::Times { 5 } else { 3 };
+        let is_far = (size - fact).abs() > fact / Decimal::from(parts);
         size.is_zero()
             || (is_whole && rounded.scale() == 0 && fact < size)
             || (is_far && places < 2)
@@ -293,6 +306,18 @@ fn pairs<'a>(
             Ok(vec![first(kind, min)?, other(numeral, kind, max)?])
         }
         (Value::Range(..), _) => form("it is a range: quote both ends, or cite its /min or /max"),
+        (
+            &(Value::Number(Kind::Score | Kind::Rate, x) | Value::Band(Kind::Score, x, _)),
+            Some((Relation::Of, whole)),
+        ) => {
+            let part = whole.magnitude.ok().and_then(|whole| whole.checked_mul(decimal(x)));
+            Ok(vec![Pair::new(
+                &claim.first,
+                claim.bound,
+                Some(Kind::Number),
+                part.unwrap_or_default(),
+            )?])
+        }
         (_, Some((Relation::Of, _))) => form("it is not a count"),
         (_, Some((Relation::PlusOrMinus, _))) => form("it has no band"),
         (_, Some((Relation::To, _))) => form("it is not a range"),
@@ -308,7 +333,7 @@ pub fn check(
     text: &str,
 ) -> Result<(), Disagreement> {
     let mut wrong = pairs(claim, value, classes)?;
-    wrong.retain(|pair| !pair.agrees());
+    wrong.retain(|pair| !(pair.agrees() || claim.is_rough && pair.agrees_roughly()));
     if wrong.is_empty() {
         return Ok(());
     }
@@ -335,11 +360,43 @@ pub fn distance(claim: &Claim, value: &Value) -> Option<Decimal> {
     from(value).into_iter().chain(unsigned).min()
 }
 
+/// Whether "most" or "about a third" is true of a count out of a total, or of a share of one.
+pub fn share(amount: Option<&Amount>, value: &Value) -> Result<(), Disagreement> {
+    let (n, of) = match (value, value.scalar()) {
+        (&Value::Count { n, of }, _) => (n, of.unwrap_or(n)),
+        (_, Some((Kind::Score | Kind::Rate | Kind::Ratio, x @ 0.0..=1e6))) => {
+            ((x * 1000.0).round() as usize, 1000)
+        }
+        _ => return Err(Disagreement::Form("it is not out of any total")),
+    };
+    let holds = amount.is_some_and(|amount| amount.is_share_of(n, of));
+    if holds { Ok(()) } else { Err(Disagreement::Value(Vec::new())) }
+}
+
+pub fn is_exactly(claim: &Claim, value: &Value) -> bool {
+    may_be(claim, value)
+        && pairs(claim, value, &[]).is_ok_and(|pairs| pairs.iter().all(Pair::agrees))
+}
+
 /// Whether a claim is a value, or that value's size.
 pub fn is_either_way(claim: &Claim, value: &Value) -> bool {
-    let agrees =
-        |value: &Value| pairs(claim, value, &[]).is_ok_and(|pairs| pairs.iter().all(Pair::agrees));
-    agrees(value) || (claim.first.sign.is_empty() && agrees(&size(value)))
+    is_exactly(claim, value) || (claim.first.sign.is_empty() && is_exactly(claim, &size(value)))
+}
+
+/// A quick test that most values fail: whether a plain number is anywhere near one.
+fn may_be(claim: &Claim, value: &Value) -> bool {
+    let first = &claim.first;
+    let is_plain = first.unit == Unit::None
+        && first.scale == 0
+        && claim.bound.is_none()
+        && claim.second.is_none()
+        && !claim.spread
+        && !claim.all;
+    let Some((written, (_, x))) = first.magnitude.ok().filter(|_| is_plain).zip(value.scalar())
+    else {
+        return true;
+    };
+    written.to_f64().is_none_or(|it| (it - x.abs()).abs() <= 0.1f64.powi(written.scale() as i32))
 }
 
 /// A value without its sign.
@@ -412,18 +469,24 @@ pub fn crosses_floor(claim: &Claim, value: &Value, floor: f64) -> bool {
     })
 }
 
+/// Whether a claim is a rounding of a value that misstates it. A multiple is then simply wrong.
+pub fn is_coarse(claim: &Claim, value: &Value) -> bool {
+    let is_coarse = |pair: &Pair| {
+        let half = Decimal::new(5, pair.magnitude().scale() + 1);
+        let is_rounding =
+            pair.bound.is_none() && !pair.exact && (pair.fact - pair.written()).abs() <= half;
+        is_rounding && pair.numeral.unit != Unit::Times && pair.is_coarse(pair.written())
+    };
+    pairs(claim, value, &[]).is_ok_and(|pairs| pairs.iter().any(is_coarse))
+}
+
 /// Why a claim is wrong, if it has the fact's own digits or is a rounding of them.
 pub fn near_miss(claim: &Claim, value: &Value) -> Option<&'static str> {
-    let is_rounding = |pair: &Pair| {
-        let half = Decimal::new(5, pair.magnitude().scale() + 1);
-        pair.bound.is_none() && !pair.exact && (pair.fact - pair.written()).abs() <= half
-    };
-    let is_coarse = |pair: &Pair| is_rounding(pair) && pair.is_coarse(pair.written());
     let mut bare = Claim { second: None, ..claim.clone() };
     bare.first.unit = Unit::None;
     if claim.first.unit == Unit::Points && is_either_way(&bare, value) {
         Some("points are hundredths of a share: multiply by 100, or leave the word out")
-    } else if pairs(claim, value, &[]).is_ok_and(|pairs| pairs.iter().any(is_coarse)) {
+    } else if is_coarse(claim, value) {
         Some("this rounding is so coarse that it misstates the value: quote it to more places")
     } else {
         None

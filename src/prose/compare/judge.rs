@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::agree::{self, Correction, Disagreement};
 use super::fix::{self, apply};
-use super::objection::{Objection, Weight};
 use super::pass::{Pass, Work};
+use super::subject::Objection;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::fact::{Fact, Kind, List, Measure, Value};
 use crate::prose::extract::Link;
@@ -22,6 +22,26 @@ pub struct Bound<'a> {
     pub link: Option<&'a Link>,
     /// Whether the figure is the fact's size, without its sign.
     pub absolute: bool,
+    /// The place of its term.
+    pub at: usize,
+    /// The verdict that is said of it, if it is a count.
+    pub labels: Vec<Label>,
+    /// Whether it is unmarked, and yet its words leave no doubt of its fact.
+    pub is_plain_tally: bool,
+}
+
+impl<'a> Bound<'a> {
+    pub fn new(cited: Cited<'a>, at: usize, tokens: Range<usize>) -> Self {
+        Self {
+            cited,
+            tokens,
+            link: None,
+            absolute: false,
+            at,
+            labels: Vec::new(),
+            is_plain_tally: false,
+        }
+    }
 }
 
 /// A figure that is not its fact.
@@ -45,19 +65,28 @@ impl<'a> Pass<'a> {
         });
     }
 
-    /// Reports what a figure's words say against its fact, unless that is slight.
+    /// Records a test as checked, and reports it if it is false.
+    pub fn judge_test(&mut self, work: &Work, bound: &Bound) {
+        let key = &bound.cited.fact.key;
+        let Some((tests, reason)) = self.test(key).as_deref().cloned() else { return };
+        self.record(work, bound, !tests.contains(&false));
+        if tests.contains(&false) {
+            let message =
+                format!("“{}” is not so: {reason}", cut(work.passage.words(bound.tokens.clone())));
+            let error =
+                self.error(Code::FalseClaim, work.passage, bound.tokens.clone(), message).key(key);
+            let (read, wrong) =
+                (format!("it is read as {}", cut(key)), "if it means something else, cite that");
+            self.report(if bound.link.is_some() { error } else { error.note(read).help(wrong) });
+        }
+    }
+
+    /// Reports what a figure's words say against its fact.
     pub fn object(&mut self, work: &Work, bound: &Bound, objection: Objection) {
-        let (code, severity) = match objection.weight {
-            Weight::Slight => return,
-            Weight::Suggested if self.strictness.subjects => {
-                (Code::DoubtfulSubject, Severity::Error)
-            }
-            Weight::Suggested => (Code::DoubtfulSubject, Severity::Warning),
-            Weight::Plain => (objection.code, Severity::Error),
-        };
-        let (fact, words) = (&bound.cited.fact, objection.tokens.unwrap_or(bound.tokens.clone()));
-        let tokens = words.start.min(bound.tokens.start)..words.end.max(bound.tokens.end);
-        let error = self.error(code, work.passage, tokens, objection.message);
+        let (code, fact) = (objection.code, &bound.cited.fact);
+        let is_error = code != Code::DoubtfulSubject || self.strictness.subjects;
+        let severity = if is_error { Severity::Error } else { Severity::Warning };
+        let error = self.error(code, work.passage, bound.tokens.clone(), objection.message);
         let mut error = Diagnostic {
             severity,
             ..error.key(&fact.key).label(format!("{} is {}", fact.key, fact.value))
@@ -108,12 +137,19 @@ impl<'a> Pass<'a> {
         claim: &Claim,
         named_class: Option<Label>,
     ) -> Option<Wrong> {
-        let (fact, text) = (&bound.cited.fact, work.passage.tokens.text);
+        let text = work.passage.tokens.text;
         let wrong = self.judge(work, bound, Some(claim), |pass, fact| {
             pass.compare(claim, fact, bound.absolute, named_class, text)
         });
-        if wrong.is_none()
-            && let Some(floor) = self.floor_of(fact)
+        if wrong.is_none() {
+            self.floor_rounding(work, bound, claim);
+        }
+        wrong
+    }
+
+    fn floor_rounding(&mut self, work: &Work, bound: &Bound<'a>, claim: &Claim) {
+        let fact = &bound.cited.fact;
+        if let Some(floor) = self.floor_of(fact)
             && agree::crosses_floor(claim, &fact.value, floor)
         {
             let message = format!("rounding carries this figure across the floor of {floor}");
@@ -122,11 +158,10 @@ impl<'a> Pass<'a> {
             let error = error.label(format!("{} is {}", fact.key, fact.value)).key(&fact.key);
             self.report(error.help("quote it to more places"));
         }
-        wrong
     }
 
     /// The floor that a move is held against. A paired comparison has none.
-    fn floor_of(&mut self, fact: &Fact) -> Option<f64> {
+    pub fn floor_of(&mut self, fact: &Fact) -> Option<f64> {
         let (Kind::Move, _) = fact.value.scalar()? else { return None };
         if fact.subject.report.is_none() {
             return Some(DEFAULT_FLOOR);
@@ -160,7 +195,7 @@ impl<'a> Pass<'a> {
         }
         // A figure that was once right for this very fact needs no other explanation.
         let neighbour = match (claim, &once_true) {
-            (Some(claim), None) => self.neighbour(work, bound, claim),
+            (Some(claim), None) => self.neighbour(bound, claim),
             _ => None,
         };
         let mut corrections = Vec::new();

@@ -1,39 +1,35 @@
-//! Holds each figure against its fact, and says what is wrong.
+//! Holds each claim against its facts, and says what is wrong.
 //!
 //! [`Walk`] goes through a text's blocks. In each, `citation` takes the `fig:` links, `unmarked`
-//! the other figures, and `unchecked` every number that is left. The first two ask:
+//! what the grammar and `table` read, and `unchecked` every claim that is left. They ask:
 //!
-//! - `subject`: do the words say that the figure is another fact?
-//! - `label`, `wording`, `superlative`, `arms`: are the words beside it true: "regressed", "fell",
-//!   "largest", "over the placebo"?
+//! - `subject`, `measure`, `counted`: do the words around a citation say that it is another fact?
 //! - `agree`: is the number right?
 //!
 //! `judge` writes the diagnostic, and `fix` the edits, unless `neighbour` or `mendable` doubts that
 //! the number is what is wrong.
 
 mod agree;
-mod arms;
 mod badges;
 mod citation;
-mod conflict;
+mod claim;
+mod counted;
+mod fitting;
 mod fix;
 mod in_words;
 mod judge;
-mod label;
+mod measure;
 mod mendable;
 mod neighbour;
-mod objection;
 mod pass;
 mod pasted;
-mod share;
 mod subject;
-mod superlative;
+mod table;
 mod unchecked;
 mod undefined;
 mod unmarked;
 mod walk;
-mod weight;
-mod wording;
 
+pub use agree::is_either_way;
 pub use fix::apply;
 pub use walk::Walk;

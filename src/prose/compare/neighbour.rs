@@ -6,24 +6,21 @@ use rust_decimal::Decimal;
 
 use super::agree;
 use super::judge::Bound;
-use super::mendable::names_its_verdict;
 use super::pass::{Pass, Work};
 use crate::fact::{Fact, Key, Kind, Measure, Part, Value};
-use crate::prose::resolve::{Clue, Fit, Owner, Rows, Tie, fit};
+use crate::prose::resolve::{Family, Fit, Owner, Reach, Rows};
 use crate::prose::scan::Claim;
 
 impl Pass<'_> {
     /// A fact that differs from the bound one in a single respect, and of which a claim is true.
-    pub(super) fn neighbour(&mut self, work: &Work, bound: &Bound, claim: &Claim) -> Option<Fact> {
-        let (fact, figures) = (&bound.cited.fact, &work.passage.figures);
-        let next = figures.partition_point(|it| it.span.start <= bound.tokens.start);
-        let figure = &figures[next.checked_sub(1)?];
+    pub(super) fn neighbour(&mut self, bound: &Bound, claim: &Claim) -> Option<Fact> {
+        let fact = &bound.cited.fact;
         // Any other figure was bound by its words alone, and is never rewritten.
-        if bound.link.is_none() && !figure.is_plain_tally {
+        if bound.link.is_none() && !bound.is_plain_tally {
             return None;
         }
         // "2 improved" is not about those that regressed, however many they are.
-        let named = figure.counted.label.map(|it| it.phrase.labels);
+        let named = Some(&bound.labels).filter(|labels| !labels.is_empty());
         // Many facts share a short number by chance.
         let is_rare = claim.second.is_some()
             || claim.first.magnitude.is_ok_and(|it| it.normalize().mantissa() >= 100);
@@ -54,24 +51,22 @@ impl Pass<'_> {
         if bound.link.is_none() || claim.bound.is_some() || claim.spread {
             return None;
         }
-        let next = work.passage.figures.partition_point(|it| it.span.start <= bound.tokens.start);
-        let (statement, fact) = (work.statement(next.checked_sub(1)?), &bound.cited.fact);
+        let (query, fact) = (work.scene.query(work.passage.at(bound.at)), &bound.cited.fact);
         let (own, facts) = (agree::distance(claim, &fact.value)?, &self.ledger.facts);
         let is_nearer =
             |value: &Value| agree::distance(claim, value).is_some_and(|it| it < own / Decimal::TWO);
-        if !names_its_verdict(&statement, fact)
+        if !fact.counted_label().is_some_and(|own| bound.labels.contains(&own))
             && let Some(rest) = rest_of(fact).filter(is_nearer)
         {
             return Some(format!("what {} leaves over, which is {rest}", fact.key));
         }
-        let fits = |clue: &&Clue| clue.tie == Tie::Firm && fit(&clue.said, fact, facts) == Fit::Yes;
-        let clues: Vec<_> = statement.address.clues.iter().filter(fits).collect();
+        let fits = query.keeping(|it| it.reach <= Reach::Header && it.fit(fact, facts) == Fit::Yes);
         self.find_beside(fact, |other| {
             let is_rival = other.measure == fact.measure
                 && differences(fact, other) == 1
                 && is_of_one_rank(fact, other)
                 && is_nearer(&other.value)
-                && clues.iter().all(|clue| fit(&clue.said, other, facts) != Fit::No);
+                && fits.clues.iter().all(|clue| clue.fit(other, facts) != Fit::No);
             is_rival.then(|| format!("{}, which is {}", other.key, other.value))
         })
     }
@@ -84,8 +79,11 @@ impl Pass<'_> {
         let owner = Owner { report, version: fact.subject.version.clone() };
         let skill = fact.subject.skill.clone();
         let row = skill.map_or(Rows::None, |skill| Rows::OfSkills(vec![skill]));
-        let catalog = &mut self.selector.catalog;
-        let beside = [catalog.of_measure(&owner, fact.measure), catalog.facts(&owner, row)];
+        let catalog = &mut self.catalog;
+        let beside = [
+            catalog.of_family(&owner, Rows::All, Family::Only(fact.measure)),
+            catalog.facts(&owner, row),
+        ];
         beside.iter().flat_map(|it| it.iter().copied()).find_map(find)
     }
 }

@@ -1,17 +1,24 @@
 //! What is kept while one text is checked.
 
-use std::collections::HashMap;
 use std::ops::Range;
+use std::rc::Rc;
 
+use foldhash::HashMap;
+
+use super::agree::is_either_way;
 use super::pasted::Quotation;
 use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::fact::Kind;
+use crate::fact::expression::Expr;
 use crate::fact::{Fact, LookupError, Value};
 use crate::project::Config;
 use crate::prose::extract::{Exempt, Format, Link};
 use crate::prose::findings::{Figure, Findings, Standing};
+use crate::prose::grammar::Reading;
 use crate::prose::input::{Prose, Strictness};
-use crate::prose::resolve::{Context, Selector, Statement, Suggester, Unbound};
+use crate::prose::resolve::{Catalog, Scene};
 use crate::prose::scan::Passage;
+use crate::prose::scan::{Claim, Spot};
 use crate::reading::Label;
 use crate::version::{Cited, Ledger};
 
@@ -28,33 +35,51 @@ pub enum Use {
 /// One block, as the stages work through it.
 pub struct Work<'p, 'a> {
     pub passage: &'p Passage<'a>,
-    pub context: &'p Context<'a>,
+    pub scene: Scene<'p, 'a>,
+    /// Whether it is a table's header, whose verdicts claim nothing.
+    pub is_header: bool,
+    /// Whether its number only labels its row.
+    pub is_label: bool,
     /// For each token.
     pub uses: Vec<Use>,
     /// For each token, whether it is in the text of a link that is no citation.
     pub linked: Vec<bool>,
-    /// For each figure that is a citation, its fact.
+    /// For each term, the fact that it cites.
     pub cited: Vec<Option<Fact>>,
-    /// Why a figure was not bound, by its place among the block's.
-    pub unbound: HashMap<usize, Unbound<'a>>,
+    /// For each term, whether a citation or a reading accounts for it.
+    pub taken: Vec<bool>,
+    /// What has been read and is still to be judged, and what could not be.
+    pub readings: Vec<Reading<'a>>,
+    pub unread: HashMap<usize, Reading<'a>>,
 }
 
-impl<'p, 'a> Work<'p, 'a> {
-    pub fn statement(&self, index: usize) -> Statement<'p, 'a> {
-        Statement::new(self.passage, index, self.context)
-    }
-
-    /// The facts that the other figures of a figure's sentence cite, each with its place.
-    pub fn cited_beside(&self, index: usize) -> impl Iterator<Item = (usize, &Fact)> {
-        const REACH: usize = 12;
-        let sentence =
-            move |index: usize| self.passage.clauses[self.passage.settings[index].clause].sentence;
-        let near = index.saturating_sub(REACH)..self.cited.len().min(index + REACH);
-        let beside =
-            near.filter(move |other| *other != index && sentence(*other) == sentence(index));
-        beside.filter_map(|other| Some((other, self.cited[other].as_ref()?)))
+impl Work<'_, '_> {
+    /// Accounts for each bound in a term's clause that an expression has too: "two score above 80%".
+    pub fn take_bounds(&mut self, own: Spot, expression: &Expr) {
+        let numbers = expression.numbers();
+        for term in own.clause() {
+            let Some(claim) =
+                term.claim().filter(|it| it.bound.is_some() || term.follows(&["than"]))
+            else {
+                continue;
+            };
+            let (claim, kinds) = (
+                Claim { bound: None, ..claim.clone() },
+                [Kind::Score, Kind::Percent, Kind::Money, Kind::Seconds, Kind::Milliseconds],
+            );
+            if numbers
+                .iter()
+                .any(|x| kinds.iter().any(|kind| is_either_way(&claim, &Value::Number(*kind, *x))))
+            {
+                self.uses[term.tokens.clone()].fill(Use::Taken);
+                self.taken[term.at] = true;
+            }
+        }
     }
 }
+
+/// Whether a test holds of each thing that it selects, and the values that decide it.
+pub type Tested = Rc<(Vec<bool>, String)>;
 
 pub struct Pass<'a> {
     pub ledger: &'a Ledger,
@@ -62,8 +87,7 @@ pub struct Pass<'a> {
     pub prose: &'a Prose<'a>,
     pub strictness: Strictness,
     pub exempt: Exempt,
-    pub selector: Selector<'a>,
-    pub suggester: Suggester<'a>,
+    pub catalog: Catalog<'a>,
     pub findings: Findings,
     /// By key.
     pub quotations: HashMap<String, Vec<Quotation>>,
@@ -71,17 +95,29 @@ pub struct Pass<'a> {
     pub group: usize,
     pub unknown_keys: usize,
     pub looked_up: HashMap<String, Result<Cited<'a>, LookupError>>,
+    pub tested: HashMap<String, Option<Tested>>,
 }
 
 impl<'a> Pass<'a> {
-    /// A fact by its key. In a frozen text, it is as it was then.
-    pub fn fact(&mut self, text: &str) -> Result<Cited<'a>, LookupError> {
-        let ledger = self.ledger;
-        let key = match self.prose.page.report().zip(self.prose.as_of) {
-            Some((id, version)) => ledger.key_as_of(text, id, version),
+    /// What a key or an expression means here. In a frozen text, it is as it was then.
+    pub fn key_now(&self, text: &str) -> String {
+        match self.prose.page.report().zip(self.prose.as_of) {
+            Some((id, version)) => self.ledger.as_of(text, id, version),
             None => text.to_owned(),
-        };
+        }
+    }
+
+    /// A fact by a key that the text has.
+    pub fn fact(&mut self, text: &str) -> Result<Cited<'a>, LookupError> {
+        let (ledger, key) = (self.ledger, self.key_now(text));
         self.looked_up.entry(key).or_insert_with_key(|key| ledger.get(key)).clone()
+    }
+
+    pub fn test(&mut self, text: &str) -> Option<Tested> {
+        let (ledger, key) = (self.ledger, self.key_now(text));
+        let evaluate =
+            |key: &String| ledger.evaluate_text(key).ok().map(|it| Rc::new((it.tests, it.reason)));
+        self.tested.entry(key).or_insert_with_key(evaluate).clone()
     }
 
     /// The count of a label in the tally that a fact is of, or else in its report's headline.

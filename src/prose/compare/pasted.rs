@@ -4,10 +4,10 @@ use rust_decimal::Decimal;
 
 use crate::prose::extract::Role;
 use crate::prose::findings::Edit;
-use crate::prose::resolve::Statement;
-use crate::prose::scan::{Claim, Unit};
+use crate::prose::resolve::Scene;
+use crate::prose::scan::{Claim, Spot, Unit};
 
-/// How many tokens on each side of a citation are kept, to tell it from another of its key.
+/// How many terms on each side of a citation are kept, to tell it from another of its key.
 const AROUND: usize = 12;
 
 /// One citation of a key, and what `--fix` would do to it.
@@ -23,21 +23,22 @@ pub struct Quotation {
 impl Quotation {
     /// `group` is the number of its table, list or paragraph.
     pub fn new(
-        statement: &Statement,
+        scene: &Scene,
+        own: Spot,
         claim: Option<Claim>,
         group: usize,
         edits: Option<Vec<Edit>>,
     ) -> Self {
-        let (sentence, figure) = (&statement.sentence.tokens, &statement.figure.tokens);
-        let before = sentence.start.max(figure.start.saturating_sub(AROUND))..figure.start;
-        let around = before.chain((figure.end..sentence.end).take(AROUND));
-        let outer = statement.context.clues.iter().map(|clue| clue.words);
-        let words = around.map(|at| statement.tokens.text_of(at)).chain(outer).collect();
-        let is_running = !matches!(statement.passage.block.role, Role::Cell(_) | Role::Item(_));
+        let around = own.sentence().filter(|it| it.is_near(own, AROUND) && it.link.is_none());
+        let words = around
+            .map(Spot::text)
+            .chain(scene.around(own).clues.iter().map(|it| it.words))
+            .collect();
+        let is_running = !matches!(own.passage.block.role, Role::Cell(_) | Role::Item(_));
         Self {
             claim,
             words,
-            group: (group, if is_running { statement.clause.sentence } else { 0 }),
+            group: (group, if is_running { own.sentence.start } else { 0 }),
             edits,
         }
     }

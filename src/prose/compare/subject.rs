@@ -1,230 +1,254 @@
-//! Whether the words around a citation say that it is another fact.
+//! Whether the names around a citation are those of the fact that it cites.
 //!
-//! In "On Heron 2, api-docs adds [+0.13](fig:…/new/lift)", the nearest model is Heron 2 and the
-//! fact's is Heron 3. The name is tied to the figure, so that is an error. Under a heading
-//! "Heron 2" it would be a warning.
+//! If a sentence names a skill, a model or the like, the fact's must be the one that is attached to
+//! the figure, or else among those named. If it names none, the nearest mention around it counts.
 
-use super::agree;
-use super::conflict::Conflict;
-use super::label::{is_verdict, phrases};
-use super::objection::{Objection, Weight};
 use super::pass::{Pass, Work};
-use super::weight::Weigher;
 use crate::diagnostic::Code;
-use crate::fact::{Fact, List, Measure};
-use crate::prose::resolve::{Clue, Fit, Owner, Quantity, Rows, Statement, Tie, fit};
-use crate::prose::scan::{Claim, Facet, Said};
-use crate::report::Report;
+use crate::fact::expression::{Expr, Function};
+use crate::fact::{Fact, Facts, Key, Measure};
+use crate::prose::resolve::{Clue, Family, Fit, Query, Reach, comparison_of, fit, part_of};
+use crate::prose::scan::class::*;
+use crate::prose::scan::{Facet, Said, Side, Spot};
+use crate::term::Word;
+use crate::text::segment;
+
+/// Something that a figure's words say, and that is not true of its fact.
+pub struct Objection {
+    pub code: Code,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Objection {
+    pub fn new(said: &str, fact: &Fact, truth: String) -> Self {
+        let message = format!("the text says “{said}”, but {} {truth}", fact.key);
+        Self { code: Code::SubjectMismatch, message, help: None }
+    }
+
+    /// Adds the fact that the words select, if that is another.
+    pub fn or_meant(self, meant: Option<Fact>, cited: &Fact) -> Self {
+        let meant = meant.filter(|it| it.key != cited.key);
+        Self {
+            help: meant.map(|it| format!("the words select {}, which is {}", it.key, it.value)),
+            ..self
+        }
+    }
+}
+
+/// A citation, and one of the names around it.
+struct Named<'n, 'p, 'a> {
+    own: Spot<'p, 'a>,
+    fact: &'n Fact,
+    clue: &'n Clue<'a>,
+    work: &'n Work<'p, 'a>,
+    facts: &'n Facts,
+}
+
+impl<'p, 'a> Named<'_, 'p, 'a> {
+    /// Where the name stands, if that is in the sentence.
+    fn name(&self) -> Option<Spot<'p, 'a>> {
+        self.own.sentence().find(|it| it.said.as_ref() == self.clue.said.first())
+    }
+
+    /// Whether it is the subject of a verb whose object the figure is: "Report 7 could not repeat the…".
+    fn is_apart(&self) -> bool {
+        let is_verb = |it: Spot| {
+            matches!(it.letter, UNKNOWN | NEGATION)
+                || it.has_any(&[Word::Contrast, Word::Beats, Word::LosesTo])
+        };
+        let (own, Some(name)) = (self.own, self.name()) else { return false };
+        let is_definite = own.sentence().before().any(|it| it.is_near(own, 4) && it.is(&["the"]));
+        let mut between = own
+            .sentence()
+            .filter(|it| (name.at.min(own.at) + 1..name.at.max(own.at)).contains(&it.at));
+        is_definite && !self.clue.is_tied && self.clue.facet != Facet::Skill && between.any(is_verb)
+    }
+
+    /// Whether it belongs to another figure of the sentence: "on Heron 3, [0.76] became [0.87]".
+    fn is_anothers(&self) -> bool {
+        let Self { own, fact, clue, .. } = *self;
+        let cited = |it: Spot| self.work.cited[it.at].as_ref();
+        let is_sibling = |it: &Fact| {
+            let is_alike = it.measure == fact.measure
+                && part_of(it, Facet::Skill) == part_of(fact, Facet::Skill);
+            is_alike && clue.fit(it, self.facts) == Fit::Yes
+        };
+        let is_attached = clue.reach == Reach::Part
+            && own.list.1 <= 1
+            && self.name().is_some_and(|it| it.at > own.at);
+        let is_alone = own.sentence().filter(|it| it.names(clue.facet)).count() <= 1;
+        // After another figure, words that the checker does not know may be this one's name.
+        let is_renamed = clue.reach == Reach::Sentence && own.part().before().holds(&[UNKNOWN]);
+        (is_alone && !is_attached && own.sentence().filter_map(cited).any(is_sibling))
+            || (is_renamed && self.name().is_some_and(|it| it.part().any(|it| cited(it).is_some())))
+    }
+
+    /// Whether the words give the figure to something that has no name here: "up from", "its predecessor".
+    fn is_left(&self) -> bool {
+        let Self { own, clue, .. } = *self;
+        let points_away = own.sentence().any(|it| it.has(Word::Elsewhere) && it.said.is_none());
+        let is_far = match clue.reach {
+            Reach::Part | Reach::Clause => clue.facet == Facet::Model && !clue.is_tied,
+            reach => reach != Reach::Header,
+        };
+        let is_end = clue.reach > Reach::Part
+            || clue.said[0] == Said::Side(Side::New)
+            || self.name().is_some_and(|it| it.at < own.at);
+        (points_away && is_far)
+            || (own.follows(&["from"]) && is_end && matches!(clue.facet, Facet::Model | Facet::Arm))
+            || (self.work.scene.around(own).has(Word::Elsewhere)
+                && clue.reach >= Reach::Header
+                && clue.facet != Facet::Skill)
+    }
+
+    /// Whether it makes the figure a narrower fact: "within alpha", "on that case".
+    fn narrows(&self) -> bool {
+        let Self { own, fact, clue, .. } = *self;
+        let rows = comparison_of(fact, self.facts).map_or(&[][..], |it| &it.rows);
+        let is_count = fact.counted_label().is_some()
+            && rows.windows(2).any(|it| it[0].id.name != it[1].id.name);
+        let has_it = own.prev().has(Word::Linking) && own.prev().prev().names(clue.facet);
+        let is_said = clue.reach == Reach::Header
+            || has_it
+            || (clue.is_tied && !clue.is_loose && clue.reach < Reach::Header);
+        is_said
+            && !Expr::is_one(&fact.key)
+            && (clue.facet == Facet::Case || (is_count && clue.facet == Facet::Skill))
+    }
+
+    fn conflicts(&self) -> bool {
+        let Self { own, fact, clue, facts, .. } = *self;
+        let is_own = |it: Spot| {
+            it.names(clue.facet)
+                && it.said.as_ref().is_some_and(|it| fit(it, fact, facts) == Fit::Yes)
+        };
+        let is_wrong = match (clue.fit(fact, facts), clue.facet) {
+            (Fit::Yes, _) => false,
+            (Fit::Silent, _) => self.narrows(),
+            (_, Facet::Model) => fact.measure != Measure::Judge,
+            (_, Facet::Report) => !self.is_apart(),
+            (_, Facet::Skill | Facet::Run) => true,
+            (_, facet) => {
+                clue.reach < Reach::Earlier
+                    || (facet == Facet::Case && clue.said != [Said::Case(None)])
+            }
+        };
+        let is_named = || clue.reach > Reach::Part && own.sentence().any(is_own);
+        is_wrong
+            && clue.reach != Reach::Page
+            && !is_named()
+            && !self.is_anothers()
+            && !self.is_left()
+    }
+}
 
 impl<'a> Pass<'a> {
-    pub(super) fn other_subject(
+    /// What some words say of whose a figure is, if the cited fact is not theirs.
+    pub(super) fn other_subject<'p>(
         &mut self,
-        work: &Work,
-        index: usize,
-        statement: &Statement,
+        work: &Work<'p, 'a>,
+        own: Spot<'p, 'a>,
+        query: &Query<'a>,
         fact: &Fact,
-        claim: Option<&Claim>,
     ) -> Option<Objection> {
-        let beside = work.cited_beside(index).map(|(_, fact)| fact).collect();
-        let weigher = Weigher { statement, fact, facts: &self.ledger.facts, beside };
-        let facets = Facet::SUBJECT.into_iter().chain(Facet::DETAILS).chain([Facet::Label]);
-        let mut conflicts: Vec<Conflict> =
-            facets.filter_map(|facet| weigher.conflict(facet)).collect();
-        conflicts.extend(weigher.noun());
-        conflicts.extend(claim.and_then(|claim| weigher.quantity(claim)));
-        conflicts.retain(|conflict| self.is_real(conflict, fact));
-        conflicts.sort_by_key(|conflict| std::cmp::Reverse(conflict.objection.weight));
-        let weight = conflicts.first()?.objection.weight;
-        conflicts.retain(|conflict| conflict.objection.weight == weight);
-        let meant = self.meant(statement, fact, &conflicts);
-        let Conflict { said, mut objection, is_narrower, .. } = conflicts.swap_remove(0);
-        let Some(meant) = meant else {
-            // With no other fact to offer, a wrong number is the more useful thing to say.
-            if objection.code != Code::FigureMismatch
-                && claim.is_some_and(|claim| !agree::is_either_way(claim, &fact.value))
-            {
-                objection.weight = Weight::Slight;
-            }
-            return (!is_narrower).then_some(objection);
+        let is_subject = |it: &&Clue| {
+            it.facet.is_subject() && (it.facet != Facet::Version || self.differs_in(it, fact))
         };
-
-        let is_true_of_it = match claim {
-            Some(claim) => agree::is_either_way(claim, &meant.value),
-            None => phrases(statement.tokens, statement.figure.tokens.clone())
-                .iter()
-                .any(|(_, it)| is_verdict(it.labels, &meant)),
-        };
-        if is_true_of_it && objection.code != Code::FigureMismatch {
-            // The sentence is true, though its key may be the wrong one.
-            let is_harmless = is_narrower || matches!(said.facet(), Facet::Noun | Facet::Version);
-            objection.weight =
-                objection.weight.min(if is_harmless { Weight::Slight } else { Weight::Suggested });
-        }
-        Some(objection.help(format!("the words select {}, which is {}", meant.key, meant.value)))
-    }
-
-    /// Whether a conflict stands, given what the reports have in common.
-    fn is_real(&self, conflict: &Conflict, fact: &Fact) -> bool {
-        let (subject, reports) = (&fact.subject, &self.ledger.facts.reports);
-        let Some(own) = subject.report.as_deref().and_then(|id| reports.get(id)) else {
-            return conflict.said.facet() != Facet::Version;
-        };
-        match &conflict.said {
-            // A row or a column may well hold another report's receipts.
-            Said::Report(id) => {
-                reports.get(&**id).is_some_and(|other| !shares_receipts(fact, own, other))
-            }
-            Said::Version(None) => {
-                subject.version.as_ref().is_some_and(|it| self.ledger.is_superseded(&own.id, it))
-                    && self.prose.as_of.is_none()
-            }
-            Said::Version(Some(version)) => {
-                self.ledger.record(&own.id, version).is_ok_and(|record| {
-                    let is_current =
-                        subject.version.is_none() && !self.ledger.is_superseded(&own.id, version);
-                    !is_current && subject.version.as_deref() != Some(&record.version.to_string())
-                })
-            }
-            Said::Comparison(name) => own.others().iter().any(|other| *other.plan.name == **name),
-            // The judge answered nothing, and so is no rival.
-            Said::Model(names) => {
-                let receipts = || {
-                    own.columns
-                        .iter()
-                        .flat_map(|column| column.entries())
-                        .map(|entry| &entry.receipt)
-                };
-                let is_named = |model: &str| names.iter().any(|name| **name == *model);
-                receipts().any(|it| is_named(&it.model))
-                    || !receipts().any(|it| it.judge.model.as_deref().is_some_and(is_named))
-            }
-            _ => true,
-        }
-    }
-
-    /// The fact that is like the cited one in all but the conflicts.
-    fn meant(
-        &mut self,
-        statement: &Statement,
-        fact: &Fact,
-        conflicts: &[Conflict],
-    ) -> Option<Fact> {
-        let (facts, subject) = (&self.ledger.facts, &fact.subject);
-        let mut owner = Owner { report: subject.report.clone()?, version: subject.version.clone() };
-        for conflict in conflicts {
-            match &conflict.said {
-                Said::Report(id) => owner = Owner { report: id.clone(), version: None },
-                Said::Version(version) => owner.version = version.clone(),
-                _ => {}
-            }
-        }
-        let own_skill = subject.skill.clone().map(|skill| Said::Skill([skill].into()));
-        let rows = Rows::of(conflicts.iter().map(|conflict| &conflict.said).chain(&own_skill));
-        let rows = if conflicts.iter().any(|it| matches!(it.said, Said::Case(Some(_))))
-            && subject.skill.is_some()
-        {
-            Rows::of(conflicts.iter().map(|it| &it.said))
-        } else {
-            rows
-        };
-        let near = Facet::SUBJECT
-            .into_iter()
-            .flat_map(|facet| statement.address.nearest(facet, |clue| clue.tie == Tie::Firm));
-        let near: Vec<&Clue> = near.collect();
-        let mut ranked: Vec<(i32, &Fact)> = Vec::new();
-        for &other in self.selector.catalog.facts(&owner, rows).iter() {
-            let is_resolved = |conflict: &Conflict| match conflict.quantity {
-                Some(said) => Quantity::of(other.measure).is_some_and(|(own, _)| {
-                    own == said || (said, own) == (Quantity::Change, Quantity::Lift)
-                }),
-                None => {
-                    matches!(conflict.said, Said::Version(_))
-                        || fit(&conflict.said, other, facts) == Fit::Yes
-                }
-            };
-            if conflicts.iter().all(is_resolved)
-                && is_same_kind(fact, other, conflicts)
-                && other.key != fact.key
-            {
-                let fitting =
-                    near.iter().filter(|clue| fit(&clue.said, other, facts) == Fit::Yes).count()
-                        as i32;
-                ranked.push((likeness(fact, other) + 2 * fitting, other));
-            }
-        }
-        ranked.sort_by_key(|(score, _)| -score);
-        match ranked[..] {
-            [(best, _), (next, _), ..] if best == next => None,
-            _ => ranked.first().and_then(|(_, whole)| {
-                fact.part.map_or(Some((*whole).clone()), |part| whole.part(part))
-            }),
-        }
-    }
-}
-
-/// Whether a fact of one report is of receipts that another is about too.
-fn shares_receipts(fact: &Fact, own: &Report, other: &Report) -> bool {
-    let subject = &fact.subject;
-    let is_behind_it = |hash: &str| match (&subject.receipt, &subject.skill) {
-        (Some(receipt), _) => **receipt == *hash,
-        _ => own.receipts().iter().any(|it| {
-            it.hash == hash && subject.skill.as_deref().is_none_or(|skill| skill == it.skill)
-        }),
-    };
-    let is_borrowed = subject.comparison.is_some()
-        || subject.column.as_ref().is_some_and(|it| {
-            own.headline().is_none_or(|headline| !headline.column_names.contains(it))
+        let named = query.clues.iter().filter(is_subject).map(|clue| Named {
+            own,
+            fact,
+            clue,
+            work,
+            facts: &self.ledger.facts,
         });
-    if is_borrowed {
-        other.receipts().iter().any(|it| is_behind_it(&it.hash))
-    } else {
-        let rows = other
-            .headline()
-            .into_iter()
-            .flat_map(|headline| &headline.rows)
-            .filter(|row| subject.skill.as_deref() == Some(&row.id.name));
-        rows.flat_map(|row| row.entries()).any(|entry| is_behind_it(&entry.receipt.hash))
+        let named =
+            named.filter(Named::conflicts).min_by_key(|it| (it.clue.reach, it.clue.is_loose))?;
+        let (clue, meant) = (named.clue, self.selected(query, fact, Family::Only(fact.measure)));
+        let mut objection =
+            Objection::new(clue.words, fact, format!("is about {}", fact.subject.words()));
+        if clue.reach > Reach::Header || clue.is_loose || named.is_apart() {
+            (objection.code, objection.message) =
+                (Code::DoubtfulSubject, objection.message.replacen("says", "suggests", 1));
+        } else if clue.facet == Facet::Report
+            && fact.counted_label().is_some()
+            && own.part().holds(&[VERDICT])
+        {
+            objection.code = Code::FigureMismatch;
+        }
+        Some(objection.or_meant(meant, fact))
     }
-}
 
-/// Whether another fact has the measure of the cited one, as far as the words do not say otherwise.
-fn is_same_kind(fact: &Fact, other: &Fact, conflicts: &[Conflict]) -> bool {
-    let is_about = |facets: &[Facet]| conflicts.iter().any(|it| facets.contains(&it.said.facet()));
-    match (fact.measure, other.measure) {
-        (
-            Measure::Verdicts { label: a, unit, .. },
-            Measure::Verdicts { label: b, unit: own, .. },
-        ) => {
-            (a == b || is_about(&[Facet::Label]))
-                && (unit == own || is_about(&[Facet::Noun, Facet::Report]))
-        }
-        (Measure::Verdicts { .. }, _) | (_, Measure::Verdicts { .. }) => false,
-        (a, b) if is_about(&Facet::DETAILS) => {
-            Quantity::of(b).map(|it| it.0) == Quantity::of(a).map(|it| it.0)
-        }
-        (a, b) if is_about(&[Facet::Noun]) => {
-            a.is_total() && b.is_total() && b != Measure::SuiteCases
-        }
-        (a, b) => a == b || is_about(&[Facet::Measure]),
+    /// Whether a fact has another value in the version that a clue names.
+    fn differs_in(&self, clue: &Clue, fact: &Fact) -> bool {
+        let key = match &clue.said[..] {
+            [Said::Version(Some(version))] => Key::parse(&fact.key).in_version(version),
+            [_] => Key::parse(&fact.key).current(),
+            _ => return false,
+        };
+        self.ledger.get(&key).is_ok_and(|it| it.fact.value != fact.value)
     }
-}
 
-fn likeness(a: &Fact, b: &Fact) -> i32 {
-    let is_tally = matches!(b.measure, Measure::Verdicts { list: List::Tally, .. });
-    let (x, y) = (&a.subject, &b.subject);
-    let same = [
-        x.comparison == y.comparison,
-        x.column == y.column,
-        x.skill == y.skill,
-        x.models == y.models,
-        x.run == y.run,
-        x.case == y.case,
-        x.scenario == y.scenario,
-        x.arm == y.arm,
-        x.harness == y.harness && x.check == y.check && x.control == y.control,
-        a.measure == b.measure,
-    ];
-    2 * same.into_iter().map(i32::from).sum::<i32>()
-        + i32::from(is_tally)
-        + i32::from(y.case.is_none())
+    /// The fact that some words select, where they leave the rest as it is cited.
+    pub(super) fn selected(
+        &mut self,
+        query: &Query<'a>,
+        fact: &Fact,
+        family: Family,
+    ) -> Option<Fact> {
+        let (facts, of) = (&self.ledger.facts, &fact.subject);
+        let mut query = query.clone().keeping(|it| {
+            it.reach <= Reach::Header || (it.reach < Reach::Page && it.fit(fact, facts) == Fit::No)
+        });
+        let own = [
+            of.report.clone().map(Said::Report),
+            part_of(fact, Facet::Skill).map(|it| Said::Skill([it.into()].into())),
+            part_of(fact, Facet::Model).map(|it| Said::Model([it.into()].into())),
+            of.case.clone().map(|it| Said::Case(Some(it))),
+            of.run.map(Said::Run),
+            of.arm.map(Said::Arm),
+        ];
+        for said in own.into_iter().flatten() {
+            if !query.names(said.facet()) {
+                query.set(said, Reach::Earlier);
+            }
+        }
+        let fits = |it: &Fact| {
+            Facet::DETAILS
+                .iter()
+                .filter_map(|it| query.get(*it))
+                .all(|clue| clue.fit(it, facts) != Fit::No)
+        };
+        Some(self.catalog.select(&query, &[], family, fits).ok()?[0].clone())
+    }
+
+    /// For a test, a sentence that names only other skills or models, or the other end of a rank.
+    pub(super) fn other_names(&self, own: Spot, fact: &Fact) -> Option<Objection> {
+        let is_in =
+            |name: &str| fact.key.split(['/', ',', '(', ')']).any(|part| part == segment(name));
+        let is_named = |it: Spot| matches!(&it.said, Some(Said::Skill(names) | Said::Model(names)) if names.iter().any(|it| is_in(it)));
+        let read = self.ledger.read_by(&fact.key);
+        let other = [Facet::Skill, Facet::Model].into_iter().find_map(|facet| {
+            let named =
+                || own.sentence().filter(|it| it.names(facet) && !it.back().has(Word::Judging));
+            let other = named().next().filter(|_| !named().any(is_named))?;
+            let name = read.iter().find_map(|it| part_of(it, facet).filter(|it| is_in(it)))?;
+            Some(Objection::new(other.text(), fact, format!("is about {name}")))
+        });
+        let way = match fact.key.parse() {
+            Ok(Expr::Call(Function::Top, _)) => 1.0,
+            Ok(Expr::Call(Function::Bottom, _)) => -1.0,
+            _ => return other,
+        };
+        let is_plain = |it: &Spot| {
+            it.letter == SUPERLATIVE
+                && it.link.is_some()
+                && (it.is_of_merit() || it.has_any(&[Word::Cost, Word::Latency]))
+        };
+        let word = own.clause().find(is_plain).filter(|it| {
+            read.first().and_then(|fact| it.way_for(fact)) == Some(-way)
+                && !own.clause().holds(&[DIRECTION, VERDICT, NEGATION])
+        });
+        other.or(word.map(|it| Objection::new(it.text(), fact, "is of the other end".to_owned())))
+    }
 }

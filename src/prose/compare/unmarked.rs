@@ -1,327 +1,264 @@
-//! Figures that have no citation, and are checked by their words alone.
+//! Judges what the grammar has read.
 
-use std::collections::HashMap;
-
+use super::agree::{self, Disagreement};
+use super::counted::Counted;
 use super::judge::Bound;
-use super::label::is_verdict;
-use super::objection::{Objection, Weight};
 use super::pass::{Pass, Use, Work};
-use super::share::{check_share, is_in_ratio};
-use super::wording;
-use crate::diagnostic::Code;
-use crate::fact::{Fact, LookupError, Part, Value};
-use crate::prose::resolve::{Binding, Doubt, Statement, Unbound};
-use crate::prose::scan::{Claim, Form, Relation};
+use crate::fact::expression::Expr;
+use crate::fact::{Fact, Measure, Name, Part, Value};
+use crate::prose::grammar::{Check, Reading};
+use crate::prose::resolve::{Doubt, Fit, Owner, Quantity, Reach, Rows};
+use crate::prose::scan::{Claim, Facet, Relation, Style, Unit, class};
 use crate::reading::Label;
-use crate::term::Word;
-use crate::version::Cited;
 
-/// A figure of one of a table's or a paragraph's blocks, with the fact that its words select.
-struct Selected<'a> {
-    block: usize,
-    index: usize,
-    binding: Binding<'a>,
-}
+const AMBIGUOUS: &str = "its words fit facts that answer different questions";
 
 impl<'a> Pass<'a> {
-    /// `works` is one block, or all the cells of one table.
-    pub(super) fn unmarked(&mut self, works: &mut [Work<'_, 'a>]) {
-        let mut selected = Vec::new();
-        for (block, work) in works.iter_mut().enumerate() {
-            for (index, figure) in work.passage.figures.iter().enumerate() {
-                if matches!(figure.form, Form::Citation(_))
-                    || work.uses[figure.tokens.start] == Use::Taken
-                {
-                    continue;
+    /// Checks each reading that is true, or false however it is meant. The others stay unread.
+    pub(super) fn unmarked(&mut self, work: &mut Work<'_, 'a>) {
+        for mut reading in std::mem::take(&mut work.readings) {
+            if reading.meanings.is_empty()
+                && let Some(report) = self.faulty_report(work, reading.at)
+            {
+                let tokens = work.passage.terms[reading.at].tokens.clone();
+                work.uses[tokens.clone()].fill(Use::Taken);
+                self.block(work.passage.span(tokens), &report);
+                continue;
+            }
+            let outcomes =
+                Vec::from_iter(reading.meanings.iter().map(|it| self.outcome(work, &reading, it)));
+            if outcomes.first() == Some(&Some(false))
+                && let Some(other) = self.right_for(work, &reading)
+            {
+                reading = reading.doubted(Some(Doubt::slight(format!("it is right for {other}"))));
+            }
+            self.weigh(work, &mut reading);
+            reading.seems_false = outcomes.first() == Some(&Some(false));
+            let is_true = |it: &Option<bool>| *it == Some(true);
+            match (outcomes.first(), &reading.doubt) {
+                (Some(Some(true)), _) if reading.is_open && !outcomes.iter().all(is_true) => {
+                    _ = work
+                        .unread
+                        .insert(reading.at, reading.doubted(Some(Doubt::firm(AMBIGUOUS))))
                 }
-                match self.bind(work, index) {
-                    Ok(Some(binding)) => selected.push(Selected { block, index, binding }),
-                    Ok(None) => work.uses[figure.span.clone()].fill(Use::Taken),
-                    Err(unbound) => drop(work.unbound.insert(index, unbound)),
+                (Some(Some(true)), None | Some(Doubt { is_firm: false, .. })) => {
+                    self.settle(work, &reading)
+                }
+                (Some(_), None) if outcomes.iter().all(|it| *it == Some(false)) => {
+                    self.settle(work, &reading)
+                }
+                (_, doubt) => {
+                    let why = if outcomes.len() > 1 {
+                        AMBIGUOUS
+                    } else {
+                        "it is true of only some of the facts that its words fit"
+                    };
+                    reading.doubt = doubt.clone().or_else(|| Some(Doubt::firm(why)));
+                    _ = work.unread.insert(reading.at, reading);
                 }
             }
         }
-        let repeated = repeated(works, &selected);
-        for (Selected { block, index, binding }, is_repeated) in selected.into_iter().zip(repeated)
+    }
+
+    /// A count that is out of its fact's own total is of that fact, and a number that is only
+    /// rounded too far is not false.
+    fn weigh(&mut self, work: &Work, reading: &mut Reading) {
+        let Some(fact) = reading.meanings.first().and_then(|it| self.fact(&it.to_string()).ok())
+        else {
+            return;
+        };
+        let (fact, Some(claim)) = (&fact.fact, Self::claim_of(work, reading, &fact.fact)) else {
+            return;
+        };
+        let total = claim.total().and_then(|it| it.magnitude.ok());
+        if let Value::Count { n, of: Some(of @ 3..) } = fact.value
+            && total == Some(of.into())
         {
-            let work = &mut works[block];
-            let outcome =
-                if is_repeated { Err(Doubt::Repeated) } else { self.check(work, index, &binding) };
-            match outcome {
-                Ok(()) => work.uses[work.passage.figures[index].span.clone()].fill(Use::Taken),
-                Err(doubt) => drop(
-                    work.unbound
-                        .insert(index, Unbound { candidates: vec![binding.fact], ..doubt.into() }),
-                ),
-            }
+            // "Eight of ten avoided a regression" counts the rest.
+            let is_rest = claim.first.magnitude == Ok(of.saturating_sub(n).into())
+                && work.passage.at(reading.at).clause().holds(&[class::UNKNOWN]);
+            reading.doubt.take_if(|it| !it.is_firm && !is_rest);
         }
-    }
-
-    /// None if it is a tally of a report that is faulty.
-    fn bind(&mut self, work: &Work, index: usize) -> Result<Option<Binding<'a>>, Unbound<'a>> {
-        let statement = work.statement(index);
-        let figure = statement.figure;
-        let binding = match self.selector.bind(&statement) {
-            Err(unbound) if unbound.doubt == Doubt::NoFact && figure.is_plain_tally => {
-                return if self.is_blocked(&statement) { Ok(None) } else { Err(unbound) };
-            }
-            binding => binding?,
-        };
-        // A link to somewhere else is about this site's evidence only if its sentence says so.
-        let is_sourced = matches!(work.uses[figure.tokens.start], Use::Sourced(_));
-        if is_sourced
-            && !figure.is_plain_tally
-            && !binding.is_report_in_sentence
-            && !statement.is_in_cell()
-            && binding.fact.subject.skill.is_none()
-        {
-            return Err(Doubt::NoReport.into());
-        }
-        let (own, start) = (&binding.fact.subject, figure.span.start);
-        let is_of_another = |(other, fact): (usize, &Fact)| {
-            let (subject, between) = (&fact.subject, work.passage.figures[other].span.end..start);
-            let names_it_anew =
-                work.passage.mentions_in(between).iter().any(|it| it.said.report().is_some());
-            let is_tally = fact.counted_label().is_some() && figure.is_plain_tally;
-            let differs = (&subject.report, &subject.version, &subject.comparison)
-                != (&own.report, &own.version, &own.comparison);
-            let is_other_list = is_tally
-                && figure.counted.noun.is_none()
-                && fact.key_of_count(binding.fact.counted_label()?) != binding.fact.key;
-            Some(
-                other < index
-                    && !names_it_anew
-                    && own.version.is_none()
-                    && ((differs && (is_tally || !figure.is_plain_tally)) || is_other_list),
-            )
-        };
-        if work.cited_beside(index).any(|cited| is_of_another(cited) == Some(true)) {
-            return Err(Doubt::AfterCitation.into());
-        }
-        Ok(Some(binding))
-    }
-
-    /// Notes a tally that has no fact because its report is faulty.
-    fn is_blocked(&mut self, statement: &Statement) -> bool {
-        let (Ok(owner), Some(labels)) = (self.selector.owner(statement), statement.labels()) else {
-            return false;
-        };
-        let version = owner.version.map(|version| format!("@{version}")).unwrap_or_default();
-        let key = format!("{}{version}/tally/{}", owner.report, labels[0]);
-        let is_faulty = self.fact(&key).is_err_and(|error| error == LookupError::Faulty);
-        if is_faulty {
-            self.block(statement.passage.span(statement.figure.span.clone()), &key);
-        }
-        is_faulty
-    }
-
-    /// Checks a figure against its fact, or gives the doubt that keeps a disagreement from being an error.
-    fn check(
-        &mut self,
-        work: &Work<'_, 'a>,
-        index: usize,
-        binding: &Binding<'a>,
-    ) -> Result<(), Doubt> {
-        let statement = work.statement(index);
-        let is_false =
-            |fact: &&Fact| statement.labels().is_some_and(|labels| !is_verdict(labels, fact));
-        let fact = binding.also.iter().copied().find(is_false).unwrap_or(binding.fact);
-        let claim = statement.figure.claim().map(|claim| match fact.value {
-            Value::Count { .. } if statement.labels().is_none() => claim.clone(),
-            _ => statement.with_header_unit(claim.clone()),
+        let floor = self.floor_of(fact).filter(|floor| {
+            agree::is_either_way(&claim, &fact.value)
+                && agree::crosses_floor(&claim, &fact.value, *floor)
         });
-        if !self.is_true(&statement, claim.as_ref(), fact) {
-            binding.caution.map_or(Ok(()), Err)?;
-            let mut others = binding.other_readings.clone();
-            others.extend(self.selector.looser_readings(&statement, binding));
-            if others.iter().any(|other| self.is_true(&statement, claim.as_ref(), other)) {
-                return Err(Doubt::OtherReading);
-            }
-        }
-        let cited = self.fact(&fact.key).unwrap_or_else(|_| Cited::from(fact.clone()));
-        let bound =
-            Bound { cited, tokens: statement.figure.span.clone(), link: None, absolute: false };
-        match (&statement.figure.form, claim) {
-            (_, Some(claim)) => {
-                return self.check_number(work, index, &statement, bound, claim, binding);
-            }
-            (Form::Share(share), _) => drop(
-                self.judge(work, &bound, None, |_, fact| check_share(&statement, *share, fact)),
-            ),
-            (Form::Verdict, _) => drop(self.worded(work, &bound, true)),
-            (Form::Member, _) if self.is_true(&statement, None, fact) => {
-                self.record(work, &bound, true)
-            }
-            (Form::Member, _) => {
-                let said = statement
-                    .labels()
-                    .and_then(|labels| labels.first())
-                    .map_or("", |label| label.words());
-                let message =
-                    format!("the list is of what is “{said}”, but {} is {}", fact.key, fact.value);
-                self.refuse(work, &bound, Objection::plain(message));
-            }
-            (Form::Versus(ratio, labels), _) => {
-                let (other, count) = self.other_count(fact, labels).ok_or(Doubt::NoFact)?;
-                if is_in_ratio(*ratio, fact, count) {
-                    self.record(work, &bound, true);
+        let why = floor
+            .map(|_| "rounding carries it across the floor")
+            .or(agree::is_coarse(&claim, &fact.value).then_some("it is rounded too far"));
+        reading.doubt = why
+            .map(|why| Doubt::firm(format!("{why}: quote it to more places")))
+            .or(reading.doubt.take());
+    }
+
+    /// The report that a claim is about, if that is faulty and so has no facts.
+    fn faulty_report(&self, work: &Work, at: usize) -> Option<Name> {
+        let faulty = Some(&self.ledger.facts.faulty).filter(|faulty| !faulty.is_empty())?;
+        let owners = self.catalog.owners(&work.scene.query(work.passage.at(at)));
+        owners.into_iter().map(|it| it.report).find(|id| faulty.contains(&**id))
+    }
+
+    /// Another fact of the same row that has a reading's number. Plain words leave only the pooled share.
+    fn right_for(&mut self, work: &Work<'_, 'a>, reading: &Reading<'a>) -> Option<&'a str> {
+        let (own, query) =
+            (*reading.candidates.first()?, work.scene.query(work.passage.at(reading.at)));
+        let owner =
+            Owner { report: own.subject.report.clone()?, version: own.subject.version.clone() };
+        let (claim, row) = (
+            Self::claim_of(work, reading, own)?,
+            self.catalog.facts(&owner, Rows::of(query.said(Facet::Skill))),
+        );
+        let term = work.passage.at(reading.at);
+        let is_start = term.follows(&["from", "was"]) || term.depth > 0;
+        let model = query
+            .within(Facet::Model, Reach::Clause)
+            .filter(|it| !is_start && (it.is_tied || term.other_end().is_some()));
+        let is_beside = |it: &&&Fact| {
+            it.subject.case == own.subject.case
+                && model.is_none_or(|clue| clue.fit(it, &self.ledger.facts) != Fit::No)
+                && it.key != own.key
+                && if reading.is_plain {
+                    it.measure == Measure::PooledShare && it.subject == own.subject
                 } else {
-                    let message =
-                        format!("{} is {}, against {}", fact.key, fact.value, other.after(count));
-                    self.refuse(work, &bound, Objection::plain(message));
+                    Quantity::of(it).is_some() || it.measure == Measure::PooledShare
                 }
-            }
-            _ => {
-                let objection = self.superlative(&statement, fact).ok_or(Doubt::UnknownWords)?;
-                self.refuse(work, &bound, objection);
-            }
+        };
+        let is_turned = !reading.is_plain
+            && (term.is_reversed() || term.direction().is_none())
+            && agree::is_either_way(&claim, &own.value);
+        let other = row.iter().filter(is_beside).find(|it| agree::is_either_way(&claim, &it.value));
+        other.copied().or(is_turned.then_some(own)).map(|it| it.key.as_str())
+    }
+
+    /// The numbers of a reading's amount, unless it is a share in words.
+    pub(super) fn claim_of(work: &Work, reading: &Reading, fact: &Fact) -> Option<Claim> {
+        let Check::Amount(at) = reading.check else { return None };
+        let amount = work.passage.terms[at].amount.as_ref().filter(|it| it.share.is_none())?;
+        let mut claim = amount.claim.clone()?;
+        if !matches!(fact.value, Value::Count { .. }) {
+            claim = work.scene.in_unit(work.passage.at(at), claim);
         }
-        Ok(())
-    }
-
-    fn is_true(&mut self, statement: &Statement, claim: Option<&Claim>, fact: &Fact) -> bool {
-        match (&statement.figure.form, claim) {
-            (_, Some(claim)) => {
-                let absolute = wording::gives_the_sign(statement, claim, fact);
-                self.compare(claim, fact, absolute, None, statement.tokens.text).is_ok()
-            }
-            (Form::Share(share), _) => check_share(statement, *share, fact).is_ok(),
-            (Form::Versus(ratio, labels), _) => self
-                .other_count(fact, labels)
-                .is_some_and(|(_, count)| is_in_ratio(*ratio, fact, count)),
-            (Form::Verdict | Form::Member, _) => {
-                statement.labels().is_some_and(|labels| is_verdict(labels, fact))
-            }
-            _ => true,
+        // In "over 10 skills", that may be all of them.
+        let is_all = matches!(fact.value, Value::Count { n, .. } if fact.measure.is_total() && claim.first.magnitude == Ok(n.into()));
+        claim.bound.take_if(|_| {
+            is_all && work.passage.tokens.is(work.passage.terms[at].tokens.start, &["over"])
+        });
+        if let Some(unit) =
+            reading.unit.filter(|_| claim.first.unit == Unit::None && claim.total().is_none())
+        {
+            claim.first.unit = unit;
+            claim.second.iter_mut().for_each(|(_, it)| it.unit = unit);
         }
+        Some(claim)
     }
 
-    /// The first of some labels that a count's tally has, and its count.
-    fn other_count(&mut self, fact: &Fact, labels: &[Label]) -> Option<(Label, usize)> {
-        labels.iter().find_map(|&label| Some((label, self.count_beside(fact, label)?)))
-    }
-
-    fn refuse(&mut self, work: &Work, bound: &Bound, objection: Objection) {
-        self.record(work, bound, false);
-        self.object(work, bound, Objection { code: Code::FigureMismatch, ..objection });
-    }
-
-    fn check_number(
+    /// Whether an amount is a fact's value.
+    fn holds(
         &mut self,
         work: &Work,
-        index: usize,
-        statement: &Statement,
-        mut bound: Bound<'a>,
-        mut claim: Claim,
-        binding: &Binding,
-    ) -> Result<(), Doubt> {
-        let fact = binding.fact;
-        if is_part_of_a_class(statement, &claim, fact) {
-            return Err(Doubt::Denominator);
-        }
-        match self.untrue_words(work, index, statement, fact, &claim) {
-            Some(objection) if objection.weight == Weight::Plain => {
-                for other in &binding.other_readings {
-                    if self.is_true(statement, Some(&claim), other)
-                        && self.untrue_words(work, index, statement, other, &claim).is_none()
-                    {
-                        return Err(Doubt::OtherReading);
-                    }
-                }
-                self.refuse(work, &bound, objection);
-                return Ok(());
-            }
-            Some(_) if !statement.figure.is_plain_tally => return Err(Doubt::Compared),
-            _ => {}
-        }
-        // "Moved by 0.1" does not say which way.
-        let is_unsigned = claim.first.sign.is_empty() && !statement.is_in_cell();
-        let is_either_way =
-            is_unsigned && statement.direction().is_some_and(|it| it.word == Word::Change);
-        bound.absolute = is_either_way || wording::gives_the_sign(statement, &claim, fact);
-
-        // Each number of a band is a figure, with a link and a diagnostic of its own.
-        let spread = claim.second.take_if(|(relation, _)| *relation == Relation::PlusOrMinus);
-        let spread = match spread {
-            Some((_, numeral)) => Some((
-                Claim::single(numeral, claim.tokens.end - 1),
-                fact.part(Part::Sd).ok_or(Doubt::NoFact)?,
-            )),
-            None => None,
+        reading: &Reading,
+        at: usize,
+        claim: Option<&Claim>,
+        fact: &Fact,
+    ) -> Result<(), Disagreement> {
+        let Some(claim) = claim else {
+            return agree::share(work.passage.terms[at].amount.as_deref(), &fact.value);
         };
-        if spread.is_some() {
-            (claim.tokens.end, bound.tokens.end) = (claim.tokens.start + 1, claim.tokens.start + 1);
-        }
-        let wrong = self.judge_claim(work, &bound, &claim, None);
-        if let Some((claim, part)) = spread {
-            let bound = Bound {
-                cited: Cited { fact: part, ..bound.cited },
-                tokens: claim.tokens.clone(),
-                link: None,
-                absolute: false,
+        let own = work.passage.at(at);
+        let is_signed = own
+            .sign(claim.first.sign.is_empty(), fact)
+            .map_err(|_| Disagreement::Form("the words give it the other sign"))?;
+        let is_size = is_signed || (reading.is_size && own.direction().is_none());
+        self.compare(claim, fact, is_size, None, work.passage.tokens.text)
+    }
+
+    /// Whether one meaning of a reading is true. None if that cannot be told.
+    pub(super) fn outcome(
+        &mut self,
+        work: &Work,
+        reading: &Reading,
+        meaning: &Expr,
+    ) -> Option<bool> {
+        if let Check::Amount(at) = reading.check {
+            let fact = self.fact(&meaning.to_string()).ok()?.fact;
+            return match self.holds(
+                work,
+                reading,
+                at,
+                Self::claim_of(work, reading, &fact).as_ref(),
+                &fact,
+            ) {
+                // Such a number was never meant as this fact.
+                Err(Disagreement::Form(why)) if !why.contains("sign") => None,
+                outcome => Some(outcome.is_ok()),
             };
-            self.judge_claim(work, &bound, &claim, None);
         }
-        // There is no key to say that the words are read rightly, so only the plainest is mended,
-        // and not one that may be history.
-        let is_plainest = statement.figure.is_plain_tally
-            && binding.is_report_in_sentence
-            && fact.subject.skill.is_none()
-            && fact.subject.scenario.is_none();
-        self.findings.fixes.extend(
-            wrong.filter(|wrong| is_plainest && !wrong.was_true).and_then(|wrong| wrong.edits),
-        );
-        Ok(())
+        let tests = &self.test(&meaning.to_string())?.0;
+        let is_mixed = tests.contains(&true) && tests.contains(&false);
+        (!(is_mixed && matches!(reading.check, Check::HoldsOfThoseMeant)))
+            .then(|| !tests.contains(&false))
     }
-}
 
-/// "10 of the 14 cleared", where 14 cleared, is some part of those.
-fn is_part_of_a_class(statement: &Statement, claim: &Claim, fact: &Fact) -> bool {
-    let (&Value::Count { n, of }, Some(total)) = (&fact.value, claim.total()) else { return false };
-    fact.counted_label().is_some_and(|label| label.is_class())
-        && statement.tokens.is_after(claim.tokens.end - 1, Word::Definite)
-        && of != Some(n)
-        && total.magnitude == Ok(n.into())
-}
-
-/// For each figure, whether another with other digits has the same fact in its sentence or table.
-/// Then something that the checker does not see tells them apart.
-fn repeated(works: &[Work], selected: &[Selected]) -> Vec<bool> {
-    let place = |block: usize, index: usize| {
-        let passage = works[block].passage;
-        let figure = &passage.figures[index];
-        let sentence = if works.len() > 1 {
-            0
-        } else {
-            passage.clauses[passage.settings[index].clause].sentence
+    /// Records a reading as checked, and reports it if it is false.
+    fn settle(&mut self, work: &mut Work<'_, 'a>, reading: &Reading<'a>) {
+        let (passage, meaning) = (work.passage, &reading.meanings[0]);
+        let at = if let Check::Amount(at) = reading.check { at } else { reading.at };
+        let verdict = match meaning {
+            Expr::Is(operand, words) if !Expr::is_one(&operand.to_string()) => words
+                .iter()
+                .map(|it| Label::from_name(it))
+                .collect::<Option<Vec<_>>>()
+                .map(|it| (operand, it)),
+            _ => None,
         };
-        // "8 of 10" and "80%" are one figure in two forms.
-        let digits = figure.tokens.clone().find_map(|at| passage.tokens.number(at));
-        let verdict = figure
-            .counted
-            .label
-            .filter(|_| matches!(figure.form, Form::Verdict))
-            .map(|it| it.phrase.labels[0]);
-        (sentence, digits.map(|it| it.unit), (digits.and_then(|it| it.magnitude.ok()), verdict))
-    };
-    let mut seen: HashMap<(&str, usize, _), (_, bool)> = HashMap::new();
-    let cited = works.iter().enumerate().flat_map(|(block, work)| {
-        work.cited
-            .iter()
-            .enumerate()
-            .filter_map(move |(index, fact)| Some((block, index, fact.as_ref()?)))
-    });
-    for (block, index, fact) in
-        selected.iter().map(|it| (it.block, it.index, it.binding.fact)).chain(cited)
-    {
-        let (sentence, unit, digits) = place(block, index);
-        let (first, differs) = seen.entry((&fact.key, sentence, unit)).or_insert((digits, false));
-        *differs |= *first != digits;
+        let key = verdict.as_ref().map_or_else(|| meaning.to_string(), |(key, _)| key.to_string());
+        let Ok(cited) = self.fact(&key) else { return };
+        let own = passage.at(at);
+        let mut bound = Bound::new(cited, at, own.tokens.clone());
+        work.uses[bound.tokens.clone()].fill(Use::Taken);
+        work.take_bounds(own, meaning);
+        work.uses[passage.terms[reading.at].tokens.clone()].fill(Use::Taken);
+        if let Some((_, labels)) = verdict {
+            self.judge(work, &bound, None, |_, fact| match fact.value {
+                Value::Label(own) if labels.iter().any(|it| it.includes(own)) => Ok(()),
+                _ => Err(Disagreement::Value(Vec::new())),
+            });
+        } else if matches!(reading.check, Check::Amount(_)) {
+            let (fact, query) = (bound.cited.fact.clone(), work.scene.query(work.passage.at(at)));
+            let mut claim = Self::claim_of(work, reading, &fact);
+            // A band's spread is a figure of its own, and a count's verdict is part of its figure.
+            if let Some(claim) = &mut claim
+                && let Ok(spread) = self.fact(&format!("{key}/{}", Part::Sd))
+                && let Some((_, sd)) =
+                    claim.second.take_if(|(relation, _)| *relation == Relation::PlusOrMinus)
+            {
+                let last = claim.tokens.end - 1;
+                let own = Bound::new(spread, at, last..bound.tokens.end);
+                self.judge_claim(work, &own, &Claim::single(sd, last), None);
+                (claim.tokens.end, bound.tokens.end) =
+                    (claim.tokens.start + 1, claim.tokens.start + 1);
+            } else if let Some(next) = Some(own.next()).filter(|it| {
+                it.letter == class::VERDICT && it.link.is_none() && fact.counted_label().is_some()
+            }) {
+                bound.tokens.end = next.tokens.end;
+            }
+            // Only "Report 7 has 3 improved" is sure enough of its fact to be rewritten.
+            bound.labels = Counted::of(own, own.tokens.end, work.scene.around(own), &fact).labels;
+            bound.is_plain_tally = fact.counted_label().is_some()
+                && claim
+                    .as_ref()
+                    .is_some_and(|it| it.first.style == Style::Digits && it.bound.is_none())
+                && own.next().letter == class::VERDICT
+                && query.is_within(Facet::Report, Reach::Sentence)
+                && query.clues.iter().all(|it| it.facet == Facet::Report || !it.facet.is_subject())
+                && !own.sentence().before().holds(&[class::UNKNOWN]);
+            let wrong = self.judge(work, &bound, claim.as_ref(), |pass, fact| {
+                pass.holds(work, reading, at, claim.as_ref(), fact)
+            });
+            let wrong = wrong.filter(|it| bound.is_plain_tally && !it.was_true);
+            self.findings.fixes.extend(wrong.and_then(|it| it.edits));
+        } else {
+            self.judge_test(work, &bound);
+        }
     }
-    let is_repeated = |it: &Selected| {
-        let (sentence, unit, _) = place(it.block, it.index);
-        !works[it.block].passage.figures[it.index].is_plain_tally
-            && seen[&(it.binding.fact.key.as_str(), sentence, unit)].1
-    };
-    selected.iter().map(is_repeated).collect()
 }

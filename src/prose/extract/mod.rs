@@ -1,6 +1,7 @@
 //! Reduces Markdown, HTML or plain text to blocks of the words that a reader sees, each byte of
 //! which remembers where it stands in the source.
 
+pub mod admonition;
 mod html;
 mod inline;
 mod markdown;

@@ -1,10 +1,13 @@
-//! The facts that an address could select, without making all of a large report's.
+//! The facts that a query could select, without making all of a large report's.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use super::fit::{Fit, fit};
-use crate::fact::{Fact, Group, Measure, Name};
+use super::quantity::Quantity;
+use crate::fact::expression::{Expr, Pattern};
+use crate::fact::{Fact, Group, Measure, Name, Value};
 use crate::prose::scan::Said;
 use crate::version::Ledger;
 
@@ -20,48 +23,85 @@ pub struct Owner {
 pub enum Rows {
     None,
     OfSkills(Vec<Name>),
-    WithCase(Name),
     All,
 }
 
-impl Rows {
-    /// The rows that a skill or else a case points to.
-    pub fn of<'s>(said: impl IntoIterator<Item = &'s Said>) -> Self {
-        let mut rows = Self::None;
-        for said in said {
-            match (said, &mut rows) {
-                (Said::Skill(more), Self::OfSkills(names)) => names.extend(more.iter().cloned()),
-                (Said::Skill(names), _) => rows = Self::OfSkills(names.to_vec()),
-                (Said::Case(Some(case)), Self::None) => rows = Self::WithCase(case.clone()),
-                _ => {}
+/// The facts that one kind of claim is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Family {
+    Verdicts,
+    /// Of the things with some verdict.
+    Counts,
+    /// Of all the things of some kind.
+    Totals,
+    Values(Quantity),
+    Only(Measure),
+}
+
+impl Family {
+    fn has(self, fact: &Fact) -> bool {
+        match self {
+            Self::Verdicts => {
+                matches!(fact.measure, Measure::Verdict | Measure::Direction)
+                    && matches!(fact.value, Value::Label(_))
             }
+            Self::Counts => matches!(fact.measure, Measure::Verdicts { .. } | Measure::Pooled),
+            Self::Totals => fact.measure.is_total() || fact.measure == Measure::ArmRuns,
+            Self::Values(quantity) => Quantity::of(fact) == Some(quantity),
+            Self::Only(measure) => fact.measure == measure,
         }
-        rows
     }
 }
+
+impl Rows {
+    /// The rows of some skills, or all.
+    pub fn of(said: &[Said]) -> Self {
+        let names = said
+            .iter()
+            .filter_map(|said| if let Said::Skill(names) = said { Some(names) } else { None });
+        let names: Vec<Name> = names.flat_map(|names| names.iter().cloned()).collect();
+        if names.is_empty() { Self::All } else { Self::OfSkills(names) }
+    }
+}
+
+type Wanted = (Owner, Rows, Option<Family>);
 
 pub struct Catalog<'a> {
     pub ledger: &'a Ledger,
-    found: HashMap<(Owner, Rows), Rc<[&'a Fact]>>,
-    by_measure: HashMap<(Owner, Measure), Rc<[&'a Fact]>>,
+    /// For a frozen text, the version of its own report that it speaks of.
+    pub(super) frozen: Option<Owner>,
+    found: HashMap<Wanted, Rc<[&'a Fact]>>,
+    /// How many facts each pattern selects.
+    sizes: HashMap<String, usize>,
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(ledger: &'a Ledger) -> Self {
-        Self { ledger, found: HashMap::new(), by_measure: HashMap::new() }
-    }
-
-    /// Every fact of one measure in a report.
-    pub fn of_measure(&mut self, owner: &Owner, measure: Measure) -> Rc<[&'a Fact]> {
-        let all = self.facts(owner, Rows::All);
-        let of_measure = || all.iter().copied().filter(|fact| fact.measure == measure).collect();
-        self.by_measure.entry((owner.clone(), measure)).or_insert_with(of_measure).clone()
+    pub fn new(ledger: &'a Ledger, frozen: Option<Owner>) -> Self {
+        Self { ledger, frozen, found: HashMap::default(), sizes: HashMap::default() }
     }
 
     pub fn facts(&mut self, owner: &Owner, rows: Rows) -> Rc<[&'a Fact]> {
         let ledger = self.ledger;
-        let entry = self.found.entry((owner.clone(), rows));
-        entry.or_insert_with_key(|(owner, rows)| find(ledger, owner, rows).into()).clone()
+        let entry = self.found.entry((owner.clone(), rows, None));
+        entry.or_insert_with_key(|(owner, rows, _)| find(ledger, owner, rows).into()).clone()
+    }
+
+    pub fn of_family(&mut self, owner: &Owner, rows: Rows, family: Family) -> Rc<[&'a Fact]> {
+        let all = self.facts(owner, rows.clone());
+        let of_family = || all.iter().copied().filter(|fact| family.has(fact)).collect();
+        self.found.entry((owner.clone(), rows, Some(family))).or_insert_with(of_family).clone()
+    }
+
+    /// Some facts as an operand: a key, a pattern that selects just them, or else a set.
+    pub fn operand(&mut self, facts: &[&Fact]) -> Expr {
+        let (ledger, keys) = (self.ledger, Vec::from_iter(facts.iter().map(|fact| &*fact.key)));
+        let mut size = |pattern: &String| {
+            *self.sizes.entry(pattern.clone()).or_insert_with_key(|it| ledger.read_by(it).len())
+        };
+        match Pattern::around(&keys).filter(|it| keys.len() == 1 || size(it) == keys.len()) {
+            Some(pattern) => Expr::Key(pattern),
+            None => Expr::Set(keys.into_iter().map(|key| Expr::Key(key.to_owned())).collect()),
+        }
     }
 }
 
@@ -70,17 +110,11 @@ fn find<'a>(ledger: &'a Ledger, owner: &Owner, rows: &Rows) -> Vec<&'a Fact> {
         if let Rows::OfSkills(names) = rows {
             return ledger.facts.of_rows_named(&owner.report, names.iter().map(|name| &**name));
         }
-        return ledger.facts.of_report(&owner.report, |group| match (group, rows) {
-            (_, Rows::All) => true,
-            (Group::Row(_, row), Rows::WithCase(id)) if row.bands().is_some() => row
-                .entries()
-                .iter()
-                .flat_map(|entry| &entry.receipt.cases)
-                .any(|case| *case.id == **id),
+        return ledger.facts.of_report(&owner.report, |group| match group {
+            _ if *rows == Rows::All => true,
             // A report of scores or trials often has one row, which its text has no need to name.
-            (Group::Row(_, row), _) => row.bands().is_none(),
-            (Group::Parts(..) | Group::Cases(_), _) => *rows != Rows::None,
-            _ => true,
+            Group::Row(_, row) => row.bands().is_none(),
+            group => !matches!(group, Group::Parts(..) | Group::Cases(_)),
         });
     };
     let published =

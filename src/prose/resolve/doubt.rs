@@ -1,125 +1,189 @@
-//! The reasons for which an unmarked figure is left unchecked.
-//!
-//! A doubt never lets a figure pass. It leaves it unchecked, with the reason as a hint.
+//! Why some words may not assert what they seem to.
 
-use crate::fact::Fact;
+use super::query::{Query, Reach};
+use super::scene::Scene;
+use crate::prose::scan::class::*;
+use crate::prose::scan::{Facet, Spot};
+use crate::term::Word;
 
-/// Declares [`Doubt`] from each reason's name, its words, and a sentence that gives it.
-macro_rules! doubts {
-    ($($name:ident: $words:literal, $example:literal;)+) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum Doubt {
-            $(#[doc = concat!("“", $example, "”")] $name),+
-        }
+/// With more unknown words than this, a sentence is too little understood to be called false.
+const MOST_UNKNOWN: usize = 3;
 
-        impl Doubt {
-            /// Each doubt with a sentence about the simulated project that raises it.
-            #[cfg(test)]
-            pub const EXAMPLES: &[(Self, &str)] = &[$((Self::$name, $example)),+];
+#[derive(Debug, Clone, PartialEq)]
+pub struct Doubt {
+    pub why: String,
+    /// Whether the claim is left unread even if it would be true. Otherwise it is only never
+    /// called false.
+    pub is_firm: bool,
+}
 
-            pub fn words(self) -> &'static str {
-                match self {
-                    $(Self::$name => $words),+
-                }
-            }
-        }
+impl Doubt {
+    pub fn firm(why: impl Into<String>) -> Self {
+        Self { why: why.into(), is_firm: true }
+    }
+
+    pub fn firm_if(holds: bool, why: &str) -> Option<Self> {
+        holds.then(|| Self::firm(why))
+    }
+
+    pub fn slight_if(holds: bool, why: &str) -> Option<Self> {
+        holds.then(|| Self::slight(why))
+    }
+
+    pub fn slight(why: impl Into<String>) -> Self {
+        Self { why: why.into(), is_firm: false }
+    }
+}
+
+/// Whether a word such as "if" or "expected" governs a claim.
+fn supposes(own: Spot, word: Spot) -> bool {
+    // "If you want a saving, there are two" supposes only its first clause.
+    let is_condition = word.is(&["if", "unless", "whether", "want", "wanted"]);
+    let is_cut_off =
+        || word.sentence().after().any(|it| it.at < own.at && it.is(&["but", ";", "yet", "—"]));
+    let governs =
+        || word.clause == own.clause || (word.at < own.at && !is_condition && !is_cut_off());
+    word.has(Word::Rerun) || (word.has(Word::Supposing) && governs())
+}
+
+/// Whether a word makes a claim one of something else: "the previous", "together", "of those".
+fn points_away(own: Spot, word: Spot) -> bool {
+    let is_rest = word.is(&["other"]) && own.clause().holds(&[SUPERLATIVE, COMPARATIVE, BEATS]);
+    let is_time =
+        word.is(&["before"]) && (word.next().letter != SILENT || word.next().has(Word::Determiner));
+    let is_plain = word.letter == SILENT && word.link.is_none() && !is_rest && !is_time;
+    is_plain && word.has_any(&[Word::Elsewhere, Word::Summed, Word::Narrowing])
+}
+
+/// Whether a noun narrows a claim to something that has no name: "on one hard case".
+fn narrows(own: Spot, noun: Spot, query: &Query) -> bool {
+    let facet = if noun.has(Word::Cases) { Facet::Case } else { Facet::Run };
+    let is_ranged = || {
+        noun.clause()
+            .before()
+            .any(|it| it.is_near(noun, 3) && matches!(it.letter, QUANTIFIER | ONLY))
     };
+    let is_named = query.is_within(facet, Reach::Header) || noun.prev().letter == NAME;
+    let is_counted = own.letter == SUPERLATIVE
+        || noun.follows(&["per", "by"])
+        || (own.is_count() && noun.at <= own.at + 2);
+    let is_one = noun.letter == NOUN
+        && noun.has_any(&[Word::Cases, Word::Runs])
+        && !noun.is_plural()
+        && !noun.has(Word::ThatPart);
+    is_one && !is_named && !is_counted && !is_ranged()
 }
 
-doubts! {
-    // It is not asserted.
-    Struck: "it is struck out", "Report 1 had ~~3 regressed~~.";
-    Negated: "it follows a negation", "Report 1 has not 9 improved.";
-    Supposed: "it is supposed, asked or of another measurement", "If 4 skills regressed in Report 1, stop.";
-    Quoted: "it is quoted", "Someone wrote “4 skills regressed in Report 1”.";
-
-    // It is not the figure itself.
-    Compared: "it is set against another figure", "Report 1 is down from 3 improved.";
-    Bounded: "it follows a bound or a qualifier", "Report 1 has at least 2 improved.";
-    SecondNumber: "it is the second of two numbers", "Report 1 had between 2 and 4 improved.";
-    Denominator: "it is a total that something else is counted out of", "In Report 1, 4 of the 5 improved skills are new.";
-    Relative: "a percentage of a change may be points or a share of the baseline", "In Report 1, api-docs has a lift of 13% on Heron 3.";
-    NotACount: "it may be part of a name or a date", "In Report 1, Heron 4 regressed.";
-    NotAVerdict: "its label may be a noun about something else", "Report 1 led to 5 improvements to the runner.";
-
-    // It may be about less, or more, than a fact is.
-    Subset: "it may count only some of them", "Report 1 flags 3 skills.";
-    Part: "it may be about a part of the report that it is not plainly said of", "We use api-docs. Two cases improved in Report 1.";
-    Qualified: "it is only a part of what its sentence says", "In Report 1, two cases regressed by a wide margin.";
-    UnknownWords: "some of its words may narrow it", "In Report 1, api-docs has a lift of 0.2 on Heron 3 in production.";
-    WholeCall: "it may be the whole call's, and not what the skill adds", "In Report 1, api-docs costs $0.10 per call on Heron 3.";
-
-    // The words do not lead to one fact.
-    NoReport: "no report is named before it", "There were 9 improved.";
-    SeveralReports: "it could be about more than one report", "In Report 1 and Report 2, 5 improved.";
-    ReportInAside: "its report is named only in an aside", "Report 1, unlike Report 2, has 4 regressed.";
-    OtherVersion: "it may be about another version of the report", "After v1.0 came out, Report 1 had two skills regress.";
-    AfterCitation: "it follows a citation of another report, version or comparison", "Report 1 has [0](fig:1@1.0/tally/mixed) mixed and 4 regressed.";
-    NoMeasure: "no word says what it measures", "Report 1 has api-docs at 0.5.";
-    NoFact: "the report has no such figure", "Report 1 has 2 durable.";
-    SeveralFacts: "its words fit more than one fact", "In Report 1, api-docs has a lift of +0.1.";
-    OtherReading: "its words could also mean another fact, which it agrees with", "Report 1 had three improvements.";
-    Repeated: "another figure has the same words", "On Heron 3, Report 1 gives api-docs lifts of 0.1 and 0.2.";
+/// Whether a word makes a claim one that no fact answers: "error rate", "on SWE-bench", "significantly more".
+fn renames(own: Spot, word: Spot) -> bool {
+    let is_measure = word.next().is(&["rate"])
+        || word.next().has(Word::Latency)
+        || word.next().names(Facet::Metric);
+    let is_name = word.is_tied() && word.text().chars().filter(|c| c.is_uppercase()).count() > 1;
+    let is_stronger =
+        word.is(&["significantly", "statistically"]) && matches!(own.letter, COMPARATIVE | BEATS);
+    is_stronger
+        || (word.letter == UNKNOWN
+            && (is_name || (is_measure && own.is_number() && !word.prev().is_measured())))
 }
 
-/// Why a figure is bound to no fact.
-#[derive(Debug, Clone)]
-pub struct Unbound<'a> {
-    pub doubt: Doubt,
-    /// More exact words than the doubt's own.
-    pub detail: Option<String>,
-    /// The facts that its words could mean.
-    pub candidates: Vec<&'a Fact>,
-}
-
-impl Unbound<'_> {
-    pub fn because(doubt: Doubt, detail: String) -> Self {
-        Self { detail: Some(detail), ..doubt.into() }
+/// Whether a word may be what a claim is really said of, or make its clause a mere mention.
+fn qualifies(own: Spot, word: Spot) -> bool {
+    let (is_verdict, is_later) = (own.letter == VERDICT, word.at > own.at);
+    if word.letter != UNKNOWN {
+        // "We improved alpha" and "it improved by a tenth" give no verdict.
+        let is_object = (word.is_measured() && !own.has(Word::Helping))
+            || word.is(&["its", "their", "our"])
+            || (word.is(&["by", "to"]) && own.way().is_some());
+        return (is_verdict && word.at == own.at + 1 && is_object)
+            || (own.is_number() && word.letter == SUPERLATIVE);
     }
-
-    pub fn words(&self) -> &str {
-        self.detail.as_deref().unwrap_or(self.doubt.words())
-    }
+    let is_owned = word.next().is(&["of", "for", "about"])
+        && word.clause().after().take(3).any(|it| it.is_measured());
+    let is_object =
+        word.follows(&["on", "in", "to", "for", "at"]) || (is_verdict && word.back().at == own.at);
+    let is_verb = word.prev().is_measured() && word.text().ends_with("ed");
+    let is_subject = is_verdict && word.at + 1 == own.at && !is_verb;
+    is_owned
+        || is_subject
+        || if is_later { is_object } else { word.next().is(&["that", "once", "when"]) }
 }
 
-impl From<Doubt> for Unbound<'_> {
-    fn from(doubt: Doubt) -> Self {
-        Self { doubt, detail: None, candidates: Vec::new() }
-    }
+/// Whether a claim leans on other clauses in a sentence with much that is not understood, or
+/// stands in a clause that may define or narrow something.
+fn is_far_fetched(own: Spot, query: &Query) -> bool {
+    let is_borrowed =
+        |facet| query.get(facet).is_some_and(|it| it.is_loose || it.reach == Reach::Earlier);
+    let leans = own.clause().holds(&[UNKNOWN])
+        || [Facet::Skill, Facet::Case, Facet::Measure].map(is_borrowed).contains(&true);
+    let points_back =
+        own.clause().any(|it| it.has_any(&[Word::Pronoun, Word::Which, Word::ThatPart]));
+    let defines =
+        own.opening().at > own.sentence.start && own.opening().is(&["when", "where", "once"]);
+    let is_named =
+        query.is_within(Facet::Report, Reach::Sentence) || own.clause().any(|it| it.is_measured());
+    // "Among the open models, …"
+    let frames = |it: Spot| {
+        it.clause != own.clause && it.letter == UNKNOWN && it.opening().is(&["among", "amongst"])
+    };
+    // "It stops short of calling it…", "under a higher floor, it would…"
+    let is_governed = own.clause().before().filter(|it| it.letter == UNKNOWN).count() > 1
+        && own.letter == VERDICT;
+    let is_supposed = own.sentence().says(&["would", "could", "might"])
+        || (own.sentence().says(&["will"]) && own.claim().is_none_or(|it| it.bound.is_some()));
+    is_governed
+        || is_supposed
+        || own.sentence().before().any(frames)
+        || (is_borrowed(Facet::Case) && !points_back)
+        || (leans && own.sentence().filter(|it| it.letter == UNKNOWN).count() > MOST_UNKNOWN)
+        || (defines && !is_named)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::analysis::Analysis;
-    use crate::prose::{Format, Prose, Strictness};
-    use crate::source::Source;
-
-    #[test]
-    fn each_doubts_example_raises_it() {
-        let analysis = Analysis::simulated();
-        let (checker, mut wrong) = (analysis.checker(Strictness::default()), Vec::new());
-        for (doubt, example) in Doubt::EXAMPLES {
-            // The simulated reports' ids have zeros in front.
-            let text = example.replace("fig:1", &format!("fig:{:03}", 1));
-            let source = Source::new(analysis.project.config_source.name.clone(), &text);
-            let page = crate::project::PageKind::Home;
-            let prose = Prose {
-                source: &source,
-                format: Format::Markdown,
-                inlines: Vec::new(),
-                body: 0,
-                page: &page,
-                as_of: None,
-            };
-            let found = checker.check(&prose).diagnostics;
-            let hints = format!("{:?}", found.iter().map(|it| &it.hints).collect::<Vec<_>>());
-            let is_hinted = hints.contains(doubt.words())
-                || (*doubt == Doubt::NoMeasure && !hints.contains("its words"));
-            if found.is_empty() || found.iter().any(|it| it.is_error()) || !is_hinted {
-                wrong.push(format!("{doubt:?}: {hints}"));
-            }
+impl<'a> Scene<'_, 'a> {
+    /// Why the sentence does not state a term's claim as a result of the evidence, if so.
+    pub fn unasserted(&self, own: Spot) -> Option<Doubt> {
+        if let Some(word) = own.sentence().find(|it| supposes(own, *it)) {
+            return Some(Doubt::firm(format!("“{}” may mean that it is not stated", word.text())));
         }
-        assert_eq!(wrong, [""; 0]);
+        let (block, start) =
+            (own.passage.block, own.passage.tokens.list[own.tokens.start].range.start);
+        let marks = own.sentence().before().filter(|it| it.is(&["\"", "“", "”"])).count();
+        // A verdict on its own in quotation marks is only a term.
+        let is_term = own.letter == VERDICT && own.prev().is(&["\"", "“"]);
+        let is_quoted =
+            (marks % 2 == 1 && !is_term) || block.quoted.iter().any(|it| it.contains(&start));
+        let is_asked = own.is_asked() || own.passage.at(own.sentence.start).is(&["had"]);
+        Doubt::firm_if(is_quoted || block.is_struck(start), "it is quoted, or struck out")
+            .or(Doubt::firm_if(is_asked, "it is asked or supposed"))
+            .or(Doubt::firm_if(
+                self.around(own).names(Facet::Doubt),
+                "the words above it may not state it",
+            ))
+    }
+
+    /// The same, or why a term's claim may be of something narrower or other than its names say.
+    pub fn doubt(&self, own: Spot<'_, 'a>) -> Option<Doubt> {
+        let because = |word: Spot| format!("“{}” may make it another figure", word.text());
+        let query = self.query(own);
+        let is_against =
+            |it: &Spot| it.at < own.at && it.back().has(Word::Against) && points_away(own, *it);
+        let is_other =
+            |it: &Spot| points_away(own, *it) || narrows(own, *it, &query) || renames(own, *it);
+        let firm = || own.clause().find(is_other).or_else(|| own.sentence().find(is_against));
+        // The 4 of "Llama-4" or "Heron 4" is part of a name that the archive lacks.
+        let word = if own.prev().is(&["-"]) { own.prev().prev() } else { own.prev() };
+        let is_name = word.letter == UNKNOWN
+            && word.at > own.sentence.start
+            && word.text().starts_with(char::is_uppercase);
+        Doubt::firm_if(is_name && own.is_number() && own.is_count(), "it may be part of a name")
+            .or_else(|| self.unasserted(own))
+            .or_else(|| firm().map(because).map(Doubt::firm))
+            .or_else(|| own.clause().find(|it| qualifies(own, *it)).map(because).map(Doubt::slight))
+            .or_else(|| {
+                Doubt::slight_if(
+                    is_far_fetched(own, &query),
+                    "much of its sentence is not understood",
+                )
+            })
     }
 }

@@ -1,15 +1,18 @@
 //! Whether what some words say is true of a fact.
 
-use super::quantity::Quantity;
-use crate::fact::{Fact, Facts, List, Measure, Name};
+use std::borrow::Cow;
+
+use super::quantity::described;
+use crate::fact::{Fact, Facts, List, Measure, Name, Value};
 use crate::project::spec::Reading;
 use crate::prose::scan::{Facet, Said, Side};
 use crate::reading::Label;
+use crate::receipt::Mode;
 use crate::report::{Comparison, Unit};
 use crate::term::Word;
 use crate::text::segment;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     Yes,
     No,
@@ -43,39 +46,97 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
             own.map(|own| names.iter().any(|name| is_same(name, own)))
         }
         Said::Case(None) => Some(subject.case.is_none()),
-        Said::Case(Some(name)) => subject.case.as_ref().map(|own| is_same(name, own)),
+        Said::Case(Some(name)) => {
+            subject.case.as_ref().or(subject.check.as_ref()).map(|own| is_same(name, own))
+        }
         Said::Model(_) if subject.models.is_empty() => None,
         Said::Model(names) => {
             Some(subject.models.iter().chain(&subject.rival).any(|own| names.contains(own)))
         }
+        Said::Rival(names) => {
+            let is_pair = subject.models.len() == 2;
+            (is_pair && subject.models.iter().any(|own| names.contains(own))).then_some(true)
+        }
         Said::Side(side) => side_of(fact, facts).map(|own| own == *side),
-        Said::Run(run) => subject.run.map(|own| own == *run),
+        Said::Run(run) => part_of(fact, Facet::Run).map(|own| own == run.to_string()),
         Said::LastRun => subject.run.map(|own| {
             let rows = comparison_of(fact, facts).map_or(&[][..], |it| &it.rows);
             rows.iter().all(|row| row.id.run <= Some(own))
         }),
-        Said::Arm(arm) => subject.arm.map(|own| own == *arm),
+        // An arm with a name of its own may be the one with the skill, but is not the baseline beside it.
+        Said::Arm(arm) if subject.arm.is_none() => {
+            let arms = comparison_of(fact, facts).and_then(Comparison::paired).map(|it| &it.arms);
+            let is_other =
+                arms.is_some_and(|all| all.iter().any(|it| Mode::meant_by(it) == Some(*arm)));
+            (subject.arm_name.is_some() && is_other).then_some(false)
+        }
+        Said::Arm(arm) => Some(subject.arm == Some(*arm)),
+        Said::Harness(harness) => subject.harness.map(|own| own == *harness),
+        Said::Group(name) => subject.group.as_ref().map(|own| own == name),
+        Said::Metric(name) => subject.metric.as_ref().map(|own| own == name),
         Said::NamedArm(name) => subject.arm_name.as_ref().map(|own| own == name),
+        Said::OtherArm(name) => subject.arm_name.as_ref().map(|own| own != name),
         Said::Word(noun) if said.facet() == Facet::Noun => counts(*noun, fact, facts),
         Said::Word(word) if Facet::DETAILS.contains(&said.facet()) => {
             has_detail(*word, fact.measure)
         }
-        Said::Label(labels) => fact.counted_label().map(|own| means(labels, own, fact)),
+        Said::Label(labels) => fact.counted_label().map(|own| means(labels, own, fact, facts)),
         Said::Word(_) | Said::Unit(_) => None,
     })
 }
 
-/// Whether a phrase with some `labels` can mean `label`. A receipt that passed is one where the
-/// skill clearly helped, and which of "higher" and "lower" is "improved" depends on the metric.
-pub fn means(labels: &[Label], label: Label, fact: &Fact) -> bool {
-    let is_own_pass =
-        label == Label::Passed && matches!(fact.measure, Measure::Verdict | Measure::OwnVerdict);
-    let says_a_way = labels.contains(&Label::More) || labels.contains(&Label::Less);
-    let is_gain =
-        fact.subject.better.filter(|_| !says_a_way).and_then(|better| better.is_gain(label));
+/// What a fact is about in one respect, if it is of a single such thing.
+pub fn part_of(fact: &Fact, facet: Facet) -> Option<Cow<'_, str>> {
+    let subject = &fact.subject;
+    let name = match facet {
+        Facet::Report => subject.report.as_ref(),
+        Facet::Comparison => subject.comparison.as_ref(),
+        Facet::Skill => subject.skill.as_ref().or(subject.scenario.as_ref()),
+        Facet::Case => subject.case.as_ref().or(subject.check.as_ref()),
+        Facet::Group => subject.group.as_ref(),
+        Facet::Metric => subject.metric.as_ref(),
+        Facet::Model => subject.models.first().filter(|_| subject.models.len() == 1),
+        Facet::Harness => return subject.harness.map(|harness| harness.name().into()),
+        Facet::Run if subject.run.is_some() => return subject.run.map(|it| it.to_string().into()),
+        Facet::Run => subject.run_name.as_ref(),
+        Facet::Arm if subject.arm.is_some() => return subject.arm.map(|arm| arm.slug().into()),
+        Facet::Arm => subject.arm_name.as_ref(),
+        _ => None,
+    };
+    name.map(|name| Cow::Borrowed(&**name))
+}
+
+/// Whether a phrase with some `labels` can mean `label`. "Helped" is "improved" only where the
+/// skill is what changes, and which of "higher" and "lower" is a gain depends on the metric.
+pub fn means(labels: &[Label], label: Label, fact: &Fact, facts: &Facts) -> bool {
+    use Label::*;
+    let says = |any: &[Label]| any.iter().any(|label| labels.contains(label));
+    let is_own = matches!(fact.measure, Measure::Verdict | Measure::OwnVerdict) && label == Passed;
+    let is_gain = match label {
+        Improved | Helps => Some(true),
+        Regressed | Hurts => Some(false),
+        _ if is_own => Some(true),
+        _ if says(&[More, Less]) => None,
+        _ => fact.subject.better.and_then(|better| better.is_gain(label)),
+    };
+    let is_of_skill = || {
+        comparison_of(fact, facts).is_none_or(|it| it.plan.reading != Reading::Change)
+            || fact.measure == Measure::OwnVerdict
+    };
     labels.contains(&label)
-        || ((is_own_pass || is_gain == Some(true)) && labels.contains(&Label::Improved))
-        || (is_gain == Some(false) && labels.contains(&Label::Regressed))
+        || (label == Flat && says(&[NoSeparation, NoEffect]))
+        || (label == NoEffect && says(&[NoSeparation]) && fact.measure != Measure::Direction)
+        || is_gain.is_some_and(|is_gain| {
+            let [moved, helped] = if is_gain { [Improved, Helps] } else { [Regressed, Hurts] };
+            says(&[moved]) || (says(&[helped]) && is_of_skill())
+        })
+}
+
+/// Whether a phrase with some labels is true of a fact that is a verdict.
+pub fn is_verdict(labels: &[Label], fact: &Fact, facts: &Facts) -> bool {
+    let Value::Label(own) = fact.value else { return false };
+    own.classes().chain([own]).any(|label| means(labels, label, fact, facts))
+        || (own == Label::Refused && labels.contains(&Label::NotMeasured))
 }
 
 /// The comparison that a fact is of, as it stands.
@@ -87,7 +148,7 @@ pub fn comparison_of<'f>(fact: &Fact, facts: &'f Facts) -> Option<&'f Comparison
     }
 }
 
-fn side_of(fact: &Fact, facts: &Facts) -> Option<Side> {
+pub fn side_of(fact: &Fact, facts: &Facts) -> Option<Side> {
     let comparison = comparison_of(fact, facts).filter(|it| it.plan.reading == Reading::Change)?;
     let column = fact.subject.column.as_ref()?;
     let place = comparison.column_names.iter().position(|name| name == column)?;
@@ -95,11 +156,7 @@ fn side_of(fact: &Fact, facts: &Facts) -> Option<Side> {
 }
 
 fn has_detail(word: Word, measure: Measure) -> Option<bool> {
-    let own = match measure {
-        Measure::Saving => &[Word::PerThousand],
-        Measure::SealedJudgeCost => &[Word::Judging],
-        _ => Quantity::of(measure)?.1,
-    };
+    let (_, own) = described(measure)?;
     let own = *own.iter().find(|own| Facet::of_word(**own) == Facet::of_word(word))?;
     match (measure, word) {
         // A skill's own text is input.
@@ -128,7 +185,8 @@ fn noun_of(fact: &Fact, comparison: Option<&Comparison>) -> Option<Word> {
         Models => Word::Models,
         Receipts => Word::Receipts,
         Draws | MeasuredDraws | LostDraws => Word::Draws,
-        Runs => Word::Runs,
+        Runs | ArmRuns => Word::Runs,
+        JudgeSamples => Word::Samples,
         Scenarios => Word::Scenarios,
         _ => return None,
     })

@@ -1,46 +1,28 @@
-//! Works out which fact a figure's words are about. It never looks at the figure's value.
+//! Works out which facts some words are about.
 //!
-//! For "+0.13" in "On Heron 3, api-docs has a lift of +0.13", under the heading "Report 7":
-//!
-//! 1. `outline` and `table` give each block its [`Context`]: what its headings and headers say.
-//! 2. `collect` makes an address of the mentions, nearest first: the lift, api-docs, Heron 3, Report 7.
-//! 3. `kind` says what is sought (a lift), `owner` in which report, and `governing` whose it is.
-//! 4. `select` keeps the facts that `fit` all of that.
-//! 5. `doubt` has the reasons to leave a figure unchecked even so.
-//!
-//! A citation has its fact already. `compare` holds it against the same address.
+//! The words around a term fill the slots of a [`Query`]: its part first, then its clause, its
+//! sentence, and what [`Outline`] and [`Layout`] put around its block. [`Catalog::select`] gives the
+//! facts that fit. A figure's own value plays no part in that.
 
-mod address;
-mod bare_statement;
 mod catalog;
-mod clue;
-mod collect;
 mod doubt;
 mod fit;
-mod governing;
-mod kind;
-mod narrow;
+mod layout;
 mod outline;
-mod owner;
 mod quantity;
-mod rank;
+mod query;
+mod scene;
 mod search;
 mod select;
-mod sought;
-mod statement;
-mod table;
-mod unknown_words;
-mod warning_signs;
+mod wording;
 
-pub use catalog::{Catalog, Owner, Rows};
-pub use clue::{Clue, Context, Scope, Tie};
-pub use doubt::{Doubt, Unbound};
-pub use fit::{Fit, fit, means};
-pub use kind::{EVERYDAY, noun_of_list};
+pub use catalog::{Catalog, Family, Owner, Rows};
+pub use doubt::Doubt;
+pub use fit::{Fit, comparison_of, fit, is_verdict, means, part_of, side_of};
+pub use layout::{Layout, Line, Place};
 pub use outline::Outline;
-pub use quantity::Quantity;
-pub use rank::Suggester;
+pub use quantity::{Form, Quantity};
+pub use query::{Clue, Query, Reach};
+pub use scene::Scene;
 pub use search::search;
-pub use select::{Binding, Selector};
-pub use statement::Statement;
-pub use warning_signs::is_asserted;
+pub use select::{Selection, narrow, prefer};

@@ -1,58 +1,72 @@
-//! `facts --search`.
+//! `facts --search`: the facts that a few words or a value describe.
 
-use super::fit::{Fit, fit};
-use super::rank::{measure_stems, narrowness, stems};
-use crate::fact::{Fact, Facts};
-use crate::prose::scan::{Facet, Passage, Said};
+use super::fit::{Fit, fit, is_verdict, means};
+use super::quantity::described;
+use super::query::{Query, Reach};
+use super::{Form, Quantity};
+use crate::fact::{Fact, Facts, Value};
+use crate::prose::scan::{Claim, Facet, Passage, Said, Spot, Unit, class};
 use crate::term::Word;
 
-/// The facts that every word of a query describes, best first.
-pub fn search(query: &Passage, all: Vec<Fact>, facts: &Facts) -> Vec<Fact> {
-    let tokens = &query.tokens;
-    let mut ranked = Vec::new();
-    for fact in all {
-        let (measure, subject) =
-            (measure_stems(&fact), stems(&fact.subject.words()).collect::<Vec<_>>());
-        let more = fact.subject.column.iter().map(|name| name.to_string()).chain([fact.about()]);
-        let more: Vec<String> = more.flat_map(|text| stems(&text).collect::<Vec<_>>()).collect();
-        let points = |at: usize| {
-            let mention = query
-                .mentions
-                .iter()
-                .find(|it| it.tokens.contains(&at) && it.facet() != Facet::Measure);
-            let label = tokens.label(at).map(|phrase| Said::Label(phrase.labels.to_vec()));
-            let fits: Vec<Fit> = mention
-                .map(|it| &it.said)
-                .into_iter()
-                .chain(&label)
-                .map(|said| fit(said, &fact, facts))
-                .collect();
-            let is_name =
-                mention.is_some_and(|it| it.facet().is_subject() && tokens.word(at).is_none());
-            let has = |own: &[String]| {
-                stems(tokens.text_of(at)).all(|word| own.iter().any(|own| own.starts_with(&word)))
-            };
-            if fits.contains(&Fit::Yes) {
-                Some(10)
-            } else if is_name {
-                None
-            } else if has(&measure) || has(&subject) {
-                Some(10)
-            } else if has(&more) {
-                Some(4)
-            } else {
-                query.wording.words(at).has_any(&[Word::About, Word::Article]).then_some(0)
+/// Those of some facts that have every term of a query, best first. `agrees` says whether a
+/// value is what some numbers claim.
+pub fn search(
+    passage: &Passage,
+    mut all: Vec<Fact>,
+    facts: &Facts,
+    agrees: fn(&Claim, &Value) -> bool,
+) -> Vec<Fact> {
+    let stem = |word: &str| word.to_lowercase().trim_end_matches('s').to_owned();
+    let mut wanted = Vec::new();
+    for term in passage
+        .all()
+        .filter(|it| it.letter != class::SILENT || it.has_any(&[Word::Change, Word::Judging]))
+    {
+        let query = Query::of([term], Reach::Part);
+        let form = if query.names(Facet::Change) { Form::Difference } else { Form::Open };
+        let words = term.text().split(|c: char| !c.is_alphanumeric()).map(stem);
+        wanted.push((term, Quantity::sought(&query, form, Unit::None), Vec::from_iter(words)));
+    }
+    // What a term means counts for more than the same letters in a fact's description.
+    let is_meant =
+        |term: &Spot, quantities: &[Quantity], fact: &Fact| match (&term.said, &term.amount) {
+            (Some(said), _) => fit(said, fact, facts) == Fit::Yes,
+            (_, Some(amount)) => {
+                amount.claim.as_ref().is_some_and(|claim| agrees(claim, &fact.value))
+            }
+            _ => {
+                fact.counted_label().is_some_and(|label| means(&term.labels, label, fact, facts))
+                    || is_verdict(&term.labels, fact, facts)
+                    || Quantity::of(fact).is_some_and(|own| quantities.first() == Some(&own))
+                    || described(fact.measure).is_some_and(|(_, details)| term.has_any(details))
+                    || term
+                        .words
+                        .iter()
+                        .any(|word| fit(&Said::Word(*word), fact, facts) == Fit::Yes)
             }
         };
-        if let Some(score) = (0..tokens.len()).map(points).sum::<Option<i32>>() {
-            // Of "lift" and "lift per 1k tokens", the shorter name is the one that was asked for.
-            let extra = fact.measure.heading(fact.subject.arm).split(' ').count() as i32;
-            ranked.push((
-                score - 3 * extra - narrowness(&fact) - 2 * i32::from(fact.subject.case.is_some()),
-                fact,
-            ));
-        }
-    }
-    ranked.sort_by_key(|(score, _)| -score);
-    ranked.into_iter().map(|(_, fact)| fact).collect()
+    let misses = |fact: &Fact| {
+        let unmeant =
+            wanted.iter().filter(|(term, quantities, _)| !is_meant(term, quantities, fact));
+        unmeant
+            .map(|(term, _, words)| {
+                (term.amount.is_none() && !term.is_measured()).then_some(())?;
+                let kind =
+                    if matches!(fact.value, Value::Band(..)) { "band spread sd" } else { "" };
+                let text =
+                    format!("{} {} {kind}", fact.measure.heading(fact.subject.arm), fact.about());
+                let is_in =
+                    |text: &str| words.iter().all(|word| text.to_lowercase().contains(word));
+                if is_in(&fact.key) { Some(1) } else { is_in(&text).then_some(3) }
+            })
+            .sum::<Option<usize>>()
+    };
+    let names_model = wanted.iter().any(|(term, ..)| matches!(term.said, Some(Said::Model(_))));
+    all.retain(|fact| misses(fact).is_some());
+    all.sort_by_cached_key(|fact| {
+        let is_spelled = wanted.iter().all(|(term, ..)| fact.key.ends_with(term.text()));
+        let is_shared = names_model && fact.subject.models.len() > 1;
+        (!is_spelled, misses(fact), is_shared, fact.key.matches('/').count())
+    });
+    all
 }

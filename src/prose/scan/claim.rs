@@ -15,7 +15,7 @@ pub enum Bound {
     AtMost,
 }
 
-const BOUNDS: [(Word, Bound); 4] = [
+pub(super) const BOUNDS: [(Word, Bound); 4] = [
     (Word::Over, Bound::Over),
     (Word::AtLeast, Bound::AtLeast),
     (Word::Under, Bound::Under),
@@ -58,6 +58,8 @@ pub struct Claim {
     pub all: bool,
     /// Whether `±` stands before the first number.
     pub spread: bool,
+    /// Whether a word such as "about" stands before it.
+    pub is_rough: bool,
     pub second: Option<(Relation, Numeral)>,
     /// The same share again, as in "7/10 (70%)".
     pub percent: Option<Numeral>,
@@ -78,11 +80,11 @@ pub enum Unclear {
 pub fn numeral_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
     let mut numeral = tokens.number(at)?.clone();
     if numeral.sign.is_empty()
-        && tokens.is(at.wrapping_sub(1), &["minus", "negative", "−", "plus"])
+        && tokens.is(at.wrapping_sub(1), &["minus", "negative", "−", "↓", "▼", "plus", "↑", "▲"])
         && !tokens.follows(at, "or minus")
     {
         (numeral.negative, numeral.sign) = (
-            !tokens.is(at - 1, &["plus"]),
+            !tokens.is(at - 1, &["plus", "↑", "▲"]),
             tokens.list[at - 1].range.start..tokens.list[at].range.start,
         );
     }
@@ -112,14 +114,13 @@ pub fn numeral_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
 
 /// A word that is a number only when it is cited.
 fn quantifier_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
-    let is_phrase =
-        tokens.label(at).is_some() || BOUNDS.iter().any(|(word, _)| tokens.has(at, *word));
+    let is_phrase = tokens.is_verdict(at) || BOUNDS.iter().any(|(word, _)| tokens.has(at, *word));
     let (value, unit) = match &*tokens.word(at).filter(|_| !is_phrase)?.to_lowercase() {
         "none" | "no" | "neither" | "all" => (0, Unit::None),
         "single" => (1, Unit::None),
         "once" => (1, Unit::Times),
         "both" => (2, Unit::None),
-        "twice" => (2, Unit::Times),
+        "twice" | "double" => (2, Unit::Times),
         _ => return None,
     };
     Some(Numeral { unit, ..Numeral::spelled(value, tokens.list[at].range.clone()) })
@@ -129,8 +130,18 @@ fn quantifier_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
 pub fn denominator_at(tokens: &Tokens, at: usize) -> Option<usize> {
     let mut at =
         at + ["of", "out of", "/", "- of -"].iter().find_map(|phrase| tokens.starts(at, phrase))?;
-    at += usize::from(tokens.has(at, Word::Owner));
+    at = after_owner(tokens, at);
     tokens.number(at).map(|_| at)
+}
+
+/// The token after the "the", "its" or "Report 7's" that may stand before a total.
+pub(super) fn after_owner(tokens: &Tokens, at: usize) -> usize {
+    let is_name = matches!(tokens.kind(at), Some(Kind::Name(_) | Kind::Report { .. }));
+    at + if is_name && tokens.is_possessive(at + 1) {
+        3
+    } else {
+        usize::from(tokens.has(at, Word::Owner))
+    }
 }
 
 fn relation(tokens: &Tokens, first: usize, second: usize) -> Option<Relation> {
@@ -156,12 +167,6 @@ fn relation(tokens: &Tokens, first: usize, second: usize) -> Option<Relation> {
         }
         _ => None,
     }
-}
-
-/// The token of the percentage in a "(70%)" that starts at `at`.
-fn percent_at(tokens: &Tokens, at: usize) -> Option<usize> {
-    let is_percent = tokens.number(at + 1)?.unit == Unit::Percent;
-    (is_percent && tokens.is(at, &["("]) && tokens.is(at + 2, &[")"])).then_some(at + 1)
 }
 
 /// Takes the percentage out of a link's numbers, if the other two are a count and its total:
@@ -230,19 +235,16 @@ impl Claim {
     /// One number, with nothing around it.
     pub fn single(first: Numeral, at: usize) -> Self {
         let tokens = at..at + 1;
-        Self { bound: None, first, all: false, spread: false, second: None, percent: None, tokens }
-    }
-
-    /// The same, out of the number at the token `total`.
-    pub fn out_of(mut self, tokens: &Tokens, total: Option<usize>) -> Self {
-        let Some((at, total)) = total.and_then(|at| Some((at, tokens.number(at)?))) else {
-            return self;
-        };
-        (self.second, self.tokens.end) = (Some((Relation::Of, total.clone())), at + 1);
-        if let Some(percent) = percent_at(tokens, at + 1) {
-            (self.percent, self.tokens.end) = (tokens.number(percent).cloned(), percent + 2);
+        Self {
+            bound: None,
+            first,
+            all: false,
+            spread: false,
+            is_rough: false,
+            second: None,
+            percent: None,
+            tokens,
         }
-        self
     }
 
     /// The total that it is stated to be out of.
@@ -301,6 +303,7 @@ impl Claim {
             ));
         }
         self.spread = at > link.start && tokens.kind(at - 1) == Some(&Kind::Mark('±'));
+        self.is_rough = tokens.is_after(at, Word::Roughly);
         let mut start = at - usize::from(self.spread);
         let inside = BOUNDS
             .iter()

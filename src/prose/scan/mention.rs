@@ -1,37 +1,215 @@
-//! The words of a block that could say which fact a figure is.
+//! Names that only the words around them make: "the docs skill", "Heron", "the second run".
 
-use std::ops::Range;
+use super::names::{LONGEST_PART, NOUN, Names};
+use super::said::{Said, Side};
+use super::token::Kind;
+use super::tokens::Tokens;
+use crate::receipt::Mode;
+use crate::term::Word;
 
-use super::said::{Facet, Said};
+const ORDINALS: [&str; 10] =
+    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
-/// How surely the words before a name make it what the sentence is about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stance {
-    /// "api-docs lifts…", "on Heron 3".
-    Plain,
-    /// After a word that the checker does not know, or only part of a name: "outpaced api-docs".
-    Weak,
-    /// Set against the subject: "unlike api-docs".
-    Aside,
+/// These name an arm only where they are all that a cell holds.
+const ARMS_IN_CELLS: [(&str, Mode); 5] = [
+    ("on", Mode::WithSkill),
+    ("skill on", Mode::WithSkill),
+    ("off", Mode::Baseline),
+    ("no skill", Mode::Baseline),
+    ("control", Mode::Baseline),
+];
+
+pub(super) struct Finder<'f, 'a> {
+    pub tokens: &'f Tokens<'a>,
+    pub names: &'f Names<'f>,
+    pub in_cell: bool,
 }
 
-#[derive(Debug, Clone)]
-pub struct Mention<'a> {
-    pub said: Said,
-    pub tokens: Range<usize>,
-    /// As it was written.
-    pub words: &'a str,
-    pub stance: Stance,
-    /// Its place in a list of its kind, and that list's length: 0 and 2 for "alpha" in "alpha and bravo".
-    pub list: (usize, usize),
-}
-
-impl Mention<'_> {
-    pub fn facet(&self) -> Facet {
-        self.said.facet()
+impl Finder<'_, '_> {
+    /// What the words at a token name, and the token after them.
+    pub fn at(&self, at: usize) -> Option<(Said, usize)> {
+        self.tokens.word(at)?;
+        if at >= 2 && self.tokens.joins(at - 1) && !self.tokens.is(at, &["run"]) {
+            return None;
+        }
+        let letter = self
+            .tokens
+            .word(at + 1)
+            .filter(|it| it.len() == 1 && it.starts_with(char::is_uppercase));
+        if let Some(said) = letter
+            .filter(|_| self.tokens.has(at, Word::Scenarios))
+            .and_then(|it| self.names.by_words(&[NOUN, it])?)
+        {
+            return Some((said, at + 2));
+        }
+        if let Some(said) = Some(self.tokens.text.trim())
+            .filter(|it| self.in_cell && it.len() == 1)
+            .and_then(|it| self.names.by_words(&[NOUN, it])?)
+        {
+            return Some((said, at + 1));
+        }
+        let arm = ARMS_IN_CELLS
+            .iter()
+            .find(|(words, _)| self.in_cell && self.tokens.text.trim().eq_ignore_ascii_case(words));
+        if let Some((_, mode)) = arm {
+            return Some((Said::Arm(*mode), self.tokens.len()));
+        }
+        self.run(at)
+            .or_else(|| self.side(at))
+            .or_else(|| self.family(at))
+            .or_else(|| self.by_words(at))
     }
 
-    pub fn is_listed(&self) -> bool {
-        self.list.1 > 1
+    /// The arm that a phrase of the vocabulary names, from `at` up to `end`.
+    pub fn arm(&self, words: &[Word], at: usize, end: usize) -> Option<Said> {
+        let is_alone = |word| end == at + 1 && self.tokens.is(at, &[word]) && self.ends_clause(end);
+        let mode = if words.contains(&Word::WithSkill) || is_alone("with") {
+            Mode::WithSkill
+        } else if words.contains(&Word::Baseline) || is_alone("without") {
+            Mode::Baseline
+        } else if words.contains(&Word::Placebo) && self.names.has_placebo {
+            Mode::Placebo
+        } else {
+            return None;
+        };
+        Some(Said::Arm(mode))
+    }
+
+    fn ends_clause(&self, at: usize) -> bool {
+        let tokens = self.tokens;
+        match tokens.kind(at) {
+            None => true,
+            Some(Kind::Mark(_)) => !tokens.joins(at) && !tokens.is(at, &["\"", "“", "‘"]),
+            Some(_) => {
+                (tokens.has(at, Word::Conjunction) && !tokens.is(at, &["that", "which"]))
+                    || tokens.is(at, &["than", "to", "in", "on"])
+            }
+        }
+    }
+
+    /// "The second run", "run two", "the last attempt".
+    fn run(&self, at: usize) -> Option<(Said, usize)> {
+        let (tokens, word) = (self.tokens, self.tokens.text_of(at).to_lowercase());
+        if word == "run" && !tokens.has(at.wrapping_sub(1), Word::BeforeVerb) {
+            let number = tokens.number(at + 1).filter(|_| tokens.noun(at + 2).is_none());
+            let spelled = number.filter(|it| it.style == super::Style::Words)?.magnitude.ok()?;
+            let is_free = !tokens.opens_citation(at + 1) && !tokens.is_determined(at);
+            return is_free.then_some((Said::Run(spelled.try_into().ok()?), at + 2));
+        }
+        let noun = at + 1 + usize::from(tokens.joins(at + 1));
+        let place = ORDINALS.iter().position(|it| *it == word).map(|place| place as u32 + 1);
+        if let Some(place) = place.filter(|_| tokens.is(noun, &["expectation"])) {
+            return Some((Said::Case(Some(format!("expectation {place}").into())), noun + 1));
+        }
+        // "In the first run, and in the second".
+        let is_elided = tokens.follows(at, "the")
+            && (tokens.word(noun).is_none()
+                || tokens.is_known(noun)
+                    && tokens.noun(noun).is_none()
+                    && tokens.is(noun, &["and", "but", "it", "had", "was", "of"]))
+            && (at.saturating_sub(40)..at).any(|it| {
+                tokens.has(it, Word::Runs) || matches!(tokens.kind(it), Some(Kind::Runs(_)))
+            });
+        let end = if tokens.has(noun, Word::Runs) && !tokens.is_plural(noun) {
+            noun + 1
+        } else {
+            is_elided.then_some(at + 1)?
+        };
+        let digits = || word.trim_end_matches(char::is_alphabetic).parse().ok();
+        match place.or_else(digits) {
+            Some(run) => Some((Said::Run(run), end)),
+            None => matches!(&*word, "last" | "final").then_some((Said::LastRun, end)),
+        }
+    }
+
+    /// "The older model", "its successor", or "old" on its own.
+    fn side(&self, at: usize) -> Option<(Said, usize)> {
+        let tokens = self.tokens;
+        let sides = [(Word::Old, Side::Old), (Word::New, Side::New)];
+        let (end, side) =
+            sides.into_iter().find_map(|(word, side)| Some((tokens.phrase(at, word)?, side)))?;
+        let is_mark = |at: usize| matches!(tokens.kind(at), None | Some(Kind::Mark(_)));
+        let is_alone = is_mark(end) && (self.in_cell || is_mark(at.wrapping_sub(1)));
+        let is_noun =
+            tokens.is(at, &["predecessor", "successor"]) && !tokens.is(end, &["to", "of"]);
+        let end = if is_alone || is_noun || end > at + 1 {
+            end
+        } else if tokens.is(at, &["before", "after"]) {
+            return None;
+        } else if tokens.is(end, &["model", "generation", "release", "one"]) {
+            end + 1
+        } else {
+            self.family(end)?.1
+        };
+        Some((Said::Side(side), end))
+    }
+
+    /// A model's name without its number.
+    fn family(&self, at: usize) -> Option<(Said, usize)> {
+        let tokens = self.tokens;
+        let is_capital = |at| tokens.word(at).is_some_and(|it| it.starts_with(char::is_uppercase));
+        let said =
+            self.names.family(tokens.word(at).filter(|_| is_capital(at) || self.in_cell)?)?;
+        let next = at + 1 + usize::from(tokens.is(at + 1, &["-"]) && tokens.touches(at + 1));
+        if tokens.is(next, &["upgrade", "swap", "switch", "bump", "release", "transition"]) {
+            return None;
+        }
+        if is_capital(next) && !tokens.is_known(next) {
+            // "Acme Heron" is a family, and "Acme Code" is a product.
+            return Some((self.names.family(tokens.text_of(next))?, next + 1));
+        }
+        let number = tokens.number(next).filter(|_| !tokens.opens_citation(next));
+        number.is_none_or(|number| !number.sign.is_empty()).then_some((said, at + 1))
+    }
+
+    /// The longest run of words that is an arm's, a group's or a metric's name, or in a skill's.
+    fn by_words(&self, at: usize) -> Option<(Said, usize)> {
+        let (tokens, mut words, mut next, mut found) = (self.tokens, Vec::new(), at, None);
+        while let Some(word) = tokens.word(next).filter(|_| words.len() < LONGEST_PART) {
+            words.push(word);
+            let end = next + 1;
+            let is_hyphenated = tokens.joins(end) && !tokens.is_possessive(end);
+            let Some(said) = self.names.by_words(&words) else { break };
+            if let Some(said) = said.filter(|said| !is_hyphenated && self.is_meant(said, at, end)) {
+                found = Some((said, end));
+            }
+            next = end + usize::from(is_hyphenated);
+        }
+        found
+    }
+
+    /// Whether ordinary words are meant as a name.
+    fn is_meant(&self, said: &Said, at: usize, end: usize) -> bool {
+        let tokens = self.tokens;
+        let is_known = (at..end).all(|at| tokens.is_known(at));
+        let is_whole_cell = self.in_cell && at == 0 && self.ends_clause(end);
+        let is_called = |noun| tokens.has(end, noun) && !tokens.is_plural(end);
+        match said {
+            _ if is_whole_cell && !is_known => true,
+            Said::Case(_) => tokens.has(at.wrapping_sub(1), Word::Cases),
+            Said::Comparison(_) => tokens.has(end, Word::Comparison),
+            Said::Skill(_) if is_known => is_called(Word::Skills) && end > at + 1,
+            Said::Skill(_) => {
+                let is_thing = tokens.word(end).is_some() && !tokens.is_known(end);
+                let stem = tokens.text_of(at).to_lowercase().trim_end_matches('s').to_owned();
+                let is_start = matches!(said, Said::Skill(names) if names.iter().all(|it| it.to_lowercase().starts_with(&stem)));
+                let has_claim = tokens.is_possessive(end)
+                    || tokens.text_of(end) == "one"
+                    || tokens.is_verdict(end)
+                    || tokens.is(end, &[":"]);
+                let is_free = !tokens.is_after(at, Word::Determiner) || tokens.noun(end).is_some();
+                is_called(Word::Skills)
+                    || has_claim
+                    || (!is_thing && is_free && (is_start || end > at + 1))
+            }
+            // An arm may be called "a".
+            _ if tokens.has(at, Word::Article) => {
+                self.ends_clause(end)
+                    || tokens.is(end, &["by"])
+                    || [Word::Beats, Word::LosesTo].iter().any(|it| tokens.has(end, *it))
+            }
+            Said::Metric(_) => true,
+            _ => !is_known,
+        }
     }
 }

@@ -8,6 +8,7 @@ use super::spelled;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Facts, Name};
 use crate::project::Config;
+use crate::reading::{Harness, Metric};
 use crate::receipt::Mode;
 use crate::source::Source;
 
@@ -26,6 +27,9 @@ const SMALL_WORDS: [&str; 8] = ["a", "an", "and", "the", "of", "for", "to", "in"
 /// The longest part of a skill's name that is looked for, in words.
 pub(super) const LONGEST_PART: usize = 5;
 
+/// In a name's words, any noun such as "configuration".
+pub(super) const NOUN: &str = "#";
+
 pub struct Names<'a> {
     facts: &'a Facts,
     /// Models, aliases and configured names, which may be spelled with other separators, by [`fold`].
@@ -36,10 +40,9 @@ pub struct Names<'a> {
     in_code: HashMap<String, Said>,
     /// The first run of every name, so that most words are dismissed with one look-up.
     starts: HashSet<String>,
-    /// The first run of every name with a number in it.
-    numbered: HashSet<String>,
-    /// The skills that have some words in their name: "code review".
-    skills_by_part: HashMap<String, Vec<Name>>,
+    /// What some ordinary words may name: an arm, a group, a metric, or the skills that have them in
+    /// their names. The start of a longer name is here too.
+    by_words: HashMap<String, Option<Said>>,
     /// The models that have a word in their name: "heron".
     families: HashMap<String, Vec<Name>>,
     reports: BTreeSet<&'a str>,
@@ -60,7 +63,8 @@ fn runs(text: &str) -> impl Iterator<Item = (&str, usize)> {
             .find(|c: char| if digits { !c.is_ascii_digit() } else { !c.is_alphabetic() })
             .unwrap_or(rest.len());
         // "Model 5 5 improved" is not about Model 5.5.
-        if length == 0 || (after_digit && digits && separator == Some(' ')) {
+        let is_apart = separator == Some(' ') && !rest[length..].starts_with(char::is_alphabetic);
+        if length == 0 || (after_digit && digits && is_apart) {
             return None;
         }
         end = text.len() - rest.len() + length;
@@ -103,7 +107,7 @@ pub fn is_same_name(written: &str, id: &str) -> bool {
     said == fact || (from_a_word && fact.ends_with(&said))
 }
 
-/// Some words as a key of `skills_by_part`. A plural is the same as its singular.
+/// Some words as a key of `by_words`. A plural is the same as its singular.
 fn part_key<S: AsRef<str>>(words: &[S]) -> String {
     let stems =
         words.iter().map(|word| word.as_ref().to_lowercase().trim_end_matches('s').to_owned());
@@ -129,8 +133,8 @@ struct Known<'a> {
     /// With the scenarios of trials.
     skills: BTreeSet<&'a str>,
     cases: HashSet<&'a str>,
-    /// Of paired comparisons.
-    arms: BTreeSet<&'a str>,
+    /// The arms, groups, metrics and comparisons, by each name that they have.
+    others: Vec<(&'a str, Said)>,
     has_placebo: bool,
 }
 
@@ -147,14 +151,33 @@ impl<'a> Known<'a> {
         let columns = facts.reports.values().flat_map(|report| &report.columns);
         let scenarios = columns.flat_map(|column| column.scenarios());
         known.skills.extend(scenarios.map(|scenario| scenario.name.as_str()));
-        let comparisons = facts.reports.values().flat_map(|report| report.comparisons());
-        for row in comparisons.flat_map(|comparison| comparison.every_row()) {
-            known.models.extend(row.models());
-            if let Some(own) = row.paired() {
+        for comparison in facts.reports.values().flat_map(|report| report.comparisons()) {
+            let name = &comparison.plan.name;
+            if !comparison.is_headline {
+                known.others.push((name, Said::Comparison(name.as_str().into())));
+            }
+            if let Some(board) = comparison.board() {
+                known.cases.extend(board.cases.keys().map(|case| &**case));
+                known.others.extend(board.groups.iter().map(|it| (&**it, Said::Group(it.clone()))));
+                for metric in &board.metrics {
+                    let names = [&*metric.name, &metric.title];
+                    known.others.extend(names.map(|it| (it, Said::Metric(metric.name.clone()))));
+                }
+            }
+            for row in comparison.every_row() {
+                known.models.extend(row.models());
+                let Some(own) = row.paired() else { continue };
                 known.skills.insert(&row.id.name);
-                known.arms.extend(own.arms.iter().map(|arm| &*arm.name));
+                known.cases.extend(own.pairing.cases.iter().map(|case| &*case.id));
+                for name in own.arms.iter().map(|arm| &arm.name) {
+                    let said = Mode::meant_by(name).map_or(Said::NamedArm(name.clone()), Said::Arm);
+                    known.others.push((name, said));
+                }
             }
         }
+        known.others.extend(Harness::ALL.iter().map(|it| (it.name(), Said::Harness(*it))));
+        known.others.sort_by_key(|(name, _)| *name);
+        known.others.dedup();
         known
     }
 
@@ -197,22 +220,20 @@ impl<'a> Names<'a> {
             literal: HashMap::new(),
             in_code: HashMap::new(),
             starts: HashSet::new(),
-            numbered: HashSet::new(),
-            skills_by_part: HashMap::new(),
+            by_words: HashMap::new(),
             families: HashMap::new(),
             reports: facts.reports.keys().chain(&facts.faulty).map(String::as_str).collect(),
             has_placebo: known.has_placebo,
         };
         known.models.extend(config.judge.as_deref());
-        for arm in known.arms.iter().filter(|arm| known.said(arm).is_none()) {
-            names.add_arm(arm);
+        let is_own = |name: &str| known.said(name).is_none() && name != Metric::FIRST;
+        for (name, said) in known.others.iter().filter(|(name, _)| is_own(name)) {
+            names.add_other(name, said.clone());
         }
         for case in &known.cases {
-            names.add_case(case);
+            names.add_other(case, Said::Case(Some((*case).into())));
         }
-        for skill in &known.skills {
-            names.add_skill(skill);
-        }
+        names.add_skills(&known.skills);
         for name in COMMON.into_iter().chain(config.names.iter().map(String::as_str)) {
             names.add_loose(&fold(name), None);
         }
@@ -239,51 +260,67 @@ impl<'a> Names<'a> {
         names
     }
 
-    fn add_start(&mut self, runs: &[String]) {
-        self.starts.extend(runs.first().cloned());
-        if !runs.iter().all(|run| is_word(run)) {
-            self.numbered.extend(runs.first().cloned());
-        }
-    }
-
     fn add_literal(&mut self, name: &str, said: Said) {
         // A case called "3" or "two" must not hide that number everywhere.
         let runs = fold(name);
         if runs.iter().any(|run| is_word(run)) {
-            self.add_start(&runs);
+            self.starts.extend(runs.first().cloned());
             self.literal.insert(name.to_lowercase(), said);
         }
     }
 
-    /// An arm such as `rules` is an ordinary word, and a name only in code.
-    fn add_arm(&mut self, name: &str) {
-        let said = Mode::meant_by(name).map_or_else(|| Said::NamedArm(name.into()), Said::Arm);
-        if name.contains(['-', '_']) {
-            self.add_literal(name, said);
-        } else {
-            self.in_code.insert(name.to_lowercase(), said);
-        }
-    }
-
-    fn add_case(&mut self, id: &str) {
-        let said = Said::Case(Some(id.into()));
-        if id.contains(['-', '_']) || !fold(id).iter().all(|run| is_word(run)) {
-            self.add_literal(id, said);
-        } else {
-            self.in_code.insert(id.to_lowercase(), said);
-        }
-    }
-
-    fn add_skill(&mut self, name: &str) {
-        self.add_literal(name, Said::Skill([name.into()].into()));
+    /// A name such as `rules` is an ordinary word too, so the words around it decide.
+    fn add_other(&mut self, name: &str, said: Said) {
         let words = fold(name);
-        let is_small = |word: &String| SMALL_WORDS.contains(&word.as_str());
-        for length in 1..=words.len().min(LONGEST_PART) {
-            for part in words.windows(length) {
-                if length == words.len() || !(is_small(&part[0]) || is_small(&part[length - 1])) {
-                    self.skills_by_part.entry(part_key(part)).or_default().push(name.into());
+        let is_plain = !name.contains(['-', '_']) && words.iter().all(|run| is_word(run));
+        if is_plain || matches!(said, Said::Comparison(_) | Said::Harness(_) | Said::Metric(_)) {
+            self.in_code.insert(name.to_lowercase(), said.clone());
+            *self.entry(&words) = Some(said);
+        } else {
+            self.add_literal(name, said);
+        }
+    }
+
+    fn entry(&mut self, words: &[String]) -> &mut Option<Said> {
+        for length in 1..words.len() {
+            self.by_words.entry(part_key(&words[..length])).or_default();
+        }
+        self.by_words.entry(part_key(words)).or_default()
+    }
+
+    /// A skill goes by any words of its name. Where several have them, those that start so.
+    fn add_skills(&mut self, skills: &BTreeSet<&str>) {
+        let mut parts: HashMap<Vec<String>, [Vec<Name>; 2]> = HashMap::new();
+        for name in skills {
+            self.add_literal(name, Said::Skill([(*name).into()].into()));
+            let words = fold(name);
+            // "Docs" is short for a long first word, and "setup B" is `config-b`.
+            let short = words.first().filter(|it| it.len() > 8).and_then(|it| it.get(..3));
+            let last = words.last().filter(|it| it.len() == 1 && words.len() > 1);
+            for part in short
+                .map(|it| vec![it.to_owned()])
+                .into_iter()
+                .chain(last.map(|it| vec![NOUN.to_owned(), it.clone()]))
+            {
+                parts.entry(part).or_default()[0].push((*name).into());
+            }
+            let is_small = |word: &String| SMALL_WORDS.contains(&word.as_str());
+            for length in 1..=words.len().min(LONGEST_PART) {
+                for (start, part) in words.windows(length).enumerate() {
+                    if length == words.len() || !(is_small(&part[0]) || is_small(&part[length - 1]))
+                    {
+                        let is_start = start == 0 && length > 1;
+                        parts.entry(part.to_vec()).or_default()[usize::from(is_start)]
+                            .push((*name).into());
+                    }
                 }
             }
+        }
+        let mut parts = Vec::from_iter(parts);
+        parts.sort();
+        for (part, [within, starting]) in parts {
+            let names = if starting.is_empty() { within } else { starting };
+            self.entry(&part).get_or_insert(Said::Skill(names.into()));
         }
     }
 
@@ -291,7 +328,7 @@ impl<'a> Names<'a> {
         if runs.iter().all(|run| is_number(run)) {
             return;
         }
-        self.add_start(runs);
+        self.starts.extend(runs.first().cloned());
         let entry = self.loose.entry(runs.join("-")).or_default();
         *entry = match (entry.take(), said) {
             // "Heron 3" is any model of that name, whatever date its id ends with.
@@ -352,19 +389,14 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// The skills that have these words in their names.
-    pub(super) fn skills_with(&self, words: &[&str]) -> Option<Said> {
-        Some(Said::Skill(self.skills_by_part.get(&part_key(words))?.as_slice().into()))
+    /// What some ordinary words may name. None if no name even starts with them.
+    pub(super) fn by_words(&self, words: &[&str]) -> Option<Option<Said>> {
+        self.by_words.get(&part_key(words)).cloned()
     }
 
     /// The models of a family.
     pub(super) fn family(&self, word: &str) -> Option<Said> {
         Some(Said::Model(self.families.get(&word.to_lowercase())?.as_slice().into()))
-    }
-
-    pub(super) fn is_comparison(&self, name: &str) -> bool {
-        let mut others = self.facts.reports.values().flat_map(|report| report.others());
-        others.any(|comparison| comparison.plan.name.eq_ignore_ascii_case(name))
     }
 
     pub(super) fn is_hash(&self, run: &str) -> bool {
@@ -373,11 +405,6 @@ impl<'a> Names<'a> {
         hex && digits > 0
             && (digits < run.len()
                 || (digits >= 8 && self.facts.archive.with_prefix(run).next().is_some()))
-    }
-
-    /// Whether a number after this word could be part of a name that the archive lacks.
-    pub fn starts_a_numbered_name(&self, word: &str) -> bool {
-        self.numbered.contains(&word.to_lowercase())
     }
 
     pub fn is_report(&self, id: &str) -> bool {

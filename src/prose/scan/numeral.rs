@@ -123,7 +123,10 @@ pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Digits, u
     if digits.matches('.').count() > 1 && !thousands && start == at && !digits.contains(',') {
         return Some((Digits::Version(digits.to_owned()), length));
     }
-    if matches!(suffix, "st" | "nd" | "rd" | "th") && start == at && !digits.contains('.') {
+    let is_ordinal =
+        matches!(suffix, "st" | "nd" | "rd" | "th") && start == at && !digits.contains('.');
+    // Cited, or all that a cell holds, it is a rank.
+    if is_ordinal && !stands_alone && length < text.trim_end().len() {
         return Some((Digits::Ordinal, length));
     }
     let mut numeral = Numeral {
@@ -133,7 +136,7 @@ pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Digits, u
         style: Style::Digits,
         ..Numeral::spelled(0, start..end)
     };
-    numeral.add_suffix(suffix);
+    numeral.add_suffix(if is_ordinal { "" } else { suffix });
     match currency {
         Some('$') => numeral.unit = Unit::Dollars,
         Some(_) => numeral.magnitude = Err("receipts are priced in US dollars"),

@@ -2,48 +2,32 @@
 
 use std::ops::Range;
 
-use super::clause::{Clause, Divider, Sentence, Setting};
-use super::count::Counted;
-use super::figure::{Form, Written};
-use super::find_figures::FigureFinder;
-use super::find_mentions::Finder;
-use super::mention::Mention;
+use super::mention::Finder;
 use super::names::Names;
-use super::numeral::Unit;
-use super::said::{Facet, Said};
+use super::said::Said;
+use super::spot::Spot;
+use super::term::{self, Term};
 use super::token::Kind;
 use super::tokens::Tokens;
-use super::wording::Wording;
-use super::{reference, split};
-use crate::fact::{Facts, Name};
+use super::{class, clause, reference, split};
+use crate::fact::Facts;
 use crate::project::{Config, PageKind, Target};
 use crate::prose::extract::{Block, Role, Syntax};
 use crate::prose::vocabulary::Vocabulary;
-use crate::term::Word;
 use crate::version::Version;
 
 pub struct Passage<'a> {
     pub block: &'a Block,
     pub tokens: Tokens<'a>,
-    pub wording: Wording,
     /// In order of their start.
-    pub mentions: Vec<Mention<'a>>,
-    pub figures: Vec<Written<'a>>,
-    /// One for each figure.
-    pub settings: Vec<Setting>,
-    pub sentences: Vec<Sentence>,
-    pub clauses: Vec<Clause>,
-    /// For each token, whether it is part of a name, as the number of "per 1,000 calls" is.
-    pub is_named: Vec<bool>,
-    /// The first few reports that a sentence names first, and so may go on to be about.
-    pub subjects: Vec<Name>,
-    /// For each token and the end, how many before it the checker does not know.
-    unknown_before: Vec<usize>,
+    pub terms: Vec<Term<'a>>,
+    /// What stands past either end.
+    pub(super) nothing: Term<'a>,
 }
 
 /// What a project's texts are scanned with.
 pub struct Scanner<'a> {
-    pub names: Names<'a>,
+    names: Names<'a>,
     vocabulary: Vocabulary,
     config: &'a Config,
 }
@@ -64,69 +48,16 @@ impl<'a> Scanner<'a> {
         let list = split::split(block, &self.names, &citations);
         let mut tokens = Tokens::new(&block.text, list, citations, &self.vocabulary);
         reference::mark(&mut tokens, &self.names, block);
-        let mut wording = Wording::of(&tokens);
 
         let in_cell = matches!(block.role, Role::Cell(_));
-        let finder = Finder {
-            tokens: &tokens,
-            wording: &wording,
-            names: &self.names,
-            in_cell,
-            found: Vec::new(),
-        };
-        let mentions = finder.find(self.linked(block, &tokens, page));
-        let is_named = named(&tokens, &mentions);
-
-        let finder = FigureFinder {
-            tokens: &tokens,
-            wording: &wording,
-            mentions: &mentions,
-            is_named: &is_named,
-            found: Vec::new(),
-            limit: 0,
-        };
-        let mut figures = finder.find(&block.links);
-        if figures.iter().any(|figure| matches!(figure.form, Form::Citation(_) | Form::Number(_))) {
-            // Beside a number, a superlative is checked as one of that number's words.
-            figures.retain(|figure| !matches!(figure.form, Form::Superlative));
+        let finder = Finder { tokens: &tokens, names: &self.names, in_cell };
+        let mut terms = term::terms(&finder, block, self.linked(block, &tokens, page));
+        for at in 0..terms.len() {
+            class::as_verb(&mut terms, at);
+            terms[at].letter = class::letter(&terms, at, &tokens);
         }
-        if let ([], [only], Role::Item(_)) = (&figures[..], &mentions[..], block.role)
-            && matches!(only.said, Said::Skill(_) | Said::Case(Some(_)))
-            && only.tokens == (0..tokens.len())
-        {
-            figures.push(Written::new(Form::Member, only.tokens.clone(), Counted::default()));
-        }
-        for mention in &mentions {
-            // "Alpha and bravo both improved".
-            let has_both =
-                mention.is_listed() && tokens.is(mention.tokens.end, &["both", "all", "each"]);
-            wording.understand(mention.tokens.start..mention.tokens.end + usize::from(has_both));
-        }
-        for figure in &figures {
-            wording.understand(figure.span.clone());
-        }
-
-        let divider =
-            Divider { tokens: &tokens, wording: &wording, mentions: &mentions, figures: &figures };
-        let (mut sentences, clauses, settings) = divider.divide();
-        let subjects = subjects(&tokens, &mentions, &mut sentences);
-        let mut unknown_before = vec![0];
-        for at in 0..tokens.len() {
-            unknown_before.push(unknown_before[at] + usize::from(!wording.is_known(at)));
-        }
-        Passage {
-            block,
-            tokens,
-            wording,
-            mentions,
-            figures,
-            settings,
-            sentences,
-            clauses,
-            is_named,
-            subjects,
-            unknown_before,
-        }
+        clause::divide(&mut terms, &tokens);
+        Passage { block, tokens, terms, nothing: Term::default() }
     }
 
     /// The reports and versions whose pages a block links to, each with the link's tokens.
@@ -138,9 +69,11 @@ impl<'a> Scanner<'a> {
         for (url, text) in links.chain(bare.map(|at| (tokens.text_of(at), at..at + 1))) {
             if let Some((report, version)) = self.page_at(url, page).filter(|_| !text.is_empty()) {
                 found.push((report, text.clone()));
+                let version = version.filter(|_| term::is_meant(tokens, text.start));
                 found.extend(version.map(|version| (version, text)));
             }
         }
+        found.sort_by_key(|(_, text)| text.start);
         found
     }
 
@@ -163,74 +96,28 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// The first report that each sentence names, with the rest of its list. Notes in each sentence how
-/// many of them came before it.
-fn subjects(tokens: &Tokens, mentions: &[Mention], sentences: &mut [Sentence]) -> Vec<Name> {
-    // Two already leave a figure unchecked.
-    const ENOUGH: usize = 4;
-    let is_subject =
-        |it: &&Mention| it.facet() == Facet::Report && !tokens.is_possessive(it.tokens.end);
-    let (mut found, mut reports) = (Vec::new(), mentions.iter().filter(is_subject).peekable());
-    for sentence in sentences {
-        sentence.subjects_before = found.len();
-        let mut wanted = reports.peek().map_or(0, |first| first.list.1);
-        while let Some(mention) = reports.next_if(|it| it.tokens.start < sentence.tokens.end) {
-            let id = mention
-                .said
-                .report()
-                .filter(|id| wanted > 0 && found.len() < ENOUGH && !found.contains(*id));
-            found.extend(id.cloned());
-            wanted = wanted.saturating_sub(1);
-        }
-    }
-    found
-}
-
-/// For each token, whether it is in the name of an arm or a measure, and so starts no figure.
-fn named(tokens: &Tokens, mentions: &[Mention]) -> Vec<bool> {
-    let is_money = |at| {
-        tokens.has(at, Word::Cost) || tokens.number(at).is_some_and(|it| it.unit == Unit::Dollars)
-    };
-    let mut is_named = vec![false; tokens.len()];
-    for mention in mentions {
-        let start = mention.tokens.start;
-        // "We ran a thousand calls" has a figure in it.
-        let is_rate = || {
-            tokens.is(start, &["per", "/"]) || (start.saturating_sub(12)..start + 12).any(is_money)
-        };
-        if mention.facet() == Facet::Arm || (mention.facet() == Facet::Per && is_rate()) {
-            is_named[mention.tokens.clone()].fill(true);
-        }
-    }
-    is_named
-}
-
 impl<'a> Passage<'a> {
-    /// The mentions that start among some tokens.
-    pub fn mentions_in(&self, tokens: Range<usize>) -> &[Mention<'a>] {
-        let place = |at| self.mentions.partition_point(|mention| mention.tokens.start < at);
-        &self.mentions[place(tokens.start.min(tokens.end))..place(tokens.end)]
+    pub fn at(&self, at: usize) -> Spot<'_, 'a> {
+        Spot { passage: self, at }
     }
 
-    /// How many of some tokens the checker does not know.
-    pub fn unknown_in(&self, tokens: Range<usize>) -> usize {
-        self.unknown_before[tokens.end].saturating_sub(self.unknown_before[tokens.start])
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = Spot<'_, 'a>> + Clone {
+        (0..self.terms.len()).map(|at| self.at(at))
     }
 
-    pub fn is_all_known(&self) -> bool {
-        self.unknown_in(0..self.tokens.len()) == 0
+    /// The term that a token is in.
+    pub fn term_at(&self, token: usize) -> Spot<'_, 'a> {
+        self.at(self.terms.partition_point(|term| term.tokens.start <= token).saturating_sub(1))
     }
 
-    /// Whether a token is a word such as "previous", and not the start of a name: "the previous model".
-    pub fn points_away_at(&self, at: usize) -> bool {
-        let is_name = || self.mentions_in(at..at + 1).iter().any(|it| it.facet().is_subject());
-        self.wording.means(at, Word::Elsewhere) && !is_name()
-    }
-
-    /// The clause that a token is in.
-    pub fn clause_at(&self, at: usize) -> &Clause {
-        &self.clauses
-            [self.clauses.partition_point(|clause| clause.tokens.start <= at).saturating_sub(1)]
+    /// The terms that some tokens are in.
+    pub fn terms_in(
+        &self,
+        tokens: &Range<usize>,
+    ) -> impl Iterator<Item = Spot<'_, 'a>> + Clone + use<'_, 'a> {
+        let (first, last) =
+            (self.term_at(tokens.start).at, self.term_at(tokens.end.saturating_sub(1)).at);
+        (first..if tokens.is_empty() { 0 } else { last + 1 }).map(|at| self.at(at))
     }
 
     pub fn words(&self, tokens: Range<usize>) -> &'a str {
@@ -248,7 +135,10 @@ impl<'a> Passage<'a> {
         if tokens.is_empty() {
             return String::new();
         }
-        let sentence = |at| &self.sentences[self.clause_at(at).sentence].tokens;
+        let sentence = |at| {
+            let terms = &self.terms[self.term_at(at).sentence.clone()];
+            terms[0].tokens.start.min(at)..terms[terms.len() - 1].tokens.end.max(at + 1)
+        };
         let (text, figure) = (self.tokens.text, self.tokens.range(tokens.clone()));
         let sentence =
             self.tokens.range(sentence(tokens.start).start..sentence(tokens.end - 1).end);

@@ -31,6 +31,7 @@ pub(super) fn mark(tokens: &mut Tokens, names: &Names, block: &Block) {
             .or_else(|| marker.dated(at))
             .or_else(|| marker.ratio(at))
             .or_else(|| marker.next_model(at))
+            .or_else(|| marker.setting(at))
             .or_else(|| marker.section(at))
             .or_else(|| marker.numbered(at));
         let (token, end) = match found {
@@ -56,7 +57,7 @@ impl Marker<'_, '_> {
 
     /// Whether the number at `at` counts the noun after it.
     fn counts_something(&self, at: usize) -> bool {
-        self.tokens.is_plural(at + 1) && self.tokens.label(at + 1).is_none()
+        self.tokens.is_plural(at + 1) && !self.tokens.is_verdict(at + 1)
     }
 
     /// Whether that noun is one that reports count, and so no verb.
@@ -98,13 +99,13 @@ impl Marker<'_, '_> {
         let listed = in_list
             && self.names.is_report(number)
             && !self.counts_something(at)
-            && tokens.label_after_count(at + 1).is_none();
+            && !tokens.is_verdict_of_count(at + 1);
         match self.names.numbered_report(number) {
             Some(id) if meant || listed || (id == number && (padded || hashed)) => {
                 report(id, true, at + 1)
             }
             None if meant => report(number, false, at + 1),
-            _ => hashed.then_some((Kind::Opaque, at + 1)),
+            _ => (hashed && tokens.len() > 2).then_some((Kind::Opaque, at + 1)),
         }
     }
 
@@ -115,8 +116,8 @@ impl Marker<'_, '_> {
             let day = date.last_day().filter(|_| {
                 !tokens.opens_citation(at) && !tokens.is(back(1), &["on", "the", "of"])
             })?;
-            let counts = tokens.label(at + 1).is_some()
-                || (tokens.follows(at, "by") && tokens.is_plural(at + 1));
+            let counts =
+                tokens.is_verdict(at + 1) || (tokens.follows(at, "by") && tokens.is_plural(at + 1));
             let number = Numeral {
                 style: Style::Digits,
                 ..Numeral::spelled(tokens.text[day.clone()].parse().ok()?, day)
@@ -184,7 +185,7 @@ impl Marker<'_, '_> {
         let model = tokens.phrase_before(at, Word::Joiner)?.checked_sub(1)?;
         let counts = self.counts_something(at)
             || tokens.is(at + 1, &["of"])
-            || tokens.label_after_count(at + 1).is_some();
+            || tokens.is_verdict_of_count(at + 1);
         if !matches!(tokens.kind(model), Some(Kind::Name(Some(Said::Model(_)))))
             || tokens.opens_citation(at)
             || (is_whole && (counts || tokens.follows(at, ",")))
@@ -194,6 +195,14 @@ impl Marker<'_, '_> {
         let family = tokens.text_of(model).split(|c: char| c.is_ascii_digit()).next()?;
         let said = self.names.exactly(&format!("{family}{}", tokens.text_of(at)))?;
         Some((Kind::Name(said), at + 1))
+    }
+
+    /// The number of "5-shot" or "pass@1", and the token after it.
+    fn setting(&self, at: usize) -> Option<(Kind, usize)> {
+        let is_shots = self.tokens.starts(at + 1, "- shot").is_some();
+        let is_setting = is_shots || (self.tokens.follows(at, "@") && self.tokens.touches(at));
+        (is_setting && self.digits(at).is_some() && !self.tokens.opens_citation(at))
+            .then_some((Kind::Opaque, at + 1))
     }
 
     /// The "2." that starts a line or the "3.2" that starts a heading, and the token after it.
@@ -209,7 +218,7 @@ impl Marker<'_, '_> {
         let is_short = |part: &str| part.len() < 3 && part.parse::<u8>().is_ok_and(|n| n > 0);
         let has_point = tokens.text_of(0).contains('.');
         let title = 1 + usize::from(tokens.is(1, &["."]));
-        let counts = tokens.label_after_count(title).is_some() || self.counts_something(0);
+        let counts = tokens.is_verdict_of_count(title) || self.counts_something(0);
         let is_number = matches!(self.block.role, Role::Heading(_))
             && tokens.text_of(0).split('.').all(is_short)
             && tokens.text_of(title).starts_with(char::is_uppercase)
@@ -244,7 +253,7 @@ impl Marker<'_, '_> {
         let score = tokens.text_of(first).starts_with("0.") && !tokens.follows(start, "the");
         let determined =
             tokens.is_determined(start) && (score || (whole && tokens.noun(next).is_none()));
-        let tallied = whole && !is_subject && tokens.label_after_count(next).is_some();
+        let tallied = whole && !is_subject && tokens.is_verdict_of_count(next);
         (lower_case && first + 1 == next && (determined || tallied)) || (counted && !is_version)
     }
 
@@ -283,6 +292,10 @@ impl Marker<'_, '_> {
         let kind = match &*noun {
             "version" if last == first => Kind::Version(tokens.text_of(first).to_owned()),
             "run" => Kind::Runs(self.runs(first, last)),
+            "expectation" if last == first => {
+                let check = format!("expectation {}", tokens.text_of(first));
+                Kind::Name(Some(Said::Case(Some(check.into()))))
+            }
             _ => Kind::Opaque,
         };
         Some((kind, last + 1))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::numeral::Unit;
 use crate::fact::Name;
-use crate::reading::Label;
+use crate::reading::{Harness, Label};
 use crate::receipt::Mode;
 use crate::term::Word;
 
@@ -27,12 +27,20 @@ pub enum Said {
     Case(Option<Name>),
     /// Each model that the words could name.
     Model(Arc<[Name]>),
+    /// A model that the subject is set against.
+    Rival(Arc<[Name]>),
     Side(Side),
     Run(u32),
     LastRun,
     Arm(Mode),
     /// An arm of a paired comparison that has a name of its own.
     NamedArm(Name),
+    /// The arm beside that: "without RAG".
+    OtherArm(Name),
+    Harness(Harness),
+    /// A leaderboard's group of cases, and one of its metrics.
+    Group(Name),
+    Metric(Name),
     /// A measure, a detail of one such as "per call", or a noun that things are counted in.
     Word(Word),
     /// A verdict or a unit. Only a header or a lead-in says these for a figure that it is not beside.
@@ -49,8 +57,12 @@ pub enum Facet {
     Skill,
     Case,
     Model,
+    Rival,
     Run,
     Arm,
+    Harness,
+    Group,
+    Metric,
     Measure,
     Change,
     /// Per call, per 1,000 calls, or per step of lift.
@@ -62,17 +74,25 @@ pub enum Facet {
     Noun,
     Label,
     Unit,
+    /// Whether the skill helped, as against whether its score moved.
+    Question,
+    /// Whether a heading or a header says that its figures are only supposed.
+    Doubt,
 }
 
 impl Facet {
     /// The facets that say whose figure it is.
-    pub const SUBJECT: [Self; 8] = [
+    pub const SUBJECT: [Self; 12] = [
         Self::Report,
         Self::Version,
         Self::Comparison,
         Self::Skill,
         Self::Case,
+        Self::Group,
+        Self::Metric,
+        Self::Harness,
         Self::Model,
+        Self::Rival,
         Self::Run,
         Self::Arm,
     ];
@@ -83,9 +103,9 @@ impl Facet {
     pub fn of_word(word: Word) -> Option<Self> {
         use Word::*;
         Some(match word {
-            Score | Lift | Lifts | Cost | Latency | Tokens | Correlation | Floor | DrawsNeeded => {
-                Self::Measure
-            }
+            _ if Word::MEASURES.contains(&word) => Self::Measure,
+            Supposing | Rerun | Elsewhere => Self::Doubt,
+            Helping => Self::Question,
             PerCall | PerThousand | PerLiftStep => Self::Per,
             Judging | Answering => Self::Stage,
             Input | Output | Length => Self::Text,
@@ -109,8 +129,12 @@ impl Said {
             Self::Skill(_) => Facet::Skill,
             Self::Case(_) => Facet::Case,
             Self::Model(_) | Self::Side(_) => Facet::Model,
+            Self::Rival(_) => Facet::Rival,
             Self::Run(_) | Self::LastRun => Facet::Run,
-            Self::Arm(_) | Self::NamedArm(_) => Facet::Arm,
+            Self::Arm(_) | Self::NamedArm(_) | Self::OtherArm(_) => Facet::Arm,
+            Self::Harness(_) => Facet::Harness,
+            Self::Group(_) => Facet::Group,
+            Self::Metric(_) => Facet::Metric,
             Self::Word(word) => Facet::of_word(*word).unwrap_or(Facet::Measure),
             Self::Label(_) => Facet::Label,
             Self::Unit(_) => Facet::Unit,

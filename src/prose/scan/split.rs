@@ -7,6 +7,7 @@ use regex::Regex;
 use super::boundary::{ends_at, word_length};
 use super::names::Names;
 use super::numeral::{self, Digits};
+use super::said::Said;
 use super::token::{Kind, Token};
 use super::{date, spelled};
 use crate::prose::extract::Block;
@@ -40,7 +41,11 @@ pub(super) fn split<'a>(block: &Block, names: &Names, citations: &[usize]) -> Ve
 
 /// Code is one token. It runs from `start` to the end of `text`.
 fn in_code(text: &str, start: usize, names: &Names) -> Kind {
-    if let Some(said) = names.exactly(text[start..].trim()) {
+    if let Some(said) = names.exactly(text[start..].trim()).or_else(|| {
+        names
+            .exactly(text[start..].split_once('/')?.1)
+            .filter(|it| matches!(it, Some(Said::Model(_))))
+    }) {
         return Kind::Name(said);
     }
     match number(text, start, true) {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::date::Date;
 use super::numeral::Numeral;
-use super::phrase::Phrases;
 use super::said::Said;
+use crate::prose::vocabulary::Meanings;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Kind {
@@ -32,12 +32,12 @@ pub enum Kind {
 pub struct Token<'a> {
     pub kind: Kind,
     pub range: Range<usize>,
-    /// The phrases of the vocabulary that start here.
-    pub(super) phrases: Phrases<'a>,
+    /// The phrases of the vocabulary that start here, shortest first, each with the offset of its end.
+    pub(super) phrases: Vec<(&'a Meanings, usize)>,
 }
 
 impl Token<'_> {
     pub(super) fn new(kind: Kind, range: Range<usize>) -> Self {
-        Self { kind, range, phrases: Phrases::default() }
+        Self { kind, range, phrases: Vec::new() }
     }
 }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::numeral::Numeral;
-use super::phrase::Phrase;
 use super::token::{Kind, Token};
 use crate::prose::vocabulary::{Meanings, Vocabulary};
 use crate::term::Word;
@@ -90,15 +89,18 @@ impl<'a> Tokens<'a> {
         self.phrase_before(at, word).is_some()
     }
 
-    /// The longest verdict that starts at a token.
-    pub fn label(&self, at: usize) -> Option<Phrase<'a>> {
-        let (meanings, end) = self.longest(at, |meanings| !meanings.labels.is_empty())?;
-        Some(Phrase { labels: &meanings.labels, end })
+    /// Whether some phrase of the vocabulary starts at a token.
+    pub fn is_known(&self, at: usize) -> bool {
+        self.list.get(at).is_some_and(|token| !token.phrases.is_empty())
     }
 
-    /// The verdict that follows a count: "improved", "with no separation", "were refused".
-    pub fn label_after_count(&self, at: usize) -> Option<Phrase<'a>> {
-        self.label(at).or_else(|| self.label(self.phrase(at, Word::Linking)?))
+    pub fn is_verdict(&self, at: usize) -> bool {
+        self.longest(at, |meanings| !meanings.labels.is_empty()).is_some()
+    }
+
+    /// Whether a verdict follows a count: "improved", "with no separation", "were refused".
+    pub fn is_verdict_of_count(&self, at: usize) -> bool {
+        self.is_verdict(at) || self.phrase(at, Word::Linking).is_some_and(|it| self.is_verdict(it))
     }
 
     /// The list of the noun at `at`, if it is one that things are counted in.
@@ -175,18 +177,9 @@ impl<'a> Tokens<'a> {
         next.zip(self.list.get(at)).is_some_and(|(start, token)| *start <= token.range.start)
     }
 
-    pub fn is_report(&self, at: usize) -> bool {
-        matches!(self.kind(at), Some(Kind::Report { .. }))
-    }
-
     /// Whether a token is the apostrophe of "'s".
     pub fn is_possessive(&self, at: usize) -> bool {
         self.is(at, &["'", "’"]) && self.joins(at) && self.is(at + 1, &["s"])
-    }
-
-    /// Whether a token is a number, or a word such as "none" or "most".
-    pub fn is_quantity(&self, at: usize) -> bool {
-        self.number(at).is_some() || self.has(at, Word::Quantifier)
     }
 
     pub fn is_plural(&self, at: usize) -> bool {

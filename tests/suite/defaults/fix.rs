@@ -59,7 +59,7 @@ fn a_small_count_and_a_carry_are_mended() {
 #[test]
 fn the_other_arms_number_is_left() {
     let (project, row) = (Project::example(), "011/skill/migration-rules");
-    left(&project, &format!("The baseline passed [34 of 60](fig:{row}/arm/rules/pooled)."))
+    left(&project, &format!("It passed [34 of 60](fig:{row}/arm/rules/pooled)."))
         .says(&format!("is right for {row}/arm/"));
     mended(&project, &format!("{row}/arm/rules/pooled"), "55 of 59", "56 of 59");
 }
@@ -80,10 +80,10 @@ fn a_sign_is_never_turned() {
 fn a_number_that_is_nearer_to_the_rest_or_to_a_neighbour_is_left() {
     let (project, arm) = (Project::example(), "fig:011/skill/migration-rules/arm");
     for text in [
-        format!("The baseline failed [26 of 60]({arm}/baseline/pooled)."),
-        format!("The baseline failed [43%]({arm}/baseline/pooled)."),
+        format!("The baseline flunked [26 of 60]({arm}/baseline/pooled)."),
+        format!("The baseline flunked [43%]({arm}/baseline/pooled)."),
         format!("The baseline botched [42%]({arm}/baseline) of its work."),
-        format!("The baseline passed [33 of 60]({arm}/rules/pooled)."),
+        format!("It passed [33 of 60]({arm}/rules/pooled)."),
     ] {
         left(&project, &text).says("is nearer to");
     }

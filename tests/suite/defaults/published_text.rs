@@ -137,7 +137,7 @@ fn a_plain_number_cannot_take_a_cited_ones_place_even_without_strict() {
 #[test]
 fn a_number_in_a_note_that_nothing_checks_fails() {
     let project = published();
-    let amend = "amend 001 --note 'The lift is really 0.93, on 400 cases.'";
+    let amend = "amend 001 --note 'The lift is really 0.93, in 400 places.'";
     project.run(amend).fails(&["unchecked-figure"; 2]).at("--note");
     assert!(!project.has("reports/001/published/v1.1.tsv"));
     project.configure("strict = false");

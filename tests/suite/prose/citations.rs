@@ -182,7 +182,7 @@ fn words_around_a_citation_do_not_swallow_it() {
         "[no regressions](fig:001/skill/alpha/cases/regressed)",
         "move[-0.002](fig:001/skill/bravo/case/c2/delta)",
     ]);
-    project.refuses("figure-mismatch", &["lift[-0.055](fig:001/skill/bravo/case/c1/delta)"]);
+    project.refuses("figure-mismatch", &["move[-0.055](fig:001/skill/bravo/case/c1/delta)"]);
     let pair = "[Two](fig:001/tally/regressed) of our [seven](fig:001/rows) skills regressed.";
     assert_eq!(project.check(pair).passes().figures(), [2, 0, 0]);
     let list = "Improved: [3](fig:001/tally/improved)  \nRegressed: [2](fig:001/tally/regressed)";
@@ -276,7 +276,7 @@ fn what_only_looks_like_a_number_is_no_figure() {
         "Receipt 7d940158 has `0.5`.\n\n```\n12\n```",
         "1. first\n2. second",
         "One might think so.",
-        "Report 1 compares things. Run 2 differs. The worst was run 2, in the run 2 receipt.",
+        "Report 1 compares things. Run 2 differs. The slip was in run 2, in the run 2 receipt.",
         "It shows that runs 1 and 3 improved, and that run 2 failed. This is version 2 of it.",
         "From 2024 to 2026.",
         "July 28–30, 2026, 28–30 July, Sept. 21, Q3 2026, in 2025 and 2026 (Lee et al., 2024).",

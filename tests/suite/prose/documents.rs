@@ -63,7 +63,6 @@ fn only_the_text_of_a_link_is_attributed_to_it() {
     let texts = [
         "<base href='https://example.com/'><p>12",
         "<a href='https://example.com/'>a <a name=b></a>12",
-        "<h1>Report 001</h1><footer>2 improved",
     ];
     Project::small().judges("html", &["unchecked-figure"], &texts).says("data-fig");
 }
@@ -79,14 +78,14 @@ fn a_folder_is_checked_without_the_site_that_is_built_in_it() {
 
 #[test]
 fn plain_text_has_paragraphs() {
-    finds("txt", &["Report #002 is elsewhere.\n\nReport #001 came first.\nIt has 3\nimproved."]);
+    finds("txt", &["Report #002 is elsewhere.\n\nReport #001 came before.\nIt has 3\nimproved."]);
 }
 
 #[test]
 fn a_projects_own_front_matter_is_checked() {
     let project = Project::small();
-    project.edit("reports/001/index.md", "A report", "Why \\\"4 improved\\\"");
-    project.run("build").fails(&["figure-mismatch"]).at("reports/001/index.md:2:16");
+    project.edit("reports/001/index.md", "A report", "A \\\"B\\\" 4 improved");
+    project.run("build").fails(&["figure-mismatch"]).at("reports/001/index.md:2:18");
 }
 
 #[test]

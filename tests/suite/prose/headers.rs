@@ -91,9 +91,7 @@ fn a_citation_must_fit_its_headers() {
     project.check(&table("Baseline | With skill", "alpha")).passes();
     project.check(&table("With skill | Baseline", "alpha")).fails(&["subject-mismatch"; 2]);
     project.check(&table("Baseline | Lift", "alpha")).fails(&["subject-mismatch"]);
-    project
-        .check(&table("Baseline | With skill", "echo"))
-        .fails(&["doubtful-subject", "subject-mismatch"]);
+    project.check(&table("Baseline | With skill", "echo")).fails(&["subject-mismatch"; 2]);
 }
 
 #[test]
@@ -121,6 +119,6 @@ fn a_table_with_words_that_are_not_understood_is_left_unchecked() {
         let outcome = project.run("check --report 001 note.md");
         let numbers = table.matches("0.").count();
         assert_eq!(outcome.figures(), [0, 0, numbers], "{table}");
-        outcome.fails(&vec!["unchecked-figure"; numbers]);
+        outcome.fails(&["unchecked-figure"]);
     }
 }

@@ -2,9 +2,12 @@
 
 mod citations;
 mod documents;
+mod expressions;
+mod fit;
 mod fix;
+mod grammar;
 mod headers;
-mod mutation;
+pub mod mutation;
 mod sentences;
 pub mod stated;
 mod styles;

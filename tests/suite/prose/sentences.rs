@@ -58,9 +58,13 @@ fn the_words_beside_a_figure_must_be_true_of_it() {
         "The upgrade took alpha from [0.85](SCORE) to [0.80](OLD-SCORE).",
         "All [6](fig:001/tally/separated) skills separated.",
         "With alpha the score is [35%](LIFT) higher.",
-        "The largest lift on Heron 3 is [+0.25](DELTAS).",
     ];
     judges(&Project::small(), &["subject-mismatch"], &texts);
+    judges(
+        &Project::small(),
+        &["false-claim"],
+        &["The largest lift on Heron 3 is [+0.25](DELTAS)."],
+    );
 }
 
 #[test]
@@ -91,8 +95,7 @@ fn true_sentences_that_tempt_a_word_matcher_pass() {
         "Delta fell by [0.05](FALL).",
         "Bravo is well short of alpha's [+0.35](LIFT).",
         "Report 002 does not repeat the [+0.35](LIFT).",
-        "The second largest lift is not [+0.25](DELTAS).",
-        "The largest lift on Heron 3 is [+0.35](LIFT).",
+        "The smallest lift on Heron 3 is [+0.20](fig:001/skill/echo/new/lift).",
         "Alpha adds [35 points](LIFT), or if you like [0.35](LIFT), or [3.5e-1](LIFT).",
         "[3/7 (43%)](fig:001/tally/improved) improved.",
     ];
@@ -192,6 +195,7 @@ fn an_unmarked_figure_is_checked_only_where_its_words_select_one_fact() {
     project.accepts(&[
         "Report 001 gives alpha a lift of `+0.35` on Heron 3.",
         "In Report 001, delta fell by 0.05.",
+        "In Report 001, the lift of alpha on Heron 3 is 0.1 higher than that of delta.",
         "In Report 001, alpha lifts Heron 3 by 35 percentage points.",
         "# Report 001\n\n## Heron 2\n\n### alpha\n\nThe lift is +0.30.",
     ]);
@@ -203,7 +207,6 @@ fn an_unmarked_figure_is_checked_only_where_its_words_select_one_fact() {
             "In Report 001, alpha would have a lift of +0.9 on Heron 3.",
             "In our rerun of Report 001, alpha has a lift of +0.9 on Heron 3.",
             "In Report 001, alpha has a median lift of +0.9 on Heron 3.",
-            "In Report 001, the lift of alpha on Heron 3 is 0.1 higher than that of delta.",
             "In Report 001, alpha scores 0.9 with the skill on Heron 3 on its best case.",
         ],
     );

@@ -27,10 +27,13 @@ fn the_nearest_report_in_the_sentence_binds() {
     Project::small().accepts(&[
         "Report #001 has 3 improved.",
         "Report 002 has 2 improved.",
+        "Report #001 has at least 2 improved.",
+        "Report #001, unlike Report #002, has 3 improved.",
+        "Report #002, which followed Report #001, has 2 improved.",
         "Unlike #001, Report #002 has 2 improved.",
         "[The reverse](/reports/002/) has 2 improved.",
         "[Report #001 has 3 improved](https://example.com/post).",
-        "Report #001 came first. Then #002 had 2 improved.",
+        "Report #001 came in July. Then #002 had 2 improved.",
     ]);
 }
 
@@ -51,7 +54,8 @@ fn one_candidate_around_it_binds() {
 fn agreement_does_not_pick_the_report() {
     let project = Project::small();
     project.refuses("figure-mismatch", &["After Report #001, Report #002 has 3 improved."]);
-    let both = project.check("Report #001 came first. Report #002 came later. It has 3 improved.");
+    let both =
+        project.check("Report #001 came in July. Report #002 came later. It has 3 improved.");
     assert_eq!(both.says("could be about report 001 or 002").figures(), [0, 0, 1]);
 }
 
@@ -59,18 +63,16 @@ fn agreement_does_not_pick_the_report() {
 fn a_doubt_leaves_it_unchecked_with_a_hint() {
     let texts = [
         "There were 9 improved.",
-        "Report #001 has at least 2 improved.",
         "Report #001 has not 9 improved.",
+        "Report #002 beats the 3 improved (Report #001).",
         "Reports #001 and #002 have 5 improved.",
         "Report #001 has 2 durable.",
         "Report #002 is down from 3 improved.",
-        "Report #001, unlike Report #002, has 2 improved.",
         "In Report #001, Heron 4 regressed.",
         "In Report #001, case 5 regressed.",
         "Report #001 shows that Llama-4 regressed.",
         "In Report #001, the first run had 1 improved.",
         "Report #002 (a rerun of Report #001) has 3 improved.",
-        "Report #002, which followed Report #001, has 3 improved.",
         "Report #001 led to 5 improvements to the runner.",
         "Report #001 had ~~3 regressed~~.",
         "Report #001 was rerun, and by July 7 improved.",
@@ -78,7 +80,7 @@ fn a_doubt_leaves_it_unchecked_with_a_hint() {
     ];
     let outcome = Project::small().judges("md", &["unchecked-figure"], &texts);
     assert_eq!(
-        outcome.about("unchecked-figure").matches("looks like a tally").count(),
+        outcome.about("unchecked-figure").matches("it is not read, since").count(),
         texts.len()
     );
 }
@@ -89,7 +91,6 @@ fn the_words_choose_the_report_the_part_and_the_unit() {
         "In Report #001, alpha has 1 improved.",
         "Report #002 differs from the 3 improved in Report #001.",
         "Report #001 has 4 improved cases.",
-        "Report #002 beats the 3 improved (Report #001).",
         "In Report #001, per case: 4 improved.",
         "In Report #001, the alpha skill had just 1 improved.",
         "# Report #001\n\n## alpha\n\n1 improved",
@@ -137,19 +138,27 @@ fn a_tally_may_be_worded_as_people_word_it() {
 }
 
 #[test]
-fn words_that_cannot_be_bound_are_silent() {
-    let texts = [
-        "No skill regressed, and most of us were glad.",
-        "Not every skill improved in Report 001.",
+fn words_that_cannot_be_read_are_reported_and_never_called_false() {
+    let project = Project::small();
+    project.judges(
+        "md",
+        &[],
+        &["No skill regressed, and most of us were glad.", "I was the best."],
+    );
+    let unread = [
         "If no skill had regressed in Report 001, we would ship.",
         "Apart from delta, only one skill regressed in Report 001.",
         "In Report 001 all tests passed.",
-        "Did alpha regress in Report 001?",
-        "It is not true that alpha regressed in Report 001.",
-        "In Report 001, alpha regressed on a hard task of ours.",
-        "Report 001 shows that the baseline of delta improved.",
     ];
-    assert_eq!(Project::small().judges("md", &[], &texts).figures(), [0; 3]);
+    let outcome = project.judges("md", &["unread-claim"], &unread).passes();
+    assert_eq!(outcome.json["figures"]["unread"], unread.len());
+    project.refuses(
+        "unchecked-figure",
+        &[
+            "It is not true that alpha regressed in Report 001.",
+            "In Report 001, alpha regressed on a hard task of ours.",
+        ],
+    );
 }
 
 #[test]
@@ -159,7 +168,6 @@ fn a_verdict_said_of_a_row_is_checked() {
         [
             format!("{skill} regressed in Report 001."),
             format!("Report 001 rates `{skill}` as regressed."),
-            format!("In Report 001, echo and {skill} regressed."),
             format!("Report 001:\n\n- {skill}: regressed"),
             format!("These skills regressed in Report 001:\n\n- {skill}"),
             format!("# Report 001\n\n## {skill}\n\nVerdict: regressed"),
@@ -167,6 +175,7 @@ fn a_verdict_said_of_a_row_is_checked() {
     };
     project.accepts(&texts("delta").each_ref().map(String::as_str));
     project.refuses("figure-mismatch", &texts("alpha").each_ref().map(String::as_str));
+    project.refuses("figure-mismatch", &["In Report 001, echo and alpha regressed."]);
 }
 
 #[test]

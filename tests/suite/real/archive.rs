@@ -78,7 +78,9 @@ fn the_source_names_no_report_skill_or_model() {
         names.join("|")
     );
     let named = regex::Regex::new(&named).unwrap();
-    for (path, bytes) in tree(format!("{REPOSITORY}/src")) {
+    // The fuzzer's seeds are about the simulated project.
+    let source = tree(format!("{REPOSITORY}/src")).into_iter();
+    for (path, bytes) in source.filter(|(path, _)| !path.starts_with("fuzz/")) {
         assert_eq!(
             named.find(&String::from_utf8(bytes).unwrap()).map(|name| name.as_str()),
             None,

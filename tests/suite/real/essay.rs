@@ -3,9 +3,7 @@ use regex::Regex;
 use super::{project, text};
 use crate::support::differences;
 
-#[allow(clippy::duplicate_mod, reason = "`prose` keeps this module private")]
-#[path = "../prose/mutation.rs"]
-mod mutation;
+use crate::prose::mutation;
 
 const ESSAY: &str = "reports/essays/three-releases.md";
 

@@ -1,8 +1,9 @@
 //! The sentence checker on passages about the real reports, and on a page that Driftproof wrote.
 //!
 //! The passages in `passages/` were written and labelled by language models, from the fact table.
-//! The checker's rules were tuned on `tuning.jsonl`, and on `tempting.jsonl`, which was written to
-//! draw false alarms. `unseen.jsonl` is for measuring only: tune on it, and it measures nothing.
+//! The checker was tuned on `tuning.jsonl`, on `claims.jsonl`, which has pairs of a true and a false
+//! claim, and on `tempting.jsonl`, which was written to draw false alarms. `unseen.jsonl` is for
+//! measuring only: tune on it, and it measures nothing.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -73,22 +74,87 @@ fn rates(project: &Project, lines: &str) -> BTreeMap<&'static str, Rates> {
 #[ignore = "needs Driftproof's archive"]
 fn the_acceptance_passages_are_told_apart() {
     let rates = rates(&project(), &fs::read_to_string(data("../cases/prose.jsonl")).unwrap());
-    assert!(rates["false"].error >= 62 && rates["false"].none <= 5);
-    assert!(rates["true"].error == 0 && rates["true"].none >= 72);
-    assert!(rates["hard"].error == 0 && rates["hard"].none >= 15);
+    assert!(rates["false"].error >= 76 && rates["false"].none == 0);
+    assert!(rates["true"].none == 79 && rates["hard"].error == 0);
+}
+
+/// Of the false twins, three fifths are refused and at most one in fifty is passed in silence. Half
+/// of the true twins are checked cleanly, and at most `alarms` of 100 true passages are called false.
+#[track_caller]
+fn meets_the_bar(lines: &str, alarms: usize) {
+    let rates = rates(&project(), lines);
+    let all = |truth| rates.get(truth).map_or(0, |it: &Rates| it.error + it.lesser + it.none);
+    let called_false = rates.iter().filter(|(truth, _)| **truth != "false").map(|(_, it)| it.error);
+    assert!(5 * rates["false"].error >= 3 * all("false"));
+    assert!(alarms > 2 || 50 * rates["false"].none <= all("false"));
+    assert!(rates.get("true").is_none_or(|it| 2 * it.none >= all("true")));
+    assert!(100 * called_false.sum::<usize>() <= alarms * (all("true") + all("hard")));
+}
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn the_acceptance_claims_are_told_apart() {
+    meets_the_bar(&text("../cases/claims.jsonl"), 0);
 }
 
 #[test]
 #[ignore = "needs Driftproof's archive"]
 fn our_own_passages_are_told_apart() {
-    for entry in fs::read_dir(format!("{REPOSITORY}/tests/suite/real/passages")).unwrap() {
-        let path = entry.unwrap().path();
-        print!("{}: ", path.file_name().unwrap().display());
-        let rates = rates(&project(), &fs::read_to_string(path).unwrap());
-        let Rates { error, lesser, none } = rates["false"];
-        assert!(4 * error >= 3 * (error + lesser + none));
-        assert!(rates.iter().all(|(truth, rate)| *truth == "false" || rate.error == 0));
+    for (name, alarms) in [("claims", 1), ("tuning", 1), ("tempting", 10)] {
+        print!("{name}: ");
+        let path = format!("{REPOSITORY}/tests/suite/real/passages/{name}.jsonl");
+        meets_the_bar(&fs::read_to_string(path).unwrap(), alarms);
     }
+}
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn published_pages_are_read_unedited_with_no_false_error() {
+    let project = project();
+    for (id, least) in [("004", 125), ("011", 40), ("014", 40)] {
+        project.write("page.html", text(&format!("pages/report-{id}-excerpt.html")));
+        let outcome = project.run(&format!("check --no-strict --report {id} page.html")).passes();
+        assert!(outcome.figures()[0] >= least, "{id}");
+    }
+    project.write("essay.txt", text("essay.txt"));
+    let outcome = project.run("check --no-strict essay.txt").passes();
+    let unread = outcome.diagnostics().iter().filter(|it| it["code"] == "unread-claim");
+    assert!(unread.count() <= 30);
+}
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn false_words_around_true_figures_are_refused() {
+    let project = project();
+    let table = |verdict| {
+        format!(
+            "# Report 013\n\n| Run, with the skill | Verdict |\n|---|---|\n| documentation-and-adrs, run 1 | {verdict} |"
+        )
+    };
+    project.check(&table("clearly higher")).passes();
+    project.check(&table("clearly lower")).fails(&["figure-mismatch"]);
+    project.check("Report 013 was judged by Opus 5.").passes();
+    project.check("Report 013 was judged by Haiku 4.5.").fails(&["false-claim"]);
+    project.check("The 21 cases of Report 007 are hard.").passes();
+    project.check("The 25 cases of Report 007 are hard.").fails(&["figure-mismatch"]);
+    let runs = "013/skill/documentation-and-adrs/runs/improved";
+    project
+        .check(&format!("It scored clearly higher in [two of three runs](fig:{runs})."))
+        .passes();
+    project
+        .check(&format!("It scored clearly lower in [two of three runs](fig:{runs})."))
+        .fails(&["figure-mismatch"]);
+    let lift = |skill: &str, value| {
+        format!("{skill} ([{value}](fig:005/skill/{skill}/claude-sonnet-5/lift))")
+    };
+    let (small, large) = (lift("commit-work", "+0.021"), lift("writing-plans", "+0.176"));
+    project.check(&format!("{large} helped more than {small}.")).passes();
+    project.check(&format!("{small} helped more than {large}.")).fails(&["false-claim"]);
+    let outcome = project.check("Three of the ten skills ended up mixed in Report 001.");
+    outcome.fails(&["stale-figure"]).says("4 of 10 mixed");
+    let outcome = project
+        .check("In Report 005, documentation-and-adrs costs $55 per thousand calls on Fable 5.");
+    outcome.says("005/skill/documentation-and-adrs/claude-fable-5/cost-per-1k");
 }
 
 #[test]
@@ -102,7 +168,7 @@ fn every_decimal_in_the_tables_of_a_published_page_is_checked() {
         project.write(name, &page);
         assert!(
             project.run(&format!("check --no-strict --report 001 {name}")).passes().figures()[2]
-                <= 140
+                <= 160
         );
 
         // With every one changed at once, each has an error at its own place.

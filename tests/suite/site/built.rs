@@ -19,7 +19,7 @@ fn json_at(project: &Project, path: &str) -> Value {
 fn a_report_page_has_its_parts_in_order() {
     let page = built(Project::example()).read("site/reports/001/index.html");
     let sections = ["results", "cautions", "cases", "charts", "rule", "record", "amendments"];
-    let marks = ["<h1".to_owned(), "The sharpest fall".to_owned()].into_iter();
+    let marks = ["<h1".to_owned(), "sharpest".to_owned()].into_iter();
     let places = marks
         .chain(sections.map(|id| format!("id=\"{id}\"")))
         .map(|mark| page.find(&mark).unwrap());

@@ -199,6 +199,7 @@ fn an_old_figure_is_stale_unless_it_is_quoted_as_history() {
         "Report #001, v1.0, said that 2 regressed.",
         "We know Report #001 v1.0 had a tally of 2 regressed.",
         "Report #001 was amended. According to v1.0, 2 regressed.",
+        "# Report #001 v1.0\n\nIt has 2 regressed.",
         "# Report #001 (v1.1)\n\nIt has 1 regressed.",
         "[The first version](/reports/001/v1.0/) had 2 regressed.",
     ]);
@@ -218,13 +219,7 @@ fn an_old_figure_is_stale_unless_it_is_quoted_as_history() {
         "figure-mismatch",
         &["Report #001 has 5 regressed.", "[1](fig:001@1.0/tally/regressed)"],
     );
-    project.refuses(
-        "unchecked-figure",
-        &[
-            "Report #001 that amends v1.0 reads 2 regressed.",
-            "# Report #001 v1.0\n\nIt has 2 regressed.",
-        ],
-    );
+    project.refuses("stale-figure", &["Report #001 that amends v1.0 reads 2 regressed."]);
     project.refuses("unknown-fact", &["[2](fig:001@0.9/tally/regressed)"]);
 }
 

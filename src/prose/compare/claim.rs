@@ -1,0 +1,184 @@
+//! Whether some words that nothing has checked may make a claim, and so must be reported.
+
+use super::pass::{Use, Work};
+use crate::prose::extract::Role;
+use crate::prose::grammar::Reading;
+use crate::prose::resolve::Reach;
+use crate::prose::scan::class::*;
+use crate::prose::scan::{Facet, Numeral, Spot};
+use crate::term::Word;
+
+/// The form of expression that a claim of some kind has.
+pub fn likely(own: Spot) -> &'static str {
+    match own.letter {
+        VERDICT => "KEY=VERDICT",
+        SUPERLATIVE => "top(PATTERN,NAME)",
+        ONLY | EXCEPT => "only(PATTERN=VERDICT,NAME)",
+        QUANTIFIER => "PATTERN=VERDICT",
+        _ => "more(KEY,KEY)",
+    }
+}
+
+/// Whether a term is a verdict beside the name of something measured, and no everyday word.
+pub fn is_verdict(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
+    let is_meant = reading.is_some_and(|it| !it.meanings.is_empty());
+    let mut names = if is_meant { own.sentence() } else { own.clause() };
+    let is_cell = matches!(own.passage.block.role, Role::Cell(_));
+    let is_beside = names.any(|it| it.is_measured())
+        || (is_cell && work.scene.around(own).is_within(Facet::Skill, Reach::Header));
+    own.letter == VERDICT && !own.has(Word::EverydayLabel) && is_beside
+}
+
+fn is_result(it: Spot) -> bool {
+    matches!(it.letter, MEASURE | VERDICT)
+        || it.has_any(&[Word::Skills, Word::Cases, Word::Models, Word::Runs, Word::Rows])
+}
+
+/// Whether a term is a verdict, a comparison or a quantifier beside the name of something measured.
+pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
+    if reading.is_some_and(|it| it.seems_false)
+        && !own.is_asked()
+        && !own.clause().has(Word::Supposing)
+    {
+        return true;
+    }
+    let is_between = || {
+        own.clause().before().any(|it| it.is_measured())
+            && own.clause().after().any(|it| it.is_measured())
+    };
+    if own.has_any(&[Word::Beats, Word::LosesTo])
+        && own.letter == SILENT
+        && is_between()
+        && !own.clause().any(|it| work.taken[it.at])
+    {
+        return true;
+    }
+    let is_plain = matches!(own.letter, SILENT | NAME | NOUN | NEGATION)
+        || (own.letter == UNKNOWN && own.text().starts_with(char::is_alphabetic));
+    if is_plain && reading.is_none() && !own.has(Word::Level) {
+        return false;
+    }
+    let (was_tried, is_meant) =
+        (reading.is_some(), reading.is_some_and(|it| !it.meanings.is_empty()));
+    let near = |wanted: &dyn Fn(Spot) -> bool| own.clause().any(|it| it.at != own.at && wanted(it));
+    let holds = |letters: &[Letter]| near(&|it| letters.contains(&it.letter));
+    let (is_named, role) = (own.sentence().any(|it| it.is_measured()), own.passage.block.role);
+    let is_figure = |it: Spot| {
+        it.is_number()
+            && own.passage.tokens.number(it.tokens.end - 1).is_none_or(Numeral::is_figure)
+    };
+    let (is_free, is_adjective) =
+        (!near(&|it| is_figure(it) || it.link.is_some()), own.next().letter == UNKNOWN);
+    let is_of_row = near(&|it| {
+        [Facet::Skill, Facet::Case, Facet::Group].iter().any(|facet| it.names(*facet))
+            || it.has(Word::Scenarios)
+    }) || (is_named && own.is_relative());
+    let subject = if own.back().has_any(&[Word::Linking, Word::Stating]) {
+        own.back().back()
+    } else {
+        own.back()
+    };
+    let is_said = subject.is_measured() && !subject.is_owner();
+    let is_trigger = match own.letter {
+        _ if own.is_asked() => false,
+        VERDICT if own.has(Word::EverydayLabel) => {
+            (is_meant && !own.clause().has(Word::Supposing))
+                || is_of_row
+                || holds(&[QUANTIFIER])
+                || ((own.has(Word::Helping) || (was_tried && holds(&[NUMBER, NOUN])))
+                    && own.sentence().names(Facet::Report))
+                || matches!(role, Role::Heading(_))
+        }
+        VERDICT => true,
+        // Beside a citation, a word with no reading most likely speaks of that.
+        _ if !is_meant && near(&|it| it.link.is_some() && it.letter == NUMBER) => false,
+        // "Alpha tops the chart", "alpha is #1".
+        SUPERLATIVE
+            if (is_free && is_said)
+                || (is_named && own.next().is(&["of"]) && !near(&|it| it.link.is_some())) =>
+        {
+            true
+        }
+        UNKNOWN if own.text().starts_with(|c: char| c == '#' || c.is_ascii_digit()) => is_said,
+        SUPERLATIVE | ONLY
+            if !was_tried && (!is_free || (is_adjective && own.next().next().letter != NOUN)) =>
+        {
+            false
+        }
+        BEATS | THAN | ONLY | EXCEPT | SUPERLATIVE => {
+            is_named || holds(&[MEASURE, VERDICT, NOUN, NAME])
+        }
+        COMPARATIVE if was_tried && holds(&[THAN]) => true,
+        COMPARATIVE | DIRECTION => {
+            is_free
+                && (is_meant
+                    || is_of_row
+                    || (is_named
+                        && !is_adjective
+                        && near(&|it| it.letter == MEASURE || it.is_measured())))
+        }
+        // A sentence of a name and a measure says something, though nothing in it was read.
+        MEASURE => {
+            let is_idle = |it: Spot| {
+                !work.taken[it.at]
+                    && it.link.is_none()
+                    && matches!(it.letter, SILENT | UNKNOWN | NAME | NOUN | MEASURE | AS)
+            };
+            is_named
+                && !is_adjective
+                && matches!(role, Role::Text | Role::Item(_))
+                && own.sentence().all(is_idle)
+        }
+        NUMBER => {
+            was_tried
+                && (own.is_size()
+                    || own.claim().is_some_and(|it| it.bound.is_some())
+                    || holds(&[VERDICT, DIRECTION, COMPARATIVE]))
+        }
+        QUANTIFIER if !was_tried && !own.has_any(&[Word::Single, Word::Several]) => {
+            is_free
+                && own.next().letter == NOUN
+                && is_result(own.next())
+                && (is_named || holds(&[MEASURE]))
+        }
+        _ => {
+            was_tried
+                || (own.has(Word::Level)
+                    && is_free
+                    && (near(&|it| is_result(it) || (it.is_measured() && !it.is_aside))
+                        || own.next().is(&[":"])))
+        }
+    };
+    let is_around = [Facet::Report, Facet::Skill]
+        .iter()
+        .any(|it| work.scene.around(own).is_within(*it, Reach::Heading));
+    is_trigger
+        && (is_named
+            || is_meant
+            || own.sentence().names(Facet::Report)
+            || (is_around && (was_tried || near(&is_result))))
+}
+
+/// In a paragraph's last sentence, if that is about a report and none of it was read: a word that
+/// is unknown beside a name, or one that denies or compares.
+pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
+    let last = work.passage.all().next_back().filter(|it| !it.is(&[":", "?"]))?;
+    let is_idle = |it: Spot| {
+        !work.taken[it.at]
+            && work.uses[it.tokens.start] == Use::Free
+            && !work.linked[it.tokens.start]
+    };
+    let is_of_report = last.sentence().names(Facet::Report)
+        || (last.sentence.start > 0
+            && work.scene.around(last).is_within(Facet::Report, Reach::Earlier));
+    let is_open = matches!(work.passage.block.role, Role::Text | Role::Item(_))
+        && is_of_report
+        && last.sentence().all(is_idle);
+    last.sentence().filter(|_| is_open).find(|word| match word.letter {
+        UNKNOWN => word.clause().any(|it| it.is_measured() || it.names(Facet::Model)),
+        NEGATION | QUANTIFIER | DIRECTION | COMPARATIVE | SUPERLATIVE => {
+            word.clause().names(Facet::Report) && word.clause().holds(&[NOUN, MEASURE])
+        }
+        _ => false,
+    })
+}

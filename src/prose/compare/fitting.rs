@@ -1,0 +1,181 @@
+//! Finds the pattern whose facts a table's lane prints, without reading its header.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::agree;
+use super::pass::{Pass, Work};
+use super::table::Entry;
+use crate::fact::expression::Expr;
+use crate::fact::{Fact, Measure, Name, Part, Subject};
+use crate::prose::grammar::Reading;
+use crate::prose::resolve::{Family, Fit, Owner, Query, Rows};
+use crate::prose::scan::{Claim, Facet, Unit};
+
+/// A fit is looked for in a lane's first rows only.
+const ROWS_TRIED: usize = 30;
+
+/// A pattern: all that some facts have in common, but for what their rows name.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Shape {
+    measure: Measure,
+    subject: Subject,
+    part: Option<&'static str>,
+    /// Whether a share is printed as a percentage without its sign.
+    is_percent: bool,
+}
+
+impl Shape {
+    fn of(fact: &Fact, across: &Query) -> Self {
+        let mut subject =
+            Subject { receipt: None, version: None, better: None, ..(*fact.subject).clone() };
+        for clue in &across.clues {
+            match clue.facet {
+                Facet::Report => (subject.report, subject.models) = Default::default(),
+                Facet::Skill => (subject.skill, subject.scenario) = Default::default(),
+                Facet::Case => (subject.case, subject.check) = Default::default(),
+                Facet::Model => (subject.models, subject.column) = Default::default(),
+                Facet::Run => (subject.run, subject.run_name) = Default::default(),
+                Facet::Arm => (subject.arm, subject.arm_name) = Default::default(),
+                Facet::Group => subject.group = None,
+                Facet::Harness => subject.harness = None,
+                _ => {}
+            }
+        }
+        Self { measure: fact.measure, subject, part: None, is_percent: false }
+    }
+}
+
+/// How unlikely it is that a fact has some digits by chance, as a power of ten. Results crowd
+/// together, so the first digit counts for half.
+fn rarity(claim: &Claim) -> f64 {
+    let numerals = [&claim.first].into_iter().chain(claim.second.as_ref().map(|(_, it)| it));
+    let digits = numerals.filter_map(|it| it.magnitude.ok()?.mantissa().checked_ilog10());
+    digits.map(|more| f64::from(more) + 0.5).sum()
+}
+
+impl<'a> Pass<'a> {
+    /// The facts of a report that a row names.
+    fn of_row(
+        &mut self,
+        entry: &Entry<'_, 'a>,
+        query: &Query<'a>,
+        owner: &Owner,
+        measure: Option<Measure>,
+    ) -> Vec<&'a Fact> {
+        let (all, rows) = (&self.ledger.facts, Rows::of(query.said(Facet::Skill)));
+        let pool = match measure {
+            Some(measure) => self.catalog.of_family(owner, rows, Family::Only(measure)),
+            None => self.catalog.facts(owner, rows),
+        };
+        let names = entry
+            .across
+            .query
+            .clone()
+            .keeping(|it| it.facet.is_subject() && it.facet != Facet::Version)
+            .clues;
+        let is_named = |fact: &&Fact| {
+            !names.is_empty() && names.iter().all(|it| it.fit(fact, all) == Fit::Yes)
+        };
+        pool.iter().copied().filter(is_named).collect()
+    }
+
+    /// The one pattern that gives the printed value in three rows and three fifths of a lane, past
+    /// all chance: one of its facts, and its reading of each entry.
+    pub(super) fn fit(
+        &mut self,
+        entries: &[Entry<'_, 'a>],
+        works: &[Work<'_, 'a>],
+    ) -> Option<(&'a Fact, Vec<Option<Reading<'a>>>)> {
+        let tried = entries.iter().take(ROWS_TRIED).filter_map(|it| Some((it, it.own.claim()?)));
+        let tried = Some(Vec::from_iter(tried)).filter(|it| it.len() >= 3)?;
+        // For each pattern and version, the rows that it fits, each with its fact.
+        let mut fits: HashMap<(Shape, Option<Name>), BTreeMap<usize, &'a Fact>> =
+            HashMap::default();
+        let mut patterns = 1;
+        for (row, &(entry, claim)) in tried.iter().enumerate() {
+            let (query, mut in_percent, mut seen) =
+                (works[entry.block].scene.around(entry.own), claim.clone(), 0);
+            in_percent.first.unit = Unit::Percent;
+            for owner in self.with_history(query) {
+                for fact in self.of_row(entry, query, &owner, None) {
+                    seen += usize::from(owner.version.is_none());
+                    let parts = [Part::Sd, Part::Min, Part::Max]
+                        .map(|it| Some((Some(it.name()), fact.value.part(it)?)));
+                    for (part, value) in
+                        parts.into_iter().flatten().chain([(None, fact.value.clone())])
+                    {
+                        let is_percent = !agree::is_exactly(claim, &value);
+                        let is_bare = claim.first.unit == Unit::None && claim.second.is_none();
+                        if !is_percent || (is_bare && agree::is_exactly(&in_percent, &value)) {
+                            let shape =
+                                Shape { part, is_percent, ..Shape::of(fact, &entry.across.query) };
+                            fits.entry((shape, owner.version.clone()))
+                                .or_default()
+                                .insert(row, fact);
+                        }
+                    }
+                }
+            }
+            patterns = patterns.max(seen);
+        }
+        fits.retain(|_, rows| {
+            let claims = rows.keys().map(|row| tried[*row].1);
+            let claims =
+                BTreeMap::from_iter(claims.map(|it| (it.first.magnitude.ok(), rarity(it))));
+            let chance = (patterns as f64).log10() + 3.0 + (tried.len() - rows.len()) as f64 / 2.0;
+            claims.len() >= 3
+                && 5 * rows.len() >= 3 * tried.len()
+                && claims.values().sum::<f64>() >= chance
+        });
+        let ((shape, _), rows) = fits.iter().min_by_key(|((shape, version), rows)| {
+            let key = rows.values().next().map(|it| (it.key.len(), it.key.as_str()));
+            (
+                Reverse(rows.len()),
+                version.is_some(),
+                shape.part.is_some(),
+                shape.subject.comparison.is_some(),
+                key,
+            )
+        })?;
+        let read = |entry: &Entry<'_, 'a>| {
+            let query = works[entry.block].scene.around(entry.own);
+            let found = self
+                .catalog
+                .owners(query)
+                .into_iter()
+                .flat_map(|owner| self.of_row(entry, query, &owner, Some(shape.measure)));
+            let found = Vec::from_iter(
+                found.filter(|it| Shape::of(it, &entry.across.query).subject == shape.subject),
+            );
+            let [only] = found[..] else { return None };
+            let key =
+                shape.part.map_or_else(|| only.key.clone(), |part| format!("{}/{part}", only.key));
+            Some(Reading {
+                unit: shape.is_percent.then_some(Unit::Percent),
+                ..Reading::amount(entry.own, Ok(vec![Expr::Key(key)]))
+            })
+        };
+        Some((rows.values().next()?, entries.iter().map(read).collect()))
+    }
+
+    /// The reports that a query could be about, and their superseded versions.
+    fn with_history(&self, query: &Query) -> Vec<Owner> {
+        let mut owners = self.catalog.owners(query);
+        if let [Owner { report, version: None }] = &owners.clone()[..] {
+            let records = self
+                .ledger
+                .histories
+                .get(&**report)
+                .into_iter()
+                .flat_map(|it| it.records.iter().rev().skip(1).take(8));
+            owners.extend(records.map(|it| Owner {
+                report: report.clone(),
+                version: Some(it.version.to_string().into()),
+            }));
+        }
+        owners
+    }
+}

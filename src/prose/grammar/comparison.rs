@@ -1,0 +1,231 @@
+//! One thing against another: "helped more than", "twice as dear as", "beat".
+
+use super::patterns::Match;
+use super::predicate::{Predicate, Test, Tests, beyond};
+use super::{Reader, Reading, key};
+use crate::fact::expression::{Expr, Function};
+use crate::fact::{Fact, Measure};
+use crate::prose::resolve::{Doubt, Form, Quantity, Query, Reach};
+use crate::prose::scan::class::*;
+use crate::prose::scan::{Facet, Said, Share, Side, Spot, Unit};
+use crate::receipt::Mode;
+use crate::term::Word;
+
+/// What a word such as "more" or "most" measures, and which way.
+pub struct Scale<'r, 'a> {
+    word: Spot<'r, 'a>,
+    /// This may turn it round: to "fall more" is to be lower.
+    pub verb: Option<Spot<'r, 'a>>,
+    pub form: Form,
+    /// The quantities of each reading of it, likeliest first.
+    pub sought: Vec<&'static [Quantity]>,
+}
+
+pub struct Comparison<'r, 'a> {
+    scale: Scale<'r, 'a>,
+    /// What is different on the other side.
+    other: Query<'a>,
+    /// The facts that the two sides cite, if both do.
+    cited: Option<[&'r Fact; 2]>,
+}
+
+impl<'r, 'a> Scale<'r, 'a> {
+    pub fn of(word: Spot<'r, 'a>, query: &Query) -> Self {
+        use Quantity::{Lift, Move, Score};
+        let is_verb = |it: &Spot| {
+            it.at != word.at && matches!(it.letter, VERDICT | DIRECTION) && it.way().is_some()
+        };
+        let verb = word.part().filter(is_verb).min_by_key(|it| it.at.abs_diff(word.at));
+        let moves = |it: Spot| {
+            it.has(Word::Change)
+                && it.letter == SILENT
+                && !it.is(&["go", "goes", "went", "took", "takes"])
+        };
+        let form =
+            if verb.is_some() || word.part().any(moves) { Form::Difference } else { Form::Open };
+        let query =
+            query.clone().keeping(|it| it.facet != Facet::Change || form == Form::Difference);
+        let is_of_skills =
+            query.get(Facet::Skill).map_or(query.has(Word::Skills), |it| !it.is_tied);
+        let sought: Vec<&[_]> = match Quantity::sought(&query, form, Unit::None) {
+            _ if verb.is_some_and(|it| it.has(Word::Helping)) && !query.has(Word::Cost) => {
+                vec![&[Lift]]
+            }
+            [] if is_of_skills => vec![&[Lift], &[Score]],
+            [] => vec![&[Score], &[Lift]],
+            [Move, Lift] if !query.names(Facet::Measure) => vec![&[Move], &[Lift]],
+            sought => vec![sought],
+        };
+        Self { word, verb, form, sought }
+    }
+
+    /// 1 if it says that a fact is higher, and −1 if lower.
+    pub fn way(&self, fact: &Fact) -> Result<f64, Doubt> {
+        let own = self.word.way_for(fact).unwrap_or(1.0);
+        match self
+            .verb
+            .filter(|_| fact.measure != Measure::Saving)
+            .and_then(|verb| verb.way_for(fact))
+        {
+            Some(way) if !self.word.is_of_merit() => Ok(own * way),
+            None if self.form == Form::Difference && fact.measure == Measure::Move => {
+                Err(Doubt::firm("it does not say which way they moved"))
+            }
+            _ => Ok(own),
+        }
+    }
+
+    /// A doubt if it may be of something that the checker has no word for, or of a ratio.
+    pub fn doubt(&self, query: &Query) -> Option<Doubt> {
+        let is_open = !self.word.clause().any(|it| it.says_measure())
+            && query.within(Facet::Measure, Reach::Header).is_none_or(|it| it.is_loose);
+        let is_near = |it: &Spot| {
+            it.letter == UNKNOWN && it.clause == self.word.clause && it.is_near(self.word, 2)
+        };
+        let unknown = self
+            .word
+            .sentence()
+            .find(|it| (is_open && is_near(it)) || (it.prev().is(&["per"]) && it.letter != NAME));
+        unknown.map(|it| Doubt::firm(format!("“{}” may say what is compared", it.text())))
+    }
+}
+
+/// The one of two that a name is not.
+fn opposite(said: &Said) -> Option<Said> {
+    Some(match said {
+        Said::Arm(Mode::WithSkill) => Said::Arm(Mode::Baseline),
+        Said::Arm(_) => Said::Arm(Mode::WithSkill),
+        Said::NamedArm(name) => Said::OtherArm(name.clone()),
+        Said::OtherArm(name) => Said::NamedArm(name.clone()),
+        Said::Side(side) => Said::Side(if *side == Side::Old { Side::New } else { Side::Old }),
+        _ => return None,
+    })
+}
+
+impl<'r, 'a> Reader<'r, 'a> {
+    /// The query of the side before `than`, and what differs after it.
+    pub(super) fn sides(&self, own: Spot<'r, 'a>, than: Spot<'r, 'a>) -> (Query<'a>, Query<'a>) {
+        let is_after = |it: Spot| it.clause == own.clause && it.at >= than.at;
+        let after =
+            || own.clause().filter(|it| is_after(*it) && (it.at > than.at || it.letter == NAME));
+        let first = after().find_map(|it| it.facet());
+        let start = if own.at == than.at {
+            own.sentence().before().next_back().unwrap_or(own)
+        } else {
+            own
+        };
+        let (mut left, right) =
+            (self.scene.query_without(start, is_after), Query::of(after(), Reach::Part));
+        left.remove(Facet::Rival);
+        // What is named only after the other side is of both: "alpha beat bravo on Heron 3".
+        for clue in right.clues.iter().filter(|it| it.facet != Facet::Change) {
+            match opposite(&clue.said[0]) {
+                _ if left.is_within(clue.facet, Reach::Sentence) => {}
+                _ if Some(clue.facet) != first => {
+                    *left.set(clue.said[0].clone(), clue.reach) = clue.clone()
+                }
+                own => own.into_iter().for_each(|said| _ = left.set(said, Reach::Part)),
+            }
+        }
+        (left, right.keeping(|it| it.facet.is_subject() || Facet::DETAILS.contains(&it.facet)))
+    }
+
+    pub(super) fn comparison(&mut self, own: Spot<'r, 'a>, found: &Match<'r, 'a>) {
+        let Some(than) = found.get("than") else { return };
+        let by = found
+            .get("by")
+            .or(than.clause().after().find(|it| it.is_number() && it.follows(&["by"])));
+        let amount = by.and_then(|by| by.term().amount.as_ref());
+        let is_ratio = amount.is_some_and(|it| {
+            it.unit() == Unit::Times || matches!(it.share, Some(Share::Fraction(..)))
+        });
+        let has_way = matches!(own.letter, COMPARATIVE | BEATS);
+        let next = than.clause().after().find(|it| it.letter != SILENT);
+        if let Some(any) = next.filter(|it| has_way && it.letter == QUANTIFIER) {
+            // "Higher than any other skill" is a rank.
+            self.take([than, any]);
+            return self.rank(own);
+        }
+        let cites = |is_left: bool| {
+            let is_own = |it: &Spot| {
+                (it.at < than.at) == is_left && (it.clause == own.clause || it.depth > own.depth)
+            };
+            let figures =
+                own.sentence().filter(|it| is_own(it) && by.is_none_or(|by| by.at != it.at));
+            figures
+                .filter_map(|it| self.cited[it.at].as_ref())
+                .find(|it| Quantity::of(it).is_some())
+        };
+        let (cited, (query, other)) =
+            (cites(true).zip(cites(false)).map(<[_; 2]>::from), self.sides(own, than));
+        let has_other = other.clues.iter().any(|it| it.facet.is_subject() || than.letter == THAN);
+        if !(has_way || is_ratio) || !(has_other || cited.is_some()) {
+            return;
+        }
+        let comparison = Comparison { scale: Scale::of(own, &query), other, cited };
+        if let Some(by) = by.filter(|by| self.cited[by.at].is_none()) {
+            let size = |test: Test| match test.expression {
+                Expr::Call(way, mut sides)
+                    if !sides.iter().any(|it| Expr::is_one(&it.to_string())) =>
+                {
+                    sides.rotate_left(usize::from(has_way && way == Function::Less));
+                    Ok(Expr::Call(
+                        if is_ratio { Function::Ratio } else { Function::Difference },
+                        sides,
+                    ))
+                }
+                _ => Err(Doubt::slight("its words fit several facts")),
+            };
+            let sizes = self
+                .compared(&comparison, &query, &[])
+                .and_then(|all| all.into_iter().map(size).collect());
+            let doubt = Doubt::firm_if(self.negation(own).is_some(), "it is negated");
+            self.push(
+                Reading::amount(by, sizes)
+                    .doubted(doubt.or(Doubt::slight_if(by.is_percentage(), "it may be relative"))),
+            );
+        } else {
+            let (first, is_open) = (self.readings.len(), !query.names(Facet::Measure));
+            let doubt = comparison.scale.doubt(&query).filter(|_| cited.is_none());
+            self.said_of(own, &Predicate::Comparison(&comparison), query);
+            let read = self.readings.split_off(first).into_iter();
+            self.readings.extend(read.map(|it| Reading { is_open, ..it }.doubted(doubt.clone())));
+        }
+        self.take(
+            than.clause()
+                .before()
+                .filter(|it| it.way().is_some() && matches!(it.letter, VERDICT | DIRECTION)),
+        );
+        self.take([own, than]);
+    }
+
+    /// Each reading of a comparison, as a test of the facts of its first side.
+    pub(super) fn compared(
+        &mut self,
+        comparison: &Comparison<'_, 'a>,
+        query: &Query<'a>,
+        over: &[Facet],
+    ) -> Tests<'a> {
+        let Comparison { scale, other, cited } = comparison;
+        if let Some([left, right]) = cited {
+            return Ok(vec![Test {
+                expression: beyond(scale.way(left)?, key(left), key(right)),
+                facts: Vec::new(),
+            }]);
+        }
+        let own = Vec::from_iter(over.iter().copied().filter(|it| !other.names(*it)));
+        let test = |sought: &&[Quantity]| {
+            let facts = self.in_any_unit(query, over, sought, scale.form)?;
+            let others = self.in_any_unit(&other.clone().above(query), &own, sought, scale.form)?;
+            if over.is_empty() && facts.iter().any(|it| others.iter().any(|own| own.key == it.key))
+            {
+                return Err(Doubt::slight("its two sides are the same"));
+            }
+            let [left, right] = [&facts, &others].map(|it| self.catalog.operand(it));
+            Ok(Test { expression: beyond(scale.way(facts[0])?, left, right), facts })
+        };
+        let (tests, doubts): (Vec<_>, Vec<_>) =
+            scale.sought.iter().map(test).partition(Result::is_ok);
+        if tests.is_empty() { doubts } else { tests }.into_iter().collect()
+    }
+}

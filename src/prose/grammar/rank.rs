@@ -1,0 +1,227 @@
+//! The first or the last of several: "the largest lift", "the cheapest", "helped most".
+
+use super::comparison::Scale;
+use super::predicate::beyond;
+use super::scope::{facet_of, names_in};
+use super::{Reader, Reading, key};
+use crate::fact::expression::{Expr, Function, Pattern};
+use crate::fact::{Fact, Measure};
+use crate::prose::resolve::{Doubt, Family, Fit, Form, Quantity, Query, Reach};
+use crate::prose::scan::class::*;
+use crate::prose::scan::{Facet, Said, Spot, Unit};
+use crate::term::Word;
+
+const RANKED: [Facet; 4] = [Facet::Case, Facet::Skill, Facet::Model, Facet::Run];
+
+/// The facets that it could be the first over, likeliest first. The other names narrow the field.
+fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
+    let named = |facet| {
+        own.sentence()
+            .find(|it| it.names(facet) && !it.is_aside && it.said != Some(Said::Case(None)))
+    };
+    let is_noun = |it: &Spot| {
+        it.letter == NOUN && !it.prev().is_measured() && !it.follows(&["with", "without", "from"])
+    };
+    let nouns = Vec::from_iter(own.clause().filter(is_noun).filter_map(|it| facet_of(it.noun()?)));
+    let is_field = |it: Spot| match it.at < own.at {
+        true => it.is_tied() || (it.is_owner() && it.clause == own.clause && it.is_near(own, 2)),
+        false if it.at == own.at + 1 && it.names(Facet::Model) => true,
+        false => {
+            it.is_tied()
+                && it.clause == own.clause
+                && !it.clause().before().any(|it| it.at > own.at && it.has(Word::Linking))
+        }
+    };
+    let all = Vec::from_iter(RANKED.into_iter().filter(|it| named(*it).is_some()));
+    let bare = Vec::from_iter(all.iter().copied().filter(|it| !named(*it).is_some_and(is_field)));
+    let place = |facet| named(facet).map_or(0, |it| it.at);
+    match (RANKED.into_iter().find(|it| nouns.contains(it)), &bare[..], &all[..]) {
+        (Some(facet), ..) => vec![vec![facet]],
+        // "Its best lift" is among its own.
+        _ if own.clause().before().says(&["its"]) => {
+            let owner = own
+                .sentence()
+                .find(|it| it.is_measured() && it.at < own.at)
+                .and_then(|it| it.facet())
+                .unwrap_or(Facet::Skill);
+            vec![all.into_iter().filter(|it| *it != owner).collect()]
+        }
+        (_, _, [_, ..]) if own.clause().any(|it| it.has_any(&[Word::OfAll, Word::Rows])) => {
+            vec![all]
+        }
+        (_, [], _) if is_cited => vec![Vec::new()],
+        (_, [], []) => {
+            Vec::from_iter(RANKED.into_iter().find(|it| query.names(*it)).map(|it| vec![it]))
+        }
+        (_, [], _) => all.into_iter().map(|it| vec![it]).collect(),
+        // In "alpha on Heron 3 was first", the model may be part of the winner.
+        (_, [Facet::Skill], _)
+            if (1..=3).contains(&place(Facet::Model).saturating_sub(place(Facet::Skill))) =>
+        {
+            vec![all, bare]
+        }
+        // "Alpha helped most on Heron 3" may rank the models, and "Heron 3 did best on alpha" the skills.
+        (_, [Facet::Skill], [_, other]) if (own.at + 1..=own.at + 2).contains(&place(*other)) => {
+            vec![bare.clone(), vec![*other]]
+        }
+        (_, [Facet::Model], [Facet::Skill, _]) if place(Facet::Skill) > own.at => {
+            vec![bare, vec![Facet::Skill]]
+        }
+        _ => vec![bare],
+    }
+}
+
+/// Whether it may be the first of only some: "of those we ship", "after alpha", "the smallest drop".
+fn is_narrowed(own: Spot, scale: &Scale) -> bool {
+    let narrows = |it: Spot| match it.letter {
+        UNKNOWN | VERDICT if it.at < own.at => it.opening().is(&["of", "among", "for"]),
+        VERDICT => it.next().letter == NOUN,
+        _ => (it.is_aside && it.is_measured()) || it.has(Word::Narrowing),
+    };
+    let is_least = scale.verb.is_some_and(|it| it.at > own.at)
+        && own.has(Word::Smallest)
+        && !own.is_of_merit();
+    let is_open = own.next().letter == UNKNOWN
+        || (own.next().letter == SILENT && own.next().has(Word::Change));
+    is_least || is_open || own.sentence().any(narrows)
+}
+
+impl<'r, 'a> Reader<'r, 'a> {
+    pub(super) fn rank(&mut self, own: Spot<'r, 'a>) {
+        // "The best way to read it" ranks nothing that is measured.
+        let has_measure = own.clause().any(|it| it.says_measure());
+        if own.way().is_none()
+            || own.prev().is(&["at"])
+            || (own.next().letter == UNKNOWN && !has_measure)
+        {
+            return;
+        }
+        let is_head =
+            |it: &Spot| (it.letter == MEASURE && !it.has(Word::Lifts)) || it.names(Facet::Arm);
+        let head = [own].into_iter().chain(own.clause().after().take(2).take_while(is_head));
+        let (cited, mut query) =
+            (self.winner(own, &Query::of(head.clone(), Reach::Part)), self.scene.query(own));
+        query.over(head.filter(|it| it.has_any(&Word::MEASURES)), Reach::Part);
+        if let Some(id) = cited
+            .and_then(|it| it.subject.report.clone())
+            .filter(|_| !query.is_within(Facet::Report, Reach::Header))
+        {
+            query.set(Said::Report(id), Reach::Part);
+        }
+        let (scale, mut ranges) = (Scale::of(own, &query), ranges(own, &query, cited.is_some()));
+        // "Among the three models, …"
+        let framed = own
+            .sentence()
+            .before()
+            .filter(|it| it.letter == NOUN && it.is_plural() && it.clause != own.clause);
+        let framed = framed
+            .filter_map(|it| facet_of(it.noun()?))
+            .find(|it| query.names(*it) && !ranges.contains(&vec![*it]));
+        ranges.splice(0..0, framed.map(|it| vec![it]));
+        let (mut meanings, mut ties, mut doubt) =
+            (Vec::new(), Vec::new(), Doubt::firm("it does not say what it is the first of"));
+        for (over, sought) in
+            ranges.iter().flat_map(|over| scale.sought.iter().map(move |it| (over, it)))
+        {
+            match self.ranked(&query, over, &scale, sought, cited) {
+                Ok((meaning, tied)) => (meanings.push(meaning), ties.extend(tied)).0,
+                Err(why) => doubt = why,
+            }
+        }
+        meanings.append(&mut ties);
+        meanings.dedup();
+        let mut reading =
+            Reading::test(own, if meanings.is_empty() { Err(doubt) } else { Ok(meanings) });
+        reading.is_open = ranges.len() > 1 && ranges[0] == [Facet::Model];
+
+        let is_placed = own
+            .clause()
+            .before()
+            .any(|it| it.has_any(&[Word::Level, Word::Including, Word::Roughly]))
+            || own.prev().letter == NUMBER
+            || own.clause().holds(&[EXCEPT])
+            || self.negation(own).is_some();
+        // With a number and no subject, it gives the value and not the winner.
+        let is_value = own.sentence().any(|it| it.is_size() && self.cited[it.at].is_none())
+            && !own.sentence().any(|it| it.is_measured() && !it.is_tied());
+        let is_price = own.next().is(&["price"]) && cited.is_none() && !query.names(Facet::Metric);
+        let doubt = Doubt::firm_if(is_placed, "it is negated, or not of the first place")
+            .or(scale.doubt(&query).filter(|_| cited.is_none()))
+            .or(Doubt::slight_if(
+                !has_measure || is_value || is_price || is_narrowed(own, &scale),
+                "it may be the first of only some",
+            ));
+        self.push(reading.doubted(doubt));
+        self.take(scale.verb);
+    }
+
+    /// The cited fact that is said to be first. In "the lowest baseline gained [0.5]", none is.
+    fn winner(&self, own: Spot, head: &Query) -> Option<&'r Fact> {
+        let is_own = |it: &Spot| !it.clause().any(|it| it.letter == SUPERLATIVE && it.at != own.at);
+        let cited = own
+            .sentence()
+            .filter(|it| self.cited[it.at].as_ref().and_then(Quantity::of).is_some())
+            .filter(is_own);
+        let fact = self.cited
+            [cited.min_by_key(|it| (it.clause != own.clause, it.at.abs_diff(own.at)))?.at]
+            .as_ref()?;
+        let sought = Quantity::sought(head, Form::Open, Unit::None);
+        let is_arm = head
+            .get(Facet::Arm)
+            .is_none_or(|it| it.fit(fact, &self.catalog.ledger.facts) == Fit::Yes);
+        let is_ranked = is_arm && (sought.is_empty() || sought.contains(&Quantity::of(fact)?));
+        (is_ranked && fact.measure != Measure::SkillTokens).then_some(fact)
+    }
+
+    /// That some names are first, and, if they are one fact, that none is beyond it.
+    fn ranked(
+        &mut self,
+        query: &Query<'a>,
+        over: &[Facet],
+        scale: &Scale,
+        sought: &[Quantity],
+        cited: Option<&Fact>,
+    ) -> Result<(Expr, Option<Expr>), Doubt> {
+        let is_lasting =
+            |facet| matches!(facet, Facet::Report | Facet::Model) || over.contains(&facet);
+        let mut query =
+            query.clone().keeping(|it| it.reach != Reach::Earlier || is_lasting(it.facet));
+        let (facts, names) = if let Some(own) = cited {
+            let (of, over) = (
+                &own.subject,
+                [over, own.subject.case.as_ref().map_or(&[], |_| &[Facet::Case])].concat(),
+            );
+            of.comparison
+                .iter()
+                .for_each(|it| _ = query.set(Said::Comparison(it.clone()), Reach::Part));
+            let is_alike = |it: &Fact| (it.subject.arm, &it.subject.metric) == (of.arm, &of.metric);
+            let facts = self.catalog.select(&query, &over, Family::Only(own.measure), is_alike)?;
+            let around = Pattern::around(&Vec::from_iter(facts.iter().map(|it| &*it.key)))
+                .unwrap_or_default();
+            let names = Pattern(&around).names(own.whole_key()).filter(|it| !it.is_empty());
+            let names =
+                names.ok_or_else(|| Doubt::firm("it does not say what it is the first of"))?;
+            (facts, vec![Expr::Key(names.join("/"))])
+        } else {
+            let facts = self.in_any_unit(&query, over, sought, scale.form)?;
+            let (single, lists): (Vec<_>, Vec<_>) =
+                over.iter().map(|it| query.said(*it)).partition(|it| it.len() < 2);
+            let each = |said| [single.concat(), vec![said]].concat();
+            let winners = lists
+                .first()
+                .map_or_else(|| vec![single.concat()], |it| it.iter().cloned().map(each).collect());
+            let names = names_in(&facts, &winners, &self.catalog.ledger.facts)?;
+            (facts, names)
+        };
+        let (way, field, name) =
+            (scale.way(facts[0])?, self.catalog.operand(&facts), names[0].to_string());
+        let mut own = facts
+            .iter()
+            .filter(|it| name.split('/').all(|part| it.key.split('/').any(|own| own == part)));
+        let own = own.next().filter(|_| own.next().is_none() && names.len() == 1);
+        let tied =
+            own.map(|own| Expr::call(Function::None, [beyond(way, field.clone(), key(own))]));
+        let function = if way > 0.0 { Function::Top } else { Function::Bottom };
+        Ok((Expr::call(function, [field].into_iter().chain(names)), tied))
+    }
+}

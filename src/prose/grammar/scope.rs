@@ -1,0 +1,264 @@
+//! What a predicate is said of: names, a count, all or none, the only one, a list of members.
+
+use super::patterns::{Match, SCOPES};
+use super::predicate::{Predicate, Test};
+use super::{Check, Meanings, Reader, Reading};
+use crate::fact::Fact;
+use crate::fact::expression::{Expr, Function, Pattern};
+use crate::prose::resolve::{Doubt, Fit, Query, Reach, fit, part_of};
+use crate::prose::scan::class::*;
+use crate::prose::scan::{Facet, Said, Share, Spot, Unit};
+use crate::term::Word;
+
+/// An amount that says how many things a predicate is true of, and their noun.
+#[derive(Clone, Copy)]
+pub struct Scope<'r, 'a> {
+    pub count: Spot<'r, 'a>,
+    pub noun: Option<Word>,
+}
+
+/// What the things that a noun counts differ in.
+pub fn facet_of(noun: Word) -> Option<Facet> {
+    Some(match noun {
+        Word::Skills | Word::Scenarios => Facet::Skill,
+        Word::Cases => Facet::Case,
+        Word::Models => Facet::Model,
+        Word::Runs => Facet::Run,
+        _ => return None,
+    })
+}
+
+/// The scope that a pattern has matched, if its amount can be one.
+fn matched<'r, 'a>(own: Spot, found: &Match<'r, 'a>) -> Option<Scope<'r, 'a>> {
+    let count = found.get("at")?;
+    // "Both regressions are single cases" counts no cases.
+    let noun =
+        found.noun().filter(|it| it.at <= own.at + 1 || count.at > own.at).and_then(|it| it.noun());
+    let is_part = count.at < own.at || count.share().is_some() || count.total().is_some();
+    let is_said = count.prev().is(&[":"]) || count.back().has(Word::Linking);
+    let counts = match count.amount.as_ref()?.unit() {
+        Unit::None if is_part => count.is_count(),
+        Unit::None => {
+            count.is_count()
+                && (noun.is_some() || is_said)
+                && !count.follows(&["of", "across", "among", "over"])
+        }
+        Unit::Percent => noun.is_some() || (count.at < own.at && own.letter == VERDICT),
+        Unit::Times => {
+            return (own.letter == VERDICT)
+                .then_some(Scope { count, noun: noun.or(Some(Word::Runs)) });
+        }
+        _ => false,
+    };
+    let is_pronoun =
+        noun.is_none() && matches!(count.share(), Some(Share::Both | Share::Either | Share::Some));
+    (counts && !is_pronoun).then_some(Scope { count, noun })
+}
+
+/// For each of some subjects, the segments that tell its facts from the others of a selection.
+pub fn names_in(facts: &[&Fact], subjects: &[Vec<Said>], all: &crate::fact::Facts) -> Meanings {
+    let around =
+        |facts: &[&Fact]| Pattern::around(&Vec::from_iter(facts.iter().map(|it| &*it.key)));
+    let name = |subject: &Vec<Said>| {
+        let is_own = |fact: &&Fact| subject.iter().all(|said| fit(said, fact, all) == Fit::Yes);
+        let own = around(&Vec::from_iter(facts.iter().copied().filter(is_own)))?;
+        let mut names = Pattern(&around(facts)?).names(&own)?;
+        names.retain(|name| *name != "*");
+        (!names.is_empty()).then(|| Expr::Key(names.join("/")))
+    };
+    let names = subjects.iter().map(name).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty());
+    names.ok_or_else(|| Doubt::firm("it does not name one of those that it is among"))
+}
+
+impl<'r, 'a> Reader<'r, 'a> {
+    pub(super) fn scope(&self, own: Spot<'r, 'a>) -> Option<Scope<'r, 'a>> {
+        let shape = self.shape(own).with_predicate(own);
+        let scope =
+            SCOPES.iter().find_map(|it| shape.matches(it).iter().find_map(|it| matched(own, it)));
+        // It may have a clause of its own: "On both models, alpha helped."
+        let is_apart = |it: &Spot| {
+            let is_part =
+                (it.letter == QUANTIFIER || it.total().is_some()) && it.next().letter == NOUN;
+            let is_alone = || {
+                it.clause()
+                    .all(|it| matches!(it.letter, SILENT | NAME | NOUN | QUANTIFIER | NUMBER))
+            };
+            is_part
+                && !self.taken[it.at]
+                && it.follows(&["in", "on", "for", "across"])
+                && is_alone()
+        };
+        scope.or_else(|| {
+            own.sentence().find(is_apart).map(|count| Scope { count, noun: count.next().noun() })
+        })
+    }
+
+    /// The negation that stands before a term in its clause.
+    pub(super) fn negation(&self, own: Spot<'r, 'a>) -> Option<Spot<'r, 'a>> {
+        own.clause().before().rfind(|it| {
+            let is_next = !self.taken[it.at] && (it.at + 1 == own.at || it.is(&["neither"]));
+            it.letter == NEGATION
+                || it.has(Word::Never)
+                || (it.has(Word::Denial) && it.said.is_none() && is_next)
+        })
+    }
+
+    /// Reads what the predicate at a term is said of.
+    pub(super) fn said_of(
+        &mut self,
+        own: Spot<'r, 'a>,
+        predicate: &Predicate<'_, 'a>,
+        query: Query<'a>,
+    ) {
+        let mut scope = self.scope(own);
+        // In "neither alpha nor bravo", it is a negation of what is said of those.
+        let denial = scope.take_if(|it| {
+            let is_none = it.count.share() == Some(Share::None) && !it.count.has(Word::Never);
+            is_none && it.noun.is_none() && query.is_within(Facet::Skill, Reach::Clause)
+        });
+        let count = scope.map(|it| it.count);
+        let negation = self.negation(own).filter(|it| count.is_none_or(|count| count.at != it.at));
+        let negation = denial.map(|it| it.count).or(negation);
+        let only = own.clause().find(|it| it.letter == ONLY);
+        let readings = match (scope, only) {
+            (Some(scope), _) => self.counted(own, predicate, query, scope, negation),
+            (None, Some(only)) => {
+                let reading = Reading::test(own, self.only(own, only, predicate, &query));
+                vec![reading.doubted(Doubt::firm_if(negation.is_some(), "it is negated"))]
+            }
+            (None, None) => self.of_members(own, predicate, query, negation.is_some()),
+        };
+        let except = own.sentence().find(|it| it.letter == EXCEPT);
+        self.take([Some(own), count, negation, only, except].into_iter().flatten());
+        readings.into_iter().for_each(|reading| self.push(reading));
+    }
+
+    /// A predicate of those that are named, or that a plural noun stands for: "these skills regressed:".
+    fn of_members(
+        &mut self,
+        own: Spot<'r, 'a>,
+        predicate: &Predicate<'_, 'a>,
+        mut query: Query<'a>,
+        is_negated: bool,
+    ) -> Vec<Reading<'a>> {
+        let is_tied = |noun: Spot| {
+            noun.clause().before().any(|it| it.is_near(noun, 3) && it.has(Word::About))
+        };
+        let noun = own.clause().find(|it| it.letter == NOUN && it.is_plural() && !is_tied(*it));
+        let item =
+            self.scene.members.first().filter(|_| !query.is_within(Facet::Skill, Reach::Sentence));
+        let facet = noun.and_then(|it| facet_of(it.noun()?)).or(item.map(Said::facet));
+        let members = facet.map(|facet| self.members(own, facet)).unwrap_or_default();
+        let has_count =
+            own.clause().after().any(|it| it.is_number() && it.is_count() && it.is_tied());
+        let doubt =
+            Doubt::firm_if(noun.is_some() && members.is_empty(), "it does not say how many")
+                .or(Doubt::firm_if(own.sentence().holds(&[EXCEPT]), "it has an exception"))
+                .or(Doubt::slight_if(has_count, "it may be said of only some"));
+        if let Some(first) = members.first().cloned() {
+            query.set(first, Reach::Part).said = members;
+        }
+        let each = self.of_each(own, predicate, &query, is_negated);
+        each.into_iter().map(|reading| reading.doubted(doubt.clone())).collect()
+    }
+
+    /// The names of a facet that a sentence lists, or the items of the list that it leads into.
+    pub(super) fn members(&self, own: Spot, facet: Facet) -> Vec<Said> {
+        let is_member = |it: &Spot| {
+            let is_free =
+                it.clause == own.clause || !it.clause().holds(&[VERDICT, DIRECTION, NEGATION]);
+            is_free && (!it.is_aside || it.back().has(Word::Including))
+        };
+        let named = own
+            .sentence()
+            .filter(|it| it.names(facet) && is_member(it))
+            .filter_map(|it| it.said.clone());
+        let items =
+            self.scene.members.iter().filter(|_| own.sentence.end == own.passage.terms.len());
+        named
+            .chain(items.cloned())
+            .filter(|it| it.facet() == facet && *it != Said::Case(None))
+            .collect()
+    }
+
+    /// One reading for each case, skill or model that is named.
+    pub(super) fn of_each(
+        &mut self,
+        own: Spot<'r, 'a>,
+        predicate: &Predicate<'_, 'a>,
+        query: &Query<'a>,
+        is_negated: bool,
+    ) -> Vec<Reading<'a>> {
+        let listed =
+            [Facet::Case, Facet::Skill, Facet::Model].into_iter().find_map(|it| query.get(it));
+        let each = match listed.filter(|clue| clue.reach <= Reach::Header) {
+            Some(clue) => {
+                Vec::from_iter(clue.said.iter().map(|said| query.clone().with(said.clone())))
+            }
+            None => vec![query.clone()],
+        };
+        let is_list = |facet| query.within(facet, Reach::Part).is_some_and(|it| it.said.len() > 1);
+        let is_listed = is_list(Facet::Model) || is_list(Facet::Run);
+        let is_far =
+            listed.is_some_and(|it| it.reach > Reach::Header) && own.clause().holds(&[UNKNOWN]);
+        let read = |query: Query<'a>| {
+            let tests = self.tests(own, predicate, &query, &[]);
+            let facts = tests.as_ref().map_or(&[][..], |tests| &tests[0].facts);
+            let row = |fact| part_of(fact, Facet::Skill).or(part_of(fact, Facet::Model));
+            if facts.windows(2).any(|it| row(it[0]) != row(it[1])) {
+                return Reading::test(own, Err(Doubt::firm("it does not say whose it is")));
+            }
+            let doubt = Doubt::slight_if(
+                is_far || (facts.len() > 1 && is_negated && !is_listed),
+                "it does not say which is meant",
+            );
+            let meaning = |it: Test| {
+                if is_negated { Expr::call(Function::None, [it.expression]) } else { it.expression }
+            };
+            let reading =
+                Reading::test(own, tests.map(|all| all.into_iter().map(meaning).collect()));
+            Reading {
+                check: if is_listed { Check::Holds } else { Check::HoldsOfThoseMeant },
+                ..reading.doubted(doubt)
+            }
+        };
+        each.into_iter().map(read).collect()
+    }
+
+    /// "Only alpha regressed", "it helped only on Heron 3".
+    fn only(
+        &mut self,
+        own: Spot<'r, 'a>,
+        only: Spot,
+        predicate: &Predicate<'_, 'a>,
+        query: &Query<'a>,
+    ) -> Meanings {
+        let next = only.clause().after().find(|it| it.letter != SILENT).unwrap_or(only);
+        let word = if only.is(&["alone"]) { only.prev() } else { next };
+        let facet =
+            word.facet().filter(|it| *it != Facet::Report).or_else(|| facet_of(word.noun()?));
+        let facet = facet
+            .or(query.within(Facet::Case, Reach::Sentence).map(|it| it.facet))
+            .unwrap_or(Facet::Skill);
+        let names = Some(self.members(own, facet)).filter(|it| !it.is_empty());
+        self.exactly(own, predicate, query, &names.unwrap_or_else(|| query.said(facet).to_vec()))
+    }
+
+    /// That a predicate is true of some names, and of no other of their facet.
+    pub(super) fn exactly(
+        &mut self,
+        own: Spot<'r, 'a>,
+        predicate: &Predicate<'_, 'a>,
+        query: &Query<'a>,
+        names: &[Said],
+    ) -> Meanings {
+        let tests =
+            self.tests(own, predicate, query, &[names.first().map_or(Facet::Skill, Said::facet)])?;
+        let winners = Vec::from_iter(names.iter().map(|said| vec![said.clone()]));
+        let only = |test: Test| {
+            let names = names_in(&test.facts, &winners, &self.catalog.ledger.facts)?;
+            Ok(Expr::call(Function::Only, [test.expression].into_iter().chain(names)))
+        };
+        tests.into_iter().map(only).collect()
+    }
+}

@@ -1,0 +1,191 @@
+//! A passage in its place, and what the words around each of its terms say.
+
+use std::cell::OnceCell;
+
+use super::query::{Query, Reach};
+use crate::prose::scan::class::*;
+use crate::prose::scan::{Claim, Facet, Passage, Said, Side, Spot, Style, Unit};
+use crate::receipt::Mode;
+use crate::term::Word;
+
+pub struct Scene<'p, 'a> {
+    pub passage: &'p Passage<'a>,
+    /// For each sentence, the place of its first term, and what stands around it.
+    around: Vec<(usize, Query<'a>)>,
+    /// Each term's, once it is asked for.
+    queries: Vec<OnceCell<Query<'a>>>,
+    /// The names of the items of the list that it leads into.
+    pub members: Vec<Said>,
+}
+
+/// What a term's sentence and those before it leave for the next: their names, and its first report.
+pub(super) fn after<'a>(own: Spot<'_, 'a>, before: &Query<'a>) -> Query<'a> {
+    let is_mentioned = |it: &Spot| it.is_owner() && before.names(Facet::Report);
+    let report =
+        own.sentence().find(|it| it.names(Facet::Report) && !it.is_aside && !is_mentioned(it));
+    let is_listed = |it: &Spot| it.list.0 > 0 || report.is_some_and(|report| report.at == it.at);
+    let lasting =
+        own.sentence().filter(|it| !it.is_aside && (!it.names(Facet::Report) || is_listed(it)));
+    let mut query = Query::of(lasting, Reach::Earlier);
+    let names_skill = query.names(Facet::Skill);
+    query.under(&before.clone().keeping(|clue| !(names_skill && clue.facet == Facet::Case)));
+    query
+}
+
+/// Whether a term in another part of its sentence says something of a claim.
+fn lends(own: Spot, other: Spot) -> bool {
+    let has_claim = || other.part().holds(&[NUMBER, VERDICT, QUANTIFIER]);
+    let (is_later, is_inner) = (other.at > own.at, other.depth > own.depth);
+    let is_passed = || !is_later && other.is_relative() && other.opening().at > own.sentence.start;
+    match other.facet() {
+        Some(Facet::Report | Facet::Version) => {
+            !(is_passed() && other.opening().sentence().before().names(Facet::Report))
+        }
+        _ if other.letter == SILENT && other.words.is_empty() || is_passed() => false,
+        // "Though its score fell, alpha is mixed."
+        Some(Facet::Skill) if is_later && !is_inner && own.clause().says(&["its"]) => true,
+        Some(Facet::Arm) if is_later => !has_claim() && !other.clause().holds(&[UNKNOWN]),
+        Some(Facet::Arm) => {
+            !has_claim()
+                || own.other_end().is_some_and(|it| it.part == other.part && it.at > other.at)
+        }
+        Some(facet) if (is_later || is_inner) && has_claim() => {
+            facet != Facet::Case && other.is_tied() && !is_inner
+        }
+        Some(_) => true,
+        None => !is_later || other.words.iter().any(|it| Facet::of_word(*it) == Some(Facet::Per)),
+    }
+}
+
+impl<'p, 'a> Scene<'p, 'a> {
+    pub fn new(passage: &'p Passage<'a>, context: Query<'a>) -> Self {
+        let mut around = vec![(0, context)];
+        while let [.., (start, before)] = &around[..]
+            && let end @ 1.. = passage.at(*start).sentence.end
+            && end < passage.terms.len()
+        {
+            around.push((end, after(passage.at(*start), before)));
+        }
+        Self {
+            passage,
+            around,
+            queries: vec![OnceCell::new(); passage.terms.len()],
+            members: Vec::new(),
+        }
+    }
+
+    /// What stands around a term's sentence.
+    pub fn around(&self, own: Spot) -> &Query<'a> {
+        &self.around[self.around.partition_point(|(start, _)| *start <= own.at) - 1].1
+    }
+
+    pub fn query(&self, own: Spot<'_, 'a>) -> Query<'a> {
+        self.queries[own.at].get_or_init(|| self.query_without(own, |_| false)).clone()
+    }
+
+    /// The query of a term, as if some others were not there.
+    pub fn query_without(&self, own: Spot<'_, 'a>, skip: impl Fn(Spot) -> bool) -> Query<'a> {
+        // "Short of alpha's 0.3" is alpha's.
+        let is_own = |it: &Spot| !skip(*it) && (!it.is_aside || (it.at < own.at && it.is_owner()));
+        let mut query = Query::of(own.part().filter(is_own), Reach::Part);
+        // Of two reports beside a claim, the one that is tied to it counts.
+        let is_tied = |it: &Spot| it.names(Facet::Report) && it.list.1 <= 1 && it.is_tied();
+        query.over(own.part().after().filter(is_own).find(is_tied), Reach::Part);
+        // A clause that starts with "which" is about the name before it, and so is one in brackets.
+        let name = [own.opening().prev(), own.opening().prev().prev()]
+            .into_iter()
+            .find(|it| it.letter != SILENT);
+        let is_about =
+            |it: &Spot| own.opening().is(&["("]) || (own.is_relative() && it.list.1 <= 1);
+        query.fill(name.into_iter().filter(|it| it.letter == NAME && is_about(it)), Reach::Clause);
+        // Then each other part: those of its clause, those before it, those after it, nearest first.
+        let mut parts = Vec::from_iter(
+            own.sentence().filter(|it| it.part.start == it.at && it.part != own.part),
+        );
+        parts.sort_by_key(|it| (it.clause != own.clause, it.at > own.at, it.at.abs_diff(own.at)));
+        for first in parts {
+            let reach = if first.clause == own.clause { Reach::Clause } else { Reach::Sentence };
+            query.fill(
+                first.part().filter(|it| !skip(*it) && !it.is_aside && lends(own, *it)),
+                reach,
+            );
+        }
+        if let Some((word, arm)) = arm_by_name(own).filter(|_| !query.names(Facet::Arm)) {
+            query.set(Said::Arm(arm), Reach::Clause).words = word;
+        }
+        // "After the upgrade" is the new side of a score, but says nothing of a move.
+        let is_after = |it: &Spot| {
+            it.text().ends_with("upgrade")
+                && it.clause().any(|it| it.text().to_lowercase().starts_with("after"))
+        };
+        let is_level = own.is_size()
+            && own.other_end().is_none()
+            && !query.names(Facet::Model)
+            && query.has(Word::Score)
+            && !query.names(Facet::Change);
+        if let Some(word) = own.sentence().before().filter(|_| is_level).find(is_after) {
+            query.set(Said::Side(Side::New), Reach::Clause).words = word.text();
+        }
+        let is_rival =
+            |it: &Spot| it.is_aside && it.names(Facet::Model) && !it.back().has(Word::Judging);
+        if let Some(Said::Model(names)) =
+            own.sentence().find(is_rival).and_then(|it| it.said.clone())
+        {
+            query.set(Said::Rival(names), Reach::Sentence);
+        }
+        // A case that is further off than the skill is some other skill's.
+        let is_lost =
+            query.names(Facet::Skill) && !self.around(own).is_within(Facet::Case, Reach::Header);
+        let has_case = query.names(Facet::Case);
+        query.under(self.around(own));
+        query.clues.retain(|it| it.facet != Facet::Case || has_case || !is_lost);
+        query.respectively(own.list);
+        query
+    }
+
+    /// A term's numbers, in the unit that its header gives if they have none.
+    pub fn in_unit(&self, own: Spot, mut claim: Claim) -> Claim {
+        if let ([Said::Unit(unit)], Unit::None, None) =
+            (self.around(own).said(Facet::Unit), claim.first.unit, claim.total())
+        {
+            claim.first.unit = *unit;
+            claim.second.iter_mut().for_each(|(_, second)| second.unit = *unit);
+        }
+        claim
+    }
+
+    /// Whether a term is the count of a tally as tallies are usually written: "3 improved, 2 mixed".
+    pub fn is_tally(&self, own: Spot) -> bool {
+        let next = own.part().after().find(|it| it.letter != SILENT).unwrap_or(own);
+        let is_verdict =
+            next.letter == VERDICT && !(next.way().is_some() && next.next().is(&["to", "by"]));
+        let is_digits =
+            own.is_number() && own.claim().is_some_and(|it| it.first.style == Style::Digits);
+        is_digits
+            && own.is_count()
+            && is_verdict
+            && !self.around(own).is_within(Facet::Skill, Reach::Header)
+    }
+}
+
+/// "Without api-docs" names the baseline, and "with api-docs" the other arm.
+fn arm_by_name<'a>(own: Spot<'_, 'a>) -> Option<(&'a str, Mode)> {
+    let is_own =
+        |it: &Spot| it.part == own.part || (it.at < own.at && !it.clause().holds(&[NUMBER]));
+    own.sentence().rev().filter(|it| it.names(Facet::Skill) && is_own(it)).find_map(|it| {
+        let after = if it.next().has(Word::Linking) { it.next().next() } else { it.next() };
+        let is_on = |it: &Spot| {
+            it.is(&["with"])
+                || ["switched on", "turned on", "turning on", "switching on"]
+                    .contains(&&*it.text().to_lowercase())
+        };
+        let on = [it.back(), it.prev()]
+            .into_iter()
+            .chain((!after.is(&["with"])).then_some(after))
+            .find(is_on)
+            .filter(|_| !own.is_reversed());
+        it.follows(&["without"])
+            .then(|| (it.back().text(), Mode::Baseline))
+            .or(on.map(|it| (it.text(), Mode::WithSkill)))
+    })
+}

@@ -1,0 +1,162 @@
+//! How much or how many: "0.87 ± 0.01", "over 40", "three of the ten", "most", "never".
+
+use super::claim::{BOUNDS, Bound, Claim, after_owner, denominator_at, numeral_at};
+use super::numeral::Unit;
+use super::tokens::Tokens;
+use crate::term::Word;
+
+/// A part of a whole, in words.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Share {
+    None,
+    One,
+    Some,
+    Most,
+    All,
+    Both,
+    /// All, or none after a negation.
+    Either,
+    Fraction(usize, usize),
+}
+
+const SHARES: [(Word, Share); 14] = [
+    (Word::NoneOf, Share::None),
+    (Word::Never, Share::None),
+    (Word::Single, Share::One),
+    (Word::Several, Share::Some),
+    (Word::Most, Share::Most),
+    (Word::Every, Share::All),
+    (Word::Always, Share::All),
+    (Word::Both, Share::Both),
+    (Word::Either, Share::Either),
+    (Word::Half, Share::Fraction(1, 2)),
+    (Word::Third, Share::Fraction(1, 3)),
+    (Word::TwoThirds, Share::Fraction(2, 3)),
+    (Word::Quarter, Share::Fraction(1, 4)),
+    (Word::ThreeQuarters, Share::Fraction(3, 4)),
+];
+
+#[derive(Debug, Clone)]
+pub struct Amount {
+    pub share: Option<Share>,
+    /// Its numbers, if they can be read. After a share, the whole: the ten of "half of the ten".
+    pub claim: Option<Claim>,
+    pub bound: Option<Bound>,
+    pub is_rough: bool,
+}
+
+impl Amount {
+    /// Whether it can say how many things there are.
+    pub fn is_count(&self) -> bool {
+        self.share.is_some()
+            || self.claim.as_ref().is_some_and(|claim| {
+                claim.first.is_count() && claim.second.as_ref().is_none_or(|(_, it)| it.is_count())
+            })
+    }
+
+    pub fn unit(&self) -> Unit {
+        self.claim.as_ref().map_or(Unit::None, |claim| claim.first.unit)
+    }
+
+    /// Whether a count out of a total is the share that the words say. A fraction is to the nearest
+    /// one, or a twentieth; three times that if it is given roughly.
+    pub fn is_share_of(&self, n: usize, of: usize) -> bool {
+        let whole = self.claim.as_ref().and_then(|claim| claim.first.magnitude.ok());
+        whole.is_none_or(|whole| whole == of.into())
+            && match self.share {
+                None => false,
+                Some(Share::None) => n == 0,
+                Some(Share::One) => n == 1,
+                Some(Share::Some) => n > 0,
+                Some(Share::Most) => 2 * n > of,
+                Some(Share::All) if self.is_rough => 4 * n >= 3 * of,
+                Some(Share::All | Share::Either) => n == of,
+                Some(Share::Both) => n == 2 && of == 2,
+                Some(Share::Fraction(parts, whole)) => {
+                    let (own, said) = (n * whole, parts * of);
+                    let (off, slack) = (own.abs_diff(said), if self.is_rough { 3 } else { 1 });
+                    match self.bound {
+                        Some(Bound::Over) => own > said,
+                        Some(Bound::AtLeast) => own >= said,
+                        Some(Bound::Under) => own < said,
+                        Some(Bound::AtMost) => own <= said,
+                        None => 2 * off <= whole || 20 * off <= of * whole * slack,
+                    }
+                }
+            }
+    }
+}
+
+fn longest<T: Copy>(tokens: &Tokens, at: usize, lists: &[(Word, T)]) -> Option<(usize, T)> {
+    let found = lists.iter().filter_map(|&(word, it)| Some((tokens.phrase(at, word)?, it)));
+    found.max_by_key(|(end, _)| *end)
+}
+
+/// The token after a number and its unit.
+fn after_unit(tokens: &Tokens, at: usize) -> usize {
+    let has_unit = numeral_at(tokens, at).map(|it| it.unit) != tokens.number(at).map(|it| it.unit);
+    let unit = at + 1 + usize::from(tokens.joins(at + 1));
+    match has_unit {
+        true => unit + 1 + usize::from(tokens.is(unit + 1, &["point", "points", "cent"])),
+        false => at + 1,
+    }
+}
+
+/// The token after the figure whose first number is at `at`.
+fn end_of_figure(tokens: &Tokens, at: usize) -> usize {
+    let end = after_unit(tokens, at);
+    let end = tokens.phrase(end, Word::OrMore).or(tokens.phrase(end, Word::OrLess)).unwrap_or(end);
+    let is_count = |at: usize| tokens.number(at).is_none_or(|numeral| numeral.is_count());
+    let is_range = (tokens.is(end, &["–", "-"]) && tokens.touches(end) && tokens.touches(end + 1))
+        || (tokens.is(end, &["and"]) && tokens.follows(at, "between"));
+    let is_odds = tokens.is(end, &["in"]) && is_count(at) && is_count(end + 1);
+    let second = match denominator_at(tokens, end).filter(|total| is_count(at) && is_count(*total))
+    {
+        Some(total) => total,
+        None if is_range || is_odds || tokens.text_of(end) == "±" => end + 1,
+        None if tokens.text_of(end).starts_with("+/") => end + 1,
+        None => return end,
+    };
+    if tokens.number(second).is_none() || tokens.opens_citation(second) {
+        return end;
+    }
+    let end = after_unit(tokens, second);
+    let is_percent = tokens.number(end + 1).is_some_and(|it| it.unit == Unit::Percent);
+    let has_percent = is_percent && tokens.is(end, &["("]) && tokens.is(end + 2, &[")"]);
+    if has_percent && is_count(second) { end + 3 } else { end }
+}
+
+/// The amount that starts at a token, and the token after it. It ends by `limit`.
+pub(super) fn at(tokens: &Tokens, start: usize, limit: usize) -> Option<(Amount, usize)> {
+    // "Went up to 0.9" has no bound in it.
+    let bound = longest(tokens, start, &BOUNDS).filter(|_| tokens.starts(start, "up to").is_none());
+    let at = bound.map_or(start, |(end, _)| end);
+    let rough = tokens.phrase(at, Word::Roughly);
+    let at = rough.unwrap_or(at);
+    if at >= limit || (at > start && tokens.opens_citation(at)) {
+        return None;
+    }
+    let (bound, is_rough) = (bound.map(|(_, bound)| bound), rough.is_some());
+    if let Some((end, share)) = longest(tokens, at, &SHARES) {
+        if bound.is_some() && !matches!(share, Share::Fraction(..)) {
+            return None;
+        }
+        let whole = end + usize::from(tokens.is(end, &["of"]));
+        let whole = after_owner(tokens, whole);
+        let numeral = tokens.number(whole).filter(|it| it.is_count() && it.is_figure());
+        let numeral = numeral.filter(|_| whole < limit && !tokens.opens_citation(whole));
+        let claim = numeral.map(|numeral| Claim::single(numeral.clone(), whole));
+        let end = if claim.is_some() { whole + 1 } else { end };
+        return Some((Amount { share: Some(share), claim, bound, is_rough }, end.min(limit)));
+    }
+    let is_once = tokens.is(at, &["once"]) && tokens.is(at.wrapping_sub(1), &["only", "just"]);
+    let end = match tokens.number(at) {
+        Some(_) => end_of_figure(tokens, at),
+        None if is_once || tokens.is(at, &["twice", "double"]) => end_of_figure(tokens, at),
+        None => return None,
+    };
+    let (first, end) = (if tokens.follows(at, "between") { at } else { start }, end.min(limit));
+    let claim = Claim::read(tokens, first..end, None).ok();
+    let bound = claim.as_ref().and_then(|claim| claim.bound);
+    Some((Amount { share: None, claim, bound, is_rough }, end))
+}

@@ -1,0 +1,160 @@
+//! The letter of each term, which is all that the grammar's patterns see of it.
+
+use super::term::Term;
+use super::token::Kind;
+use super::tokens::Tokens;
+use crate::term::Word;
+
+pub type Letter = u8;
+
+pub const NAME: Letter = b'N';
+pub const NUMBER: Letter = b'9';
+/// "Every", "most", "neither".
+pub const QUANTIFIER: Letter = b'q';
+/// What things are counted in: "skills", "runs".
+pub const NOUN: Letter = b'n';
+pub const VERDICT: Letter = b'v';
+/// "Lift", "cost".
+pub const MEASURE: Letter = b'm';
+/// "Fell", "positive".
+pub const DIRECTION: Letter = b'd';
+/// "Higher", "cheaper".
+pub const COMPARATIVE: Letter = b'c';
+pub const THAN: Letter = b't';
+pub const AS: Letter = b'a';
+/// "Beat", "trailed".
+pub const BEATS: Letter = b'b';
+pub const SUPERLATIVE: Letter = b's';
+pub const ONLY: Letter = b'o';
+pub const EXCEPT: Letter = b'x';
+pub const NEGATION: Letter = b'!';
+pub const COLON: Letter = b':';
+/// A word that the checker does not know.
+pub const UNKNOWN: Letter = b'_';
+/// A word that changes nothing, such as an article or an adverb. No pattern sees it.
+pub const SILENT: Letter = 0;
+
+const IN_ORDER: [(&[Word], Letter); 8] = [
+    (&[Word::Negation], NEGATION),
+    (&[Word::Than], THAN),
+    (&[Word::Except], EXCEPT),
+    (&[Word::Largest, Word::Smallest], SUPERLATIVE),
+    (&[Word::Comparative], COMPARATIVE),
+    (&[Word::Up, Word::Down, Word::Better, Word::Worse, Word::Positive, Word::Negative], DIRECTION),
+    (&Word::MEASURES, MEASURE),
+    (&Word::NOUNS, NOUN),
+];
+
+/// The letter of the term at `at`, which may depend on the terms beside it.
+pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
+    let (term, start) = (&terms[at], terms[at].tokens.start);
+    let is_small = |it: &&Term| {
+        it.has_any(&[Word::Article, Word::Filler, Word::Owner])
+            && it.labels.is_empty()
+            && it.said.is_none()
+    };
+    let next = terms[at + 1..].iter().take(4).find(|it| !is_small(it));
+    let before = at.checked_sub(1).map(|at| &terms[at]);
+    let names_next = next.is_some_and(|next| next.said.is_some());
+    let counts_next = next.is_some_and(|next| next.has_any(&Word::NOUNS) || next.amount.is_some());
+    if let Some(amount) = &term.amount {
+        let is_most = tokens.is(start, &["most"]) && amount.claim.is_none();
+        let is_determiner = counts_next || tokens.is(start + 1, &["of"]);
+        let is_best = is_most && (!is_determiner || tokens.follows(start, "the"));
+        // In "both alpha and bravo", the names say it all.
+        let is_of_names = tokens.is(start, &["both", "either"]) && names_next;
+        return match amount.share {
+            None => NUMBER,
+            Some(_) if is_best => SUPERLATIVE,
+            Some(_) if is_of_names => SILENT,
+            Some(_) => QUANTIFIER,
+        };
+    }
+    if term.said.is_some() {
+        return NAME;
+    }
+    // "Measured" and "failed to" are verbs far more often than verdicts.
+    let is_verb = term.has(Word::Stating)
+        && !tokens.is_after(start, Word::Linking)
+        && !before.is_some_and(Term::is_number);
+    if !term.labels.is_empty() && !is_verb && !term.has(Word::Negation) {
+        return VERDICT;
+    }
+    let is_first = before.is_none_or(|it| tokens.ends_sentence(it.tokens.end - 1));
+    let is_of_next = names_next
+        || next.is_some_and(|it| {
+            (it.has_any(&Word::MEASURES) && !it.has(Word::Floor)) || it.has(Word::Every)
+        });
+    if term.has_any(&[Word::Beats, Word::LosesTo]) && is_of_next && !is_first {
+        return BEATS;
+    }
+    if term.has(Word::Only) {
+        let is_after_name = before.is_some_and(|it| it.is_measured());
+        let is_prepositional = next.is_some_and(|it| it.has(Word::About));
+        let is_sole = tokens.is_after(start, Word::Definite)
+            || tokens.follows(start, "s")
+            || term.has(Word::Definite);
+        let is_of_name = if tokens.is(start, &["alone"]) {
+            is_after_name
+        } else {
+            names_next || is_prepositional
+        };
+        return if is_sole || is_of_name { ONLY } else { SILENT };
+    }
+    if tokens.is(start, &["but"])
+        && names_next
+        && before.is_some_and(|it| it.has_any(&Word::NOUNS) || it.amount.is_some())
+    {
+        return EXCEPT;
+    }
+    if let Some((_, letter)) = IN_ORDER.iter().find(|(words, _)| term.has_any(words)) {
+        return *letter;
+    }
+    match tokens.kind(start) {
+        _ if tokens.is(start, &["as"]) && term.tokens.len() == 1 => AS,
+        Some(Kind::Mark(':')) => COLON,
+        Some(Kind::Word) if term.words.is_empty() && is_superlative(tokens, term) => SUPERLATIVE,
+        Some(Kind::Word) if term.words.is_empty() && !tokens.text_of(start).ends_with("ly") => {
+            UNKNOWN
+        }
+        Some(Kind::Opaque | Kind::Name(_)) => UNKNOWN,
+        _ => SILENT,
+    }
+}
+
+/// Whether an unknown word looks like one: "the leanest".
+fn is_superlative(tokens: &Tokens, term: &Term) -> bool {
+    let (at, word) = (term.tokens.start, tokens.text_of(term.tokens.end - 1));
+    let is_other =
+        ["quest", "erest", "onest", "ifest", "igest", "ntest"].iter().any(|it| word.ends_with(it));
+    word.len() > 5 && word.ends_with("est") && !is_other && tokens.is_after(at, Word::Determiner)
+}
+
+/// A verb with a score or a model for its object says what a skill does: "lifts Heron 3 by".
+pub(super) fn as_verb(terms: &mut [Term], at: usize) {
+    let term = &terms[at];
+    let object =
+        terms[at + 1..].iter().take(3).find(|it| !it.has_any(&[Word::Article, Word::Owner]));
+    let has_object =
+        object.is_some_and(|it| it.has(Word::Score) || it.facet() == Some(super::Facet::Model));
+    let is_verb = term.has(Word::Lift) || (term.way().is_some() && !term.has_any(&NO_VERBS));
+    if has_object && is_verb && term.amount.is_none() && !term.has_any(&[Word::Cost, Word::Latency])
+    {
+        terms[at].words = match (term.way() == Some(-1.0), term.has(Word::Helping)) {
+            (true, true) => &[Word::Lifts, Word::Worse, Word::Helping, Word::EverydayLabel],
+            (false, true) => &[Word::Lifts, Word::Better, Word::Helping, Word::EverydayLabel],
+            (true, false) => &[Word::Lifts, Word::Down],
+            (false, false) => &[Word::Lifts, Word::Up],
+        };
+    }
+}
+
+const NO_VERBS: [Word; 7] = [
+    Word::Comparative,
+    Word::Largest,
+    Word::Smallest,
+    Word::Beats,
+    Word::LosesTo,
+    Word::Positive,
+    Word::Negative,
+];
