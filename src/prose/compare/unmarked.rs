@@ -138,10 +138,10 @@ impl<'a> Pass<'a> {
         if !matches!(fact.value, Value::Count { .. }) {
             claim = work.scene.in_unit(work.passage.at(at), claim);
         }
-        // In "over 10 skills", that may be all of them.
+        // In "over 10 skills" and "under two setups", that may be all of them.
         let is_all = matches!(fact.value, Value::Count { n, .. } if fact.measure.is_total() && claim.first.magnitude == Ok(n.into()));
         claim.bound.take_if(|_| {
-            is_all && work.passage.tokens.is(work.passage.terms[at].tokens.start, &["over"])
+            is_all && work.passage.tokens.is(work.passage.terms[at].tokens.start, &["over", "under"])
         });
         if let Some(unit) =
             reading.unit.filter(|_| claim.first.unit == Unit::None && claim.total().is_none())

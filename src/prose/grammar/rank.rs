@@ -83,7 +83,8 @@ fn is_narrowed(own: Spot, scale: &Scale) -> bool {
         && !own.is_of_merit();
     let is_open = own.next().letter == UNKNOWN
         || (own.next().letter == SILENT && own.next().has(Word::Change));
-    is_least || is_open || own.sentence().any(narrows)
+    let is_of_number = own.next().is(&["of"]) && own.next().next().is_number() && own.next().next().next().noun().and_then(facet_of).is_none();
+    is_least || is_open || is_of_number || own.sentence().any(narrows)
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
@@ -144,8 +145,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         // With a number and no subject, it gives the value and not the winner.
         let is_value = own.sentence().any(|it| it.is_size() && self.cited[it.at].is_none())
             && !own.sentence().any(|it| it.is_measured() && !it.is_tied());
+        let is_wider = own.sentence().any(|it| it.is(&["either"]) && it.next().letter == NAME);
         let is_price = own.next().is(&["price"]) && cited.is_none() && !query.names(Facet::Metric);
         let doubt = Doubt::firm_if(is_placed, "it is negated, or not of the first place")
+            .or(Doubt::firm_if(is_wider, "it may be the first of more than those named"))
             .or(scale.doubt(&query).filter(|_| cited.is_none()))
             .or(Doubt::slight_if(
                 !has_measure || is_value || is_price || is_narrowed(own, &scale),

@@ -8,6 +8,8 @@ use crate::term::Word;
 
 /// With more unknown words than this, a sentence is too little understood to be called false.
 const MOST_UNKNOWN: usize = 3;
+/// Nor is one with more terms than this.
+const MOST_TERMS: usize = 28;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Doubt {
@@ -80,8 +82,8 @@ fn renames(own: Spot, word: Spot) -> bool {
         || word.next().has(Word::Latency)
         || word.next().names(Facet::Metric);
     let is_name = word.is_tied() && word.text().chars().filter(|c| c.is_uppercase()).count() > 1;
-    let is_stronger =
-        word.is(&["significantly", "statistically"]) && matches!(own.letter, COMPARATIVE | BEATS);
+    let is_stronger = word.is(&["significantly", "statistically", "clearly"])
+        && matches!(own.letter, COMPARATIVE | BEATS);
     is_stronger
         || (word.letter == UNKNOWN
             && (is_name || (is_measure && own.is_number() && !word.prev().is_measured())))
@@ -131,7 +133,16 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         && own.letter == VERDICT;
     let is_supposed = own.sentence().says(&["would", "could", "might"])
         || (own.sentence().says(&["will"]) && own.claim().is_none_or(|it| it.bound.is_some()));
+    // One part is set against another, so their slots may differ in a way that is not read.
+    let is_turning = own.sentence().says(&["yet", "still", "since", "because", "though", "although"])
+        || (own.sentence().says(&["but", "while", "whereas"])
+            && own.sentence().holds(&[UNKNOWN, NEGATION]));
+    let is_twofold = own.letter == COMPARATIVE
+        && own.sentence().any(|it| it.letter == COMPARATIVE && it.at != own.at);
     is_governed
+        || is_twofold
+        || is_turning
+        || (own.sentence.len() > MOST_TERMS && own.sentence().holds(&[UNKNOWN]))
         || is_supposed
         || own.sentence().before().any(frames)
         || (is_borrowed(Facet::Case) && !points_back)
@@ -169,7 +180,15 @@ impl<'a> Scene<'_, 'a> {
             |it: &Spot| it.at < own.at && it.back().has(Word::Against) && points_away(own, *it);
         let is_other =
             |it: &Spot| points_away(own, *it) || narrows(own, *it, &query) || renames(own, *it);
-        let firm = || own.clause().find(is_other).or_else(|| own.sentence().find(is_against));
+        // "At case level, …"
+        let frames = |it: &Spot| {
+            let is_bare = || it.clause().all(|it| !it.is_number() && it.said.is_none());
+            let is_cases = it.text().split([' ', '-']).any(|word| word == "case");
+            it.at < own.clause.start && is_cases && is_bare() && !query.names(Facet::Case) && !own.is_number()
+        };
+        let firm = || {
+            own.clause().find(is_other).or_else(|| own.sentence().find(|it| is_against(it) || frames(it)))
+        };
         // The 4 of "Llama-4" or "Heron 4" is part of a name that the archive lacks.
         let word = if own.prev().is(&["-"]) { own.prev().prev() } else { own.prev() };
         let is_name = word.letter == UNKNOWN
