@@ -133,12 +133,9 @@ impl Analysis {
         let (source, config) = (&self.project.config_source, &self.project.config);
         let inlines = config.description.iter().chain(config.withdrawn.values()).collect();
         let settings = Prose {
-            source,
-            format: Format::Markdown,
             inlines,
             body: source.text.len(),
-            page: &PageKind::Home,
-            as_of: None,
+            ..Prose::new(source, Format::Markdown, &PageKind::Home)
         };
         let mut findings = checker.check(&settings);
         findings.diagnostics.extend(check_aliases(&self.ledger.facts, config, source));

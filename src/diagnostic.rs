@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 use std::path::Path;
 
+use crate::edit::Action;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Note,
@@ -36,6 +38,7 @@ named! {
         StatedAggregate = "stated-aggregate",
         FalseClaim = "false-claim",
         FigureMismatch = "figure-mismatch",
+        FittedColumn = "fitted-column",
         FloorRounding = "floor-rounding",
         FragileResult = "fragile-result",
         HashMismatch = "hash-mismatch",
@@ -124,6 +127,8 @@ impl Display for FileName {
 pub struct Position {
     pub line: usize,
     pub column: usize,
+    /// Its bytes in the file's text.
+    pub span: Range<usize>,
     /// The line, or a window of it when it is long.
     pub excerpt: String,
     /// The bytes of `excerpt` to underline.
@@ -146,8 +151,16 @@ impl From<&FileName> for Location {
 pub enum Hint {
     Note(String),
     Help(String),
-    /// The key of a fact that an unchecked figure could be. Only JSON lists these.
-    Candidate(String),
+    Action(Action),
+    /// For `cite`: what stands before a figure in its sentence, the figure, and what follows.
+    Sentence([String; 3]),
+}
+
+impl Hint {
+    /// What a message says of it.
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Note(text) | Self::Help(text) = self { Some(text) } else { None }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -201,9 +214,28 @@ impl Diagnostic {
         self
     }
 
-    pub fn candidates(mut self, keys: Vec<String>) -> Self {
-        self.hints.extend(keys.into_iter().map(Hint::Candidate));
+    pub fn offer(mut self, actions: impl IntoIterator<Item = Action>) -> Self {
+        self.hints.extend(actions.into_iter().map(Hint::Action));
         self
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.hints.iter().filter_map(|it| if let Hint::Action(it) = it { Some(it) } else { None })
+    }
+
+    pub fn actions_mut(&mut self) -> impl Iterator<Item = &mut Action> {
+        let all = self.hints.iter_mut();
+        all.filter_map(|it| if let Hint::Action(it) = it { Some(it) } else { None })
+    }
+
+    /// What may be done about it without asking.
+    pub fn sure_action(&self) -> Option<&Action> {
+        self.actions().find(|it| it.is_sure)
+    }
+
+    /// Lets nothing be done about it without asking.
+    pub fn leave(&mut self) {
+        self.actions_mut().for_each(|it| it.is_sure = false);
     }
 
     pub fn key(mut self, key: impl Into<String>) -> Self {

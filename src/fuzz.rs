@@ -13,7 +13,7 @@ use crate::evidence::{Evidence, Fault, Query, Store, scenarios};
 use crate::json::Json;
 use crate::project::spec::{Aggregate, CsvSettings};
 use crate::project::{Config, Page, PageKind, ReportSource};
-use crate::prose::{self, Checker, Format, Prose, Strictness};
+use crate::prose::{Asked, Checker, Format, Prose, Strictness};
 use crate::render::Site;
 use crate::report::Report;
 use crate::source::Source;
@@ -52,15 +52,15 @@ pub fn prose(bytes: &[u8]) -> bool {
     };
     let mut clean = true;
     for format in [Format::Markdown, Format::Html, Format::Plain] {
-        let findings = CHECKER.check(&Prose { format, ..Prose::from(&page) });
+        let findings =
+            CHECKER.check(&Prose { format, asked: Asked::ALL_ACTIONS, ..Prose::from(&page) });
         let figures = findings.figures.iter().map(|figure| &figure.span);
         let links = findings.references.iter().map(|link| &link.origin);
-        for span in
-            figures.chain(links).chain(findings.fixes.iter().flatten().map(|edit| &edit.span))
-        {
+        let actions = findings.diagnostics.iter().flat_map(Diagnostic::actions);
+        let edits = actions.flat_map(|action| &action.edits);
+        for span in figures.chain(links).chain(edits.map(|edit| &edit.span)) {
             assert!(page.source.text.get(span.clone()).is_some(), "{format:?} {span:?}");
         }
-        prose::apply(&page.source.text, findings.fixes.iter().flatten());
         let checks = located_and_clean(&findings.diagnostics);
         if format == Format::Markdown {
             let renders = located_and_clean(SITE.write_alone(&page, findings).err().as_slice());

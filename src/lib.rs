@@ -25,6 +25,7 @@ mod checksum;
 mod cli;
 mod comments;
 mod diagnostic;
+mod edit;
 mod evidence;
 mod fact;
 mod files;

@@ -45,6 +45,12 @@ impl Source {
         Self { name, path, text: text.into(), mark: None, bare_returns: false, index }
     }
 
+    /// The same file, in the same encoding, with another text.
+    pub fn with_text(&self, text: impl Into<String>) -> Self {
+        let (path, mark, bare_returns) = (self.path.clone(), self.mark, self.bare_returns);
+        Self { path, mark, bare_returns, ..Self::new(self.name.clone(), text) }
+    }
+
     /// Reads a file. `code` is what to call one that is not text.
     pub fn read(path: &Path, name: FileName, code: Code) -> Result<Self, Diagnostic> {
         let bytes = read_bytes(path, &name)?;
@@ -142,6 +148,7 @@ impl Source {
         let position = Position {
             line,
             column: self.chars_before(start) - self.chars_before(line_start) + 1,
+            span: start..text.ceil_char_boundary(span.end.max(start)),
             excerpt,
             highlight: lead.len() + start - from..lead.len() + end - from,
         };

@@ -8,7 +8,6 @@ use crate::diagnostic::{Code, Diagnostic, FileName, Severity};
 use crate::fact::is_under;
 use crate::progress::Progress;
 use crate::project::Selection;
-use crate::prose::{Findings, Standing};
 use crate::receipt::Load;
 
 fn has_file(analysis: &Analysis, file: &FileName) -> bool {
@@ -31,6 +30,7 @@ pub fn excuse_site_counts(
     diagnostics: &mut [Diagnostic],
     check_again: impl FnOnce(&Analysis) -> Option<Vec<Diagnostic>>,
 ) {
+    leave_site_counts(analysis, diagnostics);
     if !analysis.project.selection.drafts || !diagnostics.iter().any(is_wrong_site_count) {
         return;
     }
@@ -48,21 +48,20 @@ pub fn excuse_site_counts(
             Diagnostic { severity: Severity::Warning, hints: Vec::new(), ..found.clone() }
                 .note("it is right without --drafts, until the drafts are finished")
         });
+        found.leave();
     }
 }
 
 /// Keeps `--fix` from writing a count of the site that includes the drafts.
-pub fn leave_site_counts(analysis: &Analysis, findings: &mut Findings) {
-    if !analysis.project.selection.drafts {
-        return;
-    }
-    let is_of_site = |fact: &crate::fact::Fact| is_under(&fact.key, "site");
-    for figure in &findings.figures {
-        if matches!(&figure.standing, Standing::Checked { key, .. } if analysis.ledger.read_by(key).iter().any(is_of_site))
-        {
-            findings
-                .fixes
-                .retain(|edits| !edits.iter().any(|edit| figure.span.contains(&edit.span.start)));
+pub(super) fn leave_site_counts(analysis: &Analysis, diagnostics: &mut [Diagnostic]) {
+    let is_of_site = |key: &String| {
+        is_under(key, "site")
+            || analysis.ledger.read_by(key).iter().any(|it| is_under(&it.key, "site"))
+    };
+    for found in diagnostics.iter_mut().filter(|_| analysis.project.selection.drafts) {
+        let keys = found.key.iter().chain(found.sure_action().and_then(|it| it.key.as_ref()));
+        if found.sure_action().is_some() && keys.into_iter().any(is_of_site) {
+            found.leave();
         }
     }
 }

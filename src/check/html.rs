@@ -66,17 +66,7 @@ fn check_file(
     checker: &Checker,
 ) -> (Source, Findings) {
     let (path, name) = (folder.path.join(path), folder.name.join(path));
-    let check = |source: &Source| {
-        let format = Format::Html;
-        checker.check_other(&Prose {
-            source,
-            format,
-            inlines: Vec::new(),
-            body: 0,
-            page,
-            as_of: None,
-        })
-    };
+    let check = |source: &Source| checker.check_other(&Prose::new(source, Format::Html, page));
     let error = match Source::read(&path, name.clone(), Code::InvalidPage) {
         Ok(source) => {
             let findings = check(&source);
@@ -91,15 +81,16 @@ fn check_file(
         return (Source::new(name, ""), findings);
     }
     let source = Source::new(name, WINDOWS_1252.decode(&bytes).0);
-    let mut findings = Findings { fixes: Vec::new(), ..check(&source) };
+    let mut findings = check(&source);
+    findings.diagnostics.iter_mut().for_each(Diagnostic::leave);
     findings.diagnostics.insert(0, Diagnostic { severity: Severity::Warning, ..error });
     (source, findings)
 }
 
 /// Nothing in a file that `foreign_html` lists fails a run, or is rewritten.
 pub fn excuse_foreign(findings: &mut Findings) {
-    findings.fixes.clear();
     for found in &mut findings.diagnostics {
+        found.leave();
         found.severity = found.severity.min(Severity::Warning);
     }
 }

@@ -4,14 +4,17 @@ mod citations;
 mod drafts;
 mod history;
 mod html;
+mod proposals;
+mod texts;
 
 pub use self::citations::{cited_by, cited_in};
-pub use self::drafts::{excuse_site_counts, leave_site_counts};
+pub use self::drafts::excuse_site_counts;
 pub use self::history::check_history;
-pub use self::html::{excuse_foreign, is_html, page_beside};
+pub use self::proposals::Proposals;
+pub use self::texts::{Text, Texts, format_of};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, FileName, any_error};
-use crate::prose::{Counts, Findings, Strictness};
+use crate::prose::{Counts, Strictness};
 use crate::render::{Site, blocked_embeds};
 use crate::source::Source;
 
@@ -28,17 +31,16 @@ pub struct CheckedProject<'a> {
     pub counts: Counts,
     /// The diagnostics that are outside the scope.
     pub elsewhere: Vec<Diagnostic>,
-    /// The configuration, whose description is prose too.
-    config: (&'a Source, Findings),
+    analysis: &'a Analysis,
     /// The HTML files that are published as they are.
-    html: Vec<(Source, Findings)>,
+    html: Vec<Source>,
 }
 
 impl CheckedProject<'_> {
-    /// Each text that an author can edit, with what was found in it.
-    pub fn texts(&self) -> impl Iterator<Item = (&Source, &Findings)> {
-        let html = self.html.iter().map(|(source, findings)| (source, findings));
-        self.site.current_texts().chain([(self.config.0, &self.config.1)]).chain(html)
+    /// Each text that an author can edit.
+    pub fn texts(&self) -> impl Iterator<Item = &Source> {
+        let pages = self.analysis.pages.iter().map(|page| &page.source);
+        pages.chain([&self.analysis.project.config_source]).chain(&self.html)
     }
 }
 
@@ -62,7 +64,6 @@ pub fn check_project<'a>(
         counts = [counts, findings.counts].into_iter().sum();
         diagnostics.append(&mut findings.diagnostics);
         blocked.append(&mut findings.blocked);
-        leave_site_counts(analysis, findings);
     }
     excuse_site_counts(analysis, diagnostics, |finished| {
         let mut found = Vec::new();
@@ -83,8 +84,8 @@ pub fn check_project<'a>(
         blocked.retain(|found| found.file() == Some(file));
     }
     fail_if_blocked(blocked, diagnostics);
-    let config = (&analysis.project.config_source, config);
-    CheckedProject { site, counts, elsewhere, config, html }
+    let html = html.into_iter().map(|(source, _)| source).collect();
+    CheckedProject { site, counts, elsewhere, analysis, html }
 }
 
 /// A figure that could not be checked, because its report is faulty, is never a pass. It gets an

@@ -104,6 +104,13 @@ Examples:
   driftpress check README.md index.html
   driftpress check --report ID announcement.txt")]
     Check(Check),
+    /// Link the figures in a text to their facts
+    #[command(after_help = "\
+Examples:
+  driftpress cite                     ask about each unchecked figure in the project
+  driftpress cite --yes README.md     write only the links that leave no doubt
+  driftpress cite --format json       list the proposals, with their edits")]
+    Cite(Cite),
     /// Check receipts alone; needs no project
     #[command(after_help = "\
 Examples:
@@ -170,6 +177,12 @@ Examples:
         #[arg(long, default_value_t = 1111)]
         port: u16,
     },
+    /// Run a language server, for an editor, on standard input and output
+    Lsp {
+        /// Some editors pass this, and it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  driftpress completions bash > ~/.local/share/bash-completion/completions/driftpress"
@@ -232,6 +245,21 @@ pub struct Check {
     /// The report that the files are about
     #[arg(long, value_name = "ID", requires = "files")]
     pub report: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Cite {
+    /// Markdown or HTML files, or folders of them, to cite in instead of the project's prose
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Ask nothing, and write only the links that leave no doubt
+    #[arg(long, short)]
+    pub yes: bool,
+    /// The report that the files are about
+    #[arg(long, value_name = "ID", requires = "files")]
+    pub report: Option<String>,
+    #[command(flatten)]
+    pub strictness: StrictnessFlags,
 }
 
 /// A parser for one of an enum's names.

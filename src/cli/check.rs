@@ -1,46 +1,46 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 
 use super::args::{Build, Check};
-use super::fix::Fixed;
+use super::fix::Written;
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
 use crate::check::{
-    Scope, check_history, check_project, excuse_foreign, excuse_site_counts, fail_if_blocked,
-    is_html, leave_site_counts, page_beside,
+    Scope, Text, Texts, check_history, check_project, excuse_site_counts, fail_if_blocked,
+    format_of,
 };
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName};
-use crate::files::{self, Walk, extension};
-use crate::project::{Page, PageKind, Project};
-use crate::prose::{Findings, Format, Prose};
+use crate::files::{self, Walk};
+use crate::project::Project;
+use crate::prose::Asked;
 use crate::source::Source;
-use crate::text::counted;
-use crate::version::frozen_texts;
 
 pub fn run(args: &Check, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
-    let mut failures = Vec::new();
-    if args.fix {
-        // A first pass only for its fixes; what is reported is what they leave.
-        let mut fixed = Fixed::default();
-        check(args, session, &mut Outcome::default(), &mut |source, findings, project| {
-            fixed.mend(source, findings, project)
-        })?;
-        let Fixed { figures, files, .. } = fixed;
-        failures = fixed.failures;
-        outcome.summary.push(format!(
-            "fixed {} in {}",
-            counted(figures, "figure"),
-            counted(files, "file")
-        ));
-        outcome.put("fixed", figures);
+    if !args.fix {
+        return check(args, session, outcome, &mut |_, _, _| {});
     }
-    let result = check(args, session, outcome, &mut |_, _, _| {});
-    outcome.diagnostics.extend(failures);
+    let mut fixed = Written::default();
+    let result = edit_and_check(args, session, outcome, &mut |analysis, sources, found| {
+        fixed.fix(&analysis.project, &sources, found);
+    });
+    fixed.report("fixed", outcome);
     result
 }
 
-type Visit<'a> = &'a mut dyn FnMut(&Source, &Findings, &Project);
+/// Is given the texts that were checked, and what was found in them.
+type Visit<'a> = &'a mut dyn FnMut(&Analysis, Vec<&Source>, &[Diagnostic]);
+
+/// Checks once for `edit`, which may rewrite the texts, and then reports what it has left.
+pub fn edit_and_check(
+    args: &Check,
+    session: &Session,
+    outcome: &mut Outcome,
+    edit: Visit,
+) -> Result<(), Fatal> {
+    check(args, session, &mut Outcome::default(), edit)?;
+    check(args, session, outcome, &mut |_, _, _| {})
+}
 
 fn check(
     args: &Check,
@@ -57,9 +57,7 @@ fn check(
     let strictness = args.strictness.over(&analysis.project.config);
     let checked = check_project(&analysis, Scope::Project, strictness, &mut outcome.diagnostics);
     outcome.figures = Some(checked.counts);
-    for (source, findings) in checked.texts() {
-        visit(source, findings, &analysis.project);
-    }
+    visit(&analysis, checked.texts().collect(), &outcome.diagnostics);
     if !outcome.failed() {
         outcome.diagnostics.extend(checked.site.try_templates());
     }
@@ -68,14 +66,6 @@ fn check(
     drop(checked);
     analysis.discard();
     Ok(())
-}
-
-fn format_of(path: &Path) -> Option<Format> {
-    match &*extension(path) {
-        "md" | "markdown" | "mdx" => Some(Format::Markdown),
-        "txt" => Some(Format::Plain),
-        _ => is_html(path).then_some(Format::Html),
-    }
 }
 
 /// The files that the arguments name, each once. The built site is left out of a folder that holds it.
@@ -145,57 +135,26 @@ fn check_files(
     {
         return Err(no_such_report(id, analysis));
     }
-    let checker = analysis.checker(args.strictness.over(&analysis.project.config));
-    let root = files::resolve(&analysis.project.root);
-    let reports = files::resolve(&analysis.project.reports.path);
-    let frozen_texts = frozen_texts(&analysis.project);
-    let check_one = |path: &PathBuf| -> Result<(Page, Findings), Diagnostic> {
-        let source = Source::read(path, FileName::typed(path), Code::InvalidPage)?;
-        // One of the project's own files keeps its report, and a frozen text its version too.
-        let real = files::resolve(path);
-        let below = real.strip_prefix(&reports).map(files::slashed).unwrap_or_default();
-        let frozen = frozen_texts.get(&real);
-        let own = match frozen {
-            Some((id, _)) => Some(PageKind::Report(id.clone())),
-            None if is_html(path) => Some(page_beside(&below)),
-            None => PageKind::of_source(&below),
-        };
-        let is_page = own.is_some() && !is_html(path);
-        let page = Page::parse_loosely(
-            args.report.clone().map(PageKind::Report).or(own).unwrap_or(PageKind::Home),
-            source,
-        )?;
-        let inlines = analysis
-            .pages
-            .iter()
-            .find(|known| known.kind == page.kind && known.source.text == page.source.text)
-            .unwrap_or(&page)
-            .inlines();
-        let (format, as_of) =
-            (format_of(path).unwrap_or(Format::Plain), frozen.map(|(_, version)| version));
-        let prose = Prose { format, as_of, inlines: inlines.collect(), ..Prose::from(&page) };
-        let mut findings =
-            if is_page { checker.check(&prose) } else { checker.check_other(&prose) };
-        let in_project = real.strip_prefix(&root).map(files::slashed).unwrap_or_default();
-        if is_html(path) && analysis.project.config.foreign_html.matches(&in_project) {
-            excuse_foreign(&mut findings);
-        }
-        leave_site_counts(analysis, &mut findings);
-        Ok((page, findings))
+    let strictness = args.strictness.over(&analysis.project.config);
+    let texts = Texts::new(analysis, strictness, args.report.clone());
+    let check_one = |path: &PathBuf| {
+        texts.check(Source::read(path, FileName::typed(path), Code::InvalidPage)?, Asked::Nothing)
     };
     let paths = named_files(&args.files, &analysis.project, &mut outcome.diagnostics)?;
     let results: Vec<_> = paths.par_iter().map(check_one).collect();
-    outcome.figures = Some(results.iter().flatten().map(|(_, findings)| findings.counts).sum());
+    outcome.figures = Some(results.iter().flatten().map(|text| text.findings.counts).sum());
+    let mut sources = Vec::new();
     for result in results {
         match result {
-            Ok((page, findings)) => {
-                visit(&page.source, &findings, &analysis.project);
+            Ok(Text { page, findings, .. }) => {
+                sources.push(page.source);
                 outcome.diagnostics.extend(findings.diagnostics);
                 fail_if_blocked(findings.blocked, &mut outcome.diagnostics);
             }
             Err(error) => outcome.diagnostics.push(error),
         }
     }
+    visit(analysis, sources.iter().collect(), &outcome.diagnostics);
     facts.point_to_the_bootstrap(&mut outcome.diagnostics);
     excuse_site_counts(analysis, &mut outcome.diagnostics, |finished| {
         let mut again = Outcome { diagnostics: check_history(finished), ..Outcome::default() };

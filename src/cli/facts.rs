@@ -79,12 +79,10 @@ pub fn list(
     Ok(())
 }
 
-pub fn explain(key: &str, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
-    let analysis = session.analyse_quietly(outcome)?;
-    let ledger = &analysis.ledger;
-    let Some(cited) = find(bare(key), ledger, outcome) else { return Ok(()) };
-    let (fact, steps) = (&cited.fact, ledger.working(&cited).outline(Depth::Samples));
-    let rules = if fact.measure.is_ruled() { ledger.rules(&cited) } else { Vec::new() };
+/// How a fact follows from the evidence: as text, and for programs.
+pub fn explanation(cited: &Cited, ledger: &Ledger) -> (String, serde_json::Value) {
+    let (fact, steps) = (&cited.fact, ledger.working(cited).outline(Depth::Samples));
+    let rules = if fact.measure.is_ruled() { ledger.rules(cited) } else { Vec::new() };
     let (about, subject) = (fact.about(), fact.subject.words());
     let of = if subject.is_empty() { String::new() } else { format!("\nOf {subject}.") };
     let mut paragraphs =
@@ -96,10 +94,18 @@ pub fn explain(key: &str, session: &Session, outcome: &mut Outcome) -> Result<()
         format!("{}{}{}", "  ".repeat(step.level), receipt.unwrap_or_default(), step.text)
     });
     paragraphs.extend(lines.reduce(|all, line| all + "\n" + &line));
-    outcome.text = paragraphs.join("\n\n") + "\n";
     let derivation = serde_json::json!({
         "key": fact.key, "about": about, "subject": subject, "rules": rules, "steps": steps,
     });
+    (paragraphs.join("\n\n") + "\n", derivation)
+}
+
+pub fn explain(key: &str, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
+    let analysis = session.analyse_quietly(outcome)?;
+    let ledger = &analysis.ledger;
+    let Some(cited) = find(bare(key), ledger, outcome) else { return Ok(()) };
+    let (text, derivation) = explanation(&cited, ledger);
+    outcome.text = text;
     outcome.put("derivation", derivation);
     put_facts(&[cited.fact], ledger, outcome);
     Ok(())

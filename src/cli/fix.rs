@@ -1,44 +1,67 @@
-//! `check --fix`: writes corrected figures into the files that they stand in.
+//! Writes the edits of `check --fix` and of `cite` into the files that they are for.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Diagnostic;
+use super::Outcome;
+use crate::diagnostic::{Diagnostic, FileName};
+use crate::edit::{Action, apply};
 use crate::files::resolve;
 use crate::project::Project;
-use crate::prose::{Findings, apply};
 use crate::source::Source;
+use crate::text::counted;
 use crate::version::frozen_texts;
 
-/// How much has been mended so far.
+/// What has been written so far.
 #[derive(Default)]
-pub struct Fixed {
-    pub figures: usize,
-    pub files: usize,
+pub struct Written {
+    figures: usize,
+    files: BTreeSet<PathBuf>,
     /// An error for each file that could not be rewritten.
     pub failures: Vec<Diagnostic>,
 }
 
-impl Fixed {
-    /// Mends one file, unless it is the frozen text of a published version.
-    pub fn mend(&mut self, source: &Source, findings: &Findings, project: &Project) {
-        if findings.fixes.is_empty() || is_frozen(&source.path, project) {
-            return;
+impl Written {
+    /// Does what is sure, except in the frozen text of a published version.
+    pub fn fix(&mut self, project: &Project, sources: &[&Source], diagnostics: &[Diagnostic]) {
+        let mut sure: HashMap<&FileName, Vec<&Action>> = HashMap::new();
+        for (file, action) in diagnostics.iter().filter_map(|it| it.file().zip(it.sure_action())) {
+            sure.entry(file).or_default().push(action);
         }
-        let text = apply(&source.text, findings.fixes.iter().flatten());
-        match replace(source, &text) {
-            Ok(()) => {
-                self.figures += findings.fixes.len();
-                self.files += 1;
+        for source in sources {
+            if let Some(actions) =
+                sure.get(&source.name).filter(|_| !is_frozen(&source.path, project))
+            {
+                self.write(source, actions);
             }
-            Err(error) => self.failures.push(Diagnostic::io("write", &source.path, error)),
         }
+    }
+
+    /// The file as it is after some actions, unless it could not be written.
+    pub fn write(&mut self, source: &Source, actions: &[&Action]) -> Option<Source> {
+        let text = apply(&source.text, actions.iter().flat_map(|it| &it.edits));
+        if let Err(error) = replace(source, &text) {
+            self.failures.push(Diagnostic::io("write", &source.path, error));
+            return None;
+        }
+        self.figures += actions.len();
+        self.files.insert(source.path.clone());
+        Some(source.with_text(text))
+    }
+
+    /// `verb` is what was done to the figures, in the summary and in the JSON.
+    pub fn report(self, verb: &str, outcome: &mut Outcome) {
+        let (figures, files) = (counted(self.figures, "figure"), counted(self.files.len(), "file"));
+        outcome.summary.insert(0, format!("{verb} {figures} in {files}"));
+        outcome.put(verb, self.figures);
+        outcome.diagnostics.extend(self.failures);
     }
 }
 
 /// Whether a path leads, by whatever way, to a frozen text of this project or of another.
-fn is_frozen(path: &Path, project: &Project) -> bool {
+pub fn is_frozen(path: &Path, project: &Project) -> bool {
     let real = resolve(path);
     let is_beside_a_record = real.parent().is_some_and(|folder| folder.ends_with("published"))
         && real.with_extension("tsv").exists();

@@ -3,16 +3,19 @@
 mod args;
 mod build;
 mod check;
+mod cite;
 mod diff;
 mod facts;
 mod fix;
 mod github;
 mod init;
+mod lsp;
 mod new;
 mod print;
 mod publish;
 mod serve;
 mod verify;
+mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -135,6 +138,7 @@ fn dispatch(
     match command {
         Command::Build(args) => build::run(args, session, outcome),
         Command::Check(args) => check::run(args, session, outcome),
+        Command::Cite(args) => cite::run(args, session, outcome),
         Command::Verify(args) => verify::run(args, session, outcome),
         Command::Facts { prefix, search } => {
             facts::list(prefix.as_deref().unwrap_or_default(), search.as_deref(), session, outcome)
@@ -149,6 +153,7 @@ fn dispatch(
         }
         Command::New(args) => new::run(args, session, outcome),
         Command::Serve { port } => serve::run(*port, session, printer),
+        Command::Lsp { .. } => lsp::run(session.global),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "driftpress", &mut script);

@@ -227,7 +227,7 @@ impl Printer {
         let hints = found.hints.iter().filter_map(|hint| match hint {
             Hint::Note(text) => Some(Level::NOTE.message(printable(text))),
             Hint::Help(text) => Some(Level::HELP.message(printable(text))),
-            Hint::Candidate(_) => None,
+            Hint::Action(_) | Hint::Sentence(_) => None,
         });
         // The excerpt is already cut to size.
         let text =
@@ -270,7 +270,8 @@ pub fn json(outcome: &Outcome, out: &mut impl Write) -> io::Result<()> {
             match hint {
                 Hint::Note(text) => notes.push(text),
                 Hint::Help(text) => help.push(text.as_str()),
-                Hint::Candidate(key) => candidates.push(key),
+                Hint::Action(action) => candidates.extend(&action.key),
+                Hint::Sentence(_) => {}
             }
         }
         if fails_strict(found) {

@@ -79,6 +79,7 @@ pub fn run(
         .summary
         .push(format!("published report {id} v{version}: {facts}{from_elsewhere} in {file}"));
     list_outdated(others, id, outcome);
+    super::diff::of_amendment(id, &analysis, outcome);
     outcome.put(
         "published",
         serde_json::json!({ "report": id, "version": version.to_string(), "file": file }),
@@ -131,14 +132,7 @@ fn date_after(last: Option<&Record>, given: Option<NaiveDate>) -> Result<NaiveDa
 fn check_note(note: &str, id: &str, analysis: &Analysis, diagnostics: &mut Vec<Diagnostic>) {
     let source = Source::new(FileName::AsTyped("--note".to_owned()), note);
     let page = PageKind::Report(id.to_owned());
-    let note = Prose {
-        source: &source,
-        format: Format::Plain,
-        inlines: Vec::new(),
-        body: 0,
-        page: &page,
-        as_of: None,
-    };
+    let note = Prose::new(&source, Format::Plain, &page);
     let findings = analysis.checker(Strictness::of(&analysis.project.config)).check(&note);
     // A note is the place to say what a figure used to be.
     diagnostics

@@ -38,6 +38,23 @@ impl Fact {
         }
     }
 
+    /// What it measures, in a word or two.
+    pub fn heading(&self) -> String {
+        let whole = match (&self.subject.figure, self.measure) {
+            (Some(name), _) => name.replace('-', " "),
+            (None, Measure::Verdicts { label, .. }) => label.words().to_owned(),
+            (None, measure) => measure.heading(self.subject.arm).to_lowercase(),
+        };
+        self.part.map_or_else(|| whole.clone(), |part| format!("{whole} ({part})"))
+    }
+
+    /// "Lift +0.130: api-docs, on heron-3, in Report 7".
+    pub fn in_words(&self) -> String {
+        let (value, subject) = (self.value.rounded(), self.subject.words());
+        let subject = if subject.is_empty() { self.about() } else { subject };
+        format!("{} {value}: {subject}", crate::text::capitalized(&self.heading()))
+    }
+
     /// The verdict that this fact counts.
     pub fn counted_label(&self) -> Option<Label> {
         if self.part.is_some() { None } else { self.measure.counted_label() }

@@ -69,13 +69,6 @@ pub struct Findings {
     /// The keys of the other counts that figures were held against, as in "6 of the 9 that cleared".
     pub counts_beside: Vec<String>,
     pub references: Vec<Reference>,
-    /// What `--fix` would do: for each wrong figure, its edits.
-    pub fixes: Vec<Vec<Edit>>,
-}
-
-/// A part of a source, and what should stand there.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Edit {
-    pub span: Range<usize>,
-    pub text: String,
+    /// The keys that the words around a place could cite, likeliest first, if that was asked.
+    pub keys: Vec<String>,
 }

@@ -1,5 +1,9 @@
 //! What is checked, and how strictly.
 
+use std::ops::Range;
+
+use chrono::NaiveDate;
+
 use super::extract::Format;
 use crate::project::{Config, Inline, Page, PageKind, Subjects};
 use crate::source::Source;
@@ -16,17 +20,41 @@ pub struct Prose<'a> {
     pub page: &'a PageKind,
     /// For a frozen text, the version of its own report that it speaks of.
     pub as_of: Option<&'a Version>,
+    /// For an essay, the day that it speaks from.
+    pub date: Option<NaiveDate>,
+    pub asked: Asked,
+}
+
+/// What is wanted of a text, beside what is wrong in it.
+#[derive(Debug, Clone, Default)]
+pub enum Asked {
+    #[default]
+    Nothing,
+    /// The links that could be written in this part of it.
+    Actions(Range<usize>),
+    /// The keys that the words at this offset could cite.
+    Keys(usize),
+}
+
+impl Asked {
+    pub const ALL_ACTIONS: Self = Self::Actions(0..usize::MAX);
+}
+
+impl<'a> Prose<'a> {
+    /// A text with no front matter.
+    pub fn new(source: &'a Source, format: Format, page: &'a PageKind) -> Self {
+        let (inlines, asked) = (Vec::new(), Asked::Nothing);
+        Self { source, format, inlines, body: 0, page, as_of: None, date: None, asked }
+    }
 }
 
 impl<'a> From<&'a Page> for Prose<'a> {
     fn from(page: &'a Page) -> Self {
         Self {
-            source: &page.source,
-            format: Format::Markdown,
             inlines: page.inlines().collect(),
             body: page.body,
-            page: &page.kind,
-            as_of: None,
+            date: page.date.filter(|_| matches!(page.kind, PageKind::Essay(_))),
+            ..Self::new(&page.source, Format::Markdown, &page.kind)
         }
     }
 }

@@ -13,14 +13,15 @@ mod extract;
 mod findings;
 mod grammar;
 mod input;
+mod reread;
 mod resolve;
 mod scan;
 mod vocabulary;
 
-pub use compare::apply;
 pub use extract::{Format, Syntax};
-pub use findings::{Counts, Edit, Figure, Findings, Reference, Standing};
-pub use input::{Prose, Strictness};
+pub use findings::{Counts, Figure, Findings, Reference, Standing};
+pub use input::{Asked, Prose, Strictness};
+pub use reread::{Changed, Reason, Reread};
 pub use scan::check_aliases;
 
 use self::extract::{Exempt, Extracted, Marker};
@@ -102,6 +103,14 @@ impl<'a> Checker<'a> {
         findings.references.sort_by_key(|reference| reference.origin.start);
         findings.references.dedup_by_key(|reference| reference.origin.start);
         findings
+    }
+
+    /// The sentences of a page to read again after a change.
+    pub fn to_reread(&self, prose: &Prose, changed: &Changed) -> Vec<Reread> {
+        let Ok(Extracted { blocks, .. }) = read(prose, &prose.source.text) else {
+            return Vec::new();
+        };
+        reread::sentences(&blocks, &self.scanner, prose.page, changed)
     }
 
     /// Those of some facts that the words of a query describe, best first.

@@ -6,7 +6,7 @@ mod authored;
 mod badge;
 mod chart;
 pub mod data;
-mod embed;
+pub mod embed;
 mod files;
 mod font;
 mod glossary;

@@ -8,10 +8,10 @@ use super::keys::{in_words, key_of_case};
 use super::meaning::Meaning;
 use super::snapshot::Sealed;
 use super::{Change, Snapshot};
-use crate::fact::{Key, Measure, Topic, Value};
+use crate::fact::{Key, Measure, Subject, Topic, Value};
 use crate::number::{fixed, signed};
 use crate::reading::{Arms, Label};
-use crate::text::{counted, short};
+use crate::text::{counted, segment, short};
 
 #[derive(Debug, Serialize)]
 pub struct Line {
@@ -63,6 +63,32 @@ pub struct Difference {
     pub others: Vec<Change>,
     #[serde(skip)]
     changed: HashSet<String>,
+    #[serde(skip)]
+    pub moved: Moved,
+}
+
+/// What prose may call the things whose facts changed.
+#[derive(Debug, Default)]
+pub struct Moved {
+    /// Skills, cases, and the models of a leaderboard, as keys spell them.
+    pub names: HashSet<String>,
+    /// The verdicts that something gained or lost, or whose count changed.
+    pub labels: BTreeSet<Label>,
+}
+
+impl Moved {
+    fn add(&mut self, change: &Change, subject: &Subject, measure: Measure) {
+        let model = subject.models.first().filter(|_| subject.metric.is_some());
+        let names =
+            [&subject.skill, &subject.scenario, &subject.case].into_iter().flatten().chain(model);
+        self.names.extend(names.map(|name| segment(name).into_owned()));
+        self.labels.extend(measure.counted_label());
+        for value in [&change.before, &change.after].into_iter().flatten() {
+            if let (Value::Label(label), Measure::Verdict) = (value, measure) {
+                self.labels.insert(*label);
+            }
+        }
+    }
 }
 
 /// One kind of change, as it is shown.
@@ -119,6 +145,7 @@ impl Difference {
                 continue;
             }
             difference.changed.insert(change.key.clone());
+            difference.moved.add(&change, &subject, measure);
             let case = key_of_case(&change.key, &subject).map(str::to_owned);
             // A case's own line does not stand for what is known of its arms' draws.
             let case = case

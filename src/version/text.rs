@@ -24,6 +24,33 @@ pub struct TextChange {
     pub after: String,
     /// The line of the later text on which its setting, paragraph, list or table starts.
     pub line: usize,
+    /// The same words once, as those that stay, go and come.
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "lowercase", tag = "kind", content = "text")]
+pub enum Piece {
+    Kept(String),
+    Removed(String),
+    Added(String),
+}
+
+impl TextChange {
+    /// The pieces on one line, each made safe by `escape`, and with marks around those that go and come.
+    pub fn marked(
+        &self,
+        escape: impl Fn(&str) -> String,
+        removed: [&str; 2],
+        added: [&str; 2],
+    ) -> String {
+        let pieces = self.pieces.iter().map(|piece| match piece {
+            Piece::Kept(text) => escape(text),
+            Piece::Removed(text) => removed.join(&escape(text)),
+            Piece::Added(text) => added.join(&escape(text)),
+        });
+        pieces.collect::<Vec<_>>().join(" ")
+    }
 }
 
 /// A version that the site still has a page for.
@@ -89,7 +116,18 @@ pub fn text_changes(id: &str, before: &Source, after: &Source) -> Vec<TextChange
         let (first, last) = (steps.first()?, steps.last()?);
         let changed = steps.iter().find(|step| step.tag() != DiffTag::Equal)?;
         let word = new.get(changed.new_range().start).or(new.last());
+        let pieces = steps.iter().flat_map(|step| {
+            let (old, new) = (&old_texts[step.old_range()], &new_texts[step.new_range()]);
+            let piece = |kind: fn(String) -> Piece, words| {
+                Some(excerpt(words)).filter(|it| !it.is_empty()).map(kind)
+            };
+            match step.tag() {
+                DiffTag::Equal => [piece(Piece::Kept, old), None],
+                _ => [piece(Piece::Removed, old), piece(Piece::Added, new)],
+            }
+        });
         Some(TextChange {
+            pieces: pieces.flatten().collect(),
             before: excerpt(&old_texts[first.old_range().start..last.old_range().end]),
             after: excerpt(&new_texts[first.new_range().start..last.new_range().end]),
             line: after.line_of(word.map_or(0, |word| word.block)),

@@ -1,19 +1,20 @@
 //! `diff`: what has changed in each report since a published version, or since a Git revision.
 
+mod sentences;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use self::sentences::{Pages, Sentence, ToReread};
 use super::args::{Diff, OutputFormat};
 use super::{Outcome, Session, no_such_report};
 use crate::analysis::Analysis;
 use crate::check::cited_in;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
-use crate::fact::expression::Expr;
-use crate::fact::{Key, LookupError, PrintedTally};
-use crate::prose::{Findings, Standing, Strictness};
+use crate::fact::{LookupError, PrintedTally};
+use crate::prose::Findings;
 use crate::report::Report;
 use crate::version::diff::Difference;
 use crate::version::{Base, Change, Record, Snapshot, TextChange, Version, text_changes};
@@ -33,22 +34,14 @@ struct ReportChanges {
     /// What a reader would find changed in its own words.
     text: Vec<TextChange>,
     sentences: Vec<Sentence>,
+    reread: Vec<ToReread>,
     other_changes: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     others: Option<Vec<Change>>,
     #[serde(skip)]
     headline: String,
-}
-
-/// A line of prose that cites a changed fact.
-#[derive(Serialize)]
-struct Sentence {
-    file: String,
-    line: usize,
-    text: String,
-    keys: Vec<String>,
-    /// Whether its figures agree with the report as it is now.
-    agrees: bool,
+    #[serde(skip)]
+    lists_all: bool,
 }
 
 pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
@@ -70,8 +63,7 @@ pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), 
     if let Some(id) = &args.id {
         ids = [ids.take(id).ok_or_else(|| no_such_report(id, &analysis))?].into();
     }
-    let checker = analysis.checker(Strictness::default());
-    let checked = analysis.check_pages(&checker);
+    let pages = Pages::check(&analysis);
     let mut reports = Vec::new();
     for id in ids.into_iter().filter(|id| {
         !ledger.faulty.contains(*id) && (args.to.is_some() || !ledger.facts.faulty.contains(*id))
@@ -95,7 +87,7 @@ pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), 
             return Err(error.help(format!("run `driftpress publish {id}`")).into());
         }
         let to = args.to.as_ref().map(version).transpose()?.flatten();
-        reports.push(compare(id, from, to, args.all, &analysis, &checked));
+        reports.push(compare(id, from, to, args.all, &pages));
     }
     if args.id.is_none() {
         reports.retain(|report| {
@@ -119,8 +111,21 @@ fn as_text(reports: &[ReportChanges], format: OutputFormat, outcome: &Outcome) -
     if reports.is_empty() && !outcome.failed() {
         return all + "No published figure has changed.\n";
     }
-    let show = if format == OutputFormat::Markdown { text::markdown } else { text::human };
+    let show = |changes| match format {
+        OutputFormat::Markdown => text::markdown(changes),
+        _ => text::human(changes, "--all"),
+    };
     all + &reports.iter().map(show).collect::<Vec<_>>().join("\n")
+}
+
+/// Shows what a report's newest version has changed.
+pub fn of_amendment(id: &str, analysis: &Analysis, outcome: &mut Outcome) {
+    if let Some([.., from, to]) = analysis.ledger.histories.get(id).map(|it| &it.records[..]) {
+        let changes = compare(id, Some(from), Some(to), false, &Pages::check(analysis));
+        outcome.text =
+            text::human(&changes, &format!("`driftpress diff {id} {} --all`", from.version));
+        outcome.put("changes", changes);
+    }
 }
 
 fn compare(
@@ -128,9 +133,9 @@ fn compare(
     from: Option<&Record>,
     to: Option<&Record>,
     all: bool,
-    analysis: &Analysis,
-    checked: &[Findings],
+    pages: &Pages,
 ) -> ReportChanges {
+    let (analysis, checked) = (pages.analysis, &pages.findings);
     let (facts, history) = (&analysis.ledger.facts, analysis.ledger.histories.get(id));
     let report = facts.reports.get(id);
     let difference = from.map(|from| match to {
@@ -159,14 +164,17 @@ fn compare(
                 record.note.as_ref()?
             ))
         });
+    let (sentences, reread) = pages.sentences(id, &difference);
     ReportChanges {
         report: id.to_owned(),
         from: from.map(|record| record.version.to_string()),
         to: to.map(|record| record.version.to_string()),
         amendments: amendments.collect(),
         text: text.unwrap_or_default(),
-        sentences: sentences(id, &difference, analysis, checked),
+        sentences,
+        reread,
         other_changes: difference.others.len(),
+        lists_all: all,
         others: all.then(|| difference.others.clone()),
         difference,
         headline: headline(from, to, report, history.is_some()),
@@ -206,40 +214,4 @@ fn headline(
         (None, Some(_)) => format!("v{} → now", from.version),
         (None, None) => format!("v{} → removed", from.version),
     }
-}
-
-fn sentences(
-    id: &str,
-    difference: &Difference,
-    analysis: &Analysis,
-    checked: &[Findings],
-) -> Vec<Sentence> {
-    let mut sentences: Vec<Sentence> = Vec::new();
-    for (page, findings) in analysis.pages.iter().zip(checked).filter(|_| !difference.is_empty()) {
-        for figure in &findings.figures {
-            let Standing::Checked { key, agrees } = &figure.standing else { continue };
-            let (file, line) = (page.source.name.as_str(), page.source.line_of(figure.span.start));
-            // Other pages that cite a third report's fact are no part of this report's change.
-            let is_moved = |key: &str| {
-                let is_about_it = Key::parse(key).owner == id || page.kind.report() == Some(id);
-                is_about_it && difference.touches(key)
-            };
-            let read = if Expr::is_one(key) { analysis.ledger.read_by(key) } else { Vec::new() };
-            match sentences.last_mut() {
-                _ if !is_moved(key) && !read.iter().any(|fact| is_moved(&fact.key)) => {}
-                Some(last) if last.file == file && last.line == line => {
-                    last.keys.push(key.clone());
-                    last.agrees &= agrees;
-                }
-                _ => sentences.push(Sentence {
-                    file: file.to_owned(),
-                    line,
-                    text: figure.sentence.clone(),
-                    keys: vec![key.clone()],
-                    agrees: *agrees,
-                }),
-            }
-        }
-    }
-    sentences
 }

@@ -29,10 +29,7 @@ impl Message<'_> {
         properties.extend(self.path.as_ref().map(|path| format!("file={}", property(path))));
         properties.extend(found.position().map(|at| format!("line={},col={}", at.line, at.column)));
         properties.push(format!("title={}", found.code));
-        let hints = found.hints.iter().filter_map(|hint| match hint {
-            Hint::Note(text) | Hint::Help(text) => Some(data(text)),
-            Hint::Candidate(_) => None,
-        });
+        let hints = found.hints.iter().filter_map(Hint::text).map(data);
         let lines: Vec<_> = [data(&found.message)].into_iter().chain(hints).collect();
         let kind = if found.severity == Severity::Note { "notice" } else { found.severity.name() };
         format!("::{kind} {}::{}", properties.join(","), lines.join("%0A"))

@@ -85,7 +85,7 @@ impl Loader {
         if outcome.failed() { None } else { Some(Arc::new(edition)) }
     }
 
-    fn archive(&mut self, project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Archive {
+    pub fn archive(&mut self, project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Archive {
         let verified = self.verified.get_or_insert_with(|| {
             let (load, mut diagnostics) =
                 (Load { publish: true, progress: &Progress::default() }, Vec::new());

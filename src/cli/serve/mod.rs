@@ -7,11 +7,10 @@
 //! 3. Meanwhile every file is rendered and thrown away, to find what only a whole build finds,
 //!    such as a broken link in a template. The next change cuts this short.
 
-mod edition;
+pub(super) mod edition;
 mod overlay;
 mod preview;
 mod respond;
-mod watch;
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
@@ -20,8 +19,8 @@ use std::thread;
 
 use self::edition::{Edition, Loader};
 use self::preview::Preview;
-use self::watch::{Change, SourceWatcher};
 use super::print::Printer;
+use super::watch::{Change, SourceWatcher};
 use super::{Outcome, Session};
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::project::{Project, Selection};
@@ -31,7 +30,8 @@ fn failure(action: &str, error: impl std::fmt::Display) -> Diagnostic {
 }
 
 pub fn run(port: u16, session: &Session, printer: &Printer) -> Result<(), Fatal> {
-    let mut watcher = SourceWatcher::start(&Project::open(&session.global.selection())?)?;
+    let mut watcher = SourceWatcher::start(&Project::open(&session.global.selection())?.root)?;
+    watcher.stop_on_interrupt();
     let server = tiny_http::Server::http((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
         failure(&format!("listen on port {port}"), error).help("choose another with --port")
     })?;

@@ -8,10 +8,12 @@ use super::in_words::verdicts;
 use super::judge::{Bound, Wrong};
 use super::pass::{Pass, Use, Work};
 use super::pasted::Quotation;
+use super::subject::Objection;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::expression::Expr;
-use crate::fact::{Key, LookupError, Measure, Value};
+use crate::fact::{Fact, Key, LookupError, Measure, Value};
 use crate::prose::extract::{Format, Link};
+use crate::prose::resolve::Query;
 use crate::prose::scan::{Claim, Kind, Passage, Share, Spot, Unclear, Unit, class, denominator_at};
 use crate::version::Cited;
 
@@ -279,16 +281,9 @@ impl<'a> Pass<'a> {
             matches!(fact.value, Value::Text(_)) && citation.text.contains(&it.tokens.start)
         };
         let (query, is_aside) = (work.scene.query_without(own, is_value), citation.options.aside);
-        let mut objections = Vec::new();
-        if !is_aside {
-            objections.extend(self.other_count(own, &counted, fact));
-            objections.extend(self.other_subject(work, own, &query, fact));
-            objections.extend(claim.as_ref().and_then(|claim| {
-                self.other_measure(own, &query, fact, claim)
-                    .or_else(|| self.other_way(work, own, fact, claim))
-            }));
-        }
-        let objection = objections.into_iter().min_by_key(|it| it.code == Code::DoubtfulSubject);
+        let objection = (!is_aside)
+            .then(|| self.objection(work, own, &query, &counted, fact, claim.as_ref()))
+            .flatten();
         let code = objection.as_ref().map(|it| it.code);
         objection.into_iter().for_each(|it| self.object(work, &bound, it));
 
@@ -313,9 +308,30 @@ impl<'a> Pass<'a> {
         };
         let wrong = wrong.filter(|it| is_aside || (code.is_none() && is_mendable(it)));
         let quotation =
-            Quotation::new(&work.scene, own, claim, self.group, wrong.and_then(|it| it.edits));
+            Quotation::new(&work.scene, own, claim, self.group, wrong.and_then(|it| it.correction));
         self.quotations.entry(fact.key.clone()).or_default().push(quotation);
         Ok(())
+    }
+
+    /// The weightiest thing that the words around a figure say against a fact.
+    pub(super) fn objection<'p>(
+        &mut self,
+        work: &Work<'p, 'a>,
+        own: Spot<'p, 'a>,
+        query: &Query<'a>,
+        counted: &Counted,
+        fact: &Fact,
+        claim: Option<&Claim>,
+    ) -> Option<Objection> {
+        let objections = [
+            self.other_count(own, counted, fact),
+            self.other_subject(work, own, query, fact),
+            claim.and_then(|claim| {
+                self.other_measure(own, query, fact, claim)
+                    .or_else(|| self.other_way(work, own, fact, claim))
+            }),
+        ];
+        objections.into_iter().flatten().min_by_key(|it| it.code == Code::DoubtfulSubject)
     }
 
     /// A test stands for all that its clause says in words. A number there is still a figure.

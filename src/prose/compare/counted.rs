@@ -46,7 +46,8 @@ impl<'p, 'a> Counted<'p, 'a> {
                 (NOUN, None) if count <= 2 && (is_of || !is_tied()) => counted.noun = Some(it),
                 // In "skill and model pairs", the last is the noun.
                 (NOUN, Some(noun))
-                    if it.is_near(noun, 1 + usize::from(it.prev().is(&["and", "-", "/"]))) =>
+                    if it
+                        .is_near(noun, 1 + usize::from(it.prev().is(&["and", "by", "-", "/"]))) =>
                 {
                     counted.noun = Some(it)
                 }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::agree::{self, Correction, Disagreement};
-use super::fix::{self, apply};
 use super::pass::{Pass, Work};
 use super::subject::Objection;
 use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::edit::{Action, Edit, Remedy, apply};
 use crate::fact::{Fact, Kind, List, Measure, Value};
 use crate::prose::extract::Link;
-use crate::prose::findings::{Edit, Figure, Standing};
+use crate::prose::findings::{Figure, Standing};
 use crate::prose::scan::{Claim, Passage};
 use crate::reading::{DEFAULT_FLOOR, Label};
 use crate::version::Cited;
@@ -46,8 +46,8 @@ impl<'a> Bound<'a> {
 
 /// A figure that is not its fact.
 pub struct Wrong {
-    /// What would mend it, if anything.
-    pub edits: Option<Vec<Edit>>,
+    /// Where its correction starts, if it has one that nothing here speaks against.
+    pub correction: Option<usize>,
     /// Whether an earlier version had it so.
     pub was_true: bool,
 }
@@ -198,7 +198,33 @@ impl<'a> Pass<'a> {
             (Some(claim), None) => self.neighbour(bound, claim),
             _ => None,
         };
-        let mut corrections = Vec::new();
+        let corrections = match &disagreement {
+            Disagreement::Value(corrections) => corrections.clone(),
+            _ => Vec::new(),
+        };
+        let dated = self.as_dated(fact).filter(|then| check(self, then).is_ok());
+        let mut actions = Vec::from_iter(dated.iter().map(|then| {
+            let pin = self.cite_instead(Remedy::Pin, passage, bound, then);
+            Action { is_sure: !pin.edits.is_empty(), ..pin }
+        }));
+        let (edits, right) = (
+            self.corrections(passage.block, &corrections),
+            corrected(passage, bound, &corrections),
+        );
+        let correction = edits.first().map(|edit| edit.span.start);
+        let words = right.clone().unwrap_or_else(|| fact.value.to_string());
+        actions.push(Action::new(Remedy::Correct, None, words, edits));
+        actions.extend(
+            once_true.iter().map(|it| self.cite_instead(Remedy::Pin, passage, bound, &it.fact)),
+        );
+        actions
+            .extend(neighbour.iter().map(|it| self.cite_instead(Remedy::Cite, passage, bound, it)));
+        if let Some(Fact { key, .. }) = dated {
+            let error = error.note(format!("“{written}” was true on this page's date"));
+            self.report(error.help(format!("cite it as of then: fig:{key}")).offer(actions));
+            return Some(Wrong { correction: None, was_true: true });
+        }
+        let mut is_number_wrong = false;
         match (disagreement, neighbour) {
             (Disagreement::Form(why), _) => error = error.note(why),
             (_, Some(Fact { key, value, .. })) => {
@@ -216,7 +242,7 @@ impl<'a> Pass<'a> {
                     .note("the two have different signs")
                     .help("check the key and reword the sentence; --fix leaves this figure alone");
             }
-            (Disagreement::Value(mended), None) => {
+            (Disagreement::Value(_), None) => {
                 let claim = claim.filter(|_| once_true.is_none());
                 match claim.and_then(|claim| self.nearer(work, bound, claim)) {
                     Some(other) => {
@@ -224,7 +250,7 @@ impl<'a> Pass<'a> {
                             "check which the sentence is about; --fix leaves this figure alone",
                         );
                     }
-                    None => corrections = mended,
+                    None => is_number_wrong = true,
                 }
             }
         }
@@ -233,15 +259,23 @@ impl<'a> Pass<'a> {
         }
         let old =
             once_true.as_ref().map(|then| format!("cite the old figure as fig:{}", then.fact.key));
-        error = match (corrected(passage, bound, &corrections), old) {
+        error = match (right.filter(|_| is_number_wrong), old) {
             (Some(right), Some(old)) => error.help(format!("write \"{right}\", or {old}")),
             (Some(right), None) => error.help(format!("write \"{right}\"")),
             (None, Some(old)) => error.help(format!("bring it up to date, or {old}")),
             (None, None) => error,
         };
-        self.report(error);
-        let edits = fix::edits(passage.block, &self.prose.source.text, &corrections);
-        Some(Wrong { edits, was_true: once_true.is_some() })
+        self.report(error.offer(actions));
+        let correction = correction.filter(|_| is_number_wrong);
+        Some(Wrong { correction, was_true: once_true.is_some() })
+    }
+
+    /// A count of the site as it was on the text's date, if it has grown since.
+    pub(super) fn as_dated(&mut self, fact: &Fact) -> Option<Fact> {
+        let key = format!("site@{}/{}", self.prose.date?, fact.key.strip_prefix("site/")?);
+        let then = self.fact(&key).ok()?.fact;
+        let count = |it: &Fact| if let Value::Count { n, .. } = it.value { Some(n) } else { None };
+        (count(&then)? < count(fact)?).then_some(then)
     }
 }
 

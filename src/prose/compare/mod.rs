@@ -6,8 +6,9 @@
 //! - `subject`, `measure`, `counted`: do the words around a citation say that it is another fact?
 //! - `agree`: is the number right?
 //!
-//! `judge` writes the diagnostic, and `fix` the edits, unless `neighbour` or `mendable` doubts that
-//! the number is what is wrong.
+//! `judge` writes the diagnostic, with a correction that is sure unless `neighbour` or `mendable`
+//! doubts that the number is what is wrong. `propose` offers links for what is unchecked, of which
+//! `sure` may vouch for one. `write` makes the edits of both.
 
 mod agree;
 mod badges;
@@ -15,7 +16,6 @@ mod citation;
 mod claim;
 mod counted;
 mod fitting;
-mod fix;
 mod in_words;
 mod judge;
 mod measure;
@@ -23,13 +23,15 @@ mod mendable;
 mod neighbour;
 mod pass;
 mod pasted;
+mod propose;
 mod subject;
+mod sure;
 mod table;
 mod unchecked;
 mod undefined;
 mod unmarked;
 mod walk;
+mod write;
 
 pub use agree::is_either_way;
-pub use fix::apply;
 pub use walk::Walk;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::agree::is_either_way;
 use super::pasted::Quotation;
@@ -91,6 +91,8 @@ pub struct Pass<'a> {
     pub findings: Findings,
     /// By key.
     pub quotations: HashMap<String, Vec<Quotation>>,
+    /// Where each correction starts that `--fix` may make.
+    pub sure_corrections: HashSet<usize>,
     /// The number of the table, list or paragraph that is being checked.
     pub group: usize,
     pub unknown_keys: usize,

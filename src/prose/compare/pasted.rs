@@ -3,7 +3,6 @@
 use rust_decimal::Decimal;
 
 use crate::prose::extract::Role;
-use crate::prose::findings::Edit;
 use crate::prose::resolve::Scene;
 use crate::prose::scan::{Claim, Spot, Unit};
 
@@ -17,7 +16,8 @@ pub struct Quotation {
     words: String,
     /// The number of the table, the list or the sentence that it is in.
     group: (usize, usize),
-    pub edits: Option<Vec<Edit>>,
+    /// Where its correction starts.
+    pub correction: Option<usize>,
 }
 
 impl Quotation {
@@ -27,7 +27,7 @@ impl Quotation {
         own: Spot,
         claim: Option<Claim>,
         group: usize,
-        edits: Option<Vec<Edit>>,
+        correction: Option<usize>,
     ) -> Self {
         let around = own.sentence().filter(|it| it.is_near(own, AROUND) && it.link.is_none());
         let words = around
@@ -39,7 +39,7 @@ impl Quotation {
             claim,
             words,
             group: (group, if is_running { own.sentence.start } else { 0 }),
-            edits,
+            correction,
         }
     }
 }

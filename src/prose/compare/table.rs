@@ -11,6 +11,7 @@ use crate::diagnostic::Code;
 use crate::fact::expression::{Expr, Function, Pattern};
 use crate::fact::{Fact, Key};
 use crate::prose::grammar::Reading;
+use crate::prose::input::Asked;
 use crate::prose::resolve::{
     Clue, Doubt, Fit, Form, Layout, Line, Place, Quantity, Query, Reach, fit, narrow, part_of,
     prefer,
@@ -69,6 +70,14 @@ impl<'a> Pass<'a> {
                 self.in_percent(&mut entries, works);
                 let is_bound =
                     cited.is_some() || self.by_fit(&lines[&lane], &mut entries, works, is_turned);
+                if let Some(header) = lines[&lane].header
+                    && (is_bound, cited, place) == (true, None, 0)
+                    && matches!(self.prose.asked, Asked::Actions(_))
+                {
+                    let is_right =
+                        self.outcomes(&entries, works).iter().all(|it| *it != Some(false));
+                    self.offer_header(&works, header, &entries, is_right);
+                }
                 averages(&mut entries, works);
                 for Entry { block, own, reading, .. } in entries {
                     works[block].taken[own.at] |= reading.is_some();

@@ -1,26 +1,19 @@
 //! The claims that nothing has accounted for, and references to reports that do not exist.
 
-use super::agree;
 use super::claim::{is_claim, is_verdict, likely, unknown_claim};
 use super::pass::{Pass, Use, Work};
+use super::propose::NAMED;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::fact::{Fact, Part};
 use crate::prose::extract::Format;
 use crate::prose::grammar::Reading;
-use crate::prose::resolve::{Fit, Form, Quantity, Reach, Rows};
 use crate::prose::scan::class::*;
 use crate::prose::scan::class::{COMPARATIVE, SUPERLATIVE};
-use crate::prose::scan::{Claim, Facet, Kind, Numeral, Spot, numeral_at};
+use crate::prose::scan::{Kind, Numeral, Spot};
 use crate::term::Word;
-use crate::text::{cut_short, distinct};
+use crate::text::cut_short;
 
 const NOT_OURS: &str =
     "for someone else's report, link to it or write [Report N](fig:none \"whose it is\")";
-/// How many candidates a diagnostic has, and how many of them its note names.
-const CANDIDATES: usize = 8;
-const NAMED: usize = 3;
-/// The most facts that are searched for one number's value.
-const MOST_SEARCHED: usize = 5_000;
 
 fn how_to_cite(written: &str, key: &str, format: Format) -> String {
     match format {
@@ -145,8 +138,8 @@ impl<'a> Pass<'a> {
             .at(self.prose.source.locate(passage.span(term.tokens.clone())));
         let (warning, meanings) = self.explained(warning, reading);
         let key = meanings.first().map_or(likely(term), String::as_str);
-        let warning =
-            warning.help(how_to_cite(&written, key, self.format_of(passage))).candidates(meanings);
+        let warning = warning.help(how_to_cite(&written, key, self.format_of(passage)));
+        let warning = self.offer(warning, work, term.tokens.start, reading, meanings);
         if is_verdict {
             self.findings.counts.unchecked += 1;
             self.report_unchecked(warning);
@@ -179,54 +172,7 @@ impl<'a> Pass<'a> {
         }
         self.findings.counts.unchecked += 1;
         let help = how_to_cite(&written, "KEY", self.format_of(passage));
-        self.report_unchecked(error.candidates(keys).help(help));
-    }
-
-    /// The keys that the number at a token could have, best first: those that its words fit,
-    /// whatever their values, or else those with its value that its words do not rule out.
-    fn candidates(&mut self, work: &Work<'_, 'a>, at: usize, fitting: &[&'a Fact]) -> Vec<String> {
-        let (passage, term, all) = (work.passage, work.passage.term_at(at), &self.ledger.facts);
-        let Some(claim) = numeral_at(&passage.tokens, at).map(|it| Claim::single(it, at)) else {
-            return Vec::new();
-        };
-        let key_if_it_agrees = |fact: &&Fact| {
-            let parts = [Part::Min, Part::Max, Part::Sd].into_iter().filter(|part| {
-                fact.value.part(*part).is_some_and(|it| agree::is_either_way(&claim, &it))
-            });
-            let whole = agree::is_either_way(&claim, &fact.value).then(|| fact.key.clone());
-            whole.or_else(|| Some(format!("{}/{}", fact.key, parts.into_iter().next()?)))
-        };
-        let few = fitting.iter().filter(|_| fitting.len() <= NAMED).map(|it| it.key.clone());
-        let mut keys =
-            Vec::from_iter(fitting.iter().filter_map(key_if_it_agrees).chain(few).take(CANDIDATES));
-        // A short number, or one of some other thing, is some fact's by chance.
-        let is_rare = claim
-            .first
-            .magnitude
-            .is_ok_and(|it| it.mantissa() >= 10 && it.scale() > 0 || it.mantissa() >= 100);
-        if is_rare && term.next().letter != UNKNOWN {
-            let query = work.scene.query(term);
-            let sought = Quantity::sought(&query, Form::of(term, &query), claim.first.unit);
-            let names = Vec::from_iter(
-                query.clues.iter().filter(|it| it.facet.is_subject() && it.reach <= Reach::Header),
-            );
-            let is_possible = |fact: &&Fact| {
-                names.iter().all(|it| it.fit(fact, all) != Fit::No)
-                    && (sought.is_empty()
-                        || Quantity::of(fact).is_none_or(|it| sought.contains(&it)))
-            };
-            for owner in self.catalog.owners(&query).iter().take(NAMED) {
-                let pool = self.catalog.facts(owner, Rows::of(query.said(Facet::Skill)));
-                keys.extend(
-                    pool.iter()
-                        .copied()
-                        .take(MOST_SEARCHED)
-                        .filter_map(|it| key_if_it_agrees(&it).filter(|_| is_possible(&it)))
-                        .take(CANDIDATES),
-                );
-            }
-        }
-        keys.extend(fitting.iter().take(CANDIDATES).map(|it| it.key.clone()));
-        distinct(keys).into_iter().take(CANDIDATES).collect()
+        let error = self.offer(error.help(help), work, at, reading, keys);
+        self.report_unchecked(error);
     }
 }

@@ -141,7 +141,8 @@ impl<'a> Pass<'a> {
         // In "over 10 skills" and "under two setups", that may be all of them.
         let is_all = matches!(fact.value, Value::Count { n, .. } if fact.measure.is_total() && claim.first.magnitude == Ok(n.into()));
         claim.bound.take_if(|_| {
-            is_all && work.passage.tokens.is(work.passage.terms[at].tokens.start, &["over", "under"])
+            is_all
+                && work.passage.tokens.is(work.passage.terms[at].tokens.start, &["over", "under"])
         });
         if let Some(unit) =
             reading.unit.filter(|_| claim.first.unit == Unit::None && claim.total().is_none())
@@ -256,7 +257,7 @@ impl<'a> Pass<'a> {
                 pass.holds(work, reading, at, claim.as_ref(), fact)
             });
             let wrong = wrong.filter(|it| bound.is_plain_tally && !it.was_true);
-            self.findings.fixes.extend(wrong.and_then(|it| it.edits));
+            self.sure_corrections.extend(wrong.and_then(|it| it.correction));
         } else {
             self.judge_test(work, &bound);
         }

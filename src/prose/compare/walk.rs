@@ -6,11 +6,12 @@ use rayon::prelude::*;
 use super::pass::{Pass, Use, Work};
 use super::pasted::stand_for_different_things;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::edit::Remedy;
 use crate::project::{Config, Target};
 use crate::prose::extract::{Block, Exempt, Role, Syntax};
 use crate::prose::findings::{Findings, Reference};
 use crate::prose::grammar;
-use crate::prose::input::{Prose, Strictness};
+use crate::prose::input::{Asked, Prose, Strictness};
 use crate::prose::resolve::{Catalog, Layout, Outline, Owner, Place, Query, Scene};
 use crate::prose::scan::{Facet, Passage, Said, Scanner, class};
 use crate::text::counted;
@@ -51,6 +52,7 @@ impl<'a> Walk<'a> {
             catalog: Catalog::new(ledger, frozen),
             findings: Findings::default(),
             quotations: Default::default(),
+            sure_corrections: Default::default(),
             group: 0,
             unknown_keys: 0,
             looked_up: Default::default(),
@@ -84,11 +86,12 @@ impl<'a> Walk<'a> {
                 self.finish(&mut work);
             }
         }
-        let mut findings = self.pass.findings;
-        for quotations in
-            self.pass.quotations.into_values().filter(|all| !stand_for_different_things(all))
-        {
-            findings.fixes.extend(quotations.into_iter().filter_map(|quotation| quotation.edits));
+        let Pass { mut findings, quotations, sure_corrections: mut sure, .. } = self.pass;
+        let quotations = quotations.into_values().filter(|all| !stand_for_different_things(all));
+        sure.extend(quotations.flatten().filter_map(|quotation| quotation.correction));
+        for action in findings.diagnostics.iter_mut().flat_map(Diagnostic::actions_mut) {
+            action.is_sure |= action.remedy == Remedy::Correct
+                && action.edits.first().is_some_and(|edit| sure.contains(&edit.span.start));
         }
         findings
     }
@@ -118,6 +121,7 @@ impl<'a> Walk<'a> {
     }
 
     fn finish(&mut self, work: &mut Work<'_, 'a>) {
+        self.pass.rank_keys(work);
         self.pass.unmarked(work);
         self.pass.unchecked(work);
         self.pass.numbers_in_badges(work.passage.block);
@@ -168,7 +172,9 @@ impl<'a> Walk<'a> {
             let unchecked = findings.diagnostics.extract_if(before.., is_unchecked).collect();
             cells.push((place, findings.counts.checked > checked, unchecked));
         }
-        for line in ["column", "row"] {
+        // Whoever asks for links wants them for each cell.
+        let is_folded = matches!(self.pass.prose.asked, Asked::Nothing);
+        for line in ["column", "row"].into_iter().filter(|_| is_folded) {
             let of = |it: &Place| if line == "row" { it.row } else { it.column };
             cells.sort_by_key(|(place, ..)| of(place));
             for cells in cells.chunk_by_mut(|a, b| of(&a.0) == of(&b.0)) {

@@ -17,12 +17,14 @@ const SPACING: [&str; 4] = ["br", "img", "sub", "sup"];
 const CODE: [&str; 4] = ["code", "kbd", "samp", "tt"];
 const STRUCK: [&str; 2] = ["del", "s"];
 const HIDDEN: [&str; 4] = ["pre", "script", "style", "textarea"];
+const TAGLESS: [&str; 4] = ["math", "select", "svg", "title"];
 const VOID: [&str; 12] =
     ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track"];
 
 #[derive(Default)]
 pub(super) struct State {
     hidden: usize,
+    pub tagless: usize,
     in_superscript: bool,
     /// The tokenizer gives the inside of a `<noscript>` as text, which is then read as HTML.
     in_noscript: bool,
@@ -202,6 +204,7 @@ impl Reader<'_> {
             builder.struck += usize::from(STRUCK.contains(&name));
             builder.quoted += usize::from(name == "q");
             builder.html.hidden += usize::from(HIDDEN.contains(&name));
+            builder.html.tagless += usize::from(TAGLESS.contains(&name));
             builder.html.in_superscript |= name == "sup";
             let around = builder.open.iter_mut().filter_map(|open| open.element.as_mut());
             around.filter(|(element, _)| element == name).for_each(|(_, depth)| *depth += 1);
@@ -256,6 +259,7 @@ impl Reader<'_> {
         builder.quoted = builder.quoted.saturating_sub(usize::from(name == "q"));
         let state = &mut builder.html;
         state.hidden = state.hidden.saturating_sub(usize::from(HIDDEN.contains(&name)));
+        state.tagless = state.tagless.saturating_sub(usize::from(TAGLESS.contains(&name)));
         state.in_superscript &= name != "sup";
         (state.boundary, state.just_closed) = (Some(false), true);
         self.part(name, at);

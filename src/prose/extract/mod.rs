@@ -87,6 +87,8 @@ pub struct Block {
     pub is_tooltip: bool,
     /// Whether it is in a block of HTML inside Markdown, where Markdown is not read.
     pub is_raw_html: bool,
+    /// Whether it is in an element, such as `<svg>`, that a `<span>` would break.
+    pub takes_no_tags: bool,
 }
 
 /// Adds a range to sorted ones, joining it to the last if they touch.
@@ -159,6 +161,7 @@ impl Builder {
         };
         let start = block.text.len();
         block.text.push(c);
+        block.takes_no_tags |= self.html.tagless > 0;
         block.origins.resize(block.text.len(), (origin.start as u32, origin.end as u32));
         if self.code > 0 && !self.open.iter().any(|open| open.link.citation().is_some()) {
             extend(&mut block.code, start..block.text.len());

@@ -83,7 +83,9 @@ fn is_narrowed(own: Spot, scale: &Scale) -> bool {
         && !own.is_of_merit();
     let is_open = own.next().letter == UNKNOWN
         || (own.next().letter == SILENT && own.next().has(Word::Change));
-    let is_of_number = own.next().is(&["of"]) && own.next().next().is_number() && own.next().next().next().noun().and_then(facet_of).is_none();
+    let is_of_number = own.next().is(&["of"])
+        && own.next().next().is_number()
+        && own.next().next().next().noun().and_then(facet_of).is_none();
     is_least || is_open || is_of_number || own.sentence().any(narrows)
 }
 

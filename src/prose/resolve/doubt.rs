@@ -134,9 +134,10 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
     let is_supposed = own.sentence().says(&["would", "could", "might"])
         || (own.sentence().says(&["will"]) && own.claim().is_none_or(|it| it.bound.is_some()));
     // One part is set against another, so their slots may differ in a way that is not read.
-    let is_turning = own.sentence().says(&["yet", "still", "since", "because", "though", "although"])
-        || (own.sentence().says(&["but", "while", "whereas"])
-            && own.sentence().holds(&[UNKNOWN, NEGATION]));
+    let is_turning =
+        own.sentence().says(&["yet", "still", "since", "because", "though", "although"])
+            || (own.sentence().says(&["but", "while", "whereas"])
+                && own.sentence().holds(&[UNKNOWN, NEGATION]));
     let is_twofold = own.letter == COMPARATIVE
         && own.sentence().any(|it| it.letter == COMPARATIVE && it.at != own.at);
     is_governed
@@ -174,20 +175,38 @@ impl<'a> Scene<'_, 'a> {
 
     /// The same, or why a term's claim may be of something narrower or other than its names say.
     pub fn doubt(&self, own: Spot<'_, 'a>) -> Option<Doubt> {
+        self.doubt_if(own, true)
+    }
+
+    /// The same, for a claim that a word such as "case" can narrow, or cannot.
+    pub fn doubt_if(&self, own: Spot<'_, 'a>, can_narrow: bool) -> Option<Doubt> {
         let because = |word: Spot| format!("“{}” may make it another figure", word.text());
         let query = self.query(own);
         let is_against =
             |it: &Spot| it.at < own.at && it.back().has(Word::Against) && points_away(own, *it);
-        let is_other =
-            |it: &Spot| points_away(own, *it) || narrows(own, *it, &query) || renames(own, *it);
+        let is_other = |it: &Spot| {
+            // Of what leads up to a colon, only the last few words govern what follows it.
+            let is_cut_off =
+                own.clause().before().any(|mark| mark.letter == COLON && mark.at > it.at + 3);
+            !is_cut_off
+                && (points_away(own, *it)
+                    || (can_narrow && narrows(own, *it, &query))
+                    || renames(own, *it))
+        };
         // "At case level, …"
         let frames = |it: &Spot| {
             let is_bare = || it.clause().all(|it| !it.is_number() && it.said.is_none());
             let is_cases = it.text().split([' ', '-']).any(|word| word == "case");
-            it.at < own.clause.start && is_cases && is_bare() && !query.names(Facet::Case) && !own.is_number()
+            it.at < own.clause.start
+                && is_cases
+                && is_bare()
+                && !query.names(Facet::Case)
+                && !own.is_number()
         };
         let firm = || {
-            own.clause().find(is_other).or_else(|| own.sentence().find(|it| is_against(it) || frames(it)))
+            own.clause()
+                .find(is_other)
+                .or_else(|| own.sentence().find(|it| is_against(it) || frames(it)))
         };
         // The 4 of "Llama-4" or "Heron 4" is part of a name that the archive lacks.
         let word = if own.prev().is(&["-"]) { own.prev().prev() } else { own.prev() };

@@ -11,7 +11,7 @@ use crate::receipt::Mode;
 use crate::text::listed;
 
 /// With no report named, each is tried, if there are no more than this.
-const MOST_TRIED: usize = 32;
+pub const MOST_TRIED: usize = 32;
 
 /// Never empty.
 pub type Selection<'a> = Result<Vec<&'a Fact>, Doubt>;

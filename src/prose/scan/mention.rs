@@ -91,7 +91,9 @@ impl Finder<'_, '_> {
     fn run(&self, at: usize) -> Option<(Said, usize)> {
         let (tokens, word) = (self.tokens, self.tokens.text_of(at).to_lowercase());
         if word == "run" && !tokens.has(at.wrapping_sub(1), Word::BeforeVerb) {
-            let number = tokens.number(at + 1).filter(|_| tokens.noun(at + 2).is_none());
+            let number = tokens
+                .number(at + 1)
+                .filter(|_| tokens.noun(at + 2).is_none() && !tokens.is(at + 2, &["times"]));
             let spelled = number.filter(|it| it.style == super::Style::Words)?.magnitude.ok()?;
             let is_free = !tokens.opens_citation(at + 1) && !tokens.is_determined(at);
             return is_free.then_some((Said::Run(spelled.try_into().ok()?), at + 2));

@@ -131,9 +131,14 @@ impl<'a> Passage<'a> {
 
     /// The sentence around some tokens, cut to a line or two.
     pub fn quote(&self, tokens: &Range<usize>) -> String {
-        const REACH: usize = 60;
+        self.sentence(tokens, 60).concat()
+    }
+
+    /// What stands before some tokens in their sentence, they, and what follows, as far as `reach`
+    /// bytes from their start.
+    pub fn sentence(&self, tokens: &Range<usize>, reach: usize) -> [String; 3] {
         if tokens.is_empty() {
-            return String::new();
+            return Default::default();
         }
         let sentence = |at| {
             let terms = &self.terms[self.term_at(at).sentence.clone()];
@@ -143,8 +148,8 @@ impl<'a> Passage<'a> {
         let sentence =
             self.tokens.range(sentence(tokens.start).start..sentence(tokens.end - 1).end);
         let mut start =
-            text.ceil_char_boundary(sentence.start.max(figure.start.saturating_sub(REACH)));
-        let mut end = text.floor_char_boundary(sentence.end.min(figure.start + REACH));
+            text.ceil_char_boundary(sentence.start.max(figure.start.saturating_sub(reach)));
+        let mut end = text.floor_char_boundary(sentence.end.min(figure.start + reach));
         // No word or number is cut in two.
         if start > sentence.start {
             start += text[start..figure.start].find(' ').map_or(0, |space| space + 1);
@@ -153,6 +158,11 @@ impl<'a> Passage<'a> {
             end = text[..end].rfind(' ').filter(|space| *space > figure.start).unwrap_or(end);
         }
         let cut = |is_cut| if is_cut { "…" } else { "" };
-        format!("{}{}{}", cut(start > sentence.start), &text[start..end], cut(end < sentence.end))
+        let middle = figure.end.min(end);
+        [
+            format!("{}{}", cut(start > sentence.start), &text[start..figure.start]),
+            text[figure.start..middle].to_owned(),
+            format!("{}{}", &text[middle..end], cut(end < sentence.end)),
+        ]
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Writer;
 use crate::comments;
-use crate::prose::{Edit, apply};
+use crate::edit::{Edit, apply};
 use crate::text::escape_html;
 
 /// A tag, or the lines of a block without the list indents and quote marks between them.

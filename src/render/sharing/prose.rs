@@ -8,9 +8,10 @@ use std::ops::Range;
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
 use crate::comments;
+use crate::edit::{Edit, apply};
 use crate::markdown::options;
 use crate::project::Target;
-use crate::prose::{Edit, Figure, Standing, Syntax, apply};
+use crate::prose::{Figure, Standing, Syntax};
 use crate::render::address::is_embed;
 use crate::render::embed::Embed;
 use crate::render::view::caveat_notes;

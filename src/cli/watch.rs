@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::failure;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::files::{Walk, is_litter, resolve};
 use crate::project::{CONFIG_FILE, Project};
 
@@ -48,6 +47,7 @@ impl Sources {
 pub struct SourceWatcher {
     watcher: RecommendedWatcher,
     messages: Receiver<Message>,
+    stop: Sender<Message>,
     receipts: Sources,
     writing: Sources,
     /// Whether to look through the receipts again for what to watch, which is slow if they are many.
@@ -55,14 +55,13 @@ pub struct SourceWatcher {
 }
 
 fn cannot_watch(error: notify::Error) -> Diagnostic {
-    failure("watch for changes", error)
+    Diagnostic::error(Code::Io, format!("cannot watch for changes: {error}"))
 }
 
 impl SourceWatcher {
-    pub fn start(project: &Project) -> Result<Self, Diagnostic> {
+    pub fn start(root: &Path) -> Result<Self, Diagnostic> {
         let (sender, messages) = mpsc::channel();
         let stop = sender.clone();
-        ctrlc::set_handler(move || drop(stop.send(Message::Stop))).ok();
         let forward = move |event: notify::Result<Event>| {
             // The build's own reading of the sources must not count.
             if let Ok(event) = event
@@ -72,10 +71,16 @@ impl SourceWatcher {
             }
         };
         let mut watcher = notify::recommended_watcher(forward).map_err(cannot_watch)?;
-        watcher.watch(&project.root, RecursiveMode::NonRecursive).map_err(cannot_watch)?;
-        let receipts = Sources([project.root.join(CONFIG_FILE)].into());
+        watcher.watch(root, RecursiveMode::NonRecursive).map_err(cannot_watch)?;
+        let receipts = Sources([root.join(CONFIG_FILE)].into());
         let writing = Sources::default();
-        Ok(Self { watcher, messages, receipts, writing, receipts_may_have_moved: true })
+        Ok(Self { watcher, messages, stop, receipts, writing, receipts_may_have_moved: true })
+    }
+
+    /// Makes Ctrl-C end the waiting, and not the program.
+    pub fn stop_on_interrupt(&self) {
+        let stop = self.stop.clone();
+        ctrlc::set_handler(move || drop(stop.send(Message::Stop))).ok();
     }
 
     /// Call before each build, since a folder or a link may have been made, replaced or configured.

@@ -1,0 +1,276 @@
+//! Whether the words around a number say so much of a fact that `cite --yes` may link the two.
+//!
+//! The number may be false of what its sentence is about, and true of something else. So it is not
+//! enough that no word objects. The commoner the number, the more of the fact the words must name.
+
+use super::counted::Counted;
+use super::pass::Work;
+use crate::fact::{Fact, Facts, Measure, Name, Value};
+use crate::prose::grammar::Reading;
+use crate::prose::resolve::{Fit, Form, Quantity, Query, Reach, fit, means, part_of};
+use crate::prose::scan::class::*;
+use crate::prose::scan::{Claim, Facet, Numeral, Relation, Said, Share, Spot, Unit};
+use crate::receipt::Mode;
+use crate::term::Word;
+
+/// How few facts have a number by chance.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rarity {
+    /// One digit.
+    Common,
+    Uncommon,
+    /// Three digits, in one number or two.
+    Rare,
+}
+
+impl Rarity {
+    pub fn of(claim: &Claim) -> Self {
+        let digits = |it: &Numeral| {
+            let own = it.magnitude.unwrap_or_default();
+            (own.mantissa().unsigned_abs().checked_ilog10().unwrap_or(0) + 1).max(own.scale())
+        };
+        // The two ends of a range are as good as free of each other, and a count is no more than its total.
+        let second =
+            claim.second.as_ref().map(|(how, it)| digits(it) + u32::from(*how == Relation::To));
+        match digits(&claim.first) + second.unwrap_or(0) {
+            0 | 1 => Self::Common,
+            2 => Self::Uncommon,
+            _ => Self::Rare,
+        }
+    }
+}
+
+/// A figure, with the words around it.
+pub struct Figure<'f, 'p, 'a> {
+    work: &'f Work<'p, 'a>,
+    own: Spot<'p, 'a>,
+    query: &'f Query<'a>,
+    facts: &'f Facts,
+    sought: &'static [Quantity],
+    pub rarity: Rarity,
+    /// The words of its clause.
+    stems: Vec<String>,
+}
+
+/// Words in lower case, and with no plural ending.
+fn stems(text: &str) -> impl Iterator<Item = String> {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
+    words.map(|it| it.to_lowercase().trim_end_matches('s').to_owned())
+}
+
+/// The word that a number is joined to, as in "738-token".
+fn label<'p, 'a>(own: Spot<'p, 'a>) -> Option<Spot<'p, 'a>> {
+    own.next().is(&["-"]).then(|| own.next().next())
+}
+
+impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
+    pub fn new(
+        work: &'f Work<'p, 'a>,
+        own: Spot<'p, 'a>,
+        claim: Option<&Claim>,
+        query: &'f Query<'a>,
+        facts: &'f Facts,
+    ) -> Self {
+        let unit = claim.map_or(Unit::None, |it| it.first.unit);
+        let labelled = label(own).map(|it| Query::of([it], Reach::Part));
+        let sought = match labelled {
+            Some(words) if words.has(Word::Length) => &[Quantity::Tokens],
+            words => Quantity::sought(words.as_ref().unwrap_or(query), Form::of(own, query), unit),
+        };
+        let stems = own.clause().flat_map(|it| stems(it.text())).collect();
+        Self {
+            work,
+            own,
+            query,
+            facts,
+            sought,
+            rarity: claim.map_or(Rarity::Common, Rarity::of),
+            stems,
+        }
+    }
+
+    /// How poorly the words describe a fact.
+    pub fn distance(&self, fact: &Fact) -> impl Ord + use<> {
+        let (named, unnamed): (Vec<Facet>, Vec<Facet>) =
+            Facet::SUBJECT.into_iter().partition(|it| self.names(*it, fact));
+        let unnamed = unnamed.into_iter().filter(|it| part_of(fact, *it).is_some()).count();
+        let is_spelled = fact.key.rsplit('/').take(1).all(|it| self.spells(it));
+        let depth = fact.key.matches('/').count();
+        (!self.says(fact), usize::MAX - named.len(), unnamed, depth, !is_spelled, fact.key.len())
+    }
+
+    fn spells(&self, name: &str) -> bool {
+        stems(name).all(|it| self.stems.contains(&it))
+    }
+
+    fn names(&self, facet: Facet, fact: &Fact) -> bool {
+        self.query.get(facet).is_some_and(|it| it.fit(fact, self.facts) == Fit::Yes)
+            || (facet == Facet::Comparison
+                && part_of(fact, facet).is_some_and(|it| self.spells(&it)))
+    }
+
+    fn counted(&self, fact: &Fact) -> Counted<'p, 'a> {
+        Counted::of(self.own, self.own.tokens.end, self.work.scene.around(self.own), fact)
+    }
+
+    /// Whether the words name what a fact measures.
+    pub fn says(&self, fact: &Fact) -> bool {
+        let Self { own, facts, rarity, .. } = *self;
+        if fact.part.is_some() {
+            return false;
+        } else if let Some(quantity) = Quantity::of(fact) {
+            return self.sought.contains(&quantity);
+        }
+        let (counted, name) = (self.counted(fact), fact.heading());
+        let is_repeated =
+            |verbs: &[&str]| own.text().ends_with("times") && own.sentence().says(verbs);
+        let is_next = |it: Spot| stems(it.text()).last() == stems(&name).last();
+        match (fact.counted_label(), &fact.value) {
+            (Some(label), _) if counted.labels.is_empty() => {
+                own.total().is_some()
+                    && !own.clause().holds(&[NEGATION])
+                    && own.clause().after().any(|it| means(&it.labels, label, fact, facts))
+            }
+            (Some(label), _) => means(&counted.labels, label, fact, facts) && !counted.is_negated,
+            (_, Value::Label(_)) => own.letter == VERDICT,
+            _ if counted.verdict.is_some() => false,
+            _ if fact.measure.is_total() => match fact.measure {
+                Measure::Runs if is_repeated(&["ran", "run", "repeated"]) => true,
+                Measure::JudgeSamples if is_repeated(&["judge", "judged"]) => true,
+                _ => {
+                    let noun = counted.noun.and_then(|it| it.noun());
+                    noun.is_some_and(|it| fit(&Said::Word(it), fact, facts) == Fit::Yes)
+                        || (self.spells(&name) && own.part().after().take(2).any(is_next))
+                }
+            },
+            _ => {
+                self.spells(&name)
+                    || (rarity > Rarity::Common
+                        && stems(&name).any(|it| it.len() > 3 && self.spells(&it)))
+            }
+        }
+    }
+
+    /// Whether a count is surely of all its things, and not of those of which something is said:
+    /// "the three skills", but not "three skills took a beating".
+    fn is_of_all(&self, fact: &Fact) -> bool {
+        let own = self.own;
+        let noun =
+            own.part().after().take(4).filter(|it| it.letter == NOUN).last().unwrap_or(own.next());
+        let is_definite = own.share().is_some()
+            || own.part().before().rev().take(2).any(|it| {
+                it.has_any(&[Word::Definite, Word::Every]) || it.text().ends_with("same")
+            });
+        let says_more = |it: Spot| {
+            !(own.at..=noun.at).contains(&it.at)
+                && !matches!(it.letter, SILENT | NAME | NOUN | COLON)
+        };
+        let is_of_site =
+            fact.subject.report.is_none() && !own.sentence().any(|it| it.is_measured());
+        let is_listed = own.prev().is(&[":"]) && noun.next().is(&[","]);
+        let is_restricted = noun.next().is(&["that", "which", "with", "where", "whose"]);
+        !is_restricted
+            && (is_definite
+                || is_of_site
+                || is_listed
+                || own.text().ends_with("times")
+                || !own.clause().any(says_more))
+    }
+
+    /// Whether the words name no other subject than a fact's, and enough of its own. `near` is the
+    /// report of the paragraph, if the sentence has none.
+    fn is_its_subject(&self, fact: &Fact, near: Option<&Name>) -> bool {
+        let Self { own, query, facts, rarity, .. } = *self;
+        let is_other = |facet| {
+            let is_narrow = matches!(facet, Facet::Skill | Facet::Case | Facet::Group | Facet::Run);
+            query.get(facet).is_some_and(|it| match it.fit(fact, facts) {
+                Fit::Yes => is_narrow && it.said.len() > 1,
+                Fit::No => it.reach < Reach::Page,
+                Fit::Silent => is_narrow && it.reach <= Reach::Header,
+            })
+        };
+        // "The frobnicator skill" may name another.
+        let is_qualified =
+            |it: Spot| it.has_any(&[Word::Skills, Word::Rows]) && it.prev().letter == UNKNOWN;
+        let is_nameless = rarity > Rarity::Common
+            && !query.names(Facet::Skill)
+            && !own.clause().any(is_qualified);
+        let is_named = |facet| part_of(fact, facet).is_none() || self.names(facet, fact);
+        let has_noun = |nouns: &[Word]| own.clause().any(|it| it.has_any(nouns));
+        let is_skill = is_named(Facet::Skill)
+            || (is_nameless
+                && (has_noun(&[Word::Skills, Word::Rows]) || Quantity::of(fact).is_none()));
+        let is_report = match (&fact.subject.report, fact.measure) {
+            (None, measure) => {
+                matches!(measure, Measure::Reports | Measure::ReportTypes | Measure::Essays)
+            }
+            (report, _) => {
+                query.names(Facet::Report)
+                    || report.as_ref() == near
+                    || rarity == Rarity::Rare
+                    || (rarity == Rarity::Uncommon
+                        && !fact.measure.is_total()
+                        && self.spells(&fact.heading()))
+            }
+        };
+        !Facet::SUBJECT.into_iter().any(is_other)
+            && !fact.subject.control
+            && is_report
+            && is_skill
+            && [Facet::Case, Facet::Group, Facet::Run, Facet::Harness, Facet::Comparison]
+                .into_iter()
+                .all(is_named)
+            && (is_named(Facet::Arm) || fact.subject.arm == Some(Mode::WithSkill))
+            && (is_named(Facet::Model) || rarity > Rarity::Common)
+    }
+
+    /// Whether the sentence states the figure, of something that the checker could know.
+    fn is_stated(&self, reading: Option<&Reading>, fact: &Fact) -> bool {
+        let own = self.own;
+        let is_strange_name = |it: Spot| {
+            let is_name = it.at > own.sentence.start && it.text().starts_with(char::is_uppercase);
+            it.letter == UNKNOWN
+                && (it.text().contains(char::is_numeric) || (is_name && it.is_tied()))
+        };
+        // A figure that is said of "both" or "every" is more than one fact.
+        let is_of_several =
+            own.clause().any(|it| it.letter == QUANTIFIER && it.share() != Some(Share::One));
+        // What is counted over a whole report, and so seldom by chance, has no narrower twin.
+        let is_whole = fact.subject.skill.is_none() && Quantity::of(fact).is_none();
+        let can_narrow = !(is_whole && (self.rarity == Rarity::Rare || fact.measure.is_total()));
+        !reading.is_some_and(|it| it.seems_false)
+            && self.work.scene.doubt_if(own, can_narrow).is_none_or(|it| !it.is_firm)
+            && !own.clause().before().holds(&[NEGATION])
+            && !own.clause().any(is_strange_name)
+            && (!is_of_several || is_whole)
+    }
+
+    /// The one fact that the figure surely is, of some that have its value and that no word objects
+    /// to. They are in order of their distance.
+    pub fn surely<'r>(&self, found: &'r [Fact], reading: Option<&Reading>) -> Option<&'r Fact> {
+        let reading = reading.filter(|_| label(self.own).is_none());
+        let near = self.own.passage.all().find_map(|it| it.term().said.as_ref()?.report());
+        let fitting = reading.map_or(&[][..], |it| &it.candidates);
+        // An author's own figure may be said in any words.
+        let is_own = |it: &Fact| {
+            it.measure == Measure::Figure && self.rarity == Rarity::Rare && it.part.is_none()
+        };
+        let is_said = |fact: &&Fact| {
+            (fitting.is_empty() || fitting.iter().any(|it| it.key == fact.key))
+                && (self.says(fact) || (is_own(fact) && self.sought.len() < 2))
+                && self.is_its_subject(fact, near)
+                && (!fact.measure.is_total() || self.rarity == Rarity::Rare || self.is_of_all(fact))
+        };
+        let mut left = found.iter().filter(is_said);
+        let first = left.next().filter(|it| self.is_stated(reading, it))?;
+        // One number can have several keys: a tally's count is of rows too, and a maximum is some row's.
+        let is_twin = |it: &Fact| {
+            let (a, b) = (&first.subject, &it.subject);
+            a.report == b.report
+                && (a.skill.is_none() || b.skill.is_none() || a.skill == b.skill)
+                && first.counted_label() == it.counted_label()
+                && (matches!(first.value, Value::Count { .. }) || first.value == it.value)
+        };
+        left.all(is_twin).then_some(first)
+    }
+}

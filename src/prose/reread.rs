@@ -1,0 +1,105 @@
+//! The sentences that a change to a report may have made false, and that no check would fail.
+
+use std::ops::Range;
+
+use super::extract::{Block, Role};
+use super::resolve::{Outline, Reach, Scene};
+use super::scan::class::*;
+use super::scan::{Facet, Said, Scanner, Spot};
+use crate::project::PageKind;
+use crate::reading::Label;
+use crate::text::segment;
+use crate::version::diff::Moved;
+
+/// How many bytes of a sentence are shown on each side of the word that it is listed for.
+const SHOWN: usize = 48;
+
+named! {
+    pub enum Reason {
+        /// It names a skill, a case, a model or a verdict whose facts changed.
+        Names = "names",
+        /// A figure in its paragraph changed.
+        Paragraph = "paragraph",
+    }
+}
+
+pub struct Reread {
+    pub reason: Reason,
+    /// Where it starts in the source, and where its paragraph does.
+    pub start: usize,
+    pub paragraph: usize,
+    pub text: String,
+}
+
+/// A change to one report, and the places of a text's figures that are checked against it, in order.
+pub struct Changed<'c> {
+    pub report: &'c str,
+    pub moved: &'c Moved,
+    pub figures: Vec<usize>,
+}
+
+impl Changed<'_> {
+    fn has_figure(&self, span: Range<usize>) -> bool {
+        self.figures
+            .get(self.figures.partition_point(|at| *at < span.start))
+            .is_some_and(|at| *at < span.end)
+    }
+
+    /// Whether a term names something whose facts changed.
+    fn is_named_by<'a>(&self, term: Spot<'_, 'a>, scene: &Scene<'_, 'a>) -> bool {
+        let is_moved = |name: &str| self.moved.names.contains(&*segment(name));
+        let is_name = match &term.said {
+            Some(Said::Skill(names) | Said::Model(names)) => names.iter().any(|it| is_moved(it)),
+            Some(Said::Case(Some(name))) => is_moved(name),
+            _ => false,
+        };
+        let is_changed = |said: &Label| self.moved.labels.iter().any(|it| said.includes(*it));
+        let is_verdict = term.labels.iter().any(is_changed);
+        // "Report 7's largest drop" is of all its rows.
+        let is_of_all =
+            matches!(term.letter, SUPERLATIVE | ONLY) && term.sentence().names(Facet::Report);
+        if !is_name && !is_verdict && !is_of_all {
+            return false;
+        }
+        let query = scene.query(term);
+        let is_of_other_rows = query.within(Facet::Skill, Reach::Clause).is_some() && !is_name;
+        match query.get(Facet::Report) {
+            _ if is_of_other_rows => false,
+            Some(clue) => {
+                clue.said.iter().any(|it| it.report().is_some_and(|id| **id == *self.report))
+            }
+            None => is_name,
+        }
+    }
+}
+
+pub(super) fn sentences<'a>(
+    blocks: &'a [Block],
+    scanner: &'a Scanner<'a>,
+    page: &PageKind,
+    changed: &Changed,
+) -> Vec<Reread> {
+    let (mut outline, mut found) = (Outline::new(page.about()), Vec::new());
+    for block in blocks {
+        let passage = scanner.scan(block, page);
+        let (scene, whole) =
+            (Scene::new(&passage, outline.enter(&passage)), block.span(0..block.text.len()));
+        let is_touched = changed.has_figure(whole.clone()) && !matches!(block.role, Role::Cell(_));
+        for first in passage.all().filter(|it| it.at == it.sentence.start) {
+            let span =
+                passage.span(first.tokens.start..passage.at(first.sentence.end - 1).tokens.end);
+            let named = first.sentence().find(|it| changed.is_named_by(*it, &scene));
+            let (reason, term) = match named {
+                _ if changed.has_figure(span.clone()) => continue,
+                Some(term) => (Reason::Names, term),
+                None if is_touched => (Reason::Paragraph, first),
+                None => continue,
+            };
+            let text = passage
+                .sentence(&term.tokens, if term.at == first.at { 2 * SHOWN } else { SHOWN })
+                .concat();
+            found.push(Reread { reason, start: span.start, paragraph: whole.start, text });
+        }
+    }
+    found
+}
