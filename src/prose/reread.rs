@@ -12,7 +12,7 @@ use crate::text::segment;
 use crate::version::diff::Moved;
 
 /// How many bytes of a sentence are shown on each side of the word that it is listed for.
-const SHOWN: usize = 48;
+const SHOWN: usize = 72;
 
 named! {
     pub enum Reason {
@@ -49,7 +49,7 @@ impl Changed<'_> {
     fn is_named_by<'a>(&self, term: Spot<'_, 'a>, scene: &Scene<'_, 'a>) -> bool {
         let is_moved = |name: &str| self.moved.names.contains(&*segment(name));
         let is_name = match &term.said {
-            Some(Said::Skill(names) | Said::Model(names)) => names.iter().any(|it| is_moved(it)),
+            Some(Said::Skill(names) | Said::Model(names)) => names.iter().all(|it| is_moved(it)),
             Some(Said::Case(Some(name))) => is_moved(name),
             _ => false,
         };
@@ -86,18 +86,17 @@ pub(super) fn sentences<'a>(
             (Scene::new(&passage, outline.enter(&passage)), block.span(0..block.text.len()));
         let is_touched = changed.has_figure(whole.clone()) && !matches!(block.role, Role::Cell(_));
         for first in passage.all().filter(|it| it.at == it.sentence.start) {
-            let span =
-                passage.span(first.tokens.start..passage.at(first.sentence.end - 1).tokens.end);
-            let named = first.sentence().find(|it| changed.is_named_by(*it, &scene));
+            let span = |terms: &Range<usize>| {
+                passage.span(passage.at(terms.start).tokens.start..passage.at(terms.end - 1).tokens.end)
+            };
+            let is_open = |it: &Spot<'_, 'a>| changed.is_named_by(*it, &scene) && !changed.has_figure(span(&it.clause));
+            let (named, span) = (first.sentence().find(is_open), span(&first.sentence));
             let (reason, term) = match named {
-                _ if changed.has_figure(span.clone()) => continue,
                 Some(term) => (Reason::Names, term),
-                None if is_touched => (Reason::Paragraph, first),
+                None if is_touched && !changed.has_figure(span.clone()) => (Reason::Paragraph, first),
                 None => continue,
             };
-            let text = passage
-                .sentence(&term.tokens, if term.at == first.at { 2 * SHOWN } else { SHOWN })
-                .concat();
+            let text = passage.sentence(&term.tokens, SHOWN).concat();
             found.push(Reread { reason, start: span.start, paragraph: whole.start, text });
         }
     }

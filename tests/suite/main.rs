@@ -18,3 +18,4 @@ mod shipping;
 mod site;
 mod support;
 mod versions;
+mod writing;

@@ -30,10 +30,11 @@ pub fn ask(found: &Diagnostic, left: usize) -> io::Result<Answer> {
         let key = dim(link.key.as_deref().unwrap_or_default());
         term.write_line(&format!("  {number}  {}\n     {key}", printable(&link.words)))?;
     }
-    // Without a sure fact, what its words seem to mean is worth seeing.
-    for hint in found.hints.iter().filter(|_| found.sure_action().is_none()) {
+    // A link would hide that the words are false in another sense.
+    for hint in &found.hints {
         if let Hint::Note(note) = hint
-            && !note.starts_with("it could be")
+            && note.starts_with("it may mean")
+            && !links.iter().filter_map(|it| it.key.as_ref()).any(|key| note.contains(key))
         {
             term.write_line(&format!("  {}", dim(note)))?;
         }

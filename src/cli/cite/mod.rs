@@ -5,6 +5,7 @@ mod dialogue;
 use std::fmt::Write;
 use std::io::{self, IsTerminal};
 
+use clap::ColorChoice;
 use serde_json::{Value, json};
 
 use self::dialogue::Answer;
@@ -35,6 +36,9 @@ pub fn run(args: &Cite, session: &Session, outcome: &mut Outcome) -> Result<(), 
             .into());
     }
     let is_attended = io::stdin().is_terminal() && io::stderr().is_terminal();
+    if session.global.color != ColorChoice::Auto {
+        console::set_colors_enabled_stderr(session.global.color == ColorChoice::Always);
+    }
     let mode = match session.global.format {
         _ if args.yes => Mode::WriteSure,
         OutputFormat::Human if is_attended => Mode::Ask,

@@ -13,7 +13,7 @@ use super::table::Entry;
 use crate::diagnostic::{Code, Diagnostic, Hint, Severity};
 use crate::edit::{Action, Remedy};
 use crate::fact::expression::Pattern;
-use crate::fact::{Fact, Part, Value};
+use crate::fact::{Fact, Measure, Part, Value};
 use crate::prose::grammar::Reading;
 use crate::prose::input::Asked;
 use crate::prose::resolve::{Clue, Fit, Form, MOST_TRIED, Quantity, Query, Reach, Rows};
@@ -158,14 +158,20 @@ impl<'a> Pass<'a> {
         facts.splice(0..0, sure.iter().cloned().chain(meant));
         let mut seen = foldhash::HashSet::default();
         facts.retain(|it| seen.insert(it.key.clone()));
-        let cite = |(place, fact): (usize, &Fact)| {
+        facts.truncate(CANDIDATES);
+        let words = |fact: &Fact| match self.test(&fact.key).filter(|_| fact.measure == Measure::Test) {
+            Some(tested) => format!("True, as {}", tested.1),
+            None => fact.in_words(),
+        };
+        let words = Vec::from_iter(facts.iter().map(words));
+        let cite = |(place, (fact, words)): (usize, (&Fact, String))| {
             let edits = self.link(passage, tokens.clone(), Some(&fact.key));
             let is_sure = place == 0 && sure.is_some() && !edits.is_empty();
-            Action { is_sure, ..Action::new(Remedy::Cite, Some(&fact.key), fact.in_words(), edits) }
+            Action { is_sure, ..Action::new(Remedy::Cite, Some(&fact.key), words, edits) }
         };
         let attribute = self.link(passage, tokens.clone(), None);
         diagnostic.hints.push(Hint::Sentence(passage.sentence(&tokens, SHOWN)));
-        diagnostic.offer(facts.iter().take(CANDIDATES).enumerate().map(cite)).offer([Action::new(
+        diagnostic.offer(facts.iter().zip(words).enumerate().map(cite)).offer([Action::new(
             Remedy::Attribute,
             None,
             String::new(),
@@ -213,6 +219,9 @@ impl<'a> Pass<'a> {
             self.compare(&claim, fact, is_size, None, own.passage.tokens.text).is_ok()
                 && self.objection(work, own, &query, &counted, fact, Some(&claim)).is_none()
         });
+        if is_whole_number && found.first().is_some_and(|it| figure.says(it)) {
+            found.retain(|it| figure.says(it));
+        }
         (figure.surely(&found, reading).filter(|_| is_whole).cloned(), found)
     }
 

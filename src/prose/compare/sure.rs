@@ -5,7 +5,7 @@
 
 use super::counted::Counted;
 use super::pass::Work;
-use crate::fact::{Fact, Facts, Measure, Name, Value};
+use crate::fact::{Fact, Facts, List, Measure, Name, Value};
 use crate::prose::grammar::Reading;
 use crate::prose::resolve::{Fit, Form, Quantity, Query, Reach, fit, means, part_of};
 use crate::prose::scan::class::*;
@@ -95,8 +95,9 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             Facet::SUBJECT.into_iter().partition(|it| self.names(*it, fact));
         let unnamed = unnamed.into_iter().filter(|it| part_of(fact, *it).is_some()).count();
         let is_spelled = fact.key.rsplit('/').take(1).all(|it| self.spells(it));
+        let is_tally = matches!(fact.measure, Measure::Verdicts { list: List::Tally, .. });
         let depth = fact.key.matches('/').count();
-        (!self.says(fact), usize::MAX - named.len(), unnamed, depth, !is_spelled, fact.key.len())
+        (!self.says(fact), usize::MAX - named.len(), unnamed, depth, !is_spelled, !is_tally, fact.key.len())
     }
 
     fn spells(&self, name: &str) -> bool {

@@ -140,6 +140,11 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
                 && own.sentence().holds(&[UNKNOWN, NEGATION]));
     let is_twofold = own.letter == COMPARATIVE
         && own.sentence().any(|it| it.letter == COMPARATIVE && it.at != own.at);
+    // "The runner waits 300 s" has a subject of its own, which is not the last skill that was named.
+    let is_of_another = query.get(Facet::Skill).is_some_and(|it| it.reach == Reach::Earlier)
+        && !points_back
+        && own.opening().has(Word::Article)
+        && own.opening().next().letter == UNKNOWN;
     is_governed
         || is_twofold
         || is_turning
@@ -147,6 +152,7 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         || is_supposed
         || own.sentence().before().any(frames)
         || (is_borrowed(Facet::Case) && !points_back)
+        || is_of_another
         || (leans && own.sentence().filter(|it| it.letter == UNKNOWN).count() > MOST_UNKNOWN)
         || (defines && !is_named)
 }

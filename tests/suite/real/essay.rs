@@ -69,3 +69,41 @@ fn every_changed_figure_is_caught() {
 fn every_inserted_number_is_reported() {
     mutation::every_inserted_number_is_reported(&project());
 }
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn cite_links_what_is_sure_in_the_unedited_essay() {
+    let (project, essay) = (project(), text("essay.txt"));
+    project.write("essay.md", &essay);
+    assert!(project.run("cite --yes --no-strict essay.md").passes().figures()[2] <= 35);
+    let (cited, link) = (project.read("essay.md"), Regex::new(r"\[([^\]]*)\]\(fig:([^)]*)\)").unwrap());
+    assert_eq!(link.replace_all(&cited, "$1"), essay);
+    // Each was read against its sentence.
+    let keys = Vec::from_iter(link.captures_iter(&cited).map(|it| it[2].to_owned()));
+    let right = "\
+        site/report-types site/reports 001/skills 005/tally/separated \
+        005/correlation/length-cost 005/skill/requesting-code-review/gpt-5.6-sol/skill-tokens \
+        005/largest-input-multiple 006/rows 006/figure/probe-calls 006/figure/review-lowest \
+        006/figure/review-highest 006/figure/spread-ratios 007/rows \
+        007/skill/code-review-and-quality/claude-fable-5/lift \
+        007/skill/git-workflow-and-versioning/claude-sonnet-5/lift \
+        007/skill/writing-plans/claude-fable-5/lift 007/archive/tally/refused 010/runs \
+        010/tally/passed 010/tally/failed 013/runs 014/runs 014/runs site/reports";
+    assert_eq!(keys.join(" "), right);
+}
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn an_amendment_lists_the_words_that_it_has_made_false() {
+    let (project, report) = (project(), "reports/003/index.md");
+    project.edit("driftpress.toml", "title", "strict = false\ntitle");
+    project.write("reports/essays/essay.md", format!("+++\ntitle = \"Essay\"\n+++\n{}", text("essay.txt")));
+    project.run("publish 003").passes();
+    // One of its two regressions is a move of exactly 0.05.
+    project.edit(report, "rows = 10", "rows = 10\nfloor = 0.051");
+    project.edit(report, "2 regressed, 0 mixed and 4", "1 regressed, 0 mixed and 5");
+    project.edit(report, "[7 of 70", "[6 of 70");
+    let said = project.say("amend 003 --note 'The floor is higher.'").exits(0).stdout;
+    let listed = said.split("Sentences to reread").nth(1).unwrap();
+    assert!(listed.contains("Both regressions") && listed.contains("Neither regression"), "{said}");
+}

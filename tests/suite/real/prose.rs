@@ -78,6 +78,25 @@ fn the_acceptance_passages_are_told_apart() {
     assert!(rates["true"].none == 79 && rates["hard"].error == 0);
 }
 
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn after_cite_the_true_twin_passes_and_the_false_one_does_not() {
+    let project = project();
+    let lines = fs::read_to_string(format!("{REPOSITORY}/tests/suite/real/passages/unseen.jsonl"));
+    let passages = lines.as_ref().unwrap().lines().map(|it| serde_json::from_str(it).unwrap());
+    let pairs: Vec<Value> = passages.filter(|it: &Value| it["pair"].is_string()).collect();
+    let field = |passage: &Value, name: &str| passage[name].as_str().unwrap().to_owned();
+    let path = |it: &Value| format!("passages/{}.{}", field(it, "id"), field(it, "format"));
+    pairs.iter().for_each(|it| project.write(&path(it), field(it, "text")));
+    let outcome = project.run("cite --yes passages");
+    let is_clean = |it: &Value| !outcome.diagnostics().iter().any(|found| found["file"] == path(it));
+    let twins = Vec::from_iter(pairs.chunks(2).map(|it| [true, false].map(|truth| it.iter().any(|it| it["truth"] == truth && is_clean(it)))));
+    let told_apart = twins.iter().filter(|it| **it == [true, false]).count();
+    let passed = twins.iter().filter(|[_, is_passed]| *is_passed).count();
+    println!("of {} pairs, {told_apart} told apart; {passed} false ones pass", twins.len());
+    assert!(100 * told_apart >= 65 * twins.len() && 100 * passed <= 3 * twins.len());
+}
+
 /// Of the false twins, three fifths are refused and at most one in fifty is passed in silence. Half
 /// of the true twins are checked cleanly, and at most `alarms` of 100 true passages are called false.
 #[track_caller]
@@ -100,7 +119,7 @@ fn the_acceptance_claims_are_told_apart() {
 #[test]
 #[ignore = "needs Driftproof's archive"]
 fn our_own_passages_are_told_apart() {
-    for (name, alarms) in [("claims", 1), ("tuning", 1), ("tempting", 10)] {
+    for (name, alarms) in [("claims", 1), ("tuning", 1), ("tempting", 10), ("unseen", 2)] {
         print!("{name}: ");
         let path = format!("{REPOSITORY}/tests/suite/real/passages/{name}.jsonl");
         meets_the_bar(&fs::read_to_string(path).unwrap(), alarms);
