@@ -1,8 +1,9 @@
+# pip compiles these through pyproject.toml, with the versions in Cargo.lock. `language: rust` ignores that file.
 - id: driftpress
   name: Check the project's figures
   description: Fails if a figure in a report, essay or page disagrees with its receipts, or is unchecked.
   entry: driftpress check --quiet
-  language: rust
+  language: python
   pass_filenames: false
   # A deleted receipt is a change too, and matches no file pattern.
   always_run: true
@@ -11,6 +12,6 @@
   name: Check figures in other files
   description: Checks the staged files that `files` selects, such as a README.
   entry: driftpress check --quiet
-  language: rust
+  language: python
   files: ^README\.md$
   require_serial: true

@@ -22,20 +22,22 @@ inputs:
   base-url:
     description: The site's address, instead of the configured one.
   binary:
-    description: A driftpress of this version to run, as a path or a command, instead of building one.
+    description: A driftpress of this version to run, as a path or a command, instead of downloading or building one.
 
 runs:
   using: composite
   steps:
-    - name: Locate driftpress
+    - name: Locate or download driftpress
       id: locate
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/locate.sh"
       env:
         INPUT_BINARY: ${{ inputs.binary }}
+        # A composite action gets this only through `env`.
+        ACTION_REPOSITORY: ${{ github.action_repository }}
     - name: Restore driftpress from the cache
       if: steps.locate.outputs.key != ''
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         key: ${{ steps.locate.outputs.key }}
         path: ${{ steps.locate.outputs.folder }}
@@ -49,7 +51,7 @@ runs:
     # Before the checks, so that a run that finds a wrong figure still keeps its build.
     - name: Save driftpress in the cache
       if: steps.install.outputs.built == 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         key: ${{ steps.locate.outputs.key }}
         path: ${{ steps.locate.outputs.folder }}

@@ -2,12 +2,14 @@
 # The steps of the release workflow, which write to dist/ in the current folder.
 #
 #   release.sh pack TAG TARGET BINARY   tries a binary, and packs it as driftpress-TARGET.tar.gz
-#   release.sh checksums                lists the archives' hashes in SHA256SUMS
+#   release.sh checksums                lists the archives' and wheels' hashes in SHA256SUMS, and in
+#                                       SOURCES what they were built from, for the Action
 set -euo pipefail
 
+repository=$(dirname "$0")/..
+
 pack() {
-  local tag=$1 target=$2 binary=$3 repository version
-  repository=$(dirname "$0")/..
+  local tag=$1 target=$2 binary=$3 version
   version=$("$binary" --version)
   if [[ $version != "driftpress ${tag#v}" ]]; then
     echo "error: the tag is $tag, but the binary is $version" >&2
@@ -26,8 +28,9 @@ pack() {
 }
 
 checksums() {
+  (cd "$repository" && bash action/sources.sh) >dist/SOURCES
   cd dist
-  sha256sum -- *.tar.gz >SHA256SUMS
+  sha256sum -- driftpress-* >SHA256SUMS
 }
 
 case "${1:-} $#" in

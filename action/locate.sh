@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Says which driftpress the Action runs, in the output `binary`. If that is not one that it was given,
-# it also gives the `folder` that holds it and the `key` that this folder is cached under.
+# Says which driftpress the Action runs, in the output `binary`: the given one, or else a released one.
+# If it must be compiled, this also gives the `folder` for it and the `key` that this is cached under.
 set -euo pipefail
 
 if [[ -n ${INPUT_BINARY:-} ]]; then
@@ -13,13 +13,16 @@ if [[ -n ${INPUT_BINARY:-} ]]; then
   exit
 fi
 
-# All that the binary is built from. A workflow's hashFiles() sees only the workspace, so not these.
-sources=(Cargo.lock Cargo.toml build.rs driftpress.toml receipts reports src templates)
-list_sources() { find "${sources[@]}" -type f -print0 | LC_ALL=C sort -z; }
+scripts=$(cd "$(dirname "$0")" && pwd)
+hash=$(cd "$GITHUB_ACTION_PATH" && bash "$scripts/sources.sh")
 
-# Git is the one hashing tool that every runner has.
-cd "$GITHUB_ACTION_PATH"
-hash=$({ list_sources && list_sources | xargs -0 git hash-object --no-filters; } | git hash-object --stdin)
+mkdir -p "$RUNNER_TEMP"
+released=$(mktemp -d "$RUNNER_TEMP/driftpress-released.XXXXXX")
+(cd "$released" && bash "$scripts/download.sh" "$hash")
+if [[ -x $released/driftpress ]]; then
+  echo "binary=$released/driftpress" >>"$GITHUB_OUTPUT"
+  exit
+fi
 
 # The image is part of the key, since a binary from a newer Linux may not start on an older one.
 key=driftpress-$RUNNER_OS-$RUNNER_ARCH-${ImageOS:-self-hosted}-$hash

@@ -1,4 +1,4 @@
-# For a tag such as v0.1.0, drafts a release with a binary for each platform and their checksums.
+# For a tag such as v0.1.0, drafts a release with an archive and a wheel for each platform, and their checksums.
 name: Release
 
 on:
@@ -18,22 +18,36 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The older Linux, so that its binaries start on newer ones too.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu, file: driftpress }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu, file: driftpress }
-          - { runner: macos-15, target: aarch64-apple-darwin, file: driftpress }
-          - { runner: macos-15-intel, target: x86_64-apple-darwin, file: driftpress }
-          - { runner: windows-2025, target: x86_64-pc-windows-msvc, file: driftpress.exe }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, file: bin/driftpress }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, file: bin/driftpress }
+          - { runner: macos-26, target: aarch64-apple-darwin, file: bin/driftpress }
+          - { runner: macos-26-intel, target: x86_64-apple-darwin, file: bin/driftpress }
+          - { runner: windows-2025, target: x86_64-pc-windows-msvc, file: Scripts/driftpress.exe }
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
       FILE: ${{ matrix.file }}
+      RUSTUP_TOOLCHAIN: stable
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
       - run: rustup toolchain install stable --profile minimal --no-self-update
-      - run: cargo +stable build --release --locked --target "$TARGET"
-      - run: bash .github/release.sh pack "$GITHUB_REF_NAME" "$TARGET" "target/$TARGET/release/$FILE"
-      - uses: actions/upload-artifact@v4
+      - run: python -m pip install --constraint .ci/constraints.txt maturin
+      # Zig links against glibc 2.17, whatever the runner has, and maturin checks that it did.
+      - if: runner.os == 'Linux'
+        run: |
+          python -m pip install --constraint .ci/constraints.txt ziglang
+          maturin build --release --target "$TARGET" --out dist --zig --compatibility manylinux2014
+      - if: runner.os != 'Linux'
+        run: maturin build --release --target "$TARGET" --out dist
+      - name: Install the wheel, try its binary, and pack that as the archive
+        run: |
+          python -m venv installed
+          python -m pip --python installed install --no-index dist/*.whl
+          bash .github/release.sh pack "$GITHUB_REF_NAME" "$TARGET" "installed/$FILE"
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -45,8 +59,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

@@ -3,7 +3,7 @@ name: Figures
 
 on:
   pull_request:
-  # A binary that was cached on the default branch serves every pull request.
+  # A binary that was compiled and cached on the default branch serves every pull request.
   push:
     branches: [main]
 
@@ -14,7 +14,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # The summary needs the records at the pull request's base.
           fetch-depth: 0

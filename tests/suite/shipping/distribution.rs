@@ -1,4 +1,4 @@
-//! The scripts that get a binary to a runner or a user: the Action's cache, and the release.
+//! The scripts that get a binary to a runner or a user: the Action's download and cache, and the release.
 
 #![cfg(unix)]
 
@@ -106,7 +106,6 @@ fn a_cache_miss_builds_and_a_hit_does_not() {
     // The next job, to which the cache restores that folder.
     let second = runner();
     let hit = step(&second, "locate.sh", &[]);
-    fs::create_dir(second.path("temp")).unwrap();
     fs::rename(&missed["folder"], &hit["folder"]).unwrap();
     assert!(step(&second, "install.sh", &[("FOLDER", &hit["folder"])]).is_empty());
     assert!(!second.has("cargo.log"));
@@ -158,13 +157,13 @@ fn a_release_has_archives_that_unpack_and_run_and_their_checksums() {
     // A stand-in that calls the binary, which is itself slow to compress.
     write_program(&folder, "built/driftpress", &format!("exec '{BINARY}' \"$@\""));
     release(&folder, &["pack", TAG, "some-target", "built/driftpress"]).exits(0);
-    folder.write("dist/driftpress-other-target.tar.gz", "abc");
+    folder.write("dist/driftpress-0-py3-none-any.whl", "abc");
     release(&folder, &["checksums"]).exits(0);
 
     // The hash of "abc" is the example in FIPS 180.
     let abc = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
     let sums = folder.read("dist/SHA256SUMS");
-    assert!(sums.starts_with(&format!("{abc}  driftpress-other-target.tar.gz\n")), "{sums}");
+    assert!(sums.starts_with(&format!("{abc}  driftpress-0-py3-none-any.whl\n")), "{sums}");
     let install =
         "cd dist && sha256sum --check SHA256SUMS && tar -xzf driftpress-some-target.tar.gz
         driftpress-some-target/driftpress --version";
@@ -182,4 +181,84 @@ fn a_wrong_tag_or_a_binary_that_cannot_build_a_site_is_not_released() {
     write_program(&folder, "broken", &format!("[ \"$1\" != build ] && exec '{BINARY}' \"$@\""));
     release(&folder, &["pack", TAG, "some-target", "./broken"]).exits(1);
     assert!(!folder.has("dist"));
+}
+
+#[cfg(target_os = "linux")]
+mod released {
+    use super::*;
+
+    const ARCHIVE: &str = "driftpress-x86_64-unknown-linux-gnu.tar.gz";
+
+    fn asset(name: &str) -> String {
+        format!("server/owner/name/releases/download/{TAG}/{name}")
+    }
+
+    /// A runner beside a release of this repository, whose binary runs `before` first.
+    fn runner_with_release(before: &str) -> Project {
+        let runner = runner();
+        write_program(&runner, "built/driftpress", &format!("{before}\nexec '{BINARY}' \"$@\""));
+        release(&runner, &["pack", TAG, "x86_64-unknown-linux-gnu", "built/driftpress"]).exits(0);
+        release(&runner, &["checksums"]).exits(0);
+        runner.copy(runner.path("dist"), &asset(""));
+        runner
+    }
+
+    /// Runs the first step of this repository's Action, with a folder in the place of GitHub.
+    fn locate(runner: &Project, variables: Variables) -> Text {
+        let server = url::Url::from_file_path(runner.path("server")).unwrap();
+        let usual = [
+            ("GITHUB_ACTION_PATH", REPOSITORY),
+            ("GITHUB_SERVER_URL", server.as_str()),
+            ("ACTION_REPOSITORY", "owner/name"),
+        ];
+        script(runner, "locate.sh", &[&usual, variables].concat())
+    }
+
+    #[track_caller]
+    fn compiles(runner: &Project, variables: Variables, reason: &str) {
+        locate(runner, variables).exits(0).says(reason);
+        assert!(runner.read("output").starts_with("key="));
+    }
+
+    #[test]
+    fn the_action_runs_the_released_binary_and_compiles_nothing() {
+        let runner = runner_with_release("");
+        locate(&runner, &[]).exits(0);
+        let output = runner.read("output");
+        let binary = output.strip_prefix("binary=").unwrap().trim_end();
+        runner.copy(Project::small().path(""), ".");
+        script(&runner, "run.sh", &[("DRIFTPRESS", binary)]).exits(0).says("figures: ");
+    }
+
+    #[test]
+    fn an_archive_that_is_changed_or_not_listed_fails_the_action() {
+        let runner = runner_with_release("");
+        let sums = runner.read(&asset("SHA256SUMS"));
+        runner.write(&asset("SHA256SUMS"), sums.replace("x86_64", "aarch64"));
+        locate(&runner, &[]).exits(1).says("does not match SHA256SUMS");
+
+        runner.write(&asset("SHA256SUMS"), sums);
+        runner.write(&asset(ARCHIVE), "cut short");
+        locate(&runner, &[]).exits(1).says("does not match SHA256SUMS");
+        assert_eq!(runner.read("output"), "");
+    }
+
+    #[test]
+    fn the_action_compiles_when_no_release_suits_it() {
+        let runner = runner_with_release("[ -z \"$TOO_OLD\" ] || exit 127");
+        compiles(&runner, &[("TOO_OLD", "yes")], "does not start");
+        compiles(&runner, &[("RUNNER_ARCH", "ARM")], "none is made for Linux on ARM");
+        compiles(
+            &runner,
+            &[("RUNNER_ARCH", "ARM64")],
+            "aarch64-unknown-linux-gnu.tar.gz of release",
+        );
+        compiles(&runner, &[("ACTION_REPOSITORY", "a/fork")], "cannot be fetched");
+        compiles(&runner, &[("ACTION_REPOSITORY", "")], "a local folder");
+
+        // A later commit, which still has the release's version.
+        runner.write("action/Cargo.toml", format!("version = \"{}\"", env!("CARGO_PKG_VERSION")));
+        let later = runner.path("action");
+        compiles(&runner, &[("GITHUB_ACTION_PATH", later.to_str().unwrap())], "other sources");
+    }
 }
