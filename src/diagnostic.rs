@@ -68,6 +68,7 @@ named! {
         StaleFigure = "stale-figure",
         SubjectMismatch = "subject-mismatch",
         Template = "template",
+        ToolCounting = "tool-counting",
         UnamendedChange = "unamended-change",
         UncheckedFigure = "unchecked-figure",
         UnknownFact = "unknown-fact",

@@ -13,6 +13,9 @@ use crate::diagnostic::{Code, Diagnostic, FileName, Location, Position};
 /// The largest file that is read, in bytes.
 pub const SIZE_LIMIT: u64 = 64 << 20;
 
+/// The largest log of another tool, which is read as a stream.
+const LOG_LIMIT: u64 = 4 << 30;
+
 /// Bytes between the checkpoints that keep finding a column cheap on a very long line.
 const STRIDE: usize = 512;
 
@@ -72,11 +75,7 @@ impl Source {
                 .help("it may be in a legacy encoding such as Windows-1252; save it as UTF-8"));
         }
         let mut text = text.into_owned();
-        if text.starts_with("version https://git-lfs.") {
-            return Err(Diagnostic::error(code, "this is a Git LFS pointer, not the file itself")
-                .at(&name)
-                .help("run `git lfs pull`"));
-        }
+        refuse_pointer(text.as_bytes(), &name, code)?;
         let bare_returns = !text.contains('\n') && text.contains('\r');
         if bare_returns {
             text = text.replace('\r', "\n");
@@ -175,10 +174,37 @@ fn count_chars(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
+/// Fails if a file starts as Git LFS's stand-in for it does.
+pub fn refuse_pointer(start: &[u8], name: &FileName, code: Code) -> Result<(), Diagnostic> {
+    if !start.starts_with(b"version https://git-lfs.") {
+        return Ok(());
+    }
+    let error = Diagnostic::error(code, "this is a Git LFS pointer, not the file itself");
+    Err(error.at(name).help("run `git lfs pull`"))
+}
+
+fn unreadable(name: &FileName, error: std::io::Error) -> Diagnostic {
+    Diagnostic::error(Code::Io, format!("cannot read {name}: {error}")).at(name)
+}
+
+/// A file to be read as a stream, unless it is larger than [`LOG_LIMIT`].
+pub fn open_log(path: &Path, name: &FileName) -> Result<File, Diagnostic> {
+    let file = File::open(path).map_err(|error| unreadable(name, error))?;
+    if file.metadata().map_err(|error| unreadable(name, error))?.len() > LOG_LIMIT {
+        let message = format!("this file is larger than the limit of {} GiB", LOG_LIMIT >> 30);
+        return Err(Diagnostic::error(Code::LimitExceeded, message).at(name));
+    }
+    Ok(file)
+}
+
+/// A file's text as UTF-8, from the encoding that a byte-order mark names.
+pub fn text_stream(file: File) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)
+}
+
 /// A file's bytes, unless there are more than [`SIZE_LIMIT`].
 pub fn read_bytes(path: &Path, name: &FileName) -> Result<Vec<u8>, Diagnostic> {
-    let unreadable =
-        |error| Diagnostic::error(Code::Io, format!("cannot read {name}: {error}")).at(name);
+    let unreadable = |error| unreadable(name, error);
     let file = File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
     let mut bytes = Vec::new();

@@ -62,7 +62,11 @@ impl Stamp {
             project.selection.drafts,
         );
         // A report reads its JSON evidence a second time, after the archive has.
-        let evidence: Vec<_> = facts.reports.values().map(|report| &report.evidence).collect();
+        let evidence: Vec<_> = facts
+            .reports
+            .values()
+            .map(|report| (&report.evidence, &report.evidence_files))
+            .collect();
         let all = (self.program, self.sources, facts.archive.json_checksum, settings, evidence);
         Checksum::of(format!("{all:?}").as_bytes())
     }

@@ -307,16 +307,24 @@ pub struct Diff {
 pub struct New {
     /// The new report's id
     pub id: String,
-    /// A folder or file inside the receipts folder; or the results of skill-creator, Inspect or
-    /// promptfoo, which are copied there [default: report-ID]
+    /// A file or folder of receipts, of another tool's results or of any table. One outside the
+    /// receipts folder is copied there [default: report-ID]
     pub folder: Option<PathBuf>,
     /// Its type [default: chosen from the files]
     #[arg(long = "type", value_name = "TYPE", value_parser = one_of(ReportType::ALL, ReportType::name))]
     pub kind: Option<ReportType>,
-    /// The models of its columns, in order [default: all, by release date]
+    /// The models of its columns, or the two arms to compare, in order [default: all, by release date]
     #[arg(long, value_delimiter = ',')]
     pub models: Vec<String>,
     /// Its title
     #[arg(long)]
     pub title: Option<String>,
+    /// A setting of its column or mapping, in place of a guess: value=accuracy, case=task, skip=Total
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
 }

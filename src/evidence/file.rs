@@ -1,4 +1,4 @@
-//! One evidence file: JSON, JSON Lines or a table.
+//! One evidence file: JSON, JSON Lines, YAML or a table.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use serde_json::Value;
 use serde_json_path::PathElement;
 
 use super::table::Table;
-use super::{CODE, Fingerprint};
+use super::{CODE, Fingerprint, yaml};
 use crate::diagnostic::Diagnostic;
 use crate::files::extension;
 use crate::json::{Json, span_of};
@@ -35,6 +35,11 @@ pub enum Content {
 }
 
 impl Evidence {
+    /// Whether a file is of a kind that [`Self::parse`] reads.
+    pub fn may_be(path: &str) -> bool {
+        ["json", "jsonl", "ndjson", "yaml", "yml", "csv", "tsv"].contains(&&*extension(path))
+    }
+
     pub fn parse(path: &str, source: Source) -> Result<Self, Diagnostic> {
         let (fingerprint, source) = (Fingerprint::of(&source), Arc::new(source));
         let (content, hash) = match &*extension(path) {
@@ -43,13 +48,18 @@ impl Evidence {
                 (Content::Json { value, offsets: Vec::new() }, sha256(hashed))
             }
             "jsonl" | "ndjson" => lines(&source)?,
+            "yaml" | "yml" => {
+                let value = yaml::parse(&source)?;
+                let hash = sha256(value.to_string());
+                (Content::Json { value, offsets: Vec::new() }, hash)
+            }
             "csv" | "tsv" => {
                 let table = Table::parse(Arc::clone(&source))?;
                 let hash = table.hash();
                 (Content::Table(Box::new(table)), hash)
             }
             _ => {
-                let message = "evidence must be a .json, .jsonl, .csv or .tsv file";
+                let message = "evidence must be a .json, .jsonl, .yaml, .csv or .tsv file";
                 return Err(Diagnostic::error(CODE, message).at(&source.name));
             }
         };
@@ -116,6 +126,9 @@ impl Evidence {
     /// Where a field's key stands, or else the first key of its record.
     fn span(&self, path: &[PathElement], field: &str) -> Option<Range<usize>> {
         // Values keep no places, so the text is parsed again. That happens only for an error.
+        if matches!(&*extension(&self.path), "yaml" | "yml") {
+            return yaml::span(&self.source, path, field);
+        }
         let text = &self.source.text;
         let (part, path) = match self.offset_of(path.first().and_then(PathElement::as_index)) {
             Some(start) => (

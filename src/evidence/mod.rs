@@ -4,16 +4,20 @@
 //! 2. [`scenarios`] reads trial logs and other tools' results as runs that passed or failed.
 //! 3. [`Query::select`] picks values for a named figure, and aggregates them.
 //! 4. A [`ScoreReader`] reads observations from any of them, by the mapping that a column gives.
+//!    [`tools`] reads those of the tools that it knows, with no mapping, and [`guess`] proposes one.
 //! 5. A report keeps a [`Fingerprint`] of each file that it used, so that the file can be published.
 
 mod file;
+pub mod guess;
 mod letter_case;
 mod scores;
 mod selection;
 mod store;
 mod table;
+pub mod tools;
 mod trial_files;
 mod trial_log;
+mod yaml;
 
 use file::Content;
 pub use file::Evidence;
@@ -21,11 +25,15 @@ pub use scores::{Mapping, Naming, ScoreReader, Scores};
 pub use selection::{Fault, Query, SelectedValue};
 use serde_json::Value;
 pub use store::{Fingerprint, Store};
-pub use trial_files::{scenarios, unfinished};
+pub use trial_files::{counted_errors, scenarios, unfinished};
 
 use crate::diagnostic::Code;
 
 const CODE: Code = Code::InvalidEvidence;
+
+/// The summary of the caution on a file that a tool did not finish.
+pub const STOPPED_EARLY: &str =
+    "An evaluation stopped early, so cases or runs may be missing from its counts.";
 
 /// A value of JSON as the text of a name or a word. Null has none.
 fn json_text(value: &Value) -> String {

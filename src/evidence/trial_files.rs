@@ -7,10 +7,11 @@ use serde_json::Value;
 use super::Evidence;
 use super::trial_log::TrialLog;
 use crate::diagnostic::{Code, Diagnostic, any_error};
+use crate::number::{average, signed};
 use crate::project::spec::CsvSettings;
 use crate::reading::{Label, Run, Scenario, Series};
 use crate::receipt::Mode;
-use crate::text::{printable, segment};
+use crate::text::{counted, printable, segment};
 
 /// The scenarios in a column's files, each file told apart by its shape. Takes out of `files`
 /// each one that is a copy of an earlier grading.
@@ -73,6 +74,44 @@ pub fn unfinished(file: &Evidence) -> Option<String> {
     }
     let reason = name(&file.json()["partialReason"]).unwrap_or("no reason is given".to_owned());
     (file.json()["partial"] == true).then(|| format!("{}: {reason}", file.path))
+}
+
+/// plugin-eval grades what a run left behind when it timed out, and counts the result.
+fn is_graded_error(run: &Value) -> bool {
+    !run["error"].is_null()
+        && !list(&run["graders"]).is_empty()
+        && run["skippedPaidGraders"] != true
+}
+
+/// For each case of a plugin-eval result that has such runs, its gap with them and without.
+pub fn counted_errors(file: &Evidence) -> Vec<String> {
+    let of_case = |case: &Value| {
+        let arms = ["with", "without"].map(|arm| list(&case["arms"][arm]));
+        let errors = arms.iter().copied().flatten().filter(|run| is_graded_error(run)).count();
+        let gap = |with_errors: bool| {
+            let is_counted = |run: &&Value| match is_graded_error(run) {
+                true => with_errors,
+                false => run["error"].is_null() && run["skippedPaidGraders"] != true,
+            };
+            let passes = |runs: &[Value]| {
+                Vec::from_iter(
+                    runs.iter()
+                        .filter(is_counted)
+                        .filter_map(|run| run["passed"].as_bool().map(f64::from)),
+                )
+            };
+            let [with, without] = arms.map(|runs| average(&passes(runs)));
+            with.zip(without).map_or("not measured".to_owned(), |(a, b)| signed(a - b, 2))
+        };
+        let id = name(&case["name"]).filter(|_| errors > 0)?;
+        Some(format!(
+            "{id}: {}; with minus without is {} by plugin-eval, and {} without them",
+            counted(errors, "run"),
+            gap(true),
+            gap(false)
+        ))
+    };
+    list(&file.json()["cases"]).iter().filter_map(of_case).collect()
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -157,7 +196,9 @@ fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnos
                         grader["passed"].as_bool()?,
                     ))
                 });
-                let passed = run["passed"].as_bool().filter(|_| run["error"].is_null());
+                let passed = run["passed"]
+                    .as_bool()
+                    .filter(|_| run["error"].is_null() || is_graded_error(run));
                 Run { name: number, passed, checks: checks.collect() }
             });
             let one = Series { harness: None, arm: Some(arm), runs: runs.collect() };

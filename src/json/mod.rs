@@ -3,6 +3,8 @@
 
 mod canonical;
 mod parse;
+mod skim;
 mod tree;
 
+pub use skim::{Broken, Shape, Skimmer};
 pub use tree::{Json, is_long_integer, span_of};

@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
 
 /// How many lists and objects may lie inside one another.
-const DEPTH_LIMIT: usize = 127;
+pub(super) const DEPTH_LIMIT: usize = 127;
 
 enum Fault<'a> {
     /// Something else stands where the lexer stopped.
@@ -40,6 +40,15 @@ impl From<StringError> for Fault<'_> {
 }
 
 impl<'a> Json<'a> {
+    /// An object, or a key that is there twice.
+    pub fn object(mut members: Vec<(Cow<'a, str>, Self)>) -> Result<Self, Cow<'a, str>> {
+        members.sort_by(|a, b| utf16_order(&a.0, &b.0));
+        match members.array_windows().find(|[a, b]| a.0 == b.0) {
+            Some([_, (key, _)]) => Err(key.clone()),
+            None => Ok(Self::Object(members)),
+        }
+    }
+
     /// Parses a whole file. `code` is what to call broken JSON.
     pub fn parse(source: &'a Source, code: Code) -> Result<Self, Diagnostic> {
         Self::parse_part(source, 0..source.text.len(), code)
@@ -150,7 +159,10 @@ fn number<'a>(lexer: &mut SliceLexer<'a>) -> Result<Json<'a>, Fault<'a>> {
     Ok(if is_long_integer(digits) { Json::LongInteger(digits) } else { Json::Number(number) })
 }
 
-fn string<'a>(text: &'a str, lexer: &mut SliceLexer<'a>) -> Result<Json<'a>, StringError> {
+pub(super) fn string<'a>(
+    text: &'a str,
+    lexer: &mut SliceLexer<'a>,
+) -> Result<Json<'a>, StringError> {
     if let Some(plain) = plain_string(text, lexer) {
         return Ok(Json::String(plain.into()));
     }
@@ -227,11 +239,7 @@ fn object<'a>(
         let next = next_token(lexer).ok_or(Expect::Value)?;
         value(text, next, lexer, depth).map(|value| members.push((key, value)))
     })?;
-    members.sort_by(|a, b| utf16_order(&a.0, &b.0));
-    match members.array_windows().find(|[a, b]| a.0 == b.0) {
-        Some([_, (key, _)]) => Err(Fault::DuplicateKey(key.clone())),
-        None => Ok(Json::Object(members)),
-    }
+    Json::object(members).map_err(Fault::DuplicateKey)
 }
 
 fn utf16_order(a: &str, b: &str) -> Ordering {

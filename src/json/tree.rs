@@ -66,6 +66,12 @@ impl Json<'_> {
         if let Self::Array(items) = self { items } else { &[] }
     }
 
+    /// The members of an object; none for anything else.
+    pub fn members(&self) -> impl Iterator<Item = (&str, &Self)> {
+        let members = if let Self::Object(members) = self { &members[..] } else { &[] };
+        members.iter().map(|(key, value)| (key.as_ref(), value))
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
     }

@@ -32,6 +32,14 @@ pub fn name_fault(name: &str) -> Option<String> {
     }
 }
 
+/// Why `name` cannot be a metric's, which stands in keys where more words have a meaning.
+pub fn metric_name_fault(name: &str) -> Option<String> {
+    let is_part = ["score", "group", "run", "vs", "model", "interval"].contains(&name);
+    name_fault(name).or_else(|| {
+        is_part.then(|| format!("`{name}` is one of the words that structure fact keys"))
+    })
+}
+
 #[derive(Debug)]
 pub struct ReportSource {
     pub id: String,
@@ -178,7 +186,7 @@ impl ReportSource {
                 .chain(
                     spec.column.iter().flat_map(|it| it.scores.as_ref()?.get_ref().title.as_ref()),
                 )
-                .chain(spec.column.iter().flat_map(|column| &column.title))
+                .chain(spec.column.iter().flat_map(|it| it.title.iter().chain(&it.mismatch)))
                 .cloned()
                 .collect(),
             date: Some(spec.date.0),

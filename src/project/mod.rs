@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 pub use asset::{Asset, published_assets};
 pub use base_url::BaseUrl;
 pub use config::{BadgeRule, Config, Subjects};
-pub use content::{Content, ReportSource, name_fault};
+pub use content::{Content, ReportSource, metric_name_fault, name_fault};
 pub use drafts::read_only_by_drafts;
 pub use inline::{Inline, inline_offsets};
 pub use kind::PageKind;

@@ -118,6 +118,39 @@ named! {
     }
 }
 
+named! {
+    /// A tool whose results are read without a mapping.
+    pub enum Tool {
+        Inspect = "inspect",
+        Promptfoo = "promptfoo",
+        LmEval = "lm-eval",
+        SweBench = "swe-bench",
+        TerminalBench = "terminal-bench",
+        SkillCreator = "skill-creator",
+        PluginEval = "plugin-eval",
+    }
+}
+
+impl Tool {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Inspect => "Inspect",
+            Self::LmEval => "lm-evaluation-harness",
+            Self::SweBench => "SWE-bench",
+            Self::TerminalBench => "Terminal-Bench",
+            other => other.name(),
+        }
+    }
+}
+
+named! {
+    /// What to make of runs that a tool scores although they ended in an error.
+    pub enum ErroredRuns {
+        Counted = "counted",
+        Lost = "lost",
+    }
+}
+
 /// Where the scores are in a file, and whose they are. Most of these are the names of fields.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -133,6 +166,10 @@ pub struct ScoresSpec {
     pub run: Option<String>,
     pub skill: Option<String>,
     pub model: Option<String>,
+    /// What tells apart the systems that share a model's name.
+    pub variant: Option<String>,
+    /// What the name of a file stands for.
+    pub file: Option<Role>,
     /// What the names of the innermost folders above a file stand for, outermost first.
     #[serde(default)]
     pub folders: Vec<Role>,
@@ -167,9 +204,9 @@ impl ScoresSpec {
         .as_deref()
     }
 
-    /// Whether a field or a folder gives each record a name in this role.
+    /// Whether a field, a file or a folder gives each record a name in this role.
     pub fn names(&self, role: Role) -> bool {
-        self.field(role).is_some() || self.folders.contains(&role)
+        self.field(role).is_some() || self.folders.contains(&role) || self.file == Some(role)
     }
 
     /// Where its own metric is, and then each of the report's further ones.
@@ -294,6 +331,16 @@ pub struct ColumnSpec {
     pub scores: Option<Spanned<ScoresSpec>>,
     #[serde(default)]
     pub csv: CsvSettings,
+    /// The tool that wrote its files. The settings after this are for such a column.
+    pub tool: Option<Spanned<Tool>>,
+    /// The metric to put first, in place of the tool's.
+    pub metric: Option<String>,
+    pub better: Option<Better>,
+    pub errors: Option<ErroredRuns>,
+    /// Why a summary in a file is not that of its results.
+    pub mismatch: Option<Inline>,
+    /// How many cases there are, where a file lists only some.
+    pub total: Option<usize>,
 }
 
 #[derive(Debug, Deserialize)]

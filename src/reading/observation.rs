@@ -63,6 +63,8 @@ pub struct Values {
     pub scores: Vec<Option<Score>>,
     /// The stated standard errors, by the observation's place.
     pub errors: HashMap<usize, f64>,
+    /// By model, an aggregate that is stated over all of its groups, and its standard error.
+    pub overall: HashMap<Arc<str>, (f64, Option<f64>)>,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -17,6 +17,8 @@ pub struct Sample {
     pub arm: ScoredArm,
     /// Set for aggregates: the standard errors that they state, by the "case".
     pub stated: Option<BTreeMap<Arc<str>, f64>>,
+    /// An aggregate that is stated over all groups, and its standard error. It need not be their mean.
+    pub overall: Option<(f64, Option<f64>)>,
 }
 
 /// What a model's own interval is made from.
@@ -47,7 +49,7 @@ impl Estimate {
 impl Sample {
     /// Nothing if every run was lost.
     pub fn estimate(&self, unit: MetricUnit) -> Option<Estimate> {
-        let mean = self.arm.mean()?;
+        let mean = self.overall.map(|(mean, _)| mean).or(self.arm.mean())?;
         let interval = self.spread(unit).and_then(|spread| {
             let ends = match &spread {
                 Spread::Wilson(n, of) => {
@@ -69,6 +71,9 @@ impl Sample {
 
     /// Repeats of one case are never counted as cases.
     fn spread(&self, unit: MetricUnit) -> Option<Spread> {
+        if let Some((_, error)) = self.overall {
+            return error.filter(|error| *error > 0.0).map(Spread::Error);
+        }
         let measured = || self.arm.cases().filter(|case| case.mean().is_some());
         let is_single = measured().all(|case| case.scores().count() == 1);
         let Some(stated) = &self.stated else {
@@ -115,6 +120,7 @@ impl Sample {
                 let part = parts.entry(name).or_insert_with(|| Self {
                     arm: ScoredArm::named(Arc::clone(&self.arm.name)),
                     stated: self.stated.as_ref().map(|_| BTreeMap::new()),
+                    overall: None,
                 });
                 part.arm.push(case.id, [*run]);
                 if let (Some(all), Some(own), [_]) = (&self.stated, &mut part.stated, case.runs) {
@@ -128,6 +134,9 @@ impl Sample {
     /// The same, over only the cases for which `other` has a value too.
     fn shared_with(&self, other: &Self) -> Option<Self> {
         let is_shared = |id: &str| other.arm.case(id).is_some_and(|case| case.mean().is_some());
+        if self.overall.is_some() && self.arm.cases().all(|case| is_shared(case.id)) {
+            return Some(self.clone());
+        }
         let mut parts = self.split(|case, _| is_shared(case).then_some(&self.arm.name));
         Some(parts.pop_first()?.1)
     }

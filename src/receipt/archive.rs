@@ -8,12 +8,15 @@ use rayon::prelude::*;
 
 use super::annotations::{Annotations, tell_context_files_apart};
 use super::verified::Receipt;
-use super::verify::verify;
+use super::verify::{is_other_file, verify};
 use crate::checksum::Checksum;
 use crate::diagnostic::{Code, Diagnostic, FileName, any_error};
 use crate::files::{Walk, extension};
 use crate::progress::Progress;
-use crate::source::Source;
+use crate::source::{Source, open_log};
+
+/// From this many bytes, a file is parsed whole only if it may be a receipt.
+const LARGE: u64 = 8 << 20;
 
 /// What a file in the archive turned out to be.
 #[derive(Debug, Clone)]
@@ -113,6 +116,11 @@ impl Archive {
         if !Self::reads(path) {
             return Read::default();
         }
+        let (location, name) = self.locate(path);
+        let is_other = || open_log(&location, &name).is_ok_and(is_other_file);
+        if location.metadata().is_ok_and(|file| file.len() >= LARGE) && is_other() {
+            return Read::default();
+        }
         let source = match self.read(path, Code::InvalidReceipt) {
             Ok(source) => source,
             Err(error) => return Read { diagnostics: vec![error], ..Read::default() },
@@ -122,12 +130,25 @@ impl Archive {
             annotations.apply(&mut receipt);
             Box::new(receipt)
         });
+        // A bare `NaN` is a fault only for a report that reads it as plain JSON.
+        if any_error(&diagnostics)
+            && ["NaN", "Infinity"].iter().any(|word| source.text.contains(word))
+            && is_other()
+        {
+            diagnostics.clear();
+        }
         let checksum = publish.then(|| Checksum::of_file(path, source.text.as_bytes()));
         Read { receipt, checksum, diagnostics }
     }
 
+    /// Where a file is, and what messages call it.
+    pub fn locate(&self, path: &str) -> (PathBuf, FileName) {
+        (self.folder.join(path), self.name.join(path))
+    }
+
     pub fn read(&self, path: &str, code: Code) -> Result<Source, Diagnostic> {
-        Source::read(&self.folder.join(path), self.name.join(path), code)
+        let (location, name) = self.locate(path);
+        Source::read(&location, name, code)
     }
 
     /// The text of a receipt, read again and proven to be the text that was verified.

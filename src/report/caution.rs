@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use super::{Comparison, Method, Report, bands, paired, ranking, trials};
 use crate::diagnostic::Code;
-use crate::evidence::{Evidence, unfinished};
+use crate::evidence::tools::Remark;
+use crate::evidence::{Evidence, STOPPED_EARLY, counted_errors, unfinished};
 use crate::receipt::{Mode, undated};
 use crate::text::{distinct, listed};
 
@@ -30,11 +31,12 @@ impl Caution {
 }
 
 /// The kinds of doubt, from the largest to the smallest.
-const GRAVEST_FIRST: [Code; 16] = [
+const GRAVEST_FIRST: [Code; 17] = [
     Code::SingleAnswer,
     Code::IgnoredPlacebo,
     Code::HiddenRegression,
     Code::SelfJudged,
+    Code::ToolCounting,
     Code::StatedAggregate,
     Code::FewCases,
     Code::PartialEvidence,
@@ -63,8 +65,16 @@ pub(super) fn cautions(
         self_judged(report),
         ignored_placebo(report),
         partial_results(files),
+        graded_errors(report, files),
     ];
     groups[0].extend(of_report.into_iter().flatten());
+    let of_tools = report.columns.iter().filter_map(|column| column.scores()?.of_tool.as_ref());
+    groups[0].extend(
+        of_tools
+            .flat_map(|(_, remarks)| remarks)
+            .cloned()
+            .map(|Remark { code, summary, details }| Caution { code, summary, details }),
+    );
     for group in &mut groups {
         group.sort_by_key(|caution| GRAVEST_FIRST.iter().position(|code| *code == caution.code));
     }
@@ -89,8 +99,22 @@ fn of_comparison(report: &Report, comparison: &Comparison) -> Vec<Caution> {
 fn partial_results(files: &BTreeMap<String, Arc<Evidence>>) -> Option<Caution> {
     Caution::listing(
         Code::PartialEvidence,
-        "An evaluation stopped early, so cases or runs may be missing from its counts.",
+        STOPPED_EARLY,
         files.values().filter_map(|file| unfinished(file)).collect(),
+    )
+}
+
+fn graded_errors(report: &Report, files: &BTreeMap<String, Arc<Evidence>>) -> Option<Caution> {
+    let paths =
+        report.columns.iter().flat_map(|column| column.scenarios()).flat_map(|own| &own.files);
+    Caution::listing(
+        Code::ToolCounting,
+        "plugin-eval counts runs that were graded after an error, and so does this report.",
+        distinct(paths)
+            .into_iter()
+            .filter_map(|path| files.get(path))
+            .flat_map(|file| counted_errors(file))
+            .collect(),
     )
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::{Reader, all, glob, scores};
+use super::{Reader, all, glob, scores, tool};
 use crate::diagnostic::Code;
 use crate::evidence::{self, Scores};
 use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType};
@@ -49,7 +49,11 @@ impl Column {
         let globs = glob::matches(&spec.files, reader)?;
         let is_receipt = |file: &&(String, FileKind)| matches!(file.1, FileKind::Receipt(_));
         let paths = || distinct(globs.iter().flatten().map(|(path, _)| path.as_str()));
-        let contents = if let Some(mapping) = &spec.scores {
+        tool::check_settings(spec, reader)?;
+        let contents = if let Some(name) = &spec.tool {
+            refuse_narrowing(spec, reader)?;
+            Contents::Scores(tool::read(spec, name, report, &paths(), reader)?)
+        } else if let Some(mapping) = &spec.scores {
             refuse_narrowing(spec, reader)?;
             Contents::Scores(scores::read(spec, mapping, report, &paths(), reader)?)
         } else if may_hold_trials(report) && !globs.iter().flatten().any(is_receipt) {
@@ -129,7 +133,7 @@ fn receipts(spec: &ColumnSpec, globs: &[glob::Files], reader: &mut Reader) -> Op
                         spec.files.span(),
                         format!("`{glob}` matches files, but no receipt"),
                     )
-                    .help("to read scores from other files, give the column a `scores` mapping"),
+                    .help("to read scores from other files, give the column a `tool` or a `scores` mapping"),
             });
         }
         found.extend(kept.into_iter().filter(|entry| seen.insert(Arc::as_ptr(&entry.receipt))));

@@ -22,6 +22,7 @@ mod row;
 mod scores;
 mod slips;
 mod tally;
+mod tool;
 mod trials;
 mod uncounted;
 
@@ -44,7 +45,7 @@ pub use tally::{Tally, Unit};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evidence::{Evidence, Fingerprint, Store};
 use crate::project::spec::ReportType;
-use crate::project::{Config, Page, ReportSource, name_fault};
+use crate::project::{Config, Page, ReportSource, metric_name_fault, name_fault};
 use crate::receipt::{Archive, HASH_PREFIX, Receipt};
 use crate::source::Source;
 use crate::text::distinct;
@@ -75,6 +76,8 @@ struct Reader<'a> {
     titles: &'a BTreeMap<String, toml::Spanned<String>>,
     /// The evidence files that the report rests on, by path.
     used: BTreeMap<String, Arc<Evidence>>,
+    /// The same for other tools' logs, each with the hash of what was read of it.
+    logs: BTreeMap<String, (String, Fingerprint)>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -131,16 +134,9 @@ impl Reader<'_> {
         let mut seen = HashSet::new();
         all(names.map(|name| {
             // Figures have a namespace of their own, so no word is reserved there.
-            let fault = name_fault(name.get_ref()).filter(|_| {
-                what != "figure" || crate::text::segment(name.get_ref()) != **name.get_ref()
-            });
-            let is_part = ["score", "group", "run", "vs", "model", "interval"]
-                .contains(&name.get_ref().as_str());
-            let fault = fault.or_else(|| {
-                (what == "metric" && is_part).then(|| {
-                    format!("`{}` is one of the words that structure fact keys", name.get_ref())
-                })
-            });
+            let own = name.get_ref();
+            let fault = if what == "metric" { metric_name_fault(own) } else { name_fault(own) };
+            let fault = fault.filter(|_| what != "figure" || crate::text::segment(own) != **own);
             match fault.or_else(|| {
                 (!seen.insert(name.get_ref())).then(|| format!("another {what} has it"))
             }) {
@@ -174,6 +170,7 @@ impl Report {
             store,
             titles: &config.titles,
             used: BTreeMap::new(),
+            logs: BTreeMap::new(),
             diagnostics,
         };
         let names = [
@@ -198,7 +195,14 @@ impl Report {
             .map(|(place, plan)| Comparison::read(id, place == 0, plan, spec, &columns, reader));
         let comparisons = all(comparisons)?;
         let classes = class::classes(spec, comparisons.first(), reader)?;
-        let used = reader.used.iter();
+        // The hash of a file that is also read whole covers more, and so takes its place.
+        let mut used = std::mem::take(&mut reader.logs);
+        used.extend(
+            reader
+                .used
+                .iter()
+                .map(|(path, file)| (path.clone(), (file.hash.clone(), file.fingerprint.clone()))),
+        );
         let mut report = Self {
             id: id.clone(),
             kind: *spec.kind.get_ref(),
@@ -208,10 +212,8 @@ impl Report {
             columns,
             figures: figures?,
             cautions: Vec::new(),
-            evidence: used.clone().map(|(path, file)| (path.clone(), file.hash.clone())).collect(),
-            evidence_files: used
-                .map(|(path, file)| (path.clone(), file.fingerprint.clone()))
-                .collect(),
+            evidence: used.iter().map(|(path, (hash, _))| (path.clone(), hash.clone())).collect(),
+            evidence_files: used.into_iter().map(|(path, (_, file))| (path, file)).collect(),
         };
         all(report.untallied().map(|column| pairing::index(&[column], true, reader)))?;
         if let Some(column) = report.untallied().find(|column| column.holds_scores()) {

@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::{Column, Plan, Reader, Rollup, Unit, all};
 use crate::diagnostic::Code;
 use crate::project::spec::{
-    ComparisonSpec, MetricSpec, PairedMeasure, Reading, ReportSpec, ReportType, TallyOver,
+    ComparisonSpec, PairedMeasure, Reading, ReportSpec, ReportType, TallyOver,
 };
 use crate::reading::{Arms, ControlKind, DEFAULT_FLOOR, Label, Role, Rule, RuleKind};
 use crate::receipt::Mode;
@@ -73,7 +73,7 @@ pub(super) fn plans(
     Some(plans)
 }
 
-/// Each paired comparison of scores again, for each `[[metric]]`.
+/// Each paired comparison of scores again, for each further metric.
 fn of_further_metrics(
     plans: &[Plan],
     spec: &ReportSpec,
@@ -82,7 +82,9 @@ fn of_further_metrics(
 ) -> Option<Vec<Plan>> {
     let of_scores =
         plans.iter().filter(|plan| plan.columns.iter().all(|&place| columns[place].holds_scores()));
-    if let Some(metric) = spec.metric.first().filter(|_| of_scores.clone().next().is_none()) {
+    if let Some(metric) =
+        spec.metric.first().filter(|_| spec.column.iter().all(|own| own.scores.is_none()))
+    {
         return reader.fail(reader.invalid(
             metric.name.span(),
             "a [[metric]] is read from a column with `scores`, and this report has none",
@@ -90,15 +92,19 @@ fn of_further_metrics(
     }
     let mut further = Vec::new();
     for (number, plan) in of_scores.filter(|plan| plan.reading == Reading::Paired).enumerate() {
-        for (place, MetricSpec { name: own, .. }) in spec.metric.iter().enumerate() {
-            let name = if number == 0 {
-                own.get_ref().clone()
-            } else {
-                format!("{}-{}", plan.name, own.get_ref())
-            };
+        let metrics: Vec<(&str, Range<usize>)> = match &columns[plan.columns[0]].scores()?.of_tool {
+            Some((metrics, _)) => {
+                metrics[1..].iter().map(|own| (&*own.name, plan.span.clone())).collect()
+            }
+            None => {
+                spec.metric.iter().map(|own| (&**own.name.get_ref(), own.name.span())).collect()
+            }
+        };
+        for (place, (own, span)) in metrics.into_iter().enumerate() {
+            let name = if number == 0 { own.to_owned() } else { format!("{}-{own}", plan.name) };
             if plans.iter().chain(&further).any(|other| other.name == name) {
                 return reader.fail(reader.invalid(
-                    own.span(),
+                    span,
                     format!("this metric's comparison would be called `{name}`, as another is"),
                 ));
             }
@@ -335,7 +341,7 @@ fn ranking_plan(
     {
         Some("the ranking is the reading of the type `leaderboard`, and its only one")
     } else if !places.iter().all(|&place| columns[place].holds_scores()) {
-        Some("each column of a leaderboard needs a `scores` mapping")
+        Some("each column of a leaderboard needs a `tool` or a `scores` mapping")
     } else if sets_a_pair || settings.sets_a_case_rule() || report.skill.is_some() {
         Some(
             "a leaderboard has no `skill`, `arms`, `from`, `measure`, `rule`, `floor`, `tally` or `control`",
@@ -394,8 +400,9 @@ fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> O
         None if *report.kind.get_ref() == ReportType::PlaceboControl => Arms::PLACEBO,
         None => Arms::LIFT,
     };
-    let mut mappings = places.iter().filter_map(|&place| report.column[place].scores.as_ref());
-    let has_models = mappings.all(|mapping| mapping.get_ref().names(Role::Model));
+    let has_models = places.iter().map(|&place| &report.column[place]).all(|column| {
+        column.tool.is_none() && column.scores.iter().all(|own| own.get_ref().names(Role::Model))
+    });
     let unit = if has_models { Unit::Cells } else { Unit::Skills };
     let interval = own.and_then(|own| own.interval.as_ref()).or(report.interval.as_ref());
     let default_name = if of_scores && !headline { "scores" } else { Reading::Paired.name() };

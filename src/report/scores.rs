@@ -31,8 +31,9 @@ pub(super) fn read(
         Err(message) => return reader.fail(reader.invalid(of_path, message)),
     };
     let mut scores = ScoreReader::new(&mapping, naming(column.name.get_ref(), spec, report));
-    for path in paths {
-        let file = reader.evidence(path)?;
+    let files = paths.iter().map(|path| reader.evidence(path)).collect::<Option<Vec<_>>>()?;
+    files.iter().for_each(|file| scores.survey(file));
+    for file in files {
         reader.rests_on(&file);
         match scores.add(&file) {
             Ok(()) => {}
@@ -48,7 +49,7 @@ pub(super) fn read(
     }
 }
 
-fn ranks(report: &ReportSpec) -> bool {
+pub(super) fn ranks(report: &ReportSpec) -> bool {
     *report.kind.get_ref() == ReportType::Leaderboard
 }
 
@@ -57,6 +58,7 @@ fn fault(spec: &ScoresSpec, report: &ReportSpec) -> Option<String> {
     let sources = |role: Role| {
         spec.folders.iter().filter(|own| **own == role).count()
             + usize::from(spec.field(role).is_some())
+            + usize::from(spec.file == Some(role))
     };
     if let Some(role) = Role::ALL.iter().find(|role| sources(**role) > 1) {
         return Some(format!("`scores` names the {role} twice"));
@@ -67,6 +69,12 @@ fn fault(spec: &ScoresSpec, report: &ReportSpec) -> Option<String> {
         return Some(format!(
             "a leaderboard has no {role}: name what it ranks as `model`, and a category of cases as `group`"
         ));
+    }
+    if spec.value.starts_with('*') != Role::ALL.iter().any(|&role| spec.field(role) == Some("*")) {
+        return Some("`*` stands for each other field, so it goes in `value` and in one name, as `model = \"*\"`".to_owned());
+    }
+    if spec.variant.is_some() && !spec.names(Role::Model) {
+        return Some("a `variant` is of a model, so name the `model` too".to_owned());
     }
     let of_metric = |metric: MetricFields| match metric {
         _ if metric.of.is_some() && metric.value.contains("[].") => {
@@ -132,6 +140,15 @@ impl<'a> Gathered<'a> {
             .iter()
             .filter_map(|&place| Some((&columns[place], columns[place].scores()?)))
             .collect();
+        if let Some((column, _)) =
+            columns.iter().find(|(_, scores)| scores.of_tool.is_some() && columns.len() > 1)
+        {
+            let error = reader.invalid(
+                column.span.clone(),
+                "a column with a `tool` shares a comparison with no other",
+            );
+            return reader.fail(error.help("list all of the tool's files in one column, or give each column its own [[comparison]]"));
+        }
         let mut all = Cow::Borrowed(&columns.first()?.1.observations);
         let mut seen = HashSet::default();
         for (column, scores) in &columns[1..] {
@@ -151,6 +168,7 @@ impl<'a> Gathered<'a> {
     /// Whether a field or a folder gives some column's records a name in this role.
     pub fn names(&self, role: Role) -> bool {
         self.mappings.iter().any(|mapping| mapping.names(role))
+            || (role == Role::Arm && self.columns[0].1.of_tool.is_some())
     }
 
     /// The column of the first observation that has no name in a role.
@@ -169,9 +187,13 @@ impl<'a> Gathered<'a> {
         spec: &ReportSpec,
         reader: &mut Reader,
     ) -> Option<Vec<Metric>> {
-        slips::check_names(&self.all, arms, spec, reader)?;
-        let metrics =
-            all((0..self.all.values.len()).map(|place| self.metric(place, plan, spec, reader)))?;
+        let metrics = if let Some((metrics, _)) = &self.columns[0].1.of_tool {
+            // Nobody typed a tool's files, so nothing in them is taken for a slip.
+            metrics.clone()
+        } else {
+            slips::check_names(&self.all, arms, spec, reader)?;
+            all((0..self.all.values.len()).map(|place| self.metric(place, plan, spec, reader)))?
+        };
         if self.all.groups_share_a_case() {
             self.all.to_mut().name_cases_by_group();
         }
@@ -246,6 +268,7 @@ fn field_words(fields: &MetricFields) -> String {
     let last = |field: &str| printable(field.rsplit('.').next().unwrap_or(field)).into_owned();
     match fields.of {
         Some(of) => format!("{} of {}", last(fields.value), last(of)),
+        None if fields.value == "*" => Metric::FIRST.to_owned(),
         None => last(fields.value),
     }
 }

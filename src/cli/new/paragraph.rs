@@ -1,12 +1,16 @@
 //! The first paragraph of a new report, with every figure cited.
 
-use crate::fact::{Fact, Facts, Kind, Measure, PrintedTally};
-use crate::report::{Comparison, Definition, Report};
+use crate::fact::{Fact, Facts, Measure, PrintedTally};
+use crate::reading::{Label, Metric};
+use crate::report::{Comparison, Report, Row};
 use crate::text::{escape_markdown, listed};
 
-pub fn of(report: &Report) -> String {
-    let Some(tally) = PrintedTally::of_headline(report) else { return of_figures(report) };
-    if let Some(text) = report.headline().and_then(|headline| of_paired_row(report, headline)) {
+/// More leaders than this are counted, and not named.
+const MOST_NAMED: usize = 6;
+
+pub fn of(report: &Report, tally: &PrintedTally) -> String {
+    let finding = |headline| of_paired_row(report, headline).or_else(|| of_board(report, headline));
+    if let Some(text) = report.headline().and_then(finding) {
         return text;
     }
     let (id, name) = (&report.id, escape_markdown(&report.id));
@@ -22,38 +26,81 @@ pub fn of(report: &Report) -> String {
     )
 }
 
-fn of_figures(report: &Report) -> String {
-    let each = report.figures.iter().filter_map(|figure| {
-        let Definition::Selected { value, .. } = figure.definition else { return None };
-        let name = &figure.name;
-        Some(format!("`{name}` is [{}](fig:{}/figure/{name})", Kind::Number.show(value), report.id))
-    });
-    format!("In this run, {}.", listed(&each.collect::<Vec<_>>()))
+fn code(name: &str) -> String {
+    format!("`{}`", name.replace('`', "'"))
 }
 
-/// Nothing unless the comparison is one paired row, of two cases or more.
+fn link(fact: &Fact) -> String {
+    format!("[{}](fig:{})", fact.measure.cell(&fact.value), fact.key)
+}
+
+/// Who leads, by how much, and how many others cannot be told from it.
+fn of_board(report: &Report, comparison: &Comparison) -> Option<String> {
+    let (board, rows, id) = (comparison.board()?, &comparison.rows, &report.id);
+    let [lead, near, apart, _] = board.labels()[..] else { return None };
+    let with = |label: Label| Vec::from_iter(rows.iter().filter(|row| row.verdict == label));
+    let leaders = with(lead);
+    let facts = Facts::of_row(report, comparison, leaders.first()?);
+    let cite = |measure: Measure| {
+        let is_first = |fact: &&Fact| fact.subject.metric.as_deref() == Some(Metric::FIRST);
+        facts.iter().filter(is_first).find(|fact| fact.measure == measure).map(link)
+    };
+    let name = |row: &&Row| code(row.standing().map_or(&row.id.name, |own| &own.title));
+    let (names, metric) = (Vec::from_iter(leaders.iter().map(name)), code(&board.metrics[0].title));
+    let interval = cite(Measure::MeanInterval)
+        .map(|it| format!(", with an interval of {it}"))
+        .unwrap_or_default();
+    let score = format!("On {metric}, {} has {}{interval}.", names[0], cite(Measure::Mean)?);
+    let count = |label: Label| format!("[{}](fig:{id}/tally/{label})", with(label).len());
+    let (all, is_ranked) =
+        (format!("the [{} models](fig:{id}/models)", rows.len()), lead == Label::Leads);
+    let mut text = match (&names[..], is_ranked) {
+        _ if rows.len() == 1 => return Some(score),
+        ([name], true) => format!("Of {all}, {name} leads."),
+        ([name], false) => format!("Of {all}, {name} is highest."),
+        _ if names.len() <= MOST_NAMED => {
+            format!("Of {all}, {} share first place: {}.", count(lead), listed(&names))
+        }
+        _ => format!("Of {all}, {} share first place.", count(lead)),
+    };
+    text += &format!("\n{score}");
+    let rest = [
+        (near, "no separation from the leader is detected for"),
+        (apart, "the gap to the leader is clear for"),
+    ];
+    for (label, words) in rest.into_iter().filter(|(label, _)| !with(*label).is_empty()) {
+        text += &format!("\nAmong the others, {words} {}.", count(label));
+    }
+    Some(text)
+}
+
+/// Nothing unless the comparison is one paired row.
 fn of_paired_row(report: &Report, comparison: &Comparison) -> Option<String> {
     let (paired, [row]) = (comparison.paired()?, &comparison.shown_rows()[..]) else { return None };
     let facts = Facts::of_row(report, comparison, row);
     let cite = |measure: Measure, arm: Option<&str>| {
         let is_wanted =
             |fact: &&Fact| fact.measure == measure && fact.subject.arm_name.as_deref() == arm;
-        let fact = facts.iter().find(is_wanted)?;
-        Some(format!("[{}](fig:{})", measure.cell(&fact.value), fact.key))
+        facts.iter().find(is_wanted).map(link)
     };
     let [from, to] = paired.arms.each_ref().map(|arm| Some(arm.as_str()));
-    let [first, second] = paired.arms.each_ref().map(|arm| format!("`{}`", arm.replace('`', "'")));
-    let interval = if row.paired()?.pairing.is_uniform() {
-        " in every case, which gives no interval".to_owned()
-    } else {
-        format!(", with an interval of {}", cite(Measure::Interval, None)?)
+    let [first, second] = paired.arms.each_ref().map(|arm| code(arm));
+    let interval = match cite(Measure::Interval, None) {
+        Some(interval) => format!(", with an interval of {interval}"),
+        None if row.paired()?.pairing.is_uniform() => {
+            " in every case, which gives no interval".to_owned()
+        }
+        None => ", which gives no interval".to_owned(),
     };
     Some(format!(
-        "Paired over {} cases, {second} minus {first} is\n{}{interval}.\nThe verdict is {}.\n\n\
+        "On {}, the verdict for {second} against {first} is {}.\n\
+         Paired over {} {}, {second} minus {first} is\n{}{interval}.\n\n\
          Pooled over all runs, {second} has {}\nand {first} has {}.",
-        cite(Measure::PairedCases, None)?,
-        cite(Measure::MeanDifference, None)?,
+        code(&paired.metric.title),
         cite(Measure::Verdict, None)?,
+        cite(Measure::PairedCases, None)?,
+        if row.paired()?.pairing.cases.len() == 1 { "case" } else { "cases" },
+        cite(Measure::MeanDifference, None)?,
         cite(Measure::Pooled, to)?,
         cite(Measure::Pooled, from)?,
     ))

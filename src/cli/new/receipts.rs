@@ -95,5 +95,5 @@ fn by_model(
         settings +=
             &format!("{}model = {}\n", column(&segment(model), folder, pattern), quoted(model));
     }
-    Ok(Scaffold { kind, why: why.to_owned(), settings, files: Vec::new() })
+    Ok(Scaffold { kind, why: why.to_owned(), settings, notes: Vec::new() })
 }

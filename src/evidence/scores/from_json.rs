@@ -95,12 +95,28 @@ impl JsonRecord<'_> {
 
 impl Record for JsonRecord<'_> {
     fn text(&self, field: &str) -> Option<Cow<'_, str>> {
-        field_of(self.value, field).map(|value| json_text(value).into())
+        // The key of the list that it is in, or a field beside that list.
+        let above = self.path.len().checked_sub(2);
+        let (value, field) = match field.strip_prefix("../") {
+            _ if field == ".." => return self.path[above?].as_name().map(Cow::from),
+            Some(field) => {
+                let value =
+                    self.path[..above?].iter().try_fold(
+                        self.file.json(),
+                        |value, step| match *step {
+                            PathElement::Name(name) => value.get(name),
+                            PathElement::Index(place) => value.get(place),
+                        },
+                    );
+                (value?, field)
+            }
+            None => (self.value, field),
+        };
+        field_of(value, field).map(|value| json_text(value).into())
     }
 
     fn number(&self, field: &str) -> Result<Option<f64>, Diagnostic> {
-        let number =
-            field_of(self.value, field).and_then(|value| json_text(value).parse::<f64>().ok());
+        let number = self.text(field).and_then(|text| text.parse::<f64>().ok());
         Ok(number.filter(|number| number.is_finite()))
     }
 
@@ -111,6 +127,15 @@ impl Record for JsonRecord<'_> {
 
     fn key(&self) -> Option<String> {
         Some(printable(self.path.last()?.as_name()?).into_owned())
+    }
+
+    fn may_lack(&self) -> bool {
+        true
+    }
+
+    fn names(&self, nested: bool) -> Vec<&str> {
+        let members = self.value.as_object().into_iter().flatten();
+        members.filter(|(_, value)| !nested || value.is_object()).map(|(name, _)| &**name).collect()
     }
 
     fn error(&self, field: &str, message: String) -> Diagnostic {

@@ -28,13 +28,13 @@ impl<'a> Fields<'a> {
     pub fn of(
         view: View<'a>,
         all: impl Iterator<Item = &'a str>,
-        numeric: impl Iterator<Item = &'a String>,
+        numeric: impl Iterator<Item = &'a str>,
     ) -> Result<Self, Diagnostic> {
         let mut places = HashMap::default();
         for name in all {
             places.extend(view.table.column(name)?.map(|column| (name, column)));
         }
-        let numeric = numeric.filter_map(|name| places.get(name.as_str()));
+        let numeric = numeric.filter_map(|name| places.get(name));
         let numbers = numeric.map(|&column| (column, view.numbers(column))).collect();
         Ok(Self { view, places, numbers })
     }
@@ -73,6 +73,10 @@ impl Record for TableRecord<'_> {
             None | Some(Err(NotANumber::Word)) => Ok(None),
             Some(Err(fault)) => Err(fault.at(cell)),
         }
+    }
+
+    fn names(&self, _: bool) -> Vec<&str> {
+        self.fields.view.table.names().collect()
     }
 
     fn error(&self, field: &str, message: String) -> Diagnostic {

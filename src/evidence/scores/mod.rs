@@ -19,16 +19,18 @@ mod value;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use self::record::Record;
+use self::record::{Across, Record};
 use self::value::{ValueReader, Written};
+pub(super) use self::value::{is_no_number, with_unit};
 use super::table::View;
+use super::tools::Remark;
 use super::{Evidence, Fault, Query, toml_string};
 use crate::diagnostic::Diagnostic;
 use crate::project::spec::{CsvSettings, MetricFields, ScoresSpec};
-use crate::reading::names::SummaryName;
-use crate::reading::{Dimensions, Observation, Observations, Role, Values};
+use crate::reading::names::{SummaryName, same_letters};
+use crate::reading::{Dimensions, Metric, Observation, Observations, Role, Values};
 use crate::text::printable;
 
 /// Every record stays in memory for the workings.
@@ -60,7 +62,16 @@ impl<'a> Mapping<'a> {
     fn fields(&self) -> impl Iterator<Item = &str> {
         let lost = self.metrics.iter().flat_map(|metric| metric.lost.keys());
         let names = Role::ALL.iter().filter_map(|&role| self.spec.field(role));
-        names.chain(self.numeric_fields().chain(lost).map(String::as_str))
+        names.chain(self.numeric_fields().chain(lost).chain(&self.spec.variant).map(String::as_str))
+    }
+
+    /// Whether `*` stands for a field: one that the mapping neither names nor skips.
+    fn is_across(&self, name: &str) -> bool {
+        self.spec.value.starts_with('*')
+            && !self.spec.skip.iter().any(|own| own == name)
+            && !self
+                .fields()
+                .any(|own| same_letters(own, name) || own.split('.').next() == Some(name))
     }
 
     /// Gives `visit` each record that it selects from a file, with its place. Says how many there are.
@@ -69,22 +80,33 @@ impl<'a> Mapping<'a> {
         file: &Arc<Evidence>,
         mut visit: impl FnMut(usize, &dyn Record) -> Result<(), Diagnostic>,
     ) -> Result<usize, Fault> {
-        let query = self.query.as_ref();
+        let (query, mut count) = (self.query.as_ref(), 0);
+        let mut visit = |record: &dyn Record| {
+            let mut one = |record: &dyn Record| visit(count, record).map(|()| count += 1);
+            if !self.spec.value.starts_with('*') {
+                return one(record);
+            }
+            let mut names = record
+                .names(self.spec.value != "*")
+                .into_iter()
+                .filter(|name| self.is_across(name));
+            names.try_for_each(|name| one(&Across { record, name }))
+        };
         let Some(table) = file.table() else {
             let file = from_json::respelled(file, self.fields(), query).map_err(Fault::File)?;
             let records = from_json::records(&file, query)?;
-            let mut each = records.iter().enumerate();
-            each.try_for_each(|(place, record)| visit(place, record)).map_err(Fault::File)?;
-            return Ok(records.len());
+            records.iter().try_for_each(|record| visit(record)).map_err(Fault::File)?;
+            return Ok(count);
         };
         let view = View { table, settings: self.csv };
-        let fields = &from_table::Fields::of(view, self.fields(), self.numeric_fields())
+        let across = || table.names().filter(|name| self.is_across(name));
+        let numeric = self.numeric_fields().map(String::as_str).chain(across());
+        let fields = &from_table::Fields::of(view, self.fields().chain(across()), numeric)
             .map_err(Fault::File)?;
-        let rows = from_table::rows(file, view, query)?;
-        for (place, &row) in rows.iter().enumerate() {
-            visit(place, &from_table::TableRecord { fields, row }).map_err(Fault::File)?;
+        for row in from_table::rows(file, view, query)? {
+            visit(&from_table::TableRecord { fields, row }).map_err(Fault::File)?;
         }
-        Ok(rows.len())
+        Ok(count)
     }
 
     /// An error at one field of a record that was read from `file`.
@@ -109,12 +131,16 @@ impl<'a> Mapping<'a> {
         record: &'r dyn Record,
     ) -> Result<Option<Cow<'r, str>>, Diagnostic> {
         if let Some(field) = self.spec.field(role) {
-            let name = record.text(field).ok_or_else(|| record.lacks(field))?;
+            let across = record.across().filter(|_| field == "*").map(Cow::from);
+            let name = across.or_else(|| record.text(field)).ok_or_else(|| record.lacks(field))?;
             if name.is_empty() {
                 return Err(record
                     .error(field, format!("`{field}` is empty, so this record has no {role}")));
             }
             return Ok(Some(name));
+        }
+        if self.spec.file == Some(role) {
+            return Ok(std::path::Path::new(path).file_stem().map(|stem| stem.to_string_lossy()));
         }
         let Some(up) = self.spec.folders.iter().rev().position(|own| *own == role) else {
             return Ok(None);
@@ -168,6 +194,8 @@ pub struct Scores {
     pub observations: Observations,
     /// One for each metric.
     pub written: Vec<Written>,
+    /// Where a tool wrote its files: their metrics, and what is to be said of its counting.
+    pub of_tool: Option<(Vec<Metric>, Vec<Remark>)>,
 }
 
 /// Reads the files of one column.
@@ -177,6 +205,8 @@ pub struct ScoreReader<'a> {
     metrics: Vec<ValueReader<'a>>,
     found: Observations,
     seen: HashSet<Dimensions>,
+    /// By model, its only `variant`, or none if it has several.
+    variants: HashMap<String, Option<String>>,
 }
 
 impl<'a> ScoreReader<'a> {
@@ -186,7 +216,29 @@ impl<'a> ScoreReader<'a> {
             each.map(|(place, &fields)| ValueReader::new(fields, place == 0, mapping.csv.decimal));
         let mut found = Observations::default();
         found.values.resize_with(mapping.metrics.len(), Values::default);
-        Self { mapping, naming, metrics: metrics.collect(), found, seen: HashSet::default() }
+        Self {
+            mapping,
+            naming,
+            metrics: metrics.collect(),
+            found,
+            seen: HashSet::default(),
+            variants: HashMap::default(),
+        }
+    }
+
+    /// Notes which models have several variants. Call it for every file before any is added, which
+    /// is when a fault is reported.
+    pub fn survey(&mut self, file: &Arc<Evidence>) {
+        let Some(field) = &self.mapping.spec.variant else { return };
+        let note = |_, record: &dyn Record| {
+            if let Ok(Some(model)) = self.mapping.name(Role::Model, &file.path, record) {
+                let own = record.text(field).map(Cow::into_owned);
+                let known = self.variants.entry(model.into_owned()).or_insert_with(|| own.clone());
+                known.take_if(|known| Some(&*known) != own.as_ref());
+            }
+            Ok(())
+        };
+        self.mapping.each_record(file, note).ok();
     }
 
     /// Adds a file's records, up to its first fault.
@@ -222,12 +274,19 @@ impl<'a> ScoreReader<'a> {
         if let Some(field) = self.metrics.iter().find_map(ValueReader::unknown_field) {
             return Err(format!("`lost` names the field `{field}`, which no record has"));
         }
+        if let Some(metric) = self.metrics.iter().find(|metric| metric.is_never_there()) {
+            return Err(format!(
+                "a [[metric]] names the field `{}`, which no record has",
+                metric.fields.value
+            ));
+        }
         if self.found.all.is_empty() {
             return Err("`skip` leaves this column no record".to_owned());
         }
         Ok(Scores {
             observations: self.found,
             written: self.metrics.iter().map(|metric| metric.written).collect(),
+            of_tool: None,
         })
     }
 
@@ -253,7 +312,16 @@ impl<'a> ScoreReader<'a> {
         for &role in Role::ALL {
             let key = || (role == naming.key).then(|| record.key().map(Cow::from))?;
             let default = || Some(naming.defaults.iter().find(|(own, _)| *own == role)?.1.into());
-            let name = self.mapping.name(role, path, record)?.or_else(key).or_else(default);
+            let mut name = self.mapping.name(role, path, record)?.or_else(key).or_else(default);
+            if let (Role::Model, Some(model), Some(field)) =
+                (role, &mut name, &self.mapping.spec.variant)
+                && self.variants.get(&**model).is_some_and(Option::is_none)
+            {
+                let variant = record.text(field).ok_or_else(|| record.lacks(field))?;
+                if !variant.is_empty() {
+                    *model = format!("{model} ({variant})").into();
+                }
+            }
             names = names.with(role, name.map(|name| self.found.intern(&printable(&name))));
         }
         if names.get(Role::Case).is_none() && !naming.allows_aggregates {
@@ -272,7 +340,7 @@ impl<'a> ScoreReader<'a> {
         let message = format!("{} is there twice", self.found.words(names));
         let error = record.error(self.mapping.spec.run.as_deref().unwrap_or(""), message);
         let roles = match (self.naming.allows_aggregates, names.get(Role::Run)) {
-            (true, _) => "`model`, `case`, `group` or `run`",
+            (true, _) => "`model`, `variant`, `case`, `group` or `run`",
             (false, Some(_)) => "`arm`, `model` or `skill`",
             (false, None) => "`run` or `arm`",
         };

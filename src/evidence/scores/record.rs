@@ -19,7 +19,63 @@ pub trait Record {
     fn key(&self) -> Option<String> {
         None
     }
+    /// Whether it may simply lack a field that others have, as a row of a table may not.
+    fn may_lack(&self) -> bool {
+        false
+    }
+    /// The names of its fields or, if they are to be `nested`, of those that have fields themselves.
+    fn names(&self, nested: bool) -> Vec<&str>;
+    /// The field that `*` stands for.
+    fn across(&self) -> Option<&str> {
+        None
+    }
     fn error(&self, field: &str, message: String) -> Diagnostic;
     /// The error for a field that it does not have.
     fn lacks(&self, field: &str) -> Diagnostic;
+}
+
+/// A record of a wide table, seen through one of its fields, which a mapping calls `*`.
+pub struct Across<'a> {
+    pub record: &'a dyn Record,
+    pub name: &'a str,
+}
+
+impl Across<'_> {
+    fn own<'f>(&self, field: &'f str) -> Cow<'f, str> {
+        field.strip_prefix('*').map_or(field.into(), |rest| format!("{}{rest}", self.name).into())
+    }
+}
+
+impl Record for Across<'_> {
+    fn text(&self, field: &str) -> Option<Cow<'_, str>> {
+        self.record.text(&self.own(field))
+    }
+
+    fn number(&self, field: &str) -> Result<Option<f64>, Diagnostic> {
+        self.record.number(&self.own(field))
+    }
+
+    fn share(&self, field: &str) -> Option<Result<Option<Score>, Diagnostic>> {
+        self.record.share(&self.own(field))
+    }
+
+    fn key(&self) -> Option<String> {
+        self.record.key()
+    }
+
+    fn names(&self, nested: bool) -> Vec<&str> {
+        self.record.names(nested)
+    }
+
+    fn across(&self) -> Option<&str> {
+        Some(self.name)
+    }
+
+    fn error(&self, field: &str, message: String) -> Diagnostic {
+        self.record.error(&self.own(field), message)
+    }
+
+    fn lacks(&self, field: &str) -> Diagnostic {
+        self.record.lacks(&self.own(field))
+    }
 }

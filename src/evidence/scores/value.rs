@@ -44,10 +44,12 @@ pub struct ValueReader<'a> {
     pub written: Written,
     /// The fields of `lost` that some record has.
     lost_fields: HashSet<&'a str>,
+    /// For a further metric, which some records of JSON may lack: whether one lacked it, and whether one had it.
+    presence: Option<[bool; 2]>,
 }
 
 /// A number that is written with its unit, as that unit and the rest: `65.5%`, `$0.12`, `1.8 s`.
-fn with_unit(text: &str) -> Option<(MetricUnit, &str)> {
+pub fn with_unit(text: &str) -> Option<(MetricUnit, &str)> {
     let signs =
         [("%", MetricUnit::Percent), ("ms", MetricUnit::Milliseconds), ("s", MetricUnit::Seconds)];
     let after = signs.iter().find_map(|(sign, unit)| Some((*unit, text.strip_suffix(sign)?)));
@@ -55,7 +57,7 @@ fn with_unit(text: &str) -> Option<(MetricUnit, &str)> {
     Some((unit, rest.trim()))
 }
 
-fn is_no_number(text: &str) -> bool {
+pub fn is_no_number(text: &str) -> bool {
     NO_NUMBER.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
@@ -76,7 +78,19 @@ impl<'a> ValueReader<'a> {
     pub fn new(fields: MetricFields<'a>, is_first: bool, decimal: Option<DecimalMark>) -> Self {
         let place = if is_first { "`scores`" } else { "its [[metric]]" };
         let written = Written { unit: fields.unit, ..Written::default() };
-        Self { fields, place, decimal, first_sign: None, written, lost_fields: HashSet::new() }
+        Self {
+            fields,
+            place,
+            decimal,
+            first_sign: None,
+            written,
+            lost_fields: HashSet::new(),
+            presence: (!is_first).then_some([false; 2]),
+        }
+    }
+
+    pub fn is_never_there(&self) -> bool {
+        self.presence == Some([true, false])
     }
 
     /// A field of `lost` that no record had.
@@ -107,6 +121,13 @@ impl<'a> ValueReader<'a> {
         let stand_in = self.fields.values.get("null").copied();
         if let Some(share) = record.share(field) {
             return Ok(share?.or(stand_in.map(Score::plain)));
+        }
+        if let Some(presence) = &mut self.presence {
+            let is_there = record.text(field).is_some();
+            presence[usize::from(is_there)] = true;
+            if !is_there && record.may_lack() {
+                return Ok(stand_in.map(Score::plain));
+            }
         }
         let value = self.value(record, field, at)?.or(stand_in);
         let Some(field) = self.fields.of else { return Ok(value.map(Score::plain)) };

@@ -262,7 +262,9 @@ fn over_cases(operation: Operation, sample: &Sample, kind: Kind) -> Working {
 
 fn mean(sample: &Sample, kind: Kind) -> Working {
     match sample.stated {
-        Some(_) if sample.arm.size() == 1 => Working::stated("an aggregate, as its file states it"),
+        Some(_) if sample.arm.size() == 1 || sample.overall.is_some() => {
+            Working::stated("an aggregate, as its file states it")
+        }
         Some(_) => over_cases(Operation::Mean("aggregate"), sample, kind),
         None => over_cases(Operation::Mean("case"), sample, kind),
     }

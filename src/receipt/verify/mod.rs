@@ -23,4 +23,5 @@ mod status;
 mod usage;
 mod warnings;
 
+pub use recognize::is_other_file;
 pub use seal::verify;

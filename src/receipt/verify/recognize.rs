@@ -4,7 +4,10 @@
 //! of the receipt that it describes, and other tools have a `schema_version` of their own. Yet a
 //! receipt that has lost a part must fail, and not pass as some other file.
 
-use crate::json::Json;
+use std::fs::File;
+
+use crate::json::{Json, Shape, Skimmer};
+use crate::source::text_stream;
 
 /// Members that a receipt of any schema has.
 const PARTS: [(&str, &str); 5] = [
@@ -17,6 +20,13 @@ const PARTS: [(&str, &str); 5] = [
 
 /// Keys by which a file names another format, or the receipt that it belongs to.
 const OTHER_FORMAT: [&str; 3] = ["format", "schema", "receipt"];
+
+/// Whether a file is sound, at least as Python writes JSON, and has neither key of a receipt.
+/// It is read as a stream, so it may be a log of any size.
+pub fn is_other_file(file: File) -> bool {
+    let keys = Skimmer::new(text_stream(file)).only(&Shape::of(["schema_version# receipt_hash#"]));
+    keys.is_ok_and(|keys| keys.members().next().is_none())
+}
 
 pub fn is_receipt(json: &Json) -> bool {
     let has = |key: &str| json.member(key).is_some();

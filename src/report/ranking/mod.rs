@@ -76,6 +76,7 @@ impl Standing {
             Sample {
                 arm,
                 stated: board.is_stated.then(|| places.iter().filter_map(error).collect()),
+                overall: all.values[metric].overall.get(name).copied(),
             }
         };
         let samples: Vec<Sample> = (0..board.metrics.len()).map(sample).collect();

@@ -17,7 +17,7 @@ impl Board {
         );
         let (own, against) = if self.is_stated {
             (
-                "Each figure is an aggregate, shown as its file states it. With several groups or runs, a model's figure is the mean of its groups' means. \
+                "Each figure is an aggregate, shown as its file states it. With several groups or runs, a model's figure is the mean of its groups' means, unless its file states one over them all. \
                  It has a 95% interval only from a stated standard error, or from a count out of a total, and none where it is a mean of several runs.",
                 "Nothing pairs two aggregates, so the interval of their difference is made from their own two intervals, by Newcombe's method.",
             )

@@ -1,0 +1,136 @@
+//! What the name of a field suggests.
+
+use crate::reading::MetricUnit;
+
+/// The words of a field's own name, in lower case: `result.passRate2` is `pass`, `rate` and `2`.
+pub fn words(name: &str) -> Vec<String> {
+    let own = name
+        .rsplit_once('.')
+        .map(|(_, last)| last)
+        .filter(|last| last.starts_with(char::is_alphabetic));
+    let (mut spaced, mut before) = (String::new(), ' ');
+    for c in own.unwrap_or(name).chars() {
+        if (c.is_uppercase() && before.is_lowercase())
+            || (c.is_numeric()
+                && before.is_alphabetic()
+                && spaced.len() > 1
+                && !spaced.ends_with(" f"))
+        {
+            spaced.push(' ');
+        }
+        spaced.extend(c.to_lowercase());
+        before = c;
+    }
+    let spaced = spaced.replace('%', " percent ").replace('$', " usd ").replace('@', " at ");
+    spaced
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Whether a name has one of some words, which have spaces between them.
+pub fn has(name: &str, some: &str) -> bool {
+    words(name).iter().any(|word| some.split(' ').any(|own| own == word))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Model,
+    Arm,
+    Case,
+    Run,
+    Group,
+    /// Says what a record's value is of, so records that differ in it are never averaged.
+    Metric,
+    Total,
+    /// A number that measures nothing.
+    Ordinal,
+}
+
+impl Kind {
+    pub const ALL: [Self; 8] = [
+        Self::Model,
+        Self::Arm,
+        Self::Case,
+        Self::Run,
+        Self::Group,
+        Self::Metric,
+        Self::Total,
+        Self::Ordinal,
+    ];
+
+    /// How well a name fits, 0 being best. An ending such as `_id` or `_name` is passed over.
+    pub fn rank(self, name: &str) -> Option<usize> {
+        let known = match self {
+            Self::Model => {
+                "model llm system agent method checkpoint submission candidate engine provider"
+            }
+            Self::Arm => {
+                "arm condition configuration config treatment variant setting mode strategy prompt"
+            }
+            Self::Case => {
+                "case testcase task item question problem instance scenario test eval example doc sample query qid id"
+            }
+            Self::Run => "run attempt trial repeat repetition rep replicate epoch seed",
+            Self::Group => "group category benchmark dataset suite subject domain topic kind",
+            Self::Metric => "metric measure",
+            Self::Total => "total outof n max maxscore possible samples questions tasks tests",
+            Self::Ordinal => "rank position year date timestamp index idx unnamed0 version",
+        };
+        let mut words = words(name);
+        if self == Self::Total && words.len() == 2 && words[1] == "total" {
+            return Some(0);
+        }
+        let is_ending =
+            |word: &String| ["name", "id", "idx", "index", "number", "no"].contains(&&**word);
+        let is_id = words.len() > 1
+            && words.pop_if(|word| is_ending(word)).is_some_and(|word| word != "name");
+        let place = known.split(' ').position(|own| own == words.concat())?;
+        Some(2 * place + usize::from(is_id))
+    }
+}
+
+/// The words for a result that is a pass, or a count of passes.
+pub const PASSES: &str = "passed correct success resolved solved";
+
+/// How surely a name is that of a score, 0 being most.
+pub fn rank_as_score(name: &str) -> Option<usize> {
+    if unit(name).is_some() || has(name, "num count std stderr se sd ci error errors tokens max") {
+        return None;
+    }
+    let scores =
+        "accuracy acc score pass reward win f1 em match grade rating elo result outcome value";
+    PASSES.split(' ').chain(scores.split(' ')).position(|word| has(name, word))
+}
+
+/// Money or time.
+pub fn unit(name: &str) -> Option<MetricUnit> {
+    let is_other = has(name, "eur euro euros cents gbp") || name.contains(['€', '£']);
+    let known = [
+        ("cost usd price", MetricUnit::Money),
+        ("ms millis milliseconds", MetricUnit::Milliseconds),
+        ("seconds secs sec s", MetricUnit::Seconds),
+    ];
+    // "Tokens per second" is a speed.
+    let is_speed = words(name)
+        .iter()
+        .skip_while(|word| *word != "per")
+        .any(|word| word == "s" || word == "sec")
+        || name.contains("/s");
+    known
+        .into_iter()
+        .find(|(some, _)| has(name, some) && !is_other && !is_speed)
+        .map(|(_, unit)| unit)
+}
+
+/// A word that stands for a pass or a fail.
+pub fn verdict(text: &str) -> Option<u8> {
+    match &*text.to_lowercase() {
+        "pass" | "passed" | "correct" | "success" | "resolved" | "✅" | "✓" => Some(1),
+        "fail" | "failed" | "incorrect" | "wrong" | "failure" | "unresolved" | "❌" | "✗" => {
+            Some(0)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,76 @@
+//! Names for systems, such that two are never taken for one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Log;
+use crate::json::Json;
+use crate::text::{cut_short, distinct};
+
+/// One run of a tool on one system.
+pub struct Entrant<'a> {
+    pub name: String,
+    /// What it was run on. Entrants of one name on different tasks are one system.
+    pub task: &'a str,
+    /// What it was run with, as `name=value`.
+    pub settings: BTreeSet<String>,
+}
+
+/// Each member of an object as `name=value`.
+pub fn settings<'j>(json: &'j Json) -> impl Iterator<Item = String> + 'j {
+    json.members().map(|(name, value)| match value.as_str() {
+        Some(text) => format!("{name}={text}"),
+        None => format!("{name}={}", value.canonical(None, 0)),
+    })
+}
+
+/// A name for each. Those that share a name and a task get the settings in which they differ, and
+/// failing that their number, in the order given.
+pub fn tell_apart(entrants: &[Entrant]) -> Vec<String> {
+    let clashes = |names: &[String]| {
+        let mut places: BTreeMap<(String, &str), Vec<usize>> = BTreeMap::new();
+        for (place, name) in names.iter().enumerate() {
+            places.entry((name.clone(), entrants[place].task)).or_default().push(place);
+        }
+        places.into_values().filter(|places| places.len() > 1).collect::<Vec<_>>()
+    };
+    let mut names: Vec<String> = entrants.iter().map(|own| own.name.clone()).collect();
+    for places in clashes(&names) {
+        let is_shared = |it: &String| places.iter().all(|&at| entrants[at].settings.contains(it));
+        for &place in &places {
+            let own = entrants[place].settings.iter().filter(|it| !is_shared(it));
+            let own: Vec<String> = own.map(|setting| cut_short(setting, 40)).collect();
+            if !own.is_empty() {
+                names[place] += &format!(" ({})", own.join(", "));
+            }
+        }
+    }
+    for places in clashes(&names) {
+        (1..).zip(places).for_each(|(number, place)| names[place] += &format!(" (run {number})"));
+    }
+    names
+}
+
+/// Whether the name of a file or a folder could be that of a system.
+pub fn is_telling(name: &str) -> bool {
+    !["", "result", "results", "report", "evaluation", "output", "logs"].contains(&name)
+}
+
+/// The system that each file is of, by its own name or its nearest folder's, for tools that do not say.
+pub fn by_path(logs: &[&Log]) -> Vec<String> {
+    let parts = logs.iter().map(|log| {
+        let (folder, stem) = log.folder_and_stem();
+        folder.split('/').chain([stem]).filter(|part| is_telling(part)).collect::<Vec<_>>()
+    });
+    let parts: Vec<Vec<&str>> = parts.collect();
+    let names = |depth: usize| -> Vec<String> {
+        let last = |parts: &Vec<&str>| parts[parts.len().saturating_sub(depth)..].join("/");
+        parts
+            .iter()
+            .map(last)
+            .map(|name| if name.is_empty() { "results".to_owned() } else { name })
+            .collect()
+    };
+    let deepest = parts.iter().map(Vec::len).max().unwrap_or(1);
+    let apart = (1..=deepest).map(names).find(|names| distinct(names).len() == names.len());
+    apart.unwrap_or_else(|| logs.iter().map(|log| log.path.clone()).collect())
+}
