@@ -150,7 +150,7 @@ impl Frame {
                     .as_object()
                     .into_iter()
                     .flatten()
-                    .filter(|_| !outer.is_empty())
+                    .filter(|(name, _)| !outer.is_empty() || Kind::Model.rank(name).is_some())
                     .take(MOST_FIELDS);
                 for (name, text) in beside.filter_map(|(name, value)| Some((name, value.as_str()?)))
                 {

@@ -1,7 +1,7 @@
 //! Which field is the score, which others are worth showing, and on what scale each is.
 
 use super::frame::{FILE, FOLDER, Field, KEY, number};
-use super::words::{Kind, PASSES, has, rank_as_score, unit, verdict, words};
+use super::words::{Kind, PASSES, has, is_expense, rank_as_score, unit, verdict, words};
 use super::{Guesser, Proposal, Roles, Setting, setting};
 use crate::diagnostic::Diagnostic;
 use crate::evidence::scores::{is_no_number, with_unit};
@@ -70,7 +70,7 @@ impl<'a> Guesser<'a> {
         let is_other = |field: &Field| {
             best.is_none()
                 && all.len() > 1
-                && (unit(&field.name).is_some() || has(&field.name, "tokens latency time"))
+                && is_expense(&field.name)
         };
         let tied: Vec<&Field> =
             all.iter().copied().filter(|field| rank(field) == best && !is_other(field)).collect();

@@ -102,8 +102,7 @@ impl<'a> Guesser<'a> {
                     &format!("--set {role}=FIELD"),
                 )
             };
-            return if name == "*" {
-                Ok(None)
+            return if name == "*" || name == "#" { Ok(None)
             } else {
                 self.frame.field(name).map(Some).ok_or_else(unknown)
             };
@@ -238,14 +237,14 @@ impl<'a> Guesser<'a> {
         {
             roles.arm = None;
         }
-        if count(roles) >= size {
+        if count(roles) >= size || self.given("run") == Some("#") {
             return Ok(());
         }
         let mut spare = self.spare(roles);
         spare.retain(|&field| {
             self.frame.combinations(&[roles.fields(), vec![field]].concat()) >= size
         });
-        let flags = "--set case=FIELD, or likewise `model`, `variant`, `group` or `run`";
+        let flags = "--set model=FIELD, or likewise `case`, `variant`, `group` or `run`; if they are repeats with no number, --set 'run=#'";
         match spare.iter().copied().min_by_key(|field| field.count()) {
             Some(field) if Kind::Metric.rank(&field.name).is_some() => {
                 let flag = format!(
@@ -269,7 +268,8 @@ impl<'a> Guesser<'a> {
             {
                 roles.case = Some(field)
             }
-            Some(field) if roles.model.is_some() && roles.arm.is_none() => roles.arm = Some(field),
+            // A variant has the cases that its model has, as a time stamp or an answer does not.
+            Some(field) if roles.model.is_some() && roles.arm.is_none() && roles.case.is_none_or(|case| field.count() * case.count() <= size) => roles.arm = Some(field),
             // A few records that are there twice are a slip, which reading them points at.
             None if roles.model.or(roles.arm).or(roles.case).is_some()
                 && count(roles) * 3 > size * 2 => {}
@@ -294,7 +294,7 @@ impl<'a> Guesser<'a> {
         let alike = measures.iter().filter(|field| {
             is_given && best.is_none()
                 || rank_as_score(&field.name) == best
-                    && (best.is_some() || words::unit(&field.name).is_none())
+                    && (best.is_some() || !words::is_expense(&field.name))
         });
         let alike: Vec<&str> = alike.map(|field| field.name.as_str()).collect();
         let nested: Option<Vec<_>> = alike
@@ -360,6 +360,10 @@ impl<'a> Guesser<'a> {
                 .map(|(role, field)| (role, field.map(|own| &*own.name))),
         );
         names.extend(star.map(|role| (role, Some("*"))));
+        names.push(("run", self.given("run").filter(|name| *name == "#")));
+        if roles.model.or(roles.arm).is_none() && wide.is_none() {
+            names.push(("model", Some(FILE)));
+        }
         let mut scores: Vec<Setting> =
             self.frame.records.iter().map(|path| setting("records", path)).collect();
         scores.extend(names.into_iter().filter_map(|(role, field)| match field? {

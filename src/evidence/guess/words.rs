@@ -100,7 +100,7 @@ pub fn rank_as_score(name: &str) -> Option<usize> {
         return None;
     }
     let scores =
-        "accuracy acc score pass reward win f1 em match grade rating elo result outcome value";
+        "accuracy acc score pass reward win f1 em match precision recall bleu rouge grade rating elo result outcome value";
     PASSES.split(' ').chain(scores.split(' ')).position(|word| has(name, word))
 }
 
@@ -122,6 +122,11 @@ pub fn unit(name: &str) -> Option<MetricUnit> {
         .into_iter()
         .find(|(some, _)| has(name, some) && !is_other && !is_speed)
         .map(|(_, unit)| unit)
+}
+
+/// Whether a name is that of what a run took, and not of how well it did.
+pub fn is_expense(name: &str) -> bool {
+    unit(name).is_some() || has(name, "tokens latency time duration")
 }
 
 /// A word that stands for a pass or a fail.

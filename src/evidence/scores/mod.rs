@@ -130,7 +130,7 @@ impl<'a> Mapping<'a> {
         path: &'r str,
         record: &'r dyn Record,
     ) -> Result<Option<Cow<'r, str>>, Diagnostic> {
-        if let Some(field) = self.spec.field(role) {
+        if let Some(field) = self.spec.field(role).filter(|&field| (role, field) != (Role::Run, "#")) {
             let across = record.across().filter(|_| field == "*").map(Cow::from);
             let name = across.or_else(|| record.text(field)).ok_or_else(|| record.lacks(field))?;
             if name.is_empty() {
@@ -207,6 +207,8 @@ pub struct ScoreReader<'a> {
     seen: HashSet<Dimensions>,
     /// By model, its only `variant`, or none if it has several.
     variants: HashMap<String, Option<String>>,
+    /// How many runs each case has had so far, where `run = "#"` numbers them.
+    repeats: HashMap<Dimensions, usize>,
 }
 
 impl<'a> ScoreReader<'a> {
@@ -222,7 +224,7 @@ impl<'a> ScoreReader<'a> {
             metrics: metrics.collect(),
             found,
             seen: HashSet::default(),
-            variants: HashMap::default(),
+            variants: HashMap::default(), repeats: HashMap::default(),
         }
     }
 
@@ -323,6 +325,10 @@ impl<'a> ScoreReader<'a> {
                 }
             }
             names = names.with(role, name.map(|name| self.found.intern(&printable(&name))));
+        }
+        if self.mapping.spec.run.as_deref() == Some("#") {
+            let number = self.repeats.entry(names).and_modify(|count| *count += 1).or_insert(1);
+            names = names.with(Role::Run, Some(self.found.intern(&number.to_string())));
         }
         if names.get(Role::Case).is_none() && !naming.allows_aggregates {
             let error = record.error("", "nothing says which case this record is of".to_owned());

@@ -76,14 +76,13 @@ impl Sheet<'_> {
         }
         let values = order.iter().map(|&place| std::mem::take(&mut self.all.values[place]));
         self.all.values = values.collect();
-        // A lone group is what was tested, and no part of it.
+        // A lone group is what was tested, and neither it nor a lone run is a part of that.
         if let [group] = self.all.names(Role::Group)[..] {
             self.subject = Some(group.to_string());
-            self.all
-                .all
-                .iter_mut()
-                .for_each(|each| each.names = each.names.without(&[Role::Group]));
         }
+        let lone = [Role::Group, Role::Run].into_iter().filter(|&role| self.all.names(role).len() == 1);
+        let lone: Vec<Role> = lone.collect();
+        self.all.all.iter_mut().for_each(|each| each.names = each.names.without(&lone));
         let mut remarks: Vec<Remark> = Vec::new();
         for (code, summary, detail) in distinct(self.remarks) {
             match remarks.iter_mut().find(|own| own.summary == summary) {
