@@ -110,6 +110,7 @@ measures! {
     ArmMean = "arm-mean", Pooled = "pooled", PooledShare = "pooled-share", ArmRuns = "arm-runs",
     LostRuns = "lost-runs",
     // Of a leaderboard.
+    StandardError = "standard-error",
     Mean = "mean", MeanInterval = "mean-interval", Rank = "rank", Versus = "versus",
     Leader = "leader", Groups = "groups", Title = "title",
     // In a record that a newer driftpress wrote.
@@ -253,6 +254,7 @@ impl Measure {
             Self::LostRuns => ("lost-runs", "Lost runs", Share, Other, "this arm's runs that have no value"),
 
             Self::Mean => ("", "Mean", Any, Topic::Verdict, "the model's mean, in which each case or group has the same weight"),
+            Self::StandardError => ("stderr", "Standard error", Any, Other, "the standard error that the model's aggregate is stated with"),
             Self::MeanInterval => ("interval", "95% interval", Any, Other, "the 95% interval of the model's mean"),
             Self::Rank => ("rank", "Rank", Number(Kind::Number), Topic::Verdict, "the model's place, from 1, which equal means share"),
             Self::Versus => ("verdict", "Verdict", Words, Other, "whether this model is clearly higher or lower than the other"),

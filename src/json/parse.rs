@@ -102,6 +102,9 @@ impl Fault<'_> {
             _ if after.is_empty() => "the text stops short of its end",
             Self::BadNumber => "invalid number",
             Self::BadString(error) => return error.to_string(),
+            _ if after.starts_with("NaN") || after.starts_with("Infinity") => {
+                "expected a value, and JSON has no NaN or Infinity: write null"
+            }
             _ if after.starts_with('/') => "JSON has no comments",
             _ if before.ends_with(',') && after.starts_with([']', '}']) => "trailing comma",
             Self::Expected(Expect::Value | Expect::ValueOrEnd) => "expected a value",

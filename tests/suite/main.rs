@@ -17,4 +17,5 @@ mod scores;
 mod shipping;
 mod site;
 mod support;
+mod tools;
 mod versions;

@@ -87,7 +87,9 @@ def inspect_runs(home: Path) -> Iterator[Run]:
 
         return compute
 
-    def task(*scorers: Scorer, name: str = "quiz", size: int = 7, fails: bool = False, **more) -> Task:
+    def task(
+        *scorers: Scorer, name: str = "quiz", size: int = 7, fails: bool = False, **more
+    ) -> Task:
         samples = [Sample(input="?", id=number + 1) for number in range(size)]
         return Task(samples, solver=answer(fails), scorer=list(scorers), name=name, **more)
 
@@ -95,8 +97,17 @@ def inspect_runs(home: Path) -> Iterator[Run]:
     pairs = [{"right": 1, "short": 0}, {"right": "I", "short": 0.5}, {"right": nan, "short": 1}]
     reducers = ["mean", "median", "mode", "majority", "max", "pass_at_2", "pass_k_2", "at_least_2"]
     tasks = {
-        "inspect": [task(marker("match", marks), marker("brief", marks), size=3, epochs=Epochs(3, "pass_at_2"))],
-        "words": [task(marker("match", ["C", "P", "N", "Yes", "false", "0.25", "eh", True, nan]), size=30)],
+        "inspect": [
+            task(
+                marker("match", marks),
+                marker("brief", marks),
+                size=3,
+                epochs=Epochs(3, "pass_at_2"),
+            )
+        ],
+        "words": [
+            task(marker("match", ["C", "P", "N", "Yes", "false", "0.25", "eh", True, nan]), size=30)
+        ],
         "epochs": [task(marker("match", ["C", "P", "I", nan]), epochs=3)],
         "reducers": [task(marker("match", ["C", "C", "I", nan]), epochs=Epochs(4, reducers))],
         "threshold": [task(marker("match", ["C", "P", "I"]), epochs=Epochs(3, at_least(2, 0.5)))],
@@ -109,7 +120,9 @@ def inspect_runs(home: Path) -> Iterator[Run]:
         for kind in ["eval", "json"]:
             folder, figures = home / (name if kind == "eval" else f"{name}-json"), []
             models = ["mockllm/heron", "mockllm/ibis"]
-            for log in eval(some, model=models, log_dir=str(folder), log_format=kind, display="none"):
+            for log in eval(
+                some, model=models, log_dir=str(folder), log_format=kind, display="none"
+            ):
                 part = f"group/{log.eval.task}/" if len(some) > 1 else ""
                 for place, score in enumerate(log.results.scores):
                     title = [score.scorer] + [score.name] * (score.name != score.scorer)
@@ -139,7 +152,10 @@ def promptfoo_runs(home: Path) -> Iterator[Run]:
         ("grid", ["heron", "ibis"], ["plain", "polite"], [["one", "three"], "four", "fault"], 3),
     ]:
         config = {
-            "providers": [{"id": "file://model.js", "label": model, "config": {"name": model}} for model in models],
+            "providers": [
+                {"id": "file://model.js", "label": model, "config": {"name": model}}
+                for model in models
+            ],
             "prompts": [{"raw": prompt + " {{q}}", "label": prompt} for prompt in prompts],
             "tests": [{"vars": {"q": question}} for question in questions],
             "defaultTest": {"assert": [{"type": "equals", "value": "ok"}]},
@@ -148,7 +164,17 @@ def promptfoo_runs(home: Path) -> Iterator[Run]:
         files = [home / name / "out.json", home / f"{name}-lines" / "out.jsonl"]
         for file in files:
             file.parent.mkdir()
-        command = ["promptfoo", "eval", "-c", "config.json", "--no-cache", "-j", "1", "--repeat", str(repeat)]
+        command = [
+            "promptfoo",
+            "eval",
+            "-c",
+            "config.json",
+            "--no-cache",
+            "-j",
+            "1",
+            "--repeat",
+            str(repeat),
+        ]
         printed = output(*command, "-o", *files, folder=home, codes=(0, 100))
         columns = json.loads(files[0].read_text())["results"]["prompts"]
         passed = sum(column["metrics"]["testPassCount"] for column in columns)
@@ -169,22 +195,45 @@ def lm_eval_runs(home: Path) -> Iterator[Run]:
     tasks.mkdir()
 
     def define(name: str, size: int, **settings) -> None:
-        lines = [json.dumps({"q": f"{name} {n}", "a": n % 2, "word": ["lol", "l"][n % 3 % 2]}) for n in range(size)]
+        lines = [
+            json.dumps({"q": f"{name} {n}", "a": n % 2, "word": ["lol", "l"][n % 3 % 2]})
+            for n in range(size)
+        ]
         (home / f"{name}.jsonl").write_text("\n".join(lines))
         data = {"dataset_path": "json", "dataset_kwargs": {"data_files": {"test": f"{name}.jsonl"}}}
         task = {"task": name, "test_split": "test", "doc_to_text": "q", **data, **settings}
         (tasks / f"{name}.yaml").write_text(json.dumps(task))
 
     for name, size in [("sums", 3), ("words", 5)]:
-        choice = {"output_type": "multiple_choice", "doc_to_choice": ["no", "surely"], "doc_to_target": "a"}
+        choice = {
+            "output_type": "multiple_choice",
+            "doc_to_choice": ["no", "surely"],
+            "doc_to_target": "a",
+        }
         define(name, size, **choice, metric_list=[{"metric": "acc"}, {"metric": "acc_norm"}])
     filters = [
-        {"name": name, "filter": [{"function": "regex", "regex_pattern": pattern}, {"function": "take_first"}]}
+        {
+            "name": name,
+            "filter": [{"function": "regex", "regex_pattern": pattern}, {"function": "take_first"}],
+        }
         for name, pattern in [("whole", "(.+)"), ("first", "(.)")]
     ]
     exact = [{"metric": "exact_match", "aggregation": "mean", "higher_is_better": True}]
-    define("echo", 7, output_type="generate_until", doc_to_target="word", filter_list=filters, metric_list=exact)
-    define("guess", 4, output_type="loglikelihood", doc_to_target="word", metric_list=[{"metric": "perplexity"}])
+    define(
+        "echo",
+        7,
+        output_type="generate_until",
+        doc_to_target="word",
+        filter_list=filters,
+        metric_list=exact,
+    )
+    define(
+        "guess",
+        4,
+        output_type="loglikelihood",
+        doc_to_target="word",
+        metric_list=[{"metric": "perplexity"}],
+    )
     for name, by_size in [("exam", True), ("even", False)]:
         means = [{"metric": "acc", "weight_by_size": by_size}]
         group = {"group": name, "task": ["sums", "words"], "aggregate_metric_list": means}
@@ -197,19 +246,43 @@ def lm_eval_runs(home: Path) -> Iterator[Run]:
         ("unweighted", "even", {"even acc": "score", **subtasks}),
         ("filters", "echo", {"echo whole": "score", "echo first": "exact_match-first"}),
         ("perplexity", "guess", {"guess perplexity": "score"}),
-        ("several", "exam,echo", {"exam acc": "group/exam/score", "echo whole": "group/echo/score"}),
+        (
+            "several",
+            "exam,echo",
+            {"exam acc": "group/exam/score", "echo whole": "group/echo/score"},
+        ),
     ]:
-        command = [sys.executable, "-m", "lm_eval", "--model", "dummy", "--model_args", "model=heron"]
-        command += ["--tasks", asked, "--include_path", "definitions", "--log_samples", "--output_path", name]
+        command = [
+            sys.executable,
+            "-m",
+            "lm_eval",
+            "--model",
+            "dummy",
+            "--model_args",
+            "model=heron",
+        ]
+        command += [
+            "--tasks",
+            asked,
+            "--include_path",
+            "definitions",
+            "--log_samples",
+            "--output_path",
+            name,
+        ]
         figures, task = {}, ""
         for line in output(*command, folder=home).splitlines():
             cells = [cell.strip(" -") for cell in line.split("|")[1:]]
             if len(cells) > 7 and re.fullmatch(r"[\d.]+", cells[6]):
                 task = cells[0] or task
-                figures[f"{task} {cells[4] if cells[2] in ('', 'none') else cells[2]}"] = float(cells[6])
+                figures[f"{task} {cells[4] if cells[2] in ('', 'none') else cells[2]}"] = float(
+                    cells[6]
+                )
         figures = [(f"heron/{key}", figures[row], 4) for row, key in keys.items()]
         yield home / name, figures
-        shutil.copytree(home / name, home / f"{name}-stated", ignore=shutil.ignore_patterns("samples_*"))
+        shutil.copytree(
+            home / name, home / f"{name}-stated", ignore=shutil.ignore_patterns("samples_*")
+        )
         yield home / f"{name}-stated", figures
 
 
@@ -221,7 +294,9 @@ def differences(driftpress: Path, results: Path, figures: list[Figure]) -> Itera
         output(driftpress, "build", folder=project)
         facts = json.loads(output(driftpress, "facts", "--format", "json", folder=project))["facts"]
     for key, theirs, places in figures:
-        ours = [fact["value"] for name, fact in facts.items() if re.fullmatch(f"1/model/{key}", name)]
+        ours = [
+            fact["value"] for name, fact in facts.items() if re.fullmatch(f"1/model/{key}", name)
+        ]
         if len(ours) != 1 or abs(ours[0] - theirs) > 0.51 / 10**places:
             yield f"{results.name}: {key} is {theirs} by the tool, and {ours} here"
 
@@ -254,7 +329,9 @@ def main() -> None:
     wrong, start = [], Path.cwd()
     for runs in [inspect_runs, promptfoo_runs, lm_eval_runs]:
         with tempfile.TemporaryDirectory() as name:
-            os.environ.update(OFFLINE, PROMPTFOO_CONFIG_DIR=f"{name}/state", HF_HOME=f"{name}/state")
+            os.environ.update(
+                OFFLINE, PROMPTFOO_CONFIG_DIR=f"{name}/state", HF_HOME=f"{name}/state"
+            )
             os.chdir(name)
             count = 0
             for results, figures in runs(Path(name)):

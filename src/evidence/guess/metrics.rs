@@ -67,11 +67,7 @@ impl<'a> Guesser<'a> {
             }))
             .collect();
         let best = all.iter().filter_map(|field| rank(field)).min();
-        let is_other = |field: &Field| {
-            best.is_none()
-                && all.len() > 1
-                && is_expense(&field.name)
-        };
+        let is_other = |field: &Field| best.is_none() && all.len() > 1 && is_expense(&field.name);
         let tied: Vec<&Field> =
             all.iter().copied().filter(|field| rank(field) == best && !is_other(field)).collect();
         let numbered = |field: &Field| {
@@ -238,8 +234,7 @@ impl<'a> Guesser<'a> {
             let is_clean =
                 field.texts().iter().all(|text| number(text).is_some() || is_no_number(text));
             let name = key_of(&field.name);
-            if (is_known || others.len() <= MOST_METRICS)
-                && is_clean
+            if (is_known || (is_clean && others.len() <= MOST_METRICS))
                 && metrics.len() < MOST_METRICS
                 && !names.contains(&name)
             {

@@ -102,7 +102,8 @@ impl<'a> Guesser<'a> {
                     &format!("--set {role}=FIELD"),
                 )
             };
-            return if name == "*" || name == "#" { Ok(None)
+            return if name == "*" || name == "#" {
+                Ok(None)
             } else {
                 self.frame.field(name).map(Some).ok_or_else(unknown)
             };
@@ -191,6 +192,7 @@ impl<'a> Guesser<'a> {
                     > by_case
                     || self.frame.size == 1
             });
+            spare.retain(|field| Kind::Ordinal.rank(&field.name).is_none());
             let placed = |name| {
                 spare
                     .iter()
@@ -269,7 +271,13 @@ impl<'a> Guesser<'a> {
                 roles.case = Some(field)
             }
             // A variant has the cases that its model has, as a time stamp or an answer does not.
-            Some(field) if roles.model.is_some() && roles.arm.is_none() && roles.case.is_none_or(|case| field.count() * case.count() <= size) => roles.arm = Some(field),
+            Some(field)
+                if roles.model.is_some()
+                    && roles.arm.is_none()
+                    && roles.case.is_none_or(|case| field.count() * case.count() <= size) =>
+            {
+                roles.arm = Some(field)
+            }
             // A few records that are there twice are a slip, which reading them points at.
             None if roles.model.or(roles.arm).or(roles.case).is_some()
                 && count(roles) * 3 > size * 2 => {}

@@ -99,8 +99,7 @@ pub fn rank_as_score(name: &str) -> Option<usize> {
     if unit(name).is_some() || has(name, "num count std stderr se sd ci error errors tokens max") {
         return None;
     }
-    let scores =
-        "accuracy acc score pass reward win f1 em match precision recall bleu rouge grade rating elo result outcome value";
+    let scores = "accuracy acc score pass reward win f1 em match precision recall bleu rouge grade rating elo result outcome value";
     PASSES.split(' ').chain(scores.split(' ')).position(|word| has(name, word))
 }
 

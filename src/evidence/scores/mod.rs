@@ -130,7 +130,9 @@ impl<'a> Mapping<'a> {
         path: &'r str,
         record: &'r dyn Record,
     ) -> Result<Option<Cow<'r, str>>, Diagnostic> {
-        if let Some(field) = self.spec.field(role).filter(|&field| (role, field) != (Role::Run, "#")) {
+        if let Some(field) =
+            self.spec.field(role).filter(|&field| (role, field) != (Role::Run, "#"))
+        {
             let across = record.across().filter(|_| field == "*").map(Cow::from);
             let name = across.or_else(|| record.text(field)).ok_or_else(|| record.lacks(field))?;
             if name.is_empty() {
@@ -224,7 +226,8 @@ impl<'a> ScoreReader<'a> {
             metrics: metrics.collect(),
             found,
             seen: HashSet::default(),
-            variants: HashMap::default(), repeats: HashMap::default(),
+            variants: HashMap::default(),
+            repeats: HashMap::default(),
         }
     }
 

@@ -241,7 +241,8 @@ impl<'a> ValueReader<'a> {
         } else {
             format!("in {place}, give it a number with `values = {{ {word} = 1 }}`, or {lose}")
         };
-        Err(record.error(field, format!("`{shown}` in `{field}` is not a score")).help(help))
+        let own = record.across().unwrap_or(field);
+        Err(record.error(field, format!("`{shown}` in `{own}` is not a score")).help(help))
     }
 
     /// A field's `text` as a number in digits. Absent if it is anything else.

@@ -55,7 +55,8 @@ impl Sheet<'_> {
         let order = self.order();
         let Some(&first) = order.first().filter(|&&first| self.scores(first).next().is_some())
         else {
-            return Err(logs[0].error("nothing in these results has a score"));
+            let title = order.first().map_or("score", |&first| &self.metrics[first].title);
+            return Err(logs[0].error(format!("nothing in these results has a value of “{title}”")));
         };
         self.count_errors(first);
 
@@ -80,7 +81,8 @@ impl Sheet<'_> {
         if let [group] = self.all.names(Role::Group)[..] {
             self.subject = Some(group.to_string());
         }
-        let lone = [Role::Group, Role::Run].into_iter().filter(|&role| self.all.names(role).len() == 1);
+        let lone =
+            [Role::Group, Role::Run].into_iter().filter(|&role| self.all.names(role).len() == 1);
         let lone: Vec<Role> = lone.collect();
         self.all.all.iter_mut().for_each(|each| each.names = each.names.without(&lone));
         let mut remarks: Vec<Remark> = Vec::new();
@@ -110,6 +112,7 @@ impl Sheet<'_> {
             let error = log.error(format!("these results have no metric `{name}`"));
             return Err(error.note(format!("they have {}", listed(&Vec::from_iter(known)))));
         };
+        self.chosen = Some(chosen);
         self.runs.iter_mut().for_each(|run| run.headline = chosen);
         self.stated.iter_mut().for_each(|own| own.is_headline = own.metric == chosen);
         Ok(())
@@ -148,10 +151,11 @@ impl Sheet<'_> {
         let mut unmatched = Vec::new();
         for place in 0..self.stated.len() {
             let stated = &self.stated[place];
+            let Some(value) = stated.value else { continue };
             let scores = &self.all.values[stated.metric].scores;
             let places = parts.get(&stated.names).map_or(&[][..], Vec::as_slice);
-            let is_near = |ours: f64| (ours - stated.value).abs() <= stated.tolerance;
-            let (log, value, what) = (stated.log, stated.value, self.words(stated));
+            let is_near = |ours: f64| (ours - value).abs() <= stated.tolerance;
+            let (log, what) = (stated.log, self.words(stated));
             match self.means(places, |at| scores[at].map(Score::number)) {
                 Some([by_case, _]) if is_near(by_case) => {}
                 Some([by_case, pooled]) if is_near(pooled) => {
@@ -176,7 +180,8 @@ impl Sheet<'_> {
     /// Takes away a further metric whose runs do not give the tool's figure, and says that figure.
     fn leave_out(&mut self, place: usize) {
         let stated = &self.stated[place];
-        let detail = format!("{}: {}", self.words(stated), round(stated.value, 4));
+        let detail =
+            format!("{}: {}", self.words(stated), round(stated.value.unwrap_or_default(), 4));
         if self.runs.iter().all(|run| run.headline != stated.metric) {
             self.all.values[stated.metric].scores.fill(None);
         }
@@ -198,7 +203,9 @@ impl Sheet<'_> {
                 (has_groups, own.names.get(Role::Group), own.names.get(Role::Model))
             {
                 let system = Arc::clone(self.all.text(system));
-                self.all.values[own.metric].overall.insert(system, (own.value, own.stderr));
+                self.all.values[own.metric]
+                    .overall
+                    .extend(own.value.map(|value| (system, (value, own.stderr))));
                 continue;
             }
             let at = *places.entry(own.names).or_insert(self.runs.len());
@@ -212,7 +219,7 @@ impl Sheet<'_> {
             }
             let values = &mut self.all.values[own.metric];
             values.scores.resize(values.scores.len().max(at + 1), None);
-            values.scores[at] = Some(Score::plain(own.value));
+            values.scores[at] = own.value.map(Score::plain);
             values.errors.extend(own.stderr.map(|error| (at, error)));
         }
         for (mut each, run) in ran.into_iter().zip(runs) {
@@ -228,12 +235,13 @@ impl Sheet<'_> {
     /// The metrics that have a value, the headline first. Where groups have different headlines,
     /// that is a new metric, which takes each group's own. A share is never averaged with another kind.
     fn order(&mut self) -> Vec<usize> {
-        let mut heads = distinct(self.runs.iter().map(|run| run.headline));
-        if let Some(name) = &self.column.metric {
-            heads.retain(|&head| {
-                [&self.metrics[head].title, &key_of(&self.metrics[head].title)].contains(&name)
-            });
+        // On one group, all systems are read by one metric.
+        let (chosen, mut firsts) = (self.chosen, HashMap::default());
+        for (run, each) in self.runs.iter_mut().zip(&self.all.all) {
+            run.headline = chosen
+                .unwrap_or(*firsts.entry(each.names.get(Role::Group)).or_insert(run.headline));
         }
+        let mut heads = distinct(self.runs.iter().map(|run| run.headline));
         let is_gain =
             |&head: &usize| self.is_share(head) && self.metrics[head].better != Some(Better::Lower);
         heads = if heads.iter().any(is_gain) {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::log::Members;
-use super::naming::{Entrant, settings, tell_apart};
+use super::naming::{Entrant, remark_on_settings, settings, tell_apart};
 use super::reducer::Reducer;
 use super::sheet::{Names, Run, Sheet};
-use super::{Format, Log, name_of, number_of};
+use super::{Format, Log, Number, name_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::json::{Broken, Json, Shape};
 use crate::reading::Score;
@@ -91,6 +91,7 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
             own.name = short(&own.name);
         }
     }
+    remark_on_settings(&entrants, sheet);
     let mut views: Vec<Vec<View>> = logs.iter().map(|log| views(log)).collect();
     // Logs of one task are set side by side on one score: that of the first to have results.
     let mut headlines = HashMap::default();
@@ -241,12 +242,12 @@ impl View<'_> {
             value @ Json::Object(_) => value.get(self.key),
             value => value,
         };
-        let Some(word) = value.as_str() else { return number_of(value) };
+        let Some(word) = value.as_str() else { return value.number() };
         Some(match (word, word.to_lowercase().as_str()) {
             ("C", _) | (_, "yes" | "true") => 1.0,
             ("P", _) => 0.5,
             ("I" | "N", _) | (_, "no" | "false") => 0.0,
-            _ => word.trim().parse().ok().filter(|x: &f64| x.is_finite()).unwrap_or_else(|| {
+            _ => value.number().unwrap_or_else(|| {
                 unknown.push(cut_short(word, 20));
                 0.0
             }),
@@ -277,16 +278,15 @@ fn read_log<'a>(
     let metrics: Vec<usize> = metrics.collect::<Result<_, _>>()?;
     for (view, &metric) in views.iter().zip(&metrics) {
         let Some((main, all)) = view.result else { continue };
-        if let Some(stated) = sheet.state(log, names, metric, main.get("value").as_f64()) {
-            (stated.is_mean, stated.is_headline) = (is_mean(main), metric == headline);
-            stated.stderr = all.get("stderr").get("value").as_f64().filter(|_| is_mean(main));
-        }
+        let stated = sheet.state(log, names, metric, main.get("value").number());
+        (stated.is_mean, stated.is_headline) = (is_mean(main), metric == headline);
+        stated.stderr = all.get("stderr").get("value").number().filter(|_| is_mean(main));
     }
     // A sample that was run again is there twice, and the later one counts.
     let mut samples: BTreeMap<String, BTreeMap<u32, &Json>> = BTreeMap::new();
     for sample in log.json.get("samples").items() {
         let id = name_of(sample.get("id")).ok_or_else(|| log.error("a sample has no `id`"))?;
-        let epoch = sample.get("epoch").as_f64().unwrap_or(1.0) as u32;
+        let epoch = sample.get("epoch").number().unwrap_or(1.0) as u32;
         samples.entry(id).or_default().insert(epoch, sample);
     }
     if samples.is_empty() && views.is_empty() {

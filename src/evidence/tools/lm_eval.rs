@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use super::naming::{Entrant, tell_apart};
+use super::naming::{Entrant, remark_on_settings, settings, tell_apart};
 use super::sheet::{Names, Run, Sheet};
-use super::{Format, Log, name_of, number_of};
+use super::{Format, Log, Number, name_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::json::Json;
 use crate::number::{average, round};
@@ -16,7 +16,7 @@ use crate::text::{counted, distinct};
 
 pub const FORMAT: Format = Format {
     signs: "n-shot.*= doc_id doc_hash#",
-    parts: "results.*.*= group_subtasks n-samples.*.effective higher_is_better model_name \
+    parts: "results group_subtasks n-samples.*.effective higher_is_better model_name \
         config.model configs.*.metric_list.metric configs.*.metric_list.aggregation \
         configs.*.filter_list.name configs.*.metadata.revision configs.*.metadata.peft \
         filter metrics *=",
@@ -124,11 +124,11 @@ impl<'a> Job<'a> {
     }
 
     fn figure(&self, task: &str, (metric, filter): Key, ending: &str) -> Option<f64> {
-        self.of("results", task).get(&format!("{metric}{ending},{filter}")).as_f64()
+        self.of("results", task).get(&format!("{metric}{ending},{filter}")).number()
     }
 
     fn size(&self, task: &str) -> Option<f64> {
-        self.of("n-samples", task).get("effective").as_f64()
+        self.of("n-samples", task).get("effective").number()
     }
 
     fn is_mean(&self, task: &str, metric: &str) -> bool {
@@ -167,8 +167,8 @@ impl<'a> Job<'a> {
         let name = name_of(json.get("model_name"))
             .or(name_of(json.get("config").get("model")))
             .unwrap_or_else(|| folder.unwrap_or("model").replace("__", "/"));
-        let shots = self.of("n-shot", leaf).as_f64().map(|shots| format!("{shots}-shot"));
-        let metadata = super::naming::settings(self.of("configs", leaf).get("metadata"));
+        let shots = self.of("n-shot", leaf).number().map(|shots| format!("shots={shots}"));
+        let metadata = settings(self.of("configs", leaf).get("metadata"));
         Entrant { name, task, settings: metadata.chain(shots).collect() }
     }
 }
@@ -193,7 +193,9 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
     }
     let tops: Vec<(&Job, &str)> =
         jobs.iter().flat_map(|job| job.tops().into_iter().map(move |task| (job, task))).collect();
-    let systems = tell_apart(&Vec::from_iter(tops.iter().map(|(job, task)| job.entrant(task))));
+    let entrants: Vec<Entrant> = tops.iter().map(|(job, task)| job.entrant(task)).collect();
+    let systems = tell_apart(&entrants);
+    remark_on_settings(&entrants, sheet);
     let is_one = distinct(tops.iter().map(|(_, task)| task)).len() == 1;
     for (&(job, top), system) in tops.iter().zip(&systems) {
         let (leaves, keys) = (job.leaves(top), job.keys(top));
@@ -220,7 +222,7 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
             let keys: Vec<Key> =
                 job.keys(task).into_iter().filter(|key| job.is_mean(task, key.0)).collect();
             let value = |lines: &BTreeMap<&str, &Json>, (metric, filter): Key| {
-                number_of(lines.get(filter)?.get(metric))
+                lines.get(filter)?.get(metric).number()
             };
             let Some(&log) = job.samples.get(task) else { continue };
             for &key in keys.iter().filter(|_| !(has_all && (is_split || task == top))) {
@@ -292,11 +294,10 @@ fn state<'a>(
 ) -> Result<(), Diagnostic> {
     for key in job.keys(task) {
         let metric = metric(job, task, key, sheet)?;
-        if let Some(stated) = sheet.state(job.log, names, metric, job.figure(task, key, "")) {
-            stated.stderr = job.figure(task, key, "_stderr");
-            stated.is_mean = job.leaves(task) == [task] && job.is_mean(task, key.0);
-            stated.is_headline = metric == headline;
-        }
+        let stated = sheet.state(job.log, names, metric, job.figure(task, key, ""));
+        stated.stderr = job.figure(task, key, "_stderr");
+        stated.is_mean = job.leaves(task) == [task] && job.is_mean(task, key.0);
+        stated.is_headline = metric == headline;
     }
     Ok(())
 }

@@ -87,7 +87,14 @@ fn name_of(json: &Json) -> Option<String> {
     text.or_else(|| Some(json.as_f64()?.to_string()))
 }
 
-/// A number, or true as 1 and false as 0.
-fn number_of(json: &Json) -> Option<f64> {
-    json.as_f64().or(json.as_bool().map(f64::from))
+trait Number {
+    /// A number, which may be in quotes; or true as 1 and false as 0.
+    fn number(&self) -> Option<f64>;
+}
+
+impl Number for Json<'_> {
+    fn number(&self) -> Option<f64> {
+        let quoted = || self.as_str()?.trim().parse().ok().filter(|x: &f64| x.is_finite());
+        self.as_f64().or(self.as_bool().map(f64::from)).or_else(quoted)
+    }
 }

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Log;
+use super::sheet::Sheet;
+use crate::diagnostic::Code;
 use crate::json::Json;
-use crate::text::{cut_short, distinct};
+use crate::text::{distinct, listed};
 
 /// One run of a tool on one system.
 pub struct Entrant<'a> {
@@ -38,7 +40,8 @@ pub fn tell_apart(entrants: &[Entrant]) -> Vec<String> {
         let is_shared = |it: &String| places.iter().all(|&at| entrants[at].settings.contains(it));
         for &place in &places {
             let own = entrants[place].settings.iter().filter(|it| !is_shared(it));
-            let own: Vec<String> = own.map(|setting| cut_short(setting, 40)).collect();
+            // A long value may be a prompt or a key, which no page is to show.
+            let own: Vec<&str> = own.map(String::as_str).filter(|it| it.len() <= 40).collect();
             if !own.is_empty() {
                 names[place] += &format!(" ({})", own.join(", "));
             }
@@ -48,6 +51,19 @@ pub fn tell_apart(entrants: &[Entrant]) -> Vec<String> {
         (1..).zip(places).for_each(|(number, place)| names[place] += &format!(" (run {number})"));
     }
     names
+}
+
+/// Says which settings were not the same for all systems on a task.
+pub fn remark_on_settings(entrants: &[Entrant], sheet: &mut Sheet) {
+    for task in distinct(entrants.iter().map(|own| own.task)) {
+        let each = || entrants.iter().filter(|own| own.task == task).map(|own| &own.settings);
+        let varied = each().flatten().filter(|setting| each().any(|own| !own.contains(*setting)));
+        let names = distinct(varied.filter_map(|setting| setting.split('=').next()));
+        if !names.is_empty() {
+            let summary = "Not all of these were run with the same settings.";
+            sheet.remark(Code::ToolCounting, summary, format!("{task}: {}", listed(&names)));
+        }
+    }
 }
 
 /// Whether the name of a file or a folder could be that of a system.

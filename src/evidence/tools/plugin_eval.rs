@@ -3,7 +3,7 @@
 
 use super::naming::by_path;
 use super::sheet::{Names, Run, Sheet};
-use super::{Format, Log, name_of, number_of};
+use super::{Format, Log, Number, name_of};
 use crate::diagnostic::Diagnostic;
 use crate::json::Json;
 use crate::reading::{MetricUnit, Score};
@@ -55,7 +55,7 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
                     let is_error = !run.get("error").is_null()
                         || run.get("skippedPaidGraders").as_bool() == Some(true);
                     let values = METRICS.iter().zip(&metrics).map(|((field, ..), &metric)| {
-                        (metric, number_of(run.get(field)).map(Score::plain))
+                        (metric, run.get(field).number().map(Score::plain))
                     });
                     sheet.add(
                         log,
@@ -68,7 +68,7 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
                     METRICS.iter().zip(&metrics).filter(|_| !runs.is_empty())
                 {
                     let stated = mean.and_then(|mean| {
-                        case.get("aggregates").get(&format!("{mean}{ending}")).as_f64()
+                        case.get("aggregates").get(&format!("{mean}{ending}")).number()
                     });
                     sheet.state(log, names, metric, stated);
                 }

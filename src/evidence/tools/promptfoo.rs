@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::naming::{Entrant, tell_apart};
 use super::sheet::{Names, Run, Sheet};
-use super::{Format, Log, name_of, number_of};
+use super::{Format, Log, Number, name_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::json::Json;
 use crate::reading::{MetricUnit, Score};
@@ -42,7 +42,7 @@ fn results<'j>(json: &'j Json<'j>) -> &'j [Json<'j>] {
 
 /// Of its prompt on its provider, and of its test.
 fn indexes(result: &Json) -> Option<[usize; 2]> {
-    Some([result.get("promptIdx").as_f64()? as usize, result.get("testIdx").as_f64()? as usize])
+    Some([result.get("promptIdx").number()? as usize, result.get("testIdx").number()? as usize])
 }
 
 /// The results of one prompt on one provider, by their test's index.
@@ -80,7 +80,7 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
             System { log, index, results }
         }));
         let passed = results(&log.json).iter().filter(|result| has_passed(result)).count();
-        let stated = log.json.get("results").get("stats").get("successes").as_f64();
+        let stated = log.json.get("results").get("stats").get("successes").number();
         sheet.check(log, "the tests that passed", stated, passed as f64)?;
     }
     sheet.subject =
@@ -96,7 +96,7 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
     ] {
         // A provider with no price costs 0, and most scores only repeat whether the test passed.
         let plain = |result| if field == "score" { f64::from(has_passed(result)) } else { 0.0 };
-        if every().any(|result| result.get(field).as_f64().is_some_and(|own| own != plain(result)))
+        if every().any(|result| result.get(field).number().is_some_and(|own| own != plain(result)))
         {
             further.push((field, sheet.metric(logs[0], title, unit)?));
         }
@@ -107,14 +107,14 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
             let case = cases[&(log.path.as_str(), *test)].as_str();
             let run = counts.entry(case).and_modify(|count| *count += 1).or_insert(1).to_string();
             let names = Names { system: &system, case: Some(case), run: Some(&run), group: None };
-            let is_error = result.get("failureReason").as_f64() == Some(ERROR);
+            let is_error = result.get("failureReason").number() == Some(ERROR);
             let values = [("success", headline)].into_iter().chain(further.iter().copied());
             let values = values
-                .map(|(field, metric)| (metric, number_of(result.get(field)).map(Score::plain)));
+                .map(|(field, metric)| (metric, result.get(field).number().map(Score::plain)));
             sheet.add(log, names, Run { headline, is_error }, values)?;
         }
         if let Some(prompt) = log.json.get("results").get("prompts").items().get(*index) {
-            let count = |name| prompt.get("metrics").get(name).as_f64();
+            let count = |name| prompt.get("metrics").get(name).number();
             let passed = results.iter().filter(|(_, result)| has_passed(result)).count();
             sheet.check(
                 log,
@@ -142,7 +142,7 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
 }
 
 fn has_passed(result: &Json) -> bool {
-    result.get("success").as_bool() == Some(true)
+    result.get("success").number() == Some(1.0)
 }
 
 /// Each system goes by its provider, its prompt or both: whichever are not the same in all.
@@ -178,11 +178,11 @@ fn case_names<'a>(systems: &[System<'a>]) -> HashMap<(&'a str, usize), String> {
         let description = name_of(case.get("description"));
         let vars = case.get("vars").as_str().or(result.get("vars").as_str());
         let content = (description, vars, case.get("assert").as_str());
-        let repeat = case.get("options").get("repeat").as_f64().or(log
+        let repeat = case.get("options").get("repeat").number().or(log
             .json
             .get("runtimeOptions")
             .get("repeat")
-            .as_f64());
+            .number());
         let group = match result.get("repeatGroupId").as_str() {
             Some(group) => group.to_owned(),
             None if repeat == Some(1.0) || (case.is_null() && vars.is_none()) => test.to_string(),

@@ -36,7 +36,8 @@ pub struct Stated<'a> {
     pub log: &'a Log,
     pub names: Dimensions,
     pub metric: usize,
-    pub value: f64,
+    /// Absent where the tool could work none out.
+    pub value: Option<f64>,
     pub stderr: Option<f64>,
     /// Whether the tool means it as the mean of the runs.
     pub is_mean: bool,
@@ -60,6 +61,8 @@ pub struct Sheet<'a> {
     /// What was tested, such as a skill or a suite.
     pub subject: Option<String>,
     pub metrics: Vec<Measured>,
+    /// The one that the column puts first.
+    pub chosen: Option<usize>,
     /// A system has the role of a model.
     pub all: Observations,
     pub runs: Vec<Run>,
@@ -76,6 +79,7 @@ impl<'a> Sheet<'a> {
             column,
             subject: None,
             metrics: Vec::new(),
+            chosen: None,
             all: Observations::default(),
             runs: Vec::new(),
             stated: Vec::new(),
@@ -149,20 +153,19 @@ impl<'a> Sheet<'a> {
         Observation { names, column, file: self.all.intern(&log.path), place: 0 }
     }
 
-    /// Adds a stated mean, if it is a number, and gives it back so that more can be said of it.
+    /// Adds a stated mean, and gives it back so that more can be said of it.
     pub fn state(
         &mut self,
         log: &'a Log,
         names: Names,
         metric: usize,
         value: Option<f64>,
-    ) -> Option<&mut Stated<'a>> {
-        let (value, names) =
-            (value.filter(|value| value.abs() <= LARGEST)?, self.dimensions(names));
+    ) -> &mut Stated<'a> {
+        let (value, names) = (value.filter(|value| value.abs() <= LARGEST), self.dimensions(names));
         // Some tools work in single precision.
-        let tolerance = 1e-6 * value.abs().max(1.0);
+        let tolerance = 1e-6 * value.map_or(1.0, |value| value.abs().max(1.0));
         let (stderr, is_mean, is_headline) = (None, true, false);
-        self.stated.push(Stated {
+        self.stated.push_mut(Stated {
             log,
             names,
             metric,
@@ -171,8 +174,7 @@ impl<'a> Sheet<'a> {
             is_mean,
             is_headline,
             tolerance,
-        });
-        self.stated.last_mut()
+        })
     }
 
     pub fn remark(&mut self, code: Code, summary: impl Into<String>, detail: String) {

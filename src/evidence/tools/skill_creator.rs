@@ -5,7 +5,7 @@
 //! ```
 
 use super::sheet::{Names, Run, Sheet};
-use super::{Format, Log, name_of};
+use super::{Format, Log, Number, name_of};
 use crate::diagnostic::Diagnostic;
 use crate::json::Json;
 use crate::reading::{MetricUnit, Score};
@@ -103,10 +103,10 @@ fn grading(log: &Log, run: Run, sheet: &mut Sheet) -> Result<(), Diagnostic> {
     let judged: Vec<bool> =
         checks.iter().filter_map(|check| check.get("passed").as_bool()).collect();
     let passed = judged.iter().filter(|passed| **passed).count() as f64;
-    let stated = summary.get("total").as_f64();
+    let stated = summary.get("total").number();
     let total =
         if stated == Some(checks.len() as f64) { checks.len() } else { judged.len() } as f64;
-    sheet.check(log, "the checks that passed", summary.get("passed").as_f64(), passed)?;
+    sheet.check(log, "the checks that passed", summary.get("passed").number(), passed)?;
     sheet.check(log, "all checks", stated, total)?;
     let names = Names { system, case: Some(case), run: Some(number), group: None };
     sheet.add(log, names, run, [(run.headline, share(Some(passed), Some(total)))])
@@ -127,7 +127,7 @@ fn benchmark<'a>(log: &'a Log, run: Run, sheet: &mut Sheet<'a>) -> Result<(), Di
         // It writes 0 for what was not measured.
         if runs
             .iter()
-            .all(|own| own.get("result").get(field).as_f64().is_some_and(|value| value > 0.0))
+            .all(|own| own.get("result").get(field).number().is_some_and(|value| value > 0.0))
         {
             further.push((field, sheet.metric(log, title, unit)?));
         }
@@ -139,7 +139,7 @@ fn benchmark<'a>(log: &'a Log, run: Run, sheet: &mut Sheet<'a>) -> Result<(), Di
         let (system, case) =
             (name("configuration")?, name(if has_names { "eval_name" } else { "eval_id" })?);
         let number = name("run_number").ok();
-        let value = |field| own.get("result").get(field).as_f64();
+        let value = |field| own.get("result").get(field).number();
         let score = share(value("passed"), value("total"));
         let values =
             further.iter().map(|&(field, metric)| (metric, value(field).map(Score::plain)));
@@ -149,12 +149,9 @@ fn benchmark<'a>(log: &'a Log, run: Run, sheet: &mut Sheet<'a>) -> Result<(), Di
         sheet.add(log, names, run, values)?;
     }
     for (system, summary) in log.json.get("run_summary").members() {
-        let mean = summary.get("pass_rate").get("mean").as_f64().filter(|_| system != "delta");
-        if let Some(stated) =
-            sheet.state(log, Names { system, ..Names::default() }, run.headline, mean)
-        {
-            stated.tolerance = ROUNDING;
-        }
+        let mean = summary.get("pass_rate").get("mean").number().filter(|_| system != "delta");
+        let stated = sheet.state(log, Names { system, ..Names::default() }, run.headline, mean);
+        stated.tolerance = ROUNDING;
     }
     Ok(())
 }

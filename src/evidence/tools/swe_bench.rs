@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::naming::by_path;
 use super::sheet::{Names, Run, Sheet};
-use super::{Format, Log};
+use super::{Format, Log, Number};
 use crate::diagnostic::Diagnostic;
 use crate::json::Json;
 use crate::reading::{MetricUnit, Score};
@@ -37,7 +37,7 @@ fn listed(log: &Log) -> BTreeSet<&str> {
 
 /// How many instances the data set has.
 fn total(log: &Log, sheet: &Sheet) -> Result<usize, Diagnostic> {
-    let stated = log.json.get("total_instances").as_f64().map(|total| total as usize);
+    let stated = log.json.get("total_instances").number().map(|total| total as usize);
     let whole = log.json.member("generated").map(|_| listed(log).len());
     match stated.or(sheet.column.total).or(whole) {
         Some(total) if total <= INSTANCE_LIMIT => Ok(total),
@@ -72,7 +72,7 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
         let (resolved, failed, unjudged) =
             (ids(log, &RESOLVED), ids(log, &FAILED), ids(log, &UNJUDGED));
         let cases = if is_one_set { known.clone() } else { listed(log) };
-        let stated = log.json.get("resolved_instances").as_f64();
+        let stated = log.json.get("resolved_instances").number();
         sheet.check(log, "the resolved instances", stated, resolved.len() as f64)?;
         sheet.check(log, "all instances", Some(total as f64), total.max(cases.len()) as f64)?;
         // Those that no file lists were resolved by none, so they pair whatever they are called.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::naming::{Entrant, by_path, tell_apart};
 use super::sheet::{Names, Run, Sheet};
-use super::{Format, Log, name_of};
+use super::{Format, Log, Number, name_of};
 use crate::diagnostic::Diagnostic;
 use crate::json::Json;
 use crate::reading::{MetricUnit, Score};
@@ -61,7 +61,7 @@ fn of_run<'a>(log: &'a Log, folder: &str, all: &[&Log]) -> Result<Trials<'a>, Di
         log,
         entrant,
         each: each.collect::<Result<_, _>>()?,
-        mean: log.json.get("accuracy").as_f64(),
+        mean: log.json.get("accuracy").number(),
     })
 }
 
@@ -98,7 +98,7 @@ fn of_job<'a>(
             is_error,
         )
     });
-    let mean = stats.get("metrics").items().iter().find_map(|metric| metric.get("mean").as_f64());
+    let mean = stats.get("metrics").items().iter().find_map(|metric| metric.get("mean").number());
     let entrant =
         Entrant { name: name.replace("__", " / "), task, settings: [folder.to_owned()].into() };
     Ok(Trials { log, entrant, each: each.collect(), mean })
@@ -122,11 +122,11 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
         sheet.check(
             log,
             "the resolved trials",
-            log.json.get("n_resolved").as_f64(),
+            log.json.get("n_resolved").number(),
             rewards.iter().sum(),
         )?;
         if let Some(planned) =
-            log.json.get("n_total_trials").as_f64().filter(|&all| all > rewards.len() as f64)
+            log.json.get("n_total_trials").number().filter(|&all| all > rewards.len() as f64)
         {
             sheet.stopped_early(log, &format!("it has {} of {planned} trials", rewards.len()));
         }

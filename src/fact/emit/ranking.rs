@@ -193,6 +193,14 @@ impl Model<'_> {
                 self.sourced(interval(sample, estimate, spread, metric.unit))
             });
         }
+        if let Some((Spread::Error(error), _)) = &estimate.interval
+            && (sample.overall.is_some()
+                || sample.stated.iter().flatten().any(|(_, own)| own == error))
+        {
+            sink.put(Measure::StandardError, Value::number(kind, *error), || {
+                self.sourced(Working::stated("as its file states it"))
+            });
+        }
         // An aggregate of 1 is all of some number of things, and not one out of one.
         let is_count =
             sample.stated.is_none() || sample.arm.scores().all(|score| score.of.is_some());

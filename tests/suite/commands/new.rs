@@ -1,24 +1,10 @@
-//! `new` on a placebo run and on other tools' results, and `init --empty`.
+//! `new` on a placebo run and on skill-creator's results, and `init --empty`.
 
 use serde_json::{Value, json};
 
 use crate::reports::arms::{save, three_arms};
-use crate::support::{Project, tree};
-
-fn empty() -> Project {
-    let project = Project::bare();
-    project.run("init --empty").passes();
-    project
-}
-
-/// Runs `new`, and checks that it chose `kind` and that every figure which it wrote is checked.
-#[track_caller]
-fn scaffold(project: &Project, path: &str, kind: &str) {
-    project.say(&format!("new 1 {path}")).exits(0).says(&format!("chose the type {kind}, because"));
-    let [checked, _, unchecked] = project.run("check --strict").passes().figures();
-    assert!(checked > 1 && unchecked == 0);
-    project.run("build").passes();
-}
+use crate::support::tree;
+use crate::tools::{empty, scaffold};
 
 fn benchmark() -> Value {
     let runs = [
@@ -60,13 +46,21 @@ fn a_benchmark_becomes_a_report_and_a_checked_sentence_in_three_commands() {
 }
 
 #[test]
+fn a_benchmark_whose_summary_is_not_that_of_its_runs_is_refused() {
+    let (project, mut file) = (empty(), benchmark());
+    file["run_summary"] = json!({ "with_skill": { "pass_rate": { "mean": 0.95 } } });
+    project.write("benchmark.json", file.to_string());
+    project.run("new 1 benchmark.json").fails(&["recompute-mismatch"]).says("0.95").says("0.75");
+}
+
+#[test]
 fn nothing_is_left_behind_if_no_report_is_written() {
     let (project, mut twice) = (empty(), benchmark());
     twice["runs"][2]["eval_id"] = 1.into();
     project.write("benchmark.json", twice.to_string());
     project.run("new 1 benchmark.json").fails(&["invalid-evidence"]).says("is there twice");
     project.write("other.json", "{}");
-    project.run("new 1 other.json").cannot_run("usage").says("`scores` mapping");
+    project.run("new 1 other.json").cannot_run("usage").says("where the scores are");
     assert!(tree(project.path("receipts")).is_empty() && tree(project.path("reports")).is_empty());
 }
 
@@ -91,6 +85,9 @@ fn the_arms_of_a_workspace_are_never_pooled() {
     ] {
         grade(&format!("pdf-workspace/iteration-{folder}/grading.json"), passed);
     }
+    // Neither a file that a run was given nor an iteration with no gradings is a result.
+    project.write("pdf-workspace/iteration-2/a/inputs/tsconfig.json", "// options\n{}");
+    project.write("pdf-workspace/iteration-3/a/with_skill/run-1/timing.json", "{}");
     project.run("new 1 pdf-workspace --type instrument-comparison").cannot_run("usage");
     scaffold(&project, "pdf-workspace", "paired");
     project.facts().has(
@@ -106,53 +103,6 @@ fn the_arms_of_a_workspace_are_never_pooled() {
     grade("receipts/flat/with_skill-1.json", json!([true]));
     grade("receipts/flat/without_skill-1.json", json!([false]));
     project.run("new 2 flat").cannot_run("usage").says("several arms");
-}
-
-#[test]
-fn each_inspect_log_is_an_arm() {
-    let log = |model: &str, values: [&str; 3]| {
-        let samples = (1..).zip(values).map(|(id, value)| match value {
-            "" => {
-                json!({ "id": id, "epoch": 1, "scores": {}, "error": { "message": "timed out" } })
-            }
-            _ => json!({ "id": id, "epoch": 1, "scores": { "match": { "value": value } } }),
-        });
-        json!({ "status": "success", "eval": { "task": "quiz", "model": model }, "samples": samples.collect::<Vec<_>>() }).to_string()
-    };
-    let project = empty();
-    project.write("logs/a.json", log("aviary/heron-2", ["I", "C", "I"]));
-    project.write("logs/b.json", log("aviary/heron-3", ["C", "C", ""]));
-    scaffold(&project, "logs", "paired");
-    project.facts().has(
-        "1/skill/quiz",
-        &[("delta", "0.5"), ("arm/heron-2/pooled", "1/3"), ("arm/heron-3/pooled", "2/2")],
-    );
-
-    let project = empty();
-    project.write("receipts/a.json", log("aviary/heron-2", ["I", "C", ""]));
-    scaffold(&project, "receipts/a.json", "figures");
-    project.facts().has("1/figure", &[("correct", "1"), ("scored", "2")]);
-}
-
-#[test]
-fn an_error_in_promptfoo_is_a_lost_run() {
-    // Each is a test, a prompt and a reason for failing: none, an assertion, or an error.
-    let results = [(0, 0, 1), (1, 0, 0), (2, 0, 2), (0, 1, 0), (1, 1, 0), (2, 1, 0)];
-    let results = results.map(|(test, prompt, reason)| json!({ "testIdx": test, "promptIdx": prompt, "success": reason == 0, "failureReason": reason }));
-    let file =
-        |results: &[Value]| json!({ "results": { "version": 3, "results": results } }).to_string();
-    let project = empty();
-    project.write("out.json", file(&results));
-    scaffold(&project, "out.json", "paired");
-    project.facts().has(
-        "1/skill/prompts",
-        &[("delta", "0.5"), ("arm/prompt-0/pooled", "1/2"), ("arm/prompt-1/pooled", "3/3")],
-    );
-
-    let project = empty();
-    project.write("out.json", file(&results[..3]));
-    scaffold(&project, "out.json", "figures");
-    project.facts().has("1/figure", &[("passed", "1"), ("graded", "2")]);
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod pages;
 mod prose;
 mod scores;
 mod tables;
+mod tools;
 
 use std::path::PathBuf;
 

@@ -36,28 +36,6 @@ fn other_tools() -> Project {
 
 #[test]
 #[ignore = "needs Driftproof's archive"]
-fn new_reads_a_real_benchmark_and_a_real_inspect_log() {
-    let project = other_tools();
-    project.run("new 1 AI_PM_Skills/benchmark.json").passes();
-    project.run("new 2 inspect_ai").passes();
-    project
-        .facts()
-        .has(
-            "1/skill/hplan",
-            &[
-                ("paired-cases", "10"),
-                ("arm/with_skill", "1"),
-                ("arm/without_skill", "0.88"),
-                ("arm/with_skill/pooled", "54/54"),
-                ("arm/without_skill/pooled", "48/54"),
-            ],
-        )
-        .has("2/figure", &[("correct", "2"), ("scored", "3")]);
-    assert!(project.run("check --strict").passes().about("partial-evidence").contains("cancelled"));
-}
-
-#[test]
-#[ignore = "needs Driftproof's archive"]
 fn a_mapping_reads_benchmarks_of_other_shapes() {
     let project = other_tools();
     let write = |id: &str, folder: &str, mapping: &str| {

@@ -1,0 +1,138 @@
+//! Tables and lists that no known tool wrote, for which `new` guesses a mapping.
+
+use super::{empty, matching, scaffold};
+use crate::support::{Outcome, Project, tree};
+
+fn project_with(name: &str, text: &str) -> Project {
+    let project = empty();
+    project.write(name, text);
+    project
+}
+
+#[track_caller]
+fn read(name: &str, text: &str, flags: &str, kind: &str) -> Outcome {
+    scaffold(&project_with(name, text), &format!("{name} {flags}"), kind)
+}
+
+#[test]
+fn the_same_scores_give_the_same_figures_in_every_shape() {
+    let records = [
+        ("heron", "x", 1),
+        ("heron", "y", 0),
+        ("ibis", "x", 1),
+        ("ibis", "y", 1),
+        ("kite", "x", 0),
+        ("kite", "y", 0),
+    ];
+    let each = |line: &str| {
+        records
+            .map(|(model, task, score)| {
+                line.replace('M', model).replace('T', task).replace('S', &score.to_string())
+            })
+            .to_vec()
+    };
+    let objects = each(r#"{"model": "M", "task": "T", "score": S}"#);
+    for (name, text, flags) in [
+        ("a.csv", format!("model_name,task_id,score\n{}", each("M,T,S\n").concat()), ""),
+        ("a.csv", format!("Modell;Aufgabe;Punkte\n{}", each("M;T;S\n").concat()), "--set model=Modell"),
+        ("a.jsonl", objects.join("\n"), ""),
+        ("a.json", format!(r#"{{"about": {{"day": 1}}, "rows": [{}]}}"#, objects.join(",")), ""),
+        ("a.yaml", each("- model: M\n  task: T\n  score: S\n").concat(), ""),
+        ("a.csv", "question,notes,heron,ibis,kite\nx,easy,1,1,0\ny,,0,1,0\n".to_owned(), ""),
+        ("a.yml", "heron: {x: 1, y: 0}\nibis: {x: 1, y: 1}\nkite: {x: 0, y: 0}\n".to_owned(), "--set case=*"),
+        ("a.yml", "heron: [&x {id: x, score: 1}, &y {id: y, score: 0}]\nibis: [*x, {<<: *y, score: 1}]\nkite: [{id: x, score: 0}, *y]\n".to_owned(), ""),
+    ] {
+        read(name, &text, flags, "leaderboard").has("1", &[("model/heron/score", "0.5"), ("leader", "ibis"), ("models", "3"), ("cases", "2")]);
+    }
+}
+
+#[test]
+fn two_arms_are_paired_from_the_one_that_is_compared_with() {
+    let nested = r#"{"cases": {"x": {"with_rule": {"passed": 4, "total": 4}, "baseline": {"passed": 1, "total": 4}},
+        "y": {"with_rule": {"passed": 1, "total": 2}, "baseline": {"passed": 1, "total": 2}}}}"#;
+    read("rule.json", nested, "", "paired")
+        .has("1/skill/rule", &[("delta", "0.375"), ("arm/baseline/pooled", "2/6")]);
+    let words = "test,condition,result\nx,new,PASS\ny,new,PASS\nz,new,n/a\nx,old,FAIL\ny,old,PASS\nz,old,PASS\n";
+    read("rule.csv", words, "", "paired")
+        .has("1/skill/rule", &[("delta", "0.5"), ("arm/new/lost-runs", "1/3")]);
+}
+
+#[test]
+fn aggregates_keep_their_scale_and_a_model_that_is_there_twice_is_two_rows() {
+    let text = "- {model: heron, format: diff, pass_rate: 64.0, total_cost: 13.5}\n\
+        - {model: heron, format: whole, pass_rate: 50.5}\n\
+        - {model: ibis, format: diff, pass_rate: 61.7, total_cost: 189}\n";
+    let project = project_with("runs.yml", text);
+    let facts = scaffold(&project, "runs.yml", "leaderboard");
+    facts
+        .has("1", &[("models", "3"), ("leader", "heron (diff)"), ("model/ibis/total_cost", "189")]);
+    assert_eq!(matching(&facts, r"1/model/heron-whole-\w+/score/rank"), "3");
+    project.accepts(&["It has [61.7%](fig:1/model/ibis/score)."]);
+    project.edit("receipts/report-1/runs.yml", "61.7", "617");
+    project.run("check").fails(&["invalid-evidence"]).at("receipts/report-1/runs.yml:3:31");
+}
+
+#[test]
+fn a_file_for_each_model_takes_as_few_lines_as_one() {
+    let project = empty();
+    for model in 0..30 {
+        project
+            .write(&format!("out/m{model}.csv"), format!("id,correct\n1,true\n2,{}\n", model == 7));
+    }
+    scaffold(&project, "out", "leaderboard").has("1", &[("models", "30"), ("leader", "m7")]);
+    assert!(project.read("reports/1/index.md").lines().count() < 25);
+}
+
+#[test]
+fn where_it_cannot_tell_it_lists_the_fields_and_the_flag() {
+    for (text, words, flag, expected) in [
+        (
+            "model,mmlu,arc\na,0.7,0.4\nb,0.6,0.5\n",
+            "--set value=FIELD",
+            "value=arc",
+            ("model/b/score", "0.5"),
+        ),
+        (
+            "model,metric,value\na,acc,0.7\na,ece,0.1\nb,acc,0.6\nb,ece,0.3\n",
+            "@.metric == 'acc'",
+            "records=$[?@.metric==\"acc\"]",
+            ("model/b/score", "0.6"),
+        ),
+        (
+            "model,task,score\na,x,1\na,x,0\na,y,1\na,y,0.5\n",
+            "run=#",
+            "run=#",
+            ("model/a/score", "0.625"),
+        ),
+    ] {
+        let project = project_with("a.csv", text);
+        project.run("new 1 a.csv").cannot_run("usage").says("its fields are `model`").says(words);
+        assert!(tree(project.path("receipts")).is_empty());
+        scaffold(&project, &format!("a.csv --set {flag}"), "leaderboard").has("1", &[expected]);
+    }
+}
+
+#[test]
+fn a_guess_hides_no_slip() {
+    for (text, place) in [
+        ("model,accuracy\na,71\nb,0.65\nc,58\nd,66\n", "3:3"),
+        ("model,accuracy,cost\na,0.7,1\nb,0.6,about 2\nc,0.5,3\n", "3:7"),
+        ("model,accuracy\na,0.7\nb,0.6\nc,0.5\nAverage,0.6\n", "5:1"),
+    ] {
+        project_with("a.csv", text)
+            .run("new 1 a.csv")
+            .fails(&["invalid-evidence"])
+            .at(&format!("receipts/report-1/a.csv:{place}"));
+    }
+}
+
+#[test]
+fn yaml_that_is_broken_or_grows_without_bound_is_refused() {
+    let levels = (1..12).map(|n| format!("k{n}: &k{n} [{}]\n", format!("*k{},", n - 1).repeat(9)));
+    let bomb = format!("k0: &k0 [1]\n{}", levels.collect::<String>());
+    project_with("a.yml", &bomb).run("new 1 a.yml").cannot_run("limit-exceeded");
+    project_with("a.yml", "- model: a\n  score: 1\n  score: 2\n")
+        .run("new 1 a.yml")
+        .cannot_run("invalid-evidence")
+        .at("receipts/report-1/a.yml:3");
+}
