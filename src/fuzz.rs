@@ -111,10 +111,10 @@ pub fn settings(bytes: &[u8]) -> bool {
     located_and_clean(&found) || is_config
 }
 
-/// A trial log and the source of named figures, as CSV and as JSON Lines.
+/// A trial log and the source of named figures, as CSV, JSON Lines and YAML.
 pub fn evidence(bytes: &[u8]) -> bool {
     let mut clean = false;
-    for path in ["input.csv", "input.jsonl"] {
+    for path in ["input.csv", "input.jsonl", "input.yaml"] {
         let Some(source) = decode(bytes) else { return false };
         let mut found = Vec::new();
         match Evidence::parse(path, source) {

@@ -15,7 +15,7 @@ use super::tree::{Json, is_long_integer};
 use crate::text::sha256;
 
 /// The most that is kept of one stream, in bytes of memory.
-const KEPT_LIMIT: usize = 256 << 20;
+const KEPT_LIMIT: usize = 192 << 20;
 
 /// The parts of a value to keep. A list is kept as its items are.
 pub enum Shape {

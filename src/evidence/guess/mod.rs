@@ -65,6 +65,11 @@ pub fn propose(
     may_pair: bool,
 ) -> Result<Proposal, Diagnostic> {
     let records = given.iter().find(|(name, _)| name == "records").map(|(_, path)| path.as_str());
+    let likeness = |file: &Evidence| (file.table().is_some(), file.json().is_array());
+    if let Some(other) = files.iter().find(|file| likeness(file) != likeness(&files[0])) {
+        let message = format!("{} and {} are of different kinds", files[0].path, other.path);
+        return Err(Diagnostic::error(Code::Usage, message).help("name one file"));
+    }
     let frame = Frame::of(files, records)?;
     Guesser { frame: &frame, file: &files[0], given }.propose(may_pair)
 }
@@ -90,7 +95,8 @@ impl<'a> Guesser<'a> {
         } else {
             format!("its fields are {}", listed(&names))
         };
-        error.note(fields).help(format!("say so with {flags}"))
+        let or_one = if self.frame.field(FILE).is_some() { "; or name one file" } else { "" };
+        error.note(fields).help(format!("say so with {flags}{or_one}"))
     }
 
     /// The field that is given for a role, or else the one whose name fits best.
@@ -163,7 +169,8 @@ impl<'a> Guesser<'a> {
         let systems: Vec<&Field> = [roles.model, roles.arm].into_iter().flatten().collect();
         let pairs = self.frame.combinations(&[&systems[..], &[field]].concat());
         let count = self.frame.combinations(&systems);
-        count == 1 || (pairs > field.count() && pairs > count && pairs * 2 > count * field.count())
+        count == 1
+            || (pairs > field.count() && pairs > count && pairs * 4 > 3 * count * field.count())
     }
 
     /// The roles that the fields' names and contents give, as far as they go.
@@ -274,6 +281,7 @@ impl<'a> Guesser<'a> {
             Some(field)
                 if roles.model.is_some()
                     && roles.arm.is_none()
+                    && ![KEY, FILE, FOLDER].contains(&&*field.name)
                     && roles.case.is_none_or(|case| field.count() * case.count() <= size) =>
             {
                 roles.arm = Some(field)

@@ -1,6 +1,6 @@
 //! `new` alone on other tools' files, in `cases/tools/` and `other-tools/`. The values are the tools' own.
 
-use super::data;
+use super::{data, text};
 use crate::support::{Outcome, Project};
 use crate::tools::{cautions, empty, matching, scaffold};
 
@@ -102,4 +102,55 @@ fn lm_eval_results_are_shown_as_stated_beside_samples_that_were_cut() {
     let flexible = "exact_match-flexible-extract";
     assert_eq!([own(flexible), own(&format!("{flexible}/stderr"))], ["0.78", "0.04163332"]);
     cautions(&project, "partial-evidence", &["0.75 is stated for 100", "for 3 documents"]);
+}
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn the_win_column_of_an_unedited_readme_is_checked() {
+    let (project, facts) = new("other-tools/llmmath/multiplication.json", "", "leaderboard");
+    facts.has("1", &[("models", "52")]);
+    assert_eq!(matching(&facts, r"1/model/openai-o3-\w+/score/pooled"), "6/7");
+    project.write("README.md", text("../other-tools/llmmath/README.md"));
+    let in_table = |outcome: &Outcome| {
+        let lines = outcome.errors().into_iter().map(|error| error["line"].as_u64().unwrap());
+        lines.filter(|line| (17..=66).contains(line)).collect::<Vec<_>>()
+    };
+    let outcome = project.run("build README.md");
+    assert!(outcome.figures()[0] >= 50 && in_table(&outcome).is_empty());
+    project.edit(
+        "README.md",
+        "openai/gpt-4o                            | 71%",
+        "openai/gpt-4o | 86%",
+    );
+    assert_eq!(in_table(&project.run("build README.md")), [25]);
+}
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn aiders_rate_and_its_ratio_of_costs_can_be_cited() {
+    let (project, facts) = new("other-tools/aider/r1_architect.yml", "", "leaderboard");
+    facts.has("1/model/o1", &[("score", "61.7"), ("total_cost", "186.4958")]);
+    let both = "1/model/R1-Sonnet-5a63f34c";
+    let rate = |text| format!("R1+Sonnet has set a new SOTA of [{text}](fig:{both}/score).");
+    let ratio = |text| {
+        format!(
+            "They achieve this at [{text}](fig:ratio(1/model/o1/total_cost,{both}/total_cost)) less cost."
+        )
+    };
+    project.accepts(&[&rate("64.0%"), &ratio("14X")]);
+    project.refuses("figure-mismatch", &[&rate("64.9%"), &ratio("12X")]);
+    new("other-tools/aider/polyglot_leaderboard.yml", "", "leaderboard")
+        .1
+        .has("1", &[("models", "69")]);
+}
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn flags_settle_a_table_that_has_many_numbers() {
+    let variants = r#"$[?@.variant_id=="T1_serif"||@.variant_id=="T3_sans"]"#;
+    let flags = format!(
+        "--set value=delta_fav --set unit=number --set group=gate --set run=variant_id --set records={variants}"
+    );
+    let (project, _) = new("other-tools/thinkingtype", &flags, "leaderboard");
+    project.accepts(&["It is [+0.131](fig:1/model/anthropic/group/moderation/score)."]);
 }

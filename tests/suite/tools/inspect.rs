@@ -144,7 +144,7 @@ fn the_hash_covers_the_scores_and_not_the_transcripts() {
     project.edit("receipts/report-1/0.json", "word", "other");
     project.run("check").passes();
     project.edit("receipts/report-1/0.json", "\"I\"", "\"N\"");
-    assert!(project.run("check").about("unamended-change").contains("0.json"));
+    project.run("check").fails(&["unamended-change"]);
 }
 
 #[test]
