@@ -156,7 +156,12 @@ fn from_archive(
     outcome.diagnostics.clear();
     let (archive, only) = (&analysis.ledger.facts.archive, only_file(folder, files, analysis));
     let store = Store::new(archive);
+    let unset = || match args.set.first() {
+        Some(_) => Err(Fatal::usage("--set is for scores, and these are receipts or trials")),
+        None => Ok(()),
+    };
     if let Some(scaffold) = receipts::scaffold(args, folder, files, only.as_deref())? {
+        unset()?;
         return write(args, &scaffold, analysis, &store, outcome);
     }
     let found;
@@ -185,12 +190,11 @@ fn from_archive(
             let read = inputs.paths.iter().map(|path| store.get(&format!("{folder}{path}")));
             let files = read.collect::<Result<Vec<_>, _>>()?;
             Some(match trials(args, wants_trials, &files)? {
-                Some((kind, why)) => Scaffold {
-                    kind,
-                    why: why.to_owned(),
-                    settings: column("log", folder, &inputs.glob()),
-                    notes: Vec::new(),
-                },
+                Some((kind, why)) => {
+                    unset()?;
+                    let settings = column("log", folder, &inputs.glob());
+                    Scaffold { kind, why: why.to_owned(), settings, notes: Vec::new() }
+                }
                 None => scores::of_table(args, folder, inputs, &files)?,
             })
         }
