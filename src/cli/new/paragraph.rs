@@ -51,25 +51,22 @@ fn of_board(report: &Report, comparison: &Comparison) -> Option<String> {
         .map(|it| format!(", with an interval of {it}"))
         .unwrap_or_default();
     let score = format!("On {metric}, {} has {}{interval}.", names[0], cite(Measure::Mean)?);
-    let count = |label: Label| format!("[{}](fig:{id}/tally/{label})", with(label).len());
-    let (all, is_ranked) =
-        (format!("the [{} models](fig:{id}/models)", rows.len()), lead == Label::Leads);
-    let mut text = match (&names[..], is_ranked) {
-        _ if rows.len() == 1 => return Some(score),
-        ([name], true) => format!("Of {all}, {name} leads."),
-        ([name], false) => format!("Of {all}, {name} is highest."),
-        _ if names.len() <= MOST_NAMED => {
-            format!("Of {all}, {} share first place: {}.", count(lead), listed(&names))
-        }
-        _ => format!("Of {all}, {} share first place.", count(lead)),
+    if rows.len() == 1 {
+        return Some(score);
+    }
+    let count = |label: Label| {
+        let (count, words) = (with(label).len(), label.after(with(label).len()));
+        words.replacen(&count.to_string(), &format!("[{count}](fig:{id}/tally/{label})"), 1)
     };
-    text += &format!("\n{score}");
-    let rest = [
-        (near, "no separation from the leader is detected for"),
-        (apart, "the gap to the leader is clear for"),
-    ];
-    for (label, words) in rest.into_iter().filter(|(label, _)| !with(*label).is_empty()) {
-        text += &format!("\nAmong the others, {words} {}.", count(label));
+    let first = match names.len() {
+        ..=MOST_NAMED => format!("are headed by [{}](fig:{id}/leader)", listed(&names)),
+        _ => format!("include {}", count(lead)),
+    };
+    let mut text = format!("The [{} models](fig:{id}/models) {first}.\n{score}", rows.len());
+    let rest = [near, apart].into_iter().filter(|&label| !with(label).is_empty());
+    let rest = Vec::from_iter(rest.map(count));
+    if !rest.is_empty() {
+        text += &format!("\nThe others include {}.", listed(&rest));
     }
     Some(text)
 }

@@ -128,7 +128,7 @@ pub fn of_table(
     files: &[Arc<Evidence>],
 ) -> Result<Scaffold, Fatal> {
     let wanted = wants_pair(args)?;
-    let Proposal { mut scores, metrics, arms: pair, unread } =
+    let Proposal { mut scores, metrics, arms: pair, unread, across } =
         propose(files, &args.set, wanted != Some(false))?;
     let is_given = |name: &str| args.set.iter().any(|(own, _)| own == name);
     let guessed = scores
@@ -174,6 +174,10 @@ pub fn of_table(
     if !guessed.is_empty() {
         settings += "# Guessed from the fields' names and what they hold. Check each line.\n";
         notes.push(format!("guessed {}; --set NAME=VALUE overrules a guess", guessed.join(", ")));
+    }
+    if !across.is_empty() {
+        let fields = cut_short(&listed(&across), 400);
+        notes.push(format!("* stands for {fields}; --set skip=FIELD leaves one out"));
     }
     settings += &lines("scores.", &scores);
     metrics.iter().for_each(|metric| settings += &format!("\n[[metric]]\n{}", lines("", metric)));

@@ -1,7 +1,7 @@
 //! Which field is the score, which others are worth showing, and on what scale each is.
 
 use super::frame::{FILE, FOLDER, Field, KEY, number};
-use super::words::{Kind, PASSES, has, is_expense, rank_as_score, unit, verdict, words};
+use super::words::{Kind, PASSES, has, is_expense, is_loss, rank_as_score, unit, verdict, words};
 use super::{Guesser, Proposal, Roles, Setting, setting};
 use crate::diagnostic::Diagnostic;
 use crate::evidence::scores::{is_no_number, with_unit};
@@ -122,6 +122,7 @@ impl<'a> Guesser<'a> {
         if total.is_some()
             || texts.iter().any(|text| number(text).is_some() && with_unit(text).is_some())
         {
+            found.extend(is_loss(name).then(|| setting("better", "lower")));
             return found;
         }
         // A share among percentages may be a slip, which naming the unit would let through.
@@ -130,29 +131,21 @@ impl<'a> Guesser<'a> {
         let is_percent = has(name, "rate percent pct accuracy acc at")
             && count(|x| !(0.0..=100.0).contains(&x)) == 0
             && if is_first { shares == 0 && large > 0 } else { large > shares };
-        let is_loss = has(name, "error errors loss perplexity wer latency time duration");
-        match unit(name) {
-            Some(unit) => found.push(setting("unit", unit.name())),
-            None if is_percent => found.push(setting("unit", "percent")),
-            None if !is_first
-                && large == 0
-                && count(|x| x < 0.0) == 0
-                && rank_as_score(name).is_some() =>
-            {
-                found.push(setting("unit", "score"))
-            }
-            None if !is_loss
-                && large > 0
-                && rank_as_score(name).is_some()
-                && !has(name, "value result") =>
-            {
-                found.push(setting("better", "higher"))
-            }
-            None => {}
-        }
-        if is_loss && unit(name).is_none() {
-            found.push(setting("better", "lower"));
-        }
+        let (is_score, is_share) =
+            (rank_as_score(name).is_some(), large == 0 && count(|x| x < 0.0) == 0);
+        let unit = match unit(name) {
+            Some(unit) => return [found, vec![setting("unit", unit.name())]].concat(),
+            None if is_percent => Some("percent"),
+            None => (!is_first && is_share && is_score).then_some("score"),
+        };
+        // A share is taken for a gain, which for an unknown name is a guess. A bare count is none.
+        let is_gain = match is_score {
+            true => !is_percent && large > 0 && !has(name, PASSES) && !has(name, "value result"),
+            false => (is_percent || (is_first && is_share)) && !name.starts_with('*'),
+        };
+        let better = if is_loss(name) { Some("lower") } else { is_gain.then_some("higher") };
+        found.extend(unit.map(|unit| setting("unit", unit)));
+        found.extend(better.map(|better| setting("better", better)));
         found
     }
 
@@ -200,7 +193,7 @@ impl<'a> Guesser<'a> {
             if value == "*" && !others.is_empty() {
                 scores.push(("skip".to_owned(), format!("[{}]", others.join(", "))));
             }
-            return Ok(Proposal { scores, metrics, arms: None, unread });
+            return Ok(Proposal { scores, metrics, arms: None, unread, across: Vec::new() });
         }
         let first = self.score(&measures)?;
         // A result with a standard error is of a whole benchmark, whatever that is called.
@@ -244,6 +237,6 @@ impl<'a> Guesser<'a> {
                 unread.push(field.name.clone());
             }
         }
-        Ok(Proposal { scores: read(first, true), metrics, arms: None, unread })
+        Ok(Proposal { scores: read(first, true), metrics, arms: None, unread, across: Vec::new() })
     }
 }

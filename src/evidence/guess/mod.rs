@@ -25,6 +25,8 @@ pub struct Proposal {
     pub arms: Option<[String; 2]>,
     /// The fields with numbers that nothing reads.
     pub unread: Vec<String>,
+    /// The fields that `*` stands for.
+    pub across: Vec<String>,
 }
 
 fn setting(name: &str, text: &str) -> Setting {
@@ -349,6 +351,7 @@ impl<'a> Guesser<'a> {
         }
         self.tell_apart(&mut roles)?;
         let mut proposal = self.metrics(&mut roles, value, across.as_deref())?;
+        proposal.across = across.iter().flatten().map(|&name| name.to_owned()).collect();
 
         let wide = across.filter(|_| star.is_none());
         let sides = roles.arm.or(roles.model.filter(|model| model.name != KEY));

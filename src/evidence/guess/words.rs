@@ -76,7 +76,9 @@ impl Kind {
             Self::Group => "group category benchmark dataset suite subject domain topic kind",
             Self::Metric => "metric measure",
             Self::Total => "total outof n max maxscore possible samples questions tasks tests",
-            Self::Ordinal => "rank position year date timestamp index idx unnamed0 version",
+            Self::Ordinal => {
+                "rank position year date timestamp index idx unnamed0 version difficulty level weight"
+            }
         };
         let mut words = words(name);
         if self == Self::Total && words.len() == 2 && words[1] == "total" {
@@ -126,6 +128,13 @@ pub fn unit(name: &str) -> Option<MetricUnit> {
 /// Whether a name is that of what a run took, and not of how well it did.
 pub fn is_expense(name: &str) -> bool {
     unit(name).is_some() || has(name, "tokens latency time duration")
+}
+
+/// Whether a name is that of something bad, as `error_rate` is and `error_free` is not.
+pub fn is_loss(name: &str) -> bool {
+    let losses = "error errors loss perplexity ppl wer cer mae mse rmse ece brier latency time duration \
+        fail failed failure failures incorrect wrong hallucination hallucinated toxicity attack jailbreak";
+    has(name, losses) && !has(name, "free no non not without pass passed correct accuracy win")
 }
 
 /// A word that stands for a pass or a fail.
