@@ -55,8 +55,13 @@ pub fn run(args: &New, session: &Session, outcome: &mut Outcome) -> Result<(), F
     }
 
     let (folder, files) = in_archive(args.folder.as_deref(), &args.id, &analysis);
-    match args.folder.as_deref().filter(|typed| files.is_empty() && typed.exists()) {
-        Some(typed) => from_outside(args, typed, &analysis, session, outcome),
+    match args.folder.as_deref().filter(|_| files.is_empty()) {
+        Some(typed) if typed.exists() => from_outside(args, typed, &analysis, session, outcome),
+        Some(typed) => Err(Fatal::usage(format!(
+            "{} is not there, and {} has no results under that name",
+            typed.display(),
+            analysis.project.receipts.name
+        ))),
         None => from_archive(args, &folder, files, None, &analysis, outcome).map(drop),
     }
 }
@@ -120,7 +125,7 @@ fn from_outside(
         });
         from_archive(args, &folder, &files, Some(&inputs), &analysis, outcome)
     };
-    let written = copy_and_write();
+    let mut written = copy_and_write();
     if matches!(written, Ok(true)) {
         let copied =
             format!("copied {} to {}", counted(copies.len(), "file"), receipts.name.join(&folder));
@@ -130,6 +135,14 @@ fn from_outside(
             std::fs::remove_file(&copy).ok();
             let mut above = copy.ancestors().skip(1).take_while(|own| *own != receipts.path);
             above.try_for_each(std::fs::remove_dir).ok();
+        }
+        // The copies are gone, so a fault is shown in the file that can be mended.
+        let gone = receipts.name.join(&folder);
+        let faults = outcome.diagnostics.iter_mut().chain(written.as_mut().err().map(|it| &mut it.0));
+        for place in faults.filter_map(|fault| fault.location.as_mut()) {
+            if let Some(path) = place.file.as_str().strip_prefix(gone.as_str()) {
+                place.file = inputs.name.join(path);
+            }
         }
     }
     written.map(drop)

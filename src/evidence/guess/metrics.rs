@@ -1,7 +1,7 @@
 //! Which field is the score, which others are worth showing, and on what scale each is.
 
 use super::frame::{FILE, FOLDER, Field, KEY, number};
-use super::words::{Kind, PASSES, has, is_expense, is_loss, rank_as_score, unit, verdict, words};
+use super::words::{Kind, PASSES, has, is_expense, is_loss, is_overall, rank_as_score, unit, verdict, words};
 use super::{Guesser, Proposal, Roles, Setting, setting};
 use crate::diagnostic::Diagnostic;
 use crate::evidence::scores::{is_no_number, with_unit};
@@ -50,7 +50,15 @@ impl<'a> Guesser<'a> {
                 && field.numbers().any(|x| x > 1.0)
                 && self.total_of(field).is_none()
         };
-        let rank = |field: &Field| Some((is_bare(field), rank_as_score(&field.name)?));
+        let rank = |field: &Field| {
+            let others = [
+                field.texts().iter().any(|text| verdict(text).is_some()),
+                is_overall(&field.name),
+                is_loss(&field.name) && !is_expense(&field.name),
+            ];
+            let other = || Some((true, 1, others.iter().position(|&is| is)?));
+            rank_as_score(&field.name).map(|rank| (is_bare(field), 0, rank)).or_else(other)
+        };
         // A field that is called the score is that, however badly it is filled in.
         let called = self.frame.fields.iter().filter(|field| {
             field.count() > 0
@@ -68,8 +76,14 @@ impl<'a> Guesser<'a> {
             .collect();
         let best = all.iter().filter_map(|field| rank(field)).min();
         let is_other = |field: &Field| best.is_none() && all.len() > 1 && is_expense(&field.name);
-        let tied: Vec<&Field> =
+        let mut tied: Vec<&Field> =
             all.iter().copied().filter(|field| rank(field) == best && !is_other(field)).collect();
+        // Of `rating` and `rating_low` it is the first, and of `ast_acc` and `overall_acc` the last.
+        let is_main =
+            |own: &&Field| is_overall(&own.name) || words(&own.name).len() == 1 && !own.name.contains('.');
+        if best.is_some() && tied.iter().any(is_main) {
+            tied.retain(is_main);
+        }
         let numbered = |field: &Field| {
             let mut words = words(&field.name);
             let last: u32 = words.pop()?.parse().ok()?;
@@ -227,7 +241,8 @@ impl<'a> Guesser<'a> {
             let is_clean =
                 field.texts().iter().all(|text| number(text).is_some() || is_no_number(text));
             let name = key_of(&field.name);
-            if (is_known || (is_clean && others.len() <= MOST_METRICS))
+            if field.is_measure
+                && (is_known || (is_clean && others.len() <= MOST_METRICS))
                 && metrics.len() < MOST_METRICS
                 && !names.contains(&name)
             {

@@ -9,10 +9,14 @@ mod words;
 use std::sync::Arc;
 
 use self::frame::{FILE, FOLDER, Field, Frame, KEY};
-use self::words::{Kind, rank_as_score, verdict};
+use self::words::{Kind, are_models, has, is_expense, is_gap, is_loss, rank_as_score, verdict};
+use super::tools::arm_rank;
 use super::{Evidence, toml_string};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::text::{cut_short, listed};
+
+/// With no other sign of a case, more prompts than this are questions, and not ways to ask them.
+const MOST_PROMPTS: usize = 4;
 
 /// A setting's name, and its value as TOML.
 pub type Setting = (String, String);
@@ -81,6 +85,11 @@ impl<'a> Guesser<'a> {
         self.given.iter().rev().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
     }
 
+    /// Whether a role has no field, and was given none.
+    fn is_free(&self, role: &str, field: Option<&Field>) -> bool {
+        field.is_none() && self.given(role).is_none()
+    }
+
     /// The error that lists the fields, and says which flag would settle what.
     fn ask(&self, doubt: &str, flags: &str) -> Diagnostic {
         let names = self
@@ -98,7 +107,9 @@ impl<'a> Guesser<'a> {
             format!("its fields are {}", listed(&names))
         };
         let or_one = if self.frame.field(FILE).is_some() { "; or name one file" } else { "" };
-        error.note(fields).help(format!("say so with {flags}{or_one}"))
+        let is_unnamed = self.file.table().is_some_and(|table| table.name(0).is_empty());
+        let unnamed = "; its first column is read only if you give it a name in the header";
+        error.note(fields + if is_unnamed { unnamed } else { "" }).help(format!("say so with {flags}{or_one}"))
     }
 
     /// The field that is given for a role, or else the one whose name fits best.
@@ -188,9 +199,17 @@ impl<'a> Guesser<'a> {
             group: self.named("group", Kind::Group)?,
             run: self.named("run", Kind::Run)?,
         };
-        // The text of each prompt goes with its case, and is no arm.
-        if let (Some(arm), Some(case), None) = (roles.arm, roles.case, self.given("arm")) {
-            roles.arm = roles.arm.filter(|_| self.frame.combinations(&[arm, case]) > case.count());
+        if let (Some(arm), None) = (roles.arm, self.given("arm").or(self.given("variant"))) {
+            // What goes with a case, as its prompt does, or with a model, as its settings do, is no arm.
+            let goes_with = |own: &Field| self.frame.combinations(&[arm, own]) == own.count();
+            if [roles.case, roles.model].into_iter().flatten().any(goes_with) {
+                roles.arm = None;
+            } else if has(&arm.name, "prompt") && arm.count() > MOST_PROMPTS && self.is_free("case", roles.case) {
+                roles.case = roles.arm.take();
+            }
+        }
+        if self.is_free("model", roles.model) && self.given("case").is_none() {
+            roles.model = roles.case.take_if(|case| has(&case.name, "id") && are_models(&case.texts()));
         }
         let is_across = ["model", "arm"].iter().any(|role| self.given(role) == Some("*"));
         if roles.model.is_none() && roles.arm.is_none() && !is_across {
@@ -229,33 +248,28 @@ impl<'a> Guesser<'a> {
     fn tell_apart(&self, roles: &mut Roles<'a>) -> Result<(), Diagnostic> {
         let size = self.frame.combinations(&Vec::from_iter(&self.frame.fields));
         let count = |roles: &Roles| self.frame.combinations(&roles.fields());
-        if self.given("run").is_none()
-            && roles.case.is_none()
-            && count(&Roles { run: None, ..*roles }) == count(roles)
-        {
-            roles.run = None;
+        let is_numbered = self.given.iter().any(|(_, field)| field == "#");
+        if roles.case.is_none() && !is_numbered {
+            let all = count(roles);
+            if self.given("run").is_none() && count(&Roles { run: None, ..*roles }) == all {
+                roles.run = None;
+            }
+            if self.given("group").is_none() && count(&Roles { group: None, ..*roles }) == all {
+                roles.group = None;
+            }
+            // An aggregate for each epoch is of another stage of training, and is no repeat.
+            if self.given("run").is_none() && self.is_free("variant", roles.arm) {
+                roles.arm = roles.run.take_if(|run| has(&run.name, "epoch"));
+            }
         }
-        if self.given("group").is_none()
-            && roles.case.is_none()
-            && count(&Roles { group: None, ..*roles }) == count(roles)
-        {
-            roles.group = None;
-        }
-        if self.given("arm").or(self.given("variant")).is_none()
-            && roles.model.is_some()
-            && roles.case.is_none()
-            && count(&Roles { arm: None, ..*roles }) == count(roles)
-        {
-            roles.arm = None;
-        }
-        if count(roles) >= size || self.given("run") == Some("#") {
+        if count(roles) >= size || is_numbered {
             return Ok(());
         }
         let mut spare = self.spare(roles);
         spare.retain(|&field| {
             self.frame.combinations(&[roles.fields(), vec![field]].concat()) >= size
         });
-        let flags = "--set model=FIELD, or likewise `case`, `variant`, `group` or `run`; if they are repeats with no number, --set 'run=#'";
+        let flags = "--set model=FIELD, or likewise `case`, `variant`, `group` or `run`; if they are cases or repeats with no name, --set 'case=#' or --set 'run=#'";
         match spare.iter().copied().min_by_key(|field| field.count()) {
             Some(field) if Kind::Metric.rank(&field.name).is_some() => {
                 let flag = format!(
@@ -312,7 +326,8 @@ impl<'a> Guesser<'a> {
         let alike = measures.iter().filter(|field| {
             is_given && best.is_none()
                 || rank_as_score(&field.name) == best
-                    && (best.is_some() || !words::is_expense(&field.name))
+                    && (best.is_some()
+                        || ![is_expense, is_loss, is_gap].iter().any(|is| is(&field.name)))
         });
         let alike: Vec<&str> = alike.map(|field| field.name.as_str()).collect();
         let nested: Option<Vec<_>> = alike
@@ -338,16 +353,38 @@ impl<'a> Guesser<'a> {
         }
     }
 
+    /// In an object of objects, whether the systems are its keys, and not the `inner` ones.
+    fn are_keys_systems(&self, keys: &[&str], inner: &[&str]) -> Result<bool, Diagnostic> {
+        let holder = self.frame.records.as_deref().unwrap_or_default().trim_end_matches(['.', '*', 's']);
+        let holds = |kind: Kind| kind.rank(holder).is_some();
+        let are_systems =
+            |names: &[&str]| are_models(names) || names.iter().any(|name| arm_rank(name) != 1);
+        let outer = holds(Kind::Model) || holds(Kind::Arm) || are_systems(keys);
+        if outer != (holds(Kind::Case) || holds(Kind::Group) || are_systems(inner)) {
+            return Ok(outer);
+        }
+        let flags = format!(
+            "--set 'model=*' if `{}` is one; otherwise --set 'case=*' or --set 'group=*'",
+            cut_short(inner.first().unwrap_or(&"*"), 40)
+        );
+        Err(self.ask("which of its keys are models", &flags))
+    }
+
     fn propose(&self, may_pair: bool) -> Result<Proposal, Diagnostic> {
         if self.frame.size == 0 || self.frame.fields.is_empty() {
             return Err(self.ask("where the scores are", "--set 'records=$.path[*]'"));
         }
         let (mut roles, mut value) = (self.roles()?, None);
         let across = self.across(&roles, &mut value);
-        let star = ["case", "group", "run"].into_iter().find(|role| self.given(role) == Some("*"));
-        if across.is_some() && star.is_none() && roles.model.is_some_and(|model| model.name == KEY)
-        {
-            roles.case = roles.model.take();
+        let mut star =
+            ["case", "group", "run"].into_iter().find(|role| self.given(role) == Some("*"));
+        let keys = roles.model.filter(|model| model.name == KEY && star.is_none());
+        if let Some((keys, inner)) = keys.zip(across.as_deref()) {
+            if self.are_keys_systems(&keys.texts(), inner)? {
+                star = Some("group");
+            } else {
+                roles.case = roles.model.take();
+            }
         }
         self.tell_apart(&mut roles)?;
         let mut proposal = self.metrics(&mut roles, value, across.as_deref())?;
@@ -356,7 +393,7 @@ impl<'a> Guesser<'a> {
         let wide = across.filter(|_| star.is_none());
         let sides = roles.arm.or(roles.model.filter(|model| model.name != KEY));
         let systems = wide.clone().or(sides.map(Field::texts)).unwrap_or_default();
-        let has_cases = roles.case.is_some() || star == Some("case");
+        let has_cases = roles.case.is_some() || self.given("case").is_some();
         let is_paired =
             may_pair && has_cases && systems.len() == 2 && self.given("variant").is_none();
         if is_paired {
@@ -379,7 +416,7 @@ impl<'a> Guesser<'a> {
                 .map(|(role, field)| (role, field.map(|own| &*own.name))),
         );
         names.extend(star.map(|role| (role, Some("*"))));
-        names.push(("run", self.given("run").filter(|name| *name == "#")));
+        names.extend(["case", "run"].map(|role| (role, self.given(role).filter(|own| *own == "#"))));
         if roles.model.or(roles.arm).is_none() && wide.is_none() {
             names.push(("model", Some(FILE)));
         }

@@ -67,14 +67,16 @@ impl Kind {
                 "model llm system agent method checkpoint submission candidate engine provider"
             }
             Self::Arm => {
-                "arm condition configuration config treatment variant setting mode strategy prompt"
+                "arm condition configuration config treatment variant setting mode strategy prompt \
+                temperature shots nshot fewshot"
             }
             Self::Case => {
-                "case testcase task item question problem instance scenario test eval example doc sample query qid id"
+                "case testcase task item question problem instance scenario test eval example doc sample query qid \
+                userinput input id"
             }
             Self::Run => "run attempt trial repeat repetition rep replicate epoch seed",
-            Self::Group => "group category benchmark dataset suite subject domain topic kind",
-            Self::Metric => "metric measure",
+            Self::Group => "group category benchmark dataset suite subject domain topic kind language lang turn",
+            Self::Metric => "metric measure split",
             Self::Total => "total outof n max maxscore possible samples questions tasks tests",
             Self::Ordinal => {
                 "rank position year date timestamp index idx unnamed0 version difficulty level weight"
@@ -83,6 +85,9 @@ impl Kind {
         let mut words = words(name);
         if self == Self::Total && words.len() == 2 && words[1] == "total" {
             return Some(0);
+        }
+        if words.concat() == "promptid" {
+            return (self == Self::Case).then_some(0);
         }
         let is_ending =
             |word: &String| ["name", "id", "idx", "index", "number", "no"].contains(&&**word);
@@ -101,7 +106,9 @@ pub fn rank_as_score(name: &str) -> Option<usize> {
     if unit(name).is_some() || has(name, "num count std stderr se sd ci error errors tokens max") {
         return None;
     }
-    let scores = "accuracy acc score pass reward win f1 em match precision recall bleu rouge grade rating elo result outcome value";
+    let scores = "accuracy acc score pass reward win f1 em match correctness faithfulness \
+        groundedness relevance relevancy helpfulness coherence fluency similarity precision recall bleu rouge \
+        grade rating elo result outcome value";
     PASSES.split(' ').chain(scores.split(' ')).position(|word| has(name, word))
 }
 
@@ -133,8 +140,25 @@ pub fn is_expense(name: &str) -> bool {
 /// Whether a name is that of something bad, as `error_rate` is and `error_free` is not.
 pub fn is_loss(name: &str) -> bool {
     let losses = "error errors loss perplexity ppl wer cer mae mse rmse ece brier latency time duration \
-        fail failed failure failures incorrect wrong hallucination hallucinated toxicity attack jailbreak";
+        fail failed failure failures incorrect wrong hallucination hallucinated toxicity attack asr jailbreak";
     has(name, losses) && !has(name, "free no non not without pass passed correct accuracy win")
+}
+
+/// Whether a name is that of a figure over several others.
+pub fn is_overall(name: &str) -> bool {
+    has(name, "overall average avg mean") && !has(name, "length words") && !is_expense(name)
+}
+
+/// Whether a name is that of the gap between two others.
+pub fn is_gap(name: &str) -> bool {
+    let gaps = ["delta", "difference", "diff", "gain", "lift", "improvement", "change", "δ"];
+    matches!(&words(name)[..], [word] if gaps.contains(&&**word))
+}
+
+/// Whether most of some names are those of well-known models.
+pub fn are_models(names: &[&str]) -> bool {
+    let families = "gpt claude sonnet opus haiku gemini gemma llama mistral mixtral qwen deepseek grok";
+    names.iter().filter(|name| has(name, families)).count() * 2 > names.len()
 }
 
 /// A word that stands for a pass or a fail.

@@ -65,6 +65,11 @@ impl<'a> Mapping<'a> {
         names.chain(self.numeric_fields().chain(lost).chain(&self.spec.variant).map(String::as_str))
     }
 
+    /// Whether records take this name from their order.
+    fn is_numbered(&self, role: Role) -> bool {
+        matches!(role, Role::Case | Role::Run) && self.spec.field(role).is_some_and(|own| own == "#")
+    }
+
     /// Whether `*` stands for a field: one that the mapping neither names nor skips.
     fn is_across(&self, name: &str) -> bool {
         self.spec.value.starts_with('*')
@@ -131,7 +136,7 @@ impl<'a> Mapping<'a> {
         record: &'r dyn Record,
     ) -> Result<Option<Cow<'r, str>>, Diagnostic> {
         if let Some(field) =
-            self.spec.field(role).filter(|&field| (role, field) != (Role::Run, "#"))
+            self.spec.field(role).filter(|_| !self.is_numbered(role))
         {
             let across = record.across().filter(|_| field == "*").map(Cow::from);
             let name = across.or_else(|| record.text(field)).ok_or_else(|| record.lacks(field))?;
@@ -209,7 +214,7 @@ pub struct ScoreReader<'a> {
     seen: HashSet<Dimensions>,
     /// By model, its only `variant`, or none if it has several.
     variants: HashMap<String, Option<String>>,
-    /// How many runs each case has had so far, where `run = "#"` numbers them.
+    /// How many records have had the same names so far, where `#` numbers them.
     repeats: HashMap<Dimensions, usize>,
 }
 
@@ -329,9 +334,9 @@ impl<'a> ScoreReader<'a> {
             }
             names = names.with(role, name.map(|name| self.found.intern(&printable(&name))));
         }
-        if self.mapping.spec.run.as_deref() == Some("#") {
+        for &role in Role::ALL.iter().filter(|&&role| self.mapping.is_numbered(role)) {
             let number = self.repeats.entry(names).and_modify(|count| *count += 1).or_insert(1);
-            names = names.with(Role::Run, Some(self.found.intern(&number.to_string())));
+            names = names.with(role, Some(self.found.intern(&number.to_string())));
         }
         if names.get(Role::Case).is_none() && !naming.allows_aggregates {
             let error = record.error("", "nothing says which case this record is of".to_owned());

@@ -236,6 +236,8 @@ impl<'a> ValueReader<'a> {
         let lose = format!("call the run lost with `lost = {{ {name} = {word} }}`");
         let help = if text.contains('±') || text.contains("+/-") {
             "give the value a field of its own; an aggregate's standard error goes in another, which `stderr` names".to_owned()
+        } else if text.split('/').all(|part| part.trim().parse::<u32>().is_ok()) {
+            "give the count and its total a field each, which `value` and `of` name".to_owned()
         } else if is_no_number(&text) {
             format!("in {place}, {lose}")
         } else {
