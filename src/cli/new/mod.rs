@@ -138,7 +138,8 @@ fn from_outside(
         }
         // The copies are gone, so a fault is shown in the file that can be mended.
         let gone = receipts.name.join(&folder);
-        let faults = outcome.diagnostics.iter_mut().chain(written.as_mut().err().map(|it| &mut it.0));
+        let faults =
+            outcome.diagnostics.iter_mut().chain(written.as_mut().err().map(|it| &mut it.0));
         for place in faults.filter_map(|fault| fault.location.as_mut()) {
             if let Some(path) = place.file.as_str().strip_prefix(gone.as_str()) {
                 place.file = inputs.name.join(path);

@@ -22,7 +22,12 @@ fn typed((name, value): &(String, String)) -> Setting {
         "skip" | "keep" | "missing" | "folders" => format!("[{}]", quoted(value)),
         _ => quoted(value),
     };
-    (printable(name).into_owned(), value)
+    match name.split_once('.') {
+        Some((table @ ("values" | "lost"), key)) => {
+            (table.to_owned(), format!("{{ {} = {value} }}", quoted(key)))
+        }
+        _ => (printable(name).into_owned(), value),
+    }
 }
 
 fn lines(prefix: &str, settings: &[Setting]) -> String {
@@ -142,8 +147,9 @@ pub fn of_table(
         args.set.iter().filter(|(name, _)| !roles.contains(&name.as_str())).map(typed)
     {
         match scores.iter_mut().find(|(own, _)| *own == name) {
-            Some((_, list)) if list.starts_with('[') && value.starts_with('[') => {
-                *list = format!("{}, {}", &list[..list.len() - 1], &value[1..])
+            Some((_, list)) if value.starts_with(['[', '{']) && list.starts_with(&value[..1]) => {
+                let own = list.strip_suffix([']', '}']).unwrap_or(list);
+                *list = format!("{}, {}", own.trim_end(), value[1..].trim_start())
             }
             Some((_, own)) => *own = value,
             None => scores.push((name, value)),

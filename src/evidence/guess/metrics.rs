@@ -1,10 +1,12 @@
 //! Which field is the score, which others are worth showing, and on what scale each is.
 
 use super::frame::{FILE, FOLDER, Field, KEY, number};
-use super::words::{Kind, PASSES, has, is_expense, is_loss, is_overall, rank_as_score, unit, verdict, words};
+use super::words::{
+    Kind, PASSES, has, is_expense, is_loss, is_overall, rank_as_score, unit, verdict, words,
+};
 use super::{Guesser, Proposal, Roles, Setting, setting};
 use crate::diagnostic::Diagnostic;
-use crate::evidence::scores::{is_no_number, with_unit};
+use crate::evidence::scores::{LARGEST, is_no_number, with_unit};
 use crate::evidence::toml_string;
 use crate::evidence::tools::key_of;
 use crate::text::distinct;
@@ -79,8 +81,9 @@ impl<'a> Guesser<'a> {
         let mut tied: Vec<&Field> =
             all.iter().copied().filter(|field| rank(field) == best && !is_other(field)).collect();
         // Of `rating` and `rating_low` it is the first, and of `ast_acc` and `overall_acc` the last.
-        let is_main =
-            |own: &&Field| is_overall(&own.name) || words(&own.name).len() == 1 && !own.name.contains('.');
+        let is_main = |own: &&Field| {
+            is_overall(&own.name) || words(&own.name).len() == 1 && !own.name.contains('.')
+        };
         if best.is_some() && tied.iter().any(is_main) {
             tied.retain(is_main);
         }
@@ -238,8 +241,10 @@ impl<'a> Guesser<'a> {
         let mut names = Vec::new();
         for field in &others {
             let is_known = unit(&field.name).is_some() || rank_as_score(&field.name).is_some();
-            let is_clean =
-                field.texts().iter().all(|text| number(text).is_some() || is_no_number(text));
+            let is_clean = field
+                .texts()
+                .iter()
+                .all(|text| number(text).is_some_and(|x| x.abs() <= LARGEST) || is_no_number(text));
             let name = key_of(&field.name);
             if field.is_measure
                 && (is_known || (is_clean && others.len() <= MOST_METRICS))

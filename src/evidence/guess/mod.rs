@@ -109,7 +109,9 @@ impl<'a> Guesser<'a> {
         let or_one = if self.frame.field(FILE).is_some() { "; or name one file" } else { "" };
         let is_unnamed = self.file.table().is_some_and(|table| table.name(0).is_empty());
         let unnamed = "; its first column is read only if you give it a name in the header";
-        error.note(fields + if is_unnamed { unnamed } else { "" }).help(format!("say so with {flags}{or_one}"))
+        error
+            .note(fields + if is_unnamed { unnamed } else { "" })
+            .help(format!("say so with {flags}{or_one}"))
     }
 
     /// The field that is given for a role, or else the one whose name fits best.
@@ -131,6 +133,12 @@ impl<'a> Guesser<'a> {
             !self.given.iter().any(|(_, name)| name.eq_ignore_ascii_case(&field.name))
         };
         let fitting = self.frame.fields.iter().filter(is_free).filter(|field| field.is_label());
+        // `system` or `input` may be a time or a price, as `temperature` is not.
+        let fitting = fitting.filter(|field| {
+            kind == Kind::Arm
+                || !field.is_measure
+                || field.numbers().all(|x| x.fract() == 0.0 || x > 1.0)
+        });
         let ranked = fitting.filter_map(|field| Some((kind.rank(&field.name)?, field)));
         // Of `task_name` and `task_id`, the one that tells more apart.
         let best = ranked.min_by_key(|(rank, field)| {
@@ -204,12 +212,16 @@ impl<'a> Guesser<'a> {
             let goes_with = |own: &Field| self.frame.combinations(&[arm, own]) == own.count();
             if [roles.case, roles.model].into_iter().flatten().any(goes_with) {
                 roles.arm = None;
-            } else if has(&arm.name, "prompt") && arm.count() > MOST_PROMPTS && self.is_free("case", roles.case) {
+            } else if has(&arm.name, "prompt")
+                && arm.count() > MOST_PROMPTS
+                && self.is_free("case", roles.case)
+            {
                 roles.case = roles.arm.take();
             }
         }
         if self.is_free("model", roles.model) && self.given("case").is_none() {
-            roles.model = roles.case.take_if(|case| has(&case.name, "id") && are_models(&case.texts()));
+            roles.model =
+                roles.case.take_if(|case| has(&case.name, "id") && are_models(&case.texts()));
         }
         let is_across = ["model", "arm"].iter().any(|role| self.given(role) == Some("*"));
         if roles.model.is_none() && roles.arm.is_none() && !is_across {
@@ -355,7 +367,8 @@ impl<'a> Guesser<'a> {
 
     /// In an object of objects, whether the systems are its keys, and not the `inner` ones.
     fn are_keys_systems(&self, keys: &[&str], inner: &[&str]) -> Result<bool, Diagnostic> {
-        let holder = self.frame.records.as_deref().unwrap_or_default().trim_end_matches(['.', '*', 's']);
+        let holder =
+            self.frame.records.as_deref().unwrap_or_default().trim_end_matches(['.', '*', 's']);
         let holds = |kind: Kind| kind.rank(holder).is_some();
         let are_systems =
             |names: &[&str]| are_models(names) || names.iter().any(|name| arm_rank(name) != 1);
@@ -416,7 +429,8 @@ impl<'a> Guesser<'a> {
                 .map(|(role, field)| (role, field.map(|own| &*own.name))),
         );
         names.extend(star.map(|role| (role, Some("*"))));
-        names.extend(["case", "run"].map(|role| (role, self.given(role).filter(|own| *own == "#"))));
+        names
+            .extend(["case", "run"].map(|role| (role, self.given(role).filter(|own| *own == "#"))));
         if roles.model.or(roles.arm).is_none() && wide.is_none() {
             names.push(("model", Some(FILE)));
         }

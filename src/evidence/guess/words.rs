@@ -75,11 +75,13 @@ impl Kind {
                 userinput input id"
             }
             Self::Run => "run attempt trial repeat repetition rep replicate epoch seed",
-            Self::Group => "group category benchmark dataset suite subject domain topic kind language lang turn",
+            Self::Group => {
+                "group category benchmark dataset suite subject domain topic kind language lang turn"
+            }
             Self::Metric => "metric measure split",
             Self::Total => "total outof n max maxscore possible samples questions tasks tests",
             Self::Ordinal => {
-                "rank position year date timestamp index idx unnamed0 version difficulty level weight"
+                "rank position year date timestamp tstamp index idx unnamed0 version difficulty level weight"
             }
         };
         let mut words = words(name);
@@ -146,7 +148,7 @@ pub fn is_loss(name: &str) -> bool {
 
 /// Whether a name is that of a figure over several others.
 pub fn is_overall(name: &str) -> bool {
-    has(name, "overall average avg mean") && !has(name, "length words") && !is_expense(name)
+    has(name, "overall average avg") && !has(name, "length words") && !is_expense(name)
 }
 
 /// Whether a name is that of the gap between two others.
@@ -157,7 +159,8 @@ pub fn is_gap(name: &str) -> bool {
 
 /// Whether most of some names are those of well-known models.
 pub fn are_models(names: &[&str]) -> bool {
-    let families = "gpt claude sonnet opus haiku gemini gemma llama mistral mixtral qwen deepseek grok";
+    let families =
+        "gpt claude sonnet opus haiku gemini gemma llama mistral mixtral qwen deepseek grok";
     names.iter().filter(|name| has(name, families)).count() * 2 > names.len()
 }
 

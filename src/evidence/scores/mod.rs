@@ -22,8 +22,8 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use self::record::{Across, Record};
+pub(super) use self::value::{LARGEST, is_no_number, with_unit};
 use self::value::{ValueReader, Written};
-pub(super) use self::value::{is_no_number, with_unit};
 use super::table::View;
 use super::tools::Remark;
 use super::{Evidence, Fault, Query, toml_string};
@@ -67,7 +67,8 @@ impl<'a> Mapping<'a> {
 
     /// Whether records take this name from their order.
     fn is_numbered(&self, role: Role) -> bool {
-        matches!(role, Role::Case | Role::Run) && self.spec.field(role).is_some_and(|own| own == "#")
+        matches!(role, Role::Case | Role::Run)
+            && self.spec.field(role).is_some_and(|own| own == "#")
     }
 
     /// Whether `*` stands for a field: one that the mapping neither names nor skips.
@@ -135,9 +136,7 @@ impl<'a> Mapping<'a> {
         path: &'r str,
         record: &'r dyn Record,
     ) -> Result<Option<Cow<'r, str>>, Diagnostic> {
-        if let Some(field) =
-            self.spec.field(role).filter(|_| !self.is_numbered(role))
-        {
+        if let Some(field) = self.spec.field(role).filter(|_| !self.is_numbered(role)) {
             let across = record.across().filter(|_| field == "*").map(Cow::from);
             let name = across.or_else(|| record.text(field)).ok_or_else(|| record.lacks(field))?;
             if name.is_empty() {

@@ -14,7 +14,7 @@ use crate::reading::{MetricUnit, Score};
 use crate::text::cut_short;
 
 /// Sums of as many scores as a column may hold stay within what a fact can.
-const LARGEST: f64 = 1e9;
+pub const LARGEST: f64 = 1e9;
 
 /// What programs write where they have no number.
 const NO_NUMBER: [&str; 6] = ["n/a", "na", "nan", "none", "null", "-"];

@@ -36,6 +36,7 @@ pub struct ToolScores {
 
 /// A metric's title as its name in keys.
 pub fn key_of(title: &str) -> String {
+    let title = title.replace('+', " plus ");
     let words = title.split(|c: char| !c.is_alphanumeric() && c != '_');
     let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     let name = segment(&name);

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::Log;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::evidence::scores::LARGEST;
 use crate::number::round;
 use crate::project::spec::{ColumnSpec, Tool};
 use crate::reading::{
@@ -12,7 +13,6 @@ use crate::reading::{
 use crate::text::printable;
 
 const METRIC_LIMIT: usize = 100;
-const LARGEST: f64 = 1e9;
 
 /// Whose a run is. A system is what is ranked or paired: a model, a prompt or an arm.
 #[derive(Clone, Copy, Default)]

@@ -22,12 +22,11 @@ fn other_share<'q, 'a>(
     };
     let is_lift = query.has(Word::Lift) && !query.has(Word::Lifts) && !query.names(Facet::Change);
     // A verb such as "raised" suits any difference, and may have a score for its object.
-    let is_difference = Form::of(own, query) == Form::Difference
-        || own.part().before().any(|it| it.is(&["minus"]));
-    let is_open = (is_difference
-        && fact != Quantity::Score
-        && !(is_lift && fact == Quantity::Move))
-        || (query.has(Word::Lifts) && (query.names(Facet::Arm) || own.next().has(Word::Score)));
+    let is_difference =
+        Form::of(own, query) == Form::Difference || own.part().before().any(|it| it.is(&["minus"]));
+    let is_open =
+        (is_difference && fact != Quantity::Score && !(is_lift && fact == Quantity::Move))
+            || (query.has(Word::Lifts) && (query.names(Facet::Arm) || own.next().has(Word::Score)));
     let head = own
         .part()
         .before()

@@ -75,17 +75,44 @@ fn aggregates_keep_their_scale_and_a_model_that_is_there_twice_is_two_rows() {
 #[test]
 fn what_is_no_model_is_not_ranked_as_one() {
     for (name, text, flags, models, score) in [
-        ("a.yml", "models:\n  a: {math: {acc: 0.5}, code: {acc: 1}}\n  b: {math: {acc: 0}, code: {acc: 1}}\n", "", "2", "0.75"),
-        ("a.yml", "a: {math: {acc: 0.5}, code: {acc: 1}}\nb: {math: {acc: 0}, code: {acc: 1}}\n", "--set group=*", "2", "0.75"),
+        (
+            "a.yml",
+            "models:\n  a: {math: {acc: 0.5}, code: {acc: 1}}\n  b: {math: {acc: 0}, code: {acc: 1}}\n",
+            "",
+            "2",
+            "0.75",
+        ),
+        (
+            "a.yml",
+            "a: {math: {acc: 0.5}, code: {acc: 1}}\nb: {math: {acc: 0}, code: {acc: 1}}\n",
+            "--set group=*",
+            "2",
+            "0.75",
+        ),
         ("a.csv", "model,prompt_id,score\na,p,1\na,q,0\n", "", "1", "0.5"),
         ("a.csv", "question,faithfulness,relevancy\np,1,0\nq,0.5,0\n", "", "1", "0.75"),
         ("a.csv", "answer,score\nyes,1\nyes,1\nyes,0\nyes,1\n", "--set case=#", "1", "0.75"),
         ("a.csv", "task,a,b,delta\np,1,1,0\nq,0,1,1\n", "--type leaderboard", "2", "0.5"),
-        ("a.csv", "model,config,task,score\na,x,p,1\na,x,q,0\nb,y,p,1\nb,y,q,1\n", "--type leaderboard", "2", "0.5"),
+        (
+            "a.csv",
+            "model,config,task,score\na,x,p,1\na,x,q,0\nb,y,p,1\nb,y,q,1\n",
+            "--type leaderboard",
+            "2",
+            "0.5",
+        ),
         ("a.csv", "model,epoch,accuracy\na,1,0.5\nb,1,0.4\nb,2,0.6\n", "", "3", "0.5"),
+        (
+            "a.csv",
+            "model,id,status,sent\na,p,pass,1.7e9\na,q,fail,1.8e9\na,r,pass,1.8e9\na,s,late,1.9e9\n",
+            "--set values.late=0",
+            "1",
+            "0.5",
+        ),
+        ("a.csv", "name,score,system\na,0.5,0.02\nb,0.4,0.03\n", "", "2", "0.5"),
         ("a.csv", "model,Average,mmlu,arc\na,60,70,50\nb,50,60,40\n", "", "2", "60"),
     ] {
-        read(name, text, flags, "leaderboard").has("1", &[("models", models), ("model/a/score", score)]);
+        read(name, text, flags, "leaderboard")
+            .has("1", &[("models", models), ("model/a/score", score)]);
     }
     project_with("a.yml", "a: {x: {acc: 0.5}, y: {acc: 1}}\nb: {x: {acc: 0}, y: {acc: 1}}\n")
         .run("new 1 a.yml")
@@ -95,7 +122,8 @@ fn what_is_no_model_is_not_ranked_as_one() {
 
 #[test]
 fn a_name_with_marks_is_not_taken_for_the_name_that_it_starts_with() {
-    let project = project_with("a.csv", "model,accuracy\nheron,0.5\nheron (high),0.75\nheron+ibis,0.25\n");
+    let project =
+        project_with("a.csv", "model,accuracy\nheron,0.5\nheron (high),0.75\nheron+ibis,0.25\n");
     scaffold(&project, "a.csv", "leaderboard");
     let cited = |name| format!("{name} has [0.5](fig:1/model/heron/score).");
     project.accepts(&[&cited("heron")]);
