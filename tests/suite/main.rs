@@ -17,5 +17,6 @@ mod scores;
 mod shipping;
 mod site;
 mod support;
+mod tools;
 mod versions;
 mod writing;

@@ -14,7 +14,7 @@ use crate::reading::{MetricUnit, Score};
 use crate::text::cut_short;
 
 /// Sums of as many scores as a column may hold stay within what a fact can.
-const LARGEST: f64 = 1e9;
+pub const LARGEST: f64 = 1e9;
 
 /// What programs write where they have no number.
 const NO_NUMBER: [&str; 6] = ["n/a", "na", "nan", "none", "null", "-"];
@@ -44,10 +44,12 @@ pub struct ValueReader<'a> {
     pub written: Written,
     /// The fields of `lost` that some record has.
     lost_fields: HashSet<&'a str>,
+    /// For a further metric, which some records of JSON may lack: whether one lacked it, and whether one had it.
+    presence: Option<[bool; 2]>,
 }
 
 /// A number that is written with its unit, as that unit and the rest: `65.5%`, `$0.12`, `1.8 s`.
-fn with_unit(text: &str) -> Option<(MetricUnit, &str)> {
+pub fn with_unit(text: &str) -> Option<(MetricUnit, &str)> {
     let signs =
         [("%", MetricUnit::Percent), ("ms", MetricUnit::Milliseconds), ("s", MetricUnit::Seconds)];
     let after = signs.iter().find_map(|(sign, unit)| Some((*unit, text.strip_suffix(sign)?)));
@@ -55,7 +57,7 @@ fn with_unit(text: &str) -> Option<(MetricUnit, &str)> {
     Some((unit, rest.trim()))
 }
 
-fn is_no_number(text: &str) -> bool {
+pub fn is_no_number(text: &str) -> bool {
     NO_NUMBER.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
@@ -76,7 +78,19 @@ impl<'a> ValueReader<'a> {
     pub fn new(fields: MetricFields<'a>, is_first: bool, decimal: Option<DecimalMark>) -> Self {
         let place = if is_first { "`scores`" } else { "its [[metric]]" };
         let written = Written { unit: fields.unit, ..Written::default() };
-        Self { fields, place, decimal, first_sign: None, written, lost_fields: HashSet::new() }
+        Self {
+            fields,
+            place,
+            decimal,
+            first_sign: None,
+            written,
+            lost_fields: HashSet::new(),
+            presence: (!is_first).then_some([false; 2]),
+        }
+    }
+
+    pub fn is_never_there(&self) -> bool {
+        self.presence == Some([true, false])
     }
 
     /// A field of `lost` that no record had.
@@ -107,6 +121,13 @@ impl<'a> ValueReader<'a> {
         let stand_in = self.fields.values.get("null").copied();
         if let Some(share) = record.share(field) {
             return Ok(share?.or(stand_in.map(Score::plain)));
+        }
+        if let Some(presence) = &mut self.presence {
+            let is_there = record.text(field).is_some();
+            presence[usize::from(is_there)] = true;
+            if !is_there && record.may_lack() {
+                return Ok(stand_in.map(Score::plain));
+            }
         }
         let value = self.value(record, field, at)?.or(stand_in);
         let Some(field) = self.fields.of else { return Ok(value.map(Score::plain)) };
@@ -215,12 +236,15 @@ impl<'a> ValueReader<'a> {
         let lose = format!("call the run lost with `lost = {{ {name} = {word} }}`");
         let help = if text.contains('±') || text.contains("+/-") {
             "give the value a field of its own; an aggregate's standard error goes in another, which `stderr` names".to_owned()
+        } else if text.split('/').all(|part| part.trim().parse::<u32>().is_ok()) {
+            "give the count and its total a field each, which `value` and `of` name".to_owned()
         } else if is_no_number(&text) {
             format!("in {place}, {lose}")
         } else {
             format!("in {place}, give it a number with `values = {{ {word} = 1 }}`, or {lose}")
         };
-        Err(record.error(field, format!("`{shown}` in `{field}` is not a score")).help(help))
+        let own = record.across().unwrap_or(field);
+        Err(record.error(field, format!("`{shown}` in `{own}` is not a score")).help(help))
     }
 
     /// A field's `text` as a number in digits. Absent if it is anything else.

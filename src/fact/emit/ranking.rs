@@ -193,6 +193,14 @@ impl Model<'_> {
                 self.sourced(interval(sample, estimate, spread, metric.unit))
             });
         }
+        if let Some((Spread::Error(error), _)) = &estimate.interval
+            && (sample.overall.is_some()
+                || sample.stated.iter().flatten().any(|(_, own)| own == error))
+        {
+            sink.put(Measure::StandardError, Value::number(kind, *error), || {
+                self.sourced(Working::stated("as its file states it"))
+            });
+        }
         // An aggregate of 1 is all of some number of things, and not one out of one.
         let is_count =
             sample.stated.is_none() || sample.arm.scores().all(|score| score.of.is_some());
@@ -262,7 +270,9 @@ fn over_cases(operation: Operation, sample: &Sample, kind: Kind) -> Working {
 
 fn mean(sample: &Sample, kind: Kind) -> Working {
     match sample.stated {
-        Some(_) if sample.arm.size() == 1 => Working::stated("an aggregate, as its file states it"),
+        Some(_) if sample.arm.size() == 1 || sample.overall.is_some() => {
+            Working::stated("an aggregate, as its file states it")
+        }
         Some(_) => over_cases(Operation::Mean("aggregate"), sample, kind),
         None => over_cases(Operation::Mean("case"), sample, kind),
     }

@@ -36,6 +36,8 @@ pub struct Names<'a> {
     loose: HashMap<String, Option<Said>>,
     /// Skills and cases, in lower case.
     literal: HashMap<String, Said>,
+    /// The lengths of those in `literal` that have marks which end a run, as `o1 (high)` does.
+    marked: BTreeSet<usize>,
     /// Cases and arms whose names are ordinary words, and so are taken for names only in code.
     in_code: HashMap<String, Said>,
     /// The first run of every name, so that most words are dismissed with one look-up.
@@ -78,6 +80,10 @@ fn fold(name: &str) -> Vec<String> {
         .split(|c: char| !c.is_alphanumeric())
         .flat_map(|word| runs(word).map(|(run, _)| run.to_lowercase()));
     runs.collect()
+}
+
+fn has_marks(name: &str) -> bool {
+    runs(name).last().is_some_and(|(_, end)| end < name.len())
 }
 
 fn is_number(run: &str) -> bool {
@@ -218,6 +224,7 @@ impl<'a> Names<'a> {
             facts,
             loose: HashMap::new(),
             literal: HashMap::new(),
+            marked: BTreeSet::new(),
             in_code: HashMap::new(),
             starts: HashSet::new(),
             by_words: HashMap::new(),
@@ -249,6 +256,9 @@ impl<'a> Names<'a> {
         {
             names.add_loose(&name.runs, Some(Said::Model([name.id].into())));
         }
+        for &id in known.models.iter().filter(|id| has_marks(id)) {
+            names.add_literal(id, Said::Model([id.into()].into()));
+        }
         for (name, aliases) in &config.aliases {
             for alias in aliases.get_ref() {
                 names.add_loose(&fold(alias), known.said(name));
@@ -265,6 +275,7 @@ impl<'a> Names<'a> {
         let runs = fold(name);
         if runs.iter().any(|run| is_word(run)) {
             self.starts.extend(runs.first().cloned());
+            self.marked.extend(has_marks(name).then_some(name.len()));
             self.literal.insert(name.to_lowercase(), said);
         }
     }
@@ -378,7 +389,12 @@ impl<'a> Names<'a> {
                 found = Some((said, end));
             }
         }
-        found
+        let longer = self.marked.range(found.as_ref().map_or(0, |(_, end)| end + 1)..);
+        let marked = longer.rev().find_map(|&end| {
+            let said = self.literal.get(&text.get(..end)?.to_lowercase())?;
+            (ends_at(text, end) && end >= word_length(text)).then(|| (Some(said.clone()), end))
+        });
+        marked.or(found)
     }
 
     /// What some code says, if all of it is a name.
