@@ -53,6 +53,7 @@ named! {
         LimitExceeded = "limit-exceeded",
         LostDraw = "lost-draw",
         MissingReceipt = "missing-receipt",
+        MovedByItself = "moved-by-itself",
         NewerSchema = "newer-schema",
         NoMatch = "no-match",
         NotRecorded = "not-recorded",

@@ -128,6 +128,19 @@ pub fn escape_markdown(text: &str) -> String {
     escaped
 }
 
+/// `text` as TeX that shows exactly that text.
+pub fn escape_tex(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '&' | '%' | '$' | '#' | '_' => format!("\\{c}"),
+        '{' => "\\textbraceleft{}".to_owned(),
+        '}' => "\\textbraceright{}".to_owned(),
+        '\\' => "\\textbackslash{}".to_owned(),
+        '~' | '^' => format!("\\{c}{{}}"),
+        _ => c.to_string(),
+    };
+    printable(text).chars().map(escaped).collect()
+}
+
 /// `text` on one line, and cut short with `…` after `length` characters.
 pub fn cut_short(text: &str, length: usize) -> String {
     let end = text.char_indices().nth(length).map_or(text.len(), |(end, _)| end);

@@ -1,4 +1,4 @@
-//! `verify`: checks receipts alone, and lists each with its own verdict.
+//! `verify`: checks receipts alone, and lists each with what its page says.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use super::args::Verify;
 use super::{Outcome, Session};
+use crate::analysis::{Analysis, load_archive};
 use crate::diagnostic::{Code, Diagnostic, Fatal, FileName, any_error};
 use crate::files::{self, Walk};
 use crate::project::Project;
 use crate::reading::{Contrast, Label, OwnReason, OwnVerdict, Rule};
 use crate::receipt::Annotations;
 use crate::receipt::{self, Archive, FileKind, Load, Receipt};
+use crate::render::{ReceiptUses, said_of};
 use crate::source::Source;
 use crate::text::{counted, printable};
 
@@ -20,6 +22,8 @@ struct VerifiedFiles {
     receipts: Vec<(FileName, Arc<Receipt>)>,
     evidence: usize,
     faulty: usize,
+    /// The project that they are all the receipts of, whose reports say how each is read.
+    analysis: Option<Analysis>,
 }
 
 pub fn run(args: &Verify, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
@@ -33,14 +37,16 @@ pub fn run(args: &Verify, session: &Session, outcome: &mut Outcome) -> Result<()
 
     let mut seen = HashSet::new();
     found.receipts.retain(|(_, receipt)| seen.insert(receipt.hash.clone()));
+    let usages = found.analysis.as_ref().map(|analysis| ReceiptUses::of(&analysis.ledger));
     let mut listed = Vec::new();
     for (file, receipt) in &found.receipts {
         let lift = Contrast::lift(receipt, Rule::OWN);
         let own = OwnVerdict::from_lift(&lift);
-        outcome.text +=
-            &format!("{}  {:<16}  {}\n", receipt.short_hash(), own.label, printable(file.as_str()));
+        let answer = said_of(receipt, usages.as_ref());
+        let line = format!("{}  {file}: {answer}", receipt.short_hash());
+        outcome.text += &(printable(&line) + "\n");
         listed.push(serde_json::json!({
-            "file": file.as_str(), "hash": receipt.hash, "skill": receipt.skill, "model": receipt.model, "verdict": own.label,
+            "file": file.as_str(), "hash": receipt.hash, "skill": receipt.skill, "model": receipt.model, "verdict": own.label, "answer": answer,
         }));
         diagnostics.extend(gate(&args.fail_on, &lift, &own).map(|finding| finding.at(file)));
     }
@@ -68,12 +74,10 @@ fn find(
     if paths.is_empty() {
         if global.receipts.is_none() && selection.find_root().is_some() {
             let project = Project::open(&selection)?;
-            found.add_folder(&Archive::load(
-                &project.walk_receipts(),
-                &project.config.annotations(),
-                load,
-                diagnostics,
-            ));
+            let archive = load_archive(&project, load, diagnostics);
+            found.add_folder(&archive);
+            // What is wrong with a report is for `check` to say.
+            found.analysis = Some(Analysis::with_archive(project, archive, &mut Vec::new()));
             return Ok(found);
         }
         paths.push(global.receipts.as_deref().unwrap_or(Path::new(".")));

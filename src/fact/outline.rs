@@ -36,6 +36,9 @@ pub struct Step {
     /// The path of the evidence file that the line is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// For the line of a value, where its name stands in the text.
+    #[serde(skip)]
+    pub name: Option<std::ops::Range<usize>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,21 +69,22 @@ struct Outline {
 
 impl Outline {
     fn line(&mut self, level: usize, text: String) {
-        self.steps.push(Step { level, text, receipt: None, file: None });
+        self.steps.push(Step { level, text, receipt: None, file: None, name: None });
     }
 
     /// Adds a working's own line, then its notes, its inputs and its evidence below it.
     fn add(&mut self, working: &Working, level: usize, mark: &str) {
         let text = format!("{mark}{}", self.own_line(working));
+        let name = Some(mark.len()..mark.len() + working.name.len());
         match &working.evidence[..] {
             // A receipt that is only listed needs no second line to name it again.
             [Evidence::Receipt { hash, title }]
                 if *title == working.name && working.inputs.is_empty() =>
             {
-                self.steps.push(Step { level, text, receipt: Some(hash.clone()), file: None });
+                self.steps.push(Step { level, text, receipt: Some(hash.clone()), file: None, name });
                 return self.add_details(working, level);
             }
-            _ => self.line(level, text),
+            _ => self.steps.push(Step { level, text, receipt: None, file: None, name }),
         }
         self.add_details(working, level);
         for evidence in &working.evidence {
@@ -88,7 +92,7 @@ impl Outline {
                 Evidence::Receipt { hash, title } => (title.clone(), Some(hash.clone()), None),
                 Evidence::File { path } => (format!("in {path}"), None, Some(path.clone())),
             };
-            self.steps.push(Step { level: level + 1, text, receipt, file });
+            self.steps.push(Step { level: level + 1, text, receipt, file, name: None });
         }
     }
 

@@ -122,11 +122,6 @@ impl Contrast {
         }
     }
 
-    /// The later side, unless only the earlier one has the case.
-    pub fn last_side_with(&self, case: &CaseReading) -> &Side {
-        if case.places.1.is_some() { &self.to } else { &self.from }
-    }
-
     pub fn arms(&self, case: &CaseReading) -> [Option<&Arm>; 2] {
         [self.from.arm(case.places.0), self.to.arm(case.places.1)]
     }

@@ -1,6 +1,5 @@
 //! Whether the skill helped in one run, and what several runs come to.
 
-use super::arms::Arms;
 use super::contrast::Contrast;
 use super::label::Label;
 use super::own::OwnVerdict;
@@ -74,23 +73,6 @@ impl Help {
             Self::TooNoisy => Label::NotEnoughDraws,
             Self::NotMeasured => Label::NotMeasured,
             Self::Withdrawn => Label::Withdrawn,
-        }
-    }
-
-    /// In plain words, where `arms` are the two that were read.
-    pub fn words(self, arms: Arms) -> &'static str {
-        match (self, arms == Arms::PLACEBO) {
-            (Self::Helped, false) => "helped",
-            (Self::Helped, true) => "beat the placebo",
-            (Self::Sometimes, _) => "helped in some runs",
-            (Self::BothWays, _) => "helped and hurt",
-            (Self::Hurt, false) => "hurt",
-            (Self::Hurt, true) => "fell below the placebo",
-            (Self::NoDifference, false) => "no difference detected",
-            (Self::NoDifference, true) => "no difference from the placebo detected",
-            (Self::TooNoisy, _) => "too noisy to tell",
-            (Self::NotMeasured, _) => "not measured",
-            (Self::Withdrawn, _) => "withdrawn",
         }
     }
 }

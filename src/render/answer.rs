@@ -1,17 +1,15 @@
-//! "Does this skill help this model?", answered from the newest report that measured it.
+//! "Does this skill help this model?": the one reading behind every page, badge and `verify`.
 //!
 //! Reports differ in their cases, their judge and the skill's text, so the runs of two reports are
-//! never counted together. Each receipt belongs to the first report that read it.
+//! never counted together.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use chrono::NaiveDate;
-
+use super::address::Link;
 use super::receipt_uses::{ReceiptUse, ReceiptUses};
-use crate::project::spec::PairedMeasure;
+use super::verdict::Verdict;
 use crate::reading::rollup::Counts;
-use crate::reading::{Arms, Contrast, Help, Rule, RuleKind};
+use crate::reading::{Arms, Contrast, Help, OwnReason, OwnVerdict, Rule, RuleKind};
 use crate::receipt::Receipt;
 use crate::report::Rollup;
 
@@ -21,47 +19,13 @@ pub struct ReadRun<'a> {
     /// Where its report reads it. None if it is in no report.
     pub usage: Option<ReceiptUse<'a>>,
     pub help: Help,
-    pub arms: Arms,
-    /// The rule's name.
-    pub rule: &'static str,
-    /// How its cases read, and how many it has.
-    pub counts: Counts,
-    pub cases: usize,
-    /// Whether its rule passes over lost draws that could have changed a case's verdict.
-    pub hangs_on_lost_draws: bool,
+    pub contrast: Contrast,
+    /// Whether its verdict is the paired rule's, which gives a case none.
+    pub is_paired: bool,
 }
 
-pub struct Answer<'a> {
-    pub model: &'a str,
-    /// The runs that give the answer. Never empty.
-    pub runs: Vec<ReadRun<'a>>,
-    /// The other receipts of this skill on this model that still stand.
-    pub others: Vec<&'a Arc<Receipt>>,
-}
-
-/// What the runs that are counted together share. The greatest gives the answer.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Batch<'a> {
-    stands: bool,
-    is_reported: bool,
-    date: Option<NaiveDate>,
-    /// The report's id or, in no report, the hash of the skill's text.
-    source: Option<&'a str>,
-    /// False for the earlier side, where a report has one model on both.
-    is_last_side: bool,
-}
-
-impl<'a> Batch<'a> {
-    fn of(receipt: &'a Receipt, usage: Option<ReceiptUse<'a>>) -> Self {
-        Self {
-            stands: receipt.withdrawn.is_none(),
-            is_reported: usage.is_some(),
-            date: usage.map_or(receipt.date, |usage| Some(usage.report.date)),
-            source: usage.map_or(receipt.skill_hash.as_deref(), |usage| Some(&usage.report.id)),
-            is_last_side: usage.is_none_or(|usage| usage.is_last_side),
-        }
-    }
-}
+/// The runs of one skill on one model that are read together. Never empty.
+pub struct Answer<'a>(pub Vec<ReadRun<'a>>);
 
 impl<'a> ReadRun<'a> {
     pub fn of(receipt: &'a Arc<Receipt>, usage: Option<ReceiptUse<'a>>) -> Self {
@@ -73,128 +37,106 @@ impl<'a> ReadRun<'a> {
         };
         let rule = match plan {
             Some(plan) if plan.rollup != Rollup::Interval => plan.rule,
-            Some(_) if receipt.is_older_format() => Rule { kind: RuleKind::Bands, ..Rule::OWN },
+            _ if receipt.is_older_format() => Rule { kind: RuleKind::Bands, ..Rule::OWN },
             _ => Rule::OWN,
         };
         let contrast = Contrast::between(receipt, arms, rule);
-        let by_cases = Self {
-            receipt,
-            usage,
-            help: Help::of_contrast(&contrast),
-            arms,
-            rule: rule.title(),
-            counts: Counts::of(contrast.verdicts()),
-            cases: contrast.cases.len(),
-            hangs_on_lost_draws: contrast.undone_by_lost_draws().next().is_some(),
-        };
         // Where the report itself asks this question of the whole receipt, its verdict stands.
-        match read.filter(|(comparison, _)| comparison.plan.arms == arms) {
-            Some((comparison, row))
-                if comparison.plan.rollup == Rollup::Own
-                    || (row.bands().is_some()
-                        && !comparison.plan.has_sides()
-                        && row.withheld.is_some()) =>
-            {
-                Self { help: Help::of_verdict(row.verdict), ..by_cases }
-            }
-            Some((comparison, row))
-                if row.paired().is_some() && comparison.plan.measure == PairedMeasure::Score =>
-            {
-                let help = Help::of_verdict(row.verdict);
-                let counts = Counts::default();
-                Self { help, rule: "paired rule", counts, hangs_on_lost_draws: false, ..by_cases }
-            }
-            _ => by_cases,
-        }
+        let asked = read.filter(|_| usage.is_some_and(|usage| usage.asks_about_help()));
+        let whole = asked.filter(|(comparison, row)| {
+            matches!(comparison.plan.rollup, Rollup::Own | Rollup::Interval)
+                || (!comparison.plan.has_sides() && row.withheld.is_some())
+        });
+        let help = match whole {
+            Some((_, row)) => Help::of_verdict(row.verdict),
+            None => Help::of_contrast(&contrast),
+        };
+        let is_paired = whole.is_some_and(|(_, row)| row.paired().is_some());
+        Self { receipt, usage, help, contrast, is_paired }
     }
 }
 
 impl<'a> Answer<'a> {
-    /// An answer for each model that a skill was run on, the newest model first.
-    pub fn all(skill: &str, usages: &ReceiptUses<'a>) -> Vec<Self> {
-        let Some(known) = usages.skills.get(skill) else { return Vec::new() };
-        let mut by_model: BTreeMap<usize, Vec<&Arc<Receipt>>> = BTreeMap::new();
-        for &receipt in &known.receipts {
-            by_model.entry(usages.age_of(&receipt.model)).or_default().push(receipt);
-        }
-        by_model.into_values().filter_map(|receipts| Self::of(receipts, usages)).collect()
+    pub fn of(batch: &[&'a Arc<Receipt>], usages: &ReceiptUses<'a>) -> Self {
+        Self(batch.iter().map(|receipt| ReadRun::of(receipt, usages.reading(receipt))).collect())
+    }
+
+    /// The answer for each model that a skill was run on, the newest model first.
+    pub fn all(skill: &str, usages: &ReceiptUses<'a>) -> impl Iterator<Item = Self> {
+        let batches = usages.skills.get(skill).map_or(&[][..], |skill| &skill.batches);
+        batches.chunk_by(|a, b| a[0].model == b[0].model).map(|own| Self::of(&own[0], usages))
     }
 
     /// The answer for one skill on one model.
     pub fn on(skill: &str, model: &str, usages: &ReceiptUses<'a>) -> Option<Self> {
-        let receipts = usages.skills.get(skill)?.receipts.iter().copied();
-        Self::of(receipts.filter(|receipt| receipt.model == model).collect(), usages)
+        let batch = usages.skills.get(skill)?.batches.iter().find(|batch| batch[0].model == model)?;
+        Some(Self::of(batch, usages))
     }
 
-    fn of(receipts: Vec<&'a Arc<Receipt>>, usages: &ReceiptUses<'a>) -> Option<Self> {
-        let mut batches: BTreeMap<Batch, Vec<_>> = BTreeMap::new();
-        for receipt in receipts.into_iter().filter(|receipt| !usages.is_set_aside(receipt)) {
-            let usage = usages.first_reading(receipt);
-            batches.entry(Batch::of(receipt, usage)).or_default().push((receipt, usage));
-        }
-        let (_, mut newest) = batches.pop_last()?;
-        newest.sort_by_key(|(_, usage)| usage.and_then(|usage| usage.run));
-        let others = batches.into_values().flatten().map(|(receipt, _)| receipt);
-        Some(Self {
-            model: &newest[0].0.model,
-            runs: newest.iter().map(|&(receipt, usage)| ReadRun::of(receipt, usage)).collect(),
-            others: others.filter(|receipt| receipt.withdrawn.is_none()).collect(),
-        })
+    pub fn model(&self) -> &'a str {
+        &self.0[0].receipt.model
     }
 
     pub fn help(&self) -> Help {
-        Help::of_runs(&self.runs.iter().map(|run| run.help).collect::<Vec<_>>())
+        Help::of_runs(&self.0.iter().map(|run| run.help).collect::<Vec<_>>())
     }
 
     pub fn arms(&self) -> Arms {
-        self.runs[0].arms
+        self.0[0].contrast.modes()
     }
 
     /// Where the report that gives the answer reads it.
     pub fn usage(&self) -> Option<ReceiptUse<'a>> {
-        self.runs[0].usage
+        self.0[0].usage
     }
 
-    /// "helped in 1 of 3 runs; too noisy to tell in 2".
+    pub fn link(&self) -> Option<Link> {
+        Some(Link::to_answer(self.usage()?.report, self.0[0].receipt))
+    }
+
+    /// "helped in 1 of 3 runs; too few answers to tell in 2".
     pub fn words(&self) -> String {
-        if let [only] = &self.runs[..] {
-            return only.words();
+        match &self.0[..] {
+            [only] => only.words(),
+            runs => Verdict::of_runs(&runs.iter().map(ReadRun::verdict).collect::<Vec<_>>()).1,
         }
-        let mut counts: BTreeMap<Help, usize> = BTreeMap::new();
-        for run in &self.runs {
-            *counts.entry(run.help).or_default() += 1;
-        }
-        let (arms, total) = (self.arms(), self.runs.len());
-        let clauses = counts.iter().enumerate().map(|(place, (help, &count))| {
-            let runs = match place {
-                0 if count == total && *help == Help::NoDifference => {
-                    format!("any of {total} runs")
-                }
-                0 if count == total && total == 2 => "both runs".to_owned(),
-                0 if count == total => format!("all {total} runs"),
-                0 => format!("{count} of {total} runs"),
-                _ => count.to_string(),
-            };
-            format!("{} in {runs}", help.words(arms))
-        });
-        clauses.collect::<Vec<_>>().join("; ")
     }
 }
 
 impl ReadRun<'_> {
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of_help(self.help, self.contrast.modes())
+    }
+
+    pub fn rule(&self) -> &'static str {
+        if self.is_paired { "paired rule" } else { self.contrast.rule.title() }
+    }
+
+    /// Why it gives no firm answer, if it gives none.
+    pub fn reason(&self) -> Option<OwnReason> {
+        let is_open = matches!(self.help, Help::TooNoisy | Help::NotMeasured | Help::Withdrawn);
+        let own = is_open.then(|| OwnVerdict::from_lift(&self.contrast))?;
+        (Help::of_verdict(own.label) == self.help).then_some(own.reason)
+    }
+
+    /// Whether its rule passes over lost draws that could have changed a case's verdict.
+    pub fn hangs_on_lost_draws(&self) -> bool {
+        !self.is_paired && self.contrast.undone_by_lost_draws().next().is_some()
+    }
+
     /// How many cases rose and fell, where that says more than the run's verdict.
     fn moves(&self) -> Option<(usize, usize)> {
-        let Counts { up, down, .. } = self.counts;
+        let Counts { up, down, .. } = Counts::of(self.contrast.verdicts());
         let has_moved = matches!(self.help, Help::Helped | Help::BothWays | Help::Hurt);
-        (has_moved && self.cases > 1 && up + down > 0).then_some((up, down))
+        (has_moved && !self.is_paired && self.contrast.cases.len() > 1 && up + down > 0).then_some((up, down))
     }
 
     /// "hurt on 1 of 7 cases; helped on 2".
     pub fn words(&self) -> String {
-        let [helped, hurt] = [Help::Helped, Help::Hurt].map(|help| help.words(self.arms));
-        let cases = self.cases;
+        let [helped, hurt] = [Help::Helped, Help::Hurt].map(|help| Verdict::of_help(help, self.contrast.modes()).words);
+        let cases = self.contrast.cases.len();
         match self.moves() {
-            None => self.help.words(self.arms).to_owned(),
+            None => self.verdict().words.to_owned(),
             Some((up, 0)) => format!("{helped} on {up} of {cases} cases"),
             Some((0, down)) => format!("{hurt} on {down} of {cases} cases"),
             Some((up, down)) => format!("{hurt} on {down} of {cases} cases; {helped} on {up}"),
@@ -204,8 +146,24 @@ impl ReadRun<'_> {
     /// The same in the least room: "2 of 7", or "↑2 ↓1".
     pub fn separated_cases(&self) -> Option<String> {
         Some(match self.moves()? {
-            (count, 0) | (0, count) => format!("{count} of {}", self.cases),
+            (count, 0) | (0, count) => format!("{count} of {}", self.contrast.cases.len()),
             (up, down) => format!("↑{up} ↓{down}"),
         })
     }
+}
+
+/// What a receipt's page says of whether the skill helped, and on what ground, in one line.
+pub fn said_of(receipt: &Arc<Receipt>, usages: Option<&ReceiptUses>) -> String {
+    if let Some(why) = usages.and_then(|usages| usages.why_set_aside(receipt)) {
+        return format!("{why}, so it gives no answer");
+    }
+    let run = ReadRun::of(receipt, usages.and_then(|usages| usages.reading(receipt)));
+    let mut said = run.words();
+    said.extend(run.reason().map(|reason| format!(", because {}", reason.words())));
+    let source = run.usage.map(|usage| format!(" of Report {}", usage.report.id));
+    said += &format!(" (by the {}{}", run.rule(), source.unwrap_or_default());
+    if receipt.is_older_format() {
+        said += "; its older format does not record that a model answered";
+    }
+    said + ")"
 }

@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::address::strip_url;
 use super::chart::{BandChart, IntervalChart};
 use super::view::board;
 use super::view::charts::Panel;
 use super::view::grid::Grid;
+use super::view::overview::overview;
 use super::view::paired::PairedParts;
-use super::view::receipt::chart_of_arms;
+use super::view::receipt::chart_of_cases;
 use super::view::scatter::Scatter;
 use super::view::table::Table;
 use super::view::tally::TallyView;
 use super::view::trial::Trial;
 use super::view::{caveat_notes, receipt_caveats};
-use crate::fact::{Facts, Group, Key, LookupError};
+use crate::fact::{Facts, Group, Key, LookupError, is_under};
 use crate::project::spec::Reading;
-use crate::reading::{Arms, CaseReading, Contrast, Role, Scenario};
+use crate::reading::{CaseReading, Contrast, Role, Rule, RuleKind, Scenario};
 use crate::receipt::Receipt;
 use crate::report::{Basis, Column, Comparison, Report, Rollup, Row};
 use crate::version::Ledger;
@@ -29,9 +31,10 @@ pub enum Embed<'a> {
     Scatter(&'a Report, &'a Comparison),
     Grid(&'a Report, &'a Comparison),
     /// In groups of repeated runs.
-    Rows(&'a Comparison, Vec<Vec<&'a Row>>),
+    Rows(&'a Report, &'a Comparison, Vec<Vec<&'a Row>>),
     Trials(&'a Comparison, Vec<&'a Scenario>),
-    Case(&'a Contrast, &'a CaseReading, String),
+    /// With its key, and its address in its report.
+    Case(&'a Contrast, &'a CaseReading, String, String),
     Receipt(&'a Arc<Receipt>),
     /// Every row of a paired comparison, or the cases of one.
     Intervals(&'a Report, &'a Comparison, Option<&'a Row>),
@@ -123,13 +126,12 @@ impl<'a> Embed<'a> {
                 Some(Self::Ranking(report, comparison))
             }
             (_, Some(comparison), _) if comparison.paired().is_some() => {
-                let only = comparison.every_row().next().filter(|_| comparison.size() == 1);
-                Some(Self::Intervals(report, comparison, only))
+                Some(Self::Intervals(report, comparison, None))
             }
             (_, Some(comparison), _) if comparison.plan.rollup == Rollup::Value => {
                 Some(Self::Scatter(report, comparison))
             }
-            (_, Some(comparison), _) => Some(Self::Rows(comparison, comparison.shown_series())),
+            (_, Some(comparison), _) => Some(Self::Rows(report, comparison, comparison.shown_series())),
             (_, _, Some(comparison)) => Some(Self::Tally(comparison)),
             _ => Self::part(key, facts),
         };
@@ -142,11 +144,14 @@ impl<'a> Embed<'a> {
             .iter()
             .find_map(|last| facts.locate(&format!("{key}/{last}")))?;
         if let Some((contrast, case)) = facts.case_of(&fact) {
-            return Some(Self::Case(contrast, case, key.to_owned()));
+            let mut rows = report.comparisons().flat_map(|it| it.every_row().map(move |row| (it, row)));
+            let (comparison, row) = rows.find(|(comparison, row)| is_under(key, &comparison.row_key(row)))?;
+            let url = strip_url(report, comparison, row, contrast, case);
+            return Some(Self::Case(contrast, case, key.to_owned(), url));
         }
         match group {
             Group::Row(comparison, row) => match &row.basis {
-                Basis::Bands(_) => Some(Self::Rows(comparison, vec![vec![row]])),
+                Basis::Bands(_) => Some(Self::Rows(report, comparison, vec![vec![row]])),
                 Basis::Paired(_) => Some(Self::Intervals(report, comparison, Some(row))),
                 Basis::Trials(scenario) => Some(Self::Trials(comparison, vec![scenario])),
                 Basis::Ranked(_) => None,
@@ -159,7 +164,7 @@ impl<'a> Embed<'a> {
                     .shown_series()
                     .into_iter()
                     .find(is_named)
-                    .map(|series| Self::Rows(comparison, vec![series]))
+                    .map(|series| Self::Rows(report, comparison, vec![series]))
             }
             _ => None,
         }
@@ -185,9 +190,9 @@ impl<'a> Embed<'a> {
             Self::Trials(comparison, ref scenarios) => view.trials.extend(
                 scenarios.iter().map(|scenario| Trial::of(&comparison.key, scenario, ledger)),
             ),
-            Self::Case(contrast, case, ref key) => {
+            Self::Case(contrast, case, ref key, ref url) => {
                 let title = contrast.to.receipt.skill.clone();
-                let chart = BandChart::new(title, &[(contrast, case, None)], root);
+                let chart = BandChart::new(title, &[(contrast, case, None, url.clone())], root);
                 view.charts.extend(chart.map(|chart| BandChart {
                     caveats: caveat_notes(ledger.caveats_under(key)),
                     ..chart
@@ -197,7 +202,7 @@ impl<'a> Embed<'a> {
                 let title = format!("{} on {}", receipt.skill, receipt.model);
                 let caveats = receipt_caveats(receipt, ledger);
                 view.charts.extend(
-                    chart_of_arms(receipt, Arms::LIFT, root).map(|chart| BandChart {
+                    chart_of_cases(&Contrast::lift(receipt, Rule { kind: RuleKind::Bands, ..Rule::OWN }), root).map(|chart| BandChart {
                         title,
                         caveats,
                         ..chart
@@ -208,23 +213,20 @@ impl<'a> Embed<'a> {
                 view.table = PairedParts::of(report, comparison, ledger).map(PairedParts::pooled)
             }
             Self::Intervals(report, comparison, row) => {
-                view.intervals = PairedParts::of(report, comparison, ledger).map(|parts| {
-                    let of_row = row.and_then(|row| parts.chart(row, row.id.to_string()));
-                    of_row.unwrap_or_else(|| parts.overview())
-                })
+                let parts = PairedParts::of(report, comparison, ledger).zip(row);
+                let of_row = parts.and_then(|(parts, row)| parts.chart(row));
+                view.intervals = of_row.or_else(|| overview(report, comparison, ledger))
             }
-            Self::Ranking(report, comparison) => {
-                view.intervals = board::chart(report, comparison, ledger)
-            }
+            Self::Ranking(report, comparison) => view.intervals = overview(report, comparison, ledger),
             Self::Parts(report, comparison, role) => {
                 view.table = board::parts(report, comparison, role, ledger)
             }
             Self::Grid(report, comparison) => {
                 view.grid = Some(Grid::of(report, comparison, ledger))
             }
-            Self::Rows(comparison, ref groups) => {
+            Self::Rows(report, comparison, ref groups) => {
                 for series in groups {
-                    let Panel { title, charts, .. } = Panel::of(comparison, series, ledger, root);
+                    let Panel { title, charts, .. } = Panel::of(report, comparison, series, ledger, root);
                     let titled = |chart: BandChart| BandChart {
                         title: format!("{title}. {}", chart.title)
                             .trim_end_matches(['.', ' '])

@@ -2,7 +2,10 @@
 
 use tera::Context;
 
+use super::address::Listing;
 use super::plan::Job;
+use super::view::answer::SkillAnswers;
+use super::view::overview::overview;
 use super::{Site, data};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Fact, List, Measure};
@@ -31,6 +34,7 @@ impl Site<'_> {
             Job::BadgeSvg(_) | Job::BadgeJson(_) => "badge.svg",
             Job::Badges(None) => "badges.html",
             Job::Badges(Some(_)) => "skill-badges.html",
+            Job::Chart(..) | Job::SkillChart(_) => "chart.svg",
             Job::Redirect(_) => "redirect.html",
             _ => path,
         }
@@ -71,6 +75,17 @@ impl Site<'_> {
             Job::Csv(report) => {
                 return data::csv(&self.facts_of(*report), self.ledger)
                     .map_err(|error| failed(&error));
+            }
+            Job::Results => return data::results(self.ledger).map_err(|error| failed(&error)),
+            Job::SearchIndex => return self.search_index().map_err(|error| failed(&error)),
+            Job::Chart(report, comparison) => {
+                context.insert("chart", &overview(report, comparison, self.ledger));
+                context.insert("source", &self.absolute(&report.address()));
+            }
+            Job::SkillChart(name) => {
+                let answers = SkillAnswers::of(name, &self.usages, self.ledger, self.names());
+                context.insert("chart", &answers.map(|answers| answers.chart));
+                context.insert("source", &self.absolute(&Listing::Skill(name).address()));
             }
             Job::BadgeSvg(topic) => context.insert("badge", &self.badge(topic)),
             Job::SiteWide => self.site_wide(path, &mut context),

@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::fact::LookupError;
 use crate::project::{Page, Target, address_of, anchor_of};
 use crate::prose::{Reference, Syntax};
-use crate::render::address::is_embed;
+use crate::render::address::{ANSWER_PREFIX, CASE_PREFIX, FIGURE_PREFIX, is_embed};
 
 /// What one rendered page offers and asks for.
 #[derive(Default)]
@@ -78,9 +78,10 @@ pub fn check_rendered(site: &Site, pages: &[Option<Box<PageLinks>>]) -> Vec<Diag
     let mut errors = Vec::new();
     for ((file, _), links) in site.plan.files.iter().zip(pages) {
         let Some(links) = links else { continue };
-        // A project's own template may leave out the text that a derivation links back to.
+        // A project's own template may leave out what these lead to. `case/<id>/<arm>` is a side of a case.
         let missing = links.anchors.iter().filter(|(place, anchor)| {
-            !anchor.starts_with(super::view::figures::ID_PREFIX)
+            ![FIGURE_PREFIX, ANSWER_PREFIX, CASE_PREFIX].iter().any(|start| anchor.starts_with(start))
+                && !(anchor.starts_with("case/") && anchor.matches('/').count() == 2)
                 && pages[*place].as_ref().is_some_and(|page| !page.ids.contains(anchor.as_str()))
         });
         let missing = missing

@@ -1,6 +1,7 @@
 //! The pages that list things. A long list runs over several: `r/`, `r/page/2/` and so on.
 
 use serde::Serialize;
+use serde_json::json;
 use tera::Context;
 
 use super::Site;
@@ -9,7 +10,7 @@ use super::answer::Answer;
 use super::glossary;
 use super::plan::Job;
 use super::view::answer::{AcrossModels, AnswerView, SkillAnswers};
-use super::view::index::{Card, Pager, SkillResult};
+use super::view::index::{Pager, SkillResult};
 use super::view::receipt_list::ListedReceipt;
 
 #[derive(Serialize)]
@@ -26,6 +27,8 @@ struct SkillRow<'a> {
 #[derive(Serialize)]
 struct SkillView<'a> {
     answers: Option<SkillAnswers<'a>>,
+    /// Every answer that it has had, model by model.
+    history: Vec<AnswerView<'a>>,
     receipts: Vec<ListedReceipt>,
     /// Where the list of all receipts goes on, if this skill has more than a page of them.
     rest_url: Option<String>,
@@ -38,9 +41,9 @@ impl Site<'_> {
         let mut page = ListPage { listing, number, per_page: self.lists.per_page, context };
         match listing {
             Listing::Reports | Listing::Data => {
-                page.fill(&self.lists.reports, |report| Card::of(report, ledger))
+                page.fill(&self.lists.reports, |report| self.card(report))
             }
-            Listing::Essays => page.fill(&self.lists.essays, |essay| Card::of(essay, ledger)),
+            Listing::Essays => page.fill(&self.lists.essays, |essay| self.card(essay)),
             Listing::Receipts => {
                 page.fill(&usages.receipts, |receipt| ListedReceipt::of(receipt, usages, ledger))
             }
@@ -49,9 +52,7 @@ impl Site<'_> {
                     name,
                     url: Listing::Skill(name).address(),
                     receipts: skill.receipts.len(),
-                    answer: Answer::all(name, usages)
-                        .first()
-                        .map(|answer| AnswerView::of(answer, ledger)),
+                    answer: AnswerView::all(name, usages, ledger).next(),
                     latest: skill.rows.first().and_then(|usage| SkillResult::of(usage, ledger)),
                 })
             }
@@ -68,7 +69,20 @@ impl Site<'_> {
                 context.insert("pager", &pager);
                 context.insert("across", &AcrossModels::of(skills, usages, ledger));
             }
-            Listing::Glossary => context.insert("groups", &*glossary::GROUPS),
+            Listing::Models => {
+                let latest = usages.ranked.values().filter_map(|rows| AnswerView::of_row(&rows[0], ledger));
+                let row = |answer: AnswerView| json!({ "url": Listing::Model(answer.model).address(), "answer": answer });
+                context.insert("items", &latest.map(row).collect::<Vec<_>>());
+            }
+            Listing::Model(name) => {
+                let rows = &usages.ranked[name];
+                let all = rows.iter().filter_map(|usage| AnswerView::of_row(usage, ledger));
+                context.insert("items", &all.collect::<Vec<_>>());
+                context.insert("doubt", &rows[0].report.doubt().map(|caution| &caution.summary));
+                context.insert("badges", &Vec::from_iter(self.badge_of_model(name)));
+            }
+            Listing::Search => {}
+            Listing::Glossary => context.insert("groups", &glossary::groups(self.names().has_receipts)),
         }
     }
 
@@ -85,9 +99,11 @@ impl Site<'_> {
             let listed: usize = earlier.map(|(_, skill)| skill.receipts.len()).sum();
             Pager::address(&Listing::Receipts.address(), (listed + per_page) / per_page + 1)
         });
+        let batches = usages.skills[name].batches.iter().take(per_page);
         let shown = receipts.iter().take(per_page);
         SkillView {
-            answers: SkillAnswers::of(name, usages, self.ledger),
+            answers: SkillAnswers::of(name, usages, self.ledger, self.names()),
+            history: batches.map(|batch| AnswerView::of(&Answer::of(batch, usages), self.ledger)).collect(),
             receipts: shown
                 .map(|receipt| ListedReceipt::of(receipt, usages, self.ledger))
                 .collect(),

@@ -1,6 +1,7 @@
 //! The site: pages, charts, feeds, badges and data. Returns files, and writes none.
 
 mod address;
+mod annotate;
 mod answer;
 mod authored;
 mod badge;
@@ -14,9 +15,11 @@ mod link_check;
 mod link_scan;
 mod listing;
 mod markdown;
+mod names;
 mod pages;
 mod plan;
 mod receipt_uses;
+mod search;
 mod sharing;
 mod site_wide;
 mod templates;
@@ -24,15 +27,18 @@ mod verdict;
 mod view;
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rayon::prelude::*;
 
+pub use self::answer::said_of;
 use self::link_check::PageLinks;
+use self::names::Names;
 pub use self::link_check::blocked_embeds;
 use self::plan::{Job, SitePlan};
-use self::receipt_uses::ReceiptUses;
+pub use self::receipt_uses::ReceiptUses;
 use self::templates::Templates;
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, FileName};
@@ -66,6 +72,8 @@ struct Document<'a> {
     findings: Findings,
     /// For a frozen text, its record and the one that superseded it.
     record: Option<(&'a Record, &'a Record)>,
+    /// In a preview, the parts of its source that are wrong, and why.
+    errors: Vec<(Range<usize>, String)>,
 }
 
 enum DocumentText<'a> {
@@ -147,11 +155,12 @@ impl<'a> Site<'a> {
                 text: DocumentText::Current(page),
                 findings,
                 record: None,
+errors: Vec::new(),
             })
             .collect();
         documents.extend(superseded(&analysis.ledger, checker));
         let (lists, usages) = (Lists::of(analysis), ReceiptUses::of(&analysis.ledger));
-        let templates = Templates::load(&analysis.project, diagnostics);
+        let templates = Templates::load(&analysis.project, Names::of(analysis, &usages), diagnostics);
         let plan = SitePlan::new(analysis, &documents, &lists, &usages, &templates, diagnostics);
         let mut site = Self {
             analysis,
@@ -164,10 +173,33 @@ impl<'a> Site<'a> {
             plan,
         };
         site.templates.set_global("site", &site_wide::SiteView::of(&site));
-        let renderable =
-            analysis.ledger.facts.faulty.is_empty() && analysis.ledger.faulty.is_empty();
-        diagnostics.extend(link_check::check_authored(&site, renderable));
+        diagnostics.extend(link_check::check_authored(&site, site.can_render()));
         site
+    }
+
+    /// Whether every report could be read. Errors in a text do not keep it from being shown.
+    pub fn can_render(&self) -> bool {
+        self.ledger.facts.faulty.is_empty() && self.ledger.faulty.is_empty()
+    }
+
+    /// Has each page mark the words that these errors are about, for a preview.
+    pub fn mark_errors(&mut self, diagnostics: &[Diagnostic]) {
+        let errors = diagnostics.iter().filter(|found| found.is_error());
+        for (error, location) in errors.filter_map(|error| Some((error, error.location.as_ref()?))) {
+            let is_its = |it: &&mut Document| it.record.is_none() && it.page().source.name == location.file;
+            if let Some((document, position)) = self.documents.iter_mut().find(is_its).zip(location.position.as_ref()) {
+                let span = document.page().source.span_of(position);
+                document.errors.push((span, error.message.clone()));
+            }
+        }
+    }
+
+    fn names(&self) -> &Names {
+        &self.templates.names
+    }
+
+    fn card(&self, page: &Page) -> view::index::Card {
+        view::index::Card::of(page, self.ledger, self.names())
     }
 
     /// Renders a page that is not one of the project's.
@@ -178,6 +210,7 @@ impl<'a> Site<'a> {
             text: DocumentText::Current(page),
             findings,
             record: None,
+errors: Vec::new(),
         };
         let writer = markdown::Writer::new(self, &document, "./");
         Ok(page.inlines().map(|inline| writer.inline(inline)).collect::<String>()
@@ -244,6 +277,8 @@ impl<'a> Site<'a> {
             | Job::Csv(_)
             | Job::Twin(..)
             | Job::FullText
+            | Job::SearchIndex
+            | Job::Results
             | Job::Card(_)
             | Job::Copy(_)
             | Job::Static(_)
@@ -305,6 +340,7 @@ fn superseded<'a>(ledger: &'a Ledger, checker: &Checker) -> Vec<Document<'a>> {
             text: DocumentText::Frozen(Box::new(page)),
             findings,
             record: Some((record, next)),
+errors: Vec::new(),
         }
     });
     documents.collect()

@@ -1,18 +1,20 @@
 //! Gathers the template context of one HTML page.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use serde::Serialize;
 use tera::Context;
 
-use super::address::Listing;
+use super::address::{Link, Listing};
+use super::annotate::{Additions, annotate};
 use super::embed::Embed;
 use super::markdown::Writer;
 use super::plan::Job;
-use super::view::answer::NewestFinding;
+use super::view::answer::{AcrossModels, NewestFinding};
+use super::view::overview::overview;
 use super::view::figures::FiguresView;
 use super::view::history::VersionView;
-use super::view::index::Card;
 use super::view::receipt::ReceiptView;
 use super::view::report::ReportView;
 use super::{Document, Site, encode};
@@ -21,6 +23,8 @@ use crate::markdown::plain;
 use crate::project::{Page, Target};
 use crate::prose::Counts;
 use crate::receipt::Receipt;
+use crate::report::Report;
+use crate::text::escape_tex;
 
 /// How many reports and essays the home page lists.
 const ON_HOME: usize = 12;
@@ -84,7 +88,7 @@ impl Site<'_> {
             }
             Job::Figures(place) => self.figures(&self.documents[*place], &mut page, context),
             Job::Listing(listing, number) => {
-                page.title = listing.title().to_owned();
+                page.title = self.names().title(listing.title()).to_owned();
                 page.glossary.take_if(|_| *listing == Listing::Glossary);
                 self.listing(*listing, *number, context);
             }
@@ -98,24 +102,61 @@ impl Site<'_> {
             _ => {}
         }
         if address.is_empty() {
-            let cards = |pages: &[&Page]| {
-                pages
-                    .iter()
-                    .take(ON_HOME)
-                    .map(|page| Card::of(page, self.ledger))
-                    .collect::<Vec<_>>()
-            };
-            context.insert("reports", &cards(&self.lists.reports));
-            context.insert("essays", &cards(&self.lists.essays));
-            context.insert("report_count", &self.lists.reports.len());
-            context.insert("essay_count", &self.lists.essays.len());
-            context.insert("finding", &NewestFinding::of(&self.usages, self.ledger));
-            let grid = Listing::AcrossModels;
-            context.insert("grid_url", &self.has_listing(grid).then(|| grid.address()));
+            self.home(context);
         }
         context.insert("page", &page);
         context.insert("root", &root);
         Ok(())
+    }
+
+    fn home(&self, context: &mut Context) {
+        let (lists, usages) = (&self.lists, &self.usages);
+        let cards = |pages: &[&Page]| Vec::from_iter(pages.iter().take(ON_HOME).map(|page| self.card(page)));
+        context.insert("reports", &cards(&lists.reports));
+        context.insert("essays", &cards(&lists.essays));
+        context.insert("report_count", &lists.reports.len());
+        context.insert("essay_count", &lists.essays.len());
+        context.insert("skill_count", &usages.skills.values().filter(|it| !it.batches.is_empty()).count());
+        context.insert("finding", &NewestFinding::of(usages, self.ledger, self.names()));
+        let has_grid = self.has_listing(Listing::AcrossModels);
+        context.insert("grid_url", &has_grid.then(|| Listing::AcrossModels.address()));
+        let mut skills: Vec<&str> = usages.skills.keys().copied().collect();
+        skills.sort_by_key(|skill| Reverse(usages.skills[skill].batches.len()));
+        skills.truncate(ON_HOME);
+        context.insert("across", &has_grid.then(|| AcrossModels::of(&skills, usages, self.ledger)));
+        let latest = lists.reports.first().and_then(|page| self.ledger.facts.reports.get(page.kind.report()?));
+        let chart = latest.and_then(|report| overview(report, report.headline()?, self.ledger));
+        context.insert("chart", &chart);
+        context.insert("doubt", &latest.and_then(|report| Some(&report.doubt()?.summary)));
+    }
+
+    /// The reports before and after one, and how to cite it.
+    fn around(&self, page: &Page, report: &Report, context: &mut Context) {
+        let (all, order) = (&self.lists.reports, |page: &Page| Reverse((page.date, page.kind.address())));
+        let place = all.partition_point(|other| order(other) < order(page));
+        let title = |page: &Page| page.title.as_ref().map(plain).unwrap_or_default();
+        for (name, place) in [("earlier", Some(place + 1)), ("later", place.checked_sub(1))] {
+            let link = place.and_then(|place| all.get(place)).map(|page| Link {
+                url: page.kind.address(),
+                text: format!("Report {}: {}", page.kind.report().unwrap_or_default(), title(page)),
+            });
+            context.insert(name, &link);
+        }
+        let (site, version) = (&self.config.title, self.ledger.histories.get(&report.id).and_then(|it| it.last()));
+        let fields = [
+            ("title", Some(title(page))),
+            ("author", page.author.clone().or(self.config.author.clone()).or(Some(site.clone()))),
+            ("institution", Some(site.clone())),
+            ("number", Some(report.id.clone())),
+            ("note", version.map(|record| format!("Version {}, {}", record.version, record.date))),
+        ];
+        let key = format!("{site}{}", report.id).replace(|c: char| !c.is_ascii_alphanumeric(), "");
+        let mut entry = format!("@techreport{{{}", key.to_lowercase());
+        for (name, value) in fields {
+            entry.extend(value.map(|value| format!(",\n  {name} = {{{{{}}}}}", escape_tex(&value))));
+        }
+        let (year, url) = (report.date.format("%Y"), self.absolute(&report.address()));
+        context.insert("bibtex", &format!("{entry},\n  year = {{{year}}},\n  url = {{{url}}}\n}}"));
     }
 
     fn figures(&self, document: &Document, view: &mut PageView, context: &mut Context) {
@@ -137,7 +178,7 @@ impl Site<'_> {
         } else {
             ""
         };
-        format!("{} on {}{state}", receipt.skill, receipt.model)
+        format!("{} on {}{state}", receipt.skill, self.names().title(&receipt.model))
     }
 
     fn receipt(&self, receipt: &Arc<Receipt>, view: &mut PageView, context: &mut Context) {
@@ -184,12 +225,12 @@ impl Site<'_> {
             (Some((record, next)), _) => {
                 context.insert("version", &VersionView::of(record, next, self.ledger))
             }
-            (None, Some(report)) => context.insert(
-                "report",
-                &ReportView::of(report, self.ledger, self.config, root, &|inline| {
-                    writer.inline(inline)
-                }),
-            ),
+            (None, Some(report)) => {
+                let (usages, inline) = (&self.usages, &|inline: &_| writer.inline(inline));
+                let view = ReportView::of(report, self.ledger, usages, self.names(), self.config, root, inline);
+                context.insert("report", &view);
+                self.around(page, report, context);
+            }
             (None, None) => {}
         }
         Ok(())
@@ -207,6 +248,7 @@ impl Site<'_> {
         let mut context = Context::new();
         context.insert("embed", &embed.map(|embed| embed.view(self.ledger, root)));
         context.insert("root", root);
-        self.templates.render("embed.html", &context)
+        let html = self.templates.render("embed.html", &context)?;
+        Ok(annotate(&html, self.names(), Additions::default()))
     }
 }

@@ -8,7 +8,7 @@ use chrono::NaiveDate;
 use foldhash::{HashMap, HashSet};
 
 use super::address::{Link, row_url};
-use crate::project::spec::Reading;
+use super::verdict::Question;
 use crate::receipt::Receipt;
 use crate::report::{Comparison, Entry, Report, Row, RowKind};
 use crate::version::{History, Ledger, Record};
@@ -37,8 +37,9 @@ pub struct SkillUses<'a> {
     pub rows: Vec<ReceiptUse<'a>>,
     /// By model, the newest model first, and then the newest receipt first.
     pub receipts: Vec<&'a Arc<Receipt>>,
-    /// For each model, its receipts in the latest report that has the pair.
-    pub latest: BTreeMap<&'a str, (&'a Report, Vec<&'a Arc<Receipt>>)>,
+    /// The receipts that answers rest on, in the sets that are read together. By model, the newest
+    /// model first, and then the set that gives the model's answer first.
+    pub batches: Vec<Vec<&'a Arc<Receipt>>>,
 }
 
 #[derive(Default)]
@@ -52,6 +53,23 @@ pub struct ReceiptUses<'a> {
     pub models: Vec<&'a str>,
     ages: HashMap<&'a str, usize>,
     replaced: HashMap<&'a str, Vec<Replacement<'a>>>,
+    readings: HashMap<&'a str, ReceiptUse<'a>>,
+    /// Each receipt's place among its skill's batches.
+    batch_places: HashMap<&'a str, usize>,
+    /// Each model's rows on leaderboards, newest first.
+    pub ranked: BTreeMap<&'a str, Vec<ReceiptUse<'a>>>,
+}
+
+/// What the runs that are counted together share. The greatest gives the answer.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Batch<'a> {
+    stands: bool,
+    is_reported: bool,
+    date: Option<NaiveDate>,
+    /// The report's id or, in no report, the hash of the skill's text.
+    source: Option<&'a str>,
+    /// False for the earlier side, where a report has one model on both.
+    is_last_side: bool,
 }
 
 impl<'a> ReceiptUse<'a> {
@@ -66,10 +84,8 @@ impl<'a> ReceiptUse<'a> {
         }
     }
 
-    /// Least for the oldest report and, within that, for a comparison that reads the lift.
-    pub fn seniority(&self) -> (NaiveDate, &'a str, bool) {
-        let reads_lift = self.row.is_some_and(|(of, _)| of.plan.reading == Reading::Lift);
-        (self.report.date, &self.report.id, !reads_lift)
+    pub fn asks_about_help(&self) -> bool {
+        self.row.is_some_and(|(comparison, _)| Question::of(comparison) == Question::Help)
     }
 
     /// Why its row is in no tally.
@@ -86,10 +102,10 @@ impl<'a> ReceiptUses<'a> {
         for report in reports {
             usages.add_report(report);
         }
-        usages.add_receipts(ledger.facts.archive.originals().map(|it| &it.receipt).collect());
         for history in ledger.histories.values() {
             usages.add_replacements(history);
         }
+        usages.add_receipts(ledger.facts.archive.originals().map(|it| &it.receipt).collect());
         usages
     }
 
@@ -97,24 +113,54 @@ impl<'a> ReceiptUses<'a> {
         self.by_receipt.get(receipt.hash.as_str()).map_or(&[], Vec::as_slice)
     }
 
-    /// Where the report that a receipt was measured for reads it.
-    pub fn first_reading(&self, receipt: &Receipt) -> Option<ReceiptUse<'a>> {
-        let read = self.of_receipt(receipt).iter().filter(|usage| usage.row.is_some());
-        read.copied().min_by_key(ReceiptUse::seniority)
+    /// Where a receipt is read for whether the skill helped: in the latest report that asks that of
+    /// it, or else in the first that compares it.
+    pub fn reading(&self, receipt: &Receipt) -> Option<ReceiptUse<'a>> {
+        self.readings.get(receipt.hash.as_str()).copied()
+    }
+
+    /// The runs that a receipt is read together with. None if no answer may rest on it.
+    pub fn batch(&self, receipt: &Receipt) -> Option<&[&'a Arc<Receipt>]> {
+        let place = self.batch_places.get(receipt.hash.as_str())?;
+        Some(&self.skills[receipt.skill.as_str()].batches[*place])
+    }
+
+    /// For a skill without receipts, each model's row in the latest report that has one.
+    pub fn latest_scores(&self, skill: &str) -> Vec<ReceiptUse<'a>> {
+        let Some(uses) = self.skills.get(skill).filter(|uses| uses.receipts.is_empty()) else {
+            return Vec::new();
+        };
+        let mut seen = HashSet::default();
+        let is_first = |usage: &ReceiptUse<'a>| seen.insert(usage.row.map(|(_, row)| &row.id.model));
+        uses.rows.iter().copied().filter(is_first).collect()
+    }
+
+    /// "run 2 of 3", for a receipt that is read together with others.
+    pub fn place_among_runs(&self, receipt: &Receipt) -> Option<String> {
+        let batch = self.batch(receipt).filter(|batch| batch.len() > 1)?;
+        let place = || Some(batch.iter().position(|other| other.hash == receipt.hash)? + 1);
+        Some(match self.reading(receipt).and_then(|usage| usage.run) {
+            Some(run) if run as usize > batch.len() => format!("run {run}, one of {}", batch.len()),
+            Some(run) => format!("run {run} of {}", batch.len()),
+            None => format!("run {} of {}", place()?, batch.len()),
+        })
     }
 
     pub fn replacements(&self, receipt: &Receipt) -> &[Replacement<'a>] {
         self.replaced.get(receipt.hash.as_str()).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether no answer may rest on a receipt: no report compares it, and it was replaced, or is
-    /// only shown, or is in a format that does not say whether a model answered.
-    pub fn is_set_aside(&self, receipt: &Receipt) -> bool {
-        let uses = self.of_receipt(receipt);
-        uses.iter().all(|usage| usage.row.is_none())
-            && (!uses.is_empty()
-                || !self.replacements(receipt).is_empty()
-                || receipt.is_older_format())
+    /// Why no answer may rest on a receipt that no report compares.
+    pub fn why_set_aside(&self, receipt: &Receipt) -> Option<&'static str> {
+        if self.reading(receipt).is_some() {
+            None
+        } else if !self.replacements(receipt).is_empty() {
+            Some("replaced")
+        } else if !self.of_receipt(receipt).is_empty() {
+            Some("shown, but not compared")
+        } else {
+            receipt.is_older_format().then_some("in an older format")
+        }
     }
 
     /// A model's place in [`Self::models`].
@@ -124,8 +170,14 @@ impl<'a> ReceiptUses<'a> {
 
     fn add_report(&mut self, report: &'a Report) {
         for comparison in report.comparisons() {
-            for row in comparison.every_row().filter(|row| row.id.kind == RowKind::Skill) {
-                self.add_row(report, comparison, row);
+            for row in comparison.every_row() {
+                let (place, run) = (Some((comparison, row)), row.id.run);
+                let usage = ReceiptUse { report, row: place, run, is_last_side: true };
+                match row.id.kind {
+                    RowKind::Skill => self.add_row(usage, row),
+                    RowKind::Model => self.ranked.entry(&row.id.name).or_default().push(usage),
+                    RowKind::Case(_) | RowKind::Scenario => {}
+                }
             }
         }
         for entry in report.untallied().flat_map(|column| column.entries()) {
@@ -136,26 +188,32 @@ impl<'a> ReceiptUses<'a> {
         }
     }
 
-    fn add_row(&mut self, report: &'a Report, comparison: &'a Comparison, row: &'a Row) {
-        let (id, entries) = (&row.id, row.entries());
-        let usage =
-            ReceiptUse { report, row: Some((comparison, row)), run: id.run, is_last_side: true };
-        let skill = self.skills.entry(&id.name).or_default();
-        skill.rows.push(usage);
+    fn add_row(&mut self, usage: ReceiptUse<'a>, row: &'a Row) {
+        self.skills.entry(&row.id.name).or_default().rows.push(usage);
+        let entries = row.entries();
         for (place, Entry { receipt, run, .. }) in entries.iter().enumerate() {
             let is_last_side =
                 entries[place + 1..].iter().all(|later| later.receipt.model != receipt.model);
             let own = ReceiptUse { run: *run, is_last_side, ..usage };
             self.by_receipt.entry(&receipt.hash).or_default().push(own);
-            if is_last_side {
-                let (latest, receipts) =
-                    skill.latest.entry(&receipt.model).or_insert((report, Vec::new()));
-                if latest.id == report.id
-                    && !receipts.iter().any(|known| known.hash == receipt.hash)
-                {
-                    receipts.push(receipt);
-                }
+            // Reports come newest first.
+            let known = self.readings.entry(&receipt.hash).or_insert(own);
+            if !known.asks_about_help() && (own.asks_about_help() || known.report.id != own.report.id) {
+                *known = own;
             }
+        }
+    }
+
+    /// A receipt is as old as the first report that compared it, whichever reads it now.
+    fn batch_of(&self, receipt: &'a Receipt) -> Batch<'a> {
+        let (usage, uses) = (self.reading(receipt), self.of_receipt(receipt));
+        let first = uses.iter().rfind(|usage| usage.row.is_some());
+        Batch {
+            stands: receipt.withdrawn.is_none(),
+            is_reported: usage.is_some(),
+            date: first.map_or(receipt.date, |first| Some(first.report.date)),
+            source: usage.map_or(receipt.skill_hash.as_deref(), |usage| Some(&usage.report.id)),
+            is_last_side: first.is_none_or(|first| first.is_last_side),
         }
     }
 
@@ -170,12 +228,24 @@ impl<'a> ReceiptUses<'a> {
         self.models.sort_by_key(|model| Reverse((born[model], *model)));
         self.ages = self.models.iter().enumerate().map(|(age, model)| (*model, age)).collect();
         receipts.sort_by_cached_key(|receipt| {
-            let first = self.first_reading(receipt);
-            let day = first.map_or(receipt.date, |usage| Some(usage.report.date));
-            (self.age_of(&receipt.model), Reverse(day), first.and_then(|usage| usage.run))
+            let run = self.reading(receipt).and_then(|usage| usage.run);
+            (self.age_of(&receipt.model), Reverse(self.batch_of(receipt)), run, receipt.instant)
         });
+        let mut latest = HashMap::default();
         for receipt in receipts {
-            self.skills.entry(&receipt.skill).or_default().receipts.push(receipt);
+            let (batch, stands) = (self.batch_of(receipt), self.why_set_aside(receipt).is_none());
+            let skill = self.skills.entry(&receipt.skill).or_default();
+            skill.receipts.push(receipt);
+            if stands {
+                let key = (&receipt.model, batch);
+                if latest.get(&receipt.skill) != Some(&key) {
+                    latest.insert(&receipt.skill, key);
+                    skill.batches.push(Vec::new());
+                }
+                let place = skill.batches.len() - 1;
+                skill.batches[place].push(receipt);
+                self.batch_places.insert(&receipt.hash, place);
+            }
         }
         self.receipts = self.skills.values().flat_map(|skill| &skill.receipts).copied().collect();
     }

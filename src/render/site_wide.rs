@@ -24,6 +24,7 @@ pub struct SiteView {
     notice: Option<String>,
     /// The whole navigation, in order.
     nav: Vec<NavLink>,
+    has_receipts: bool,
 }
 
 impl SiteView {
@@ -35,6 +36,7 @@ impl SiteView {
             base_url: config.base_url.as_str().to_owned(),
             author: config.author.clone(),
             notice: config.notice.clone(),
+            has_receipts: site.names().has_receipts,
             nav: site.plan.nav.clone(),
         }
     }
@@ -57,7 +59,7 @@ struct SitemapEntry {
 impl Site<'_> {
     pub(super) fn site_wide(&self, name: &str, context: &mut Context) {
         let cards = |pages: &[&crate::project::Page]| {
-            pages.iter().map(|page| Card::of(page, self.ledger)).collect::<Vec<_>>()
+            pages.iter().map(|page| self.card(page)).collect::<Vec<_>>()
         };
         match name {
             "feed.xml" => context.insert(
@@ -94,8 +96,8 @@ impl Site<'_> {
                     },
                 ),
             );
-            let tally = card.report.and_then(|report| report.tally).map(|tally| {
-                tally.remarks().fold(tally.sentence(), |text, remark| text + " " + remark)
+            let tally = card.report.and_then(|it| it.finding.zip(it.tally)).map(|(finding, tally)| {
+                tally.remarks().fold(finding, |text, remark| text + " " + remark)
             });
             let summary = card
                 .description

@@ -1,11 +1,13 @@
 //! The built-in templates, and a project's overrides of them.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 use tera::{Context, ErrorKind, Kwargs, State, Tera, Value};
 
+use super::annotate::{Additions, annotate};
+use super::names::Names;
 use crate::diagnostic::{Code, Diagnostic, FileName};
 use crate::files::{Walk, slashed};
 use crate::project::Project;
@@ -15,23 +17,24 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 pub struct Templates {
     tera: Tera,
+    pub names: Arc<Names>,
     sources: BTreeMap<String, Source>,
     /// The files of `static/` by their address: built in, or to be read from the project.
     pub statics: BTreeMap<String, Option<&'static [u8]>>,
 }
 
 impl Templates {
-    pub fn load(project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let mut templates = Self::built_in();
+    pub fn load(project: &Project, names: Names, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut templates = Self::built_in(names);
         templates.add_overrides(project, diagnostics);
-        match compile(templates.texts()) {
+        match compile(templates.texts(), &templates.names) {
             Ok(tera) => templates.tera = tera,
             Err(error) => diagnostics.push(templates.compile_error(&error)),
         }
         templates
     }
 
-    fn built_in() -> Self {
+    fn built_in(names: Names) -> Self {
         let (mut sources, mut statics) = (BTreeMap::new(), BTreeMap::new());
         for file in BUILT_IN.files() {
             let name = slashed(file.path());
@@ -41,7 +44,7 @@ impl Templates {
         for file in BUILT_IN.dirs().flat_map(Dir::files) {
             statics.insert(slashed(file.path()).replacen("static/", "", 1), Some(file.contents()));
         }
-        Self { tera: Tera::new(), sources, statics }
+        Self { tera: Tera::new(), names: Arc::new(names), sources, statics }
     }
 
     fn add_overrides(&mut self, project: &Project, diagnostics: &mut Vec<Diagnostic>) {
@@ -122,7 +125,7 @@ impl Templates {
                 moved.insert(source.line_start(*line), '\n');
                 let mut texts = self.texts();
                 texts.insert(name, moved);
-                compile(texts).is_err_and(|other| other.kind() != error.kind())
+                compile(texts, &self.names).is_err_and(|other| other.kind() != error.kind())
             };
             if !changes_report(&1) {
                 return None;
@@ -148,17 +151,18 @@ impl Templates {
     }
 }
 
-fn compile(texts: BTreeMap<&str, String>) -> Result<Tera, tera::Error> {
+fn compile(texts: BTreeMap<&str, String>, names: &Arc<Names>) -> Result<Tera, tera::Error> {
     let mut tera = Tera::new();
     tera.autoescape_on([".html", ".htm", ".xml", ".svg"]);
     tera.register_filter("escape_markdown", |text: &str, _: Kwargs, _: &State| {
         crate::text::escape_markdown(text)
     });
-    tera.register_filter("link_terms", |html: &str, settings: Kwargs, _: &State| {
-        Value::safe_string(&match settings.get::<&str>("glossary") {
-            Ok(Some(href)) => super::glossary::link_terms(html, href).into(),
-            _ => Cow::Borrowed(html),
-        })
+    let [for_titles, for_pages] = [Arc::clone(names), Arc::clone(names)];
+    tera.register_filter("titled", move |text: &str, _: Kwargs, _: &State| for_titles.titled(text));
+    tera.register_filter("link_terms", move |html: &str, settings: Kwargs, _: &State| {
+        let text = |name: &'static str| settings.get::<&str>(name).ok().flatten();
+        let (terms, place) = (text("glossary").is_some(), text("root").zip(text("address")));
+        Value::safe_string(&annotate(html, &for_pages, Additions { terms, place }))
     });
     // The same site whichever line endings the templates were checked out with.
     tera.add_raw_templates(texts.iter().map(|(name, text)| (name, text.replace("\r\n", "\n"))))?;

@@ -16,27 +16,31 @@ pub struct Caution {
     pub code: Code,
     pub summary: String,
     pub details: Vec<String>,
+    /// Whether it bears on the headline comparison.
+    #[serde(skip)]
+    pub is_of_headline: bool,
 }
 
 impl Caution {
     pub fn new(code: Code, summary: impl Into<String>) -> Self {
-        Self { code, summary: summary.into(), details: Vec::new() }
+        Self { code, summary: summary.into(), details: Vec::new(), is_of_headline: false }
     }
 
     /// A caution that has something to list, or none.
     pub fn listing(code: Code, summary: impl Into<String>, details: Vec<String>) -> Option<Self> {
-        (!details.is_empty()).then(|| Self { code, summary: summary.into(), details })
+        (!details.is_empty()).then(|| Self { details, ..Self::new(code, summary) })
     }
 }
 
 /// The kinds of doubt, from the largest to the smallest.
-const GRAVEST_FIRST: [Code; 16] = [
+const GRAVEST_FIRST: [Code; 17] = [
+    Code::MovedByItself,
     Code::SingleAnswer,
     Code::IgnoredPlacebo,
     Code::HiddenRegression,
-    Code::SelfJudged,
     Code::StatedAggregate,
     Code::FewCases,
+    Code::SelfJudged,
     Code::PartialEvidence,
     Code::UnpairedCase,
     Code::IncompleteReceipt,
@@ -63,8 +67,10 @@ pub(super) fn cautions(
         self_judged(report),
         ignored_placebo(report),
         partial_results(files),
+        bands::moved_by_itself(report),
     ];
     groups[0].extend(of_report.into_iter().flatten());
+    groups[0].iter_mut().for_each(|caution| caution.is_of_headline = true);
     for group in &mut groups {
         group.sort_by_key(|caution| GRAVEST_FIRST.iter().position(|code| *code == caution.code));
     }
@@ -72,7 +78,7 @@ pub(super) fn cautions(
 }
 
 fn of_comparison(report: &Report, comparison: &Comparison) -> Vec<Caution> {
-    let place = if report.others().is_empty() {
+    let place = if comparison.is_headline {
         String::new()
     } else {
         format!(" in “{}”", report.title_of(comparison))
@@ -102,7 +108,7 @@ fn other_judge(report: &Report, judge: &str) -> Option<Caution> {
     }
     let judges = distinct(receipts.iter().filter_map(|receipt| receipt.judge.model.as_deref()));
     let summary = format!(
-        "Judged by {}, where this site's judge is {judge}: this tally is not comparable with the others.",
+        "Judged by {}, where this site's judge is {judge}: these results are not comparable with the others.",
         listed(&judges)
     );
     Some(Caution::new(Code::OtherJudge, summary))

@@ -231,6 +231,11 @@ impl Report {
         self.comparisons.first()
     }
 
+    /// The caution that most weakens the headline. Its finding names the cases that fell itself.
+    pub fn doubt(&self) -> Option<&Caution> {
+        self.cautions.iter().find(|it| it.is_of_headline && it.code != Code::HiddenRegression)
+    }
+
     /// The comparisons after the headline.
     pub fn others(&self) -> &[Comparison] {
         self.comparisons.get(1..).unwrap_or_default()

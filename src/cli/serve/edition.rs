@@ -7,7 +7,7 @@ use super::failure;
 use crate::analysis::{Analysis, load_archive};
 use crate::check::{Scope, check_project};
 use crate::cli::{Outcome, Session};
-use crate::diagnostic::{Diagnostic, FileName};
+use crate::diagnostic::{Code, Diagnostic, FileName};
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::prose::Strictness;
@@ -15,7 +15,7 @@ use crate::receipt::{Archive, Load};
 use crate::render::Site;
 
 self_cell::self_cell!(
-    /// A project that passed its checks, together with the site that borrows from it.
+    /// A project that can be shown, together with the site that borrows from it.
     pub struct Edition {
         owner: Analysis,
         #[not_covariant]
@@ -26,6 +26,10 @@ self_cell::self_cell!(
 impl Edition {
     pub fn has(&self, file: &str) -> bool {
         self.with_dependent(|_, site| site.has_file(file))
+    }
+
+    pub fn shows_drafts(&self) -> bool {
+        self.borrow_owner().project.selection.drafts
     }
 
     /// None if the site has no such file.
@@ -65,7 +69,8 @@ impl Loader {
         self.verified = None;
     }
 
-    /// Checks the project as `build` does before it renders. Gives nothing if that fails.
+    /// Checks the project as `build` does before it renders. Gives nothing if a report
+    /// cannot be read. Other errors are marked where they stand.
     pub fn load(
         &mut self,
         project: Project,
@@ -77,12 +82,17 @@ impl Loader {
         session.add_cautions(&analysis, outcome);
         let edition = Edition::new(analysis, |analysis| {
             let strictness = Strictness::of(&analysis.project.config);
-            let checked =
+            let mut checked =
                 check_project(analysis, Scope::Project, strictness, &mut outcome.diagnostics);
             outcome.figures = Some(checked.counts);
+            checked.site.mark_errors(&outcome.diagnostics);
             checked.site
         });
-        if outcome.failed() { None } else { Some(Arc::new(edition)) }
+        let is_of_template = |found: &Diagnostic| found.is_error() && found.code == Code::Template;
+        let can_render = edition.with_dependent(|_, site| site.can_render())
+            && edition.borrow_owner().faulty_pages.is_empty()
+            && !outcome.diagnostics.iter().any(is_of_template);
+        (can_render || !outcome.failed()).then(|| Arc::new(edition))
     }
 
     fn archive(&mut self, project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Archive {

@@ -87,7 +87,7 @@ fn finish(
     outcome: &mut Outcome,
     printer: &Printer,
 ) {
-    if let Some(edition) = edition {
+    if let Some(edition) = edition.filter(|_| !outcome.failed()) {
         let Some(found) = edition.faults_in_rendering(outdated) else { return };
         preview.complete(&found);
         outcome.diagnostics.extend(found);

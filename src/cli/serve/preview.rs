@@ -1,4 +1,4 @@
-//! What the browser is shown: the last good edition, and what is wrong with the sources now.
+//! What the browser is shown: the newest edition, and what is wrong with the sources now.
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
@@ -9,7 +9,9 @@ use crate::diagnostic::{Diagnostic, any_error};
 pub struct Shown {
     /// How many times it has changed.
     number: u64,
-    /// The last edition that passed its checks.
+    /// Whether the sources as they are now could not be shown.
+    pub is_stale: bool,
+    /// The last edition that could be shown.
     pub newest: Option<Arc<Edition>>,
     /// The last edition of which every file rendered.
     whole: Option<Arc<Edition>>,
@@ -44,10 +46,11 @@ impl Preview {
         Arc::clone(&shown.unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Takes the result of checking the sources. There is no edition if they failed.
+    /// Takes the result of checking the sources. There is no edition if they cannot be shown.
     pub fn show(&self, edition: Option<Arc<Edition>>, diagnostics: &[Diagnostic]) {
         self.change(|shown| {
             shown.number += 1;
+            shown.is_stale = edition.is_none();
             shown.newest = edition.or(shown.newest.take());
             shown.diagnostics = diagnostics.to_vec();
         });

@@ -83,7 +83,8 @@ fn share(receipts: &[&Receipt], count: fn(&Arm) -> usize) -> Working {
     let rest = Working::given(
         format!("the {} that lost none", counted(whole.len(), "arm")),
         Value::share(sum(count), sum(drawn)),
-    );
+    )
+    .read_from(receipts.iter().map(|receipt| Evidence::of(receipt)));
     Working::of(Operation::Sum("part"), lossy.chain([rest]))
 }
 

@@ -44,7 +44,7 @@ fn of_rows(comparison: &Comparison, sink: &mut Sink) {
         sink.put(Measure::OutsideBand, share(&is_outside), || {
             let lifts = rows.iter().map(|row| {
                 Working::given(row.id.to_string(), Value::lift(row.entries()[0].receipt.lift()))
-                    .marked(is_outside(row))
+                    .marked(is_outside(row)).read_from(super::row::evidence(row))
             });
             Working::of(Operation::Count, lifts)
         });
@@ -55,7 +55,7 @@ fn of_cases(comparison: &Comparison, sink: &mut Sink) {
     let (rows, tally) = (&comparison.rows[..], comparison.case_tally());
     sink.put(Measure::Cases, Value::count(tally.total), || {
         let each = rows.iter().map(|row| {
-            Working::given(row.id.to_string(), Value::count(row.case_verdicts().count()))
+            Working::given(row.id.to_string(), Value::count(row.case_verdicts().count())).read_from(super::row::evidence(row))
         });
         Working::of(Operation::Sum("row"), each)
     });
@@ -104,7 +104,7 @@ fn of_value(rows: &[Row], sink: &mut Sink) {
             let points = cells.iter().filter(|cell| point(cell).is_some()).map(|(row, cell)| {
                 let coordinates =
                     [explain(cell), costs::cost_per_1k(cell)].map(Working::result_only);
-                Working::of(Operation::Given, coordinates).renamed(row.id.to_string())
+                Working::of(Operation::Given, coordinates).renamed(row.id.to_string()).read_from([Evidence::of(cell)])
             });
             Working::of(Operation::Correlation, points)
         });
@@ -121,7 +121,7 @@ fn of_value(rows: &[Row], sink: &mut Sink) {
             if Some(multiple) == largest {
                 working.marked(true).read_from([Evidence::of(cell)])
             } else {
-                working.result_only()
+                working.result_only().read_from([Evidence::of(cell)])
             }
         });
         Working::of(Operation::Max, each)

@@ -71,7 +71,7 @@ pub fn members<'r>(
         if pick(row) {
             verdict(comparison, row).named(row.title(), row.verdict).marked(true)
         } else {
-            Working::given(row.title(), row.verdict)
+            Working::given(row.title(), row.verdict).read_from(evidence(row))
         }
     });
     each.collect()

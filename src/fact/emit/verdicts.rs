@@ -53,7 +53,7 @@ pub fn cases_of_rows<'r>(
                         Pair::of(contrast, case).verdict().named(name, case.result.verdict);
                     working.marked(true).read_from(receipts_of(contrast))
                 } else {
-                    Working::given(name, case.result.verdict)
+                    Working::given(name, case.result.verdict).read_from(receipts_of(contrast))
                 });
             }
         }

@@ -1,7 +1,7 @@
 //! Which badges a site has: what each is about, and at which addresses.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Topic;
@@ -22,6 +22,8 @@ const LATEST: &str = "latest";
 #[derive(Default)]
 pub struct Catalog<'a> {
     pub(super) skills: BTreeMap<&'a str, SkillBadges<'a>>,
+    /// Those of models on leaderboards and of reports of trials, each with what it is called.
+    pub(super) others: Vec<(String, Entry<'a>)>,
 }
 
 pub struct SkillBadges<'a> {
@@ -46,15 +48,22 @@ impl<'a> Catalog<'a> {
         let config = &analysis.project.config;
         let mut skills = match config.badge_rule {
             BadgeRule::LatestReport => {
-                let reported = usages.skills.iter().filter(|(_, uses)| !uses.latest.is_empty());
+                let reported = usages.skills.iter().filter(|(_, uses)| !uses.rows.is_empty());
                 reported.map(|(skill, uses)| (*skill, by_report(skill, uses, config))).collect()
             }
             BadgeRule::NewestReceipt => by_newest_receipt(analysis, usages),
         };
-        for (skill, uses) in usages.skills.iter().filter(|(_, uses)| uses.receipts.is_empty()) {
-            skills.insert(skill, by_scores(skill, uses));
+        for (skill, _) in usages.skills.iter().filter(|(_, uses)| uses.receipts.is_empty()) {
+            skills.insert(skill, by_scores(skill, usages));
         }
-        Self { skills }
+        let beside = |link: String, topic| Entry { model: None, topic, stems: vec![link.clone() + "badge"], link };
+        let models = usages.ranked.iter().map(|(model, rows)| {
+            ((*model).to_owned(), beside(Listing::Model(model).address(), Topic::Row(rows[0])))
+        });
+        let reports = analysis.ledger.facts.reports.values();
+        let trials = reports.filter(|it| it.headline().is_some_and(|it| it.scenarios().next().is_some()));
+        let trials = trials.map(|it| (format!("Report {}", it.id), beside(it.address(), Topic::Report(it))));
+        Self { skills, others: models.chain(trials).collect() }
     }
 
     pub fn has(&self, skill: &str, model: &str) -> bool {
@@ -62,21 +71,22 @@ impl<'a> Catalog<'a> {
         known.is_some_and(|known| known.entries.iter().any(|entry| entry.model == Some(model)))
     }
 
-    /// Every file under `badges/`, by its address.
+    /// Every badge and page of badges, by its address.
     pub fn files(&self) -> Vec<(String, Job<'a>)> {
         let (mut images, mut pages) = (Vec::new(), Vec::new());
         pages.push(("badges/".to_owned(), Job::Badges(None)));
         for (skill, badges) in &self.skills {
             pages.push((badges.page.clone(), Job::Badges(Some(skill))));
-            for Entry { topic, stems, link, .. } in &badges.entries {
-                for stem in stems {
-                    images.push((format!("{stem}.svg"), Job::BadgeSvg(topic.clone())));
-                    images.push((format!("{stem}.json"), Job::BadgeJson(topic.clone())));
-                }
-                if let Topic::Newest(receipt) = topic {
-                    let to = format!("/{}", receipt_url(&receipt.hash));
-                    pages.push((link.clone(), Job::Redirect(to)));
-                }
+        }
+        let of_skills = self.skills.values().flat_map(|badges| &badges.entries);
+        for Entry { topic, stems, link, .. } in of_skills.chain(self.others.iter().map(|it| &it.1)) {
+            for stem in stems {
+                images.push((format!("{stem}.svg"), Job::BadgeSvg(topic.clone())));
+                images.push((format!("{stem}.json"), Job::BadgeJson(topic.clone())));
+            }
+            if let Topic::Newest(receipt) = topic {
+                let to = format!("/{}", receipt_url(&receipt.hash));
+                pages.push((link.clone(), Job::Redirect(to)));
             }
         }
         images.extend(pages);
@@ -97,13 +107,21 @@ fn chosen_model<'c>(skill: &str, config: &'c Config) -> Option<&'c str> {
     config.badges.get(skill).map(|model| model.get_ref().as_str())
 }
 
+/// The models that some report has a skill on.
+fn reported_models<'a>(uses: &SkillUses<'a>) -> BTreeSet<&'a str> {
+    let entries = uses.rows.iter().filter_map(|usage| usage.row).flat_map(|(_, row)| row.entries());
+    entries.map(|entry| entry.receipt.model.as_str()).collect()
+}
+
 fn by_report<'a>(skill: &str, uses: &SkillUses<'a>, config: &Config) -> SkillBadges<'a> {
-    let short = chosen_model(skill, config).and_then(|model| uses.latest.get(model));
-    let each_model = uses.latest.iter().map(|(model, runs)| (Some(*model), runs));
-    let all = short.map(|runs| (None, runs)).into_iter().chain(each_model);
-    let entries = all.map(|(model, (report, receipts))| Entry {
+    let reported = reported_models(uses);
+    let firsts = uses.batches.chunk_by(|a, b| a[0].model == b[0].model).map(|own| own[0][0]);
+    let firsts = firsts.filter(|first| reported.contains(&*first.model));
+    let short = firsts.clone().find(|first| chosen_model(skill, config) == Some(&first.model));
+    let each_model = firsts.map(|first| (Some(first.model.as_str()), first));
+    let entries = short.map(|first| (None, first)).into_iter().chain(each_model).map(|(model, first)| Entry {
         model,
-        topic: Topic::Runs(report, receipts.clone()),
+        topic: Topic::Runs(first),
         stems: vec![default_stem(skill, model)],
         link: Listing::Skill(skill).address(),
     });
@@ -111,16 +129,11 @@ fn by_report<'a>(skill: &str, uses: &SkillUses<'a>, config: &Config) -> SkillBad
 }
 
 /// A skill without receipts has a badge for each model's row in the latest report that has one.
-fn by_scores<'a>(skill: &str, uses: &SkillUses<'a>) -> SkillBadges<'a> {
-    let mut latest = BTreeMap::new();
-    for usage in &uses.rows {
-        latest.entry(usage.row.and_then(|(_, row)| row.id.model.as_deref())).or_insert(*usage);
-    }
-    let entries = latest.into_iter().map(|(model, usage)| Entry {
-        model,
-        topic: Topic::Scores(usage),
-        stems: vec![default_stem(skill, model)],
-        link: Listing::Skill(skill).address(),
+fn by_scores<'a>(skill: &str, usages: &ReceiptUses<'a>) -> SkillBadges<'a> {
+    let entries = usages.latest_scores(skill).into_iter().map(|usage| {
+        let model = usage.row.and_then(|(_, row)| row.id.model.as_deref());
+        let (stems, link) = (vec![default_stem(skill, model)], Listing::Skill(skill).address());
+        Entry { model, topic: Topic::Row(usage), stems, link }
     });
     SkillBadges { page: format!("{}/", default_stem(skill, None)), entries: entries.collect() }
 }
@@ -174,12 +187,12 @@ fn newest_of_skill<'a>(
         entries.push(entry(None, receipt, folder.clone(), link, chosen.is_some()));
     }
     let models = distinct(oldest_first.iter().map(|receipt| receipt.model.as_str()));
-    let slugs = slugs(models, &[LATEST]);
+    let (slugs, reported) = (slugs(models, &[LATEST]), reported_models(uses));
     for model in distinct(oldest_first.iter().rev().map(|receipt| receipt.model.as_str())) {
         let slug = &slugs[model];
         let (stem, link) = (format!("{folder}/{slug}"), format!("{folder}/{slug}/"));
         if let Some(receipt) = newest_on(Some(model)) {
-            entries.push(entry(Some(model), receipt, stem, link, uses.latest.contains_key(model)));
+            entries.push(entry(Some(model), receipt, stem, link, reported.contains(model)));
         }
     }
     SkillBadges { page: format!("{folder}/"), entries }

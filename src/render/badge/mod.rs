@@ -1,12 +1,11 @@
 //! Badges: small images that say what was found for a skill, for other people's READMEs.
 //!
-//! `catalog` chooses each badge's receipts and gives it addresses, `reading` puts their verdict in
-//! words, `layout` sets the words in an image, and `view` lists the badges on pages.
+//! `catalog` chooses what each badge is about and gives it addresses, `layout` sets its words in an
+//! image, and `view` lists the badges on pages. The words are those of the page that it links to.
 
 mod catalog;
 mod layout;
 mod newest;
-mod reading;
 mod slug;
 mod view;
 
@@ -16,9 +15,13 @@ use serde::Serialize;
 
 pub use self::catalog::Catalog;
 use self::layout::Image;
-use self::reading::Reading;
 use super::Site;
+use super::answer::Answer;
 use super::receipt_uses::ReceiptUse;
+use super::verdict::Verdict;
+use super::view::answer::AnswerView;
+use super::view::tally::TallyView;
+use crate::reading::Label;
 use crate::receipt::Receipt;
 use crate::report::Report;
 use crate::text::printable;
@@ -28,10 +31,12 @@ use crate::text::printable;
 pub enum Topic<'a> {
     /// One receipt, on its own page.
     Receipt(&'a Arc<Receipt>),
-    /// A report's runs of one skill on one model. There is at least one.
-    Runs(&'a Report, Vec<&'a Arc<Receipt>>),
-    /// A row of scores.
-    Scores(ReceiptUse<'a>),
+    /// The runs that answer for one skill on one model, by the first of them.
+    Runs(&'a Arc<Receipt>),
+    /// A row of scores, or a model on a leaderboard.
+    Row(ReceiptUse<'a>),
+    /// A report of trials, whose rows have no page of their own.
+    Report(&'a Report),
     /// The receipt that the newest-receipt rule chose.
     Newest(&'a Arc<Receipt>),
     /// The address that a redirected image has gone to.
@@ -52,6 +57,18 @@ impl Color {
     const YELLOW: Self = Self { name: "yellow", fill: "#8a6d00" };
     const BLUE: Self = Self { name: "blue", fill: "#0b62b0" };
     const GREY: Self = Self { name: "lightgrey", fill: "#707070" };
+
+    fn of(verdict: Verdict) -> Self {
+        use Label::*;
+        match (verdict.tone, verdict.label) {
+            ("gain", _) | ("", Improved | Passed | Above | Leads) => Self::GREEN,
+            ("loss", _) | ("", Regressed | Below | Behind) => Self::RED,
+            (_, Mixed | Suggestive) => Self::ORANGE,
+            (_, More | Less | Highest | NotEnoughDraws) => Self::BLUE,
+            (_, Inconclusive) => Self::YELLOW,
+            _ => Self::GREY,
+        }
+    }
 }
 
 const LABEL_FILL: &str = "#444";
@@ -95,52 +112,53 @@ impl Badge {
 impl Site<'_> {
     pub(super) fn badge(&self, topic: &Topic) -> Badge {
         match topic {
-            Topic::Receipt(receipt) => self.badge_of_runs(&[receipt], None),
-            Topic::Runs(report, receipts) => self.badge_of_runs(receipts, Some(report)),
+            Topic::Receipt(receipt) => self.badge_of_runs(receipt, &[receipt]),
+            Topic::Runs(first) => self.badge_of_runs(first, self.usages.batch(first).unwrap_or_default()),
+            Topic::Newest(receipt) if receipt.is_older_format() => self.badge(&Topic::Runs(receipt)),
             Topic::Newest(receipt) => self.badge_of_newest(receipt),
-            Topic::Scores(usage) => {
-                let reading =
-                    Reading::of_scores(usage, self.ledger).map(|it| (it.message, it.color));
-                let (message, color) = reading.unwrap_or((String::new(), Color::GREY));
-                Badge::new(
-                    self.badge_label(usage.row.map_or("", |(_, row)| &row.id.name)),
-                    message,
-                    color,
-                )
+            Topic::Row(usage) => {
+                let name = usage.row.map_or("", |(_, row)| &row.id.name);
+                match AnswerView::of_row(usage, self.ledger) {
+                    Some(answer) => self.badge_of(name, answer),
+                    None => Badge::new(self.badge_label(name), String::new(), Color::GREY),
+                }
+            }
+            Topic::Report(report) => {
+                let tally = report.headline().map(|it| TallyView::of(it, self.ledger).words);
+                let label = self.badge_label(&format!("Report {}", report.id));
+                Badge::new(label, tally.unwrap_or_default(), Color::BLUE)
             }
             Topic::Moved(to) => Badge::new("moved".to_owned(), format!("to {to}"), Color::GREY),
         }
     }
 
-    fn badge_label(&self, skill: &str) -> String {
-        printable(self.config.badge_label.as_deref().unwrap_or(skill)).into_owned()
+    fn badge_label(&self, name: &str) -> String {
+        printable(self.config.badge_label.as_deref().unwrap_or(self.names().title(name))).into_owned()
     }
 
-    /// Without a `report`, a receipt that needs a report's reading may get that of any.
-    fn badge_of_runs(&self, receipts: &[&Arc<Receipt>], report: Option<&Report>) -> Badge {
-        // Of repeated runs, those that stand speak for the skill.
-        let any_stands = receipts.iter().any(|receipt| receipt.withdrawn.is_none());
-        let speaking = receipts.iter().filter(|receipt| !any_stands || receipt.withdrawn.is_none());
-        let readings = speaking.map(|receipt| {
-            let uses = self.usages.by_receipt.get(receipt.hash.as_str()).into_iter().flatten();
-            let uses = uses.filter(|usage| report.is_none_or(|only| only.id == usage.report.id));
-            Reading::of(receipt, uses, self.ledger)
-        });
-        let (message, color) = reading::together(&readings.collect::<Vec<_>>(), receipts[0]);
-        Badge::new(self.badge_label(&receipts[0].skill), message, color)
+    /// "helped in 2 of 3 runs (Heron 3, Report 7, not counted)".
+    fn badge_of(&self, name: &str, answer: AnswerView) -> Badge {
+        let label = self.badge_label(name);
+        let model = Some(self.names().title(answer.model).to_owned());
+        let model = model.filter(|model| !model.is_empty() && *model != label);
+        let source = answer.report.map_or("in no report".to_owned(), |report| report.text);
+        let scope: Vec<_> = model.into_iter().chain([source]).chain(answer.flags).collect();
+        let message = format!("{} ({})", answer.said, scope.join(", "));
+        Badge::new(label, printable(&message).into_owned(), Color::of(answer.verdict))
     }
 
-    fn badge_of_newest(&self, receipt: &Arc<Receipt>) -> Badge {
-        if receipt.is_older_format() {
-            return self.badge_of_runs(&[receipt], None);
-        }
-        let (label, newest) = (self.badge_label(&receipt.skill), newest::Newest::of(receipt));
-        let reading = newest.reading();
-        let image = Image::of(&[
-            (&label, LABEL_FILL),
-            (&newest.words(), reading.color.fill),
-            (&newest::model_and_date(receipt), DATE_FILL),
-        ]);
-        Badge { image, ..Badge::new(label, reading.message, reading.color) }
+    /// `receipt` is one of the `runs`.
+    fn badge_of_runs(&self, receipt: &Arc<Receipt>, runs: &[&Arc<Receipt>]) -> Badge {
+        let model = self.names().title(&receipt.model);
+        let message = match (&receipt.withdrawn, self.usages.why_set_aside(receipt)) {
+            (Some(why), _) => format!("withdrawn: {why}"),
+            (None, Some(why)) => format!("{why} ({model})"),
+            (None, None) => {
+                let mut answer = AnswerView::of(&Answer::of(runs, &self.usages), self.ledger);
+                answer.flags.extend(self.usages.place_among_runs(receipt).filter(|_| runs.len() == 1));
+                return self.badge_of(&receipt.skill, answer);
+            }
+        };
+        Badge::new(self.badge_label(&receipt.skill), message, Color::GREY)
     }
 }

@@ -6,6 +6,7 @@ use tera::Context;
 use super::catalog::Entry;
 use super::{Badge, Topic};
 use crate::project::BadgeRule;
+use crate::receipt::Receipt;
 use crate::render::Site;
 use crate::render::address::Listing;
 use crate::render::view::Link;
@@ -18,7 +19,7 @@ pub struct BadgeRow<'a> {
     url: &'a str,
     /// None for the short badge.
     model: Option<&'a str>,
-    /// The id of the latest report that has its receipts. Empty if none has.
+    /// The id of the report that reads its evidence. Empty if none does.
     report: &'a str,
     /// The report or the receipt that it is from.
     source: Link,
@@ -48,20 +49,31 @@ impl Site<'_> {
         let of_models = self
             .entries(skill)
             .iter()
-            .filter(|entry| entry.model.is_some() || matches!(entry.topic, Topic::Scores(_)));
+            .filter(|entry| entry.model.is_some() || matches!(entry.topic, Topic::Row(_)));
         of_models.filter_map(|entry| self.badge_row(skill, entry)).collect()
     }
 
     /// Fills in the page of a skill's badges, or with no skill, the page that leads to all of those.
     pub(in crate::render) fn badge_page(&self, skill: Option<&str>, context: &mut Context) {
         context.insert("by_newest_receipt", &(self.config.badge_rule == BadgeRule::NewestReceipt));
-        let Some(skill) = skill else { return context.insert("items", &self.skill_rows()) };
+        let Some(skill) = skill else {
+            let others = self.plan.badges.others.iter().filter_map(|(name, it)| self.badge_row(name, it));
+            context.insert("badges", &others.collect::<Vec<_>>());
+            return context.insert("items", &self.skill_rows());
+        };
         let entries = self.entries(skill).iter();
         let rows = entries.clone().filter_map(|entry| self.badge_row(skill, entry));
         context.insert("badges", &rows.collect::<Vec<_>>());
         context.insert("missing", &entries.filter_map(Missing::of).collect::<Vec<_>>());
         let (text, url) = (skill.to_owned(), Listing::Skill(skill).address());
         context.insert("skill", &Link { text, url });
+    }
+
+    /// The badge of a model on a leaderboard.
+    pub(in crate::render) fn badge_of_model(&self, model: &str) -> Option<BadgeRow<'_>> {
+        let others = &self.plan.badges.others[..self.usages.ranked.len()];
+        let place = others.binary_search_by_key(&model, |(name, _)| name).ok()?;
+        self.badge_row(model, &others[place].1)
     }
 
     fn entries(&self, skill: &str) -> &[Entry<'_>] {
@@ -85,26 +97,27 @@ impl Site<'_> {
             ["svg", "json"].iter().all(|end| self.plan.place(&format!("{stem}.{end}")).is_some())
         };
         let url = entry.stems.iter().find(exists)?;
-        let report = match &entry.topic {
-            Topic::Runs(report, _) => Some(*report),
-            Topic::Scores(usage) => Some(usage.report),
-            Topic::Newest(receipt) => {
-                let uses = self.usages.by_receipt.get(receipt.hash.as_str());
-                uses.and_then(|uses| Some(uses.first()?.report))
+        let (report, source) = match &entry.topic {
+            Topic::Report(report) => (Some(*report), Link::to_report(report)),
+            Topic::Row(usage) => (Some(usage.report), usage.link()),
+            Topic::Runs(receipt) | Topic::Receipt(receipt) | Topic::Newest(receipt) => {
+                let report = self.usages.reading(receipt).map(|usage| usage.report);
+                let answering = report.filter(|_| matches!(entry.topic, Topic::Runs(_)));
+                (report, answering.map_or_else(|| to_receipt(receipt), |it| Link::to_answer(it, receipt)))
             }
-            _ => None,
+            Topic::Moved(_) => return None,
         };
         // The image changes and a copy of this text does not, so it names no verdict.
         let alt = match entry.model {
-            Some(model) => format!("{skill} on {model}"),
-            None => skill.to_owned(),
+            Some(model) => format!("{skill} on {}", self.names().title(model)),
+            None => self.names().title(skill).to_owned(),
         };
         let (image, link) = (self.markdown_url(url), self.markdown_url(&entry.link));
         Some(BadgeRow {
             url,
             model: entry.model,
             report: report.map_or("", |report| &report.id),
-            source: Link::to_source(&entry.topic)?,
+            source,
             badge: self.badge(&entry.topic),
             markdown: format!("[![{}]({image}.svg)]({link})", escape_markdown(&alt)),
         })
@@ -116,18 +129,8 @@ impl Site<'_> {
     }
 }
 
-impl Link {
-    fn to_source(topic: &Topic) -> Option<Self> {
-        let (text, url) = match topic {
-            Topic::Runs(report, _) => (format!("Report {}", report.id), report.address()),
-            Topic::Receipt(receipt) | Topic::Newest(receipt) => {
-                (format!("Receipt {}", receipt.short_hash()), receipt_url(&receipt.hash))
-            }
-            Topic::Scores(usage) => return Some(usage.link()),
-            Topic::Moved(_) => return None,
-        };
-        Some(Self { text, url })
-    }
+fn to_receipt(receipt: &Receipt) -> Link {
+    Link { text: format!("Receipt {}", receipt.short_hash()), url: receipt_url(&receipt.hash) }
 }
 
 impl<'a> Missing<'a> {
@@ -140,6 +143,6 @@ impl<'a> Missing<'a> {
         } else {
             "not measured"
         };
-        Some(Self { model: entry.model?, source: Link::to_source(&entry.topic)?, why })
+        Some(Self { model: entry.model?, source: to_receipt(receipt), why })
     }
 }

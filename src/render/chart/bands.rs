@@ -7,7 +7,7 @@ use super::mark::{Align, Mark};
 use crate::number::{fixed, signed};
 use crate::reading::{CaseReading, Contrast, Side};
 use crate::receipt::{Arm, Band, Mode, Spread};
-use crate::render::address::samples_url;
+use crate::render::address::{Link, samples_url};
 use crate::render::verdict::Verdict;
 use crate::text::distinct;
 
@@ -19,8 +19,8 @@ const HEIGHT_OF_THREE: i32 = 66;
 /// Beyond this many, an arm's samples are thinned evenly.
 const MOST_DOTS: usize = 60;
 
-/// One case to draw, and the run that it is from.
-pub type CaseToDraw<'a> = (&'a Contrast, &'a CaseReading, Option<u32>);
+/// One case to draw, the run that it is from, and the address of the comparison that it is.
+pub type CaseToDraw<'a> = (&'a Contrast, &'a CaseReading, Option<u32>, String);
 
 #[derive(Serialize)]
 pub struct BandChart {
@@ -46,8 +46,12 @@ pub struct BandChart {
 #[derive(Serialize)]
 pub struct Strip {
     pub name: String,
-    /// Leads from the page that the chart is on to the case's samples.
+    /// Leads from the page that the chart is on to where this same comparison has its home.
     pub href: String,
+    /// Its id there.
+    pub anchor: String,
+    /// Each side, leading from the page to its scores.
+    pub sides: Vec<Link>,
     pub run: Option<u32>,
     pub verdict: Verdict,
     /// Why it has that verdict, where the verdict does not say.
@@ -64,14 +68,14 @@ impl BandChart {
         let arms = || {
             cases
                 .iter()
-                .flat_map(|(contrast, case, _)| {
+                .flat_map(|(contrast, case, ..)| {
                     contrast.arms(case).into_iter().chain([contrast.third_arm(case)])
                 })
                 .flatten()
         };
         let edges = arms().filter_map(|arm| arm.band).flat_map(|band| [band.low(), band.high()]);
         // Room for the floor on the side that each case moved to.
-        let reach = cases.iter().filter_map(|(contrast, case, _)| {
+        let reach = cases.iter().filter_map(|(contrast, case, ..)| {
             let (from, delta) = (contrast.arms(case)[0]?.band?.mean, case.result.delta?);
             // A full score has room only below it.
             Some(if from == 1.0 { from - floor } else { from + floor.copysign(delta) })
@@ -109,15 +113,15 @@ impl BandChart {
 }
 
 impl Strip {
-    fn new(&(contrast, case, run): &CaseToDraw, axis: Axis, names: [&str; 2], root: &str) -> Self {
+    fn new(&(contrast, case, run, ref url): &CaseToDraw, axis: Axis, names: [&str; 2], root: &str) -> Self {
         let (arms, result) = (contrast.arms(case), &case.result);
         let bands = arms.map(|arm| arm?.band);
         let lost: usize = arms.iter().flatten().map(|arm| arm.lost_draws).sum();
         let remarks = [
-            result.is_below_floor().then(|| "apart, but under the floor".to_owned()),
-            (result.is_driver() && result.zero_width).then(|| "zero-width band".to_owned()),
-            result.draws_needed.map(|draws| format!("needs {draws} draws an arm")),
-            (lost > 0).then(|| format!("{} lost", crate::text::counted(lost, "draw"))),
+            result.is_below_floor().then(|| "apart, but by too little to count".to_owned()),
+            (result.is_driver() && result.zero_width).then(|| "all scores of one side alike".to_owned()),
+            result.draws_needed.map(|draws| format!("needs {draws} answers a side")),
+            (lost > 0).then(|| format!("{} lost", crate::text::counted(lost, "answer"))),
         ];
         let shown = |band: Option<Band>| {
             band.map_or("not measured".to_owned(), |band| {
@@ -162,7 +166,15 @@ impl Strip {
         });
         Self {
             name: contrast.id(case).to_owned(),
-            href: root.to_owned() + &samples_url(contrast, case),
+            href: root.to_owned() + url,
+            anchor: url.rsplit('#').next().unwrap_or_default().to_owned(),
+            sides: ([&contrast.from, &contrast.to].into_iter().zip(names).zip(arms))
+                .filter(|(_, arm)| arm.is_some())
+                .map(|((side, name), _)| Link {
+                    url: root.to_owned() + &samples_url(side, contrast.id(case)),
+                    text: name.to_owned(),
+                })
+                .collect(),
             run,
             verdict: Verdict::of_case(contrast, case),
             remark: remarks.into_iter().flatten().collect::<Vec<_>>().join("; "),

@@ -80,6 +80,10 @@ pub struct Axis {
 impl Axis {
     /// The tightest axis of at most five steps that covers the values.
     pub fn covering(values: impl Iterator<Item = f64>, smallest_step: f64) -> Self {
+        Self::in_steps(5, values, smallest_step)
+    }
+
+    pub fn in_steps(most: i64, values: impl Iterator<Item = f64>, smallest_step: f64) -> Self {
         let (low, high) =
             values.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
         let (low, high) = if low <= high { (low, high) } else { (0.0, 1.0) };
@@ -89,7 +93,7 @@ impl Axis {
                 let first = (low / step + 1e-9).floor() as i64;
                 let last = (high / step - 1e-9).ceil() as i64;
                 let steps = last.saturating_sub(first).max(1);
-                if steps <= 5 {
+                if steps <= most {
                     return Self { first, steps, step };
                 }
             }
@@ -98,18 +102,18 @@ impl Axis {
     }
 
     /// The same for values of any size. If they are all alike, it reaches to zero too.
-    pub fn fitting(values: impl Iterator<Item = f64>) -> Self {
+    pub fn fitting(most: i64, values: impl Iterator<Item = f64>) -> Self {
         let mut values: Vec<f64> = values.collect();
         if values.iter().all(|value| *value == values[0]) {
             values.extend([0.0, if values.contains(&0.0) { 1.0 } else { 0.0 }]);
         }
-        Self::covering(values.into_iter(), 1e-9)
+        Self::in_steps(most, values.into_iter(), 1e-9)
     }
 
-    /// A tick's number, after `plus` if it is above zero.
-    pub fn words(self, tick: f64, plus: &str) -> String {
+    /// A tick's number, after `plus` if it is above zero, and after the sign of its `unit`.
+    pub fn words(self, tick: f64, plus: &str, unit: &str) -> String {
         let size = grouped(&fixed(tick.abs(), if tick == 0.0 { 0 } else { self.places() }));
-        with_sign(if tick < 0.0 { "−" } else { plus }, &size)
+        with_sign(if tick < 0.0 { "−" } else { plus }, &size).replacen(&size, &(unit.to_owned() + &size), 1)
     }
 
     pub fn range(self) -> Range<f64> {
@@ -128,6 +132,10 @@ impl Axis {
     /// Draws the ticks' labels at `y`, the outer ones turned inward so that none is clipped.
     pub fn label(self, canvas: &mut Canvas, y: i32, show: impl Fn(f64) -> String) {
         for (place, tick) in (0..).zip(self.ticks()) {
+            // A phone has no room for more than six.
+            if self.steps > 5 && (self.first + place) % 2 != 0 {
+                continue;
+            }
             let align = if place == 0 {
                 Align::Start
             } else if place == self.steps {

@@ -1,14 +1,17 @@
-//! Figures on one axis: means as lines, intervals as bars, and cases or runs as dots. Where they
-//! are differences, zero is marked.
+//! Figures on one axis: means as lines, spreads and intervals as bars, and cases or runs as dots.
+//! Where they are differences, zero is marked.
 
 use serde::Serialize;
 
 use super::canvas::{Axis, Canvas};
-use super::mark::{Align, Mark};
+use super::mark::Mark;
 use crate::render::verdict::Verdict;
 
-/// Beyond this many of a kind, a strip's dots are thinned evenly.
+/// Beyond this many of a kind, a lane's dots are thinned evenly.
 const MOST_DOTS: usize = 200;
+const MOST_STEPS: i64 = 8;
+/// A chart with more strips than this folds all but twelve.
+const MOST_UNFOLDED: usize = 16;
 
 #[derive(Serialize)]
 pub struct IntervalChart {
@@ -22,6 +25,12 @@ pub struct IntervalChart {
     pub steps: i64,
     pub axis: String,
     pub strips: Vec<IntervalStrip>,
+    /// The first strip that is folded away, and the first after those. Alike if none is.
+    pub fold: [usize; 2],
+    /// What its marks mean: each one's class in the style sheet, and its words.
+    pub key: Vec<[String; 2]>,
+    /// Its address as a file.
+    pub file: Option<String>,
     pub caveats: Vec<String>,
 }
 
@@ -43,75 +52,81 @@ pub struct IntervalStrip {
     pub name: String,
     pub url: Option<String>,
     pub verdict: Option<Verdict>,
+    /// What stands in place of the verdict's words, as for repeated runs.
+    pub words: Option<String>,
     pub caveat: bool,
     /// The difference, and what is said below it.
     pub figure: String,
     pub remark: String,
     pub svg: String,
+    pub height: i32,
     #[serde(skip)]
+    pub lanes: Vec<Lane>,
+}
+
+/// One run of a strip, or all of it.
+#[derive(Default)]
+pub struct Lane {
     pub mean: Option<f64>,
-    #[serde(skip)]
     pub interval: Option<[f64; 2]>,
-    #[serde(skip)]
     pub dots: Vec<(f64, Dot)>,
     /// Whether a line joins each dot to zero.
-    #[serde(skip)]
     pub has_stems: bool,
 }
 
+/// What an axis measures.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scale {
+    /// With the floor, if they have one.
+    Differences(Option<f64>),
+    AddedDollars,
+    /// Figures that need not start at zero.
+    Levels,
+}
+
 impl IntervalChart {
-    pub fn new(label: impl Into<String>, floor: Option<f64>, strips: Vec<IntervalStrip>) -> Self {
-        Self::reaching(floor.unwrap_or(0.0), label, floor, strips)
-    }
-
-    /// A chart whose axis goes at least as far as `reach` on either side of zero.
-    pub fn reaching(
-        reach: f64,
-        label: impl Into<String>,
-        floor: Option<f64>,
-        strips: Vec<IntervalStrip>,
-    ) -> Self {
-        let mut values = vec![-reach, reach];
-        values.extend(strips.iter().flat_map(IntervalStrip::values));
-        if values.iter().all(|value| *value == 0.0) {
-            values.extend([-0.1, 0.1]);
+    pub fn new(label: impl Into<String>, scale: Scale, mut strips: Vec<IntervalStrip>) -> Self {
+        let floor = if let Scale::Differences(floor) = scale { floor } else { None };
+        let mut values: Vec<f64> = strips.iter().flat_map(|strip| &strip.lanes).flat_map(Lane::values).collect();
+        if scale != Scale::Levels {
+            // On an axis that only fitted the data, a lift of −0.001 would look like a great harm.
+            values.extend(floor.map_or([0.0; 2], |floor| [-floor, floor]));
         }
-        Self::on(Axis::covering(values.into_iter(), 1e-6), label.into(), Some(floor), strips)
-    }
-
-    /// A chart of figures that are not differences, on an axis that is fitted to them.
-    pub fn of_levels(label: String, strips: Vec<IntervalStrip>) -> Self {
-        Self::on(Axis::fitting(strips.iter().flat_map(IntervalStrip::values)), label, None, strips)
-    }
-
-    /// `zero` is set for differences, with their floor if they have one.
-    fn on(
-        axis: Axis,
-        label: String,
-        zero: Option<Option<f64>>,
-        mut strips: Vec<IntervalStrip>,
-    ) -> Self {
+        let axis = Axis::fitting(MOST_STEPS, values.into_iter());
         for strip in &mut strips {
-            strip.svg = strip.draw(axis, zero);
+            strip.draw(axis, scale);
         }
         let ticks = Canvas::draw(axis.range(), 22, None, |canvas| {
-            for tick in axis.ticks() {
-                canvas.text(
-                    &axis.words(tick, if zero.is_some() { "+" } else { "" }),
-                    (tick, 14),
-                    Align::Middle,
-                );
-            }
+            axis.label(canvas, 14, |tick| match scale {
+                Scale::Differences(_) => axis.words(tick, "+", ""),
+                Scale::AddedDollars => axis.words(tick, "+", "$"),
+                Scale::Levels => axis.words(tick, "", ""),
+            })
         });
         Self {
             title: String::new(),
-            label,
-            floor: zero.flatten().map(|floor| floor.to_string()),
-            of_differences: zero.is_some(),
+            label: label.into(),
+            floor: floor.map(|floor| floor.to_string()),
+            of_differences: scale != Scale::Levels,
             steps: axis.steps,
             axis: ticks,
+            // Of a ranking the top matters, and of differences both ends.
+            fold: match strips.len() {
+                all @ ..=MOST_UNFOLDED => [all, all],
+                all if scale == Scale::Levels => [12, all],
+                all => [7, all - 5],
+            },
             strips,
+            key: Vec::new(),
+            file: None,
             caveats: Vec::new(),
+        }
+    }
+
+    /// Adds a mark to the key, if some lane has it.
+    pub fn explain(&mut self, class: &str, words: impl Into<String>, has: impl Fn(&Lane) -> bool) {
+        if self.strips.iter().flat_map(|strip| &strip.lanes).any(has) {
+            self.key.push([class.to_owned(), words.into()]);
         }
     }
 }
@@ -131,39 +146,48 @@ impl Dot {
 impl IntervalStrip {
     /// From the largest mean to the smallest, and then those that have none.
     pub fn sort_by_effect(strips: &mut [Self]) {
-        let effect = |strip: &Self| strip.mean.unwrap_or(f64::NEG_INFINITY);
+        let effect = |strip: &Self| {
+            let means: Vec<f64> = strip.lanes.iter().filter_map(|lane| lane.mean).collect();
+            crate::number::average(&means).unwrap_or(f64::NEG_INFINITY)
+        };
         strips.sort_by(|a, b| effect(b).total_cmp(&effect(a)));
     }
 
-    fn values(&self) -> impl Iterator<Item = f64> {
-        self.dots
-            .iter()
-            .map(|(at, _)| *at)
-            .chain(self.mean)
-            .chain(self.interval.into_iter().flatten())
-    }
-
-    fn draw(&self, axis: Axis, zero: Option<Option<f64>>) -> String {
-        // An interval and the dots behind it have a lane each.
-        let has_two_lanes = self.interval.is_some() && !self.dots.is_empty();
-        let (height, bar_at, dots_at) = if has_two_lanes { (52, 18, 39) } else { (36, 18, 18) };
+    fn draw(&mut self, axis: Axis, scale: Scale) {
+        let step = if self.lanes.len() > 1 { 15 } else { 20 };
+        let height = 8 + step * self.lanes.len().max(1) as i32;
         let said = [self.figure.as_str(), &self.remark].into_iter().filter(|text| !text.is_empty());
         let alt = format!("{}: {}", self.name, said.collect::<Vec<_>>().join(", "));
-        Canvas::draw(axis.range(), height, Some(&alt), |canvas| {
-            if let Some(Some(floor)) = zero {
+        self.height = height;
+        self.svg = Canvas::draw(axis.range(), height, Some(&alt), |canvas| {
+            if let Scale::Differences(Some(floor)) = scale {
                 canvas.bar(Mark::Floor, (-floor, 0), (floor, height));
             }
-            if let Some([low, high]) = self.interval {
-                canvas.bar(Mark::BandTo, (low, bar_at - 7), (high, bar_at + 7));
-            }
-            if zero.is_some() {
+            if scale != Scale::Levels {
                 canvas.line(Mark::Zero, (0.0, 0), (0.0, height));
             }
-            self.draw_dots(canvas, dots_at);
-            if let Some(mean) = self.mean {
-                canvas.line(Mark::MeanTo, (mean, bar_at - 11), (mean, bar_at + 11));
+            for (place, lane) in (0..).zip(&self.lanes) {
+                let (y, reach) = (4 + step * place + step / 2, step / 2 - 3);
+                if let Some([low, high]) = lane.interval {
+                    canvas.bar(Mark::BandTo, (low, y - reach), (high, y + reach));
+                }
+                if let Some(mean) = lane.mean {
+                    canvas.line(Mark::MeanTo, (mean, y - reach - 2), (mean, y + reach + 2));
+                }
+                lane.draw_dots(canvas, y);
             }
-        })
+        });
+    }
+}
+
+impl Lane {
+    pub fn has(&self, kind: Dot) -> bool {
+        self.dots.iter().any(|(_, dot)| *dot == kind)
+    }
+
+    fn values(&self) -> impl Iterator<Item = f64> {
+        let dots = self.dots.iter().map(|(at, _)| *at);
+        dots.chain(self.mean).chain(self.interval.into_iter().flatten())
     }
 
     fn draw_dots(&self, canvas: &mut Canvas, y: i32) {

@@ -9,5 +9,5 @@ mod svg;
 
 pub use bands::{BandChart, CaseToDraw};
 pub use canvas::Canvas;
-pub use interval::{Dot, IntervalChart, IntervalStrip};
+pub use interval::{Dot, IntervalChart, IntervalStrip, Lane, Scale};
 pub use scatter::{Plot, Spot};

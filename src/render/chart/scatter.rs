@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 
 use super::canvas::{Axis, Canvas, Point};
 use super::mark::{Align, Mark};
-use crate::number::{fixed, grouped};
 
 const HEIGHT: i32 = 420;
 const TOP: i32 = 18;
@@ -20,7 +19,6 @@ pub enum Spot {
     Solid,
     Ringed,
     Ring,
-    /// Small, and without a number.
     Faint,
 }
 
@@ -33,8 +31,8 @@ pub struct Plot {
 }
 
 impl Plot {
-    /// Each point is a cost, a gain and how it looks. Gives the SVG, and each point's number if
-    /// there was room for one.
+    /// Each point is a cost, a gain and how it looks. Gives the SVG, and each point's number. One
+    /// with no room for its own shares the nearest.
     pub fn draw(
         points: &[(f64, f64, Spot)],
         floor: Option<f64>,
@@ -50,7 +48,7 @@ impl Plot {
                 gains: Axis::covering(gains.chain([0.0, size]), 0.01),
                 floor,
             },
-            None => Self { costs: Axis::fitting(costs), gains: Axis::fitting(gains), floor },
+            None => Self { costs: Axis::fitting(5, costs), gains: Axis::fitting(5, gains), floor },
         };
         let mut numbers = Vec::new();
         let svg = Canvas::draw(plot.costs.range(), HEIGHT, Some(alt), |canvas| {
@@ -61,8 +59,7 @@ impl Plot {
             for &(cost, gain, spot) in points {
                 let at = (cost, plot.y(gain));
                 spot.draw(canvas, at);
-                let place =
-                    (spot != Spot::Faint).then(|| plot.room_for_label(at, &taken)).flatten();
+                let place = plot.room_for_label(at, &taken);
                 numbers.push(place.map(|place| {
                     last_number += 1;
                     draw_label(canvas, last_number, at, place);
@@ -71,7 +68,13 @@ impl Plot {
                 }));
             }
         });
-        (svg, numbers)
+        let at = |place: usize| (points[place].0, plot.y(points[place].1));
+        let nearest = |place: usize| {
+            let distance = |other: &usize| plot.distance(at(place), at(*other));
+            let numbered = (0..points.len()).filter(|&other| numbers[other].is_some());
+            numbers[numbered.min_by(|a, b| distance(a).total_cmp(&distance(b)))?]
+        };
+        (svg, (0..points.len()).map(|place| numbers[place].or_else(|| nearest(place))).collect())
     }
 
     /// A gain's distance from the top, in pixels.
@@ -102,31 +105,29 @@ impl Plot {
                 .iter()
                 .any(|at| at.0 < left + 12.0 * self.pixel() && (y - 20..y - 2).contains(&at.1));
             let y = if is_covered { y + 9 } else { y - 9 };
-            let words = self.gains.words(tick, if self.floor.is_some() { "+" } else { "" });
+            let words = self.gains.words(tick, if self.floor.is_some() { "+" } else { "" }, "");
             canvas.text(&words, (left, y), Align::Start);
             taken.extend([8.0, 24.0].map(|offset| (left + offset * self.pixel(), y)));
         }
         canvas.line(Mark::Axis, (0.0, TOP), (0.0, BOTTOM));
-        self.costs.label(canvas, HEIGHT - 12, |tick| {
-            let sign = if tick < 0.0 { "−" } else { "" };
-            format!("{sign}${}", grouped(&fixed(tick.abs(), self.costs.places())))
-        });
+        self.costs.label(canvas, HEIGHT - 12, |tick| self.costs.words(tick, "", "$"));
         taken
+    }
+
+    /// In widths and heights of a label.
+    fn distance(&self, a: Point, b: Point) -> f64 {
+        let sideways = (a.0 - b.0).abs() / (13.0 * self.pixel());
+        sideways.max(f64::from((a.1 - b.1).abs()) / 11.0)
     }
 
     /// A place above, below or beside the point `at` that is clear of everything else in `taken`.
     fn room_for_label(&self, at: Point, taken: &[Point]) -> Option<Point> {
         let places = [(0.0, -14), (0.0, 15), (13.0, 0), (-13.0, 0)]
             .map(|(right, down)| (at.0 + right * self.pixel(), at.1 + down));
-        // In widths and heights of a label.
-        let distance = |a: Point, b: Point| {
-            let sideways = (a.0 - b.0).abs() / (13.0 * self.pixel());
-            sideways.max(f64::from((a.1 - b.1).abs()) / 11.0)
-        };
         // A label that only just fits could be taken for its neighbour's, so try for more room first.
         for least in [2.0, 1.0] {
             for place in places {
-                let is_clear = |&other: &Point| other == at || distance(other, place) > least;
+                let is_clear = |&other: &Point| other == at || self.distance(other, place) > least;
                 if self.costs.range().contains(&place.0) && taken.iter().all(is_clear) {
                     return Some(place);
                 }

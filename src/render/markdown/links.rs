@@ -7,7 +7,7 @@ use crate::render::encode;
 use crate::render::view::figures::preview;
 use crate::text::escape_html;
 
-const SOURCED: &str = r#" class="fig attributed" data-preview="Not checked against a receipt: its source is linked.""#;
+const SOURCED: &str = r#" class="fig attributed" data-preview="Not checked against the evidence: its source is linked.""#;
 
 /// The style sheet gives this its word. It follows the figure, as a word before one would be read
 /// as part of the sentence.
@@ -93,11 +93,11 @@ impl Writer<'_> {
                 if !ledger.caveats(&cited.fact).is_empty() {
                     class.push_str(" has-caveat");
                 }
-                (key.as_str(), preview(&cited, ledger))
+                (key.as_str(), self.site.names().titled(&preview(&cited, ledger)))
             }
             Standing::Attributed(Some(reason)) => {
                 class.push_str(" attributed");
-                ("attributed", format!("Not checked against a receipt: {reason}"))
+                ("attributed", format!("Not checked against the evidence: {reason}"))
             }
             _ => return None,
         };

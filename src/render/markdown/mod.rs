@@ -1,5 +1,6 @@
 //! An author's Markdown as HTML, with each figure turned into a link to its derivation.
 
+mod errors;
 mod footnotes;
 mod heading_ids;
 mod links;
@@ -91,6 +92,10 @@ impl<'a> Writer<'a> {
         let events = text::joined(parse(markdown), markdown);
         let events = text::with_bare_links(events, markdown, |url| self.is_safe_to_link(url));
         let events = self.with_figure_links(events, markdown, &figures);
+        let (whole, all) = (origin(0)..origin(markdown.len()), self.document.errors.iter());
+        let own = all.filter(|(span, _)| whole.contains(&span.start));
+        let own = own.map(|(span, why)| (local(span.start)..local(span.end), why.as_str()));
+        let events = errors::marked(events, markdown, own.collect());
         let events = Rewriter::new(self, &events).rewrite(markdown, origin, local)?;
         let events = footnotes::moved_to_foot(events);
         let mut written = String::with_capacity(markdown.len() * 2);

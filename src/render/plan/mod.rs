@@ -9,10 +9,11 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 
 use self::nav::NavLink;
-use super::address::Listing;
+use super::address::{Listing, chart_url};
 use super::badge::{Catalog, Topic};
 use super::receipt_uses::ReceiptUses;
 use super::view::index::Pager;
+use super::view::overview::has_overview;
 use super::{Document, Lists, templates::Templates};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic};
@@ -20,7 +21,7 @@ use crate::evidence::Fingerprint;
 use crate::files::stays_inside;
 use crate::project::{BadgeRule, PageKind, address_of, file_of};
 use crate::receipt::Original;
-use crate::report::Report;
+use crate::report::{Comparison, Report};
 
 pub enum Job<'a> {
     /// The home page of a project without `pages/index.md`.
@@ -39,6 +40,12 @@ pub enum Job<'a> {
     /// One report's facts, or every report's tallies.
     Json(Option<&'a Report>),
     Csv(Option<&'a Report>),
+    /// Every row of every report.
+    Results,
+    SearchIndex,
+    /// A comparison's chart as a file, and a skill's.
+    Chart(&'a Report, &'a Comparison),
+    SkillChart(&'a str),
     /// A copy of a file that a report rests on.
     Evidence(&'a Fingerprint),
     /// A file that is rendered from the template of its name.
@@ -105,6 +112,7 @@ impl<'a> SitePlan<'a> {
         planner.check_folders();
         // What follows gives way to anything of the project's own.
         planner.add_optional_lists(lists, usages);
+        planner.add_downloads(analysis, usages);
         planner.add_badges(analysis, usages);
         for (address, job) in super::sharing::files(documents, &analysis.project.config) {
             planner.add_if_free(&address, job);
@@ -211,12 +219,39 @@ impl<'a> Planner<'a, '_> {
     /// The lists whose addresses a project is free to use for pages of its own.
     fn add_optional_lists(&mut self, lists: &Lists<'a>, usages: &ReceiptUses<'a>) {
         self.add_if_free(&Listing::Glossary.address(), Job::Listing(Listing::Glossary, 1));
+        if self.plan.place(&Listing::Search.address()).is_none() {
+            self.add_if_free(super::search::INDEX, Job::SearchIndex);
+            self.add_if_free(&Listing::Search.address(), Job::Listing(Listing::Search, 1));
+        }
+        for model in usages.ranked.keys().map(|model| Listing::Model(model)) {
+            self.add_if_free(&model.address(), Job::Listing(model, 1));
+        }
+        if !usages.ranked.is_empty() {
+            self.add_if_free(&Listing::Models.address(), Job::Listing(Listing::Models, 1));
+        }
         let grid = Listing::AcrossModels;
-        if usages.models.is_empty() || self.plan.place(&grid.address()).is_some() {
+        let mut rows = usages.skills.values().flat_map(|skill| &skill.rows);
+        let has_cells = !usages.models.is_empty()
+            || rows.any(|it| it.asks_about_help() && it.row.is_some_and(|(_, row)| row.id.model.is_some()));
+        if !has_cells || self.plan.place(&grid.address()).is_some() {
             return;
         }
         for number in 1..=Pager::count(usages.skills.len(), lists.per_page) {
             self.add_if_free(&Pager::address(&grid.address(), number), Job::Listing(grid, number));
+        }
+    }
+
+    fn add_downloads(&mut self, analysis: &'a Analysis, usages: &ReceiptUses<'a>) {
+        self.add_if_free("data/results.csv", Job::Results);
+        for report in analysis.ledger.facts.reports.values() {
+            for comparison in report.comparisons().filter(|comparison| has_overview(comparison)) {
+                self.add_if_free(&chart_url(report, comparison), Job::Chart(report, comparison));
+            }
+        }
+        for (name, skill) in &usages.skills {
+            if !skill.batches.is_empty() || skill.receipts.is_empty() {
+                self.add_if_free(&(Listing::Skill(name).address() + "chart.svg"), Job::SkillChart(name));
+            }
         }
     }
 
@@ -237,6 +272,10 @@ impl<'a> Planner<'a, '_> {
         for (index, length) in lengths.into_iter().chain(
             usages.skills.iter().map(|(name, skill)| (Listing::Skill(name), skill.rows.len())),
         ) {
+            if length == 0 && matches!(index, Listing::Receipts | Listing::Skills) {
+                self.add(&index.address(), Job::Redirect("/reports/".to_owned()));
+                continue;
+            }
             for number in 1..=Pager::count(length, lists.per_page) {
                 self.add(&Pager::address(&index.address(), number), Job::Listing(index, number));
             }

@@ -59,10 +59,11 @@ impl Planner<'_, '_> {
         if !lists.essays.is_empty() {
             addresses.push(Listing::Essays.address());
         }
-        addresses.push(Listing::Skills.address());
-        addresses.push("across-models/".to_owned());
-        addresses.push(Listing::Receipts.address());
+        let lists = [Listing::Skills, Listing::AcrossModels, Listing::Models, Listing::Receipts];
+        addresses.extend(lists.map(Listing::address));
+        addresses.retain(|address| !matches!(self.plan.job(address), Some(Job::Redirect(_))));
         addresses.extend(top_pages(analysis).map(|page| page.kind.address()));
+        addresses.push(Listing::Search.address());
         distinct(addresses).iter().filter_map(|address| self.link(address)).collect()
     }
 

@@ -62,7 +62,7 @@ pub struct CardText {
 impl Site<'_> {
     pub(in crate::render) fn card_text(&self, document: &Document) -> CardText {
         let page = document.page();
-        let Card { title, description, report: card, .. } = Card::of(page, self.ledger);
+        let Card { title, description, report: card, .. } = self.card(page);
         let mut text = CardText {
             site: printable(&self.config.title).into_owned(),
             kicker: "Essay".to_owned(),
@@ -74,10 +74,10 @@ impl Site<'_> {
             notice: self.config.notice.as_deref().map(|notice| printable(notice).into_owned()),
         };
         if let Some(card) = card {
-            text.kicker = format!("Report {} · {}", card.id, card.kind);
+            text.kicker = format!("Report {} · {}", card.id, card.question);
             text.warnings = self.warnings(&card.id, card.tally.as_ref());
             if card.tally.is_some() {
-                (text.subject, text.tally) = (Some(card.subject), card.tally);
+                (text.subject, text.tally) = (Some(self.names().titled(&card.subject)), card.tally);
             }
         }
         if let Some(date) = page.date {

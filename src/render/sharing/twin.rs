@@ -7,11 +7,9 @@ use rayon::prelude::*;
 use super::results::{refusals, table, tally, untallied};
 use crate::markdown::plain;
 use crate::render::address::Listing;
-use crate::render::answer::Answer;
 use crate::render::plan::Job;
 use crate::render::view::answer::{AnswerView, NewestFinding};
 use crate::render::view::history::Amendment;
-use crate::render::view::index::Card;
 use crate::render::view::report::Untallied;
 use crate::render::view::tally::TallyView;
 use crate::render::{Document, Site};
@@ -60,11 +58,8 @@ impl Site<'_> {
     fn answers(&self) -> Option<String> {
         let mut rows = Vec::new();
         for &skill in self.usages.skills.keys() {
-            for answer in Answer::all(skill, &self.usages) {
-                let view = AnswerView::of(&answer, self.ledger);
-                let from = if view.asks_otherwise { "run for " } else { "" };
-                let source =
-                    view.report.map_or("in no report".into(), |it| from.to_owned() + &it.text);
+            for view in AnswerView::all(skill, &self.usages, self.ledger) {
+                let source = view.report.map_or("in no report".into(), |it| it.text);
                 let mut basis = vec![source, view.basis];
                 basis.extend(view.single_answers.then(|| "a single answer for each score".into()));
                 basis.extend(view.doubts);
@@ -83,7 +78,7 @@ impl Site<'_> {
 
     fn make_twin(&self, document: &Document) -> String {
         let page = document.page();
-        let card = Card::of(page, self.ledger);
+        let card = self.card(page);
         let title = if card.title.is_empty() { &self.config.title } else { &card.title };
         let mut about = Vec::new();
         if let Some(report) = &card.report {
@@ -101,6 +96,7 @@ impl Site<'_> {
         if let Some(report) = &card.report
             && let Some(headline) = &report.tally
         {
+            blocks.extend(report.finding.as_deref().map(escape));
             blocks.extend([format!("Compared: {}.", escape(&report.subject)), tally(headline)]);
         }
         if document.address.is_empty() {
@@ -121,10 +117,8 @@ impl Site<'_> {
 
     /// What the home page leads with.
     fn add_finding(&self, blocks: &mut Vec<String>) {
-        let Some(finding) = NewestFinding::of(&self.usages, self.ledger) else { return };
+        let Some(finding) = NewestFinding::of(&self.usages, self.ledger, self.names()) else { return };
         blocks.extend([escape(&format!("{}.", finding.sentence)), tally(&finding.tally)]);
-        let doubt = "Some of these rest on a single answer for each score.";
-        blocks.extend(finding.single_answers.then(|| doubt.to_owned()));
         blocks.push(escape(&finding.remarks.join(" ")));
         if self.has_listing(Listing::AcrossModels) {
             let url = self.markdown_url(&Listing::AcrossModels.address());

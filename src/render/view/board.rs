@@ -7,7 +7,7 @@ use super::{Verdict, caveat_notes};
 use crate::fact::{Fact, Group, Kind, Measure, Value};
 use crate::reading::{Better, Label, Role};
 use crate::render::address::row_url;
-use crate::render::chart::{IntervalChart, IntervalStrip};
+use crate::render::chart::{IntervalChart, IntervalStrip, Lane, Scale};
 use crate::report::{Board, Comparison, Report, Row, Standing};
 use crate::text::{capitalized, counted, listed};
 use crate::version::Ledger;
@@ -31,7 +31,7 @@ impl BoardView {
     pub fn of(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Option<Self> {
         Some(Self {
             finding: finding(comparison)?,
-            chart: chart(report, comparison, ledger)?,
+            chart: super::overview::overview(report, comparison, ledger).or_else(|| chart(report, comparison, ledger))?,
             groups: parts(report, comparison, Role::Group, ledger),
             cases: parts(report, comparison, Role::Case, ledger),
         })
@@ -84,7 +84,7 @@ pub fn finding(comparison: &Comparison) -> Option<String> {
         }
     }
     if !near.is_empty() {
-        sentences.push(format!("{} cannot be told from {them}.", names(&near)));
+        sentences.push(format!("There is no clear difference between {them} and {}.", names(&near)));
     }
     if !apart.is_empty() {
         sentences.push(format!(
@@ -173,12 +173,11 @@ pub fn chart(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Optio
         Some(IntervalStrip {
             name: row.title(),
             url: Some(row_url(report, comparison, &row.id)),
-            verdict: Some(Verdict::short(row.verdict).toward(metric.better)),
+            verdict: Some(Verdict::of_row(comparison, row)),
             caveat: !caveats(row).is_empty(),
             figure: model.mean(0).map(|mean| kind.show(mean)).unwrap_or_default(),
             remark: remarks.join("; "),
-            mean: model.mean(0),
-            interval,
+            lanes: vec![Lane { mean: model.mean(0), interval, ..Lane::default() }],
             ..IntervalStrip::default()
         })
     });
@@ -188,9 +187,31 @@ pub fn chart(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Optio
         _ => format!(", in {}", kind.suffix().trim()),
     };
     let way = metric.better.map(|way| format!(" ({way} is better)")).unwrap_or_default();
-    let chart =
-        IntervalChart::of_levels(format!("“{}”{unit}{way}", metric.title), strips.collect());
-    Some(IntervalChart { caveats: caveat_notes(comparison.every_row().flat_map(caveats)), ..chart })
+    Some(of_levels(format!("“{}”{unit}{way}", metric.title), strips.collect()))
+}
+
+pub fn of_levels(label: String, strips: Vec<IntervalStrip>) -> IntervalChart {
+    let mut chart = IntervalChart::new(label, Scale::Levels, strips);
+    chart.title = "How each model scored, from the first to the last".to_owned();
+    chart.explain("mean", "its average", |lane| lane.mean.is_some());
+    chart.explain("b", "its 95% interval", |lane| lane.interval.is_some());
+    chart
+}
+
+/// "no clear difference from the leader: place 2 of 5 on “passed”", and its figure.
+pub fn standing(comparison: &Comparison, row: &Row, facts: &[Fact]) -> Option<(String, String)> {
+    let (board, model) = comparison.board().zip(row.standing())?;
+    let first = |measure| {
+        let own = |fact: &&Fact| fact.subject.metric.as_ref() == Some(&board.metrics[0].name);
+        Some(facts.iter().filter(own).find(|fact| fact.measure == measure)?.value.rounded())
+    };
+    let mut words = Verdict::of_row(comparison, row).words.to_owned();
+    words.extend((row.verdict == Label::NoSeparation).then_some(" from the leader"));
+    words.extend(first(Measure::Rank).map(|rank| format!(": place {rank} of {}", comparison.rows.len())));
+    words += &format!(" on “{}”", board.metrics[0].title);
+    let interval = first(Measure::MeanInterval).map(|ends| format!("95% interval {ends}"));
+    let basis = [first(Measure::Mean), interval, remark(board, row, model)].into_iter().flatten();
+    Some((words, basis.collect::<Vec<_>>().join("; ")))
 }
 
 /// The first metric of each group, or of each case, for each model.

@@ -1,15 +1,18 @@
 //! Tables of single cases: those that decide a verdict, and those whose baselines refused a row.
 
 use super::charts::band_text;
-use super::table::{Table, TableRow};
+use super::table::{CaseSide, Table, TableRow};
 use super::{Verdict, caveat_notes};
 use crate::fact::Kind;
 use crate::reading::{CaseReading, Contrast, Control, Label};
 use crate::receipt::Spread;
-use crate::render::address::samples_url;
+use crate::render::address::{samples_url, strip_url};
 use crate::report::{Comparison, Report, Row};
-use crate::text::{capitalized, distinct};
+use crate::text::{capitalized, cut_short, distinct};
 use crate::version::Ledger;
+
+/// In characters.
+const LONGEST_REASON: usize = 240;
 
 /// A case, with the row and the contrast that it is in.
 type PlacedCase<'a> = (&'a Row, &'a Contrast, &'a CaseReading);
@@ -23,7 +26,7 @@ pub fn deciding_cases(report: &Report, comparison: &Comparison, ledger: &Ledger)
             cases.extend(apart.map(|case| (row, contrast, case)));
         }
     }
-    let mut table = table(format!("Deciding cases: {}", report.title_of(comparison)), &cases)?;
+    let mut table = table("Deciding cases", report, comparison, &cases)?;
     let keys = distinct(cases.iter().map(|(row, ..)| comparison.row_key(row)));
     table.caveats = caveat_notes(keys.iter().flat_map(|key| ledger.caveats_under(key)));
     Some(table)
@@ -38,10 +41,10 @@ pub fn refusing_cases(report: &Report, comparison: &Comparison) -> Option<Table>
             cases.extend(refusing.map(|case| (row, baselines, case)));
         }
     }
-    table(format!("Baselines that did not hold: {}", report.title_of(comparison)), &cases)
+    table("Baselines that did not hold", report, comparison, &cases)
 }
 
-fn table(label: String, cases: &[PlacedCase]) -> Option<Table> {
+fn table(label: &str, report: &Report, comparison: &Comparison, cases: &[PlacedCase]) -> Option<Table> {
     let (_, first, _) = cases.first()?;
     let mut headings = Vec::from([&first.from, &first.to].map(|side| {
         let arm = capitalized(side.mode.words());
@@ -58,18 +61,24 @@ fn table(label: String, cases: &[PlacedCase]) -> Option<Table> {
         let delta = case.result.delta.map_or("–".to_owned(), |delta| Kind::Move.show(delta));
         let verdict = match Verdict::of_case(contrast, case) {
             verdict if case.result.is_below_floor() => {
-                Verdict { words: "under the floor", ..verdict }
+                Verdict { words: "too small to count", ..verdict }
             }
             verdict => verdict,
         };
+        let sides = [&contrast.from, &contrast.to].into_iter().zip(contrast.arms(case));
+        let sides = sides.map(|(side, arm)| CaseSide {
+            url: arm.map(|_| samples_url(side, contrast.id(case))),
+            reason: arm.map(|arm| cut_short(arm.reason.trim(), LONGEST_REASON)).unwrap_or_default(),
+        });
         rows.push(TableRow {
+            sides: sides.collect(),
             again: rows.last().is_some_and(|above| above.skill == skill),
             skill,
             detail: contrast.id(case).to_owned(),
             verdict: Some(verdict),
             low_resolution: case.result.is_driver() && case.result.zero_width,
             cells: vec![from, to, delta],
-            ..TableRow::bare(&row.id, samples_url(contrast, case))
+            ..TableRow::bare(&row.id, strip_url(report, comparison, row, contrast, case))
         });
     }
     let arms = cases.iter().flat_map(|(_, contrast, case)| contrast.arms(case)).flatten();
@@ -77,7 +86,7 @@ fn table(label: String, cases: &[PlacedCase]) -> Option<Table> {
     let spreads: Vec<_> =
         spreads.into_iter().filter(|spread| *spread != Spread::None).map(Spread::words).collect();
     Some(Table {
-        label,
+        label: format!("{label}: {}", report.title_of(comparison)),
         first: "Skill",
         verdict: Some("The case’s verdict".to_owned()),
         numbers: headings.len(),

@@ -8,9 +8,9 @@ use super::{Link, Verdict, caveat_notes, receipt_url};
 use crate::number::round;
 use crate::reading::{Contrast, Label};
 use crate::receipt::Arm;
-use crate::render::address::row_anchor;
+use crate::render::address::{row_anchor, strip_url};
 use crate::render::chart::{BandChart, CaseToDraw};
-use crate::report::{Comparison, Row};
+use crate::report::{Comparison, Report, Row};
 use crate::text::{capitalized, distinct, short};
 use crate::version::Ledger;
 
@@ -91,12 +91,12 @@ fn contrasts<'a>(comparison: &Comparison, row: &'a Row) -> Vec<(String, &'a Cont
 }
 
 impl Panel {
-    pub fn of(comparison: &Comparison, series: &[&Row], ledger: &Ledger, root: &str) -> Self {
+    pub fn of(report: &Report, comparison: &Comparison, series: &[&Row], ledger: &Ledger, root: &str) -> Self {
         // Each chart's cases, with the runs of one case next to each other.
         let mut groups: Vec<(String, Vec<CaseToDraw>)> = Vec::new();
         for row in series {
             for (title, contrast) in contrasts(comparison, row) {
-                let cases = contrast.cases.iter().map(|case| (contrast, case, row.id.run));
+                let cases = contrast.cases.iter().map(|case| (contrast, case, row.id.run, strip_url(report, comparison, row, contrast, case)));
                 match groups.iter_mut().find(|(known, _)| *known == title) {
                     Some((_, drawn)) => drawn.extend(cases),
                     None => groups.push((title, cases.collect())),
@@ -105,7 +105,7 @@ impl Panel {
         }
         let charts = groups.into_iter().filter_map(|(title, mut drawn)| {
             let mut order = HashMap::new();
-            drawn.sort_by_cached_key(|(contrast, case, _)| {
+            drawn.sort_by_cached_key(|(contrast, case, ..)| {
                 let next = order.len();
                 *order.entry(contrast.id(case)).or_insert(next)
             });
@@ -130,7 +130,7 @@ impl Panel {
         let mut withheld = Vec::new();
         for row in series {
             if let Some(why) = &row.withheld {
-                withheld.push(format!("{}{}: {why}.", capitalized(row.verdict.words()), run(row)));
+                withheld.push(format!("{}{}: {why}.", capitalized(Verdict::of_row(comparison, row).words), run(row)));
             }
             if let Some(why) = row.uncounted.as_ref().filter(|_| row.verdict != Label::Withdrawn) {
                 withheld.push(format!("Not counted{}: {why}.", run(row)));
@@ -139,7 +139,7 @@ impl Panel {
         Self {
             anchor: row_anchor(comparison, &series[0].id),
             title: series[0].id.series().to_string(),
-            verdicts: series.iter().map(|row| row.verdict.into()).collect(),
+            verdicts: series.iter().map(|row| Verdict::of_row(comparison, row)).collect(),
             quiet: series.iter().all(|row| {
                 row.withheld.is_none()
                     && row.contrasts().iter().all(|contrast| contrast.drivers().next().is_none())

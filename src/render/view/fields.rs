@@ -1,9 +1,10 @@
 //! Which facts a table of results has as its columns, and how a cell shows one.
 
-use crate::fact::{Fact, List, Measure, Name, Value};
+use crate::fact::{Fact, Kind, List, Measure, Name, Value};
 use crate::project::spec::Reading;
 use crate::reading::{Arms, ControlKind, Label};
 use crate::receipt::{Band, Mode, Receipt, Spread};
+use crate::render::verdict::{Question, Verdict};
 use crate::report::{Board, Comparison, Report, Rollup, Unit};
 use crate::text::{capitalized, counted};
 use crate::version::Ledger;
@@ -81,13 +82,11 @@ impl Field {
         let Some(fact) = self.find(facts) else { return "–".to_owned() };
         let mark = if coverage(fact, ledger).is_some() { "‡" } else { "" };
         let mut text = shown(fact, ledger) + mark;
-        // "113 of 118 (95.8%), 2 runs lost".
+        // "113 of 118 (0.958), 2 runs lost".
         let beside = |measure| Some(&Self { measure, ..self.clone() }.find(facts)?.value);
         if self.measure == Measure::Pooled {
-            text.extend(
-                beside(Measure::PooledShare)
-                    .map(|share| format!(" ({})", Measure::PooledShare.cell(share))),
-            );
+            let share = beside(Measure::PooledShare).and_then(Value::scalar);
+            text.extend(share.map(|(_, share)| format!(" ({})", Kind::Score.show(share))));
             if let Some(&Value::Count { n: lost @ 1.., .. }) = beside(Measure::LostRuns) {
                 text += &format!(", {} lost", counted(lost, "run"));
             }
@@ -98,6 +97,10 @@ impl Field {
 
 /// A fact of a receipt or a row, as a table has it.
 pub fn shown(fact: &Fact, ledger: &Ledger) -> String {
+    if let Value::Label(label) = fact.value {
+        let is_of_skill = !matches!(fact.measure, Measure::PairVerdict(arms) if arms.to != Mode::WithSkill);
+        return Verdict::plain(label, if is_of_skill { Question::Help } else { Question::Other }).words.into();
+    }
     fact.measure.cell(Value::band(only_case(fact, ledger)).as_ref().unwrap_or(&fact.value))
 }
 

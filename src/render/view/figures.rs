@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{Verdict, caveat_notes, evidence_url, receipt_url};
+use super::{Link, Verdict, caveat_notes, evidence_url, receipt_url};
 use crate::fact::{Depth, Fact, Step, Value, Working};
 use crate::project::{Config, Page};
 use crate::prose::{Figure, Findings, Standing, Syntax};
-use crate::render::address::is_embed;
+use crate::render::address::{FIGURE_PREFIX, case_url, is_embed};
 use crate::render::encode;
 use crate::report::Report;
-use crate::text::{capitalized, short};
+use crate::text::{capitalized, distinct, short};
 use crate::version::{Cited, Ledger};
 
 #[derive(Serialize)]
@@ -39,8 +39,24 @@ pub struct Derivation {
     /// Counting from 1.
     pub rule: Option<usize>,
     pub steps: Vec<StepView>,
+    /// The same for readers: the result with its formula, then what went into it.
+    pub result: Input,
+    pub inputs: Vec<Input>,
     /// Everywhere that the text has this figure.
     pub places: Vec<Place>,
+}
+
+/// A value in a working.
+#[derive(Default, Serialize)]
+pub struct Input {
+    pub name: String,
+    /// With its arithmetic.
+    pub value: String,
+    /// What the operation did with it, such as "counted".
+    pub mark: String,
+    pub notes: Vec<String>,
+    /// Its places in the evidence. A file that is not published has no `url`.
+    pub sources: Vec<Link>,
 }
 
 /// Where a figure stands in the text.
@@ -67,9 +83,6 @@ pub struct Attributed {
     pub fragment: String,
 }
 
-/// How the id of a figure in the text starts.
-pub const ID_PREFIX: &str = "at:";
-
 /// Each figure of a page, with the id of its link: `at:KEY`, then `at:KEY:2` for the next of the
 /// same fact. So an id stays as it is while other figures come and go. A figure has none if it is
 /// in alt text or a tooltip, or in a caption, which a template may show any number of times.
@@ -95,7 +108,7 @@ pub fn ids_in_text<'a>(page: &Page, findings: &'a Findings) -> Vec<(&'a Figure, 
         let count = counts.entry(name).or_insert(0);
         *count += 1;
         let repeat = if *count == 1 { String::new() } else { format!(":{count}") };
-        Some(format!("{ID_PREFIX}{name}{repeat}"))
+        Some(format!("{FIGURE_PREFIX}{name}{repeat}"))
     };
     findings.figures.iter().map(|figure| (figure, id(figure))).collect()
 }
@@ -136,6 +149,72 @@ impl StepView {
             text: step.text,
         }
     }
+}
+
+/// A name in a working as a reader would say it: `$['runs'][0]` is "runs › 1".
+fn readable(name: &str) -> String {
+    let Some(path) = name.strip_prefix("$[") else {
+        return name.split_once("/figure/").map_or(name, |(_, figure)| figure).to_owned();
+    };
+    let step = |step: &str| step.parse::<usize>().map_or(step.trim_matches('\'').to_owned(), |at| (at + 1).to_string());
+    path.trim_end_matches(']').split("][").map(step).collect::<Vec<_>>().join(" › ")
+}
+
+impl Input {
+    /// The first of some steps, with those below it as its notes. `case` is the one that the
+    /// figure is of, and `shared` is where all of its working was read.
+    fn of(steps: &[Step], case: Option<&str>, shared: &[&Step], ledger: &Ledger, config: &Config) -> Self {
+        let (own, name) = (&steps[0], steps[0].name.clone().unwrap_or_default());
+        let (mark, words) = (&own.text[..name.start], &own.text[name.clone()]);
+        let mut read: Vec<&Step> = steps.iter().filter(|step| is_source(step)).collect();
+        if read.is_empty() {
+            read.extend(shared.iter().filter(|_| shared.len() <= 2));
+        }
+        let source = |step: &Step| {
+            let Some(hash) = &step.receipt else {
+                let path = step.file.clone()?;
+                return Some((evidence_url(&path, config).unwrap_or_default(), path));
+            };
+            let receipt = &ledger.facts.archive.get(hash)?.receipt;
+            let mut ids = words.split(", ").map(|part| part.trim_start_matches("case ")).chain(case);
+            let case = ids.find(|id| receipt.cases.iter().any(|case| case.id == *id));
+            // A case's own box has the receipt's verdict, which may answer another question.
+            let url = case.map_or_else(|| receipt_url(hash), |case| case_url(receipt, case) + "/scores");
+            Some((url, format!("{} on {}", receipt.skill, receipt.model)))
+        };
+        let sources = distinct(read.into_iter().filter_map(source));
+        let notes = steps[1..].iter().filter(|step| step.level == own.level + 1 && (step.name.is_some() || !is_source(step)));
+        let note = |step: &Step| match &step.name {
+            Some(name) => [&step.text[..name.start], &readable(&step.text[name.clone()]), &step.text[name.end..]].concat(),
+            None => step.text.clone(),
+        };
+        Self {
+            name: readable(words),
+            value: own.text[name.end..].trim_start_matches(": ").to_owned(),
+            mark: mark.trim_end_matches(": ").to_owned(),
+            notes: notes.map(note).collect(),
+            sources: sources.into_iter().map(|(url, text)| Link { url, text }).collect(),
+        }
+    }
+
+    /// An outline's result, and a row for each of its inputs.
+    fn all(steps: &[Step], fact: &Fact, ledger: &Ledger, config: &Config) -> (Self, Vec<Self>) {
+        let case = fact.subject.case.as_deref();
+        let (inputs, others): (Vec<_>, Vec<_>) =
+            steps[1..].chunk_by(|_, next| next.level > 1).partition(|steps| steps[0].name.is_some());
+        let own: Vec<Step> = steps[..1].iter().chain(others.into_iter().flatten()).cloned().collect();
+        let shared: Vec<&Step> = own.iter().filter(|step| is_source(step)).collect();
+        let inputs: Vec<_> = inputs.into_iter().map(|steps| Self::of(steps, case, &shared, ledger, config)).collect();
+        let mut result = Self::of(&own, case, &[], ledger, config);
+        if !inputs.is_empty() && inputs.iter().all(|input| !input.sources.is_empty()) {
+            result.sources.clear();
+        }
+        (result, inputs)
+    }
+}
+
+fn is_source(step: &Step) -> bool {
+    step.receipt.is_some() || step.file.is_some()
 }
 
 /// A fact's value as tables show it, but a count with its total. The working has more places.
@@ -184,7 +263,10 @@ impl Derivation {
             title_arms(&mut working, report);
         }
         let steps = working.outline(Depth::Cases);
+        let (result, inputs) = Input::all(&steps, fact, ledger, config);
         Self {
+            result,
+            inputs,
             key: fact.key.clone(),
             value: headline(fact),
             verdict: fact.counted_label().map(Verdict::from),

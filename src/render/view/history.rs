@@ -6,9 +6,11 @@ use serde::Serialize;
 
 use super::tally::TallyView;
 use super::{Verdict, receipt_url};
-use crate::fact::{Fact, Measure, Subject};
+use crate::fact::{Fact, Measure, Subject, Value};
 use crate::reading::Metric;
 use crate::receipt::Mode;
+use crate::render::chart::{IntervalChart, IntervalStrip, Lane};
+use crate::render::verdict::Question;
 use crate::report::Report;
 use crate::text::short;
 use crate::version::diff::Difference;
@@ -101,6 +103,8 @@ pub struct Published {
     /// What the report calls it today, unless it is the headline.
     pub title: Option<String>,
     pub tally: TallyView,
+    /// For a leaderboard.
+    pub chart: Option<IntervalChart>,
     pub rows: Vec<PublishedRow>,
 }
 
@@ -147,6 +151,31 @@ fn row_figures(facts: &[Fact]) -> HashMap<Subject, String> {
     figures
 }
 
+/// A leaderboard's chart, as it was published.
+fn ranking(facts: &[Fact], whole: &Subject) -> Option<IntervalChart> {
+    let by_key: HashMap<&str, &Value> = facts.iter().map(|fact| (&*fact.key, &fact.value)).collect();
+    let models = verdicts(facts, whole, false).filter_map(|(fact, verdict)| {
+        let row = fact.key.strip_suffix("/verdict").filter(|_| fact.subject.skill.is_none())?;
+        let value = |end: &str| by_key.get(&*format!("{row}/{end}")).copied();
+        let (mean, interval) = (value("score")?, value("score/interval"));
+        let ends = if let Some(&Value::Range(_, low, high)) = interval { Some([low, high]) } else { None };
+        let strip = IntervalStrip {
+            name: value("title").map(Value::rounded).or(fact.subject.models.first().map(|it| it.to_string()))?,
+            verdict: Some(Verdict::plain(verdict, Question::Other).toward(fact.subject.better)),
+            figure: mean.rounded(),
+            remark: interval.map(Value::rounded).unwrap_or_default(),
+            lanes: vec![Lane { mean: Some(mean.scalar()?.1), interval: ends, ..Lane::default() }],
+            ..IntervalStrip::default()
+        };
+        Some((value("score/rank").and_then(Value::scalar).map_or(usize::MAX, |it| it.1 as usize), strip))
+    });
+    let mut models: Vec<_> = models.collect();
+    models.sort_by_key(|(rank, _)| *rank);
+    models.first()?;
+    let strips = models.into_iter().map(|(_, strip)| strip).collect();
+    Some(super::board::of_levels("The figure that it was ranked by".to_owned(), strips))
+}
+
 impl VersionView {
     pub fn of(record: &Record, next: &Record, ledger: &Ledger) -> Self {
         let snapshot = &record.snapshot;
@@ -156,15 +185,18 @@ impl VersionView {
         let comparisons = snapshot.methods.iter().map(|(key, method)| {
             let name = (*key != record.report).then_some(method.name.as_str());
             let whole = Subject { comparison: name.map(Into::into), ..Subject::default() };
+            let now = report.and_then(|report| report.comparisons().find(|it| it.key == *key));
+            let question = now.map_or(Question::Other, Question::of);
             let rows = verdicts(facts, &whole, false).map(|(fact, verdict)| PublishedRow {
                 subject: with_headings(report, &in_words(&fact.key)),
-                verdict: Verdict::from(verdict).toward(fact.subject.better),
+                verdict: Verdict::plain(verdict, question).toward(fact.subject.better),
                 figure: figures.get(&*fact.subject).cloned().unwrap_or_default(),
             });
             Published {
                 name: method.name.clone(),
                 title: name.map(|name| with_headings(report, name)),
-                tally: TallyView::published(record, name, ledger),
+                tally: TallyView::published(record, name, question, ledger),
+                chart: ranking(facts, &whole),
                 rows: rows.collect(),
             }
         });

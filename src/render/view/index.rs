@@ -2,16 +2,19 @@
 
 use serde::Serialize;
 
+use super::finding::finding;
 use super::tally::TallyView;
 use super::{Verdict, caveat_notes};
 use crate::fact::{Fact, Facts, Kind, Measure};
 use crate::markdown::plain;
 use crate::project::Page;
-use crate::project::spec::{PairedMeasure, Reading};
-use crate::reading::Arms;
+use crate::project::spec::Reading;
+use crate::reading::{Arms, Help};
 use crate::receipt::Mode;
 use crate::render::address::row_url;
 use crate::render::receipt_uses::ReceiptUse;
+use crate::render::names::Names;
+use crate::render::verdict::Question;
 use crate::report::{Comparison, Report, Row};
 use crate::text::counted;
 use crate::version::Ledger;
@@ -33,27 +36,29 @@ pub struct ReportCard {
     pub version: Option<String>,
     pub is_amended: bool,
     pub subject: String,
-    /// None for a report of named figures.
+    /// What it asks or, where that is neither of the two questions, its kind.
+    pub question: &'static str,
+    /// These two are absent for a report of named figures.
+    pub finding: Option<String>,
     pub tally: Option<TallyView>,
 }
 
 impl Card {
-    pub fn of(page: &Page, ledger: &Ledger) -> Self {
+    pub fn of(page: &Page, ledger: &Ledger, names: &Names) -> Self {
         let report = page.kind.report().and_then(|id| ledger.facts.reports.get(id));
-        let card = |report: &Report| ReportCard {
-            id: report.id.clone(),
-            kind: report.kind.words(),
-            version: ledger
-                .histories
-                .get(&report.id)
-                .and_then(|history| history.last())
-                .map(|record| record.version.to_string()),
-            is_amended: ledger
-                .histories
-                .get(&report.id)
-                .is_some_and(|history| history.records.len() > 1),
-            subject: report.headline().map(|headline| report.subject(headline)).unwrap_or_default(),
-            tally: report.headline().map(|headline| TallyView::of(headline, ledger)),
+        let card = |report: &Report| {
+            let (headline, history) = (report.headline(), ledger.histories.get(&report.id));
+            let tally = headline.map(|headline| TallyView::of(headline, ledger));
+            ReportCard {
+                id: report.id.clone(),
+                kind: report.kind.words(),
+                version: history.and_then(|it| it.last()).map(|record| record.version.to_string()),
+                is_amended: history.is_some_and(|history| history.records.len() > 1),
+                subject: headline.map(|headline| report.subject(headline)).unwrap_or_default(),
+                question: question(report),
+                finding: headline.zip(tally.as_ref()).map(|(it, tally)| finding(report, it, tally, names)),
+                tally,
+            }
         };
         Self {
             url: page.kind.address(),
@@ -65,32 +70,8 @@ impl Card {
     }
 }
 
-/// What a row of a report asks of a skill.
-#[derive(Serialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-pub enum Question {
-    /// Does it score better with the skill than without?
-    Help,
-    /// Did its score with the skill move from one side to the other?
-    Move,
-    Other,
-}
-
-impl Question {
-    pub fn of(comparison: &Comparison) -> Self {
-        let plan = &comparison.plan;
-        let has_receipts = comparison.paired().is_none_or(|paired| paired.is_of_receipts);
-        match plan.reading {
-            Reading::Change => Self::Move,
-            _ if has_receipts
-                && plan.arms.to == Mode::WithSkill
-                && plan.measure == PairedMeasure::Score =>
-            {
-                Self::Help
-            }
-            _ => Self::Other,
-        }
-    }
+pub fn question(report: &Report) -> &'static str {
+    report.headline().and_then(|it| Question::of(it).words()).unwrap_or(report.kind.words())
 }
 
 /// What one report found for a skill.
@@ -120,7 +101,8 @@ impl<'a> SkillResult<'a> {
             Some(own) => {
                 let model =
                     row.id.model.as_ref().map(|model| format!("{model}: ")).unwrap_or_default();
-                (model + &report.subject(comparison), super::paired::summary(own, &facts))
+                let figure = super::paired::difference(own, &facts).map(|it| format!("difference {it}"));
+                (model + &report.subject(comparison), figure.unwrap_or_default())
             }
             None => subject_and_figure(report, comparison, row, &facts),
         };
@@ -172,7 +154,7 @@ fn subject_and_figure(
                 format!(
                     "{} ({})",
                     contrast.to.receipt.model,
-                    Verdict::short(contrast.direction()).words
+                    Verdict::of_help(Help::of_contrast(contrast), Arms::LIFT).words
                 )
             });
             (sides.collect::<Vec<_>>().join(", "), Measure::Lift)

@@ -6,6 +6,7 @@ pub mod case_table;
 pub mod charts;
 mod fields;
 pub mod figures;
+pub mod finding;
 pub mod grid;
 pub mod history;
 pub mod index;
@@ -23,7 +24,7 @@ pub mod trial;
 use serde::Serialize;
 
 pub use super::address::{Link, receipt_url};
-pub use super::verdict::{Verdict, is_only_older};
+pub use super::verdict::Verdict;
 use crate::project::Config;
 use crate::receipt::Receipt;
 use crate::version::{Caveat, Ledger};

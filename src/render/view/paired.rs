@@ -5,24 +5,21 @@ use serde::Serialize;
 use super::fields::Field;
 use super::table::Table;
 use super::{Link, Verdict, caveat_notes, receipt_url};
-use crate::fact::{Fact, Facts, Group, Measure, Value};
-use crate::reading::{Label, Role};
-use crate::render::address::case_url;
-use crate::render::address::{row_anchor, row_url};
-use crate::render::chart::{Dot, IntervalChart, IntervalStrip};
+use crate::fact::{Fact, Facts, Measure, Value};
+use crate::reading::Label;
+use crate::render::address::{row_anchor, row_url, case_url};
+use crate::render::chart::{Dot, IntervalChart, IntervalStrip, Lane, Scale};
 use crate::report::{Comparison, Paired, PairedArms, Report, Row};
 use crate::text::{capitalized, counted, distinct};
 use crate::version::Ledger;
 
-/// Above this many, a row's cases are dots on one line, and not a line each.
-const MOST_CASE_LINES: usize = 60;
+/// Of more cases than twice this, only this many at each end are named. All are dots on one line.
+const NAMED_AT_EACH_END: usize = 50;
 
 #[derive(Serialize)]
 pub struct PairedView {
     /// Each arm over all its runs.
     pub pooled: Table,
-    /// Every row on one axis, where there are several.
-    pub overview: Option<IntervalChart>,
     pub panels: Vec<PairedPanel>,
 }
 
@@ -48,42 +45,52 @@ pub struct PairedParts<'a> {
     pub ledger: &'a Ledger,
 }
 
-fn find<'f>(
-    facts: impl IntoIterator<Item = &'f Fact>,
-    measure: Measure,
-    arm: Option<&str>,
-) -> Option<&'f Value> {
-    let mut facts = facts.into_iter();
-    Some(
-        &facts
-            .find(|fact| fact.measure == measure && fact.subject.arm_name.as_deref() == arm)?
-            .value,
-    )
+fn find<'f>(facts: &'f [Fact], measure: Measure, arm: Option<&str>) -> Option<&'f Value> {
+    let is_wanted = |fact: &&Fact| fact.measure == measure && fact.subject.arm_name.as_deref() == arm;
+    Some(&facts.iter().find(is_wanted)?.value)
 }
 
-fn cell<'f>(
-    facts: impl IntoIterator<Item = &'f Fact>,
-    measure: Measure,
-    arm: Option<&str>,
-) -> String {
+fn cell(facts: &[Fact], measure: Measure, arm: Option<&str>) -> String {
     find(facts, measure, arm).map_or("–".to_owned(), |value| measure.cell(value))
 }
 
-fn number(value: Option<&Value>) -> Option<f64> {
-    Some(value?.scalar()?.1)
+/// "+0.021 (95% interval −0.054 to +0.108)", or nothing for a row with fewer than two cases.
+pub fn difference(own: &PairedArms, facts: &[Fact]) -> Option<String> {
+    let interval = match own.pairing.cases.len() {
+        0 | 1 => return None,
+        _ if own.pairing.is_uniform() => "in every case".to_owned(),
+        _ => format!("95% interval {}", cell(facts, Measure::Interval, None)),
+    };
+    Some(format!("{} ({interval})", cell(facts, Measure::MeanDifference, None)))
 }
 
-/// "difference +0.021 (−0.054 to +0.108)", or nothing for a row with fewer than two cases.
-pub fn summary(own: &PairedArms, facts: &[Fact]) -> String {
-    if own.pairing.cases.len() < 2 {
+/// "“passed” at 0.942 (rules) against 0.567 (baseline) over 12 cases, a difference of …".
+pub fn figures(report: &Report, comparison: &Comparison, row: &Row, facts: &[Fact]) -> String {
+    let Some((paired, own)) = comparison.paired().zip(row.paired()) else { return String::new() };
+    if own.pairing.cases.is_empty() {
         return String::new();
     }
-    let interval = if own.pairing.is_uniform() {
-        "in every case".to_owned()
-    } else {
-        cell(facts, Measure::Interval, None)
-    };
-    format!("difference {} ({interval})", cell(facts, Measure::MeanDifference, None))
+    let [from, to] = paired.arms.each_ref().map(|arm| {
+        format!("{} ({})", cell(facts, Measure::ArmMean, Some(arm)), report.arm_title(comparison, arm))
+    });
+    let (metric, cases) = (&paired.metric.title, counted(own.pairing.cases.len(), "case"));
+    let difference = difference(own, facts).map(|it| format!(", a difference of {it}"));
+    format!("“{metric}” at {to} against {from} over {cases}{}", difference.unwrap_or_default())
+}
+
+/// The mean difference in its interval and, below that, each case's.
+pub fn lanes(own: &PairedArms) -> Vec<Lane> {
+    let pairing = &own.pairing;
+    let dots = pairing.differences().into_iter().map(|at| (crate::number::round(at, 9), Dot::Level));
+    vec![
+        Lane { mean: pairing.delta(), interval: pairing.interval, ..Lane::default() },
+        Lane { dots: dots.collect(), ..Lane::default() },
+    ]
+}
+
+pub fn explain_lanes(chart: &mut IntervalChart) {
+    chart.explain("b", "the average difference, in its 95% interval", |lane| lane.interval.is_some());
+    chart.explain("level-key", "one case", |lane| lane.has(Dot::Level));
 }
 
 impl<'a> PairedParts<'a> {
@@ -108,7 +115,7 @@ impl<'a> PairedParts<'a> {
                 title: row.title(),
                 verdict: Verdict::of_row(self.comparison, row),
                 remarks: remarks(row, own),
-                chart: self.chart(row, String::new()),
+                chart: if rows.len() > 1 { self.chart(row) } else { None },
                 receipt: row.entries().first().map(|entry| Link {
                     url: receipt_url(&entry.receipt.hash),
                     text: entry.receipt.short_hash().to_owned(),
@@ -117,7 +124,6 @@ impl<'a> PairedParts<'a> {
         });
         PairedView {
             pooled: self.pooled(),
-            overview: (rows.len() > 1).then(|| self.overview()),
             panels: panels.collect(),
         }
     }
@@ -126,11 +132,8 @@ impl<'a> PairedParts<'a> {
         self.report.arm_title(self.comparison, arm)
     }
 
-    fn caveats<'r>(self, rows: impl IntoIterator<Item = &'r Row>) -> Vec<String> {
-        caveat_notes(
-            rows.into_iter()
-                .flat_map(|row| self.ledger.caveats_under(&self.comparison.row_key(row))),
-        )
+    fn caveats(self, row: &Row) -> Vec<String> {
+        caveat_notes(self.ledger.caveats_under(&self.comparison.row_key(row)))
     }
 
     pub fn pooled(self) -> Table {
@@ -151,80 +154,74 @@ impl<'a> PairedParts<'a> {
         Table { note: Some(note.to_owned()), ..table }
     }
 
-    fn new_chart(
-        self,
-        title: String,
-        strips: Vec<IntervalStrip>,
-        caveats: Vec<String>,
-    ) -> IntervalChart {
+    fn new_chart(self, title: String, strips: Vec<IntervalStrip>) -> IntervalChart {
         let [from, to] = self.paired.arms.each_ref().map(|arm| self.title(arm));
         let label = format!("“{}”: {to} minus {from}", self.paired.metric.title);
-        IntervalChart { title, caveats, ..IntervalChart::new(label, None, strips) }
+        let mut chart = IntervalChart::new(label, Scale::Differences(None), strips);
+        explain_lanes(&mut chart);
+        IntervalChart { title, ..chart }
     }
 
+    /// Every row or, if there is only one, its cases.
     pub fn overview(self) -> IntervalChart {
+        if let [(only, _)] = self.rows()[..]
+            && let Some(chart) = self.chart(only)
+        {
+            return chart;
+        }
         let strips = self.rows().into_iter().map(|(row, own)| IntervalStrip {
             url: Some(row_url(self.report, self.comparison, &row.id)),
-            caveat: !self.caveats([row]).is_empty(),
+            caveat: !self.caveats(row).is_empty(),
             ..self.row_strip(row, own)
         });
         let mut strips: Vec<_> = strips.collect();
         IntervalStrip::sort_by_effect(&mut strips);
-        self.new_chart(String::new(), strips, self.caveats(self.comparison.shown_rows()))
+        self.new_chart(format!("How far “{}” differed", self.paired.metric.title), strips)
     }
 
-    /// A row's interval, and below it each of its cases. Nothing if no case is paired.
-    pub fn chart(self, row: &Row, title: String) -> Option<IntervalChart> {
-        let own = row.paired().filter(|own| !own.pairing.cases.is_empty())?;
-        let name = format!("Mean of {}", counted(own.pairing.cases.len(), "case"));
-        let mut strips = vec![IntervalStrip { name, ..self.row_strip(row, own) }];
-        if own.pairing.cases.len() <= MOST_CASE_LINES {
-            strips[0].dots.clear();
-            strips.extend(self.case_strips(row));
-        }
-        Some(self.new_chart(title, strips, self.caveats([row])))
-    }
-
-    fn case_strips(self, row: &Row) -> Vec<IntervalStrip> {
-        let facts = Group::Parts(self.comparison, row, Role::Case).facts(self.report);
-        let strips = facts.chunk_by(|a, b| a.subject.case == b.subject.case).filter_map(|facts| {
-            let case = facts[0].subject.case.as_deref()?;
-            let [from, to] =
-                self.paired.arms.each_ref().map(|arm| cell(facts, Measure::ArmMean, Some(arm)));
-            Some(IntervalStrip {
-                name: case.to_owned(),
-                figure: cell(facts, Measure::MeanDifference, None),
-                remark: format!("{from} → {to}"),
-                url: row.entries().first().map(|entry| case_url(&entry.receipt, case)),
-                dots: vec![(number(find(facts, Measure::MeanDifference, None))?, Dot::Level)],
-                has_stems: true,
-                ..IntervalStrip::default()
-            })
-        });
-        strips.collect()
-    }
-
-    fn row_strip(self, row: &Row, PairedArms { pairing, .. }: &PairedArms) -> IntervalStrip {
+    /// A row's interval, and below it its cases by their difference. Nothing if no case is paired.
+    pub fn chart(self, row: &Row) -> Option<IntervalChart> {
+        let own = row.paired()?;
         let facts = Facts::of_row(self.report, self.comparison, row);
-        let mut remarks = vec![
-            pairing
-                .interval
-                .map_or("no interval".to_owned(), |_| cell(&facts, Measure::Interval, None)),
-        ];
-        remarks.extend(pairing.has_few_cases().then(|| "few cases".to_owned()));
+        let (kind, _) = find(&facts, Measure::MeanDifference, None)?.scalar()?;
+        let (arm_kind, _) = find(&facts, Measure::ArmMean, Some(&self.paired.arms[0]))?.scalar()?;
+        let mut cases = Vec::from_iter(&own.pairing.cases);
+        cases.sort_by(|a, b| b.difference().total_cmp(&a.difference()));
+        let name = format!("Average of {}", counted(cases.len(), "case"));
+        let mut strips = vec![IntervalStrip { name, ..self.row_strip(row, own) }];
+        let mut title = format!("How far “{}” differed for {}, case by case", self.paired.metric.title, row.title());
+        if cases.len() > 2 * NAMED_AT_EACH_END {
+            cases.drain(NAMED_AT_EACH_END..cases.len() - NAMED_AT_EACH_END);
+            title += &format!(": the {NAMED_AT_EACH_END} at each end");
+        } else {
+            strips[0].lanes.truncate(1);
+        }
+        strips.extend(cases.into_iter().map(|case| {
+            let at = crate::number::round(case.difference(), 9);
+            IntervalStrip {
+                name: case.id.to_string(),
+                figure: kind.show_signed(at),
+                remark: case.means.map(|mean| arm_kind.show(mean)).join(" → "),
+                url: row.entries().first().map(|entry| case_url(&entry.receipt, &case.id) + "/with-skill"),
+                lanes: vec![Lane { dots: vec![(at, Dot::Level)], has_stems: true, ..Lane::default() }],
+                ..IntervalStrip::default()
+            }
+        }));
+        Some(IntervalChart { caveats: self.caveats(row), ..self.new_chart(title, strips) })
+    }
+
+    fn row_strip(self, row: &Row, own: &PairedArms) -> IntervalStrip {
+        let facts = Facts::of_row(self.report, self.comparison, row);
+        let interval = own.pairing.interval.map(|_| cell(&facts, Measure::Interval, None));
+        let mut remarks = vec![interval.unwrap_or("no interval".to_owned())];
+        remarks.extend(own.pairing.has_few_cases().then(|| "few cases".to_owned()));
         remarks.extend(row.uncounted.as_ref().map(|_| "not counted".to_owned()));
         IntervalStrip {
             name: row.title(),
-            verdict: Some(Verdict::short(row.verdict).toward(self.comparison.better())),
+            verdict: Some(Verdict::of_row(self.comparison, row)),
             figure: cell(&facts, Measure::MeanDifference, None),
             remark: remarks.join("; "),
-            mean: number(find(&facts, Measure::MeanDifference, None)),
-            interval: pairing.interval,
-            dots: pairing
-                .differences()
-                .into_iter()
-                .map(|at| (crate::number::round(at, 9), Dot::Level))
-                .collect(),
+            lanes: lanes(own),
             ..IntervalStrip::default()
         }
     }

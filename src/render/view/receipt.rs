@@ -1,15 +1,19 @@
 //! A receipt's page.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::charts::numbers;
-use super::{Link, Property, Verdict, is_only_older, properties, receipt_caveats, receipt_url};
+use super::receipt_list::{is_only_older, own_verdict};
+use super::{Link, Property, Verdict, properties, receipt_caveats, receipt_url};
 use crate::fact::{Fact, Facts, Kind, Measure, Value, value_of};
 use crate::number::round;
 use crate::project::spec::Reading;
-use crate::reading::{Arms, Contrast, Help, Label, OwnVerdict, Rule, RuleKind};
+use crate::reading::{Arms, Contrast, Help, Label, OwnVerdict, Rule};
+use crate::render::address::case_url;
+use crate::render::verdict::Question;
 use crate::receipt::{Arm, Case, Declared, DeclaredFigure, Draw, Exclusion, Mode, Receipt, Spread};
 use crate::render::answer::ReadRun;
 use crate::render::chart::BandChart;
@@ -26,6 +30,8 @@ pub struct ReceiptView<'a> {
     pub date: Option<String>,
     /// Whether the skill helped. None where nothing may rest on the receipt.
     pub help: Option<HelpView>,
+    /// Why there is none.
+    pub set_aside: Option<&'static str>,
     pub replaced: Vec<Replaced>,
     /// Whether its format is all that keeps it from a verdict of its own.
     pub is_only_older: bool,
@@ -57,6 +63,12 @@ pub struct HelpView {
     pub words: String,
     pub rule: &'static str,
     pub single_answers: bool,
+    /// Why it is no firm answer.
+    pub because: Option<String>,
+    /// Where its report gives the answer that it is a part of.
+    pub report: Option<Link>,
+    /// "run 2 of 3".
+    pub run: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -69,15 +81,15 @@ pub struct Replaced {
 
 impl HelpView {
     fn of(run: &ReadRun, usages: &ReceiptUses) -> Option<Self> {
-        let receipt = run.receipt;
-        if usages.is_set_aside(receipt) || matches!(run.help, Help::NotMeasured | Help::Withdrawn) {
-            return None;
-        }
+        let batch = usages.batch(run.receipt)?;
         Some(Self {
-            verdict: Verdict::of_help(run.help, run.arms),
+            verdict: run.verdict(),
             words: capitalized(&run.words()),
-            rule: run.rule,
-            single_answers: receipt.has_single_answers(),
+            rule: run.rule(),
+            single_answers: run.receipt.has_single_answers(),
+            because: run.reason().map(|reason| reason.words()),
+            report: run.usage.map(|usage| Link::to_answer(usage.report, batch[0])),
+            run: usages.place_among_runs(run.receipt),
         })
     }
 }
@@ -103,6 +115,8 @@ pub struct DeclaredCost {
 pub struct CaseView<'a> {
     pub id: &'a str,
     pub anchor: String,
+    /// Whether the skill helped in it, as its receipt is read.
+    pub verdict: Option<Verdict>,
     pub by_bands: &'static str,
     pub by_power: &'static str,
     /// Why it is in no aggregate and no verdict.
@@ -113,6 +127,7 @@ pub struct CaseView<'a> {
 #[derive(Serialize)]
 pub struct ArmView<'a> {
     pub mode: &'static str,
+    pub slug: &'static str,
     pub band: String,
     /// The judge's samples, a line for each draw.
     pub draws: String,
@@ -125,16 +140,19 @@ pub struct UseView<'a> {
     pub report: &'a str,
     pub url: String,
     pub verdict: Option<Verdict>,
+    pub question: Option<&'static str>,
     pub how: String,
     /// Why that report does not count it.
     pub uncounted: Option<String>,
 }
 
-/// Two of a receipt's arms, by the band rule.
-pub fn chart_of_arms(receipt: &Arc<Receipt>, arms: Arms, root: &str) -> Option<BandChart> {
-    let contrast = Contrast::between(receipt, arms, Rule { kind: RuleKind::Bands, ..Rule::OWN });
-    let cases: Vec<_> = contrast.cases.iter().map(|case| (&contrast, case, None)).collect();
-    BandChart::new(String::new(), &cases, root)
+/// Two of a receipt's arms, case by case.
+pub fn chart_of_cases(contrast: &Contrast, root: &str) -> Option<BandChart> {
+    let url = |case| case_url(&contrast.to.receipt, contrast.id(case));
+    let cases: Vec<_> = contrast.cases.iter().map(|case| (contrast, case, None, url(case))).collect();
+    let mut chart = BandChart::new(String::new(), &cases, root)?;
+    chart.cases.iter_mut().for_each(|strip| strip.sides.clear());
+    Some(chart)
 }
 
 /// A receipt's own verdict, were its placebo its baseline.
@@ -147,11 +165,12 @@ fn against_placebo(receipt: &Arc<Receipt>) -> Option<Verdict> {
 }
 
 impl<'a> CaseView<'a> {
-    fn of(receipt: &Receipt, case: &'a Case) -> Self {
+    fn of(receipt: &Receipt, case: &'a Case, by_its_rule: Option<Verdict>) -> Self {
         let facts = Facts::of_case(receipt, case);
         Self {
             id: &case.id,
             anchor: format!("case/{}", segment(&case.id)),
+            verdict: by_its_rule,
             by_bands: verdict(&facts, Measure::BandVerdict).words(),
             by_power: verdict(&facts, Measure::Verdict).words(),
             excluded: case.excluded.as_ref().map(Exclusion::words),
@@ -191,6 +210,7 @@ impl<'a> ArmView<'a> {
             (arm.lost_draws > 0).then(|| format!("{} lost", counted(arm.lost_draws, "draw")));
         Self {
             mode: mode.words(),
+            slug: mode.slug(),
             band: value_of(facts, Measure::Score, Some(mode))
                 .map_or("not measured".to_owned(), Value::rounded),
             draws: arm.draws.iter().map(line).chain(lost).collect::<Vec<_>>().join("\n"),
@@ -207,17 +227,14 @@ impl<'a> UseView<'a> {
                 report: &report.id,
                 url: report.address(),
                 verdict: None,
-                how: "shown as evidence, and in no tally".to_owned(),
+                question: None,
+                how: "shown, but not compared".to_owned(),
                 uncounted: None,
             };
         };
         let (id, uncounted) = (&row.id, &row.uncounted);
-        let rule =
-            if row.paired().is_some() { "paired rule" } else { comparison.plan.rule.title() };
         let what = match comparison.plan.reading {
-            Reading::Change => {
-                format!("on whether the score moved, {}", report.subject(comparison))
-            }
+            Reading::Change => report.subject(comparison),
             Reading::Paired => report.subject(comparison),
             _ if comparison.plan.has_sides() => {
                 let sides: Vec<_> =
@@ -231,12 +248,13 @@ impl<'a> UseView<'a> {
             report: &report.id,
             url: usage.link().url,
             verdict: Some(Verdict::of_row(comparison, row)),
+            question: Question::of(comparison).words(),
             how: match (id.run, usage.run) {
-                (Some(run), Some(_)) => format!("run {run}, by the {rule}, {what}"),
+                (Some(run), Some(_)) => format!("run {run}, {what}"),
                 (Some(run), None) => {
-                    format!("by the {rule}, {what}, beside run {run} of the other side")
+                    format!("{what}, beside run {run} of the other side")
                 }
-                (None, _) => format!("by the {rule}, {what}"),
+                (None, _) => what,
             },
             uncounted: uncounted.clone().filter(|_| row.verdict != Label::Withdrawn),
         }
@@ -254,11 +272,13 @@ impl<'a> ReceiptView<'a> {
             Declared::Economics(figures) => figures.as_slice(),
             _ => &[],
         });
-        let run = ReadRun::of(receipt, usages.first_reading(receipt));
+        let run = ReadRun::of(receipt, usages.reading(receipt));
         // The samples are on this same page.
-        let mut chart = chart_of_arms(receipt, run.arms, "");
+        let mut chart = chart_of_cases(&run.contrast, "");
+        let mut verdicts = HashMap::new();
         for strip in chart.iter_mut().flat_map(|chart| &mut chart.cases) {
             strip.href = format!("#case/{}", segment(&strip.name));
+            verdicts.extend((!run.is_paired).then(|| (strip.name.clone(), strip.verdict)));
         }
         Self {
             hash: &receipt.hash,
@@ -273,7 +293,8 @@ impl<'a> ReceiptView<'a> {
                 .map(|it| Replaced::of(it, ledger))
                 .collect(),
             is_only_older: is_only_older(receipt),
-            own: Verdict::own(receipt),
+            own: own_verdict(receipt, own.label),
+            set_aside: usages.why_set_aside(receipt),
             against_placebo: against_placebo(receipt),
             reasons: listed(&own.reasons),
             because: if is_open { own.reason.words() } else { String::new() },
@@ -283,7 +304,7 @@ impl<'a> ReceiptView<'a> {
             declared_costs: declared_costs.map(DeclaredCost::of).collect(),
             caveats: receipt_caveats(receipt, ledger),
             chart,
-            cases: receipt.cases.iter().map(|case| CaseView::of(receipt, case)).collect(),
+            cases: receipt.cases.iter().map(|case| CaseView::of(receipt, case, verdicts.get(&case.id).copied())).collect(),
             uses: usages.of_receipt(receipt).iter().map(UseView::of).collect(),
             costs: costs(&facts),
             record: record(receipt, &facts),
@@ -314,8 +335,8 @@ fn scores(receipt: &Receipt, facts: &[Fact], ledger: &Ledger) -> Vec<Property> {
     let is_unpaired = value_of(facts, Measure::PairedCases, None).is_some();
     let lift = if is_unpaired { "Lift as sealed, unpaired" } else { "Lift" };
     properties([
-        ("Baseline", score(Mode::Baseline)),
-        ("With skill", score(Mode::WithSkill)),
+        ("Without the skill", score(Mode::Baseline)),
+        ("With the skill", score(Mode::WithSkill)),
         ("Placebo", score(Mode::Placebo)),
         (lift, lift_by(Measure::Lift)),
         ("Lift, paired by case", lift_by(Measure::PairedLift)),

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::answer::AnswerView;
 use super::board::BoardView;
 use super::case_table::{deciding_cases, refusing_cases};
 use super::charts::{Legend, Panel};
+use super::finding::finding;
 use super::history::Amendment;
 use super::overview::overview;
 use super::paired::{PairedParts, PairedView};
@@ -16,12 +18,14 @@ use super::table::Table;
 use super::tally::TallyView;
 use super::trial::Trial;
 use super::{Property, evidence_url, properties};
-use crate::diagnostic::Code;
 use crate::fact::Measure;
 use crate::project::spec::Reading;
 use crate::project::{Config, Inline};
 use crate::receipt::Receipt;
-use crate::render::address::row_anchor;
+use crate::render::address::{Listing, answer_anchor, row_anchor};
+use crate::render::answer::Answer;
+use crate::render::names::Names;
+use crate::render::receipt_uses::ReceiptUses;
 use crate::render::chart::IntervalChart;
 use crate::report::{Caution, Column, Comparison, Constancy, Report};
 use crate::text::{capitalized, distinct, escape_html, listed, short};
@@ -31,6 +35,8 @@ use crate::version::Ledger;
 pub struct ReportView<'a> {
     pub id: &'a str,
     pub kind: &'static str,
+    /// What it asks or, where that is neither of the two questions, its kind.
+    pub question: &'static str,
     /// The last published version, and its date.
     pub version: Option<String>,
     pub version_date: Option<String>,
@@ -44,17 +50,31 @@ pub struct ReportView<'a> {
     pub has_close_ups: bool,
     pub untallied: Vec<Untallied>,
     pub cautions: &'a [Caution],
-    /// The summaries of the cautions that bear most on the tally.
+    /// The summary of the caution that most weakens the headline, if one does.
     pub doubts: Vec<&'a str>,
     /// What was looked for and not found, if there is no caution.
     pub all_clear: String,
     pub record: Vec<Property>,
     pub receipts: Vec<ReceiptRow>,
+    /// Whether the skill helped in the receipts that it compares.
+    pub answers: Vec<ReportAnswer<'a>>,
+    /// The paragraphs of its comparisons' rules, each once.
+    pub rules: Vec<String>,
     pub evidence: Vec<EvidenceRow<'a>>,
     /// Newest first.
     pub amendments: Vec<Amendment>,
     /// Its facts' address, without `.json` or `.csv`.
     pub data: String,
+}
+
+#[derive(Serialize)]
+pub struct ReportAnswer<'a> {
+    pub skill: &'a str,
+    pub skill_url: String,
+    /// Absent where another report is the one that gives it.
+    pub anchor: Option<String>,
+    #[serde(flatten)]
+    pub answer: AnswerView<'a>,
 }
 
 #[derive(Serialize)]
@@ -64,6 +84,9 @@ pub struct ComparisonView {
     pub title: String,
     /// What is set against what.
     pub subject: String,
+    pub finding: String,
+    /// Each of its verdicts in the rule's own terms, where the plain words differ.
+    pub terms: Vec<[&'static str; 2]>,
     pub rule: Option<&'static str>,
     pub floor: Option<String>,
     pub tally: TallyView,
@@ -174,6 +197,7 @@ impl ComparisonView {
         report: &Report,
         comparison: &Comparison,
         ledger: &Ledger,
+        names: &Names,
         root: &str,
         inline: &dyn Fn(&Inline) -> String,
     ) -> Self {
@@ -190,7 +214,7 @@ impl ComparisonView {
         });
         let series = if by_case_rule { comparison.shown_series() } else { Vec::new() };
         let mut panels: Vec<_> =
-            series.iter().map(|series| Panel::of(comparison, series, ledger, root)).collect();
+            series.iter().map(|series| Panel::of(report, comparison, series, ledger, root)).collect();
         for chart in panels.iter_mut().flat_map(|panel| &mut panel.charts) {
             chart.has_legend = false;
         }
@@ -201,7 +225,13 @@ impl ComparisonView {
         {
             line.anchor = row.standing().map(|_| row_anchor(comparison, &row.id));
         }
+        let tally = TallyView::named(report, comparison, ledger);
+        let terms = tally.parts.iter().map(|part| [part.verdict.words, part.verdict.label.words()]);
+        let board = BoardView::of(report, comparison, ledger);
         Self {
+            finding: finding(report, comparison, &tally, names),
+            terms: distinct(terms.filter(|[plain, own]| plain != own)),
+            overview: if board.is_some() { None } else { overview(report, comparison, ledger) },
             name: plan.name.clone(),
             title: plan
                 .title
@@ -210,11 +240,10 @@ impl ComparisonView {
             subject: report.subject(comparison),
             rule: by_case_rule.then(|| plan.rule.title()),
             floor: by_case_rule.then(|| plan.rule.floor.to_string()),
-            tally: TallyView::named(report, comparison, ledger),
+            tally,
             paired: PairedParts::of(report, comparison, ledger).map(PairedParts::view),
-            board: BoardView::of(report, comparison, ledger),
+            board,
             table,
-            overview: overview(report, comparison, ledger),
             deciding: deciding_cases(report, comparison, ledger),
             refusing: refusing_cases(report, comparison),
             legend: Legend::of(comparison, &panels),
@@ -235,6 +264,8 @@ impl<'a> ReportView<'a> {
     pub fn of(
         report: &'a Report,
         ledger: &Ledger,
+        usages: &ReceiptUses<'a>,
+        names: &Names,
         config: &Config,
         root: &str,
         inline: &dyn Fn(&Inline) -> String,
@@ -253,11 +284,18 @@ impl<'a> ReportView<'a> {
             report.untallied().filter_map(|column| Untallied::of(report, column, ledger));
         let comparisons: Vec<_> = report
             .comparisons()
-            .map(|comparison| ComparisonView::of(report, comparison, ledger, root, inline))
+            .map(|comparison| ComparisonView::of(report, comparison, ledger, names, root, inline))
             .collect();
-        // What judging cost has no bearing on a tally, and a tally names its hidden falls itself.
-        let is_doubt = |code| !matches!(code, Code::PartialJudgeCost | Code::HiddenRegression);
-        let doubts = report.cautions.iter().filter(|caution| is_doubt(caution.code));
+        let mut batches: Vec<_> = receipts.iter().filter_map(|receipt| usages.batch(receipt)).collect();
+        batches.sort_by_key(|batch| (&batch[0].skill, usages.age_of(&batch[0].model), &batch[0].hash));
+        batches.dedup_by_key(|batch| &batch[0].hash);
+        let answers = batches.into_iter().map(|batch| {
+            let answer = Answer::of(batch, usages);
+            let is_own = answer.usage().is_some_and(|usage| usage.report.id == report.id);
+            let anchor = is_own.then(|| answer_anchor(batch[0]));
+            let skill = &batch[0].skill;
+            ReportAnswer { skill, skill_url: Listing::Skill(skill).address(), anchor, answer: AnswerView::of(&answer, ledger) }
+        });
         let entries = report.columns.iter().flat_map(|column| column.entries());
         let runs: HashMap<_, _> =
             entries.filter_map(|entry| Some((&entry.receipt.hash, entry.run?))).collect();
@@ -265,6 +303,9 @@ impl<'a> ReportView<'a> {
         Self {
             id: &report.id,
             kind: report.kind.words(),
+            question: super::index::question(report),
+            answers: answers.collect(),
+            rules: distinct(comparisons.iter().flat_map(|it| it.rules.clone())),
             version: last.map(|record| record.version.to_string()),
             version_date: last.map(|record| record.date.to_string()),
             is_amended: history.is_some_and(|history| history.records.len() > 1),
@@ -279,7 +320,7 @@ impl<'a> ReportView<'a> {
             comparisons,
             untallied: untallied.collect(),
             cautions: &report.cautions,
-            doubts: doubts.map(|caution| caution.summary.as_str()).take(2).collect(),
+            doubts: Vec::from_iter(report.doubt().map(|caution| caution.summary.as_str())),
             all_clear: all_clear(report),
             record: properties([
                 ("Models", each(|r| Some(r.model.clone()))),

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::board::remark;
+use super::tally::TallyView;
 use super::{Verdict, caveat_notes};
-use crate::fact::{Facts, Kind, List, Measure, PrintedTally};
+use crate::fact::{Facts, Kind, Measure};
 use crate::reading::{Label, MetricUnit};
 use crate::render::chart::{Plot, Spot};
 use crate::report::{Comparison, Report, Rollup, Row};
@@ -20,14 +21,13 @@ pub struct Scatter {
     pub svg: String,
     /// Absent for a leaderboard.
     pub floor: Option<String>,
-    /// The models, or the cells with a lift beyond the floor.
     pub points: Vec<ScatterPoint>,
     pub caveats: Vec<String>,
 }
 
 #[derive(Serialize)]
 pub struct ScatterPoint {
-    /// Its number in the chart, if there was room for one.
+    /// Its number in the chart, which close neighbours share.
     pub number: Option<usize>,
     pub name: String,
     pub verdict: Verdict,
@@ -75,21 +75,12 @@ impl Scatter {
             rows.sort_by(|(.., a), (.., b)| b.1.total_cmp(&a.1));
         }
         rows.first()?;
-        let tally = PrintedTally::of(
-            ledger.facts.of_comparison(comparison),
-            if floor.is_some() { List::Rows } else { List::Tally },
-        );
-        let alt = format!(
-            "{title}, for {}: {}.",
-            tally.unit.counted(tally.total),
-            tally.without_zeros(|_| false).words()
-        );
+        let alt = format!("{title}. {}", TallyView::of(comparison, ledger).sentence());
         let spots: Vec<_> =
             rows.iter().map(|&(row, cost, (_, gain))| (cost, gain, spot(row))).collect();
         let (svg, numbers) = Plot::draw(&spots, floor, &alt);
         let caveats = |row| ledger.caveats_under(&comparison.row_key(row));
-        let named = rows.into_iter().zip(numbers).filter(|((row, ..), _)| spot(row) != Spot::Faint);
-        let points = named.map(|((row, cost, (kind, gain)), number)| ScatterPoint {
+        let points = rows.into_iter().zip(numbers).map(|((row, cost, (kind, gain)), number)| ScatterPoint {
             number,
             name: row.title(),
             verdict: Verdict::of_row(comparison, row),

@@ -5,8 +5,8 @@ use serde::Serialize;
 use super::fields::{Field, coverage, fields_of, only_case, receipt_fields};
 use super::{Verdict, caveat_notes, receipt_url};
 use crate::fact::{Fact, Facts, Measure, Value};
-use crate::reading::Arms;
 use crate::render::address::row_url;
+use crate::render::verdict::Question;
 use crate::report::{Column, Comparison, Entry, Method, Report, Row, RowId};
 use crate::text::distinct;
 use crate::version::Ledger;
@@ -16,7 +16,7 @@ pub struct Table {
     pub label: String,
     /// The heading over the rows' names.
     pub first: &'static str,
-    /// The heading of the verdict column, which names the rule. None if there is no such column.
+    /// The heading of the verdict column. None if there is no such column.
     pub verdict: Option<String>,
     pub headings: Vec<String>,
     /// How many of the headings, from the first, are over numbers. The rest are over verdicts.
@@ -52,6 +52,16 @@ pub struct TableRow {
     /// Why it is in no tally.
     pub uncounted: Option<String>,
     pub cells: Vec<String>,
+    /// In a table of cases, one for each of the first two cells.
+    pub sides: Vec<CaseSide>,
+}
+
+#[derive(Serialize)]
+pub struct CaseSide {
+    /// Where its scores are, if it has any.
+    pub url: Option<String>,
+    /// The start of the judge's reason, or nothing.
+    pub reason: String,
 }
 
 /// A sentence for each side that was run once, where the other was repeated.
@@ -165,14 +175,11 @@ impl Table {
 
     /// A comparison's results. Trials have theirs run by run, and no table.
     pub fn of(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Option<Self> {
-        let plan = &comparison.plan;
+        let asked = Question::of(comparison).words().unwrap_or("Verdict").to_owned();
         let (first, verdict, notes) = match &comparison.method {
             Method::Trials => return None,
-            Method::Bands(_) => {
-                let what = if plan.arms == Arms::LIFT { "Verdict".to_owned() } else { crate::text::capitalized(&plan.arms.words()) };
-                ("Skill", format!("{what} ({})", plan.rule.title()), run_once(report, comparison))
-            }
-            Method::Paired(_) => ("Skill", "Verdict (paired rule)".to_owned(), vec![
+            Method::Bands(_) => ("Skill", asked, run_once(report, comparison)),
+            Method::Paired(_) => ("Skill", asked, vec![
                 "Each arm is the mean of its case means, over the paired cases. Relative is the difference as a share of the first arm.".to_owned(),
             ]),
             Method::Ranking(board) => ("Model", "Against the leader".to_owned(), super::board::notes(board)),

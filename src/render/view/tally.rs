@@ -7,7 +7,8 @@ use super::{Verdict, caveat_notes};
 use crate::fact::{Fact, Kind, List, PrintedTally, Subject};
 use crate::reading::Label;
 use crate::receipt::Mode;
-use crate::report::{Comparison, Report, Rollup, Unit};
+use crate::render::verdict::Question;
+use crate::report::{Comparison, Report, Rollup, Row, Unit};
 use crate::text::{counted, distinct};
 use crate::version::{Ledger, Record, verdicts};
 
@@ -20,6 +21,8 @@ const ROOM_FOR_NAMES: usize = 320;
 pub struct TallyView {
     /// "10 skills" or, where runs repeat, "30 readings of 10 skills".
     pub total: String,
+    /// The same in plain words, such as "30 runs".
+    pub whole: String,
     pub words: String,
     pub squares: bool,
     pub parts: Vec<Part>,
@@ -40,27 +43,10 @@ pub struct Part {
     pub members: Vec<Member>,
 }
 
-fn meaning(label: Label) -> Option<&'static str> {
-    Some(match label {
-        Label::Mixed => "cases moved both ways",
-        Label::NoSeparation => "not proof that nothing changed",
-        Label::NotEnoughDraws => "too noisy to tell",
-        Label::Refused => "the control did not hold",
-        Label::Durable => "helps on every side",
-        Label::SubstrateDependent | Label::TierDependent => "differs from side to side",
-        Label::NoEffect => "not proof that it does nothing",
-        Label::Saving => "helps, and costs less",
-        Label::Priced => "helps, at a cost",
-        Label::DriverOnly => "a case separated; the lift is under the floor",
-        Label::MismatchedScenario => "the harnesses disagree",
-        Label::Suggestive => "one harness alone",
-        _ => return None,
-    })
-}
-
 impl Part {
     pub fn new(verdict: Verdict, count: usize) -> Self {
-        let text = format!("{count} {}", verdict.words);
+        let is_a_lack = ["no ", "too ", "mixed "].iter().any(|start| verdict.words.starts_with(start));
+        let text = format!("{count} {}{}", if is_a_lack { "with " } else { "" }, verdict.words);
         Self { verdict, count, text, meaning: None, members: Vec::new() }
     }
 
@@ -77,6 +63,7 @@ impl TallyView {
         let total = parts.iter().map(|part| part.count).sum();
         Self {
             total: unit.counted(total),
+            whole: unit.counted(total),
             words: parts.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join(", "),
             squares: total <= MOST_SQUARES,
             parts,
@@ -85,44 +72,29 @@ impl TallyView {
         }
     }
 
-    fn new(tally: PrintedTally, caveats: Vec<String>) -> Self {
+    fn new(tally: PrintedTally, verdict: impl Fn(Label) -> Verdict) -> Self {
         // That nothing regressed is news. That nothing was inconclusive is not.
         let measured =
             tally.parts.iter().any(|&(label, count)| Label::Measured.includes(label) && count > 0);
         let tally = tally.without_zeros(|label| {
             measured && (label.is_up() || label.is_down() || label == Label::Failed)
         });
-        let verdict = |label| Verdict::from(label).toward(tally.better);
-        let parts = tally.parts.iter().map(|&(label, count)| Part {
-            text: tally.part_words(label, count).replace(label.words(), verdict(label).words),
-            meaning: match tally.refused {
-                Some(refused) if label == Label::NotMeasured => Some(Label::Refused.after(refused)),
-                _ if tally.unit == Unit::Models && label == Label::NoSeparation => {
-                    Some("cannot be told from the leader".to_owned())
-                }
-                _ => meaning(label).map(str::to_owned),
-            },
-            ..Part::new(verdict(label), count)
+        let parts = tally.parts.iter().map(|&(label, count)| {
+            let mut part = Part::new(verdict(label).toward(tally.better), count);
+            if let (Some(refused), Label::NotMeasured) = (tally.refused, label) {
+                let refused = Part::new(verdict(Label::Refused), refused).text;
+                (part.text, part.meaning) = (format!("{} ({refused})", part.text), Some(refused));
+            }
+            part
         });
-        let parts: Vec<Part> = parts.collect();
-        let words: Vec<&str> = parts.iter().map(|part| &*part.text).collect();
-        Self {
-            total: tally.unit.counted(tally.total),
-            words: if tally.parts.is_empty() {
-                "nothing is counted".into()
-            } else {
-                words.join(", ")
-            },
-            squares: tally.total <= MOST_SQUARES,
-            parts,
-            uncounted: (tally.uncounted > 0).then(|| {
-                format!(
-                    "Shown, but in neither count nor total: {}.",
-                    counted(tally.uncounted, "more row")
-                )
-            }),
-            caveats,
+        let mut view = Self::of_parts(tally.unit, parts.collect());
+        if view.parts.is_empty() {
+            view.words = "nothing is counted".to_owned();
         }
+        if tally.unit == Unit::Cells {
+            view.whole = counted(tally.total, "skill–model pair");
+        }
+        view
     }
 
     pub fn of(comparison: &Comparison, ledger: &Ledger) -> Self {
@@ -132,18 +104,25 @@ impl TallyView {
         }
         let printed = PrintedTally::of(ledger.facts.of_comparison(comparison), List::Tally);
         let (total, unit, repeats) = (printed.total, printed.unit, comparison.repeats());
-        let mut tally = Self::new(printed, caveats);
+        let mut tally = Self { caveats, ..Self::new(printed, |label| Verdict::of(comparison, label)) };
+        tally.whole = counted(total, super::finding::noun(comparison));
+        let left_out = distinct(comparison.uncounted.iter().map(Row::title));
+        tally.uncounted = match left_out.len() {
+            0 => None,
+            1..=4 => Some(format!("Shown, but not counted: {}.", left_out.join("; "))),
+            all => Some(format!("Shown, but not counted: {}; and {} more.", left_out[..3].join("; "), all - 3)),
+        };
         if repeats > 0 {
             tally.total = format!("{total} readings of {}", unit.counted(total - repeats));
         }
         let falls = comparison.hidden_falls();
-        tally.mention_hidden_falls(falls.len(), unit, falls.first().map(|fall| fall.delta));
+        tally.mention_hidden_falls(falls.len(), falls.first().map(|fall| fall.delta));
         tally
     }
 
     /// "Of 5 skills: 3 improved, 2 regressed."
     pub fn sentence(&self) -> String {
-        format!("Of {}: {}.", self.total, self.words)
+        format!("Of {}: {}.", self.whole, self.words)
     }
 
     /// What must be said wherever the tally is: the rows that it leaves out, and its caveats.
@@ -151,16 +130,12 @@ impl TallyView {
         self.uncounted.iter().chain(&self.caveats)
     }
 
-    /// "0 regressed" is true of rows, and must not be read as true of their cases.
-    fn mention_hidden_falls(&mut self, falls: usize, unit: Unit, steepest: Option<f64>) {
-        let is_down =
-            |part: &&mut Part| Label::from_name(part.verdict.slug).is_some_and(Label::is_down);
+    /// "0 hurt" is true of rows, and must not be read as true of their cases.
+    fn mention_hidden_falls(&mut self, falls: usize, steepest: Option<f64>) {
+        let is_down = |part: &&mut Part| part.verdict.label.is_down();
         let Some(part) = self.parts.iter_mut().find(is_down).filter(|_| falls > 0) else { return };
-        let (joined, which) = if part.count == 0 { ("but", "these") } else { ("and", "other") };
-        let mut remark = format!("{joined} {} in {which} {unit} did", counted(falls, "case"));
-        if let Some(steepest) = steepest {
-            remark += &format!(", by as much as {}", Kind::Move.show(steepest));
-        }
+        let mut remark = format!("overall; in the others, {} got worse", counted(falls, "single case"));
+        remark.extend(steepest.map(|steepest| format!(", by up to {}", Kind::Score.show(steepest.abs()))));
         let text = format!("{} ({remark})", part.text);
         self.words = self.words.replacen(&part.text, &text, 1);
         (part.text, part.meaning) = (text, Some(remark));
@@ -169,26 +144,26 @@ impl TallyView {
     /// The tally, with the rows behind each count.
     pub fn named(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Self {
         let mut tally = Self::of(comparison, ledger);
-        let named = tally.parts.into_iter().map(|part| match Label::from_name(part.verdict.slug) {
-            Some(label) => part.with_members(members(report, comparison, label)),
-            None => part,
+        let named = tally.parts.into_iter().map(|part| {
+            let members = members(report, comparison, part.verdict.label);
+            part.with_members(members)
         });
         tally.parts = named.collect();
         tally
     }
 
     /// The tally that a record holds for one comparison, which has no name if it is the headline.
-    pub fn published(record: &Record, comparison: Option<&str>, ledger: &Ledger) -> Self {
+    pub fn published(record: &Record, comparison: Option<&str>, question: Question, ledger: &Ledger) -> Self {
         let facts = ledger.published(record).iter().filter(|fact| {
             fact.subject.comparison.as_deref() == comparison && fact.subject.column.is_none()
         });
         let mut tally = PrintedTally::of(facts, List::Tally);
         tally.parts.sort();
         let unit = tally.unit;
-        let mut tally = Self::new(tally, Vec::new());
+        let mut tally = Self::new(tally, |label| Verdict::plain(label, question));
         if unit != Unit::Cases {
             let falls = published_hidden_falls(ledger.published(record), comparison);
-            tally.mention_hidden_falls(falls, unit, None);
+            tally.mention_hidden_falls(falls, None);
         }
         tally
     }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{Verdict, caveat_notes};
 use crate::fact::{Fact, Facts, Measure, Value};
 use crate::reading::{Harness, Label, Run, Scenario, Series};
+use crate::render::verdict::Question;
 use crate::report::RowId;
 use crate::text::capitalized;
 use crate::version::Ledger;
@@ -14,7 +15,7 @@ pub struct Trial {
     pub name: String,
     pub verdict: Option<Verdict>,
     pub series: Vec<TrialSeries>,
-    /// "role-play Δ +67 points".
+    /// "role-play +67 points with the skill".
     pub deltas: Vec<String>,
     pub caveats: Vec<String>,
 }
@@ -40,12 +41,12 @@ impl Trial {
     pub fn of(owner: &str, scenario: &Scenario, ledger: &Ledger) -> Self {
         let facts = Facts::of_scenario(scenario);
         let verdict = facts.iter().find_map(|fact| match fact.value {
-            Value::Label(label) if fact.measure == Measure::Verdict => Some(label.into()),
+            Value::Label(label) if fact.measure == Measure::Verdict => Some(Verdict::plain(label, Question::Other)),
             _ => None,
         });
         let deltas = facts.iter().filter(|fact| fact.measure == Measure::RateDelta).map(|fact| {
             let harness = fact.subject.harness.map_or("", Harness::name);
-            format!("{harness} Δ {}", fact.measure.cell(&fact.value)).trim().to_owned()
+            format!("{harness} {} with the skill", fact.measure.cell(&fact.value)).trim().to_owned()
         });
         Self {
             name: scenario.title.clone(),

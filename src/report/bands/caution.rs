@@ -2,10 +2,11 @@
 
 use super::{Constancy, fragile};
 use crate::diagnostic::Code;
-use crate::number::signed;
+use crate::number::{fixed, signed};
+use crate::project::spec::Reading;
 use crate::reading::Label;
 use crate::receipt::Receipt;
-use crate::report::{Caution, Comparison, Report, RowId, Unit};
+use crate::report::{Caution, Comparison, Report, Row, RowId, Unit};
 use crate::text::{counted, distinct, listed};
 
 pub fn cautions(report: &Report, comparison: &Comparison, place: &str) -> Vec<Caution> {
@@ -13,12 +14,9 @@ pub fn cautions(report: &Report, comparison: &Comparison, place: &str) -> Vec<Ca
     let verdict = if comparison.plan.unit == Unit::Cases { "case verdict" } else { "verdict" };
     [
         single_answer(comparison, place),
+        single_case(comparison),
         hidden_regression(comparison, place),
-        Caution::listing(
-            Code::AlsoMoved,
-            format!("More changed{place} than the one thing that is compared."),
-            moved(report, comparison),
-        ),
+        also_moved(report, comparison, place),
         not_recorded(comparison, place),
         Caution::listing(
             Code::IncompleteReceipt,
@@ -28,7 +26,7 @@ pub fn cautions(report: &Report, comparison: &Comparison, place: &str) -> Vec<Ca
         Caution::listing(
             Code::FragileResult,
             format!(
-                "{}{place} would change if one judge sample or one draw were left out.",
+                "{}{place} would change if a single answer, or a single score by the judge, were left out.",
                 counted(fragile.len(), verdict)
             ),
             fragile,
@@ -36,7 +34,7 @@ pub fn cautions(report: &Report, comparison: &Comparison, place: &str) -> Vec<Ca
         Caution::listing(
             Code::LostDraw,
             format!(
-                "{}{place} could change if the draws that were lost had been scored.",
+                "{}{place} could change if the answers that were lost had been scored.",
                 counted(undone.len(), "case verdict")
             ),
             undone,
@@ -57,7 +55,7 @@ fn single_answer(comparison: &Comparison, place: &str) -> Option<Caution> {
     if single.is_empty() {
         return None;
     }
-    let doubt = "so no band shows how much another answer would have differed";
+    let doubt = "and another answer might have scored differently";
     if repeated.is_empty() {
         let summary = format!("Each score{place} rests on a single answer, {doubt}.");
         return Some(Caution::new(Code::SingleAnswer, summary));
@@ -69,13 +67,55 @@ fn single_answer(comparison: &Comparison, place: &str) -> Option<Caution> {
     )
 }
 
+fn single_case(comparison: &Comparison) -> Option<Caution> {
+    let mut contrasts = comparison.rows.iter().flat_map(Row::contrasts).peekable();
+    contrasts.peek().filter(|_| comparison.is_headline)?;
+    let summary = "Each skill was tested on a single task, which says little about other tasks.";
+    contrasts.all(|contrast| contrast.cases.len() == 1).then(|| Caution::new(Code::FewCases, summary))
+}
+
+/// A report that asks whether a score moved may also have set a model against itself. What moved
+/// there shows how much moves with no cause.
+pub fn moved_by_itself(report: &Report) -> Option<Caution> {
+    let is_rerun = |row: &&Row| match row.entries() {
+        [a, b] if row.withheld.is_none() => {
+            (&a.receipt.model, &a.receipt.skill_hash) == (&b.receipt.model, &b.receipt.skill_hash)
+        }
+        _ => false,
+    };
+    let headline = report.headline().filter(|it| it.plan.reading == Reading::Change)?;
+    let changes = report.others().iter().filter(|it| it.plan.reading == Reading::Change);
+    let reruns: Vec<&Row> = changes.flat_map(|it| &it.rows).filter(is_rerun).collect();
+    let has_moved = |row: &&Row| Label::Separated.includes(row.verdict);
+    let moved: Vec<&Row> = reruns.iter().copied().filter(has_moved).collect();
+    headline.rows.iter().filter(|row| !is_rerun(row)).find(has_moved)?;
+    let summary = format!(
+        "Set against itself, with no change of model or skill, {} also moved in {} of {}. So a move can have another cause.",
+        listed(&distinct(moved.iter().flat_map(|row| row.models()))),
+        moved.len(),
+        counted(reruns.len(), "comparison")
+    );
+    let details = moved.iter().map(|row| format!("{}: {}", row.id, row.verdict.words()));
+    Caution::listing(Code::MovedByItself, summary, details.collect())
+}
+
+fn also_moved(report: &Report, comparison: &Comparison, place: &str) -> Option<Caution> {
+    let held = comparison.held_constant().iter();
+    let differing = held.filter(|held| matches!(held.constancy, Constancy::Differs(_)));
+    let which = match &differing.map(|held| held.what).collect::<Vec<_>>()[..] {
+        [] => String::new(),
+        which => format!(": the {} too", listed(which)),
+    };
+    let summary = format!("More changed{place} than the one thing that is compared{which}.");
+    Caution::listing(Code::AlsoMoved, summary, moved(report, comparison))
+}
+
 fn hidden_regression(comparison: &Comparison, place: &str) -> Option<Caution> {
     let falls = comparison.hidden_falls();
     let summary = format!(
-        "{}{place} regressed in {} whose verdict does not say so, by as much as {}.",
-        counted(falls.len(), "case"),
-        comparison.plan.unit,
-        signed(falls.first()?.delta, 3)
+        "{}{place} got worse, by as much as {}, where the overall verdict does not say so.",
+        counted(falls.len(), "single case"),
+        fixed(falls.first()?.delta.abs(), 3)
     );
     let details = falls.iter().map(|fall| {
         let row = RowId { model: Some(fall.model.to_owned()), ..fall.row.id.clone() };

@@ -5,7 +5,7 @@ mod fragile;
 mod held_constant;
 mod row;
 
-pub(super) use caution::cautions;
+pub(super) use caution::{cautions, moved_by_itself};
 pub use held_constant::{Constancy, HeldConstant};
 pub use row::Bands;
 

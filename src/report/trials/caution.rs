@@ -12,10 +12,9 @@ pub fn cautions(scenarios: &[&Scenario], place: &str) -> Vec<Caution> {
     let mut series = scenarios.iter().flat_map(|scenario| &scenario.series);
     let was_repeated = series.any(|series| series.count(Label::Measured) > 1);
     let found = [
-        (!was_repeated).then(|| Caution {
-            code: Code::SingleAnswer,
-            summary: format!("Nothing{place} was run twice, so no result is known to repeat."),
-            details: Vec::new(),
+        (!was_repeated).then(|| {
+            let summary = format!("Nothing{place} was run twice, so no result is known to repeat.");
+            Caution::new(Code::SingleAnswer, summary)
         }),
         Caution::listing(
             Code::FragileResult,
