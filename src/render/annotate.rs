@@ -137,7 +137,7 @@ impl<'h> Pass<'h> {
         let name = tag_name(tag.get(1 + usize::from(is_closing)..).unwrap_or_default());
         let is_among = |all: &[&str]| all.iter().any(|known| known.eq_ignore_ascii_case(name));
         self.authored.pass(name, is_closing, || AUTHORED.iter().any(|start| tag.starts_with(start)));
-        self.unlinked.pass(name, is_closing, || is_among(&UNLINKED));
+        self.unlinked.pass(name, is_closing, || is_among(&UNLINKED) || tag == "<p class=\"kicker\">");
         // `aria-label` and `data-label` are read too.
         static LABEL: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("-label=\""));
         let label = LABEL.find(tag.as_bytes()).filter(|_| self.authored.1 == 0);

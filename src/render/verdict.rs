@@ -66,7 +66,7 @@ impl Verdict {
         let words = match (label, question) {
             (Improved, Question::Move) => "rose",
             (Regressed, Question::Move) => "fell",
-            (Mixed, Question::Move) => "rose and fell",
+            (Mixed, Question::Move) => "moved both ways",
             (NoSeparation, Question::Move) => "no clear change",
             (Improved | Passed | More, Question::Help) | (Helps | ResistsDrift, _) => "helped",
             (Regressed | Less, Question::Help) | (Hurts | WorseWithSkill, _) => "hurt",
@@ -83,7 +83,7 @@ impl Verdict {
             (Saving, _) => "helped overall, and costs less",
             (DriverOnly, _) => "only single cases differed",
             (Suggestive, Question::Help) => "helped in some runs",
-            (Suggestive, _) => "helped in the one set-up tried",
+            (Suggestive, _) => "may have helped",
             (Refused, _) => "no fair comparison",
             _ => label.words(),
         };

@@ -10,7 +10,7 @@
 
   for (const table of /** @type {NodeListOf<HTMLTableElement>} */ (document.querySelectorAll("table.sortable"))) {
     const [body, headings] = [table.tBodies[0], [...table.querySelectorAll("thead th")]];
-    if (!body || body.rows.length < 3) continue;
+    if (!body || body.rows.length < 4) continue;
     table.classList.add("sorts");
     headings.forEach((heading, column) => {
       const button = document.createElement("button");

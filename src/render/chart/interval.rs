@@ -79,6 +79,8 @@ pub struct Lane {
 pub enum Scale {
     /// With the floor, if they have one.
     Differences(Option<f64>),
+    /// Differences by no one floor, on an axis that reaches at least this far each way.
+    Reaching(f64),
     AddedDollars,
     /// Figures that need not start at zero.
     Levels,
@@ -90,7 +92,8 @@ impl IntervalChart {
         let mut values: Vec<f64> = strips.iter().flat_map(|strip| &strip.lanes).flat_map(Lane::values).collect();
         if scale != Scale::Levels {
             // On an axis that only fitted the data, a lift of −0.001 would look like a great harm.
-            values.extend(floor.map_or([0.0; 2], |floor| [-floor, floor]));
+            let reach = if let Scale::Reaching(reach) = scale { reach } else { floor.unwrap_or(0.0) };
+            values.extend([-reach, reach]);
         }
         let axis = Axis::fitting(MOST_STEPS, values.into_iter());
         for strip in &mut strips {
@@ -98,7 +101,7 @@ impl IntervalChart {
         }
         let ticks = Canvas::draw(axis.range(), 22, None, |canvas| {
             axis.label(canvas, 14, |tick| match scale {
-                Scale::Differences(_) => axis.words(tick, "+", ""),
+                Scale::Differences(_) | Scale::Reaching(_) => axis.words(tick, "+", ""),
                 Scale::AddedDollars => axis.words(tick, "+", "$"),
                 Scale::Levels => axis.words(tick, "", ""),
             })

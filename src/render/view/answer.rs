@@ -171,7 +171,8 @@ impl<'a> SkillAnswers<'a> {
         chart.file = Some(Listing::Skill(skill).address() + "chart.svg");
         let said = if lines.len() == 1 || scores.iter().any(|usage| !usage.asks_about_help()) {
             let on = (!first.model.is_empty()).then(|| format!(" on {}", names.title(first.model)));
-            format!("{}{}: {}", names.title(skill), on.unwrap_or_default(), first.said)
+            let said = if scores.is_empty() || first.basis.is_empty() { first.said.clone() } else { format!("{}, with {}", first.verdict.words, first.basis) };
+            format!("{}{}: {said}", names.title(skill), on.unwrap_or_default())
         } else {
             let frame = Frame { subject: names.title(skill), preposition: "on", noun: "model", aside: "" };
             let said = frame.say(&Vec::from_iter(by_verdict(&lines).into_values().map(|(it, all)| (it, all.len()))));
@@ -254,7 +255,7 @@ fn chart_of_lifts(skill: &str, lines: &[AnswerView], usages: &ReceiptUses, ledge
     }
     let or = if lines.iter().any(|line| line.against_placebo) { ", or minus the placebo’s" } else { "" };
     let label = format!("Score, out of 1: with the skill minus without{or}");
-    let mut chart = IntervalChart::new(label, Scale::Differences(Some(DEFAULT_FLOOR)), strips);
+    let mut chart = IntervalChart::new(label, Scale::Reaching(DEFAULT_FLOOR), strips);
     chart.explain("priced-key", "one run", |lane| lane.has(Dot::Run));
     chart.explain("other-key", "a run that this answer does not count", |lane| lane.has(Dot::Other));
     IntervalChart { title: "What it added to each model’s score".to_owned(), caveats, ..chart }

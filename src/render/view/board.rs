@@ -84,7 +84,7 @@ pub fn finding(comparison: &Comparison) -> Option<String> {
         }
     }
     if !near.is_empty() {
-        sentences.push(format!("There is no clear difference between {them} and {}.", names(&near)));
+        sentences.push(format!("{} {} no clear difference from {them}.", names(&near), verb(&near, "shows", "show")));
     }
     if !apart.is_empty() {
         sentences.push(format!(

@@ -37,6 +37,7 @@ impl Frame<'_> {
             let words = match verdict.label {
                 Label::NotMeasured => "no measurement".to_owned(),
                 Label::Inconclusive if verdict.words == "inconclusive" => "no conclusion".to_owned(),
+                Label::Mixed if verdict.words.contains(" and ") => format!("both {}", verdict.words),
                 _ if verdict.words.starts_with("clearly") => format!("was {}", verdict.words),
                 _ => verdict.words.to_owned(),
             };
@@ -85,7 +86,7 @@ pub fn finding(report: &Report, comparison: &Comparison, tally: &TallyView, name
         }
         _ if comparison.plan.rollup == Rollup::Runs => {
             let texts: Vec<_> = tally.parts.iter().filter(|it| it.count > 0).map(|it| &*it.text).collect();
-            format!("Of {}, {}", tally.whole, listed(&texts))
+            if comparison.has_trial_arms() { listed(&texts) } else { format!("Of {}, {}", tally.whole, listed(&texts)) }
         }
         _ => capitalized(&of_counts(report, comparison, tally, names)),
     };
@@ -108,7 +109,7 @@ fn of_counts(report: &Report, comparison: &Comparison, tally: &TallyView, names:
         _ if question == Question::Help => (on, "the skill".to_owned()),
         Some(paired) => {
             let [from, to] = paired.arms.each_ref().map(|arm| report.arm_title(comparison, arm));
-            (format!("{to} against {from}, "), format!("“{}”", paired.metric.title))
+            (format!("on “{}”, {to} against {from}, ", paired.metric.title), "the figure".to_owned())
         }
         None if comparison.plan.arms == Arms::LIFT => (on, "the skill".to_owned()),
         None => (format!("{}, ", comparison.plan.arms.words()), "the score".to_owned()),
@@ -132,7 +133,8 @@ fn of_counts(report: &Report, comparison: &Comparison, tally: &TallyView, names:
     };
     let fell = falls.first().map(|steepest| {
         let by = Kind::Score.show(steepest.delta.abs());
-        format!("; {} got worse, by up to {by}", counted(falls.len(), "single case"))
+        let rest = if tally.parts.iter().any(|it| it.verdict.label.is_down() && it.count > 0) { "in the rest, " } else { "" };
+        format!("; {rest}{} got worse, by up to {by}", counted(falls.len(), "single case"))
     });
     scope + &said + &fell.unwrap_or_default()
 }
@@ -176,6 +178,6 @@ fn of_value(comparison: &Comparison, noun: &str) -> String {
     let [priced, saving, hurt] = [Label::Priced, Label::Saving, Label::Regressed].map(|it| with(it).count());
     let mut said = format!("the skill helped overall in {} of {}", priced + saving, counted(comparison.rows.len(), noun));
     said.extend((hurt > 0).then(|| format!(" and hurt in {hurt}")));
-    said.extend((!costs.is_empty()).then(|| format!(": where it helped, per 1,000 calls, it {costs}")));
+    said.extend((!costs.is_empty()).then(|| format!(", where per 1,000 calls it {costs}")));
     said
 }

@@ -195,7 +195,7 @@ fn parts_by_arm(comparison: &Comparison) -> Vec<Part> {
             let count = of_arm().map(|series| series.count(label)).sum();
             if count > 0 {
                 parts.push(Part {
-                    text: format!("{count} of {total} {}{under}", label.words()),
+                    text: format!("{count} of {} {}{under}", counted(total, "run"), label.words()),
                     meaning: Some(format!("of {}{under}", counted(total, "run"))),
                     ..Part::new(label.into(), count)
                 });
