@@ -8,7 +8,7 @@ use chrono::NaiveDate;
 use foldhash::{HashMap, HashSet};
 
 use super::address::{Link, row_url};
-use super::verdict::Question;
+use crate::reading::Question;
 use crate::receipt::Receipt;
 use crate::report::{Comparison, Entry, Report, Row, RowKind};
 use crate::version::{History, Ledger, Record};
@@ -85,7 +85,7 @@ impl<'a> ReceiptUse<'a> {
     }
 
     pub fn asks_about_help(&self) -> bool {
-        self.row.is_some_and(|(comparison, _)| Question::of(comparison) == Question::Help)
+        self.row.is_some_and(|(comparison, _)| comparison.question() == Question::Help)
     }
 
     /// Why its row is in no tally.

@@ -1,47 +1,12 @@
-//! Verdicts in the site's plain words. Each question has one set of them, and all are here.
+//! A verdict as templates get it.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::project::spec::Reading;
-use crate::reading::{Arms, Better, CaseReading, Contrast, Help, Label};
+use crate::reading::{Arms, Better, CaseReading, Contrast, Help, Label, Question};
 use crate::receipt::Mode;
 use crate::report::{Comparison, Row};
-
-/// What a comparison asks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Question {
-    /// Does it score better with the skill than without?
-    Help,
-    /// Did its score with the skill move from one side to the other?
-    Move,
-    Other,
-}
-
-impl Question {
-    pub fn of(comparison: &Comparison) -> Self {
-        let to = match comparison.paired() {
-            Some(paired) if paired.metric.better != Some(Better::Higher) => None,
-            Some(paired) => Mode::meant_by(&paired.arms[0]).and(Mode::meant_by(&paired.arms[1])),
-            None => Some(comparison.plan.arms.to),
-        };
-        match comparison.plan.reading {
-            Reading::Change => Self::Move,
-            Reading::Lift | Reading::Paired if to == Some(Mode::WithSkill) => Self::Help,
-            _ => Self::Other,
-        }
-    }
-
-    pub fn words(self) -> Option<&'static str> {
-        match self {
-            Self::Help => Some("Did the skill help?"),
-            Self::Move => Some("Did the score move?"),
-            Self::Other => None,
-        }
-    }
-}
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Verdict {
@@ -62,32 +27,7 @@ impl From<Label> for Verdict {
 
 impl Verdict {
     pub fn plain(label: Label, question: Question) -> Self {
-        use Label::*;
-        let words = match (label, question) {
-            (Improved, Question::Move) => "rose",
-            (Regressed, Question::Move) => "fell",
-            (Mixed, Question::Move) => "moved both ways",
-            (NoSeparation, Question::Move) => "no clear change",
-            (Improved | Passed | More, Question::Help) | (Helps | ResistsDrift, _) => "helped",
-            (Regressed | Less, Question::Help) | (Hurts | WorseWithSkill, _) => "hurt",
-            (Mixed, Question::Help) => "helped and hurt",
-            (Above, _) => "beat the placebo",
-            (Below, _) => "fell below the placebo",
-            (NoSeparation | NoEffect | Flat | Converges, _) => "no clear difference",
-            (NotEnoughDraws, _) | (Inconclusive, Question::Help | Question::Move) => {
-                "too few answers to tell"
-            }
-            (Durable, _) => "helped on every model",
-            (SubstrateDependent | TierDependent | MismatchedScenario, _) => "mixed results",
-            (Priced, _) => "helped overall, at a cost",
-            (Saving, _) => "helped overall, and costs less",
-            (DriverOnly, _) => "only single cases differed",
-            (Suggestive, Question::Help) => "helped in some runs",
-            (Suggestive, _) => "may have helped",
-            (Refused, _) => "no fair comparison",
-            _ => label.words(),
-        };
-        Self { words, ..label.into() }
+        Self { words: label.plain(question), ..label.into() }
     }
 
     /// The same verdict, on a metric that has this direction.
@@ -103,7 +43,7 @@ impl Verdict {
     }
 
     pub fn of(comparison: &Comparison, label: Label) -> Self {
-        match Question::of(comparison) {
+        match comparison.question() {
             Question::Help if comparison.plan.arms == Arms::PLACEBO => {
                 Self { words: Self::of_help(Help::of_verdict(label), Arms::PLACEBO).words, ..label.into() }
             }

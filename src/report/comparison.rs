@@ -9,7 +9,8 @@ use super::{
 };
 use crate::diagnostic::Code;
 use crate::project::spec::{Reading, ReportSpec};
-use crate::reading::{Better, Label, Scenario};
+use crate::reading::{Better, Label, Question, Scenario};
+use crate::receipt::Mode;
 use crate::text::{counted, distinct};
 
 #[derive(Debug)]
@@ -94,6 +95,19 @@ impl Comparison {
 
     pub fn held_constant(&self) -> &[HeldConstant] {
         if let Method::Bands(held) = &self.method { held } else { &[] }
+    }
+
+    pub fn question(&self) -> Question {
+        let to = match self.paired() {
+            Some(paired) if paired.metric.better != Some(Better::Higher) => None,
+            Some(paired) => Mode::meant_by(&paired.arms[0]).and(Mode::meant_by(&paired.arms[1])),
+            None => Some(self.plan.arms.to),
+        };
+        match self.plan.reading {
+            Reading::Change => Question::Move,
+            Reading::Lift | Reading::Paired if to == Some(Mode::WithSkill) => Question::Help,
+            _ => Question::Other,
+        }
     }
 
     /// Which way is a gain, where its verdicts say only "higher" or "lower".

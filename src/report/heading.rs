@@ -99,7 +99,11 @@ impl Report {
         let has_receipts = comparison.paired().is_some_and(|paired| paired.is_of_receipts);
         match Mode::from_slug(arm) {
             Some(mode) if has_receipts => mode.words().to_owned(),
-            _ => self.columns_of(comparison).find(is_arm).map_or(arm, Column::heading).to_owned(),
+            _ => match self.columns_of(comparison).find(is_arm) {
+                Some(column) => column.heading().to_owned(),
+                None if Mode::meant_by(arm).is_some() => arm.replace(['_', '-'], " "),
+                None => arm.to_owned(),
+            },
         }
     }
 

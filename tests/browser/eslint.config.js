@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import ts from "typescript-eslint";
 
 export default defineConfig(js.configs.recommended, ts.configs.recommendedTypeChecked, {
-  languageOptions: { parserOptions: { projectService: true } },
+  languageOptions: { parserOptions: { project: "tsconfig.json", tsconfigRootDir: import.meta.dirname } },
   rules: {
     // tsc knows the globals of both Node and the page.
     "no-undef": "off",

@@ -36,7 +36,7 @@ describe("in Firefox", () => {
     await rm(folder, { recursive: true, force: true });
   });
 
-  it("opens a folded panel when a link leads into it", async () => {
+  it("opens a folded panel, and the fold around it, when a link leads into it", async () => {
     const page = await browser.newPage();
     await page.goto(site.base + REPORT);
     const anchor = await page.$eval("#charts details:not([open]) > div", (panel) => panel.id);

@@ -40,6 +40,7 @@ export function launch() {
 const TYPES = new Map([
   [".html", "text/html; charset=utf-8"],
   [".css", "text/css"],
+  [".js", "text/javascript"],
   [".svg", "image/svg+xml"],
   [".json", "application/json"],
 ]);

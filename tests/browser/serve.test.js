@@ -28,7 +28,7 @@ function announced(server) {
   });
 }
 
-it("serve lays an error over the page, and a warning in its corner", { timeout: 90_000 }, async (test) => {
+it("serve marks an error on the page as typed, and has a warning in its corner", { timeout: 90_000 }, async (test) => {
   const project = await scratch();
   for (const name of ["driftpress.toml", "receipts", "reports", "templates"]) {
     await cp(path.join(repository, name), path.join(project, name), { recursive: true });
@@ -37,7 +37,7 @@ it("serve lays an error over the page, and a warning in its corner", { timeout: 
   await writeFile(config, `strict = false\n${await readFile(config, "utf8")}`);
   const server = spawn(driftpress, ["serve", "--root", project, "--port", "0"]);
   test.after(async () => {
-    if (server.kill("SIGINT")) await once(server, "exit");
+    if (server.exitCode === null && server.kill("SIGINT")) await once(server, "exit");
     await rm(project, { recursive: true, force: true });
   });
   const base = await announced(server);
@@ -55,11 +55,14 @@ it("serve lays an error over the page, and a warning in its corner", { timeout: 
     await overlay.waitFor();
     assert.match(await overlay.innerText(), /figure-mismatch[^]*skills-age\.md:\d+/);
     assert.equal(await page.locator("h1").innerText(), "Skills age");
-    assert.doesNotMatch(await page.locator("main").innerText(), /A new line/);
+    assert.match(await page.locator("main p:has(mark)").innerText(), /^A new line/);
+    assert.match((await page.locator("main mark").allInnerTexts()).join(""), /^4/);
+    await overlay.getByText("1 error, 1 on this page").click();
+    assert.ok(((await overlay.boundingBox())?.height ?? 99) < 50, "the folded errors hide the page");
 
     await writeFile(essay, `${text}\nA new line: Report #001 has 2 improved.\n`);
-    await page.locator("main").getByText("A new line").waitFor();
-    assert.equal(await overlay.count(), 0);
+    await overlay.waitFor({ state: "detached" });
+    await page.locator("main").getByText("2 improved", { exact: true }).last().waitFor();
 
     const warnings = page.locator("#driftpress-warnings");
     await writeFile(essay, `${text}\nIt rose by 0.42.\n`);
@@ -73,5 +76,12 @@ it("serve lays an error over the page, and a warning in its corner", { timeout: 
     await page.locator("main").getByText("It fell by").waitFor();
     assert.match(await warnings.innerText(), /unchecked-figure[^]*0\.43/);
   });
+
+  // These two make requests that fail, so the page is not watched.
+  const page = await browser.newPage();
+  await page.goto(`${base}writing/unwritten/`);
+  await page.getByText("serve --drafts").waitFor();
+  server.kill("SIGINT");
+  await page.getByText("The preview has stopped").waitFor();
   assert.ok(!existsSync(path.join(project, "site")), "serve wrote site/");
 });

@@ -13,6 +13,7 @@ import { driftpress, host, launch, repository, scratch, watched } from "./harnes
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
 const PHONE = { width: 375, height: 700 };
+const TABLET = { width: 768, height: 1024 };
 const DESKTOP = { width: 1280, height: 800 };
 
 /** The addresses of each kind of page. */
@@ -33,6 +34,7 @@ const KINDS = {
   glossary: /^glossary\/$/,
   badges: /^badges\/$/,
   skillBadges: /^badges\/[^/]+\/$/,
+  search: /^search\/$/,
   data: /^data\/$/,
   missing: /^404\.html$/,
 };
@@ -45,7 +47,8 @@ const PROJECTS = [
     prefix: "/evals/skills/",
     skip: false,
     // axe is slow over a report, so these stand for the rest: amendments, durability, value, a control, trials.
-    audited: ["001", "002", "004", "005", "008"],
+    audited: ["001", "002", "004", "005", "008", "014"],
+    more: ["models/", "models/heron-3/"],
   },
   {
     name: "the Driftproof example",
@@ -54,6 +57,7 @@ const PROJECTS = [
     skip: !realReceipts && "DRIFTPROOF_RECEIPTS does not name the folder of real receipts",
     // Refusals, counted runs and repeated runs.
     audited: ["006", "010", "013"],
+    more: [],
   },
 ];
 
@@ -111,7 +115,7 @@ for (const project of PROJECTS) {
       assert.ok(found !== undefined, `no page matches ${kind}`);
       return found;
     }
-    const oneOfEachKind = () => Object.values(KINDS).map(first);
+    const oneOfEachKind = () => [...Object.values(KINDS).map(first), ...project.more];
     const reports = () => addresses.filter((address) => KINDS.report.test(address));
 
     /**
@@ -139,7 +143,7 @@ for (const project of PROJECTS) {
         await figure.click();
 
         const derivation = page.locator(".derivation:target");
-        assert.match(await derivation.locator("h2").innerText(), new RegExp(`^${count} of \\d+\\s+regressed`));
+        assert.match(await derivation.locator("h2").innerText(), new RegExp(`^${count} of \\d+\\s+fell`));
         const link = derivation.locator('a[href*="/r/"]').first();
         const title = await link.innerText();
         await link.click();
@@ -185,6 +189,8 @@ for (const project of PROJECTS) {
         const pages = [...others, ...project.audited.map((id) => `reports/${id}/`)];
         return onEach(pages, { colorScheme, viewport: DESKTOP }, async (page) => {
           await page.evaluate(axe.source);
+          // The folds after these only repeat them.
+          await page.evaluate(() => [...document.querySelectorAll("details")].slice(0, 30).forEach((details) => (details.open = true)));
           return page.evaluate(async (onlyColour) => {
             // Dark differs from light in nothing but its colours.
             const runOnly = onlyColour ? { runOnly: ["color-contrast", "link-in-text-block"] } : {};
@@ -195,42 +201,44 @@ for (const project of PROJECTS) {
       });
     }
 
-    it("fits 375 px, with every verdict in view", () =>
-      onEach([...oneOfEachKind(), ...reports()], { viewport: PHONE }, (page) =>
-        page.evaluate(() => {
-          document.querySelectorAll("details").forEach((details) => (details.open = true));
-          const { scrollWidth, clientWidth } = document.documentElement;
-          const outside = [...document.querySelectorAll(".v, svg text")].filter((element) => {
-            const { left, right } = element.getBoundingClientRect();
-            return left < 0 || right > clientWidth;
-          });
-          const faults = outside.map((element) => `“${element.textContent}” is out of view`);
-          return scrollWidth > clientWidth ? [`the page is ${scrollWidth} px wide`, ...faults] : faults;
-        }),
-      ));
+    for (const viewport of [PHONE, TABLET, DESKTOP]) {
+      it(`fits ${viewport.width} px, with every verdict in view`, () =>
+        onEach([...oneOfEachKind(), ...reports()], { viewport }, (page) =>
+          page.evaluate(() => {
+            document.querySelectorAll("details").forEach((details) => (details.open = true));
+            const { scrollWidth, clientWidth } = document.documentElement;
+            const outside = [...document.querySelectorAll(".v, svg text")].filter((element) => {
+              const { left, right } = element.getBoundingClientRect();
+              return left < 0 || right > clientWidth;
+            });
+            const faults = outside.map((element) => `“${element.textContent}” is out of view`);
+            return scrollWidth > clientWidth ? [`the page is ${scrollWidth} px wide`, ...faults] : faults;
+          }),
+        ));
 
-    it("shows every figure of a table whole at 375 px, beside its row's name", () =>
-      onEach([...reports(), ...oneOfEachKind()], { viewport: PHONE }, (page) =>
-        page.evaluate(() => {
-          document.querySelectorAll("details").forEach((details) => (details.open = true));
-          /** @param {Element} cell */
-          const isWhole = (cell) => {
-            const text = document.createRange();
-            text.selectNodeContents(cell);
-            const [ink, box] = [text.getBoundingClientRect(), cell.getBoundingClientRect()];
-            const frame = (cell.closest(".scroll") ?? document.body).getBoundingClientRect();
-            return ink.width > 1 && ink.left >= frame.left - 1 && ink.right <= Math.min(frame.right, box.right) + 1;
-          };
-          const faults = [];
-          // The tables that an author types may scroll, under their first column.
-          for (const row of document.querySelectorAll("main > :not(.prose, article) tbody tr, .embed tbody tr")) {
-            const cells = [...row.querySelectorAll("th, th b, td")].filter((cell) => cell.tagName !== "TD" || /\d/.test(cell.textContent ?? ""));
-            faults.push(...cells.filter((cell) => !isWhole(cell)).map((cell) => `“${cell.textContent}” is cut`));
-            if (row.getBoundingClientRect().height > innerHeight && !row.closest(".across-models")) faults.push(`“${cells[0]?.textContent}” scrolls away from its figures`);
-          }
-          return faults;
-        }),
-      ));
+      it(`shows every figure of a table whole at ${viewport.width} px, beside its row's name`, () =>
+        onEach([...reports(), ...oneOfEachKind()], { viewport }, (page) =>
+          page.evaluate(() => {
+            document.querySelectorAll("details").forEach((details) => (details.open = true));
+            /** @param {Element} cell */
+            const isWhole = (cell) => {
+              const text = document.createRange();
+              text.selectNodeContents(cell);
+              const [ink, box] = [text.getBoundingClientRect(), cell.getBoundingClientRect()];
+              const frame = (cell.closest(".scroll") ?? document.body).getBoundingClientRect();
+              return ink.width > 1 && ink.left >= frame.left - 1 && ink.right <= Math.min(frame.right, box.right) + 1;
+            };
+            const faults = [];
+            // The tables that an author types may scroll, under their first column.
+            for (const row of document.querySelectorAll("main > :not(.prose, article) tbody tr, .embed tbody tr")) {
+              const cells = [...row.querySelectorAll("th, th b, td")].filter((cell) => cell.tagName !== "TD" || /\d/.test(cell.textContent ?? ""));
+              faults.push(...cells.filter((cell) => !isWhole(cell)).map((cell) => `“${cell.textContent}” is cut`));
+              if (row.getBoundingClientRect().height > innerHeight && !row.closest(".across-models, .inputs")) faults.push(`“${cells[0]?.textContent}” scrolls away from its figures`);
+            }
+            return faults;
+          }),
+        ));
+    }
 
     it("keeps badges at their own size at 375 px", () =>
       onEach([first(KINDS.skill), first(KINDS.skillBadges), first(KINDS.receipt)], { viewport: PHONE }, (page) =>
@@ -252,11 +260,29 @@ for (const project of PROJECTS) {
         }),
       ));
 
-    it("is readable without JavaScript, and has none", () =>
+    it("is readable without JavaScript, and has none but for search and sorting", () =>
       onEach(oneOfEachKind(), { javaScriptEnabled: false }, async (page) => {
         const [title, text] = [await page.locator("h1").innerText(), await page.locator("main").innerText()];
         const faults = title && text.length > title.length + 20 ? [] : ["has no text"];
-        return (await page.locator('script:not([type="application/ld+json"])').count()) > 0 ? [...faults, "has a script"] : faults;
+        const others = page.locator('script:not([type="application/ld+json"], [src$="/sort.js"], [src$="/search.js"])');
+        return (await others.count()) > 0 ? [...faults, "has a script"] : faults;
+      }));
+
+    it("shows a term's meaning on a tap, without JavaScript", () =>
+      watched(browser, site.base, { viewport: PHONE, hasTouch: true, javaScriptEnabled: false }, async (page) => {
+        await page.goto(`${site.base}reports/001/`);
+        await page.locator(".finding .term").first().tap();
+        const shown = await preview(page, ".finding .term:focus");
+        assert.match(shown?.text ?? "", /Written instructions/);
+        assert.ok(shown && shown.left >= 0 && shown.right <= PHONE.width && shown.bottom <= PHONE.height);
+      }));
+
+    it("unfolds a row that a link leads to, and shows it, without JavaScript", () =>
+      watched(browser, site.base, { viewport: PHONE, javaScriptEnabled: false }, async (page) => {
+        await page.goto(`${site.base}reports/001/`);
+        await page.locator("#results tbody th a").last().click();
+        const [row, title] = [await page.locator(":target").boundingBox(), await page.locator("details:has(> :target) > summary").boundingBox()];
+        assert.ok(row && title && title.y >= 0 && row.y < PHONE.height / 2, JSON.stringify([row, title]));
       }));
 
     it("styles the page for a missing address at any depth", async () => {

@@ -131,9 +131,11 @@ impl Axis {
 
     /// Draws the ticks' labels at `y`, the outer ones turned inward so that none is clipped.
     pub fn label(self, canvas: &mut Canvas, y: i32, show: impl Fn(f64) -> String) {
+        // A phone has room for about this many characters.
+        let length: usize = self.ticks().map(|tick| show(tick).chars().count() + 2).sum();
+        let every = length.div_ceil(36) as i64;
         for (place, tick) in (0..).zip(self.ticks()) {
-            // A phone has no room for more than six.
-            if self.steps > 5 && (self.first + place) % 2 != 0 {
+            if (self.first + place) % every != 0 {
                 continue;
             }
             let align = if place == 0 {

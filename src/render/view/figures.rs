@@ -10,7 +10,8 @@ use crate::project::{Config, Page};
 use crate::prose::{Figure, Findings, Standing, Syntax};
 use crate::render::address::{FIGURE_PREFIX, case_url, is_embed};
 use crate::render::encode;
-use crate::report::Report;
+use crate::reading::Label;
+use crate::report::{Comparison, Report};
 use crate::text::{capitalized, distinct, short};
 use crate::version::{Cited, Ledger};
 
@@ -116,13 +117,14 @@ pub fn ids_in_text<'a>(page: &Page, findings: &'a Findings) -> Vec<(&'a Figure, 
 /// What hovering over a figure shows.
 pub fn preview(cited: &Cited, ledger: &Ledger) -> String {
     let fact = &cited.fact;
-    let label = fact.counted_label().map(|label| format!(" · {}", label.words()));
+    let report = fact.subject.report.as_deref();
+    let found = report.and_then(|id| ledger.facts.reports.get(id));
+    let label = fact.counted_label().map(|label| format!(" · {}", plain(fact, label, found).words));
     let mut lines = vec![
         format!("{}{}", headline(fact), label.unwrap_or_default()),
         format!("{}.", capitalized(&fact.about())),
     ];
-    let report = fact.subject.report.as_deref();
-    let mut place = vec![subject(fact, report.and_then(|id| ledger.facts.reports.get(id)))];
+    let mut place = vec![subject(fact, found)];
     place.extend(report.map(|id| format!("Report {id}")));
     place.retain(|part| !part.is_empty());
     if !place.is_empty() {
@@ -149,6 +151,13 @@ impl StepView {
             text: step.text,
         }
     }
+}
+
+/// A verdict that a fact counts, in the words that its report's page has for it.
+fn plain(fact: &Fact, label: Label, report: Option<&Report>) -> Verdict {
+    let is_its = |it: &&Comparison| fact.subject.comparison.as_deref().is_none_or(|name| it.plan.name == name);
+    let comparison = report.and_then(|report| report.comparisons().find(is_its));
+    comparison.filter(|_| !fact.subject.control).map_or(label.into(), |it| Verdict::of(it, label))
 }
 
 /// A name in a working as a reader would say it: `$['runs'][0]` is "runs › 1".
@@ -269,7 +278,7 @@ impl Derivation {
             inputs,
             key: fact.key.clone(),
             value: headline(fact),
-            verdict: fact.counted_label().map(Verdict::from),
+            verdict: fact.counted_label().map(|label| plain(fact, label, report)),
             about: capitalized(&fact.about()),
             subject: subject(fact, report),
             report: report.map(|report| format!("{}{version}", report.id)),

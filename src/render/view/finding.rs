@@ -3,9 +3,9 @@
 use super::tally::TallyView;
 use super::{Verdict, board, paired};
 use crate::fact::{Facts, Kind};
-use crate::reading::{Arms, Label};
+use crate::reading::{Arms, Label, Question};
 use crate::render::names::Names;
-use crate::render::verdict::{Question, share};
+use crate::render::verdict::share;
 use crate::report::{Column, Comparison, Method, Report, Rollup, Row, Unit};
 use crate::text::{capitalized, counted, distinct, listed};
 
@@ -94,7 +94,7 @@ pub fn finding(report: &Report, comparison: &Comparison, tally: &TallyView, name
 }
 
 fn of_counts(report: &Report, comparison: &Comparison, tally: &TallyView, names: &Names) -> String {
-    let (columns, question) = (|| report.columns_of(comparison), Question::of(comparison));
+    let (columns, question) = (|| report.columns_of(comparison), comparison.question());
     let models: Vec<_> = distinct(columns().flat_map(Column::models)).into_iter().map(|it| names.title(it)).collect();
     let on = match models.len() {
         0 => String::new(),

@@ -7,11 +7,10 @@ use serde::Serialize;
 use super::tally::TallyView;
 use super::{Verdict, receipt_url};
 use crate::fact::{Fact, Measure, Subject, Value};
-use crate::reading::Metric;
+use crate::reading::{Metric, Question};
 use crate::receipt::Mode;
 use crate::render::chart::{IntervalChart, IntervalStrip, Lane};
-use crate::render::verdict::Question;
-use crate::report::Report;
+use crate::report::{Comparison, Report};
 use crate::text::short;
 use crate::version::diff::Difference;
 use crate::version::{History, Ledger, Record, in_words, verdicts};
@@ -186,7 +185,7 @@ impl VersionView {
             let name = (*key != record.report).then_some(method.name.as_str());
             let whole = Subject { comparison: name.map(Into::into), ..Subject::default() };
             let now = report.and_then(|report| report.comparisons().find(|it| it.key == *key));
-            let question = now.map_or(Question::Other, Question::of);
+            let question = now.map_or(Question::Other, Comparison::question);
             let rows = verdicts(facts, &whole, false).map(|(fact, verdict)| PublishedRow {
                 subject: with_headings(report, &in_words(&fact.key)),
                 verdict: Verdict::plain(verdict, question).toward(fact.subject.better),

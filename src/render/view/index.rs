@@ -9,12 +9,11 @@ use crate::fact::{Fact, Facts, Kind, Measure};
 use crate::markdown::plain;
 use crate::project::Page;
 use crate::project::spec::Reading;
-use crate::reading::{Arms, Help};
+use crate::reading::{Arms, Help, Question};
 use crate::receipt::Mode;
 use crate::render::address::row_url;
 use crate::render::receipt_uses::ReceiptUse;
 use crate::render::names::Names;
-use crate::render::verdict::Question;
 use crate::report::{Comparison, Report, Row};
 use crate::text::counted;
 use crate::version::Ledger;
@@ -71,7 +70,7 @@ impl Card {
 }
 
 pub fn question(report: &Report) -> &'static str {
-    report.headline().and_then(|it| Question::of(it).words()).unwrap_or(report.kind.words())
+    report.headline().and_then(|it| it.question().words()).unwrap_or(report.kind.words())
 }
 
 /// What one report found for a skill.
@@ -110,7 +109,7 @@ impl<'a> SkillResult<'a> {
         Some(Self {
             report: &report.id,
             kind: report.kind.words(),
-            question: Question::of(comparison),
+            question: comparison.question(),
             date: report.date.to_string(),
             url: row_url(report, comparison, &row.id),
             subject: subject + &row.id.run.map(|run| format!(", run {run}")).unwrap_or_default(),

@@ -13,7 +13,6 @@ use crate::number::round;
 use crate::project::spec::Reading;
 use crate::reading::{Arms, Contrast, Help, Label, OwnVerdict, Rule};
 use crate::render::address::case_url;
-use crate::render::verdict::Question;
 use crate::receipt::{Arm, Case, Declared, DeclaredFigure, Draw, Exclusion, Mode, Receipt, Spread};
 use crate::render::answer::ReadRun;
 use crate::render::chart::BandChart;
@@ -248,7 +247,7 @@ impl<'a> UseView<'a> {
             report: &report.id,
             url: usage.link().url,
             verdict: Some(Verdict::of_row(comparison, row)),
-            question: Question::of(comparison).words(),
+            question: comparison.question().words(),
             how: match (id.run, usage.run) {
                 (Some(run), Some(_)) => format!("run {run}, {what}"),
                 (Some(run), None) => {

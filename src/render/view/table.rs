@@ -6,7 +6,6 @@ use super::fields::{Field, coverage, fields_of, only_case, receipt_fields};
 use super::{Verdict, caveat_notes, receipt_url};
 use crate::fact::{Fact, Facts, Measure, Value};
 use crate::render::address::row_url;
-use crate::render::verdict::Question;
 use crate::report::{Column, Comparison, Entry, Method, Report, Row, RowId};
 use crate::text::distinct;
 use crate::version::Ledger;
@@ -175,7 +174,7 @@ impl Table {
 
     /// A comparison's results. Trials have theirs run by run, and no table.
     pub fn of(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Option<Self> {
-        let asked = Question::of(comparison).words().unwrap_or("Verdict").to_owned();
+        let asked = comparison.question().words().unwrap_or("Verdict").to_owned();
         let (first, verdict, notes) = match &comparison.method {
             Method::Trials => return None,
             Method::Bands(_) => ("Skill", asked, run_once(report, comparison)),

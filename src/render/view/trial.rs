@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::{Verdict, caveat_notes};
 use crate::fact::{Fact, Facts, Measure, Value};
-use crate::reading::{Harness, Label, Run, Scenario, Series};
-use crate::render::verdict::Question;
+use crate::reading::{Harness, Label, Run, Scenario, Series, Question};
 use crate::report::RowId;
 use crate::text::capitalized;
 use crate::version::Ledger;

@@ -4,7 +4,7 @@ use super::{Constancy, fragile};
 use crate::diagnostic::Code;
 use crate::number::{fixed, signed};
 use crate::project::spec::Reading;
-use crate::reading::Label;
+use crate::reading::{Label, Question};
 use crate::receipt::Receipt;
 use crate::report::{Caution, Comparison, Report, Row, RowId, Unit};
 use crate::text::{counted, distinct, listed};
@@ -95,7 +95,7 @@ pub fn moved_by_itself(report: &Report) -> Option<Caution> {
         moved.len(),
         counted(reruns.len(), "comparison")
     );
-    let details = moved.iter().map(|row| format!("{}: {}", row.id, row.verdict.words()));
+    let details = moved.iter().map(|row| format!("{}: {}", row.id, row.verdict.plain(Question::Move)));
     Caution::listing(Code::MovedByItself, summary, details.collect())
 }
 
@@ -159,7 +159,7 @@ fn undone_by_lost_draws(comparison: &Comparison) -> Vec<String> {
                     "{}: {} could undo “{}” in {} ({})",
                     row.id,
                     counted(contrast.lost_draws(case), "lost draw"),
-                    case.result.verdict.words(),
+                    case.result.verdict.plain(comparison.question()),
                     contrast.id(case),
                     contrast.to.receipt.model,
                 ));

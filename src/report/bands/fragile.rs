@@ -4,7 +4,7 @@ use super::Bands;
 use crate::number::{self, fixed};
 use crate::reading::{CaseReading, CaseResult, Contrast, Control, Label, RuleKind};
 use crate::receipt::{Arm, Band, Lift, Mode, Spread};
-use crate::report::{Comparison, Plan, Rollup, Unit};
+use crate::report::{Comparison, Rollup, Unit};
 
 /// Above this many values, only the lowest and highest are tried, which keeps the search linear.
 /// Leaving out one of those moves a mean furthest and narrows a band most.
@@ -133,7 +133,8 @@ fn lift_with(row: &Bands, mode: Mode, old: f64, new: f64) -> Option<f64> {
     Some(Lift::between(band(Mode::Baseline), band(Mode::WithSkill))?.delta)
 }
 
-fn of_row(row: &Bands, whole: Label, plan: &Plan) -> Option<String> {
+fn of_row(row: &Bands, whole: Label, comparison: &Comparison) -> Option<String> {
+    let plan = &comparison.plan;
     let (counts, lift) = (row.counts(), row.lift());
     let mut changed = counts.clone();
     row.contrasts.iter().enumerate().find_map(|(place, contrast)| {
@@ -150,7 +151,7 @@ fn of_row(row: &Bands, whole: Label, plan: &Plan) -> Option<String> {
                 changed.copy_from_slice(&counts);
                 changed[place] = counts[place].replacing(case.result.verdict, result.verdict);
                 let verdict = row.roll_up(plan, &changed, lift);
-                (verdict != whole).then(|| reads(whole, verdict))
+                (verdict != whole).then(|| reads(whole, verdict, comparison))
             })
         })
     })
@@ -169,8 +170,12 @@ fn of_control(control: &Control) -> Option<String> {
     })
 }
 
-fn reads(old: Label, new: Label) -> String {
-    format!("“{}” becomes “{}”", old.words(), new.words())
+fn reads(old: Label, new: Label, comparison: &Comparison) -> String {
+    let [old, new] = match [old, new].map(|label| label.plain(comparison.question())) {
+        [before, after] if before == after => [old.words(), new.words()],
+        plain => plain,
+    };
+    format!("“{old}” becomes “{new}”")
 }
 
 /// A sentence for each tallied verdict that one omission changes.
@@ -185,12 +190,12 @@ pub(super) fn fragile(comparison: &Comparison) -> Vec<String> {
                     let old = case.result.verdict;
                     search(contrast, case, |_, _, new| {
                         (new.verdict != old)
-                            .then(|| format!("a case’s {}", reads(old, new.verdict)))
+                            .then(|| format!("a case’s {}", reads(old, new.verdict, comparison)))
                     })
                 }));
             }
         } else if row.withheld.is_none() {
-            own.extend(row.bands().and_then(|bands| of_row(bands, row.verdict, plan)));
+            own.extend(row.bands().and_then(|bands| of_row(bands, row.verdict, comparison)));
         }
         found.extend(own.into_iter().map(|finding| format!("{}: {finding}", row.id)));
     }

@@ -1,7 +1,7 @@
 //! Results of trials that hang on one run, on lost runs or on chance.
 
 use crate::diagnostic::Code;
-use crate::reading::{Harness, Label, Scenario};
+use crate::reading::{Harness, Label, Question, Scenario};
 use crate::report::Caution;
 use crate::text::{counted, distinct};
 
@@ -31,7 +31,7 @@ pub fn cautions(scenarios: &[&Scenario], place: &str) -> Vec<Caution> {
         ),
         Caution::listing(
             Code::FragileResult,
-            format!("The two arms' rates{place} are within noise: their 95% intervals overlap."),
+            format!("The rates with the skill and without{place} are within noise: their 95% intervals overlap."),
             pairs_of_arms(scenarios, Scenario::is_within_noise),
         ),
         Caution::listing(
@@ -71,7 +71,7 @@ fn pairs_of_arms(
 /// What a scenario says of the skill, if it has both arms: its drift verdict, or which arm did better.
 fn result(scenario: &Scenario) -> Option<&'static str> {
     if scenario.is_logged() {
-        return Some(scenario.cross_check().words());
+        return Some(scenario.cross_check().plain(Question::Other));
     }
     Some(match scenario.delta(None)? {
         delta if delta > 0.0 => "passes more often with the skill",
