@@ -81,7 +81,13 @@ impl Outline {
             [Evidence::Receipt { hash, title }]
                 if *title == working.name && working.inputs.is_empty() =>
             {
-                self.steps.push(Step { level, text, receipt: Some(hash.clone()), file: None, name });
+                self.steps.push(Step {
+                    level,
+                    text,
+                    receipt: Some(hash.clone()),
+                    file: None,
+                    name,
+                });
                 return self.add_details(working, level);
             }
             _ => self.steps.push(Step { level, text, receipt: None, file: None, name }),

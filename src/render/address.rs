@@ -29,8 +29,15 @@ pub fn samples_url(side: &Side, case: &str) -> String {
 }
 
 /// Where a report draws a case of one of a row's contrasts, or of its control.
-pub fn strip_url(report: &Report, comparison: &Comparison, row: &Row, contrast: &Contrast, case: &CaseReading) -> String {
-    let side = if contrast.is_lift() { contrast.to.receipt.short_hash() } else { contrast.to.mode.slug() };
+pub fn strip_url(
+    report: &Report,
+    comparison: &Comparison,
+    row: &Row,
+    contrast: &Contrast,
+    case: &CaseReading,
+) -> String {
+    let side =
+        if contrast.is_lift() { contrast.to.receipt.short_hash() } else { contrast.to.mode.slug() };
     let (name, row, case) = (&comparison.plan.name, row.id.key(), segment(contrast.id(case)));
     format!("{}#{CASE_PREFIX}{name}/{row}/{side}/{case}", report.address())
 }
@@ -77,7 +84,10 @@ impl Link {
 
     /// Where a report says whether the skill helped in the runs of which `first` is the first.
     pub fn to_answer(report: &Report, first: &Receipt) -> Self {
-        Self { url: format!("{}#{}", report.address(), answer_anchor(first)), ..Self::to_report(report) }
+        Self {
+            url: format!("{}#{}", report.address(), answer_anchor(first)),
+            ..Self::to_report(report)
+        }
     }
 
     pub fn to_amendment(Record { report, version, .. }: &Record) -> Self {

@@ -111,7 +111,9 @@ impl<'h> Pass<'h> {
             return edits;
         }
         for (words, id) in names.reports_in(text) {
-            edits.extend(link(&format!("reports/{id}/"), &text[words.clone()]).map(|html| (words, html)));
+            edits.extend(
+                link(&format!("reports/{id}/"), &text[words.clone()]).map(|html| (words, html)),
+            );
         }
         for (words, term) in terms_in(text, names.has_receipts) {
             if self.additions.terms && !self.explained.contains(&&*term.id) {
@@ -136,8 +138,10 @@ impl<'h> Pass<'h> {
         let is_closing = tag.starts_with("</");
         let name = tag_name(tag.get(1 + usize::from(is_closing)..).unwrap_or_default());
         let is_among = |all: &[&str]| all.iter().any(|known| known.eq_ignore_ascii_case(name));
-        self.authored.pass(name, is_closing, || AUTHORED.iter().any(|start| tag.starts_with(start)));
-        self.unlinked.pass(name, is_closing, || is_among(&UNLINKED) || tag == "<p class=\"kicker\">");
+        self.authored
+            .pass(name, is_closing, || AUTHORED.iter().any(|start| tag.starts_with(start)));
+        self.unlinked
+            .pass(name, is_closing, || is_among(&UNLINKED) || tag == "<p class=\"kicker\">");
         // `aria-label` and `data-label` are read too.
         static LABEL: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("-label=\""));
         let label = LABEL.find(tag.as_bytes()).filter(|_| self.authored.1 == 0);

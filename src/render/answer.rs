@@ -69,7 +69,8 @@ impl<'a> Answer<'a> {
 
     /// The answer for one skill on one model.
     pub fn on(skill: &str, model: &str, usages: &ReceiptUses<'a>) -> Option<Self> {
-        let batch = usages.skills.get(skill)?.batches.iter().find(|batch| batch[0].model == model)?;
+        let batch =
+            usages.skills.get(skill)?.batches.iter().find(|batch| batch[0].model == model)?;
         Some(Self::of(batch, usages))
     }
 
@@ -128,12 +129,14 @@ impl ReadRun<'_> {
     fn moves(&self) -> Option<(usize, usize)> {
         let Counts { up, down, .. } = Counts::of(self.contrast.verdicts());
         let has_moved = matches!(self.help, Help::Helped | Help::BothWays | Help::Hurt);
-        (has_moved && !self.is_paired && self.contrast.cases.len() > 1 && up + down > 0).then_some((up, down))
+        (has_moved && !self.is_paired && self.contrast.cases.len() > 1 && up + down > 0)
+            .then_some((up, down))
     }
 
     /// "hurt on 1 of 7 cases; helped on 2".
     pub fn words(&self) -> String {
-        let [helped, hurt] = [Help::Helped, Help::Hurt].map(|help| Verdict::of_help(help, self.contrast.modes()).words);
+        let [helped, hurt] = [Help::Helped, Help::Hurt]
+            .map(|help| Verdict::of_help(help, self.contrast.modes()).words);
         let cases = self.contrast.cases.len();
         match self.moves() {
             None => self.verdict().words.to_owned(),

@@ -50,9 +50,15 @@ pub(super) fn results(ledger: &Ledger) -> csv::Result<Vec<u8>> {
     let headings = "report,date,comparison,name,model,run,answer,verdict,counted,metric,from,to,difference,low,high,caveat,key";
     writer.write_record(headings.split(','))?;
     for report in ledger.facts.reports.values() {
-        for (comparison, row) in report.comparisons().flat_map(|it| it.shown_rows().into_iter().map(move |row| (it, row))) {
+        for (comparison, row) in report
+            .comparisons()
+            .flat_map(|it| it.shown_rows().into_iter().map(move |row| (it, row)))
+        {
             let key = comparison.row_key(row);
-            let metric = comparison.paired().map(|it| &it.metric).or(comparison.board().map(|it| &it.metrics[0]));
+            let metric = comparison
+                .paired()
+                .map(|it| &it.metric)
+                .or(comparison.board().map(|it| &it.metrics[0]));
             for (models, figures) in figures_of(row) {
                 let texts = [
                     report.id.as_str(),
@@ -66,7 +72,9 @@ pub(super) fn results(ledger: &Ledger) -> csv::Result<Vec<u8>> {
                     &row.uncounted.is_none().to_string(),
                     metric.map_or("score", |metric| &metric.title),
                 ];
-                let number = |x: Option<f64>| x.filter(|_| row.withheld.is_none()).map(|x| round(x, 9).to_string());
+                let number = |x: Option<f64>| {
+                    x.filter(|_| row.withheld.is_none()).map(|x| round(x, 9).to_string())
+                };
                 let ends = [caveat_notes(ledger.caveats_under(&key)).join(" "), inert(&key)];
                 let numbers = figures.map(|x| number(x).unwrap_or_default());
                 writer.write_record(texts.map(inert).iter().chain(&numbers).chain(&ends))?;
@@ -84,12 +92,20 @@ fn figures_of(row: &Row) -> Vec<(Vec<&str>, [Option<f64>; 5])> {
             let sides = bands.contrasts.iter().map(|contrast| {
                 let sides = [&contrast.from, &contrast.to];
                 let [from, to] = sides.map(|side| Some(side.receipt.aggregate(side.mode)?.mean));
-                (distinct(sides.map(|side| &*side.receipt.model)), [from, to, effect(contrast), None, None])
+                (
+                    distinct(sides.map(|side| &*side.receipt.model)),
+                    [from, to, effect(contrast), None, None],
+                )
             });
             return sides.collect();
         }
-        Basis::Paired(PairedArms { pairing, .. }) => ([pairing.mean(0), pairing.mean(1), pairing.delta()], ends(pairing.interval)),
-        Basis::Ranked(model) => ([None, model.mean(0), None], ends(model.estimates[0].as_ref().and_then(|it| it.ends()))),
+        Basis::Paired(PairedArms { pairing, .. }) => {
+            ([pairing.mean(0), pairing.mean(1), pairing.delta()], ends(pairing.interval))
+        }
+        Basis::Ranked(model) => (
+            [None, model.mean(0), None],
+            ends(model.estimates[0].as_ref().and_then(|it| it.ends())),
+        ),
         Basis::Trials(_) => ([None; 3], [None; 2]),
     };
     vec![(row.models(), [from, to, difference, low, high])]

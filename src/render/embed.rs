@@ -131,7 +131,9 @@ impl<'a> Embed<'a> {
             (_, Some(comparison), _) if comparison.plan.rollup == Rollup::Value => {
                 Some(Self::Scatter(report, comparison))
             }
-            (_, Some(comparison), _) => Some(Self::Rows(report, comparison, comparison.shown_series())),
+            (_, Some(comparison), _) => {
+                Some(Self::Rows(report, comparison, comparison.shown_series()))
+            }
             (_, _, Some(comparison)) => Some(Self::Tally(comparison)),
             _ => Self::part(key, facts),
         };
@@ -144,8 +146,10 @@ impl<'a> Embed<'a> {
             .iter()
             .find_map(|last| facts.locate(&format!("{key}/{last}")))?;
         if let Some((contrast, case)) = facts.case_of(&fact) {
-            let mut rows = report.comparisons().flat_map(|it| it.every_row().map(move |row| (it, row)));
-            let (comparison, row) = rows.find(|(comparison, row)| is_under(key, &comparison.row_key(row)))?;
+            let mut rows =
+                report.comparisons().flat_map(|it| it.every_row().map(move |row| (it, row)));
+            let (comparison, row) =
+                rows.find(|(comparison, row)| is_under(key, &comparison.row_key(row)))?;
             let url = strip_url(report, comparison, row, contrast, case);
             return Some(Self::Case(contrast, case, key.to_owned(), url));
         }
@@ -202,11 +206,11 @@ impl<'a> Embed<'a> {
                 let title = format!("{} on {}", receipt.skill, receipt.model);
                 let caveats = receipt_caveats(receipt, ledger);
                 view.charts.extend(
-                    chart_of_cases(&Contrast::lift(receipt, Rule { kind: RuleKind::Bands, ..Rule::OWN }), root).map(|chart| BandChart {
-                        title,
-                        caveats,
-                        ..chart
-                    }),
+                    chart_of_cases(
+                        &Contrast::lift(receipt, Rule { kind: RuleKind::Bands, ..Rule::OWN }),
+                        root,
+                    )
+                    .map(|chart| BandChart { title, caveats, ..chart }),
                 );
             }
             Self::Pooled(report, comparison) => {
@@ -217,7 +221,9 @@ impl<'a> Embed<'a> {
                 let of_row = parts.and_then(|(parts, row)| parts.chart(row));
                 view.intervals = of_row.or_else(|| overview(report, comparison, ledger))
             }
-            Self::Ranking(report, comparison) => view.intervals = overview(report, comparison, ledger),
+            Self::Ranking(report, comparison) => {
+                view.intervals = overview(report, comparison, ledger)
+            }
             Self::Parts(report, comparison, role) => {
                 view.table = board::parts(report, comparison, role, ledger)
             }
@@ -226,7 +232,8 @@ impl<'a> Embed<'a> {
             }
             Self::Rows(report, comparison, ref groups) => {
                 for series in groups {
-                    let Panel { title, charts, .. } = Panel::of(report, comparison, series, ledger, root);
+                    let Panel { title, charts, .. } =
+                        Panel::of(report, comparison, series, ledger, root);
                     let titled = |chart: BandChart| BandChart {
                         title: format!("{title}. {}", chart.title)
                             .trim_end_matches(['.', ' '])

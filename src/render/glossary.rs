@@ -59,10 +59,15 @@ pub fn groups(has_receipts: bool) -> Vec<Group> {
     groups
 }
 
-pub fn terms_in(text: &str, has_receipts: bool) -> impl Iterator<Item = (Range<usize>, &'static Term)> {
+pub fn terms_in(
+    text: &str,
+    has_receipts: bool,
+) -> impl Iterator<Item = (Range<usize>, &'static Term)> {
     let found = PHRASES.find_iter(text).filter(|found| stands_alone(text, &found.range()));
     found
-        .filter_map(|found| Some((found.range(), *TERMS.get(&*found.as_str().to_ascii_lowercase())?)))
+        .filter_map(|found| {
+            Some((found.range(), *TERMS.get(&*found.as_str().to_ascii_lowercase())?))
+        })
         .filter(move |(_, term)| has_receipts || term.general)
 }
 

@@ -70,7 +70,8 @@ impl Site<'_> {
                 context.insert("across", &AcrossModels::of(skills, usages, ledger));
             }
             Listing::Models => {
-                let latest = usages.ranked.values().filter_map(|rows| AnswerView::of_row(&rows[0], ledger));
+                let latest =
+                    usages.ranked.values().filter_map(|rows| AnswerView::of_row(&rows[0], ledger));
                 let row = |answer: AnswerView| json!({ "url": Listing::Model(answer.model).address(), "answer": answer });
                 context.insert("items", &latest.map(row).collect::<Vec<_>>());
             }
@@ -82,7 +83,9 @@ impl Site<'_> {
                 context.insert("badges", &Vec::from_iter(self.badge_of_model(name)));
             }
             Listing::Search => {}
-            Listing::Glossary => context.insert("groups", &glossary::groups(self.names().has_receipts)),
+            Listing::Glossary => {
+                context.insert("groups", &glossary::groups(self.names().has_receipts))
+            }
         }
     }
 
@@ -103,7 +106,9 @@ impl Site<'_> {
         let shown = receipts.iter().take(per_page);
         SkillView {
             answers: SkillAnswers::of(name, usages, self.ledger, self.names()),
-            history: batches.map(|batch| AnswerView::of(&Answer::of(batch, usages), self.ledger)).collect(),
+            history: batches
+                .map(|batch| AnswerView::of(&Answer::of(batch, usages), self.ledger))
+                .collect(),
             receipts: shown
                 .map(|receipt| ListedReceipt::of(receipt, usages, self.ledger))
                 .collect(),

@@ -35,8 +35,8 @@ use rayon::prelude::*;
 
 pub use self::answer::said_of;
 use self::link_check::PageLinks;
-use self::names::Names;
 pub use self::link_check::blocked_embeds;
+use self::names::Names;
 use self::plan::{Job, SitePlan};
 pub use self::receipt_uses::ReceiptUses;
 use self::templates::Templates;
@@ -155,12 +155,13 @@ impl<'a> Site<'a> {
                 text: DocumentText::Current(page),
                 findings,
                 record: None,
-errors: Vec::new(),
+                errors: Vec::new(),
             })
             .collect();
         documents.extend(superseded(&analysis.ledger, checker));
         let (lists, usages) = (Lists::of(analysis), ReceiptUses::of(&analysis.ledger));
-        let templates = Templates::load(&analysis.project, Names::of(analysis, &usages), diagnostics);
+        let templates =
+            Templates::load(&analysis.project, Names::of(analysis, &usages), diagnostics);
         let plan = SitePlan::new(analysis, &documents, &lists, &usages, &templates, diagnostics);
         let mut site = Self {
             analysis,
@@ -185,9 +186,13 @@ errors: Vec::new(),
     /// Has each page mark the words that these errors are about, for a preview.
     pub fn mark_errors(&mut self, diagnostics: &[Diagnostic]) {
         let errors = diagnostics.iter().filter(|found| found.is_error());
-        for (error, location) in errors.filter_map(|error| Some((error, error.location.as_ref()?))) {
-            let is_its = |it: &&mut Document| it.record.is_none() && it.page().source.name == location.file;
-            if let Some((document, position)) = self.documents.iter_mut().find(is_its).zip(location.position.as_ref()) {
+        for (error, location) in errors.filter_map(|error| Some((error, error.location.as_ref()?)))
+        {
+            let is_its =
+                |it: &&mut Document| it.record.is_none() && it.page().source.name == location.file;
+            if let Some((document, position)) =
+                self.documents.iter_mut().find(is_its).zip(location.position.as_ref())
+            {
                 let span = document.page().source.span_of(position);
                 document.errors.push((span, error.message.clone()));
             }
@@ -210,7 +215,7 @@ errors: Vec::new(),
             text: DocumentText::Current(page),
             findings,
             record: None,
-errors: Vec::new(),
+            errors: Vec::new(),
         };
         let writer = markdown::Writer::new(self, &document, "./");
         Ok(page.inlines().map(|inline| writer.inline(inline)).collect::<String>()
@@ -340,7 +345,7 @@ fn superseded<'a>(ledger: &'a Ledger, checker: &Checker) -> Vec<Document<'a>> {
             text: DocumentText::Frozen(Box::new(page)),
             findings,
             record: Some((record, next)),
-errors: Vec::new(),
+            errors: Vec::new(),
         }
     });
     documents.collect()

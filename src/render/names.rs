@@ -41,15 +41,20 @@ impl Names {
             titles.extend(ids.iter().map(|id| ((*id).to_owned(), own(id))));
         }
         let chosen = analysis.project.config.titles.iter();
-        titles.extend(chosen.map(|(name, title)| (name.clone(), printable(title.get_ref()).into())));
+        titles
+            .extend(chosen.map(|(name, title)| (name.clone(), printable(title.get_ref()).into())));
         let address = |skill: &&str| ((*skill).to_owned(), Listing::Skill(skill).address());
         let skills: HashMap<_, _> = usages.skills.keys().map(address).collect();
         let is_no_word = |name: &&String| {
-            name.contains(char::is_alphabetic) && name.contains(|c: char| !c.is_alphabetic() && c != ' ')
+            name.contains(char::is_alphabetic)
+                && name.contains(|c: char| !c.is_alphabetic() && c != ' ')
         };
         let sought = titles.keys().chain(skills.keys()).filter(is_no_word);
         Self {
-            finder: AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(sought).ok(),
+            finder: AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostLongest)
+                .build(sought)
+                .ok(),
             reports: analysis.ledger.facts.reports.keys().cloned().collect(),
             has_receipts: !usages.receipts.is_empty(),
             titles,
@@ -128,9 +133,14 @@ fn as_spoken(model: &str) -> String {
     let id = undated(model);
     let is_plain = |word: &str| {
         let is_long_number = word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_digit());
-        !word.is_empty() && !is_long_number && word.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '.'))
+        !word.is_empty()
+            && !is_long_number
+            && word.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '.'))
     };
-    if !id.contains('-') || !id.contains(|c: char| c.is_ascii_digit()) || !id.split('-').all(is_plain) {
+    if !id.contains('-')
+        || !id.contains(|c: char| c.is_ascii_digit())
+        || !id.split('-').all(is_plain)
+    {
         return model.to_owned();
     }
     let is_version = |word: &str| word.parse::<u8>().is_ok();

@@ -12,9 +12,9 @@ use super::embed::Embed;
 use super::markdown::Writer;
 use super::plan::Job;
 use super::view::answer::{AcrossModels, NewestFinding};
-use super::view::overview::overview;
 use super::view::figures::FiguresView;
 use super::view::history::VersionView;
+use super::view::overview::overview;
 use super::view::receipt::ReceiptView;
 use super::view::report::ReportView;
 use super::{Document, Site, encode};
@@ -111,12 +111,17 @@ impl Site<'_> {
 
     fn home(&self, context: &mut Context) {
         let (lists, usages) = (&self.lists, &self.usages);
-        let cards = |pages: &[&Page]| Vec::from_iter(pages.iter().take(ON_HOME).map(|page| self.card(page)));
+        let cards = |pages: &[&Page]| {
+            Vec::from_iter(pages.iter().take(ON_HOME).map(|page| self.card(page)))
+        };
         context.insert("reports", &cards(&lists.reports));
         context.insert("essays", &cards(&lists.essays));
         context.insert("report_count", &lists.reports.len());
         context.insert("essay_count", &lists.essays.len());
-        context.insert("skill_count", &usages.skills.values().filter(|it| !it.batches.is_empty()).count());
+        context.insert(
+            "skill_count",
+            &usages.skills.values().filter(|it| !it.batches.is_empty()).count(),
+        );
         context.insert("finding", &NewestFinding::of(usages, self.ledger, self.names()));
         let has_grid = self.has_listing(Listing::AcrossModels);
         context.insert("grid_url", &has_grid.then(|| Listing::AcrossModels.address()));
@@ -124,7 +129,10 @@ impl Site<'_> {
         skills.sort_by_key(|skill| Reverse(usages.skills[skill].batches.len()));
         skills.truncate(ON_HOME);
         context.insert("across", &has_grid.then(|| AcrossModels::of(&skills, usages, self.ledger)));
-        let latest = lists.reports.first().and_then(|page| self.ledger.facts.reports.get(page.kind.report()?));
+        let latest = lists
+            .reports
+            .first()
+            .and_then(|page| self.ledger.facts.reports.get(page.kind.report()?));
         let chart = latest.and_then(|report| overview(report, report.headline()?, self.ledger));
         context.insert("chart", &chart);
         context.insert("doubt", &latest.and_then(|report| Some(&report.doubt()?.summary)));
@@ -132,7 +140,8 @@ impl Site<'_> {
 
     /// The reports before and after one, and how to cite it.
     fn around(&self, page: &Page, report: &Report, context: &mut Context) {
-        let (all, order) = (&self.lists.reports, |page: &Page| Reverse((page.date, page.kind.address())));
+        let (all, order) =
+            (&self.lists.reports, |page: &Page| Reverse((page.date, page.kind.address())));
         let place = all.partition_point(|other| order(other) < order(page));
         let title = |page: &Page| page.title.as_ref().map(plain).unwrap_or_default();
         for (name, place) in [("earlier", Some(place + 1)), ("later", place.checked_sub(1))] {
@@ -142,7 +151,8 @@ impl Site<'_> {
             });
             context.insert(name, &link);
         }
-        let (site, version) = (&self.config.title, self.ledger.histories.get(&report.id).and_then(|it| it.last()));
+        let (site, version) =
+            (&self.config.title, self.ledger.histories.get(&report.id).and_then(|it| it.last()));
         let fields = [
             ("title", Some(title(page))),
             ("author", page.author.clone().or(self.config.author.clone()).or(Some(site.clone()))),
@@ -153,7 +163,8 @@ impl Site<'_> {
         let key = format!("{site}{}", report.id).replace(|c: char| !c.is_ascii_alphanumeric(), "");
         let mut entry = format!("@techreport{{{}", key.to_lowercase());
         for (name, value) in fields {
-            entry.extend(value.map(|value| format!(",\n  {name} = {{{{{}}}}}", escape_tex(&value))));
+            entry
+                .extend(value.map(|value| format!(",\n  {name} = {{{{{}}}}}", escape_tex(&value))));
         }
         let (year, url) = (report.date.format("%Y"), self.absolute(&report.address()));
         context.insert("bibtex", &format!("{entry},\n  year = {{{year}}},\n  url = {{{url}}}\n}}"));
@@ -227,7 +238,15 @@ impl Site<'_> {
             }
             (None, Some(report)) => {
                 let (usages, inline) = (&self.usages, &|inline: &_| writer.inline(inline));
-                let view = ReportView::of(report, self.ledger, usages, self.names(), self.config, root, inline);
+                let view = ReportView::of(
+                    report,
+                    self.ledger,
+                    usages,
+                    self.names(),
+                    self.config,
+                    root,
+                    inline,
+                );
                 context.insert("report", &view);
                 self.around(page, report, context);
             }

@@ -131,7 +131,8 @@ impl<'a> ReceiptUses<'a> {
             return Vec::new();
         };
         let mut seen = HashSet::default();
-        let is_first = |usage: &ReceiptUse<'a>| seen.insert(usage.row.map(|(_, row)| &row.id.model));
+        let is_first =
+            |usage: &ReceiptUse<'a>| seen.insert(usage.row.map(|(_, row)| &row.id.model));
         uses.rows.iter().copied().filter(is_first).collect()
     }
 
@@ -198,7 +199,9 @@ impl<'a> ReceiptUses<'a> {
             self.by_receipt.entry(&receipt.hash).or_default().push(own);
             // Reports come newest first.
             let known = self.readings.entry(&receipt.hash).or_insert(own);
-            if !known.asks_about_help() && (own.asks_about_help() || known.report.id != own.report.id) {
+            if !known.asks_about_help()
+                && (own.asks_about_help() || known.report.id != own.report.id)
+            {
                 *known = own;
             }
         }

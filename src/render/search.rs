@@ -33,19 +33,31 @@ impl Site<'_> {
         for (&skill, uses) in &usages.skills {
             let rows = || uses.rows.iter().filter_map(|usage| Some((usage, usage.row?.1)));
             let models = uses.receipts.iter().map(|receipt| receipt.model.as_str());
-            let models = distinct(models.chain(rows().filter_map(|(_, row)| row.id.model.as_deref())));
+            let models =
+                distinct(models.chain(rows().filter_map(|(_, row)| row.id.model.as_deref())));
             models.iter().for_each(|model| tested.entry(model).or_default().push(skill));
             let titles: Vec<_> = models.iter().map(|model| names.title(model)).collect();
             let (title, address) = (names.title(skill), Listing::Skill(skill).address());
             let of_receipts = uses.receipts.iter().flat_map(|it| &it.cases).map(|case| &*case.id);
-            let of_scores = rows().filter_map(|(_, row)| row.paired()).flat_map(|it| &it.pairing.cases);
+            let of_scores =
+                rows().filter_map(|(_, row)| row.paired()).flat_map(|it| &it.pairing.cases);
             let cases = distinct(of_receipts.chain(of_scores.map(|case| &*case.id))).join(", ");
-            add("Skill", title, address, format!("{skill}. Models: {}. Cases: {cases}.", titles.join(", ")));
+            add(
+                "Skill",
+                title,
+                address,
+                format!("{skill}. Models: {}. Cases: {cases}.", titles.join(", ")),
+            );
         }
         let has_grid = self.has_listing(Listing::AcrossModels);
         for (model, skills) in tested {
             let list = if has_grid { Listing::AcrossModels } else { Listing::Skills };
-            add("Model", names.title(model), list.address(), format!("{model}. Skills: {}.", skills.join(", ")));
+            add(
+                "Model",
+                names.title(model),
+                list.address(),
+                format!("{model}. Skills: {}.", skills.join(", ")),
+            );
         }
         for model in usages.ranked.keys() {
             add("Model", names.title(model), Listing::Model(model).address(), (*model).to_owned());
@@ -62,7 +74,9 @@ impl Site<'_> {
         let mut texts = Vec::from_iter(card.description);
         texts.push(text_of(events.collect::<Vec<_>>().iter()));
         let mut title = if card.title.is_empty() { self.config.title.clone() } else { card.title };
-        let report = card.report.and_then(|card| Some((self.ledger.facts.reports.get(&card.id)?, card.finding)));
+        let report = card
+            .report
+            .and_then(|card| Some((self.ledger.facts.reports.get(&card.id)?, card.finding)));
         let kind = if report.is_some() { "Report" } else { "Page" };
         if let Some((report, finding)) = report {
             title = format!("Report {}: {title}", report.id);

@@ -96,9 +96,10 @@ impl Site<'_> {
                     },
                 ),
             );
-            let tally = card.report.and_then(|it| it.finding.zip(it.tally)).map(|(finding, tally)| {
-                tally.remarks().fold(finding, |text, remark| text + " " + remark)
-            });
+            let tally =
+                card.report.and_then(|it| it.finding.zip(it.tally)).map(|(finding, tally)| {
+                    tally.remarks().fold(finding, |text, remark| text + " " + remark)
+                });
             let summary = card
                 .description
                 .into_iter()

@@ -44,9 +44,10 @@ impl Verdict {
 
     pub fn of(comparison: &Comparison, label: Label) -> Self {
         match comparison.question() {
-            Question::Help if comparison.plan.arms == Arms::PLACEBO => {
-                Self { words: Self::of_help(Help::of_verdict(label), Arms::PLACEBO).words, ..label.into() }
-            }
+            Question::Help if comparison.plan.arms == Arms::PLACEBO => Self {
+                words: Self::of_help(Help::of_verdict(label), Arms::PLACEBO).words,
+                ..label.into()
+            },
             question => Self::plain(label, question),
         }
         .toward(comparison.better())

@@ -31,7 +31,8 @@ pub fn add_to(page: &[u8], file: &str, shown: &Shown, printer: &Printer) -> Stri
     if !here.is_empty() || !elsewhere.is_empty() {
         let mut summary = counted(here.len() + elsewhere.len(), noun);
         summary.extend((!here.is_empty()).then(|| format!(", {} on this page", here.len())));
-        summary.extend(shown.is_stale.then_some(". Behind this is the last page that could be made"));
+        summary
+            .extend(shown.is_stale.then_some(". Behind this is the last page that could be made"));
         extra += &panel(has_failed, &summary, &listing(&[here, elsewhere].concat(), printer));
     }
     if shown.newest.as_ref().is_some_and(|it| !it.has(file) && !it.shows_drafts()) {

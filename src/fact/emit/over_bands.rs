@@ -44,7 +44,8 @@ fn of_rows(comparison: &Comparison, sink: &mut Sink) {
         sink.put(Measure::OutsideBand, share(&is_outside), || {
             let lifts = rows.iter().map(|row| {
                 Working::given(row.id.to_string(), Value::lift(row.entries()[0].receipt.lift()))
-                    .marked(is_outside(row)).read_from(super::row::evidence(row))
+                    .marked(is_outside(row))
+                    .read_from(super::row::evidence(row))
             });
             Working::of(Operation::Count, lifts)
         });
@@ -55,7 +56,8 @@ fn of_cases(comparison: &Comparison, sink: &mut Sink) {
     let (rows, tally) = (&comparison.rows[..], comparison.case_tally());
     sink.put(Measure::Cases, Value::count(tally.total), || {
         let each = rows.iter().map(|row| {
-            Working::given(row.id.to_string(), Value::count(row.case_verdicts().count())).read_from(super::row::evidence(row))
+            Working::given(row.id.to_string(), Value::count(row.case_verdicts().count()))
+                .read_from(super::row::evidence(row))
         });
         Working::of(Operation::Sum("row"), each)
     });
@@ -104,7 +106,9 @@ fn of_value(rows: &[Row], sink: &mut Sink) {
             let points = cells.iter().filter(|cell| point(cell).is_some()).map(|(row, cell)| {
                 let coordinates =
                     [explain(cell), costs::cost_per_1k(cell)].map(Working::result_only);
-                Working::of(Operation::Given, coordinates).renamed(row.id.to_string()).read_from([Evidence::of(cell)])
+                Working::of(Operation::Given, coordinates)
+                    .renamed(row.id.to_string())
+                    .read_from([Evidence::of(cell)])
             });
             Working::of(Operation::Correlation, points)
         });

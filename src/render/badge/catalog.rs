@@ -56,13 +56,20 @@ impl<'a> Catalog<'a> {
         for (skill, _) in usages.skills.iter().filter(|(_, uses)| uses.receipts.is_empty()) {
             skills.insert(skill, by_scores(skill, usages));
         }
-        let beside = |link: String, topic| Entry { model: None, topic, stems: vec![link.clone() + "badge"], link };
+        let beside = |link: String, topic| Entry {
+            model: None,
+            topic,
+            stems: vec![link.clone() + "badge"],
+            link,
+        };
         let models = usages.ranked.iter().map(|(model, rows)| {
             ((*model).to_owned(), beside(Listing::Model(model).address(), Topic::Row(rows[0])))
         });
         let reports = analysis.ledger.facts.reports.values();
-        let trials = reports.filter(|it| it.headline().is_some_and(|it| it.scenarios().next().is_some()));
-        let trials = trials.map(|it| (format!("Report {}", it.id), beside(it.address(), Topic::Report(it))));
+        let trials =
+            reports.filter(|it| it.headline().is_some_and(|it| it.scenarios().next().is_some()));
+        let trials =
+            trials.map(|it| (format!("Report {}", it.id), beside(it.address(), Topic::Report(it))));
         Self { skills, others: models.chain(trials).collect() }
     }
 
@@ -79,7 +86,8 @@ impl<'a> Catalog<'a> {
             pages.push((badges.page.clone(), Job::Badges(Some(skill))));
         }
         let of_skills = self.skills.values().flat_map(|badges| &badges.entries);
-        for Entry { topic, stems, link, .. } in of_skills.chain(self.others.iter().map(|it| &it.1)) {
+        for Entry { topic, stems, link, .. } in of_skills.chain(self.others.iter().map(|it| &it.1))
+        {
             for stem in stems {
                 images.push((format!("{stem}.svg"), Job::BadgeSvg(topic.clone())));
                 images.push((format!("{stem}.json"), Job::BadgeJson(topic.clone())));
@@ -119,12 +127,15 @@ fn by_report<'a>(skill: &str, uses: &SkillUses<'a>, config: &Config) -> SkillBad
     let firsts = firsts.filter(|first| reported.contains(&*first.model));
     let short = firsts.clone().find(|first| chosen_model(skill, config) == Some(&first.model));
     let each_model = firsts.map(|first| (Some(first.model.as_str()), first));
-    let entries = short.map(|first| (None, first)).into_iter().chain(each_model).map(|(model, first)| Entry {
-        model,
-        topic: Topic::Runs(first),
-        stems: vec![default_stem(skill, model)],
-        link: Listing::Skill(skill).address(),
-    });
+    let entries =
+        short.map(|first| (None, first)).into_iter().chain(each_model).map(|(model, first)| {
+            Entry {
+                model,
+                topic: Topic::Runs(first),
+                stems: vec![default_stem(skill, model)],
+                link: Listing::Skill(skill).address(),
+            }
+        });
     SkillBadges { page: format!("{}/", default_stem(skill, None)), entries: entries.collect() }
 }
 

@@ -113,8 +113,12 @@ impl Site<'_> {
     pub(super) fn badge(&self, topic: &Topic) -> Badge {
         match topic {
             Topic::Receipt(receipt) => self.badge_of_runs(receipt, &[receipt]),
-            Topic::Runs(first) => self.badge_of_runs(first, self.usages.batch(first).unwrap_or_default()),
-            Topic::Newest(receipt) if receipt.is_older_format() => self.badge(&Topic::Runs(receipt)),
+            Topic::Runs(first) => {
+                self.badge_of_runs(first, self.usages.batch(first).unwrap_or_default())
+            }
+            Topic::Newest(receipt) if receipt.is_older_format() => {
+                self.badge(&Topic::Runs(receipt))
+            }
             Topic::Newest(receipt) => self.badge_of_newest(receipt),
             Topic::Row(usage) => {
                 let name = usage.row.map_or("", |(_, row)| &row.id.name);
@@ -133,7 +137,8 @@ impl Site<'_> {
     }
 
     fn badge_label(&self, name: &str) -> String {
-        printable(self.config.badge_label.as_deref().unwrap_or(self.names().title(name))).into_owned()
+        printable(self.config.badge_label.as_deref().unwrap_or(self.names().title(name)))
+            .into_owned()
     }
 
     /// "helped in 2 of 3 runs (Heron 3, Report 7, not counted)".
@@ -155,7 +160,9 @@ impl Site<'_> {
             (None, Some(why)) => format!("{why} ({model})"),
             (None, None) => {
                 let mut answer = AnswerView::of(&Answer::of(runs, &self.usages), self.ledger);
-                answer.flags.extend(self.usages.place_among_runs(receipt).filter(|_| runs.len() == 1));
+                answer
+                    .flags
+                    .extend(self.usages.place_among_runs(receipt).filter(|_| runs.len() == 1));
                 return self.badge_of(&receipt.skill, answer);
             }
         };

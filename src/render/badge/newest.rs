@@ -81,7 +81,8 @@ impl Site<'_> {
         let run = self.usages.place_among_runs(receipt);
         // That maker's families are known by their own names.
         let model = self.names().title(&receipt.model);
-        let family = model.strip_prefix("Claude ").filter(|rest| rest.starts_with(char::is_alphabetic));
+        let family =
+            model.strip_prefix("Claude ").filter(|rest| rest.starts_with(char::is_alphabetic));
         let date = receipt.date.map(|date| date.format("%-d %b %Y").to_string());
         let last = [Some(family.unwrap_or(model).to_owned()), date, run.clone()];
         let image = Image::of(&[
@@ -90,7 +91,11 @@ impl Site<'_> {
             (&last.into_iter().flatten().collect::<Vec<_>>().join(" · "), DATE_FILL),
         ]);
         let remarks = run.into_iter().chain(worse).collect::<Vec<_>>().join("; ");
-        let message = if remarks.is_empty() { newest.message() } else { format!("{} ({remarks})", newest.message()) };
+        let message = if remarks.is_empty() {
+            newest.message()
+        } else {
+            format!("{} ({remarks})", newest.message())
+        };
         Badge { image, ..Badge::new(label, message, color) }
     }
 

@@ -57,7 +57,8 @@ impl Site<'_> {
     pub(in crate::render) fn badge_page(&self, skill: Option<&str>, context: &mut Context) {
         context.insert("by_newest_receipt", &(self.config.badge_rule == BadgeRule::NewestReceipt));
         let Some(skill) = skill else {
-            let others = self.plan.badges.others.iter().filter_map(|(name, it)| self.badge_row(name, it));
+            let others =
+                self.plan.badges.others.iter().filter_map(|(name, it)| self.badge_row(name, it));
             context.insert("badges", &others.collect::<Vec<_>>());
             return context.insert("items", &self.skill_rows());
         };
@@ -103,7 +104,11 @@ impl Site<'_> {
             Topic::Runs(receipt) | Topic::Receipt(receipt) | Topic::Newest(receipt) => {
                 let report = self.usages.reading(receipt).map(|usage| usage.report);
                 let answering = report.filter(|_| matches!(entry.topic, Topic::Runs(_)));
-                (report, answering.map_or_else(|| to_receipt(receipt), |it| Link::to_answer(it, receipt)))
+                (
+                    report,
+                    answering
+                        .map_or_else(|| to_receipt(receipt), |it| Link::to_answer(it, receipt)),
+                )
             }
             Topic::Moved(_) => return None,
         };

@@ -113,13 +113,19 @@ impl BandChart {
 }
 
 impl Strip {
-    fn new(&(contrast, case, run, ref url): &CaseToDraw, axis: Axis, names: [&str; 2], root: &str) -> Self {
+    fn new(
+        &(contrast, case, run, ref url): &CaseToDraw,
+        axis: Axis,
+        names: [&str; 2],
+        root: &str,
+    ) -> Self {
         let (arms, result) = (contrast.arms(case), &case.result);
         let bands = arms.map(|arm| arm?.band);
         let lost: usize = arms.iter().flatten().map(|arm| arm.lost_draws).sum();
         let remarks = [
             result.is_below_floor().then(|| "apart, but by too little to count".to_owned()),
-            (result.is_driver() && result.zero_width).then(|| "all scores of one side alike".to_owned()),
+            (result.is_driver() && result.zero_width)
+                .then(|| "all scores of one side alike".to_owned()),
             result.draws_needed.map(|draws| format!("needs {draws} answers a side")),
             (lost > 0).then(|| format!("{} lost", crate::text::counted(lost, "answer"))),
         ];

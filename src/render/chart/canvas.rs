@@ -113,7 +113,11 @@ impl Axis {
     /// A tick's number, after `plus` if it is above zero, and after the sign of its `unit`.
     pub fn words(self, tick: f64, plus: &str, unit: &str) -> String {
         let size = grouped(&fixed(tick.abs(), if tick == 0.0 { 0 } else { self.places() }));
-        with_sign(if tick < 0.0 { "−" } else { plus }, &size).replacen(&size, &(unit.to_owned() + &size), 1)
+        with_sign(if tick < 0.0 { "−" } else { plus }, &size).replacen(
+            &size,
+            &(unit.to_owned() + &size),
+            1,
+        )
     }
 
     pub fn range(self) -> Range<f64> {

@@ -89,10 +89,12 @@ pub enum Scale {
 impl IntervalChart {
     pub fn new(label: impl Into<String>, scale: Scale, mut strips: Vec<IntervalStrip>) -> Self {
         let floor = if let Scale::Differences(floor) = scale { floor } else { None };
-        let mut values: Vec<f64> = strips.iter().flat_map(|strip| &strip.lanes).flat_map(Lane::values).collect();
+        let mut values: Vec<f64> =
+            strips.iter().flat_map(|strip| &strip.lanes).flat_map(Lane::values).collect();
         if scale != Scale::Levels {
             // On an axis that only fitted the data, a lift of −0.001 would look like a great harm.
-            let reach = if let Scale::Reaching(reach) = scale { reach } else { floor.unwrap_or(0.0) };
+            let reach =
+                if let Scale::Reaching(reach) = scale { reach } else { floor.unwrap_or(0.0) };
             values.extend([-reach, reach]);
         }
         let axis = Axis::fitting(MOST_STEPS, values.into_iter());

@@ -54,7 +54,11 @@ impl Writer<'_> {
 }
 
 /// Splits text at each of the offsets `edges`.
-pub fn split_at<'e>(events: Vec<Placed<'e>>, markdown: &'e str, edges: &[usize]) -> Vec<Placed<'e>> {
+pub fn split_at<'e>(
+    events: Vec<Placed<'e>>,
+    markdown: &'e str,
+    edges: &[usize],
+) -> Vec<Placed<'e>> {
     let mut out = Vec::with_capacity(events.len() + edges.len());
     for placed in events {
         if !is_verbatim(&placed, markdown) {

@@ -232,7 +232,9 @@ impl<'a> Planner<'a, '_> {
         let grid = Listing::AcrossModels;
         let mut rows = usages.skills.values().flat_map(|skill| &skill.rows);
         let has_cells = !usages.models.is_empty()
-            || rows.any(|it| it.asks_about_help() && it.row.is_some_and(|(_, row)| row.id.model.is_some()));
+            || rows.any(|it| {
+                it.asks_about_help() && it.row.is_some_and(|(_, row)| row.id.model.is_some())
+            });
         if !has_cells || self.plan.place(&grid.address()).is_some() {
             return;
         }
@@ -250,7 +252,10 @@ impl<'a> Planner<'a, '_> {
         }
         for (name, skill) in &usages.skills {
             if !skill.batches.is_empty() || skill.receipts.is_empty() {
-                self.add_if_free(&(Listing::Skill(name).address() + "chart.svg"), Job::SkillChart(name));
+                self.add_if_free(
+                    &(Listing::Skill(name).address() + "chart.svg"),
+                    Job::SkillChart(name),
+                );
             }
         }
     }

@@ -117,7 +117,9 @@ impl Site<'_> {
 
     /// What the home page leads with.
     fn add_finding(&self, blocks: &mut Vec<String>) {
-        let Some(finding) = NewestFinding::of(&self.usages, self.ledger, self.names()) else { return };
+        let Some(finding) = NewestFinding::of(&self.usages, self.ledger, self.names()) else {
+            return;
+        };
         blocks.extend([escape(&format!("{}.", finding.sentence)), tally(&finding.tally)]);
         blocks.push(escape(&finding.remarks.join(" ")));
         if self.has_listing(Listing::AcrossModels) {

@@ -60,8 +60,15 @@ pub struct RunView {
 }
 
 impl<'a> AnswerView<'a> {
-    fn new(model: &'a str, verdict: Verdict, said: String, uncounted: Vec<&str>, caveats: Vec<String>) -> Self {
-        let flags = [(!uncounted.is_empty(), "not counted"), (!caveats.is_empty(), "with a caveat")];
+    fn new(
+        model: &'a str,
+        verdict: Verdict,
+        said: String,
+        uncounted: Vec<&str>,
+        caveats: Vec<String>,
+    ) -> Self {
+        let flags =
+            [(!uncounted.is_empty(), "not counted"), (!caveats.is_empty(), "with a caveat")];
         let uncounted = uncounted.iter().map(|why| format!("Not counted: {why}."));
         Self {
             model,
@@ -83,18 +90,26 @@ impl<'a> AnswerView<'a> {
 
     pub fn of(answer: &Answer<'a>, ledger: &Ledger) -> Self {
         let (runs, arms) = (&answer.0, answer.arms());
-        let why_not = runs.iter().filter_map(|run| run.receipt.withdrawn.as_deref().or(run.usage?.uncounted()));
+        let why_not = runs
+            .iter()
+            .filter_map(|run| run.receipt.withdrawn.as_deref().or(run.usage?.uncounted()));
         let caveats = distinct(runs.iter().flat_map(|run| receipt_caveats(run.receipt, ledger)));
         let verdict = Verdict::of_help(answer.help(), arms);
-        let mut view = Self::new(answer.model(), verdict, answer.words(), distinct(why_not), caveats);
+        let mut view =
+            Self::new(answer.model(), verdict, answer.words(), distinct(why_not), caveats);
         if runs.iter().any(|run| run.hangs_on_lost_draws()) {
-            view.doubts.push("A case’s verdict could change if the answers that were lost had been scored.".into());
+            view.doubts.push(
+                "A case’s verdict could change if the answers that were lost had been scored."
+                    .into(),
+            );
         }
         for reason in runs.iter().filter_map(|run| run.reason()) {
             view.flags.push(match reason {
                 OwnReason::FakeToolCalls(_) => "faked tool calls".to_owned(),
                 _ if reason.needs_more_cases() => "more cases needed".to_owned(),
-                _ if reason.lost_draws() > 0 => format!("{} lost", counted(reason.lost_draws(), "answer")),
+                _ if reason.lost_draws() > 0 => {
+                    format!("{} lost", counted(reason.lost_draws(), "answer"))
+                }
                 _ => continue,
             });
             view.doubts.push(capitalized(&reason.words()) + ".");
@@ -127,9 +142,11 @@ impl<'a> AnswerView<'a> {
     /// A row that has no receipt: one of scores, or a model on a leaderboard.
     pub fn of_row(usage: &ReceiptUse<'a>, ledger: &Ledger) -> Option<Self> {
         let (report, (comparison, row)) = (usage.report, usage.row?);
-        let (verdict, facts) = (Verdict::of_row(comparison, row), Facts::of_row(report, comparison, row));
+        let (verdict, facts) =
+            (Verdict::of_row(comparison, row), Facts::of_row(report, comparison, row));
         let (said, basis) = board::standing(comparison, row, &facts).unwrap_or_else(|| {
-            let subject = (!usage.asks_about_help()).then(|| format!(": {}", report.subject(comparison)));
+            let subject =
+                (!usage.asks_about_help()).then(|| format!(": {}", report.subject(comparison)));
             let figures = capitalized(&paired::figures(report, comparison, row, &facts));
             (verdict.words.to_owned() + &subject.unwrap_or_default(), figures)
         });
@@ -137,12 +154,23 @@ impl<'a> AnswerView<'a> {
         let caveats = caveat_notes(ledger.caveats_under(&comparison.row_key(row)));
         let view = Self::new(model, verdict, said, Vec::from_iter(usage.uncounted()), caveats);
         let run = RunView { verdict, words: view.words.clone(), lift: None, url: usage.link().url };
-        Some(Self { report: Some(usage.link()), asks_otherwise: !usage.asks_about_help(), basis, runs: vec![run], ..view })
+        Some(Self {
+            report: Some(usage.link()),
+            asks_otherwise: !usage.asks_about_help(),
+            basis,
+            runs: vec![run],
+            ..view
+        })
     }
 
     /// A skill's answer for each model, from its receipts or, if it has none, its scores.
-    pub fn all(skill: &str, usages: &ReceiptUses<'a>, ledger: &Ledger) -> impl Iterator<Item = Self> {
-        let of_scores = usages.latest_scores(skill).into_iter().filter_map(|it| Self::of_row(&it, ledger));
+    pub fn all(
+        skill: &str,
+        usages: &ReceiptUses<'a>,
+        ledger: &Ledger,
+    ) -> impl Iterator<Item = Self> {
+        let of_scores =
+            usages.latest_scores(skill).into_iter().filter_map(|it| Self::of_row(&it, ledger));
         Answer::all(skill, usages).map(|answer| Self::of(&answer, ledger)).chain(of_scores)
     }
 }
@@ -160,7 +188,12 @@ pub struct SkillAnswers<'a> {
 
 impl<'a> SkillAnswers<'a> {
     /// Nothing for a skill without evidence that stands.
-    pub fn of(skill: &str, usages: &ReceiptUses<'a>, ledger: &Ledger, names: &Names) -> Option<Self> {
+    pub fn of(
+        skill: &str,
+        usages: &ReceiptUses<'a>,
+        ledger: &Ledger,
+        names: &Names,
+    ) -> Option<Self> {
         let lines: Vec<_> = AnswerView::all(skill, usages, ledger).collect();
         let first = lines.first()?;
         let scores = usages.latest_scores(skill);
@@ -171,18 +204,29 @@ impl<'a> SkillAnswers<'a> {
         chart.file = Some(Listing::Skill(skill).address() + "chart.svg");
         let said = if lines.len() == 1 || scores.iter().any(|usage| !usage.asks_about_help()) {
             let on = (!first.model.is_empty()).then(|| format!(" on {}", names.title(first.model)));
-            let said = if scores.is_empty() || first.basis.is_empty() { first.said.clone() } else { format!("{}, with {}", first.verdict.words, first.basis) };
+            let said = if scores.is_empty() || first.basis.is_empty() {
+                first.said.clone()
+            } else {
+                format!("{}, with {}", first.verdict.words, first.basis)
+            };
             format!("{}{}: {said}", names.title(skill), on.unwrap_or_default())
         } else {
-            let frame = Frame { subject: names.title(skill), preposition: "on", noun: "model", aside: "" };
-            let said = frame.say(&Vec::from_iter(by_verdict(&lines).into_values().map(|(it, all)| (it, all.len()))));
+            let frame =
+                Frame { subject: names.title(skill), preposition: "on", noun: "model", aside: "" };
+            let said = frame.say(&Vec::from_iter(
+                by_verdict(&lines).into_values().map(|(it, all)| (it, all.len())),
+            ));
             if said.starts_with("there ") { format!("For {}, {said}", frame.subject) } else { said }
         };
-        let of_report = scores.first().and_then(|usage| usage.report.doubt()).map(|it| it.summary.clone());
+        let of_report =
+            scores.first().and_then(|usage| usage.report.doubt()).map(|it| it.summary.clone());
         Some(Self {
             sentence: said + ".",
             doubt: first.doubts.first().cloned().or(of_report).or_else(|| thin_evidence(&lines)),
-            has_other_runs: chart.strips.iter().any(|strip| strip.lanes.iter().any(|it| it.has(Dot::Other))),
+            has_other_runs: chart
+                .strips
+                .iter()
+                .any(|strip| strip.lanes.iter().any(|it| it.has(Dot::Other))),
             lines,
             chart,
         })
@@ -192,12 +236,13 @@ impl<'a> SkillAnswers<'a> {
 /// The places of the answers that have each verdict, from the best.
 fn by_verdict(answers: &[AnswerView]) -> BTreeMap<Help, (Verdict, Vec<usize>)> {
     let mut groups = BTreeMap::new();
+    let arms = if answers.iter().all(|it| it.against_placebo) { Arms::PLACEBO } else { Arms::LIFT };
     for (place, answer) in answers.iter().enumerate() {
         let help = match answer.verdict.label {
             Label::Suggestive => Help::Sometimes,
             label => Help::of_verdict(label),
         };
-        groups.entry(help).or_insert((Verdict::of_help(help, Arms::LIFT), Vec::new())).1.push(place);
+        groups.entry(help).or_insert((Verdict::of_help(help, arms), Vec::new())).1.push(place);
     }
     groups
 }
@@ -205,16 +250,22 @@ fn by_verdict(answers: &[AnswerView]) -> BTreeMap<Help, (Verdict, Vec<usize>)> {
 /// "3 of these 5 results rest on a single task, and 2 on a single answer for each score."
 fn thin_evidence(answers: &[AnswerView]) -> Option<String> {
     let count = |has: fn(&AnswerView) -> bool| answers.iter().filter(|answer| has(answer)).count();
-    let kinds = [(count(|it| it.one_case), "a single task"), (count(|it| it.single_answers), "a single answer for each score")];
-    let clauses = kinds.into_iter().filter(|kind| kind.0 > 0).enumerate().map(|(place, (count, what))| {
-        match (place, answers.len()) {
+    let kinds = [
+        (count(|it| it.one_case), "a single task"),
+        (count(|it| it.single_answers), "a single answer for each score"),
+    ];
+    let clauses = kinds.into_iter().filter(|kind| kind.0 > 0).enumerate().map(
+        |(place, (count, what))| match (place, answers.len()) {
             (0, 1) => format!("This rests on {what}"),
             (_, 1) => format!("on {what}"),
             (0, all) if count == all => format!("Each of these results rests on {what}"),
-            (0, all) => format!("{count} of these {all} results rest{} on {what}", if count == 1 { "s" } else { "" }),
+            (0, all) => format!(
+                "{count} of these {all} results rest{} on {what}",
+                if count == 1 { "s" } else { "" }
+            ),
             _ => format!("{count} on {what}"),
-        }
-    });
+        },
+    );
     let said = listed(&clauses.collect::<Vec<_>>());
     (!said.is_empty()).then(|| said + ", so another test could find otherwise.")
 }
@@ -238,26 +289,38 @@ fn strip(line: &AnswerView, lanes: Vec<Lane>) -> IntervalStrip {
 }
 
 /// Each answer's runs as dots, and the model's other runs as rings.
-fn chart_of_lifts(skill: &str, lines: &[AnswerView], usages: &ReceiptUses, ledger: &Ledger) -> IntervalChart {
+fn chart_of_lifts(
+    skill: &str,
+    lines: &[AnswerView],
+    usages: &ReceiptUses,
+    ledger: &Ledger,
+) -> IntervalChart {
     let (mut strips, mut caveats) = (Vec::new(), Vec::new());
     let models = usages.skills[skill].batches.chunk_by(|a, b| a[0].model == b[0].model);
     for (line, batches) in lines.iter().zip(models) {
-        let (arms, mut dots) = (if line.against_placebo { Arms::PLACEBO } else { Arms::LIFT }, Vec::new());
+        let (arms, mut dots) =
+            (if line.against_placebo { Arms::PLACEBO } else { Arms::LIFT }, Vec::new());
         for (place, batch) in batches.iter().enumerate() {
             for (receipt, at) in batch.iter().filter_map(|it| Some((it, lift(it, arms)?))) {
                 dots.push((at, if place == 0 { Dot::Run } else { Dot::Other }));
                 let notes = if place == 0 { Vec::new() } else { receipt_caveats(receipt, ledger) };
-                let ring = |note| format!("The ring at {} on {}: {note}", Kind::Move.show(at), line.model);
+                let ring =
+                    |note| format!("The ring at {} on {}: {note}", Kind::Move.show(at), line.model);
                 caveats.extend(notes.into_iter().map(ring));
             }
         }
         strips.push(strip(line, vec![Lane { dots, ..Lane::default() }]));
     }
-    let or = if lines.iter().any(|line| line.against_placebo) { ", or minus the placebo’s" } else { "" };
+    let or = if lines.iter().any(|line| line.against_placebo) {
+        ", or minus the placebo’s"
+    } else {
+        ""
+    };
     let label = format!("Score, out of 1: with the skill minus without{or}");
     let mut chart = IntervalChart::new(label, Scale::Reaching(DEFAULT_FLOOR), strips);
     chart.explain("priced-key", "one run", |lane| lane.has(Dot::Run));
-    chart.explain("other-key", "a run that this answer does not count", |lane| lane.has(Dot::Other));
+    chart
+        .explain("other-key", "a run that this answer does not count", |lane| lane.has(Dot::Other));
     IntervalChart { title: "What it added to each model’s score".to_owned(), caveats, ..chart }
 }
 
@@ -269,7 +332,8 @@ fn chart_of_scores(latest: &ReceiptUse, all: &[ReceiptUse], lines: &[AnswerView]
         strip(line, own.map(paired::lanes).unwrap_or_default())
     });
     let label = latest.row.map(|(comparison, _)| capitalized(&latest.report.subject(comparison)));
-    let mut chart = IntervalChart::new(label.unwrap_or_default(), Scale::Differences(None), strips.collect());
+    let mut chart =
+        IntervalChart::new(label.unwrap_or_default(), Scale::Differences(None), strips.collect());
     paired::explain_lanes(&mut chart);
     IntervalChart { title: "The difference that it made".to_owned(), ..chart }
 }
@@ -299,23 +363,30 @@ pub struct AcrossRow<'a> {
 impl<'a> AcrossModels<'a> {
     pub fn of(skills: &[&'a str], usages: &ReceiptUses<'a>, ledger: &Ledger) -> Self {
         let answers = skills.iter().map(|&skill| {
-            let is_of_help = |it: &AnswerView| !usages.skills[skill].batches.is_empty() || !it.asks_otherwise;
-            let all = AnswerView::all(skill, usages, ledger).filter(|it| !it.model.is_empty() && is_of_help(it));
+            let is_of_help =
+                |it: &AnswerView| !usages.skills[skill].batches.is_empty() || !it.asks_otherwise;
+            let all = AnswerView::all(skill, usages, ledger)
+                .filter(|it| !it.model.is_empty() && is_of_help(it));
             (skill, all.collect::<Vec<_>>())
         });
         let (answered, left_out): (Vec<_>, Vec<_>) = answers.partition(|(_, own)| !own.is_empty());
         let cells = || answered.iter().flat_map(|(_, own)| own);
         let mut models = distinct(cells().map(|cell| cell.model));
         models.sort_by_key(|model| usages.age_of(model));
-        let helps = cells().flat_map(|cell| &cell.runs).map(|run| Help::of_verdict(run.verdict.label));
+        let helps =
+            cells().flat_map(|cell| &cell.runs).map(|run| Help::of_verdict(run.verdict.label));
         let link = |skill: &str| Link { url: Listing::Skill(skill).address(), text: skill.into() };
         let row = |(skill, mut own): (&'a str, Vec<AnswerView<'a>>)| {
-            let cell = |model: &&str| Some(own.swap_remove(own.iter().position(|it| it.model == *model)?));
+            let cell =
+                |model: &&str| Some(own.swap_remove(own.iter().position(|it| it.model == *model)?));
             AcrossRow { skill, url: link(skill).url, cells: models.iter().map(cell).collect() }
         };
         Self {
             left_out: left_out.iter().map(|(skill, _)| link(skill)).collect(),
-            key: BTreeSet::from_iter(helps).into_iter().map(|help| Verdict::of_help(help, Arms::LIFT)).collect(),
+            key: BTreeSet::from_iter(helps)
+                .into_iter()
+                .map(|help| Verdict::of_help(help, Arms::LIFT))
+                .collect(),
             has_single_answers: cells().any(|cell| cell.single_answers),
             doubts: distinct(cells().flat_map(|cell| cell.doubts.iter().cloned())),
             rows: answered.into_iter().map(row).collect(),
@@ -344,7 +415,12 @@ impl<'a> NewestFinding<'a> {
         usages.models.iter().find_map(|model| Self::on(model, usages, ledger, names))
     }
 
-    fn on(model: &'a str, usages: &ReceiptUses<'a>, ledger: &Ledger, names: &Names) -> Option<Self> {
+    fn on(
+        model: &'a str,
+        usages: &ReceiptUses<'a>,
+        ledger: &Ledger,
+        names: &Names,
+    ) -> Option<Self> {
         let answers = usages.skills.keys().filter_map(|skill| Answer::on(skill, model, usages));
         let (answers, uncounted): (Vec<_>, Vec<_>) =
             answers.partition(|answer| answer.usage().is_some_and(|it| it.uncounted().is_none()));
@@ -364,7 +440,10 @@ impl<'a> NewestFinding<'a> {
         let reports = answers.iter().filter_map(|answer| Some(answer.usage()?.report));
         let reports: BTreeMap<_, _> = reports.map(|report| (&report.id, report)).collect();
         let left_out = (!uncounted.is_empty()).then(|| {
-            format!("This leaves out {} that no report counts.", counted(uncounted.len(), "more skill"))
+            format!(
+                "This leaves out {} that no report counts.",
+                counted(uncounted.len(), "more skill")
+            )
         });
         Some(Self {
             model,

@@ -31,7 +31,8 @@ impl BoardView {
     pub fn of(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Option<Self> {
         Some(Self {
             finding: finding(comparison)?,
-            chart: super::overview::overview(report, comparison, ledger).or_else(|| chart(report, comparison, ledger))?,
+            chart: super::overview::overview(report, comparison, ledger)
+                .or_else(|| chart(report, comparison, ledger))?,
             groups: parts(report, comparison, Role::Group, ledger),
             cases: parts(report, comparison, Role::Case, ledger),
         })
@@ -84,7 +85,11 @@ pub fn finding(comparison: &Comparison) -> Option<String> {
         }
     }
     if !near.is_empty() {
-        sentences.push(format!("{} {} no clear difference from {them}.", names(&near), verb(&near, "shows", "show")));
+        sentences.push(format!(
+            "{} {} no clear difference from {them}.",
+            names(&near),
+            verb(&near, "shows", "show")
+        ));
     }
     if !apart.is_empty() {
         sentences.push(format!(
@@ -207,7 +212,9 @@ pub fn standing(comparison: &Comparison, row: &Row, facts: &[Fact]) -> Option<(S
     };
     let mut words = Verdict::of_row(comparison, row).words.to_owned();
     words.extend((row.verdict == Label::NoSeparation).then_some(" from the leader"));
-    words.extend(first(Measure::Rank).map(|rank| format!(": place {rank} of {}", comparison.rows.len())));
+    words.extend(
+        first(Measure::Rank).map(|rank| format!(": place {rank} of {}", comparison.rows.len())),
+    );
     words += &format!(" on “{}”", board.metrics[0].title);
     let interval = first(Measure::MeanInterval).map(|ends| format!("95% interval {ends}"));
     let basis = [first(Measure::Mean), interval, remark(board, row, model)].into_iter().flatten();

@@ -44,7 +44,12 @@ pub fn refusing_cases(report: &Report, comparison: &Comparison) -> Option<Table>
     table("Baselines that did not hold", report, comparison, &cases)
 }
 
-fn table(label: &str, report: &Report, comparison: &Comparison, cases: &[PlacedCase]) -> Option<Table> {
+fn table(
+    label: &str,
+    report: &Report,
+    comparison: &Comparison,
+    cases: &[PlacedCase],
+) -> Option<Table> {
     let (_, first, _) = cases.first()?;
     let mut headings = Vec::from([&first.from, &first.to].map(|side| {
         let arm = capitalized(side.mode.words());

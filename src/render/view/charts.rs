@@ -91,12 +91,20 @@ fn contrasts<'a>(comparison: &Comparison, row: &'a Row) -> Vec<(String, &'a Cont
 }
 
 impl Panel {
-    pub fn of(report: &Report, comparison: &Comparison, series: &[&Row], ledger: &Ledger, root: &str) -> Self {
+    pub fn of(
+        report: &Report,
+        comparison: &Comparison,
+        series: &[&Row],
+        ledger: &Ledger,
+        root: &str,
+    ) -> Self {
         // Each chart's cases, with the runs of one case next to each other.
         let mut groups: Vec<(String, Vec<CaseToDraw>)> = Vec::new();
         for row in series {
             for (title, contrast) in contrasts(comparison, row) {
-                let cases = contrast.cases.iter().map(|case| (contrast, case, row.id.run, strip_url(report, comparison, row, contrast, case)));
+                let cases = contrast.cases.iter().map(|case| {
+                    (contrast, case, row.id.run, strip_url(report, comparison, row, contrast, case))
+                });
                 match groups.iter_mut().find(|(known, _)| *known == title) {
                     Some((_, drawn)) => drawn.extend(cases),
                     None => groups.push((title, cases.collect())),
@@ -130,7 +138,11 @@ impl Panel {
         let mut withheld = Vec::new();
         for row in series {
             if let Some(why) = &row.withheld {
-                withheld.push(format!("{}{}: {why}.", capitalized(Verdict::of_row(comparison, row).words), run(row)));
+                withheld.push(format!(
+                    "{}{}: {why}.",
+                    capitalized(Verdict::of_row(comparison, row).words),
+                    run(row)
+                ));
             }
             if let Some(why) = row.uncounted.as_ref().filter(|_| row.verdict != Label::Withdrawn) {
                 withheld.push(format!("Not counted{}: {why}.", run(row)));

@@ -2,9 +2,9 @@
 
 use crate::fact::{Fact, Kind, List, Measure, Name, Value};
 use crate::project::spec::Reading;
-use crate::reading::{Arms, ControlKind, Label};
+use crate::reading::{Arms, ControlKind, Label, Question};
 use crate::receipt::{Band, Mode, Receipt, Spread};
-use crate::render::verdict::{Question, Verdict};
+use crate::render::verdict::Verdict;
 use crate::report::{Board, Comparison, Report, Rollup, Unit};
 use crate::text::{capitalized, counted};
 use crate::version::Ledger;
@@ -98,8 +98,11 @@ impl Field {
 /// A fact of a receipt or a row, as a table has it.
 pub fn shown(fact: &Fact, ledger: &Ledger) -> String {
     if let Value::Label(label) = fact.value {
-        let is_of_skill = !matches!(fact.measure, Measure::PairVerdict(arms) if arms.to != Mode::WithSkill);
-        return Verdict::plain(label, if is_of_skill { Question::Help } else { Question::Other }).words.into();
+        let is_of_skill =
+            !matches!(fact.measure, Measure::PairVerdict(arms) if arms.to != Mode::WithSkill);
+        return Verdict::plain(label, if is_of_skill { Question::Help } else { Question::Other })
+            .words
+            .into();
     }
     fact.measure.cell(Value::band(only_case(fact, ledger)).as_ref().unwrap_or(&fact.value))
 }

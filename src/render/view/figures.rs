@@ -8,9 +8,9 @@ use super::{Link, Verdict, caveat_notes, evidence_url, receipt_url};
 use crate::fact::{Depth, Fact, Step, Value, Working};
 use crate::project::{Config, Page};
 use crate::prose::{Figure, Findings, Standing, Syntax};
+use crate::reading::Label;
 use crate::render::address::{FIGURE_PREFIX, case_url, is_embed};
 use crate::render::encode;
-use crate::reading::Label;
 use crate::report::{Comparison, Report};
 use crate::text::{capitalized, distinct, short};
 use crate::version::{Cited, Ledger};
@@ -155,7 +155,9 @@ impl StepView {
 
 /// A verdict that a fact counts, in the words that its report's page has for it.
 fn plain(fact: &Fact, label: Label, report: Option<&Report>) -> Verdict {
-    let is_its = |it: &&Comparison| fact.subject.comparison.as_deref().is_none_or(|name| it.plan.name == name);
+    let is_its = |it: &&Comparison| {
+        fact.subject.comparison.as_deref().is_none_or(|name| it.plan.name == name)
+    };
     let comparison = report.and_then(|report| report.comparisons().find(is_its));
     comparison.filter(|_| !fact.subject.control).map_or(label.into(), |it| Verdict::of(it, label))
 }
@@ -165,14 +167,22 @@ fn readable(name: &str) -> String {
     let Some(path) = name.strip_prefix("$[") else {
         return name.split_once("/figure/").map_or(name, |(_, figure)| figure).to_owned();
     };
-    let step = |step: &str| step.parse::<usize>().map_or(step.trim_matches('\'').to_owned(), |at| (at + 1).to_string());
+    let step = |step: &str| {
+        step.parse::<usize>().map_or(step.trim_matches('\'').to_owned(), |at| (at + 1).to_string())
+    };
     path.trim_end_matches(']').split("][").map(step).collect::<Vec<_>>().join(" › ")
 }
 
 impl Input {
     /// The first of some steps, with those below it as its notes. `case` is the one that the
     /// figure is of, and `shared` is where all of its working was read.
-    fn of(steps: &[Step], case: Option<&str>, shared: &[&Step], ledger: &Ledger, config: &Config) -> Self {
+    fn of(
+        steps: &[Step],
+        case: Option<&str>,
+        shared: &[&Step],
+        ledger: &Ledger,
+        config: &Config,
+    ) -> Self {
         let (own, name) = (&steps[0], steps[0].name.clone().unwrap_or_default());
         let (mark, words) = (&own.text[..name.start], &own.text[name.clone()]);
         let mut read: Vec<&Step> = steps.iter().filter(|step| is_source(step)).collect();
@@ -185,16 +195,25 @@ impl Input {
                 return Some((evidence_url(&path, config).unwrap_or_default(), path));
             };
             let receipt = &ledger.facts.archive.get(hash)?.receipt;
-            let mut ids = words.split(", ").map(|part| part.trim_start_matches("case ")).chain(case);
+            let mut ids =
+                words.split(", ").map(|part| part.trim_start_matches("case ")).chain(case);
             let case = ids.find(|id| receipt.cases.iter().any(|case| case.id == *id));
             // A case's own box has the receipt's verdict, which may answer another question.
-            let url = case.map_or_else(|| receipt_url(hash), |case| case_url(receipt, case) + "/scores");
+            let url =
+                case.map_or_else(|| receipt_url(hash), |case| case_url(receipt, case) + "/scores");
             Some((url, format!("{} on {}", receipt.skill, receipt.model)))
         };
         let sources = distinct(read.into_iter().filter_map(source));
-        let notes = steps[1..].iter().filter(|step| step.level == own.level + 1 && (step.name.is_some() || !is_source(step)));
+        let notes = steps[1..].iter().filter(|step| {
+            step.level == own.level + 1 && (step.name.is_some() || !is_source(step))
+        });
         let note = |step: &Step| match &step.name {
-            Some(name) => [&step.text[..name.start], &readable(&step.text[name.clone()]), &step.text[name.end..]].concat(),
+            Some(name) => [
+                &step.text[..name.start],
+                &readable(&step.text[name.clone()]),
+                &step.text[name.end..],
+            ]
+            .concat(),
             None => step.text.clone(),
         };
         Self {
@@ -209,11 +228,16 @@ impl Input {
     /// An outline's result, and a row for each of its inputs.
     fn all(steps: &[Step], fact: &Fact, ledger: &Ledger, config: &Config) -> (Self, Vec<Self>) {
         let case = fact.subject.case.as_deref();
-        let (inputs, others): (Vec<_>, Vec<_>) =
-            steps[1..].chunk_by(|_, next| next.level > 1).partition(|steps| steps[0].name.is_some());
-        let own: Vec<Step> = steps[..1].iter().chain(others.into_iter().flatten()).cloned().collect();
+        let (inputs, others): (Vec<_>, Vec<_>) = steps[1..]
+            .chunk_by(|_, next| next.level > 1)
+            .partition(|steps| steps[0].name.is_some());
+        let own: Vec<Step> =
+            steps[..1].iter().chain(others.into_iter().flatten()).cloned().collect();
         let shared: Vec<&Step> = own.iter().filter(|step| is_source(step)).collect();
-        let inputs: Vec<_> = inputs.into_iter().map(|steps| Self::of(steps, case, &shared, ledger, config)).collect();
+        let inputs: Vec<_> = inputs
+            .into_iter()
+            .map(|steps| Self::of(steps, case, &shared, ledger, config))
+            .collect();
         let mut result = Self::of(&own, case, &[], ledger, config);
         if !inputs.is_empty() && inputs.iter().all(|input| !input.sources.is_empty()) {
             result.sources.clear();

@@ -36,8 +36,12 @@ impl Frame<'_> {
         let mut clause = |&(verdict, count): &(Verdict, usize)| {
             let words = match verdict.label {
                 Label::NotMeasured => "no measurement".to_owned(),
-                Label::Inconclusive if verdict.words == "inconclusive" => "no conclusion".to_owned(),
-                Label::Mixed if verdict.words.contains(" and ") => format!("both {}", verdict.words),
+                Label::Inconclusive if verdict.words == "inconclusive" => {
+                    "no conclusion".to_owned()
+                }
+                Label::Mixed if verdict.words.contains(" and ") => {
+                    format!("both {}", verdict.words)
+                }
                 _ if verdict.words.starts_with("clearly") => format!("was {}", verdict.words),
                 _ => verdict.words.to_owned(),
             };
@@ -55,7 +59,8 @@ impl Frame<'_> {
                 format!("{words} {preposition} {amount}")
             }
         };
-        let [deeds, states] = [deeds, states].map(|parts| listed(&Vec::from_iter(parts.iter().map(&mut clause))));
+        let [deeds, states] =
+            [deeds, states].map(|parts| listed(&Vec::from_iter(parts.iter().map(&mut clause))));
         let deeds = if deeds.is_empty() { deeds } else { format!("{subject} {deeds}") };
         match (deeds.trim(), &*states) {
             ("", "") => "nothing is counted".to_owned(),
@@ -75,18 +80,33 @@ fn is_deed(label: Label) -> bool {
         || matches!(label, Mixed | Durable | Suggestive | ResistsDrift | WorseWithSkill)
 }
 
-pub fn finding(report: &Report, comparison: &Comparison, tally: &TallyView, names: &Names) -> String {
+pub fn finding(
+    report: &Report,
+    comparison: &Comparison,
+    tally: &TallyView,
+    names: &Names,
+) -> String {
     let sentence = match (&comparison.method, &comparison.rows[..]) {
-        (Method::Ranking(_), _) => return names.titled(&board::finding(comparison).unwrap_or_default()),
+        (Method::Ranking(_), _) => {
+            return names.titled(&board::finding(comparison).unwrap_or_default());
+        }
         (_, []) => "No result here is counted".to_owned(),
         (Method::Paired(_), [only]) => {
             let (name, facts) = (only.title(), Facts::of_row(report, comparison, only));
-            let (words, figures) = (Verdict::of_row(comparison, only).words, paired::figures(report, comparison, only, &facts));
+            let (words, figures) = (
+                Verdict::of_row(comparison, only).words,
+                paired::figures(report, comparison, only, &facts),
+            );
             format!("{name}: {words}{}{figures}", if figures.is_empty() { "" } else { ", with " })
         }
         _ if comparison.plan.rollup == Rollup::Runs => {
-            let texts: Vec<_> = tally.parts.iter().filter(|it| it.count > 0).map(|it| &*it.text).collect();
-            if comparison.has_trial_arms() { listed(&texts) } else { format!("Of {}, {}", tally.whole, listed(&texts)) }
+            let texts: Vec<_> =
+                tally.parts.iter().filter(|it| it.count > 0).map(|it| &*it.text).collect();
+            if comparison.has_trial_arms() {
+                listed(&texts)
+            } else {
+                format!("Of {}, {}", tally.whole, listed(&texts))
+            }
         }
         _ => capitalized(&of_counts(report, comparison, tally, names)),
     };
@@ -95,7 +115,10 @@ pub fn finding(report: &Report, comparison: &Comparison, tally: &TallyView, name
 
 fn of_counts(report: &Report, comparison: &Comparison, tally: &TallyView, names: &Names) -> String {
     let (columns, question) = (|| report.columns_of(comparison), comparison.question());
-    let models: Vec<_> = distinct(columns().flat_map(Column::models)).into_iter().map(|it| names.title(it)).collect();
+    let models: Vec<_> = distinct(columns().flat_map(Column::models))
+        .into_iter()
+        .map(|it| names.title(it))
+        .collect();
     let on = match models.len() {
         0 => String::new(),
         1..=3 => format!("on {}, ", listed(&models)),
@@ -109,7 +132,10 @@ fn of_counts(report: &Report, comparison: &Comparison, tally: &TallyView, names:
         _ if question == Question::Help => (on, "the skill".to_owned()),
         Some(paired) => {
             let [from, to] = paired.arms.each_ref().map(|arm| report.arm_title(comparison, arm));
-            (format!("on “{}”, {to} against {from}, ", paired.metric.title), "the figure".to_owned())
+            (
+                format!("on “{}”, {to} against {from}, ", paired.metric.title),
+                "the figure".to_owned(),
+            )
         }
         None if comparison.plan.arms == Arms::LIFT => (on, "the skill".to_owned()),
         None => (format!("{}, ", comparison.plan.arms.words()), "the score".to_owned()),
@@ -133,7 +159,11 @@ fn of_counts(report: &Report, comparison: &Comparison, tally: &TallyView, names:
     };
     let fell = falls.first().map(|steepest| {
         let by = Kind::Score.show(steepest.delta.abs());
-        let rest = if tally.parts.iter().any(|it| it.verdict.label.is_down() && it.count > 0) { "in the rest, " } else { "" };
+        let rest = if tally.parts.iter().any(|it| it.verdict.label.is_down() && it.count > 0) {
+            "in the rest, "
+        } else {
+            ""
+        };
         format!("; {rest}{} got worse, by up to {by}", counted(falls.len(), "single case"))
     });
     scope + &said + &fell.unwrap_or_default()
@@ -168,16 +198,36 @@ fn who(comparison: &Comparison, parts: &[(Verdict, usize)]) -> Option<String> {
 /// "the skill helped overall in 3 of 9 pairs: per 1,000 calls it added $1.20 to $8.00 in 2, and …".
 fn of_value(comparison: &Comparison, noun: &str) -> String {
     let with = |label| comparison.rows.iter().filter(move |row| row.verdict == label);
-    let costs = [(Label::Priced, "added"), (Label::Saving, "saved")].into_iter().filter_map(|(label, verb)| {
-        let costs = with(label).filter_map(|row| Some(row.bands()?.cost_per_1k()?.abs()));
-        let costs = crate::number::sorted(costs);
-        let ends = distinct([costs.first()?, costs.last()?].map(|cost| Kind::Money.show(*cost)));
-        Some(format!("{verb} {} in {}", ends.join(" to "), costs.len()))
-    });
+    let [priced, saving, hurt] =
+        [Label::Priced, Label::Saving, Label::Regressed].map(|it| with(it).count());
+    let costs = [(Label::Priced, "added"), (Label::Saving, "saved")].into_iter().filter_map(
+        |(label, verb)| {
+            let costs = with(label).filter_map(|row| Some(row.bands()?.cost_per_1k()?.abs()));
+            let costs = crate::number::sorted(costs);
+            let ends =
+                distinct([costs.first()?, costs.last()?].map(|cost| Kind::Money.show(*cost)));
+            let part = if costs.len() < priced + saving {
+                format!(" in {}", costs.len())
+            } else {
+                String::new()
+            };
+            Some(format!("{verb} {}{part}", ends.join(" to ")))
+        },
+    );
     let costs = listed(&costs.collect::<Vec<_>>());
-    let [priced, saving, hurt] = [Label::Priced, Label::Saving, Label::Regressed].map(|it| with(it).count());
-    let mut said = format!("the skill helped overall in {} of {}", priced + saving, counted(comparison.rows.len(), noun));
-    said.extend((hurt > 0).then(|| format!(" and hurt in {hurt}")));
+    let mut said = match (priced + saving, comparison.rows.len()) {
+        (helped, 1) => format!(
+            "the skill {} overall",
+            if helped == 1 { "helped" } else { "did not clearly help" }
+        ),
+        (helped, all) if noun == "skill" => {
+            format!("{} skills helped overall", share(helped, all, false))
+        }
+        (helped, all) => {
+            format!("the skill helped overall in {} {noun}s", share(helped, all, false))
+        }
+    };
+    said.extend((hurt > 0).then(|| format!(" ({hurt} did worse)")));
     said.extend((!costs.is_empty()).then(|| format!(", where per 1,000 calls it {costs}")));
     said
 }

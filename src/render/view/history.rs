@@ -152,21 +152,30 @@ fn row_figures(facts: &[Fact]) -> HashMap<Subject, String> {
 
 /// A leaderboard's chart, as it was published.
 fn ranking(facts: &[Fact], whole: &Subject) -> Option<IntervalChart> {
-    let by_key: HashMap<&str, &Value> = facts.iter().map(|fact| (&*fact.key, &fact.value)).collect();
+    let by_key: HashMap<&str, &Value> =
+        facts.iter().map(|fact| (&*fact.key, &fact.value)).collect();
     let models = verdicts(facts, whole, false).filter_map(|(fact, verdict)| {
         let row = fact.key.strip_suffix("/verdict").filter(|_| fact.subject.skill.is_none())?;
         let value = |end: &str| by_key.get(&*format!("{row}/{end}")).copied();
         let (mean, interval) = (value("score")?, value("score/interval"));
-        let ends = if let Some(&Value::Range(_, low, high)) = interval { Some([low, high]) } else { None };
+        let ends =
+            if let Some(&Value::Range(_, low, high)) = interval { Some([low, high]) } else { None };
         let strip = IntervalStrip {
-            name: value("title").map(Value::rounded).or(fact.subject.models.first().map(|it| it.to_string()))?,
+            name: value("title").map(Value::rounded).or(fact
+                .subject
+                .models
+                .first()
+                .map(|it| it.to_string()))?,
             verdict: Some(Verdict::plain(verdict, Question::Other).toward(fact.subject.better)),
             figure: mean.rounded(),
             remark: interval.map(Value::rounded).unwrap_or_default(),
             lanes: vec![Lane { mean: Some(mean.scalar()?.1), interval: ends, ..Lane::default() }],
             ..IntervalStrip::default()
         };
-        Some((value("score/rank").and_then(Value::scalar).map_or(usize::MAX, |it| it.1 as usize), strip))
+        Some((
+            value("score/rank").and_then(Value::scalar).map_or(usize::MAX, |it| it.1 as usize),
+            strip,
+        ))
     });
     let mut models: Vec<_> = models.collect();
     models.sort_by_key(|(rank, _)| *rank);

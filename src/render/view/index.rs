@@ -12,8 +12,8 @@ use crate::project::spec::Reading;
 use crate::reading::{Arms, Help, Question};
 use crate::receipt::Mode;
 use crate::render::address::row_url;
-use crate::render::receipt_uses::ReceiptUse;
 use crate::render::names::Names;
+use crate::render::receipt_uses::ReceiptUse;
 use crate::report::{Comparison, Report, Row};
 use crate::text::counted;
 use crate::version::Ledger;
@@ -55,7 +55,9 @@ impl Card {
                 is_amended: history.is_some_and(|history| history.records.len() > 1),
                 subject: headline.map(|headline| report.subject(headline)).unwrap_or_default(),
                 question: question(report),
-                finding: headline.zip(tally.as_ref()).map(|(it, tally)| finding(report, it, tally, names)),
+                finding: headline
+                    .zip(tally.as_ref())
+                    .map(|(it, tally)| finding(report, it, tally, names)),
                 tally,
             }
         };
@@ -100,7 +102,8 @@ impl<'a> SkillResult<'a> {
             Some(own) => {
                 let model =
                     row.id.model.as_ref().map(|model| format!("{model}: ")).unwrap_or_default();
-                let figure = super::paired::difference(own, &facts).map(|it| format!("difference {it}"));
+                let figure =
+                    super::paired::difference(own, &facts).map(|it| format!("difference {it}"));
                 (model + &report.subject(comparison), figure.unwrap_or_default())
             }
             None => subject_and_figure(report, comparison, row, &facts),

@@ -12,7 +12,11 @@ use crate::report::{Comparison, Method, Report, Rollup, Row};
 use crate::version::Ledger;
 
 /// None for trials, which show every run, and where no row has a figure.
-pub fn overview(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Option<IntervalChart> {
+pub fn overview(
+    report: &Report,
+    comparison: &Comparison,
+    ledger: &Ledger,
+) -> Option<IntervalChart> {
     let mut chart = match comparison.method {
         _ if !has_overview(comparison) => return None,
         Method::Ranking(_) => board::chart(report, comparison, ledger)?,
@@ -20,7 +24,8 @@ pub fn overview(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Op
         _ if comparison.plan.rollup == Rollup::Value => of_costs(report, comparison, ledger),
         _ => of_bands(report, comparison, ledger),
     };
-    let caveats = comparison.every_row().flat_map(|row| ledger.caveats_under(&comparison.row_key(row)));
+    let caveats =
+        comparison.every_row().flat_map(|row| ledger.caveats_under(&comparison.row_key(row)));
     (chart.file, chart.caveats) = (Some(chart_url(report, comparison)), caveat_notes(caveats));
     Some(chart)
 }
@@ -69,7 +74,12 @@ pub fn explain_lanes(chart: &mut IntervalChart) {
     }
 }
 
-fn strip(report: &Report, comparison: &Comparison, runs: &[&Row], ledger: &Ledger) -> IntervalStrip {
+fn strip(
+    report: &Report,
+    comparison: &Comparison,
+    runs: &[&Row],
+    ledger: &Ledger,
+) -> IntervalStrip {
     let has_caveat = |row: &&Row| !ledger.caveats_under(&comparison.row_key(row)).is_empty();
     let remark = match runs.iter().filter(|row| row.uncounted.is_some()).count() {
         0 => String::new(),
@@ -107,16 +117,28 @@ fn of_bands(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Interv
             let mut strip = strip(report, comparison, &runs, ledger);
             strip.name.extend((sides.len() > 1).then(|| format!(" on {}", first.to.receipt.model)));
             let figure = means.collect::<Vec<_>>().join(", ");
-            strips.push(IntervalStrip { verdict: Some(verdict), words: Some(words), figure, lanes, ..strip });
+            strips.push(IntervalStrip {
+                verdict: Some(verdict),
+                words: Some(words),
+                figure,
+                lanes,
+                ..strip
+            });
         }
     }
     IntervalStrip::sort_by_effect(&mut strips);
     let subject = report.subject(comparison);
     let (title, label) = match (comparison.plan.reading, comparison.plan.arms) {
-        _ if is_of_control => ("How far the score without the skill moved, where it should have held still", subject),
+        _ if is_of_control => {
+            ("How far the score without the skill moved, where it should have held still", subject)
+        }
         (Reading::Change, _) => ("How far the score with each skill moved", subject),
-        (_, Arms::LIFT) => ("What each skill added to the score", "with the skill minus without".into()),
-        (_, arms) => ("How far the scores differed", Measure::Difference(arms).heading(None).to_lowercase()),
+        (_, Arms::LIFT) => {
+            ("What each skill added to the score", "with the skill minus without".into())
+        }
+        (_, arms) => {
+            ("How far the scores differed", Measure::Difference(arms).heading(None).to_lowercase())
+        }
     };
     let has_runs = strips.iter().any(|strip| strip.lanes.len() > 1);
     let scale = Scale::Differences(Some(comparison.plan.rule.floor));
@@ -137,15 +159,30 @@ fn of_costs(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Interv
             _ => Dot::Level,
         };
         let mut strip = strip(report, comparison, &[row], ledger);
-        let figures = [cost.map(|it| Kind::Money.show_signed(it)), lift.map(|it| format!("score {}", Kind::Move.show(it)))];
+        let figures = [
+            cost.map(|it| Kind::Money.show_signed(it)),
+            lift.map(|it| format!("score {}", Kind::Move.show(it))),
+        ];
         strip.figure = figures.into_iter().flatten().collect::<Vec<_>>().join("; ");
-        strip.lanes = vec![Lane { dots: Vec::from_iter(cost.map(|at| (at, dot))), has_stems: true, ..Lane::default() }];
-        IntervalStrip { name: row.title(), verdict: Some(Verdict::of_row(comparison, row)), ..strip }
+        strip.lanes = vec![Lane {
+            dots: Vec::from_iter(cost.map(|at| (at, dot))),
+            has_stems: true,
+            ..Lane::default()
+        }];
+        IntervalStrip {
+            name: row.title(),
+            verdict: Some(Verdict::of_row(comparison, row)),
+            ..strip
+        }
     };
     let mut strips: Vec<_> = comparison.every_row().map(strip).collect();
     let cost = |strip: &IntervalStrip| strip.lanes[0].dots.first().map_or(f64::MIN, |dot| dot.0);
     strips.sort_by(|a, b| cost(b).total_cmp(&cost(a)));
-    let mut chart = IntervalChart::new("Added cost of 1,000 calls, at list prices", Scale::AddedDollars, strips);
+    let mut chart = IntervalChart::new(
+        "Added cost of 1,000 calls, at list prices",
+        Scale::AddedDollars,
+        strips,
+    );
     chart.title = "What each skill adds to the bill, and whether it helped".to_owned();
     chart.explain("up-key", "helped overall", |lane| lane.has(Dot::Up));
     chart.explain("down-key", "hurt", |lane| lane.has(Dot::Down));

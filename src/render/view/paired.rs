@@ -7,7 +7,7 @@ use super::table::Table;
 use super::{Link, Verdict, caveat_notes, receipt_url};
 use crate::fact::{Fact, Facts, Measure, Value};
 use crate::reading::Label;
-use crate::render::address::{row_anchor, row_url, case_url};
+use crate::render::address::{case_url, row_anchor, row_url};
 use crate::render::chart::{Dot, IntervalChart, IntervalStrip, Lane, Scale};
 use crate::report::{Comparison, Paired, PairedArms, Report, Row};
 use crate::text::{capitalized, counted, distinct};
@@ -46,7 +46,8 @@ pub struct PairedParts<'a> {
 }
 
 fn find<'f>(facts: &'f [Fact], measure: Measure, arm: Option<&str>) -> Option<&'f Value> {
-    let is_wanted = |fact: &&Fact| fact.measure == measure && fact.subject.arm_name.as_deref() == arm;
+    let is_wanted =
+        |fact: &&Fact| fact.measure == measure && fact.subject.arm_name.as_deref() == arm;
     Some(&facts.iter().find(is_wanted)?.value)
 }
 
@@ -71,7 +72,11 @@ pub fn figures(report: &Report, comparison: &Comparison, row: &Row, facts: &[Fac
         return String::new();
     }
     let [from, to] = paired.arms.each_ref().map(|arm| {
-        format!("{} ({})", cell(facts, Measure::ArmMean, Some(arm)), report.arm_title(comparison, arm))
+        format!(
+            "{} ({})",
+            cell(facts, Measure::ArmMean, Some(arm)),
+            report.arm_title(comparison, arm)
+        )
     });
     let (metric, cases) = (&paired.metric.title, counted(own.pairing.cases.len(), "case"));
     let difference = difference(own, facts).map(|it| format!(", a difference of {it}"));
@@ -81,7 +86,8 @@ pub fn figures(report: &Report, comparison: &Comparison, row: &Row, facts: &[Fac
 /// The mean difference in its interval and, below that, each case's.
 pub fn lanes(own: &PairedArms) -> Vec<Lane> {
     let pairing = &own.pairing;
-    let dots = pairing.differences().into_iter().map(|at| (crate::number::round(at, 9), Dot::Level));
+    let dots =
+        pairing.differences().into_iter().map(|at| (crate::number::round(at, 9), Dot::Level));
     vec![
         Lane { mean: pairing.delta(), interval: pairing.interval, ..Lane::default() },
         Lane { dots: dots.collect(), ..Lane::default() },
@@ -89,7 +95,9 @@ pub fn lanes(own: &PairedArms) -> Vec<Lane> {
 }
 
 pub fn explain_lanes(chart: &mut IntervalChart) {
-    chart.explain("b", "the average difference, in its 95% interval", |lane| lane.interval.is_some());
+    chart.explain("b", "the average difference, in its 95% interval", |lane| {
+        lane.interval.is_some()
+    });
     chart.explain("level-key", "one case", |lane| lane.has(Dot::Level));
 }
 
@@ -122,10 +130,7 @@ impl<'a> PairedParts<'a> {
                 }),
             }
         });
-        PairedView {
-            pooled: self.pooled(),
-            panels: panels.collect(),
-        }
+        PairedView { pooled: self.pooled(), panels: panels.collect() }
     }
 
     fn title(self, arm: &str) -> String {
@@ -189,7 +194,11 @@ impl<'a> PairedParts<'a> {
         cases.sort_by(|a, b| b.difference().total_cmp(&a.difference()));
         let name = format!("Average of {}", counted(cases.len(), "case"));
         let mut strips = vec![IntervalStrip { name, ..self.row_strip(row, own) }];
-        let mut title = format!("How far “{}” differed for {}, case by case", self.paired.metric.title, row.title());
+        let mut title = format!(
+            "How far “{}” differed for {}, case by case",
+            self.paired.metric.title,
+            row.title()
+        );
         if cases.len() > 2 * NAMED_AT_EACH_END {
             cases.drain(NAMED_AT_EACH_END..cases.len() - NAMED_AT_EACH_END);
             title += &format!(": the {NAMED_AT_EACH_END} at each end");
@@ -202,8 +211,15 @@ impl<'a> PairedParts<'a> {
                 name: case.id.to_string(),
                 figure: kind.show_signed(at),
                 remark: case.means.map(|mean| arm_kind.show(mean)).join(" → "),
-                url: row.entries().first().map(|entry| case_url(&entry.receipt, &case.id) + "/with-skill"),
-                lanes: vec![Lane { dots: vec![(at, Dot::Level)], has_stems: true, ..Lane::default() }],
+                url: row
+                    .entries()
+                    .first()
+                    .map(|entry| case_url(&entry.receipt, &case.id) + "/with-skill"),
+                lanes: vec![Lane {
+                    dots: vec![(at, Dot::Level)],
+                    has_stems: true,
+                    ..Lane::default()
+                }],
                 ..IntervalStrip::default()
             }
         }));

@@ -12,8 +12,8 @@ use crate::fact::{Fact, Facts, Kind, Measure, Value, value_of};
 use crate::number::round;
 use crate::project::spec::Reading;
 use crate::reading::{Arms, Contrast, Help, Label, OwnVerdict, Rule};
-use crate::render::address::case_url;
 use crate::receipt::{Arm, Case, Declared, DeclaredFigure, Draw, Exclusion, Mode, Receipt, Spread};
+use crate::render::address::case_url;
 use crate::render::answer::ReadRun;
 use crate::render::chart::BandChart;
 use crate::render::receipt_uses::{ReceiptUse, ReceiptUses, Replacement};
@@ -148,7 +148,8 @@ pub struct UseView<'a> {
 /// Two of a receipt's arms, case by case.
 pub fn chart_of_cases(contrast: &Contrast, root: &str) -> Option<BandChart> {
     let url = |case| case_url(&contrast.to.receipt, contrast.id(case));
-    let cases: Vec<_> = contrast.cases.iter().map(|case| (contrast, case, None, url(case))).collect();
+    let cases: Vec<_> =
+        contrast.cases.iter().map(|case| (contrast, case, None, url(case))).collect();
     let mut chart = BandChart::new(String::new(), &cases, root)?;
     chart.cases.iter_mut().for_each(|strip| strip.sides.clear());
     Some(chart)
@@ -303,7 +304,11 @@ impl<'a> ReceiptView<'a> {
             declared_costs: declared_costs.map(DeclaredCost::of).collect(),
             caveats: receipt_caveats(receipt, ledger),
             chart,
-            cases: receipt.cases.iter().map(|case| CaseView::of(receipt, case, verdicts.get(&case.id).copied())).collect(),
+            cases: receipt
+                .cases
+                .iter()
+                .map(|case| CaseView::of(receipt, case, verdicts.get(&case.id).copied()))
+                .collect(),
             uses: usages.of_receipt(receipt).iter().map(UseView::of).collect(),
             costs: costs(&facts),
             record: record(receipt, &facts),

@@ -8,9 +8,9 @@ use super::answer::lift;
 use super::{Link, Verdict, receipt_caveats, receipt_url};
 use crate::fact::Kind;
 use crate::reading::{Arms, Label, OwnVerdict, Question};
-use crate::render::answer::ReadRun;
 use crate::receipt::Receipt;
 use crate::render::address::Listing;
+use crate::render::answer::ReadRun;
 use crate::render::receipt_uses::ReceiptUses;
 use crate::version::Ledger;
 
@@ -87,11 +87,17 @@ impl ListedReceipt {
 
 /// Whether a receipt's format is all that keeps it from a verdict of its own.
 pub fn is_only_older(receipt: &Receipt) -> bool {
-    receipt.is_older_format() && receipt.withdrawn.is_none() && receipt.run_shortcomings().is_empty()
+    receipt.is_older_format()
+        && receipt.withdrawn.is_none()
+        && receipt.run_shortcomings().is_empty()
 }
 
 /// One in an older format has no verdict of its own, which is no fault of its scores.
 pub fn own_verdict(receipt: &Receipt, own: Label) -> Verdict {
     let verdict = Verdict::plain(own, Question::Help);
-    if is_only_older(receipt) { Verdict { words: "in an older format", ..verdict } } else { verdict }
+    if is_only_older(receipt) {
+        Verdict { words: "in an older format", ..verdict }
+    } else {
+        verdict
+    }
 }

@@ -24,9 +24,9 @@ use crate::project::{Config, Inline};
 use crate::receipt::Receipt;
 use crate::render::address::{Listing, answer_anchor, row_anchor};
 use crate::render::answer::Answer;
+use crate::render::chart::IntervalChart;
 use crate::render::names::Names;
 use crate::render::receipt_uses::ReceiptUses;
-use crate::render::chart::IntervalChart;
 use crate::report::{Caution, Column, Comparison, Constancy, Report};
 use crate::text::{capitalized, distinct, escape_html, listed, short};
 use crate::version::Ledger;
@@ -213,8 +213,10 @@ impl ComparisonView {
             reason: still.reason.as_ref().map(inline),
         });
         let series = if by_case_rule { comparison.shown_series() } else { Vec::new() };
-        let mut panels: Vec<_> =
-            series.iter().map(|series| Panel::of(report, comparison, series, ledger, root)).collect();
+        let mut panels: Vec<_> = series
+            .iter()
+            .map(|series| Panel::of(report, comparison, series, ledger, root))
+            .collect();
         for chart in panels.iter_mut().flat_map(|panel| &mut panel.charts) {
             chart.has_legend = false;
         }
@@ -286,15 +288,22 @@ impl<'a> ReportView<'a> {
             .comparisons()
             .map(|comparison| ComparisonView::of(report, comparison, ledger, names, root, inline))
             .collect();
-        let mut batches: Vec<_> = receipts.iter().filter_map(|receipt| usages.batch(receipt)).collect();
-        batches.sort_by_key(|batch| (&batch[0].skill, usages.age_of(&batch[0].model), &batch[0].hash));
+        let mut batches: Vec<_> =
+            receipts.iter().filter_map(|receipt| usages.batch(receipt)).collect();
+        batches
+            .sort_by_key(|batch| (&batch[0].skill, usages.age_of(&batch[0].model), &batch[0].hash));
         batches.dedup_by_key(|batch| &batch[0].hash);
         let answers = batches.into_iter().map(|batch| {
             let answer = Answer::of(batch, usages);
             let is_own = answer.usage().is_some_and(|usage| usage.report.id == report.id);
             let anchor = is_own.then(|| answer_anchor(batch[0]));
             let skill = &batch[0].skill;
-            ReportAnswer { skill, skill_url: Listing::Skill(skill).address(), anchor, answer: AnswerView::of(&answer, ledger) }
+            ReportAnswer {
+                skill,
+                skill_url: Listing::Skill(skill).address(),
+                anchor,
+                answer: AnswerView::of(&answer, ledger),
+            }
         });
         let entries = report.columns.iter().flat_map(|column| column.entries());
         let runs: HashMap<_, _> =

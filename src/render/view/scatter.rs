@@ -80,21 +80,22 @@ impl Scatter {
             rows.iter().map(|&(row, cost, (_, gain))| (cost, gain, spot(row))).collect();
         let (svg, numbers) = Plot::draw(&spots, floor, &alt);
         let caveats = |row| ledger.caveats_under(&comparison.row_key(row));
-        let points = rows.into_iter().zip(numbers).map(|((row, cost, (kind, gain)), number)| ScatterPoint {
-            number,
-            name: row.title(),
-            verdict: Verdict::of_row(comparison, row),
-            lift: kind.show(gain),
-            cost: match comparison
-                .board()
-                .zip(row.standing())
-                .and_then(|(board, model)| remark(board, row, model))
-            {
-                Some(remark) => format!("{} ({remark})", Kind::Money.show(cost)),
-                None => Kind::Money.show(cost),
-            },
-            caveat: !caveats(row).is_empty(),
-        });
+        let points =
+            rows.into_iter().zip(numbers).map(|((row, cost, (kind, gain)), number)| ScatterPoint {
+                number,
+                name: row.title(),
+                verdict: Verdict::of_row(comparison, row),
+                lift: kind.show(gain),
+                cost: match comparison
+                    .board()
+                    .zip(row.standing())
+                    .and_then(|(board, model)| remark(board, row, model))
+                {
+                    Some(remark) => format!("{} ({remark})", Kind::Money.show(cost)),
+                    None => Kind::Money.show(cost),
+                },
+                caveat: !caveats(row).is_empty(),
+            });
         let (points, caveats) =
             (points.collect(), caveat_notes(comparison.rows.iter().flat_map(caveats)));
         Some(Self {

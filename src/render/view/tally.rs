@@ -44,7 +44,8 @@ pub struct Part {
 
 impl Part {
     pub fn new(verdict: Verdict, count: usize) -> Self {
-        let is_a_lack = ["no ", "too ", "mixed "].iter().any(|start| verdict.words.starts_with(start));
+        let is_a_lack =
+            ["no ", "too ", "mixed "].iter().any(|start| verdict.words.starts_with(start));
         let text = format!("{count} {}{}", if is_a_lack { "with " } else { "" }, verdict.words);
         Self { verdict, count, text, meaning: None, members: Vec::new() }
     }
@@ -103,13 +104,18 @@ impl TallyView {
         }
         let printed = PrintedTally::of(ledger.facts.of_comparison(comparison), List::Tally);
         let (total, unit, repeats) = (printed.total, printed.unit, comparison.repeats());
-        let mut tally = Self { caveats, ..Self::new(printed, |label| Verdict::of(comparison, label)) };
+        let mut tally =
+            Self { caveats, ..Self::new(printed, |label| Verdict::of(comparison, label)) };
         tally.whole = counted(total, super::finding::noun(comparison));
         let left_out = distinct(comparison.uncounted.iter().map(Row::title));
         tally.uncounted = match left_out.len() {
             0 => None,
             1..=4 => Some(format!("Shown, but not counted: {}.", left_out.join("; "))),
-            all => Some(format!("Shown, but not counted: {}; and {} more.", left_out[..3].join("; "), all - 3)),
+            all => Some(format!(
+                "Shown, but not counted: {}; and {} more.",
+                left_out[..3].join("; "),
+                all - 3
+            )),
         };
         if repeats > 0 {
             tally.total = format!("{total} readings of {}", unit.counted(total - repeats));
@@ -133,8 +139,11 @@ impl TallyView {
     fn mention_hidden_falls(&mut self, falls: usize, steepest: Option<f64>) {
         let is_down = |part: &&mut Part| part.verdict.label.is_down();
         let Some(part) = self.parts.iter_mut().find(is_down).filter(|_| falls > 0) else { return };
-        let mut remark = format!("overall; in the others, {} got worse", counted(falls, "single case"));
-        remark.extend(steepest.map(|steepest| format!(", by up to {}", Kind::Score.show(steepest.abs()))));
+        let mut remark =
+            format!("overall; in the others, {} got worse", counted(falls, "single case"));
+        remark.extend(
+            steepest.map(|steepest| format!(", by up to {}", Kind::Score.show(steepest.abs()))),
+        );
         let text = format!("{} ({remark})", part.text);
         self.words = self.words.replacen(&part.text, &text, 1);
         (part.text, part.meaning) = (text, Some(remark));
@@ -152,7 +161,12 @@ impl TallyView {
     }
 
     /// The tally that a record holds for one comparison, which has no name if it is the headline.
-    pub fn published(record: &Record, comparison: Option<&str>, question: Question, ledger: &Ledger) -> Self {
+    pub fn published(
+        record: &Record,
+        comparison: Option<&str>,
+        question: Question,
+        ledger: &Ledger,
+    ) -> Self {
         let facts = ledger.published(record).iter().filter(|fact| {
             fact.subject.comparison.as_deref() == comparison && fact.subject.column.is_none()
         });

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Verdict, caveat_notes};
 use crate::fact::{Fact, Facts, Measure, Value};
-use crate::reading::{Harness, Label, Run, Scenario, Series, Question};
+use crate::reading::{Harness, Label, Question, Run, Scenario, Series};
 use crate::report::RowId;
 use crate::text::capitalized;
 use crate::version::Ledger;
@@ -40,7 +40,9 @@ impl Trial {
     pub fn of(owner: &str, scenario: &Scenario, ledger: &Ledger) -> Self {
         let facts = Facts::of_scenario(scenario);
         let verdict = facts.iter().find_map(|fact| match fact.value {
-            Value::Label(label) if fact.measure == Measure::Verdict => Some(Verdict::plain(label, Question::Other)),
+            Value::Label(label) if fact.measure == Measure::Verdict => {
+                Some(Verdict::plain(label, Question::Other))
+            }
             _ => None,
         });
         let deltas = facts.iter().filter(|fact| fact.measure == Measure::RateDelta).map(|fact| {

@@ -71,7 +71,9 @@ fn single_case(comparison: &Comparison) -> Option<Caution> {
     let mut contrasts = comparison.rows.iter().flat_map(Row::contrasts).peekable();
     contrasts.peek().filter(|_| comparison.is_headline)?;
     let summary = "Each skill was tested on a single task, which says little about other tasks.";
-    contrasts.all(|contrast| contrast.cases.len() == 1).then(|| Caution::new(Code::FewCases, summary))
+    contrasts
+        .all(|contrast| contrast.cases.len() == 1)
+        .then(|| Caution::new(Code::FewCases, summary))
 }
 
 /// A report that asks whether a score moved may also have set a model against itself. What moved
@@ -95,7 +97,8 @@ pub fn moved_by_itself(report: &Report) -> Option<Caution> {
         moved.len(),
         counted(reruns.len(), "comparison")
     );
-    let details = moved.iter().map(|row| format!("{}: {}", row.id, row.verdict.plain(Question::Move)));
+    let details =
+        moved.iter().map(|row| format!("{}: {}", row.id, row.verdict.plain(Question::Move)));
     Caution::listing(Code::MovedByItself, summary, details.collect())
 }
 

@@ -31,7 +31,9 @@ pub fn cautions(scenarios: &[&Scenario], place: &str) -> Vec<Caution> {
         ),
         Caution::listing(
             Code::FragileResult,
-            format!("The rates with the skill and without{place} are within noise: their 95% intervals overlap."),
+            format!(
+                "The rates with the skill and without{place} are within noise: their 95% intervals overlap."
+            ),
             pairs_of_arms(scenarios, Scenario::is_within_noise),
         ),
         Caution::listing(

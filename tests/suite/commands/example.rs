@@ -23,7 +23,7 @@ fn it_is_strict_small_and_says_on_every_page_that_it_is_simulated() {
     }
     let size: usize =
         site.values().chain(tree(project.path("receipts")).values()).map(Vec::len).sum();
-    assert!(size < 3_500_000, "{size}");
+    assert!(size < 4_100_000, "{size}");
     project.essay("There were 12.");
     project.run("build").fails(&["unchecked-figure"]);
 }

@@ -81,7 +81,7 @@ fn a_working_shows_only_the_names_that_its_path_has() {
         project
             .write("reports/1/index.md", report("figures", &figure) + "It is [7](fig:1/figure/n).");
         keeps_off(SECRET, &project);
-        assert!(project.read("site/figures/reports/1/index.html").contains("[*]["), "{path}");
+        assert!(project.read("site/figures/reports/1/index.html").contains("* › "), "{path}");
     }
 }
 

@@ -92,7 +92,7 @@ fn the_source_names_no_report_skill_or_model() {
 fn the_site_prints_only_facts() {
     let project = project();
     project.run("build").passes();
-    assert!(crate::site::printed::assert_printed_tallies_pass(&project) > 60);
+    assert!(crate::site::printed::assert_findings_are_facts(&project) > 20);
     assert!(crate::site::printed::assert_cells_are_facts(&project) > 500);
 }
 

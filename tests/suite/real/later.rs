@@ -39,7 +39,7 @@ fn the_example_builds_with_the_same_tallies_from_a_folder_like_todays() {
         assert_eq!(facts.fact(key), value.replace('\t', "/"), "{key}");
     }
     for (name, words) in
-        [("more-cases-needed", "more cases needed"), ("draw-lost-badge", "(1 draw lost)")]
+        [("more-cases-needed", "more cases needed"), ("draw-lost-badge", "1 answer lost")]
     {
         let verified = project.run(&format!("verify receipts/cases/receipts/{name}.json"));
         let hash = verified.json["receipts"][0]["hash"].as_str().unwrap();
@@ -56,7 +56,7 @@ fn a_lost_draw_gets_a_caution_and_a_dated_judge_does_not() {
         project
     };
     let project = case("lost-draw-under-bands");
-    assert!(project.run("check").passes().about("lost-draw").contains("“regressed”"));
+    assert!(project.run("check").passes().about("lost-draw").contains("“hurt”"));
     project.facts().has("001/tally", &[("regressed", "1/1")]);
     case("judge-with-and-without-date").run("check").passes();
 }

@@ -10,7 +10,7 @@ use crate::support::{Project, run_of};
 fn reads(run: &Later, verdict: &str, badge: &str) -> One {
     One::new(run.receipt())
         .has(&[("verdict", verdict)])
-        .publishes("badge.svg", &[&format!(">{badge}<")])
+        .publishes("badge.svg", &[&format!("alpha: {badge}</title>")])
 }
 
 /// A case that rises for certain, and another.
@@ -24,12 +24,12 @@ fn one_fake_tool_call_in_twenty_draws_is_inconclusive() {
         let baseline = Arm::draws(&vec![0.1; measured]).losing(1);
         Later { loss: Loss::FakeToolCall, ..later([(baseline, flat(0.9))]) }
     };
-    reads(&run(20), "passed", "passing on heron-2");
-    let badge = "inconclusive: heron-2 faked a tool call in 1 of 20 baseline draws";
+    reads(&run(20), "passed", "helped (Heron 2, in no report)");
+    let badge = "too few answers to tell (Heron 2, in no report, faked tool calls)";
     let project = reads(&run(19), "inconclusive", badge).project;
 
     project.reseal("receipts/a.json", |receipt| receipt["run"]["capture"]["mode"] = json!("files"));
-    project.say("verify").says("passed ");
+    project.say("verify").says("a.json: helped (by the power rule)");
     project.reseal("receipts/a.json", |receipt| {
         receipt["results"]["fake_tool_calls"]["baseline"]["count"] = json!(0);
     });
@@ -37,7 +37,7 @@ fn one_fake_tool_call_in_twenty_draws_is_inconclusive() {
 
     let placebo = vec![flat(0.3).losing(1)];
     let run = Later { loss: Loss::FakeToolCall, placebo, ..later([(flat(0.3), flat(0.9))]) };
-    reads(&run, "passed", "passing on heron-2");
+    reads(&run, "passed", "helped (Heron 2, in no report)");
 }
 
 #[test]
@@ -49,36 +49,49 @@ fn a_preset_is_not_measured_whatever_its_level() {
 
 #[test]
 fn a_lost_draw_that_could_hide_a_fall_blocks_a_pass() {
-    let badge = "inconclusive on heron-2 (1 draw lost)";
+    let badge = "too few answers to tell (Heron 2, in no report, 1 answer lost)";
     // No single score separates these arms, but each condition of a fall is met by some score.
     reads(&beside_a_rise(flat(1.0), flat(1.0).losing(1)), "inconclusive", badge)
-        .publishes("index.html", &["because 1 lost draw could hide a fall in c2"]);
+        .publishes("index.html", &["Because 1 lost draw could hide a fall in c2"]);
     // A fall on the measured draws, which a lost draw at 1 would undo.
     reads(&beside_a_rise(flat(0.7), flat(0.5).losing(1)), "inconclusive", badge);
     // A rise that does not hold, but whose band can never lie below the baseline's.
-    reads(&beside_a_rise(flat(0.5), flat(0.9).losing(1)), "passed", "passing on heron-2");
+    reads(
+        &beside_a_rise(flat(0.5), flat(0.9).losing(1)),
+        "passed",
+        "helped on 1 of 2 cases (Heron 2, in no report)",
+    );
 }
 
 #[test]
 fn the_badge_says_what_a_verdict_lacks() {
     let run = later([(flat(0.5), flat(0.9).losing(2))]);
-    reads(&run, "inconclusive", "inconclusive on heron-2 (2 draws lost)");
+    reads(&run, "inconclusive", "too few answers to tell (Heron 2, in no report, 2 answers lost)");
     let run = later([(flat(0.8), flat(0.8).losing(1))]);
-    reads(&run, "not-enough-draws", "not enough draws on heron-2 (1 draw lost)");
+    reads(
+        &run,
+        "not-enough-draws",
+        "too few answers to tell (Heron 2, in no report, 1 answer lost)",
+    );
     let run = later([(flat(0.8), Arm::draws(&[0.6, 0.8, 1.0]).losing(1))]);
-    reads(&run, "not-enough-draws", "not enough draws on heron-2");
+    reads(&run, "not-enough-draws", "too few answers to tell (Heron 2, in no report)");
     let run = later([(flat(0.9), flat(0.9)), (flat(0.4), flat(0.4))]);
-    reads(&run, "not-enough-draws", "more cases needed on heron-2");
+    reads(
+        &run,
+        "not-enough-draws",
+        "too few answers to tell (Heron 2, in no report, more cases needed)",
+    );
     // The lift's band is 0.0502, and without the draws' noise √(0.0502² − 2 × 0.01² ÷ 3) = 0.0495.
     let around = |mean: f64| Arm::draws(&[mean - 0.01, mean, mean + 0.01]);
     let run = later([(around(0.8), around(0.8)), (around(0.8502), around(0.8502))]);
-    reads(&run, "not-enough-draws", "not enough draws on heron-2");
+    reads(&run, "not-enough-draws", "too few answers to tell (Heron 2, in no report)");
 }
 
 #[test]
 fn a_measured_regression_fails_the_gate_even_in_an_incomplete_run() {
     let run = |with_skill| later([(flat(0.9), with_skill), (lost_row(), flat(0.9))]);
-    let project = reads(&run(flat(0.2)), "not-measured", "not measured on heron-2").project;
+    let project =
+        reads(&run(flat(0.2)), "not-measured", "not measured (Heron 2, in no report)").project;
     let gate = "verify --fail-on regressed";
     project.run(gate).fails(&["failed-verdict"]).says("c1: -0.7").says("incomplete");
     project.run("verify --fail-on inconclusive").passes();

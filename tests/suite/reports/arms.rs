@@ -81,7 +81,7 @@ fn a_placebo_report_counts_one_pair_and_shows_the_other_two() {
     project.run("build").passes();
     let page = project.built("reports/1/index.html");
     for words in [
-        "With skill against placebo (power rule)",
+        "no clear difference from the placebo",
         "With skill against baseline",
         "Placebo against baseline",
         "placebo 0.300 ± 0.005, with skill 0.600 ± 0.005, baseline 0.900 ± 0.005",

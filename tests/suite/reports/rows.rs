@@ -77,10 +77,10 @@ fn an_uncounted_row_keeps_its_reading_and_gives_its_reason() {
     let working = project.say("explain 1@1.0/tally/improved").exits(0).stdout;
     assert!(working.contains("alpha") && !working.contains("router"), "{working}");
     project.run("build").passes();
-    // Twice each in the placed table, the results and the charts.
+    // Twice each in the placed table, the results, the charts and the answers.
     assert_eq!(
         project.built("reports/1/index.html").matches("Not counted: It only routes").count(),
-        6
+        8
     );
     assert!(project.built("skills/router/index.html").contains("Not counted: It only routes"));
 
@@ -114,7 +114,7 @@ fn a_withdrawn_receipt_gives_its_reason_everywhere_and_leaves_every_tally() {
     for path in own.iter().map(String::as_str).chain(others) {
         assert!(project.built(path).contains("Its suite was wrong"), "{path}");
     }
-    assert!(project.read("site/badges/router/heron-2.svg").contains("passing"));
+    assert!(project.read("site/badges/router/heron-2.svg").contains("helped"));
 
     project.configure("\"0123456789\" = \"A slip.\"");
     project.run("check").fails(&["no-match"]).at("driftpress.toml:5");

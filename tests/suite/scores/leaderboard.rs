@@ -106,7 +106,7 @@ fn the_page_says_who_leads_and_what_cannot_be_told() {
     project.configure("[titles]\nash = 'Ash Large'");
     project.essay("![](chart:1)\n\n![](chart:1/by-cost)\n\n![](table:1/by-group)\n\n![](table:1/by-case)\n\n![](table:1)");
     project.run("build").passes();
-    let finding = "Ash Large leads on “passed”, with 0.917. birch and dune cannot be told from it. cedar is clearly behind.";
+    let finding = "Ash Large leads on “passed”, with 0.917. birch and dune show no clear difference from it. cedar is clearly behind.";
     project.reading("reports/1/").has(&[
         finding,
         "3 models were each set against the leader",
@@ -157,7 +157,7 @@ fn a_comparison_of_two_models_is_frozen_once_it_is_cited() {
     project.say("diff 1").exits(0).says("dune › score").says("0.750 → 0.667");
     project.run("amend 1 --date 2026-02-02 --note Rerun").passes();
     project.run("build").passes();
-    project.reading("reports/1/v1.0/").has(&["−$0.30", "1 in the lead", "mean 0.917"]);
+    project.reading("reports/1/v1.0/").has(&["ash in the lead 0.917", "−$0.30", "1 in the lead"]);
     project.accepts(&[
         "It was [−$0.30](fig:1@1.0/model/birch/vs/dune/cost/delta).",
         "dune had [0.75](fig:1@1.0/model/dune/score).",

@@ -80,7 +80,7 @@ fn a_row_of_scores_has_a_badge_in_the_colour_of_its_direction() {
         let badge = project.built("badges/rules.json");
         assert!(
             badge.contains(color)
-                && badge.contains("accuracy: clearly higher (new against old, Report 1)"),
+                && badge.contains(": new against old, measured by “accuracy” (Report 1)"),
             "{badge}"
         );
         project.write("reports/1/index.md", project_text);

@@ -98,10 +98,10 @@ fn a_lost_run_is_never_zero_and_a_case_of_one_arm_is_named() {
     project.run("build").passes();
     let page = project.built("reports/1/index.html");
     for words in [
-        "6 of 7 (85.7%), 1 run lost",
+        "6 of 7 (0.857), 1 run lost",
         "Case c has no score in old",
         "few cases",
-        "not a sealed receipt",
+        "Nothing vouches for how this file was made",
     ] {
         assert!(page.contains(words), "{words}");
     }

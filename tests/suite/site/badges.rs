@@ -81,7 +81,7 @@ fn the_newest_receipt_is_shown_whether_or_not_a_report_uses_it() {
     forwards(&project, "badges/my-skill/latest/", &newest);
     assert!(project.read("site/badges/index.html").contains("href=\"../badges/my-skill/\""));
     assert!(project.read("site/badges/my-skill/index.html").contains(
-        "[![My Skill on heron-3.5](https://example.org/badges/my-skill/heron-3-5.svg)]\
+        "[![My Skill on Heron 3.5](https://example.org/badges/my-skill/heron-3-5.svg)]\
          (https://example.org/badges/my-skill/heron-3-5/)"
     ));
 
@@ -119,7 +119,7 @@ fn a_replaced_receipt_does_not_win_a_tie_with_its_replacement() {
 }
 
 #[test]
-fn a_passing_badge_says_if_its_row_is_not_counted_or_has_a_caveat() {
+fn a_badge_says_if_its_row_is_not_counted_or_has_a_caveat() {
     let project = Project::new();
     for skill in ["alpha", "bravo"] {
         save(&project, &format!("used/{skill}"), &scoring(skill, "heron-2", 0.9), NOON);
@@ -130,11 +130,11 @@ fn a_passing_badge_says_if_its_row_is_not_counted_or_has_a_caveat() {
     project.run("build").passes();
     for (skill, doubt) in [("alpha", "not counted"), ("bravo", "with a caveat")] {
         let said = message(&project, &format!("badges/{skill}/heron-2"));
-        assert_eq!(said, format!("passing on heron-2 (Report 1, {doubt})"));
+        assert_eq!(said, format!("helped (Heron 2, Report 1, {doubt})"));
     }
     for file in ["reports/index.html", "feed.xml", "llms.txt"] {
         assert!(
-            project.read(&format!("site/{file}")).contains("neither count nor total"),
+            project.read(&format!("site/{file}")).contains("but not counted: alpha on "),
             "{file}"
         );
     }
@@ -146,7 +146,7 @@ fn the_newest_receipt_is_read_against_its_placebo_if_it_has_one() {
     let too_few = later([(flat(0.8), flat(0.8).losing(1))]);
     let inconclusive = later([(flat(0.5), flat(0.9).losing(2))]);
     for (run, words, color) in [
-        (with_placebo(), "beat the fake on 1 of 3", "brightgreen"),
+        (with_placebo(), "beat the fake on 1 of 3; worse than without on 1 of 3", "brightgreen"),
         (Later { placebo: Vec::new(), ..with_placebo() }, "worse than without on 1 of 3", "red"),
         (against(0.9), "worse than the fake on 1 of 1", "red"),
         (against(0.7), "did not beat the fake", "lightgrey"),
@@ -221,17 +221,17 @@ fn an_older_format_gets_its_reports_reading() {
     let unused = project.receipt("x.json", &run_of("hotel", "heron-2", &[(0.5, 0.9)]));
     project.run("build").passes();
     // Delta's score fell from one model to the next, but the skill still helps both.
-    for model in ["heron-2", "heron-3"] {
-        let expected = format!("helped on 2 of 2 cases ({model}, by the rule of Report 001)");
+    for (model, title) in [("heron-2", "Heron 2"), ("heron-3", "Heron 3")] {
+        let expected = format!("helped on 2 of 2 cases ({title}, Report 001)");
         assert_eq!(message(&project, &format!("badges/delta/{model}")), expected);
     }
-    assert_eq!(parts(&project, &format!("r/{unused}/badge"))[1], "in an older format on heron-2");
+    assert_eq!(parts(&project, &format!("r/{unused}/badge"))[1], "in an older format (Heron 2)");
 
     // A lift that clears the floor does not hide the case that fell.
     project.receipt("cells/a.json", &run_of("india", "heron-2", &[(0.1, 0.9), (0.6, 0.4)]));
     project.report("002", "value", "", &["cells"]);
     project.run("build").passes();
-    let expected = "hurt on 1 of 2 cases; helped on 1 (heron-2, Report 002)";
+    let expected = "hurt on 1 of 2 cases; helped on 1 (Heron 2, Report 002)";
     assert_eq!(message(&project, "badges/india/heron-2"), expected);
 }
 
@@ -243,10 +243,10 @@ fn a_placebo_controlled_report_gives_its_badges_its_own_verdict() {
     save(&project, "used/b", &level, NOON);
     project.report("1", "placebo-control", "", &["used"]);
     project.run("build").passes();
-    let above = "above the placebo on heron-2 (Report 1)";
+    let above = "beat the placebo on 1 of 3 cases (Heron 2, Report 1)";
     assert_eq!(message(&project, "badges/alpha/heron-2"), above);
     assert_eq!(parts(&project, &format!("r/{hash}/badge")), ["alpha", above]);
-    let level = "no separation from the placebo on heron-2 (Report 1)";
+    let level = "no clear difference from the placebo (Heron 2, Report 1)";
     assert_eq!(message(&project, "badges/bravo/heron-2"), level);
 }
 
@@ -278,10 +278,12 @@ fn a_template_for_two_parts_works_under_both_rules() {
         "{{ badge.message }} {{ badge.color }} {{ badge.fill }} \
          {{ badge.width > 100 }} {{ badge.label }}",
     );
-    for (settings, label) in [("", "alpha"), (NEWEST, "evals")] {
+    for (settings, said, label) in
+        [("", "helped (Heron 2, Report 1)", "alpha"), (NEWEST, "passing on heron-2", "evals")]
+    {
         project.configure(settings);
         project.run("build").passes();
-        let expected = format!("passing on heron-2 brightgreen #1a7f37 true {label}");
+        let expected = format!("{said} brightgreen #1a7f37 true {label}");
         assert_eq!(project.read("site/badges/alpha/heron-2.svg"), expected);
     }
 }
@@ -296,7 +298,7 @@ fn the_projects_own_files_win_over_those_of_badges() {
     assert!(project.read("site/badges/index.html").contains("<h1>Our pins"));
     assert_eq!(project.read("site/badges/alpha/heron-2.svg"), "<svg/>");
     assert!(project.read("site/badges/alpha/index.html").contains(
-        "[![alpha on heron-3](https://example.org/badges/alpha/heron-3.svg)]\
+        "[![alpha on Heron 3](https://example.org/badges/alpha/heron-3.svg)]\
          (https://example.org/skills/alpha/)"
     ));
 }
@@ -327,4 +329,25 @@ fn a_redirected_file_is_a_copy_and_never_a_page() {
 
     project.configure(r#""/old/c.svg" = "/old/c.svg""#);
     project.run("build").fails(&["broken-link"]).says("is itself a redirect");
+}
+
+#[test]
+fn the_newest_of_several_runs_says_which_it_is_and_that_another_went_worse() {
+    let project = Project::new();
+    project.configure(NEWEST);
+    for (run, score) in [(1, 0.1), (2, 0.5), (3, 0.9)] {
+        let time = format!("2026-03-0{run}T12:00:00Z");
+        save(&project, &format!("used/run-{run}/a"), &scoring("alpha", "heron-2", score), &time);
+    }
+    project.report("1", "skill-lift", "", &["used"]);
+    project.run("build").passes();
+    let said = [
+        "better than without on 1 of 1; worse in 1 other run",
+        "Heron 2 · 3 Mar 2026 · run 3 of 3",
+    ];
+    assert_eq!(parts(&project, "badges/alpha")[1..], said);
+    assert_eq!(
+        message(&project, "badges/alpha"),
+        "passing on heron-2 (run 3 of 3; worse in 1 other run)"
+    );
 }

@@ -19,13 +19,15 @@ fn json_at(project: &Project, path: &str) -> Value {
 fn a_report_page_has_its_parts_in_order() {
     let page = built(Project::example()).read("site/reports/001/index.html");
     let sections = ["results", "cautions", "cases", "charts", "rule", "record", "amendments"];
-    let marks = ["<h1".to_owned(), "The sharpest fall".to_owned()].into_iter();
+    let marks = ["<h1", "class=\"finding", "Read with care", "<svg", "The sharpest fall"]
+        .map(str::to_owned)
+        .into_iter();
     let places = marks
         .chain(sections.map(|id| format!("id=\"{id}\"")))
         .map(|mark| page.find(&mark).unwrap());
     assert!(places.is_sorted());
     assert!(page.contains("<link rel=\"canonical\" href=\"https://example.org/reports/001/\">"));
-    assert!(page.contains("property=\"og:title\"") && page.matches("<script").count() == 1);
+    assert!(page.contains("property=\"og:title\"") && page.matches("<script").count() == 2);
     assert!(page.contains("<script type=\"application/ld+json\">"));
 }
 
@@ -130,14 +132,14 @@ fn charts_and_tables_can_stand_in_prose() {
     project.essay("![The rows.](table:001)\n\n![One case.](chart:001/skill/echo/case/c2)");
     let essay = built(project).read("site/writing/a/index.html");
     for words in
-        ["<table", "foxtrot", "<svg", "heron-2 0.800 ± 0.010, heron-3 0.600 ± 0.010", "One case."]
+        ["<table", "foxtrot", "<svg", "Heron 2 0.800 ± 0.010, Heron 3 0.600 ± 0.010", "One case."]
     {
         assert!(essay.contains(words), "{words}");
     }
 }
 
 #[test]
-fn a_badge_is_from_the_latest_report_and_says_when_runs_disagree() {
+fn a_badge_is_from_the_latest_report_and_reads_its_runs_together() {
     let project = Project::new();
     let run = |with_skill: f64| {
         let case = Case::new("c1", Arm::draws(&[0.5; 3]), Arm::draws(&[with_skill; 3]));
@@ -148,7 +150,7 @@ fn a_badge_is_from_the_latest_report_and_says_when_runs_disagree() {
     project.configure("[badges]\nalpha = \"heron-3-20260101\"");
     let project = built(project);
     let expected = json!({
-        "schemaVersion": 1, "label": "alpha", "message": "passing on heron-3", "color": "brightgreen",
+        "schemaVersion": 1, "label": "alpha", "message": "helped (Heron 3, Report 001)", "color": "brightgreen",
     });
     assert_eq!(json_at(&project, "site/badges/alpha/heron-3-20260101.json"), expected);
     assert_eq!(
@@ -162,7 +164,7 @@ fn a_badge_is_from_the_latest_report_and_says_when_runs_disagree() {
     assert!(
         built(project)
             .read("site/badges/alpha.svg")
-            .contains("runs disagree on heron-3: 1 passing, 1 regressed")
+            .contains("helped in 1 of 2 runs; hurt in 1 (Heron 3, Report 002)")
     );
 }
 

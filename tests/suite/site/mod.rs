@@ -3,11 +3,13 @@
 mod answers;
 pub mod badges;
 pub mod built;
+mod finding_things;
 mod nav;
+mod no_receipts;
 mod output;
 mod pages;
 pub mod printed;
-mod report_page;
+pub mod report_page;
 mod serve;
 mod sharing;
 mod writing;

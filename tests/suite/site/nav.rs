@@ -24,7 +24,7 @@ fn by_default_it_has_the_lists_and_then_each_page_once() {
     assert_eq!(
         nav(&project),
         "Reports at /reports/; Skills at /skills/; Our grid at /across-models/; Receipts at /r/; \
-         Legal at /legal/; How we measure at /method/; "
+         Legal at /legal/; How we measure at /method/; Search at /search/; "
     );
     project.essay("");
     assert!(nav(&project).starts_with("Reports at /reports/; Writing at /writing/; Skills"));

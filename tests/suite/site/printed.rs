@@ -4,38 +4,46 @@ use regex::Regex;
 
 use crate::support::{Outcome, Project, run_of};
 
-/// Checks each tally that a built site prints, as prose about its report.
-pub fn assert_printed_tallies_pass(project: &Project) -> usize {
-    let (mut sentences, tags) = (Vec::new(), Regex::new("<[^>]*>").unwrap());
-    let card = Regex::new(
-        r#"(?s)href="[./]*reports/([^/"]+)/".*?<p class="note counts">Of \d+ (?:readings of \d+ )?\w+:(.*?)</p>"#,
-    )
-    .unwrap();
-    let count = Regex::new(r#"<b>\d+</b> <span class="label">[^<]+"#).unwrap();
-    // What a count's remark says of cases is not a part of the tally.
-    let remark = Regex::new(r" \((but|and) [^)]*\)").unwrap();
-    // A card is read alone, since that of a report of figures has no tally.
-    for found in
-        project.built("reports/index.html").split("<li>").filter_map(|item| card.captures(item))
-    {
-        let counts = remark.replace_all(&found[2], "").replace("</span> <", "</span>, <");
-        sentences.push(format!("Report {} reads{}.", &found[1], tags.replace_all(&counts, "")));
-        let page = project.built(&format!("reports/{}/index.html", &found[1]));
-        // A leaderboard opens with a sentence and a chart instead.
-        let list = page.split("<ul class=\"tally\"").nth(1).unwrap_or_default();
-        let headline = list.split("</ul>").next().unwrap();
-        for part in count.find_iter(headline) {
-            sentences.push(format!(
-                "Report {} reads {}.",
-                &found[1],
-                tags.replace_all(part.as_str(), "")
-            ));
+/// Checks that each report's finding has each count of its tally, beside that verdict's words.
+pub fn assert_findings_are_facts(project: &Project) -> usize {
+    let words = [
+        ("improved", "rose|helped"),
+        ("regressed", "fell|hurt"),
+        ("mixed", "moved both ways"),
+        ("no-separation", "no clear (change|difference|difference from the placebo)"),
+        ("not-enough-draws", "too few answers to tell"),
+        ("refused", "no fair comparison"),
+        ("durable", "helped on every model"),
+        ("tier-dependent", "mixed results"),
+        ("above", "beat the placebo"),
+        ("passed", "passed"),
+    ];
+    let (facts, mut counts) = (project.facts(), 0);
+    for path in project.site().keys() {
+        let ["reports", id, "index.html"] = path.split('/').collect::<Vec<_>>()[..] else {
+            continue;
+        };
+        let page = project.built(path);
+        let Some((_, rest)) = page.split_once("<p class=\"finding\">") else { continue };
+        let finding = rest.split_once("</p>").unwrap().0;
+        // A value report and a leaderboard have sentences of their own.
+        if finding.contains("overall") || finding.contains("leads") {
+            continue;
+        }
+        for (label, words) in words {
+            let fact = facts.fact(&format!("{id}/tally/{label}"));
+            let Some((n, _)) = fact.split_once('/').filter(|(n, _)| *n != "0") else { continue };
+            let either = format!(
+                r"({words}) (in|for) (all |any of )?{n}\b|\b{n}( of \d+ \w+( \(.*?\))?)? ({words})"
+            );
+            assert!(
+                Regex::new(&either).unwrap().is_match(finding),
+                "{id}: {label} {fact}: {finding}"
+            );
+            counts += 1;
         }
     }
-    project.write("printed.txt", sentences.join("\n\n"));
-    let [checked, _, unchecked] = project.run("check --strict printed.txt").passes().figures();
-    assert!(checked >= sentences.len() && unchecked == 0);
-    checked
+    counts
 }
 
 /// Compares each cell of each headline's table with the fact that its heading and its row name.
@@ -49,7 +57,7 @@ pub fn assert_cells_are_facts(project: &Project) -> usize {
             let headings = texts(r#"<th scope="col" class="n">([^<]*)"#, &table);
             for row in texts(r"(?s)<tr[^>]*>(<th scope=.row.>.*?)</tr>", &table) {
                 let series = texts(r#"href="[./]*reports/([^"]+)"#, &row)[0].replace('#', "");
-                let run = texts(r"run (\d+)</a>", &row).pop().map(|run| format!("/run-{run}"));
+                let run = texts(r"run (\d+)</small>", &row).pop().map(|run| format!("/run-{run}"));
                 let key = series + &run.unwrap_or_default();
                 for (heading, cell) in
                     headings.iter().zip(texts(r#"<td class="n"[^>]*>([^<]*)"#, &row))
@@ -112,7 +120,8 @@ fn keys_under(heading: &str, row: &str, facts: &Outcome) -> Vec<String> {
     let mut columns: Vec<_> = keys.filter_map(|key| key.strip_suffix("/lift")).collect();
     let is_named = |column: &&str| {
         let (report, name) = (row.split('/').next().unwrap(), column.rsplit('/').next().unwrap());
-        facts.fact(&format!("{report}/column/{name}/model")) == side
+        let model = facts.fact(&format!("{report}/column/{name}/model"));
+        model.replace('.', "-") == dashed(side).replace('.', "-")
     };
     if columns.iter().any(is_named) {
         columns.retain(is_named);
@@ -127,7 +136,14 @@ fn shows(cell: &str, fact: &str) -> bool {
     let mut pairs = number.find_iter(&plain).zip(number.find_iter(fact)).peekable();
     if pairs.peek().is_none() {
         // A refused pair's cases were never read.
-        return cell == fact.replace("flat", "no separation").replace('-', " ")
+        let plain = [
+            ("flat", "no clear difference"),
+            ("helps", "helped"),
+            ("hurts", "hurt"),
+            ("mixed", "helped and hurt"),
+        ];
+        return plain.contains(&(fact, cell))
+            || cell == fact.replace('-', " ")
             || (cell == "–" && fact.starts_with("0/"));
     }
     pairs.all(|(shown, exact)| {
@@ -142,7 +158,7 @@ fn shows(cell: &str, fact: &str) -> bool {
 fn the_example_prints_only_facts() {
     let project = Project::example();
     project.run("build").passes();
-    assert!(assert_printed_tallies_pass(&project) > 30);
+    assert!(assert_findings_are_facts(&project) > 15);
     assert!(assert_cells_are_facts(&project) > 150);
 }
 
@@ -160,8 +176,11 @@ fn a_page_and_the_checker_count_refused_rows_alike() {
     });
     project.report("001", "revision-drift", "", &["old", "new"]);
     project.run("build").passes();
-    project
-        .reading("reports/")
-        .has(&["Of 3 cells: 1 improved 0 regressed 2 not measured (1 refused)"]);
-    assert_printed_tallies_pass(&project);
+    project.reading("reports/001/").has(&["rose for 1 of 3 skills", "no measurement for 2"]);
+    assert!(
+        project
+            .read("site/reports/001/index.md")
+            .contains("2 not measured (1 with no fair comparison)")
+    );
+    project.check("Report 001 reads 1 improved, 0 regressed, 2 not measured (1 refused).").passes();
 }

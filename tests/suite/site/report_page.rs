@@ -15,33 +15,106 @@ fn page(project: &Project) -> crate::support::Reading {
 fn the_overview_is_ordered_by_effect_and_no_chart_is_drawn_twice() {
     let project = Project::small();
     page(&project).has(&[
+        "From Heron 2 to Heron 3, the score with the skill rose for 3 of 7 skills, fell for 2 and \
+         moved both ways for 1, with no clear change for 1.",
+        "How far the score with each skill moved",
+        "alpha rose +0.050",
+        "charlie rose +0.050",
+        "bravo rose +0.02",
+        "golf no clear change +0.023",
+        "foxtrot moved both ways 0.000",
+        "delta fell −0.050",
+        "echo fell −0.100",
         "Results",
-        "alpha improved +0.050",
-        "charlie improved +0.050",
-        "bravo improved +0.02",
-        "golf no separation +0.023",
-        "foxtrot mixed 0.000",
-        "delta regressed −0.050",
-        "echo regressed −0.100",
-        "Move of the score with the skill, heron-2 → heron-3",
-        "With skill, heron-2 | With skill, heron-3 | Move with skill",
+        "With skill, Heron 2 | With skill, Heron 3 | Move with skill",
+        "In the rule’s own terms, “rose” is improved",
     ]);
     let html = project.read("site/reports/001/index.html");
     // Seven rows in the overview, and their fourteen cases.
     assert_eq!(html.matches("role=\"img\"").count(), 7 + 14);
     assert_eq!(html.matches("(upper)").count(), 1);
-    let to_samples = Regex::new(r#"<span><a href="../../r/[0-9a-f]{64}/#case/c[12]">c[12]</a>"#);
-    assert_eq!(to_samples.unwrap().find_iter(&html).count(), 14);
+    assert_eq!(html.matches("another answer might have").count(), 1);
+}
+
+/// Follows each deciding case's link, and each of its sides', and gives how many cases there were.
+pub fn assert_case_links_open_their_comparison(project: &Project, report: &str) -> usize {
+    let page = project.built(&format!("reports/{report}/index.html"));
+    let head = Regex::new(r##"^<p>.*?<a href="[^"#]*#([^"]+)">[^<]*</a> <span class="v ([\w-]+)">[^<]*</span> ([^ <]+)"##).unwrap();
+    let side = Regex::new(r##"<div><a href="[./]*(r/\w+/)#([^"]+)">[^<]*</a>: ([^<]+)"##).unwrap();
+    let at = |html: &str, id: &str| {
+        html.split_once(&format!(" id=\"{id}\">"))
+            .unwrap()
+            .1
+            .split_once("</div>")
+            .unwrap()
+            .0
+            .to_owned()
+    };
+    let cases: Vec<_> = page.split("<div class=\"case decided\">").skip(1).collect();
+    for case in &cases {
+        let (_, [id, verdict, delta]) = head.captures(case).unwrap().extract();
+        let strip = at(&page, id);
+        assert!(
+            strip.contains(&format!("class=\"v {verdict}\"")) && strip.contains(delta),
+            "{report} {id}"
+        );
+        let own = case.split_once("</div></div>").unwrap().0;
+        assert_eq!(side.captures_iter(own).count(), 2);
+        for (_, [receipt, id, score]) in side.captures_iter(own).map(|found| found.extract()) {
+            let arm = at(&project.built(&format!("{receipt}index.html")), id);
+            assert!(
+                arm.contains(score) && strip.contains(score) && !arm.contains("class=\"v "),
+                "{receipt}#{id}"
+            );
+        }
+    }
+    cases.len()
+}
+
+#[test]
+fn a_deciding_case_has_the_judges_reasons_and_leads_to_its_own_comparison() {
+    let project = Project::small();
+    project.reseal("receipts/new/echo.json", |receipt| {
+        for row in receipt["results"]["cases"].as_array_mut().unwrap() {
+            row["reason"] = json!("It <left> out the date.");
+        }
+    });
+    page(&project).has(&[
+        "Deciding cases",
+        "echo · c2 fell −0.200",
+        "With skill, Heron 3: 0.600 ± 0.010 It &lt;left&gt; out",
+    ]);
+    assert!(assert_case_links_open_their_comparison(&project, "001") >= 7);
+}
+
+#[test]
+fn a_model_that_moved_against_itself_is_the_largest_doubt() {
+    let project = Project::small();
+    project.receipt(
+        "again/alpha.json",
+        &Run { date: "2026-02-01", ..run_of("alpha", "heron-2", &[(0.5, 0.3); 2]) },
+    );
+    let settings = [
+        "comparison = [{ name = \"a\", from = \"old\", to = \"new\" }, { name = \"b\", from = \"first\", to = \"again\" }]\n".to_owned(),
+        column("old", "old/*"),
+        column("new", "new/*"),
+        column("first", "old/alpha.json"),
+        column("again", "again/*"),
+    ];
+    project.write("reports/001/index.md", report("release-drift", &settings.concat()));
+    page(&project).has(&["Read with care. Set against itself, with no change of model or skill, Heron 2 also moved in 1 of 1"]);
 }
 
 #[test]
 fn the_largest_doubt_comes_first() {
-    page(&Project::small()).has(&["Read with care Each score rests on a single answer"]);
+    page(&Project::small()).has(&["Read with care. Each score rests on a single answer"]);
     let project = Project::new();
     let case = Case::new("c1", Arm::draws(&[0.5; 3]), Arm::draws(&[0.9; 3]));
     project.receipt("a/a.json", &Run::new("alpha", "heron-2", vec![case]));
     project.report("001", "skill-lift", "", &["a"]);
-    page(&project).lacks(&["single answer"]);
+    page(&project)
+        .has(&["Read with care. Each skill was tested on a single task"])
+        .lacks(&["rests on a single answer"]);
 }
 
 #[test]
@@ -51,11 +124,11 @@ fn a_case_that_regressed_is_named_beside_a_tally_of_none() {
     project.receipt("cells/a.json", &run_of("alpha", "heron-2", &scores));
     project.report("001", "value", "", &["cells"]);
     page(&project).has(&[
-        "1 priced",
-        "0 regressed but 2 cases in these cells did, by as much as −0.700",
-        "alpha on heron-2, case c3: −0.700. alpha on heron-2, case c4: −0.200.",
+        "the skill helped overall, where per 1,000 calls it added $",
+        "; 2 single cases got worse, by up to 0.700.",
+        "alpha on Heron 2, case c3: −0.700. alpha on Heron 2, case c4: −0.200.",
     ]);
-    project.reading("reports/").has(&["0 regressed (but 2 cases in these cells did"]);
+    project.reading("reports/").has(&["2 single cases got worse"]);
 }
 
 #[test]
@@ -66,16 +139,16 @@ fn a_refused_row_shows_the_baselines_that_refused_it() {
     project.receipt("new/a.json", &Run { text: 2, date: "2026-02-01", ..revised });
     project.report("001", "revision-drift", "", &["old", "new"]);
     page(&project).has(&[
-        "heron-2 as of 2026-01-12 → heron-2 as of 2026-02-01",
-        "Baselines moved | Baseline, heron-2 as of 2026-01-12 | Baseline, heron-2 as of 2026-02-01 | With skill, ",
+        "Heron 2 as of 2026-01-12 → Heron 2 as of 2026-02-01",
+        "Baselines moved | Baseline, Heron 2 as of 2026-01-12 | Baseline, Heron 2 as of 2026-02-01 | With skill, ",
         // The standard deviation of 0.3 and 0.5 is 0.1√2.
-        "refused | 1 of 2 | 0.400 ± 0.141 | 0.600 ± 0.141 | 0.800 ± 0.000 | 0.900 ± 0.000 |",
+        "no fair comparison | 1 of 2 | 0.400 ± 0.141 | 0.600 ± 0.141 | 0.800 ± 0.000 | 0.900 ± 0.000 |",
         "c1 | moved | 0.300 ± 0.010 | 0.700 ± 0.010 | +0.400",
     ]);
 }
 
 #[test]
-fn names_add_up_to_their_count_and_one_receipt_is_not_three_runs() {
+fn runs_share_a_strip_and_one_receipt_is_not_three_runs() {
     let project = Project::new();
     let run = |model: &str, scores: &[f64]| {
         Run::new("alpha", model, vec![Case::new("c1", Arm::draws(&[0.5; 3]), Arm::draws(scores))])
@@ -86,20 +159,18 @@ fn names_add_up_to_their_count_and_one_receipt_is_not_three_runs() {
     }
     project.report("001", "release-drift", "", &["old", "new"]);
     let text = page(&project).has(&[
-        "2 improved alpha (runs 1, 3)",
-        "alpha (run 2)",
-        "run 1 | improved",
+        "alpha rose in 2 of 3 runs; no clear change in 1 +0.400, 0.000, +0.300",
+        "run 1 | rose",
         "| 0.500 ± 0.010 | 0.900 ± 0.000 |",
-        "“heron-2” was run once",
-        &format!("Receipts: heron-2 ({}) · heron-3, run 1 (", &once[..8]),
+        "“Heron 2” was run once",
+        &format!("Receipts: Heron 2 ({}) · Heron 3, run 1 (", &once[..8]),
     ]);
-    text.lacks(&["heron-2, run"]);
+    text.lacks(&["Heron 2, run"]);
 
     let project = Project::small();
     project.report("001", "release-drift", "tally = \"cases\"", &["old", "new"]);
     project.rerun("alpha", 0.9, 0.9);
-    page(&project)
-        .has(&["5 improved alpha (2 cases), bravo (1 case), charlie (1 case), foxtrot (1 case)"]);
+    page(&project).has(&["rose in 5 of 14 cases"]);
 }
 
 #[test]
@@ -114,7 +185,7 @@ fn a_receipt_that_is_compared_is_not_listed_as_in_no_tally() {
     ];
     project.write("reports/001/index.md", report("release-drift", &settings.concat()));
     let text = page(&project);
-    let (_, section) = text.0.split_once("in no tally").unwrap();
+    let (_, section) = text.0.split_once("but not compared").unwrap();
     let (section, _) = section.split_once("2 more receipts").unwrap();
     assert!(
         section.contains("charlie") && !section.contains("alpha") && !section.contains("bravo")
@@ -155,8 +226,9 @@ fn trials_are_checked_for_results_that_hang_on_one_run() {
     project.write("receipts/log/a.csv", log);
     project.report("001", "drift-eval", "", &["log"]);
     page(&project).has(&[
-        "role-play Δ +33 points",
-        "1 result would change if one run were left out. close: “resists drift” becomes “mismatched scenario”",
+        "1 result would change if one run were left out.",
+        "role-play +33 points with the skill",
+        "Behind the doubt at the top: close: “helped” becomes “mixed results”",
     ]);
 }
 
@@ -174,20 +246,16 @@ fn a_caveat_shows_in_the_charts() {
         .passes();
     project.essay("![Costs.](chart:001)");
     page(&project)
-        .has(&["bravo on heron-2 † priced +0.300", "Shaky."])
-        .lacks(&["alpha on heron-2 †"]);
-    project.reading("writing/a/").has(&["bravo on heron-2 †", "Shaky."]);
+        .has(&["bravo on Heron 2 † helped overall, at a cost", "Shaky."])
+        .lacks(&["alpha on Heron 2 †"]);
+    project.reading("writing/a/").has(&["bravo on Heron 2 †", "Shaky."]);
     project.reading("across-models/").has(&["bravo |", "†", "Shaky."]);
-    project.reading("r/").has(&["bravo on heron-2", "+0.300 †", "Under a caveat"]);
+    project.reading("r/").has(&["bravo on Heron 2", "+0.300 †", "Under a caveat"]);
     project.reading("skills/alpha/").lacks(&["†"]);
 
     // A later report gives the answer, and the first lift is then only a ring.
     project.receipt("later/bravo.json", &run_of("bravo", "heron-2", &[(0.5, 0.6); 2]));
     project.report("002", "value", "", &["later"]);
     project.run("build").passes();
-    project.reading("skills/bravo/").has(&[
-        "The ring at +0.300 on heron-2",
-        "Shaky.",
-        "lift +0.300 †",
-    ]);
+    project.reading("skills/bravo/").has(&["The ring at +0.300 on Heron 2", "Shaky.", "+0.300 †"]);
 }

@@ -60,7 +60,7 @@ impl Drop for Server {
 }
 
 #[test]
-fn a_wrong_figure_shows_over_the_last_good_page_until_it_is_mended() {
+fn a_wrong_figure_is_marked_on_the_page_as_typed_until_it_is_mended() {
     let project = Project::small();
     project.essay("First, Report #001 has 3 improved.");
     let server = Server::start(&project);
@@ -68,7 +68,8 @@ fn a_wrong_figure_shows_over_the_last_good_page_until_it_is_mended() {
     assert!(server.get("/writing/a/").contains("location.reload"));
 
     project.essay("Second, Report #001 has 4 improved.");
-    assert!(server.wait_for("/writing/a/", "Report 001 has 3 improved, not 4").contains("First,"));
+    let page = server.wait_for("/writing/a/", "Report 001 has 3 improved, not 4");
+    assert!(page.contains("Second,") && page.contains("not 4\">4"), "{page}");
 
     project.essay("Third, Report #001 has 3 improved.");
     assert!(!server.wait_for("/writing/a/", "Third,").contains("figure-mismatch"));

@@ -315,7 +315,7 @@ fn each_derivation_links_back_to_every_place_where_its_figure_stands() {
     let [first, attributed, second, other] = &ids[..] else { panic!("{ids:?}") };
     assert_eq!([first, second], ["at:001/tally/improved", "at:001/tally/improved:2"]);
     let figures = project.read("site/figures/writing/a/index.html");
-    let back = captured(r#"writing/a/#?([^"]*)"><q>"#, &figures);
+    let back = captured(r#"writing/a/#?([^"]*)">(?:<q>|place)"#, &figures);
     assert_eq!(back, [first, "", second, other, attributed]);
 
     // A template that leaves the text out has no place to link back to, and still builds.
@@ -335,7 +335,7 @@ fn a_superseded_figure_is_marked_after_its_words() {
         &["It had <a FIG", ">4</a><span class=\"superseded-mark\"></span> at first"],
     );
     let figures = project.read("site/figures/writing/a/index.html");
-    has_in_order(&figures, &[">heron-2: 0.8 ± 0.01<", ">heron-3: 0.9 ± 0.01<"]);
+    has_in_order(&figures, &[">Heron 2: 0.8 ± 0.01<", ">Heron 3: 0.9 ± 0.01<"]);
     assert!(!project.read("site/style.css").contains("\"was"));
 }
 
@@ -394,6 +394,9 @@ fn a_derivation_names_models_and_titles_and_no_column_or_comparison() {
     rendered(&project, text);
     let figures = project.read("site/figures/writing/a/index.html");
     let shown = Regex::new("<code>.*?</code>|<[^>]*>").unwrap().replace_all(&figures, "");
-    has_in_order(&shown, &["heron-3: 0.9", "with skill, heron-2: 0.8", "comparison “Backward”"]);
+    has_in_order(
+        &shown,
+        &["Heron 3", "0.9", "with skill, Heron 2", "0.8", "comparison “Backward”"],
+    );
     assert_eq!(captured(r"(?m)(^old|^new|column old|bwd)", &shown), [""; 0]);
 }

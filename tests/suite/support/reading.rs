@@ -1,5 +1,7 @@
 //! A built page as its reader meets it.
 
+use std::sync::LazyLock;
+
 use regex::Regex;
 
 use super::Project;
@@ -8,30 +10,38 @@ use super::Project;
 pub struct Reading(pub String);
 
 impl Project {
-    /// A file of the built site, without the links to the glossary that would split its phrases.
+    /// A file of the built site, without the marks on terms and names that would split its phrases.
     #[track_caller]
     pub fn built(&self, path: &str) -> String {
-        let term = Regex::new(r#"<a class="term" [^>]*>([^<]*)</a>"#).unwrap();
-        term.replace_all(&self.read(&format!("site/{path}")), "$1").into_owned()
+        static MARK: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"<(?:span class="term"|a class="name") [^>]*>([^<]*)</\w+>"#).unwrap()
+        });
+        MARK.replace_all(&self.read(&format!("site/{path}")), "$1").into_owned()
     }
 
     #[track_caller]
     pub fn reading(&self, address: &str) -> Reading {
-        let html = self.read(&format!("site/{address}index.html"));
-        let mut text = html[html.find("<main").unwrap()..html.find("</main>").unwrap()].to_owned();
-        for (pattern, replacement) in [
-            ("</t[dh]>", " | "),
-            (r#"</?(a|b|code|time|em|strong)\b("[^"]*"|[^>])*>"#, ""),
-            (r#"<("[^"]*"|[^>])*>"#, " "),
-            (r"\s+", " "),
-        ] {
-            text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();
-        }
-        Reading(text)
+        let html = self.built(&format!("{address}index.html"));
+        Reading::of(&html[html.find("<main").unwrap()..html.find("</main>").unwrap()])
     }
 }
 
 impl Reading {
+    pub fn of(html: &str) -> Self {
+        static STEPS: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
+            [
+                ("</t[dh]>", " | "),
+                (r#"</?(a|b|code|time|em|strong)\b("[^"]*"|[^>])*>"#, ""),
+                (r#"<("[^"]*"|[^>])*>"#, " "),
+                (r"\s+", " "),
+            ]
+            .map(|(pattern, replacement)| (Regex::new(pattern).unwrap(), replacement))
+        });
+        let step =
+            |text: String, (pattern, to): &(Regex, &str)| pattern.replace_all(&text, *to).into();
+        Self(STEPS.iter().fold(html.to_owned(), step))
+    }
+
     /// Each of these stands on the page, and after the one before it.
     #[track_caller]
     pub fn has(self, passages: &[&str]) -> Self {
