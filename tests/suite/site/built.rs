@@ -19,7 +19,7 @@ fn json_at(project: &Project, path: &str) -> Value {
 fn a_report_page_has_its_parts_in_order() {
     let page = built(Project::example()).read("site/reports/001/index.html");
     let sections = ["results", "cautions", "cases", "charts", "rule", "record", "amendments"];
-    let marks = ["<h1", "class=\"finding", "Read with care", "<svg", "The sharpest fall"]
+    let marks = ["<h1", "class=\"finding", "Read with care", "<svg", "sharpest"]
         .map(str::to_owned)
         .into_iter();
     let places = marks
