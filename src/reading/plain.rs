@@ -30,8 +30,8 @@ impl Label {
     pub fn plain(self, question: Question) -> &'static str {
         use Label::*;
         match (self, question) {
-            (Improved, Question::Move) => "rose",
-            (Regressed, Question::Move) => "fell",
+            (Improved, Question::Move) => "clearly rose",
+            (Regressed, Question::Move) => "clearly fell",
             (Mixed, Question::Move) => "moved both ways",
             (NoSeparation, Question::Move) => "no clear change",
             (Improved | Passed | More, Question::Help) | (Helps | ResistsDrift, _) => "helped",

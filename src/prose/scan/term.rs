@@ -235,7 +235,11 @@ fn term<'a>(finder: &Finder<'_, 'a>, at: usize, limit: usize) -> Term<'a> {
         end += 2;
     }
     let end = end + usize::from(tokens.is_possessive(at));
-    Term { tokens: at..end, words, labels: labels.to_vec(), said, ..Term::default() }
+    // In other reports these words are a verdict and a quantifier, so they stay terms apart.
+    let is_durable =
+        labels.contains(&Label::Helps) && tokens.starts(end, "on every model").is_some();
+    let labels = labels.iter().copied().chain(is_durable.then_some(Label::Durable)).collect();
+    Term { tokens: at..end, words, labels, said, ..Term::default() }
 }
 
 fn is_rate(tokens: &Tokens, at: usize) -> bool {

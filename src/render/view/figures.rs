@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{Link, Verdict, caveat_notes, evidence_url, receipt_url};
-use crate::fact::{Depth, Fact, Step, Value, Working};
+use super::{Link, Verdict, caveat_notes, evidence_url, expression, receipt_url};
+use crate::fact::expression::Expr;
+use crate::fact::{Depth, Fact, Measure, Step, Value, Working};
 use crate::project::{Config, Page};
 use crate::prose::{Figure, Findings, Standing, Syntax};
 use crate::reading::Label;
@@ -120,11 +121,12 @@ pub fn preview(cited: &Cited, ledger: &Ledger) -> String {
     let report = fact.subject.report.as_deref();
     let found = report.and_then(|id| ledger.facts.reports.get(id));
     let label = fact.counted_label().map(|label| format!(" · {}", plain(fact, label, found).words));
+    let (about, subject) = described(fact, found, ledger);
     let mut lines = vec![
         format!("{}{}", headline(fact), label.unwrap_or_default()),
-        format!("{}.", capitalized(&fact.about())),
+        about + ".",
     ];
-    let mut place = vec![subject(fact, found)];
+    let mut place = vec![subject];
     place.extend(report.map(|id| format!("Report {id}")));
     place.retain(|part| !part.is_empty());
     if !place.is_empty() {
@@ -244,6 +246,32 @@ impl Input {
         }
         (result, inputs)
     }
+
+    /// A row for each fact that an expression reads, in place of its outline's.
+    fn read_by(whole: &Fact, result: &mut Self, ledger: &Ledger, config: &Config) -> Vec<Self> {
+        const MOST_ROWS: usize = 200;
+        /// Past this, a row has no arithmetic and no link.
+        const MOST_WORKED: usize = 60;
+        let keys = distinct(ledger.read_by(&whole.key).into_iter().map(|fact| fact.key));
+        let row = |key: &String| {
+            let cited = ledger.get(key).ok()?;
+            let fact = &cited.fact;
+            let mut row = Self { value: headline(fact), ..Self::default() };
+            if keys.len() <= MOST_WORKED {
+                let steps = ledger.working(&cited).outline(Depth::Cases);
+                row = Self::of(&steps, fact.subject.case.as_deref(), &[], ledger, config);
+            }
+            let mut name = expression::name(fact, fact, ledger);
+            let report = fact.subject.report.as_ref().filter(|_| whole.subject.report.is_none());
+            name.extend(report.map(|id| format!(", in Report {id}")));
+            Some(Self { name, notes: Vec::new(), ..row })
+        };
+        let left = keys.len().saturating_sub(MOST_ROWS);
+        let value = if whole.measure == Measure::Test { "" } else { &result.value }.to_owned();
+        let notes = Vec::from_iter((left > 0).then(|| format!("{left} more are not listed.")));
+        *result = Self { value, notes, ..Self::default() };
+        keys.iter().take(MOST_ROWS).filter_map(row).collect()
+    }
 }
 
 fn is_source(step: &Step) -> bool {
@@ -259,8 +287,16 @@ fn headline(fact: &Fact) -> String {
     }
 }
 
+/// What a fact is, and what it is of. An expression's sentence has both.
+fn described(fact: &Fact, report: Option<&Report>, ledger: &Ledger) -> (String, String) {
+    match Expr::is_one(&fact.key).then(|| fact.key.parse()) {
+        Some(Ok(own)) => (capitalized(&expression::words(&own, ledger)), String::new()),
+        _ => (capitalized(&fact.about()), subject(fact, report)),
+    }
+}
+
 /// What a fact is of, with titles in place of the names that keys use.
-fn subject(fact: &Fact, report: Option<&Report>) -> String {
+pub(super) fn subject(fact: &Fact, report: Option<&Report>) -> String {
     let mut subject = (*fact.subject).clone();
     let title = |name: &str| Some(format!("“{}”", report?.heading_of(name)?).into());
     for name in [&mut subject.comparison, &mut subject.scenario, &mut subject.arm_name]
@@ -296,15 +332,19 @@ impl Derivation {
             title_arms(&mut working, report);
         }
         let steps = working.outline(Depth::Cases);
-        let (result, inputs) = Input::all(&steps, fact, ledger, config);
+        let (mut result, mut inputs) = Input::all(&steps, fact, ledger, config);
+        if Expr::is_one(&fact.key) {
+            inputs = Input::read_by(fact, &mut result, ledger, config);
+        }
+        let (about, subject) = described(fact, report, ledger);
         Self {
             result,
             inputs,
             key: fact.key.clone(),
             value: headline(fact),
             verdict: fact.counted_label().map(|label| plain(fact, label, report)),
-            about: capitalized(&fact.about()),
-            subject: subject(fact, report),
+            about,
+            subject,
             report: report.map(|report| format!("{}{version}", report.id)),
             report_url: report.map(|report| {
                 cited.record.map_or_else(|| report.address(), |record| record.address())

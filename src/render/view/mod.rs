@@ -4,6 +4,7 @@ pub mod answer;
 pub mod board;
 pub mod case_table;
 pub mod charts;
+mod expression;
 mod fields;
 pub mod figures;
 pub mod finding;

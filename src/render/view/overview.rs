@@ -67,8 +67,10 @@ pub fn explain_lanes(chart: &mut IntervalChart) {
     chart.explain("mean", "the average", |lane| lane.mean.is_some());
     chart.explain("b", "how far the scores spread", |lane| lane.interval.is_some());
     chart.explain("up-key", "a case that was clearly higher", |lane| lane.has(Dot::Up));
-    chart.explain("down-key", "clearly lower", |lane| lane.has(Dot::Down));
-    chart.explain("level-key", "any other case", |lane| lane.has(Dot::Level));
+    chart.explain("down-key", "a case that was clearly lower", |lane| lane.has(Dot::Down));
+    let is_apart = |lane: &Lane| lane.has(Dot::Up) || lane.has(Dot::Down);
+    let has_others = chart.strips.iter().flat_map(|strip| &strip.lanes).any(is_apart);
+    chart.explain("level-key", if has_others { "any other case" } else { "a case" }, |lane| lane.has(Dot::Level));
     if let Some(floor) = chart.floor.clone() {
         chart.explain("floor", format!("too small to count, ±{floor}"), |_| true);
     }
@@ -136,6 +138,10 @@ fn of_bands(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Interv
         (_, Arms::LIFT) => {
             ("What each skill added to the score", "with the skill minus without".into())
         }
+        (_, Arms::PLACEBO) => (
+            "What each skill added to the score, beyond a placebo",
+            "with the skill minus with the placebo".into(),
+        ),
         (_, arms) => {
             ("How far the scores differed", Measure::Difference(arms).heading(None).to_lowercase())
         }

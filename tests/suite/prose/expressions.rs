@@ -134,8 +134,13 @@ fn an_expression_has_a_working_in_explain_and_on_the_site() {
         .says(&lift("golf"));
     project.essay(&format!("{} [So](fig:top({LIFTS},alpha,charlie)).", cited("+0.30", &key)));
     project.run("build").passes();
-    let page = project.read("site/figures/writing/a/index.html");
-    assert!(page.contains("the mean of 7 figures") && page.contains("Claim: true"), "{page}");
+    project.reading("figures/writing/a/").has(&[
+        "The mean of “Lift” (Heron 3).",
+        "“Lift” (golf, on Heron 3)",
+        "the mean of 7 figures",
+        "“Lift” (Heron 3) is highest for alpha and charlie.",
+    ]);
+    assert!(project.read("site/figures/writing/a/index.html").contains(">golf on Heron 3</a>"));
 }
 
 #[test]
@@ -151,5 +156,5 @@ fn a_record_freezes_the_facts_that_an_expression_reads() {
     project.edit("reports/002/index.md", ",0.1))", ",-0.1))");
     project.run("amend 002 --note Rerun").passes();
     project.run("build").passes();
-    assert!(project.read("site/figures/reports/002/v1.0/index.html").contains("Claim: true"));
+    project.reading("figures/reports/002/v1.0/").has(&["true", "is more than 0.1."]);
 }
