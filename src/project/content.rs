@@ -164,6 +164,12 @@ impl ReportSource {
         let of_figures = spec.figure.iter().flat_map(|figure| &figure.description);
         let page = Page {
             kind: PageKind::Report(id.to_owned()),
+            updated: super::page::day_updated(
+                spec.updated.as_ref(),
+                Some(spec.date),
+                &source,
+                code,
+            )?,
             source,
             body,
             title: Some(spec.title.clone()),

@@ -23,6 +23,8 @@ pub struct Page {
     /// Other settings that are prose.
     pub captions: Vec<Inline>,
     pub date: Option<NaiveDate>,
+    /// When its author last revised it. Never before `date`.
+    pub updated: Option<NaiveDate>,
     pub author: Option<String>,
     pub draft: bool,
     /// Globs for the files in its folder that are published with it, though nothing links to them.
@@ -35,11 +37,27 @@ struct Settings {
     title: Option<Inline>,
     description: Option<Inline>,
     date: Option<Day>,
+    updated: Option<Spanned<Day>>,
     author: Option<String>,
     #[serde(default)]
     draft: bool,
     #[serde(default)]
     attach: Vec<Spanned<String>>,
+}
+
+pub(super) fn day_updated(
+    updated: Option<&Spanned<Day>>,
+    date: Option<Day>,
+    source: &Source,
+    code: Code,
+) -> Result<Option<NaiveDate>, Diagnostic> {
+    match updated.zip(date) {
+        Some((updated, Day(date))) if updated.get_ref().0 < date => {
+            let message = format!("this is before the page's `date`, which is {date}");
+            Err(source.error(code, updated.span(), message))
+        }
+        _ => Ok(updated.map(|day| day.get_ref().0)),
+    }
 }
 
 impl Page {
@@ -52,8 +70,9 @@ impl Page {
             let error = source.error(code, 0..0, "this page has no title");
             return Err(error.help("start the file with three lines: +++, title = \"…\" and +++"));
         }
-        let Settings { title, description, date, author, draft, attach } = settings;
+        let Settings { title, description, date, updated, author, draft, attach } = settings;
         Ok(Self {
+            updated: day_updated(updated.as_ref(), date, &source, code)?,
             kind,
             source,
             body,
@@ -78,6 +97,7 @@ impl Page {
             description: settings.take("description"),
             captions: settings.into_all().collect(),
             date: None,
+            updated: None,
             author: None,
             draft: false,
             attach: Vec::new(),

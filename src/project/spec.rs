@@ -243,6 +243,7 @@ pub struct ReportSpec {
     #[serde(rename = "type")]
     pub kind: Spanned<ReportType>,
     pub date: Day,
+    pub updated: Option<Spanned<Day>>,
     pub author: Option<String>,
     #[serde(default)]
     pub draft: bool,

@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use super::address::Link;
 use super::receipt_uses::{ReceiptUse, ReceiptUses};
-use super::verdict::Verdict;
-use crate::reading::rollup::Counts;
+use super::verdict::{Moves, Verdict};
 use crate::reading::{Arms, Contrast, Help, OwnReason, OwnVerdict, Rule, RuleKind};
 use crate::receipt::Receipt;
 use crate::report::Rollup;
@@ -125,33 +124,14 @@ impl ReadRun<'_> {
         !self.is_paired && self.contrast.undone_by_lost_draws().next().is_some()
     }
 
-    /// How many cases rose and fell, where that says more than the run's verdict.
-    fn moves(&self) -> Option<(usize, usize)> {
-        let Counts { up, down, .. } = Counts::of(self.contrast.verdicts());
-        let has_moved = matches!(self.help, Help::Helped | Help::BothWays | Help::Hurt);
-        (has_moved && !self.is_paired && self.contrast.cases.len() > 1 && up + down > 0)
-            .then_some((up, down))
+    pub fn moves(&self) -> Option<Moves> {
+        Moves::of(&self.contrast, self.help).filter(|_| !self.is_paired)
     }
 
     /// "hurt on 1 of 7 cases; helped on 2".
     pub fn words(&self) -> String {
-        let [helped, hurt] = [Help::Helped, Help::Hurt]
-            .map(|help| Verdict::of_help(help, self.contrast.modes()).words);
-        let cases = self.contrast.cases.len();
-        match self.moves() {
-            None => self.verdict().words.to_owned(),
-            Some((up, 0)) => format!("{helped} on {up} of {cases} cases"),
-            Some((0, down)) => format!("{hurt} on {down} of {cases} cases"),
-            Some((up, down)) => format!("{hurt} on {down} of {cases} cases; {helped} on {up}"),
-        }
-    }
-
-    /// The same in the least room: "2 of 7", or "↑2 ↓1".
-    pub fn separated_cases(&self) -> Option<String> {
-        Some(match self.moves()? {
-            (count, 0) | (0, count) => format!("{count} of {}", self.contrast.cases.len()),
-            (up, down) => format!("↑{up} ↓{down}"),
-        })
+        let ways = [Help::Helped, Help::Hurt].map(|it| Verdict::of_help(it, self.contrast.modes()));
+        self.moves().map_or_else(|| self.verdict().words.to_owned(), |moves| moves.words(ways))
     }
 }
 

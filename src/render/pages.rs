@@ -37,6 +37,7 @@ struct PageView {
     title: String,
     description: Option<String>,
     date: Option<String>,
+    updated: Option<String>,
     author: Option<String>,
     draft: bool,
     title_html: Option<String>,
@@ -228,6 +229,7 @@ impl Site<'_> {
             page.description.as_ref().map(|description| writer.inline(description));
         (view.date, view.author, view.draft) =
             (page.date.map(|date| date.to_string()), page.author.clone(), page.draft);
+        view.updated = page.updated.map(|date| date.to_string());
         view.content = writer.body()?;
         view.figures_url = document.has_figures().then(|| document.figures_address());
         view.figures = document.findings().counts;

@@ -108,7 +108,7 @@ impl Site<'_> {
                 .join(" ")
                 .trim()
                 .to_owned();
-            entries.extend(card.date.map(|date| FeedEntry {
+            entries.extend(card.updated.or(card.date).map(|date| FeedEntry {
                 url,
                 title: card.title,
                 summary,
@@ -131,7 +131,7 @@ impl Site<'_> {
                         .page();
                     let amended =
                         page.kind.report().and_then(|id| self.ledger.histories.get(id)?.last());
-                    (0, amended.map(|record| record.date).or(page.date))
+                    (0, amended.map(|record| record.date).max(page.updated).or(page.date))
                 }
                 Job::Listing(..) | Job::Badges(_) => (1, None),
                 Job::Receipt(original) => (2, original.receipt.date),

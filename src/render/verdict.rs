@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::reading::rollup::Counts;
 use crate::reading::{Arms, Better, CaseReading, Contrast, Help, Label, Question};
 use crate::receipt::Mode;
 use crate::report::{Comparison, Row};
@@ -103,6 +104,42 @@ impl Verdict {
         match runs.first() {
             Some(first) if counts.len() == 1 => (*first, words),
             _ => (Help::of_runs(&helps).nearest_verdict().into(), words),
+        }
+    }
+}
+
+/// How many of a run's several cases went each way.
+#[derive(Clone, Copy)]
+pub struct Moves {
+    up: usize,
+    down: usize,
+    cases: usize,
+}
+
+impl Moves {
+    /// None where that says no more than the run's verdict.
+    pub fn of(contrast: &Contrast, verdict: Help) -> Option<Self> {
+        let (Counts { up, down, .. }, cases) =
+            (Counts::of(contrast.verdicts()), contrast.cases.len());
+        let has_moved = matches!(verdict, Help::Helped | Help::BothWays | Help::Hurt);
+        (has_moved && cases > 1 && up + down > 0).then_some(Self { up, down, cases })
+    }
+
+    /// "hurt on 1 of 7 cases; helped on 2", given the verdicts for up and for down.
+    pub fn words(self, ways: [Verdict; 2]) -> String {
+        let (Self { up, down, cases }, [rose, fell]) = (self, ways.map(|way| way.words));
+        match (up, down) {
+            (_, 0) => format!("{rose} on {up} of {cases} cases"),
+            (0, _) => format!("{fell} on {down} of {cases} cases"),
+            _ => format!("{fell} on {down} of {cases} cases; {rose} on {up}"),
+        }
+    }
+
+    /// The same in the least room: "2 of 7", or "↑2 ↓1".
+    pub fn brief(self) -> String {
+        match (self.up, self.down) {
+            (count, 0) | (0, count) => format!("{count} of {}", self.cases),
+            (up, down) => format!("↑{up} ↓{down}"),
         }
     }
 }

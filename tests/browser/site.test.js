@@ -143,7 +143,7 @@ for (const project of PROJECTS) {
         await figure.click();
 
         const derivation = page.locator(".derivation:target");
-        assert.match(await derivation.locator("h2").innerText(), new RegExp(`^${count} of \\d+\\s+fell`));
+        assert.match(await derivation.locator("h2").innerText(), new RegExp(`^${count} of \\d+\\s+clearly fell`));
         const link = derivation.locator('a[href*="/r/"]').first();
         const title = await link.innerText();
         await link.click();

@@ -97,7 +97,7 @@ impl Site<'_> {
             "image": card.map(|card| &card.url),
             "author": author.map(|name| json!({ "name": name })),
             "datePublished": page.date.map(|date| date.to_string()),
-            "dateModified": record.map(|record| record.date.to_string()),
+            "dateModified": record.map(|record| record.date).max(page.updated).map(|date| date.to_string()),
             "version": record.map(|record| record.version.to_string()),
             "reportNumber": page.kind.report(),
             "isPartOf": { "@type": "WebSite", "name": self.config.title, "url": self.absolute("") },

@@ -87,6 +87,7 @@ impl Site<'_> {
             about.extend(report.version.as_ref().map(|version| format!("{amended}v{version}")));
         }
         about.extend(page.author.iter().chain(&card.date).cloned());
+        about.extend(page.updated.map(|date| format!("updated {date}")));
         let mut about: Vec<_> = about.iter().map(|part| escape(part)).collect();
         about.push(format!("<{}>", self.absolute(&document.address)));
 

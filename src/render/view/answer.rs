@@ -16,6 +16,7 @@ use crate::render::answer::Answer;
 use crate::render::chart::{Dot, IntervalChart, IntervalStrip, Lane, Scale};
 use crate::render::names::Names;
 use crate::render::receipt_uses::{ReceiptUse, ReceiptUses};
+use crate::render::verdict::Moves;
 use crate::report::Unit;
 use crate::text::{capitalized, counted, distinct, listed};
 use crate::version::Ledger;
@@ -131,7 +132,7 @@ impl<'a> AnswerView<'a> {
             basis: format!("{} of {}", counted(runs.len(), "run"), counted(cases, "case")),
             single_answers: runs.iter().any(|run| run.receipt.has_single_answers()),
             against_placebo: arms == Arms::PLACEBO,
-            cases: if let [only] = &runs[..] { only.separated_cases() } else { None },
+            cases: if let [only] = &runs[..] { only.moves().map(Moves::brief) } else { None },
             runs: each.collect(),
             doubts: distinct(view.doubts),
             flags: distinct(view.flags),

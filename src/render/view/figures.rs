@@ -122,10 +122,7 @@ pub fn preview(cited: &Cited, ledger: &Ledger) -> String {
     let found = report.and_then(|id| ledger.facts.reports.get(id));
     let label = fact.counted_label().map(|label| format!(" · {}", plain(fact, label, found).words));
     let (about, subject) = described(fact, found, ledger);
-    let mut lines = vec![
-        format!("{}{}", headline(fact), label.unwrap_or_default()),
-        about + ".",
-    ];
+    let mut lines = vec![format!("{}{}", headline(fact), label.unwrap_or_default()), about + "."];
     let mut place = vec![subject];
     place.extend(report.map(|id| format!("Report {id}")));
     place.retain(|part| !part.is_empty());

@@ -31,6 +31,8 @@ impl Frame<'_> {
         deeds.sort_by_key(|(_, count)| *count == 0);
         if deeds.first().is_some_and(|(_, count)| *count == 0) {
             deeds.clear();
+        } else if deeds.first().is_some_and(|(_, count)| *count == total) {
+            deeds.truncate(1);
         }
         let mut is_first = true;
         let mut clause = |&(verdict, count): &(Verdict, usize)| {
@@ -42,7 +44,9 @@ impl Frame<'_> {
                 Label::Mixed if verdict.words.contains(" and ") => {
                     format!("both {}", verdict.words)
                 }
-                _ if verdict.words.starts_with("clearly") => format!("was {}", verdict.words),
+                Label::More | Label::Less if verdict.words.starts_with("clearly") => {
+                    format!("was {}", verdict.words)
+                }
                 _ => verdict.words.to_owned(),
             };
             let amount = match count {
@@ -127,7 +131,10 @@ fn of_counts(report: &Report, comparison: &Comparison, tally: &TallyView, names:
     let (scope, subject) = match comparison.paired() {
         _ if question == Question::Move => {
             let sides: Vec<_> = columns().map(|column| names.title(column.heading())).collect();
-            (format!("from {}, ", sides.join(" to ")), "the score with the skill".to_owned())
+            let is_of_some = comparison.plan.unit != Unit::Cases && has_several_cases(comparison);
+            let score =
+                if is_of_some { "the score on some case" } else { "the score with the skill" };
+            (format!("from {}, ", sides.join(" to ")), score.to_owned())
         }
         _ if question == Question::Help => (on, "the skill".to_owned()),
         Some(paired) => {
@@ -169,13 +176,16 @@ fn of_counts(report: &Report, comparison: &Comparison, tally: &TallyView, names:
     scope + &said + &fell.unwrap_or_default()
 }
 
+fn has_several_cases(comparison: &Comparison) -> bool {
+    comparison.rows.iter().any(|row| row.case_verdicts().count() > 1)
+}
+
 /// One of the things that a tally counts, in plain words.
 pub fn noun(comparison: &Comparison) -> &'static str {
     let rows = &comparison.rows;
     let is_one_model = || rows.iter().all(|row| row.id.model == rows[0].id.model);
-    let is_by_case = || rows.iter().any(|row| row.case_verdicts().count() > 1);
     match (comparison.plan.unit, comparison.repeats()) {
-        (Unit::Cases, 1..) if is_by_case() => "case result",
+        (Unit::Cases, 1..) if has_several_cases(comparison) => "case result",
         (_, 1..) => "run",
         (Unit::Cells, _) if is_one_model() => "skill",
         (Unit::Cells, _) => "skill–model pair",

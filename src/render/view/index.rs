@@ -25,6 +25,7 @@ pub struct Card {
     pub title: String,
     pub description: Option<String>,
     pub date: Option<String>,
+    pub updated: Option<String>,
     pub report: Option<ReportCard>,
 }
 
@@ -66,6 +67,7 @@ impl Card {
             title: page.title.as_ref().map(plain).unwrap_or_default(),
             description: page.description.as_ref().map(plain),
             date: page.date.map(|date| date.to_string()),
+            updated: page.updated.map(|date| date.to_string()),
             report: report.map(card),
         }
     }

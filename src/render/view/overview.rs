@@ -8,6 +8,7 @@ use crate::reading::{Arms, Contrast, Help, Label};
 use crate::receipt::Lift;
 use crate::render::address::{chart_url, row_url};
 use crate::render::chart::{Dot, IntervalChart, IntervalStrip, Lane, Scale};
+use crate::render::verdict::Moves;
 use crate::report::{Comparison, Method, Report, Rollup, Row};
 use crate::version::Ledger;
 
@@ -70,7 +71,9 @@ pub fn explain_lanes(chart: &mut IntervalChart) {
     chart.explain("down-key", "a case that was clearly lower", |lane| lane.has(Dot::Down));
     let is_apart = |lane: &Lane| lane.has(Dot::Up) || lane.has(Dot::Down);
     let has_others = chart.strips.iter().flat_map(|strip| &strip.lanes).any(is_apart);
-    chart.explain("level-key", if has_others { "any other case" } else { "a case" }, |lane| lane.has(Dot::Level));
+    chart.explain("level-key", if has_others { "any other case" } else { "a case" }, |lane| {
+        lane.has(Dot::Level)
+    });
     if let Some(floor) = chart.floor.clone() {
         chart.explain("floor", format!("too small to count, ±{floor}"), |_| true);
     }
@@ -114,11 +117,19 @@ fn of_bands(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Interv
                 _ => Verdict::of_row(comparison, row),
             };
             let lanes: Vec<Lane> = runs.iter().map(lane).collect();
-            let (verdict, words) = Verdict::of_runs(&Vec::from_iter(runs.iter().map(verdict)));
+            let (verdict, mut words) = Verdict::of_runs(&Vec::from_iter(runs.iter().map(verdict)));
             let means = lanes.iter().filter_map(|lane| Some(Kind::Move.show(lane.mean?)));
             let mut strip = strip(report, comparison, &runs, ledger);
             strip.name.extend((sides.len() > 1).then(|| format!(" on {}", first.to.receipt.model)));
-            let figure = means.collect::<Vec<_>>().join(", ");
+            let mut figure = means.collect::<Vec<_>>().join(", ");
+            // Single cases decide a verdict, so it must not be read as one on the average.
+            if runs.len() == 1 && first.cases.len() > 1 && !figure.is_empty() {
+                let ways =
+                    [Label::Improved, Label::Regressed].map(|it| Verdict::of(comparison, it));
+                let moves = Moves::of(first, Help::of_verdict(verdict.label));
+                words = moves.map_or(words, |moves| moves.words(ways));
+                figure.insert_str(0, "average ");
+            }
             strips.push(IntervalStrip {
                 verdict: Some(verdict),
                 words: Some(words),

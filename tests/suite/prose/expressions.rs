@@ -135,10 +135,10 @@ fn an_expression_has_a_working_in_explain_and_on_the_site() {
     project.essay(&format!("{} [So](fig:top({LIFTS},alpha,charlie)).", cited("+0.30", &key)));
     project.run("build").passes();
     project.reading("figures/writing/a/").has(&[
-        "The mean of “Lift” (Heron 3).",
+        "The mean of “Lift”. From Report 001.",
         "“Lift” (golf, on Heron 3)",
         "the mean of 7 figures",
-        "“Lift” (Heron 3) is highest for alpha and charlie.",
+        "“Lift” is highest for alpha and charlie.",
     ]);
     assert!(project.read("site/figures/writing/a/index.html").contains(">golf on Heron 3</a>"));
 }

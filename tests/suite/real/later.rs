@@ -56,7 +56,7 @@ fn a_lost_draw_gets_a_caution_and_a_dated_judge_does_not() {
         project
     };
     let project = case("lost-draw-under-bands");
-    assert!(project.run("check").passes().about("lost-draw").contains("“hurt”"));
+    assert!(project.run("check").passes().about("lost-draw").contains("“clearly fell”"));
     project.facts().has("001/tally", &[("regressed", "1/1")]);
     case("judge-with-and-without-date").run("check").passes();
 }

@@ -155,7 +155,7 @@ fn cautions_are_notes_and_stand_on_the_page() {
         ("also-moved", "runner went from 1.0.0 to 1.1.0"),
         ("not-recorded", "the harness"),
         ("other-judge", "not comparable"),
-        ("fragile-result", "“rose” without one judge sample of 0.71 in c1"),
+        ("fragile-result", "“clearly rose” without one judge sample of 0.71 in c1"),
     ] {
         assert!(notes.about(code).contains(words), "{code}");
         assert!(project.built("reports/001/index.html").contains(words), "{code}");

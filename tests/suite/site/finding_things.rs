@@ -69,7 +69,7 @@ fn a_report_has_its_neighbours_a_citation_a_chart_to_save_and_rows_in_one_csv() 
     let chart = roxmltree::Document::parse(&svg).unwrap();
     assert!(chart.descendants().any(|node| node.text() == Some("moved both ways")));
     let results = project.read("site/data/results.csv");
-    let echo = "001,2026-01-13,change,echo,heron-2 → heron-3,,fell,regressed,true,score,0.8,0.7,-0.1,,,,001/skill/echo";
+    let echo = "001,2026-01-13,change,echo,heron-2 → heron-3,,clearly fell,regressed,true,score,0.8,0.7,-0.1,,,,001/skill/echo";
     assert!(results.lines().any(|line| line == echo), "{results}");
 }
 
@@ -84,4 +84,22 @@ fn each_input_of_a_derivation_leads_to_its_place_in_a_receipt() {
     assert!(rows.iter().all(|row| row.split("</th>").next().unwrap().contains("/r/")));
     assert!(rows[0].contains("/#case/c1/scores\""));
     project.reading("figures/writing/a/").has(&["+0.05 = 0.85 − 0.8"]);
+}
+
+#[test]
+fn a_page_that_was_updated_says_so_as_do_the_feed_and_the_sitemap() {
+    let project = Project::small();
+    let essay = "reports/essays/b.md";
+    project.write(essay, "---\ntitle: B\ndate: 2026-03-02\nupdated: 2031-04-11\n---\nText.");
+    project.edit("reports/001/index.md", "+++\n", "+++\nupdated = 2030-05-06\n");
+    project.run("build").passes();
+    project.reading("writing/b/").has(&["2026-03-02 · updated 2031-04-11"]);
+    project.reading("reports/001/").has(&["· updated 2030-05-06"]);
+    let (feed, sitemap) = (project.read("site/feed.xml"), project.read("site/sitemap.xml"));
+    for (address, day) in [("writing/b/", "2031-04-11"), ("reports/001/", "2030-05-06")] {
+        assert!(feed.contains(&format!("{address}\"/><updated>{day}T")), "{feed}");
+        assert!(sitemap.contains(&format!("{address}</loc><lastmod>{day}<")), "{sitemap}");
+    }
+    project.edit(essay, "2031", "2025");
+    project.run("build").fails(&["invalid-page"]).says("before the page's `date`");
 }

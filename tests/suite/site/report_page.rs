@@ -15,19 +15,19 @@ fn page(project: &Project) -> crate::support::Reading {
 fn the_overview_is_ordered_by_effect_and_no_chart_is_drawn_twice() {
     let project = Project::small();
     page(&project).has(&[
-        "From Heron 2 to Heron 3, the score with the skill rose for 3 of 7 skills, fell for 2 and \
-         moved both ways for 1, with no clear change for 1.",
+        "From Heron 2 to Heron 3, the score on some case clearly rose for 3 of 7 skills, \
+         clearly fell for 2 and moved both ways for 1, with no clear change for 1.",
         "How far the score with each skill moved",
-        "alpha rose +0.050",
-        "charlie rose +0.050",
-        "bravo rose +0.02",
-        "golf no clear change +0.023",
-        "foxtrot moved both ways 0.000",
-        "delta fell −0.050",
-        "echo fell −0.100",
+        "alpha clearly rose on 1 of 2 cases average +0.050",
+        "charlie clearly rose on 1 of 2 cases average +0.050",
+        "bravo clearly rose on 1 of 2 cases average +0.02",
+        "golf no clear change average +0.023",
+        "foxtrot clearly fell on 1 of 2 cases; clearly rose on 1 average 0.000",
+        "delta clearly fell on 1 of 2 cases average −0.050",
+        "echo clearly fell on 1 of 2 cases average −0.100",
         "Results",
         "With skill, Heron 2 | With skill, Heron 3 | Move with skill",
-        "In the rule’s own terms, “rose” is improved",
+        "In the rule’s own terms, “clearly rose” is improved",
     ]);
     let html = project.read("site/reports/001/index.html");
     // Seven rows in the overview, and their fourteen cases.
@@ -81,7 +81,7 @@ fn a_deciding_case_has_the_judges_reasons_and_leads_to_its_own_comparison() {
     });
     page(&project).has(&[
         "Deciding cases",
-        "echo · c2 fell −0.200",
+        "echo · c2 clearly fell −0.200",
         "With skill, Heron 3: 0.600 ± 0.010 It &lt;left&gt; out",
     ]);
     assert!(assert_case_links_open_their_comparison(&project, "001") >= 7);
@@ -159,8 +159,8 @@ fn runs_share_a_strip_and_one_receipt_is_not_three_runs() {
     }
     project.report("001", "release-drift", "", &["old", "new"]);
     let text = page(&project).has(&[
-        "alpha rose in 2 of 3 runs; no clear change in 1 +0.400, 0.000, +0.300",
-        "run 1 | rose",
+        "alpha clearly rose in 2 of 3 runs; no clear change in 1 +0.400, 0.000, +0.300",
+        "run 1 | clearly rose",
         "| 0.500 ± 0.010 | 0.900 ± 0.000 |",
         "“Heron 2” was run once",
         &format!("Receipts: Heron 2 ({}) · Heron 3, run 1 (", &once[..8]),

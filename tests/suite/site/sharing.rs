@@ -36,8 +36,8 @@ fn a_reports_twin_has_its_tally_results_and_amendments() {
         &shown(&project, "reports/001/"),
         &[
             "<h1>A report</h1>",
-            "Of 7 skills: 4 rose, 2 fell, 1 moved both ways",
-            "<tr><td>echo</td><td>fell</td><td>0.800 ± 0.000</td><td>0.700 ± 0.141</td>",
+            "Of 7 skills: 4 clearly rose, 2 clearly fell, 1 moved both ways",
+            "<tr><td>echo</td><td>clearly fell</td><td>0.800 ± 0.000</td><td>0.700 ± 0.141</td>",
             "<h3>v1.1, 2026-02-02</h3>\n<p>Ran golf &lt;again&gt;.</p>",
             "href=\"https://example.org/reports/001/v1.0/\"",
         ],
@@ -168,7 +168,7 @@ fn a_card_draws_the_tally_and_keeps_a_long_title_inside_its_margins() {
         &project.read("site/reports/001/index.html"),
         &[
             "property=\"og:image\" content=\"https://example.org/cards/reports-001.png\"",
-            "A report · Of 7 skills: 3 rose, 2 fell",
+            "A report · Of 7 skills: 3 clearly rose, 2 clearly fell",
         ],
     );
     // Of the bar's 1060 px, 3 in 7 are green and 2 in 7 red.
