@@ -80,10 +80,10 @@ pub fn check_rendered(site: &Site, pages: &[Option<Box<PageLinks>>]) -> Vec<Diag
         let Some(links) = links else { continue };
         // A project's own template may leave out what these lead to. `case/<id>/<arm>` is a side of a case.
         let missing = links.anchors.iter().filter(|(place, anchor)| {
-            ![FIGURE_PREFIX, ANSWER_PREFIX, CASE_PREFIX]
-                .iter()
-                .any(|start| anchor.starts_with(start))
-                && !(anchor.starts_with("case/") && anchor.matches('/').count() == 2)
+            let starts = [FIGURE_PREFIX, ANSWER_PREFIX, CASE_PREFIX];
+            let is_optional = starts.iter().any(|start| anchor.starts_with(start))
+                || (anchor.starts_with("case/") && anchor.matches('/').count() == 2);
+            !is_optional
                 && pages[*place].as_ref().is_some_and(|page| !page.ids.contains(anchor.as_str()))
         });
         let missing = missing

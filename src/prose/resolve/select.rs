@@ -51,7 +51,7 @@ fn narrow_by(found: &mut Vec<&Fact>, query: &Query, facet: Facet, over: &[Facet]
         let is_needed =
             is_near && matches!(facet, Facet::Skill | Facet::Case | Facet::Run | Facet::Group);
         let is_binding = is_near || matches!(facet, Facet::Skill | Facet::Model);
-        found.retain(|fact| !is_needed && !(is_binding && clue.fit(fact, facts) == Fit::No));
+        found.retain(|fact| !(is_needed || is_binding && clue.fit(fact, facts) == Fit::No));
     }
 }
 

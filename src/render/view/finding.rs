@@ -133,7 +133,7 @@ fn of_counts(report: &Report, comparison: &Comparison, tally: &TallyView, names:
             let sides: Vec<_> = columns().map(|column| names.title(column.heading())).collect();
             let is_of_some = comparison.plan.unit != Unit::Cases && has_several_cases(comparison);
             let score =
-                if is_of_some { "the score on some case" } else { "the score with the skill" };
+                if is_of_some { "scores on single cases" } else { "the score with the skill" };
             (format!("from {}, ", sides.join(" to ")), score.to_owned())
         }
         _ if question == Question::Help => (on, "the skill".to_owned()),

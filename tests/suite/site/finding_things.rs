@@ -67,7 +67,7 @@ fn a_report_has_its_neighbours_a_citation_a_chart_to_save_and_rows_in_one_csv() 
     ]);
     let svg = project.read("site/reports/001/chart-change.svg");
     let chart = roxmltree::Document::parse(&svg).unwrap();
-    assert!(chart.descendants().any(|node| node.text() == Some("moved both ways")));
+    assert!(chart.descendants().any(|node| node.text() == Some("clearly fell on 1 of 2 cases")));
     let results = project.read("site/data/results.csv");
     let echo = "001,2026-01-13,change,echo,heron-2 → heron-3,,clearly fell,regressed,true,score,0.8,0.7,-0.1,,,,001/skill/echo";
     assert!(results.lines().any(|line| line == echo), "{results}");

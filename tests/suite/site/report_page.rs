@@ -15,7 +15,7 @@ fn page(project: &Project) -> crate::support::Reading {
 fn the_overview_is_ordered_by_effect_and_no_chart_is_drawn_twice() {
     let project = Project::small();
     page(&project).has(&[
-        "From Heron 2 to Heron 3, the score on some case clearly rose for 3 of 7 skills, \
+        "From Heron 2 to Heron 3, scores on single cases clearly rose for 3 of 7 skills, \
          clearly fell for 2 and moved both ways for 1, with no clear change for 1.",
         "How far the score with each skill moved",
         "alpha clearly rose on 1 of 2 cases average +0.050",
