@@ -27,8 +27,15 @@
 <url><loc>https://example.org/badges/test-naming/</loc></url>
 <url><loc>https://example.org/data/</loc></url>
 <url><loc>https://example.org/glossary/</loc></url>
+<url><loc>https://example.org/models/</loc></url>
+<url><loc>https://example.org/models/heron-2/</loc></url>
+<url><loc>https://example.org/models/heron-3-max/</loc></url>
+<url><loc>https://example.org/models/heron-3/</loc></url>
+<url><loc>https://example.org/models/otter-7-mini/</loc></url>
+<url><loc>https://example.org/models/otter-7/</loc></url>
 <url><loc>https://example.org/r/</loc></url>
 <url><loc>https://example.org/reports/</loc></url>
+<url><loc>https://example.org/search/</loc></url>
 <url><loc>https://example.org/skills/</loc></url>
 <url><loc>https://example.org/skills/api-docs/</loc></url>
 <url><loc>https://example.org/skills/error-messages/</loc></url>

@@ -24,6 +24,7 @@ pub struct SiteView {
     notice: Option<String>,
     /// The whole navigation, in order.
     nav: Vec<NavLink>,
+    has_receipts: bool,
 }
 
 impl SiteView {
@@ -35,6 +36,7 @@ impl SiteView {
             base_url: config.base_url.as_str().to_owned(),
             author: config.author.clone(),
             notice: config.notice.clone(),
+            has_receipts: site.names().has_receipts,
             nav: site.plan.nav.clone(),
         }
     }
@@ -57,7 +59,7 @@ struct SitemapEntry {
 impl Site<'_> {
     pub(super) fn site_wide(&self, name: &str, context: &mut Context) {
         let cards = |pages: &[&crate::project::Page]| {
-            pages.iter().map(|page| Card::of(page, self.ledger)).collect::<Vec<_>>()
+            pages.iter().map(|page| self.card(page)).collect::<Vec<_>>()
         };
         match name {
             "feed.xml" => context.insert(
@@ -94,9 +96,10 @@ impl Site<'_> {
                     },
                 ),
             );
-            let tally = card.report.and_then(|report| report.tally).map(|tally| {
-                tally.remarks().fold(tally.sentence(), |text, remark| text + " " + remark)
-            });
+            let tally =
+                card.report.and_then(|it| it.finding.zip(it.tally)).map(|(finding, tally)| {
+                    tally.remarks().fold(finding, |text, remark| text + " " + remark)
+                });
             let summary = card
                 .description
                 .into_iter()
@@ -105,7 +108,7 @@ impl Site<'_> {
                 .join(" ")
                 .trim()
                 .to_owned();
-            entries.extend(card.date.map(|date| FeedEntry {
+            entries.extend(card.updated.or(card.date).map(|date| FeedEntry {
                 url,
                 title: card.title,
                 summary,
@@ -128,7 +131,7 @@ impl Site<'_> {
                         .page();
                     let amended =
                         page.kind.report().and_then(|id| self.ledger.histories.get(id)?.last());
-                    (0, amended.map(|record| record.date).or(page.date))
+                    (0, amended.map(|record| record.date).max(page.updated).or(page.date))
                 }
                 Job::Listing(..) | Job::Badges(_) => (1, None),
                 Job::Receipt(original) => (2, original.receipt.date),

@@ -4,14 +4,16 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{Verdict, caveat_notes, evidence_url, receipt_url};
-use crate::fact::{Depth, Fact, Step, Value, Working};
+use super::{Link, Verdict, caveat_notes, evidence_url, expression, receipt_url};
+use crate::fact::expression::Expr;
+use crate::fact::{Depth, Fact, Measure, Step, Value, Working};
 use crate::project::{Config, Page};
 use crate::prose::{Figure, Findings, Standing, Syntax};
-use crate::render::address::is_embed;
+use crate::reading::Label;
+use crate::render::address::{FIGURE_PREFIX, case_url, is_embed};
 use crate::render::encode;
-use crate::report::Report;
-use crate::text::{capitalized, short};
+use crate::report::{Comparison, Report};
+use crate::text::{capitalized, distinct, short};
 use crate::version::{Cited, Ledger};
 
 #[derive(Serialize)]
@@ -39,8 +41,24 @@ pub struct Derivation {
     /// Counting from 1.
     pub rule: Option<usize>,
     pub steps: Vec<StepView>,
+    /// The same for readers: the result with its formula, then what went into it.
+    pub result: Input,
+    pub inputs: Vec<Input>,
     /// Everywhere that the text has this figure.
     pub places: Vec<Place>,
+}
+
+/// A value in a working.
+#[derive(Default, Serialize)]
+pub struct Input {
+    pub name: String,
+    /// With its arithmetic.
+    pub value: String,
+    /// What the operation did with it, such as "counted".
+    pub mark: String,
+    pub notes: Vec<String>,
+    /// Its places in the evidence. A file that is not published has no `url`.
+    pub sources: Vec<Link>,
 }
 
 /// Where a figure stands in the text.
@@ -67,9 +85,6 @@ pub struct Attributed {
     pub fragment: String,
 }
 
-/// How the id of a figure in the text starts.
-pub const ID_PREFIX: &str = "at:";
-
 /// Each figure of a page, with the id of its link: `at:KEY`, then `at:KEY:2` for the next of the
 /// same fact. So an id stays as it is while other figures come and go. A figure has none if it is
 /// in alt text or a tooltip, or in a caption, which a template may show any number of times.
@@ -95,7 +110,7 @@ pub fn ids_in_text<'a>(page: &Page, findings: &'a Findings) -> Vec<(&'a Figure, 
         let count = counts.entry(name).or_insert(0);
         *count += 1;
         let repeat = if *count == 1 { String::new() } else { format!(":{count}") };
-        Some(format!("{ID_PREFIX}{name}{repeat}"))
+        Some(format!("{FIGURE_PREFIX}{name}{repeat}"))
     };
     findings.figures.iter().map(|figure| (figure, id(figure))).collect()
 }
@@ -103,13 +118,12 @@ pub fn ids_in_text<'a>(page: &Page, findings: &'a Findings) -> Vec<(&'a Figure, 
 /// What hovering over a figure shows.
 pub fn preview(cited: &Cited, ledger: &Ledger) -> String {
     let fact = &cited.fact;
-    let label = fact.counted_label().map(|label| format!(" · {}", label.words()));
-    let mut lines = vec![
-        format!("{}{}", headline(fact), label.unwrap_or_default()),
-        format!("{}.", capitalized(&fact.about())),
-    ];
     let report = fact.subject.report.as_deref();
-    let mut place = vec![subject(fact, report.and_then(|id| ledger.facts.reports.get(id)))];
+    let found = report.and_then(|id| ledger.facts.reports.get(id));
+    let label = fact.counted_label().map(|label| format!(" · {}", plain(fact, label, found).words));
+    let (about, subject) = described(fact, found, ledger);
+    let mut lines = vec![format!("{}{}", headline(fact), label.unwrap_or_default()), about + "."];
+    let mut place = vec![subject];
     place.extend(report.map(|id| format!("Report {id}")));
     place.retain(|part| !part.is_empty());
     if !place.is_empty() {
@@ -138,6 +152,129 @@ impl StepView {
     }
 }
 
+/// A verdict that a fact counts, in the words that its report's page has for it.
+fn plain(fact: &Fact, label: Label, report: Option<&Report>) -> Verdict {
+    let is_its = |it: &&Comparison| {
+        fact.subject.comparison.as_deref().is_none_or(|name| it.plan.name == name)
+    };
+    let comparison = report.and_then(|report| report.comparisons().find(is_its));
+    comparison.filter(|_| !fact.subject.control).map_or(label.into(), |it| Verdict::of(it, label))
+}
+
+/// A name in a working as a reader would say it: `$['runs'][0]` is "runs › 1".
+fn readable(name: &str) -> String {
+    let Some(path) = name.strip_prefix("$[") else {
+        return name.split_once("/figure/").map_or(name, |(_, figure)| figure).to_owned();
+    };
+    let step = |step: &str| {
+        step.parse::<usize>().map_or(step.trim_matches('\'').to_owned(), |at| (at + 1).to_string())
+    };
+    path.trim_end_matches(']').split("][").map(step).collect::<Vec<_>>().join(" › ")
+}
+
+impl Input {
+    /// The first of some steps, with those below it as its notes. `case` is the one that the
+    /// figure is of, and `shared` is where all of its working was read.
+    fn of(
+        steps: &[Step],
+        case: Option<&str>,
+        shared: &[&Step],
+        ledger: &Ledger,
+        config: &Config,
+    ) -> Self {
+        let (own, name) = (&steps[0], steps[0].name.clone().unwrap_or_default());
+        let (mark, words) = (&own.text[..name.start], &own.text[name.clone()]);
+        let mut read: Vec<&Step> = steps.iter().filter(|step| is_source(step)).collect();
+        if read.is_empty() {
+            read.extend(shared.iter().filter(|_| shared.len() <= 2));
+        }
+        let source = |step: &Step| {
+            let Some(hash) = &step.receipt else {
+                let path = step.file.clone()?;
+                return Some((evidence_url(&path, config).unwrap_or_default(), path));
+            };
+            let receipt = &ledger.facts.archive.get(hash)?.receipt;
+            let mut ids =
+                words.split(", ").map(|part| part.trim_start_matches("case ")).chain(case);
+            let case = ids.find(|id| receipt.cases.iter().any(|case| case.id == *id));
+            // A case's own box has the receipt's verdict, which may answer another question.
+            let url =
+                case.map_or_else(|| receipt_url(hash), |case| case_url(receipt, case) + "/scores");
+            Some((url, format!("{} on {}", receipt.skill, receipt.model)))
+        };
+        let sources = distinct(read.into_iter().filter_map(source));
+        let notes = steps[1..].iter().filter(|step| {
+            step.level == own.level + 1 && (step.name.is_some() || !is_source(step))
+        });
+        let note = |step: &Step| match &step.name {
+            Some(name) => [
+                &step.text[..name.start],
+                &readable(&step.text[name.clone()]),
+                &step.text[name.end..],
+            ]
+            .concat(),
+            None => step.text.clone(),
+        };
+        Self {
+            name: readable(words),
+            value: own.text[name.end..].trim_start_matches(": ").to_owned(),
+            mark: mark.trim_end_matches(": ").to_owned(),
+            notes: notes.map(note).collect(),
+            sources: sources.into_iter().map(|(url, text)| Link { url, text }).collect(),
+        }
+    }
+
+    /// An outline's result, and a row for each of its inputs.
+    fn all(steps: &[Step], fact: &Fact, ledger: &Ledger, config: &Config) -> (Self, Vec<Self>) {
+        let case = fact.subject.case.as_deref();
+        let (inputs, others): (Vec<_>, Vec<_>) = steps[1..]
+            .chunk_by(|_, next| next.level > 1)
+            .partition(|steps| steps[0].name.is_some());
+        let own: Vec<Step> =
+            steps[..1].iter().chain(others.into_iter().flatten()).cloned().collect();
+        let shared: Vec<&Step> = own.iter().filter(|step| is_source(step)).collect();
+        let inputs: Vec<_> = inputs
+            .into_iter()
+            .map(|steps| Self::of(steps, case, &shared, ledger, config))
+            .collect();
+        let mut result = Self::of(&own, case, &[], ledger, config);
+        if !inputs.is_empty() && inputs.iter().all(|input| !input.sources.is_empty()) {
+            result.sources.clear();
+        }
+        (result, inputs)
+    }
+
+    /// A row for each fact that an expression reads, in place of its outline's.
+    fn read_by(whole: &Fact, result: &mut Self, ledger: &Ledger, config: &Config) -> Vec<Self> {
+        const MOST_ROWS: usize = 200;
+        /// Past this, a row has no arithmetic and no link.
+        const MOST_WORKED: usize = 60;
+        let keys = distinct(ledger.read_by(&whole.key).into_iter().map(|fact| fact.key));
+        let row = |key: &String| {
+            let cited = ledger.get(key).ok()?;
+            let fact = &cited.fact;
+            let mut row = Self { value: headline(fact), ..Self::default() };
+            if keys.len() <= MOST_WORKED {
+                let steps = ledger.working(&cited).outline(Depth::Cases);
+                row = Self::of(&steps, fact.subject.case.as_deref(), &[], ledger, config);
+            }
+            let mut name = expression::name(fact, fact, ledger);
+            let report = fact.subject.report.as_ref().filter(|_| whole.subject.report.is_none());
+            name.extend(report.map(|id| format!(", in Report {id}")));
+            Some(Self { name, notes: Vec::new(), ..row })
+        };
+        let left = keys.len().saturating_sub(MOST_ROWS);
+        let value = if whole.measure == Measure::Test { "" } else { &result.value }.to_owned();
+        let notes = Vec::from_iter((left > 0).then(|| format!("{left} more are not listed.")));
+        *result = Self { value, notes, ..Self::default() };
+        keys.iter().take(MOST_ROWS).filter_map(row).collect()
+    }
+}
+
+fn is_source(step: &Step) -> bool {
+    step.receipt.is_some() || step.file.is_some()
+}
+
 /// A fact's value as tables show it, but a count with its total. The working has more places.
 fn headline(fact: &Fact) -> String {
     match fact.value {
@@ -147,8 +284,16 @@ fn headline(fact: &Fact) -> String {
     }
 }
 
+/// What a fact is, and what it is of. An expression's sentence has both.
+fn described(fact: &Fact, report: Option<&Report>, ledger: &Ledger) -> (String, String) {
+    match Expr::is_one(&fact.key).then(|| fact.key.parse()) {
+        Some(Ok(own)) => (capitalized(&expression::words(&own, ledger)), String::new()),
+        _ => (capitalized(&fact.about()), subject(fact, report)),
+    }
+}
+
 /// What a fact is of, with titles in place of the names that keys use.
-fn subject(fact: &Fact, report: Option<&Report>) -> String {
+pub(super) fn subject(fact: &Fact, report: Option<&Report>) -> String {
     let mut subject = (*fact.subject).clone();
     let title = |name: &str| Some(format!("“{}”", report?.heading_of(name)?).into());
     for name in [&mut subject.comparison, &mut subject.scenario, &mut subject.arm_name]
@@ -184,12 +329,19 @@ impl Derivation {
             title_arms(&mut working, report);
         }
         let steps = working.outline(Depth::Cases);
+        let (mut result, mut inputs) = Input::all(&steps, fact, ledger, config);
+        if Expr::is_one(&fact.key) {
+            inputs = Input::read_by(fact, &mut result, ledger, config);
+        }
+        let (about, subject) = described(fact, report, ledger);
         Self {
+            result,
+            inputs,
             key: fact.key.clone(),
             value: headline(fact),
-            verdict: fact.counted_label().map(Verdict::from),
-            about: capitalized(&fact.about()),
-            subject: subject(fact, report),
+            verdict: fact.counted_label().map(|label| plain(fact, label, report)),
+            about,
+            subject,
             report: report.map(|report| format!("{}{version}", report.id)),
             report_url: report.map(|report| {
                 cited.record.map_or_else(|| report.address(), |record| record.address())
