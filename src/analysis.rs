@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::diagnostic::{Diagnostic, Fatal, Location, Severity};
 use crate::evidence::Store;
 use crate::fact::{Facts, stored_figure_cautions};
+use crate::progress::Progress;
 use crate::project::{
     Asset, Content, Page, PageKind, Project, Selection, published_assets, read_only_by_drafts,
 };
@@ -31,6 +32,25 @@ pub struct Analysis {
 /// Verifies a project's receipts.
 pub fn load_archive(project: &Project, load: Load, diagnostics: &mut Vec<Diagnostic>) -> Archive {
     Archive::load(&project.walk_receipts(), &project.config.annotations(), load, diagnostics)
+}
+
+/// The receipts as they were last verified, for a command that loads its project again and again.
+#[derive(Default)]
+pub struct KeptReceipts(Option<(Archive, Vec<Diagnostic>)>);
+
+impl KeptReceipts {
+    pub fn forget(&mut self) {
+        self.0 = None;
+    }
+
+    pub fn analyse(&mut self, project: Project, diagnostics: &mut Vec<Diagnostic>) -> Analysis {
+        let (archive, found) = self.0.get_or_insert_with(|| {
+            let (load, mut found) = (Load { publish: true, progress: &Progress::default() }, Vec::new());
+            (load_archive(&project, load, &mut found), found)
+        });
+        diagnostics.extend_from_slice(found);
+        Analysis::with_archive(project, archive.clone(), diagnostics)
+    }
 }
 
 impl Analysis {

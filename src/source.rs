@@ -154,14 +154,6 @@ impl Source {
         Location { file: self.name.clone(), position: Some(position) }
     }
 
-    /// The reverse of [`Self::locate`].
-    pub fn span_of(&self, position: &Position) -> Range<usize> {
-        let line = self.line_start(position.line);
-        let before = self.text[line..].chars().take(position.column - 1);
-        let start = line + before.map(char::len_utf8).sum::<usize>();
-        start..start + position.highlight.len()
-    }
-
     fn chars_before(&self, offset: usize) -> usize {
         let stride = offset / STRIDE;
         self.index().chars_before_stride[stride]

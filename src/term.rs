@@ -22,6 +22,7 @@ named! {
         Floor = "floor",
         DrawsNeeded = "draws-needed",
         Rank = "rank",
+        Interval = "interval",
         PerCall = "per-call",
         PerThousand = "per-thousand",
         PerLiftStep = "per-lift-step",

@@ -53,7 +53,7 @@ impl<'a> From<&'a Page> for Prose<'a> {
         Self {
             inlines: page.inlines().collect(),
             body: page.body,
-            date: page.date.filter(|_| matches!(page.kind, PageKind::Essay(_))),
+            date: page.updated.or(page.date).filter(|_| matches!(page.kind, PageKind::Essay(_))),
             ..Self::new(&page.source, Format::Markdown, &page.kind)
         }
     }

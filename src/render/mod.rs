@@ -193,8 +193,7 @@ impl<'a> Site<'a> {
             if let Some((document, position)) =
                 self.documents.iter_mut().find(is_its).zip(location.position.as_ref())
             {
-                let span = document.page().source.span_of(position);
-                document.errors.push((span, error.message.clone()));
+                document.errors.push((position.span.clone(), error.message.clone()));
             }
         }
     }

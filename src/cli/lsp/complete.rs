@@ -1,5 +1,6 @@
 //! The keys that could follow `fig:`, `chart:` or `table:`, best first by the sentence's words.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -26,6 +27,7 @@ static BEFORE: LazyLock<Option<Regex>> = LazyLock::new(|| {
 
 /// A link that is being typed.
 struct Typed<'t> {
+    text: &'t str,
     scheme: &'t str,
     /// The key under the cursor, and as much of it as stands before that.
     key: Range<usize>,
@@ -49,6 +51,7 @@ impl<'t> Typed<'t> {
         let end = end + usize::from(text[end..].starts_with(closer));
         let words = found.name("text").map_or("", |it| it.as_str());
         Some(Self {
+            text: words,
             scheme: found.name("scheme")?.as_str(),
             key: from + key.start()..until(&['"', ')', ',', '}', '?', '=', '>']),
             start: key.as_str(),
@@ -86,8 +89,10 @@ pub fn at(document: &Document, texts: &Texts, params: &Value) -> Option<Value> {
         scheme @ ("chart:" | "table:") => {
             let starts =
                 keys.iter().flat_map(|key| key.rmatch_indices('/').map(|(end, _)| &key[..end]));
-            let starts =
+            let mut starts =
                 distinct(starts.chain(ledger.facts.reports.keys().map(String::as_str).take(MOST)));
+            let named = |start: &str| start.split('/').filter(|it| typed.text.contains(it)).count();
+            starts.sort_by_key(|start| (Reverse(named(start)), start.len()));
             let targets = starts
                 .into_iter()
                 .flat_map(|start| ENDINGS.map(|ending| format!("{start}{ending}")));

@@ -5,10 +5,9 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 
 use super::Event;
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, KeptReceipts};
 use crate::check::{Scope, Texts, check_project};
 use crate::cli::args::Global;
-use crate::cli::serve::edition::Loader;
 use crate::cli::watch::{Change, SourceWatcher};
 use crate::diagnostic::{Diagnostic, Fatal};
 use crate::project::{Project, Selection};
@@ -37,10 +36,9 @@ pub struct Workspace {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-fn load(project: Project, loader: &mut Loader, mut diagnostics: Vec<Diagnostic>) -> Workspace {
-    let (archive, strictness) =
-        (loader.archive(&project, &mut diagnostics), Strictness::of(&project.config));
-    let analysis = Analysis::with_archive(project, archive, &mut diagnostics);
+fn load(project: Project, receipts: &mut KeptReceipts, mut diagnostics: Vec<Diagnostic>) -> Workspace {
+    let strictness = Strictness::of(&project.config);
+    let analysis = receipts.analyse(project, &mut diagnostics);
     check_project(&analysis, Scope::Project, strictness, &mut diagnostics);
     diagnostics.retain(|it| !it.is_caution());
     Workspace {
@@ -51,7 +49,7 @@ fn load(project: Project, loader: &mut Loader, mut diagnostics: Vec<Diagnostic>)
 
 /// Gives `send` the project now, and after each change, for as long as it returns true.
 fn follow(selection: &Selection, root: &Path, mut send: impl FnMut(Workspace) -> bool) {
-    let (mut watcher, mut loader) = (SourceWatcher::start(root), Loader::default());
+    let (mut watcher, mut receipts) = (SourceWatcher::start(root), KeptReceipts::default());
     loop {
         let workspace = match Project::open(selection) {
             Ok(project) => {
@@ -59,12 +57,12 @@ fn follow(selection: &Selection, root: &Path, mut send: impl FnMut(Workspace) ->
                     .as_mut()
                     .map_err(|it| it.clone())
                     .and_then(|it| it.watch_sources(&project));
-                load(project, &mut loader, watched.err().into_iter().collect())
+                load(project, &mut receipts, watched.err().into_iter().collect())
             }
             Err(Fatal(error)) => Workspace { ready: None, diagnostics: vec![error] },
         };
         match send(workspace).then(|| watcher.as_mut().ok()?.wait_for_change()).flatten() {
-            Some(Change::Receipts) => loader.forget_receipts(),
+            Some(Change::Receipts) => receipts.forget(),
             Some(Change::Writing) => {}
             None => return,
         }

@@ -1,17 +1,16 @@
-//! One state of the project, checked and ready to render, and what is kept for making the next.
+//! One state of the project, checked and ready to render.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::failure;
-use crate::analysis::{Analysis, load_archive};
+use crate::analysis::{Analysis, KeptReceipts};
 use crate::check::{Scope, check_project};
 use crate::cli::{Outcome, Session};
 use crate::diagnostic::{Code, Diagnostic, FileName};
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::prose::Strictness;
-use crate::receipt::{Archive, Load};
 use crate::render::Site;
 
 self_cell::self_cell!(
@@ -53,32 +52,10 @@ impl Edition {
     }
 }
 
-/// The receipts as they were last verified.
-struct Verified {
-    archive: Archive,
-    diagnostics: Vec<Diagnostic>,
-}
-
-#[derive(Default)]
-pub struct Loader {
-    verified: Option<Verified>,
-}
-
-impl Loader {
-    pub fn forget_receipts(&mut self) {
-        self.verified = None;
-    }
-
-    /// Checks the project as `build` does before it renders. Gives nothing if a report
-    /// cannot be read. Other errors are marked where they stand.
-    pub fn load(
-        &mut self,
-        project: Project,
-        session: &Session,
-        outcome: &mut Outcome,
-    ) -> Option<Arc<Edition>> {
-        let archive = self.archive(&project, &mut outcome.diagnostics);
-        let analysis = Analysis::with_archive(project, archive, &mut outcome.diagnostics);
+/// Checks the project as `build` does before it renders. Gives nothing if a report
+/// cannot be read. Other errors are marked where they stand.
+pub fn load(project: Project, receipts: &mut KeptReceipts, session: &Session, outcome: &mut Outcome) -> Option<Arc<Edition>> {
+        let analysis = receipts.analyse(project, &mut outcome.diagnostics);
         session.add_cautions(&analysis, outcome);
         let edition = Edition::new(analysis, |analysis| {
             let strictness = Strictness::of(&analysis.project.config);
@@ -94,15 +71,3 @@ impl Loader {
             && !outcome.diagnostics.iter().any(is_of_template);
         (can_render || !outcome.failed()).then(|| Arc::new(edition))
     }
-
-    pub fn archive(&mut self, project: &Project, diagnostics: &mut Vec<Diagnostic>) -> Archive {
-        let verified = self.verified.get_or_insert_with(|| {
-            let (load, mut diagnostics) =
-                (Load { publish: true, progress: &Progress::default() }, Vec::new());
-            let archive = load_archive(project, load, &mut diagnostics);
-            Verified { archive, diagnostics }
-        });
-        diagnostics.extend_from_slice(&verified.diagnostics);
-        verified.archive.clone()
-    }
-}

@@ -7,7 +7,7 @@
 //! 3. Meanwhile every file is rendered and thrown away, to find what only a whole build finds,
 //!    such as a broken link in a template. The next change cuts this short.
 
-pub(super) mod edition;
+mod edition;
 mod overlay;
 mod preview;
 mod respond;
@@ -17,7 +17,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use self::edition::{Edition, Loader};
+use self::edition::Edition;
+use crate::analysis::KeptReceipts;
 use self::preview::Preview;
 use super::print::Printer;
 use super::watch::{Change, SourceWatcher};
@@ -46,13 +47,13 @@ pub fn run(port: u16, session: &Session, printer: &Printer) -> Result<(), Fatal>
         }
     });
 
-    let mut loader = Loader::default();
+    let mut receipts = KeptReceipts::default();
     loop {
         let mut outcome = Outcome::default();
         let edition = match Project::open(&selection) {
             Ok(project) => {
                 watcher.watch_sources(&project)?;
-                loader.load(project, session, &mut outcome)
+                edition::load(project, &mut receipts, session, &mut outcome)
             }
             Err(Fatal(error)) => {
                 outcome.diagnostics.push(error);
@@ -74,7 +75,7 @@ pub fn run(port: u16, session: &Session, printer: &Printer) -> Result<(), Fatal>
         // Rendering reads each receipt again, and so finds a change that the watcher missed.
         let is_stale = outcome.diagnostics.iter().any(|found| found.code == Code::HashMismatch);
         if change == Change::Receipts || is_stale {
-            loader.forget_receipts();
+            receipts.forget();
         }
     }
 }

@@ -7,10 +7,11 @@ use super::counted::Counted;
 use super::pass::Work;
 use crate::fact::{Fact, Facts, List, Measure, Name, Value};
 use crate::prose::grammar::Reading;
-use crate::prose::resolve::{Fit, Form, Quantity, Query, Reach, fit, means, part_of};
+use crate::prose::resolve::{Fit, Form, Quantity, Query, Reach, fit, means, part_of, side_of};
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Claim, Facet, Numeral, Relation, Said, Share, Spot, Unit};
+use crate::prose::scan::{Claim, Facet, Numeral, Relation, Said, Share, Side, Spot, Unit};
 use crate::receipt::Mode;
+use crate::report::Column;
 use crate::term::Word;
 
 /// How few facts have a number by chance.
@@ -63,6 +64,12 @@ fn label<'p, 'a>(own: Spot<'p, 'a>) -> Option<Spot<'p, 'a>> {
     own.next().is(&["-"]).then(|| own.next().next())
 }
 
+fn is_on_both_sides(fact: &Fact, facts: &Facts) -> bool {
+    let report = fact.subject.report.as_deref().and_then(|id| facts.reports.get(id));
+    let has_it = |it: &&Column| it.models().into_iter().eq(fact.subject.models.iter().map(|it| &**it));
+    report.is_some_and(|it| it.columns.iter().filter(has_it).count() > 1)
+}
+
 impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
     pub fn new(
         work: &'f Work<'p, 'a>,
@@ -97,7 +104,15 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         let is_spelled = fact.key.rsplit('/').take(1).all(|it| self.spells(it));
         let is_tally = matches!(fact.measure, Measure::Verdicts { list: List::Tally, .. });
         let depth = fact.key.matches('/').count();
-        (!self.says(fact), usize::MAX - named.len(), unnamed, depth, !is_spelled, !is_tally, fact.key.len())
+        (
+            !self.says(fact),
+            usize::MAX - named.len(),
+            unnamed,
+            depth,
+            !is_spelled,
+            !is_tally,
+            fact.key.len(),
+        )
     }
 
     fn spells(&self, name: &str) -> bool {
@@ -214,7 +229,12 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
                         && self.spells(&fact.heading()))
             }
         };
+        // A model that stands on both sides does not say which is meant.
+        let is_side = side_of(fact, facts) != Some(Side::Old)
+            || query.said(Facet::Model).contains(&Said::Side(Side::Old))
+            || (self.names(Facet::Model, fact) && !is_on_both_sides(fact, facts));
         !Facet::SUBJECT.into_iter().any(is_other)
+            && is_side
             && !fact.subject.control
             && is_report
             && is_skill

@@ -76,7 +76,7 @@ impl<'a> Pass<'a> {
                 {
                     let is_right =
                         self.outcomes(&entries, works).iter().all(|it| *it != Some(false));
-                    self.offer_header(&works, header, &entries, is_right);
+                    self.offer_header(works, header, &entries, is_right);
                 }
                 averages(&mut entries, works);
                 for Entry { block, own, reading, .. } in entries {

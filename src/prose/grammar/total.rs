@@ -51,7 +51,8 @@ impl<'r, 'a> Reader<'r, 'a> {
                     && own.clause().says(&["dated", "published", "released"]) =>
             {
                 let meaning = self.of_report(own, Measure::Date).map(|fact| {
-let is_own = matches!(fact.value, Value::Date(right) if date.corrections(own.passage.tokens.text, right).is_empty());
+let fits = |right| date.corrections(own.passage.tokens.text, right).is_empty();
+let is_own = matches!(fact.value, Value::Date(right) if fits(right));
 is(fact, (!is_own).then_some(&segment(own.text())))
 });
                 self.push(
@@ -125,10 +126,15 @@ is(fact, (!is_own).then_some(&segment(own.text())))
                 && said.is_within(Facet::Report, Reach::Clause));
         let is_known = !own.clause().holds(&[UNKNOWN]) || (is_all && own.prev().is(&["the"]));
         let is_whole = word.is_none() || (is_plain && is_all) || (is_more && is_known);
-        let doubt =
-            Doubt::firm_if(is_each && !is_of_suite, "it may be a count for each of them").or(
-                Doubt::slight_if(!is_whole || noun == Word::Runs, "it may count only some of them"),
-            );
+        // "Five skills took a beating" is not true for there being five.
+        let is_bare = |it: Spot| matches!(it.letter, SILENT | NAME) && !it.has_any(&[Word::Definite, Word::Owner]);
+        let is_subject = !is_all
+            && own.clause().before().all(is_bare)
+            && own.clause().after().holds(&[UNKNOWN])
+            && matches!(noun, Word::Skills | Word::Models | Word::Rows | Word::Cases);
+        let doubt = Doubt::firm_if(is_each && !is_of_suite, "it may be a count for each of them")
+            .or(Doubt::firm_if(is_subject, "what it says of them is not understood"))
+            .or(Doubt::slight_if(!is_whole || noun == Word::Runs, "it may count only some of them"));
         self.push(Reading::amount(own, found.map(|fact| vec![key(fact)])).doubted(doubt));
     }
 

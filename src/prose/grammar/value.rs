@@ -6,7 +6,7 @@ use crate::fact::{Fact, Measure, Value};
 use crate::project::spec::Reading as Compared;
 use crate::prose::resolve::{Doubt, Family, Fit, Form, Quantity, Query, Reach, Selection, prefer};
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Claim, Facet, Said, Side, Spot, Unit};
+use crate::prose::scan::{Claim, Facet, Relation, Said, Side, Spot, Unit};
 use crate::receipt::Mode;
 use crate::term::Word;
 
@@ -103,6 +103,10 @@ impl<'r, 'a> Reader<'r, 'a> {
                 "n may count something else",
             )));
         }
+        let is_bracketed = claim.second.is_some() && own.prev().is(&["["]);
+        if is_bracketed || own.part().before().has(Word::Interval) {
+            return self.interval(own, &claim, &query);
+        }
         let mut rest = own
             .part()
             .after()
@@ -128,6 +132,20 @@ impl<'r, 'a> Reader<'r, 'a> {
         } else if !is_thing && !is_times && own.share().is_none() {
             self.measurement(own, &claim, query);
         }
+    }
+
+    /// "Its interval runs from 0.15 to 0.45."
+    fn interval(&mut self, own: Spot<'r, 'a>, claim: &Claim, query: &Query<'a>) {
+        let all = [Measure::Interval, Measure::MeanInterval, Measure::RateInterval];
+        let mut found = all.map(|it| self.catalog.select(query, &[], Family::Only(it), |_| true));
+        found.sort_by_key(Result::is_err);
+        let [found, ..] = found;
+        let mut reading = Reading::amount(own, found.clone().and_then(|it| self.one_of(own, query, &it)));
+        reading.candidates = found.unwrap_or_default();
+        self.push(reading.doubted(Some(match claim.second {
+            Some((Relation::To, _)) => Doubt::slight("it may be worked out another way"),
+            _ => Doubt::firm("it does not give both ends of the interval"),
+        })));
     }
 
     fn measurement(&mut self, own: Spot<'r, 'a>, claim: &Claim, mut query: Query<'a>) {

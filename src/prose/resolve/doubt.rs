@@ -138,14 +138,19 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         own.sentence().says(&["yet", "still", "since", "because", "though", "although"])
             || (own.sentence().says(&["but", "while", "whereas"])
                 && own.sentence().holds(&[UNKNOWN, NEGATION]));
+    // "Before we added the skill, …"
+    let is_earlier = own.passage.at(own.sentence.start).is(&["before", "until"]);
     let is_twofold = own.letter == COMPARATIVE
         && own.sentence().any(|it| it.letter == COMPARATIVE && it.at != own.at);
-    // "The runner waits 300 s" has a subject of its own, which is not the last skill that was named.
-    let is_of_another = query.get(Facet::Skill).is_some_and(|it| it.reach == Reach::Earlier)
-        && !points_back
-        && own.opening().has(Word::Article)
-        && own.opening().next().letter == UNKNOWN;
+    // "The runner waits 300 s" and "temperatures went from 0.2 to 0.9" have subjects of their own.
+    let is_of_another = !points_back
+        && own.clause().find(|it| it.letter != SILENT).is_some_and(|it| it.letter == UNKNOWN)
+        && match query.get(Facet::Skill).map(|it| it.reach) {
+            Some(Reach::Earlier) if own.opening().has(Word::Article) => true,
+            _ => own.other_end().is_some() && !own.clause().holds(&[NAME, MEASURE]),
+        };
     is_governed
+        || is_earlier
         || is_twofold
         || is_turning
         || (own.sentence.len() > MOST_TERMS && own.sentence().holds(&[UNKNOWN]))
@@ -207,7 +212,7 @@ impl<'a> Scene<'_, 'a> {
                 && is_cases
                 && is_bare()
                 && !query.names(Facet::Case)
-                && !own.is_number()
+                && !own.clause().any(|it| it.is_number())
         };
         let firm = || {
             own.clause()

@@ -1,6 +1,6 @@
 //! How much or how many: "0.87 ± 0.01", "over 40", "three of the ten", "most", "never".
 
-use super::claim::{BOUNDS, Bound, Claim, after_owner, denominator_at, numeral_at};
+use super::claim::{BOUNDS, Bound, Claim, after_owner, denominator_at, is_bracketed, numeral_at};
 use super::numeral::Unit;
 use super::tokens::Tokens;
 use crate::term::Word;
@@ -107,8 +107,11 @@ fn end_of_figure(tokens: &Tokens, at: usize) -> usize {
     let end = after_unit(tokens, at);
     let end = tokens.phrase(end, Word::OrMore).or(tokens.phrase(end, Word::OrLess)).unwrap_or(end);
     let is_count = |at: usize| tokens.number(at).is_none_or(|numeral| numeral.is_count());
+    let is_interval = |at| tokens.has(at, Word::Interval);
     let is_range = (tokens.is(end, &["–", "-"]) && tokens.touches(end) && tokens.touches(end + 1))
-        || (tokens.is(end, &["and"]) && tokens.follows(at, "between"));
+        || (tokens.is(end, &["and"]) && tokens.follows(at, "between"))
+        || (tokens.is(end, &["to"]) && (at.saturating_sub(4)..at).any(is_interval))
+        || is_bracketed(tokens, at, end + 1);
     let is_odds = tokens.is(end, &["in"]) && is_count(at) && is_count(end + 1);
     let second = match denominator_at(tokens, end).filter(|total| is_count(at) && is_count(*total))
     {

@@ -165,8 +165,13 @@ fn relation(tokens: &Tokens, first: usize, second: usize) -> Option<Relation> {
         [only] if tokens.is(only, &["and"]) && tokens.follows(first, "between") => {
             Some(Relation::To)
         }
-        _ => None,
+        _ => is_bracketed(tokens, first, second).then_some(Relation::To),
     }
+}
+
+/// Whether two numbers are the ends of "[0.1, 0.4]".
+pub(super) fn is_bracketed(tokens: &Tokens, first: usize, second: usize) -> bool {
+    tokens.follows(first, "[") && tokens.is(first + 1, &[","]) && tokens.is(second + 1, &["]"])
 }
 
 /// Takes the percentage out of a link's numbers, if the other two are a count and its total:

@@ -197,11 +197,13 @@ impl Marker<'_, '_> {
         Some((Kind::Name(said), at + 1))
     }
 
-    /// The number of "5-shot" or "pass@1", and the token after it.
+    /// The number of "5-shot", "pass@1" or "95% interval", and the token after it.
     fn setting(&self, at: usize) -> Option<(Kind, usize)> {
-        let is_shots = self.tokens.starts(at + 1, "- shot").is_some();
-        let is_setting = is_shots || (self.tokens.follows(at, "@") && self.tokens.touches(at));
-        (is_setting && self.digits(at).is_some() && !self.tokens.opens_citation(at))
+        let tokens = self.tokens;
+        let is_shots = tokens.starts(at + 1, "- shot").is_some();
+        let is_setting = is_shots || (tokens.follows(at, "@") && tokens.touches(at));
+        let is_level = tokens.text_of(at) == "95%" && tokens.has(at + 1, Word::Interval);
+        ((is_level || (is_setting && self.digits(at).is_some())) && !tokens.opens_citation(at))
             .then_some((Kind::Opaque, at + 1))
     }
 

@@ -92,8 +92,8 @@ fn every_step_does_what_the_page_shows() {
         }
     }
 
-    // The baseline's scores add up to 2.75 after the correction, over five cases.
-    assert!(home.read("evals/reports/001/published/v1.1.md").contains("[0.55](fig:"));
+    // The baseline's scores add up to 2.75 after the correction, and the others to 4.
+    assert!(home.read("evals/reports/001/published/v1.1.md").contains("[45%](fig:"));
     let report = home.read("evals/site/reports/001/index.html");
     assert!(report.contains("One baseline answer was scored wrongly."));
 }

@@ -117,7 +117,9 @@ fn the_error_and_the_diff_show_the_words_and_an_amendment_settles_it() {
     let failed = project.run("check").fails(&["unamended-change"]).at(&format!("{PAGE}:18"));
     failed.says("The runner never waits 300 s");
     for line in ["diff", "diff 001", "diff --base HEAD", "diff --format markdown"] {
-        project.say(line).exits(0).says("runner never waits").says("Only the text changed.");
+        let added = if line.ends_with("markdown") { "<ins>never</ins>" } else { "{+never+}" };
+        let said = project.say(line).exits(0).says("Only the text changed.");
+        said.says(&format!("runner {added} waits"));
     }
     project.run("amend 001 --note 'It does not wait.'").passes();
     project.run("build").passes();

@@ -327,6 +327,30 @@ fn what_no_fact_answers_is_reported_and_never_checked() {
     project.judges("md", &["unread-claim"], &unread);
 }
 
+/// The differences are 0.12, 0.10 and 0.11, so the interval is 0.11 ± 4.303 × 0.01 / √3.
+#[test]
+fn an_interval_is_checked_and_no_other_statistic_is_taken_for_a_score() {
+    let project = error_rates();
+    let right = [
+        "The change was −0.11 (95% CI −0.135 to −0.085).",
+        "The change was −0.11 [−0.135, −0.085].",
+        "The interval runs from −0.135 to −0.085.",
+    ];
+    project.judges("md", &[], &right);
+    for text in [
+        "The interval runs from −0.135 to −0.095.",
+        "The interval is −0.11.",
+        "The standard deviation of the score was 0.32.",
+        "The scores ranged from 0.27 to 0.52.",
+        "Temperatures went from 0.2 to 0.9.",
+        "Three cases took a beating.",
+    ] {
+        let outcome = project.check(&format!("# Report 1\n\n{text}"));
+        let codes = Vec::from_iter(outcome.errors().iter().map(|it| it["code"].clone()));
+        assert!(!codes.is_empty() && codes.iter().all(|it| it == "unchecked-figure"), "{text}");
+    }
+}
+
 #[test]
 fn tables_as_readmes_have_them() {
     let table = |header: &str, cells: [&str; 3]| {

@@ -14,11 +14,11 @@ fn cited(project: &Project, name: &str, text: &str) -> String {
 #[test]
 fn a_figure_that_leaves_no_doubt_becomes_a_link_and_then_passes() {
     let project = Project::example();
-    let text = "We are fourteen reports in.\n\nReport 001 rests on *one 1,840-token skill*, among others.\n";
+    let text = "We are fourteen reports in.\n\nIn Report 001, api-docs is *a 1,840-token skill*.\n";
     assert_eq!(project.check(text).figures()[2], 2);
     let now = cited(&project, "note.md", text);
     assert!(now.starts_with("We are [fourteen](fig:site/reports) reports in.\n"), "{now}");
-    assert!(now.contains("*one [1,840](fig:001/skill/api-docs/"), "{now}");
+    assert!(now.contains("*a [1,840](fig:001/skill/api-docs/"), "{now}");
     assert_eq!(project.run("check note.md").passes().figures(), [2, 0, 0]);
     assert_eq!(project.run("cite --yes note.md").passes().json["cited"], 0);
 }
@@ -65,10 +65,12 @@ fn a_column_that_is_bound_by_its_fit_gets_its_pattern_in_its_header() {
     let project = Project::example();
     let facts = project.facts();
     let rows = ["api-docs", "error-messages", "release-notes", "sql-review"].map(|skill| {
-        let score = facts.json["facts"][format!("001/skill/{skill}/new/baseline")]["mean"].as_f64();
+        let score = facts.json["facts"][format!("001/skill/{skill}/new/baseline")]["value"].as_f64();
         format!("| {skill} | {:.3} |\n", score.unwrap())
     });
-    let table = |heading: &str, header: &str| format!("# {heading}\n\n| Skill | {header} |\n|---|---|\n{}", rows.concat());
+    let table = |heading: &str, header: &str| {
+        format!("# {heading}\n\n| Skill | {header} |\n|---|---|\n{}", rows.concat())
+    };
     let linked = table("Report 001", "[Naked](fig:001/skill/*/new/baseline)");
     assert_eq!(cited(&project, "note.md", &table("Report 001", "Naked")), linked);
     let other = table("Report 001 on Heron 2", "Naked");
@@ -83,11 +85,19 @@ fn json_lists_each_proposal_with_its_edits_and_writes_nothing() {
     let outcome = project.run("cite note.md").fails(&["unchecked-figure"]);
     let proposal = &outcome.json["proposals"][0];
     assert_eq!((&proposal["text"], &proposal["sentence"]), (&json!("fourteen"), &json!(text)));
-    let [link, attribution] = &proposal["actions"].as_array().unwrap()[..] else { panic!("{proposal}") };
+    let [link, attribution] = &proposal["actions"].as_array().unwrap()[..] else {
+        panic!("{proposal}")
+    };
     assert_eq!((&link["key"], &link["sure"]), (&json!("site/reports"), &json!(true)));
     let place = json!({ "line": 1, "column": 20, "offset": 20 });
-    assert_eq!(link["edits"][1], json!({ "start": place, "end": place, "text": "](fig:site/reports)" }));
-    assert_eq!((&attribution["action"], &attribution["sure"]), (&json!("attribute"), &json!(false)));
+    assert_eq!(
+        link["edits"][1],
+        json!({ "start": place, "end": place, "text": "](fig:site/reports)" })
+    );
+    assert_eq!(
+        (&attribution["action"], &attribution["sure"]),
+        (&json!("attribute"), &json!(false))
+    );
     assert_eq!(project.read("note.md"), text);
     project.write("note.txt", text);
     project.run("cite note.txt").cannot_run("usage").says(".md");
@@ -97,7 +107,10 @@ fn json_lists_each_proposal_with_its_edits_and_writes_nothing() {
 fn citing_in_a_published_report_needs_no_amendment() {
     let project = Project::example();
     project.edit("driftpress.toml", "title", "strict = false\ntitle");
-    project.append("reports/002/index.md", "\nReport 001 rests on one 1,840-token skill, among others. We are fourteen reports in.\n");
+    project.append(
+        "reports/002/index.md",
+        "\nIn Report 001, api-docs is a 1,840-token skill. We are fourteen reports in.\n",
+    );
     project.run("publish 002").passes();
     let frozen = project.read("reports/002/published/v1.0.md");
     assert_eq!(project.run("cite --yes").passes().json["cited"], 2);
@@ -142,7 +155,8 @@ fn on_a_terminal_one_key_answers_and_stopping_keeps_what_was_accepted() {
     use std::process::Stdio;
 
     let project = Project::example();
-    project.write("note.md", "We are fourteen reports in. It has 47 stars, 31 forks and 12 fans.\n");
+    project
+        .write("note.md", "We are fourteen reports in. It has 47 stars, 31 forks and 12 fans.\n");
     let mut script = project.program("script");
     script.args(["-qec", &format!("{} cite note.md", crate::support::BINARY), "/dev/null"]);
     let mut child = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -157,6 +171,8 @@ fn on_a_terminal_one_key_answers_and_stopping_keeps_what_was_accepted() {
     let reason = "the &#34;repo&#34; &#124; page";
     assert_eq!(
         project.read("note.md"),
-        format!("We are [fourteen](fig:site/reports) reports in. It has [47](fig:none \"{reason}\") stars, 31 forks and 12 fans.\n")
+        format!(
+            "We are [fourteen](fig:site/reports) reports in. It has [47](fig:none \"{reason}\") stars, 31 forks and 12 fans.\n"
+        )
     );
 }
