@@ -45,7 +45,8 @@ impl KeptReceipts {
 
     pub fn analyse(&mut self, project: Project, diagnostics: &mut Vec<Diagnostic>) -> Analysis {
         let (archive, found) = self.0.get_or_insert_with(|| {
-            let (load, mut found) = (Load { publish: true, progress: &Progress::default() }, Vec::new());
+            let (load, mut found) =
+                (Load { publish: true, progress: &Progress::default() }, Vec::new());
             (load_archive(&project, load, &mut found), found)
         });
         diagnostics.extend_from_slice(found);

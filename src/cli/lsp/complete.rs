@@ -91,7 +91,8 @@ pub fn at(document: &Document, texts: &Texts, params: &Value) -> Option<Value> {
                 keys.iter().flat_map(|key| key.rmatch_indices('/').map(|(end, _)| &key[..end]));
             let mut starts =
                 distinct(starts.chain(ledger.facts.reports.keys().map(String::as_str).take(MOST)));
-            let named = |start: &str| start.split('/').filter(|it| typed.text.contains(it)).count();
+            let is_said = |name: &&str| typed.text.split([' ', ',', ':']).any(|it| it == *name);
+            let named = |start: &str| start.split('/').filter(is_said).count();
             starts.sort_by_key(|start| (Reverse(named(start)), start.len()));
             let targets = starts
                 .into_iter()

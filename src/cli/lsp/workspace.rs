@@ -36,7 +36,11 @@ pub struct Workspace {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-fn load(project: Project, receipts: &mut KeptReceipts, mut diagnostics: Vec<Diagnostic>) -> Workspace {
+fn load(
+    project: Project,
+    receipts: &mut KeptReceipts,
+    mut diagnostics: Vec<Diagnostic>,
+) -> Workspace {
     let strictness = Strictness::of(&project.config);
     let analysis = receipts.analyse(project, &mut diagnostics);
     check_project(&analysis, Scope::Project, strictness, &mut diagnostics);

@@ -54,20 +54,25 @@ impl Edition {
 
 /// Checks the project as `build` does before it renders. Gives nothing if a report
 /// cannot be read. Other errors are marked where they stand.
-pub fn load(project: Project, receipts: &mut KeptReceipts, session: &Session, outcome: &mut Outcome) -> Option<Arc<Edition>> {
-        let analysis = receipts.analyse(project, &mut outcome.diagnostics);
-        session.add_cautions(&analysis, outcome);
-        let edition = Edition::new(analysis, |analysis| {
-            let strictness = Strictness::of(&analysis.project.config);
-            let mut checked =
-                check_project(analysis, Scope::Project, strictness, &mut outcome.diagnostics);
-            outcome.figures = Some(checked.counts);
-            checked.site.mark_errors(&outcome.diagnostics);
-            checked.site
-        });
-        let is_of_template = |found: &Diagnostic| found.is_error() && found.code == Code::Template;
-        let can_render = edition.with_dependent(|_, site| site.can_render())
-            && edition.borrow_owner().faulty_pages.is_empty()
-            && !outcome.diagnostics.iter().any(is_of_template);
-        (can_render || !outcome.failed()).then(|| Arc::new(edition))
-    }
+pub fn load(
+    project: Project,
+    receipts: &mut KeptReceipts,
+    session: &Session,
+    outcome: &mut Outcome,
+) -> Option<Arc<Edition>> {
+    let analysis = receipts.analyse(project, &mut outcome.diagnostics);
+    session.add_cautions(&analysis, outcome);
+    let edition = Edition::new(analysis, |analysis| {
+        let strictness = Strictness::of(&analysis.project.config);
+        let mut checked =
+            check_project(analysis, Scope::Project, strictness, &mut outcome.diagnostics);
+        outcome.figures = Some(checked.counts);
+        checked.site.mark_errors(&outcome.diagnostics);
+        checked.site
+    });
+    let is_of_template = |found: &Diagnostic| found.is_error() && found.code == Code::Template;
+    let can_render = edition.with_dependent(|_, site| site.can_render())
+        && edition.borrow_owner().faulty_pages.is_empty()
+        && !outcome.diagnostics.iter().any(is_of_template);
+    (can_render || !outcome.failed()).then(|| Arc::new(edition))
+}

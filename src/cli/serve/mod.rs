@@ -18,11 +18,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use self::edition::Edition;
-use crate::analysis::KeptReceipts;
 use self::preview::Preview;
 use super::print::Printer;
 use super::watch::{Change, SourceWatcher};
 use super::{Outcome, Session};
+use crate::analysis::KeptReceipts;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::project::{Project, Selection};
 

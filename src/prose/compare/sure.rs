@@ -66,7 +66,8 @@ fn label<'p, 'a>(own: Spot<'p, 'a>) -> Option<Spot<'p, 'a>> {
 
 fn is_on_both_sides(fact: &Fact, facts: &Facts) -> bool {
     let report = fact.subject.report.as_deref().and_then(|id| facts.reports.get(id));
-    let has_it = |it: &&Column| it.models().into_iter().eq(fact.subject.models.iter().map(|it| &**it));
+    let has_it =
+        |it: &&Column| it.models().into_iter().eq(fact.subject.models.iter().map(|it| &**it));
     report.is_some_and(|it| it.columns.iter().filter(has_it).count() > 1)
 }
 

@@ -51,10 +51,10 @@ impl<'r, 'a> Reader<'r, 'a> {
                     && own.clause().says(&["dated", "published", "released"]) =>
             {
                 let meaning = self.of_report(own, Measure::Date).map(|fact| {
-let fits = |right| date.corrections(own.passage.tokens.text, right).is_empty();
-let is_own = matches!(fact.value, Value::Date(right) if fits(right));
-is(fact, (!is_own).then_some(&segment(own.text())))
-});
+                    let fits = |right| date.corrections(own.passage.tokens.text, right).is_empty();
+                    let is_own = matches!(fact.value, Value::Date(right) if fits(right));
+                    is(fact, (!is_own).then_some(&segment(own.text())))
+                });
                 self.push(
                     Reading::test(own, meaning)
                         .doubted(Some(Doubt::slight("it may be some other day"))),
@@ -115,10 +115,10 @@ is(fact, (!is_own).then_some(&segment(own.text())))
 
         // Fewer than the whole may be only some of them, unless the words say that it is all.
         let is_more = matches!(found, Ok(&Fact { value: Value::Count { n, .. }, .. }) if claim.first.magnitude.is_ok_and(|it| it > n.into()));
-        let is_plain = !own.clause().before().holds(&[DIRECTION])
-            && own.clause().after().all(|it| {
-                matches!(it.letter, SILENT | NAME) || word.is_some_and(|word| word.at == it.at)
-            });
+        let is_last = own.clause().after().all(|it| {
+            matches!(it.letter, SILENT | NAME) || word.is_some_and(|word| word.at == it.at)
+        });
+        let is_plain = is_last && !own.clause().before().holds(&[DIRECTION]);
         let is_all = own.back().has(Word::Covers)
             || own.passage.tokens.is_after(own.tokens.start, Word::Covers)
             || own.share() == Some(Share::All)
@@ -127,14 +127,20 @@ is(fact, (!is_own).then_some(&segment(own.text())))
         let is_known = !own.clause().holds(&[UNKNOWN]) || (is_all && own.prev().is(&["the"]));
         let is_whole = word.is_none() || (is_plain && is_all) || (is_more && is_known);
         // "Five skills took a beating" is not true for there being five.
-        let is_bare = |it: Spot| matches!(it.letter, SILENT | NAME) && !it.has_any(&[Word::Definite, Word::Owner]);
+        let is_bare = |it: Spot| {
+            matches!(it.letter, SILENT | NAME) && !it.has_any(&[Word::Definite, Word::Owner])
+        };
         let is_subject = !is_all
             && own.clause().before().all(is_bare)
-            && own.clause().after().holds(&[UNKNOWN])
+            && (!is_last
+                || own.clause().after().any(|it| it.has_any(&[Word::Change, Word::Beats])))
             && matches!(noun, Word::Skills | Word::Models | Word::Rows | Word::Cases);
         let doubt = Doubt::firm_if(is_each && !is_of_suite, "it may be a count for each of them")
             .or(Doubt::firm_if(is_subject, "what it says of them is not understood"))
-            .or(Doubt::slight_if(!is_whole || noun == Word::Runs, "it may count only some of them"));
+            .or(Doubt::slight_if(
+                !is_whole || noun == Word::Runs,
+                "it may count only some of them",
+            ));
         self.push(Reading::amount(own, found.map(|fact| vec![key(fact)])).doubted(doubt));
     }
 

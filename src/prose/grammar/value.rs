@@ -140,7 +140,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let mut found = all.map(|it| self.catalog.select(query, &[], Family::Only(it), |_| true));
         found.sort_by_key(Result::is_err);
         let [found, ..] = found;
-        let mut reading = Reading::amount(own, found.clone().and_then(|it| self.one_of(own, query, &it)));
+        let mut reading =
+            Reading::amount(own, found.clone().and_then(|it| self.one_of(own, query, &it)));
         reading.candidates = found.unwrap_or_default();
         self.push(reading.doubted(Some(match claim.second {
             Some((Relation::To, _)) => Doubt::slight("it may be worked out another way"),

@@ -1,6 +1,8 @@
 //! How much or how many: "0.87 ± 0.01", "over 40", "three of the ten", "most", "never".
 
-use super::claim::{BOUNDS, Bound, Claim, after_owner, denominator_at, is_bracketed, numeral_at};
+use super::claim::{
+    BOUNDS, Bound, Claim, after_owner, denominator_at, is_bracketed, numeral_at, unit_of,
+};
 use super::numeral::Unit;
 use super::tokens::Tokens;
 use crate::term::Word;
@@ -95,7 +97,7 @@ fn longest<T: Copy>(tokens: &Tokens, at: usize, lists: &[(Word, T)]) -> Option<(
 /// The token after a number and its unit.
 fn after_unit(tokens: &Tokens, at: usize) -> usize {
     let has_unit = numeral_at(tokens, at).map(|it| it.unit) != tokens.number(at).map(|it| it.unit);
-    let unit = at + 1 + usize::from(tokens.joins(at + 1));
+    let unit = unit_of(tokens, at);
     match has_unit {
         true => unit + 1 + usize::from(tokens.is(unit + 1, &["point", "points", "cent"])),
         false => at + 1,

@@ -88,7 +88,7 @@ pub fn numeral_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
             tokens.list[at - 1].range.start..tokens.list[at].range.start,
         );
     }
-    let mut next = at + 1 + usize::from(tokens.joins(at + 1));
+    let mut next = unit_of(tokens, at);
     if let Some((_, scale)) = SCALES.into_iter().find(|(word, _)| tokens.is(next, &[word])) {
         (numeral.scale, next) = (scale, next + 1);
     }
@@ -110,6 +110,11 @@ pub fn numeral_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
         numeral.unit = unit;
     }
     Some(numeral)
+}
+
+/// Where a number's unit would stand: "3 s", "3-point", "3 extra seconds".
+pub(super) fn unit_of(tokens: &Tokens, at: usize) -> usize {
+    at + 1 + usize::from(tokens.joins(at + 1) || tokens.is(at + 1, &["extra", "additional"]))
 }
 
 /// A word that is a number only when it is cited.

@@ -65,7 +65,8 @@ fn a_column_that_is_bound_by_its_fit_gets_its_pattern_in_its_header() {
     let project = Project::example();
     let facts = project.facts();
     let rows = ["api-docs", "error-messages", "release-notes", "sql-review"].map(|skill| {
-        let score = facts.json["facts"][format!("001/skill/{skill}/new/baseline")]["value"].as_f64();
+        let score =
+            facts.json["facts"][format!("001/skill/{skill}/new/baseline")]["value"].as_f64();
         format!("| {skill} | {:.3} |\n", score.unwrap())
     });
     let table = |heading: &str, header: &str| {
