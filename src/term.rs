@@ -72,6 +72,9 @@ named! {
         Runs = "runs",
         Scenarios = "scenarios",
         Receipts = "receipts",
+        Groups = "groups",
+        Variant = "variant",
+        Bulk = "bulk",
         Models = "models",
         Draws = "draws",
         Results = "results",
@@ -149,7 +152,8 @@ named! {
 }
 
 impl Word {
-    pub const NOUNS: [Self; 11] = [
+    pub const NOUNS: [Self; 12] = [
+        Self::Groups,
         Self::Skills,
         Self::Rows,
         Self::Cases,

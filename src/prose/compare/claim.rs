@@ -29,6 +29,10 @@ pub fn is_verdict(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
     own.letter == VERDICT && !own.has(Word::EverydayLabel) && is_beside
 }
 
+fn is_quantity(it: Spot) -> bool {
+    it.letter == MEASURE || (it.has(Word::Change) && it.prev().has(Word::Definite))
+}
+
 fn is_result(it: Spot) -> bool {
     matches!(it.letter, MEASURE | VERDICT)
         || it.has_any(&[Word::Skills, Word::Cases, Word::Models, Word::Runs, Word::Rows])
@@ -44,7 +48,7 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
     }
     let is_between = || {
         own.clause().before().any(|it| it.is_measured())
-            && own.clause().after().any(|it| it.is_measured())
+            && own.clause().after().any(|it| it.is_measured() || it.has(Word::Elsewhere))
     };
     if own.has_any(&[Word::Beats, Word::LosesTo])
         && own.letter == SILENT
@@ -145,8 +149,9 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
             was_tried
                 || (own.has(Word::Level)
                     && is_free
-                    && (near(&|it| is_result(it) || (it.is_measured() && !it.is_aside))
-                        || own.next().is(&[":"])))
+                    && (near(&|it| {
+                        is_result(it) || is_quantity(it) || (it.is_measured() && !it.is_aside)
+                    }) || own.next().is(&[":"])))
         }
     };
     let is_around = [Facet::Report, Facet::Skill]
@@ -156,6 +161,7 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
         && (is_named
             || is_meant
             || own.sentence().names(Facet::Report)
+            || (own.has(Word::Level) && is_free && own.clause().before().any(is_quantity))
             || (is_around && (was_tried || near(&is_result))))
 }
 
@@ -176,6 +182,8 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
         && last.sentence().all(is_idle);
     last.sentence().filter(|_| is_open).find(|word| match word.letter {
         UNKNOWN => word.clause().any(|it| it.is_measured() || it.names(Facet::Model)),
+        // "They are alpha and bravo."
+        NAME => word.is_measured() && word.opening().is(&["they", "these", "those"]),
         NEGATION | QUANTIFIER | DIRECTION | COMPARATIVE | SUPERLATIVE => {
             word.clause().names(Facet::Report) && word.clause().holds(&[NOUN, MEASURE])
         }

@@ -210,6 +210,9 @@ impl<'a> Pass<'a> {
                     && query.names(Facet::Report))
         };
         found.retain(|it| !self.is_ruled_out(&query, it) && (!is_whole_number || is_likely(it)));
+        // Among many cases, some one has any short number.
+        let is_hidden = |it: &Fact| it.subject.case.is_some() && !query.names(Facet::Case);
+        found.retain(|it| !is_hidden(it) || (figure.rarity == Rarity::Rare && figure.says(it)));
         found.retain(|it| claim.total().is_none() || matches!(it.value, Value::Count { .. }));
         found.sort_by_cached_key(|it| figure.distance(it));
         let is_whole = is_whole && found.get(RANKED).is_none_or(|it| !figure.says(it));

@@ -180,7 +180,8 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             });
         let says_more = |it: Spot| {
             !(own.at..=noun.at).contains(&it.at)
-                && !matches!(it.letter, SILENT | NAME | NOUN | COLON)
+                && (!matches!(it.letter, SILENT | NAME | NOUN | COLON)
+                    || it.has_any(&[Word::Change, Word::Beats]))
         };
         let is_of_site =
             fact.subject.report.is_none() && !own.sentence().any(|it| it.is_measured());
@@ -267,6 +268,15 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             && (!is_of_several || is_whole)
     }
 
+    /// Whether the sentence has the first word of another named figure, and lacks that of this one.
+    fn names_another_figure(&self, fact: &Fact) -> bool {
+        let said = Vec::from_iter(self.own.sentence().flat_map(|it| stems(it.text())));
+        let is_said = |name: &str| stems(name).next().is_some_and(|it| said.contains(&it));
+        let report = fact.subject.report.as_deref().and_then(|id| self.facts.reports.get(id));
+        let mut siblings = report.into_iter().flat_map(|it| &it.figures);
+        !fact.key.rsplit('/').take(1).any(is_said) && siblings.any(|it| is_said(&it.name))
+    }
+
     /// The one fact that the figure surely is, of some that have its value and that no word objects
     /// to. They are in order of their distance.
     pub fn surely<'r>(&self, found: &'r [Fact], reading: Option<&Reading>) -> Option<&'r Fact> {
@@ -275,7 +285,10 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         let fitting = reading.map_or(&[][..], |it| &it.candidates);
         // An author's own figure may be said in any words.
         let is_own = |it: &Fact| {
-            it.measure == Measure::Figure && self.rarity == Rarity::Rare && it.part.is_none()
+            it.measure == Measure::Figure
+                && self.rarity == Rarity::Rare
+                && it.part.is_none()
+                && !self.names_another_figure(it)
         };
         let is_said = |fact: &&Fact| {
             (fitting.is_empty() || fitting.iter().any(|it| it.key == fact.key))

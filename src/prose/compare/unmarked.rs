@@ -138,6 +138,12 @@ impl<'a> Pass<'a> {
         if !matches!(fact.value, Value::Count { .. }) {
             claim = work.scene.in_unit(work.passage.at(at), claim);
         }
+        // A mean with no spread is checked, and the number after its "±" is left.
+        if matches!(fact.value, Value::Number(..))
+            && claim.second.take_if(|(how, _)| *how == Relation::PlusOrMinus).is_some()
+        {
+            claim.tokens.end = claim.tokens.start + 1;
+        }
         // In "over 10 skills" and "under two setups", that may be all of them.
         let is_all = matches!(fact.value, Value::Count { n, .. } if fact.measure.is_total() && claim.first.magnitude == Ok(n.into()));
         claim.bound.take_if(|_| {
@@ -219,6 +225,12 @@ impl<'a> Pass<'a> {
         work.uses[bound.tokens.clone()].fill(Use::Taken);
         work.take_bounds(own, meaning);
         work.uses[passage.terms[reading.at].tokens.clone()].fill(Use::Taken);
+        if let Some(claim) = Self::claim_of(work, reading, &bound.cited.fact)
+            && own.claim().is_some_and(|it| it.second.is_some() && claim.second.is_none())
+        {
+            work.uses[claim.tokens.end..bound.tokens.end].fill(Use::Free);
+            bound.tokens.end = claim.tokens.end;
+        }
         if let Some((_, labels)) = verdict {
             self.judge(work, &bound, None, |_, fact| match fact.value {
                 Value::Label(own) if labels.iter().any(|it| it.includes(own)) => Ok(()),

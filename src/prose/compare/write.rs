@@ -35,7 +35,8 @@ impl Pass<'_> {
         let (block, range, span) =
             (passage.block, passage.tokens.range(tokens.clone()), passage.span(tokens));
         let overlaps = |other: &Range<usize>| other.start < range.end && range.start < other.end;
-        let is_plain = |raw: &str| !raw.contains(['<', '>', '[', ']', '*', '`', '|']);
+        let is_plain =
+            |raw: &str| !raw.contains(['<', '>', '[', ']', '*', '`', '|']) && !raw.contains("://");
         let is_free = !block.is_tooltip
             && !block.takes_no_tags
             && span.start >= self.prose.body

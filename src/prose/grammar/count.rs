@@ -101,8 +101,14 @@ impl<'r, 'a> Reader<'r, 'a> {
             (Predicate::Verdict(labels), None) => self.tally(labels, query, noun),
             _ => None,
         };
+        let is_several = |it: Spot| {
+            it.claim().is_some_and(|it| it.first.magnitude.is_ok_and(|it| it > 1.into()))
+        };
         let is_narrowed = query.is_within(Facet::Model, Reach::Heading) || query.names(Facet::Run);
         let facet = match (noun, tally) {
+            (None, Some(tally)) if total_of(tally) == Some(1) && own.clause().any(is_several) => {
+                return Err(Doubt::firm("its report has only one row, so it may count cases"));
+            }
             (_, Some(tally)) if !is_narrowed => return Ok(vec![key(tally)]),
             (Some(Word::Draws | Word::Samples | Word::OtherThings), _) => {
                 return Err(Doubt::firm("it counts something that has no verdict"));
@@ -243,8 +249,13 @@ impl<'r, 'a> Reader<'r, 'a> {
             || count.follows(&["from", "than", "between"])
             || (count.passage.tokens.follows(count.tokens.start, "s")
                 && count.clause().before().holds(&[NUMBER]));
+        let is_of_unknown = noun.is_none()
+            && count.next().letter == UNKNOWN
+            && count.next().is_plural()
+            && count.next().at + 1 == own.at;
         let doubt =
             Doubt::firm_if(is_base, "it may be what another count is out of, or set against")
+                .or(Doubt::firm_if(is_of_unknown, "what it counts is not known"))
                 .or_else(|| self.scene.doubt(own))
                 .or_else(|| {
                     Doubt::slight_if(

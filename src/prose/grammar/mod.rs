@@ -16,7 +16,7 @@ mod value;
 use self::patterns::{CLAIMS, Kind, Shape};
 use super::resolve::{Catalog, Doubt, Scene};
 use super::scan::class::*;
-use super::scan::{Facet, Said, Spot, Unit};
+use super::scan::{Facet, Said, Share, Spot, Unit};
 use crate::fact::Fact;
 use crate::fact::expression::Expr;
 use crate::reading::Label;
@@ -184,7 +184,17 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         let doubt =
             doubt.or(Doubt::slight_if(own.clause().before().any(denies), "it may be negated"));
-        self.readings.push(reading.doubted(doubt.or_else(|| self.other_report(own))));
+        // "On every metric" says more than a test of one.
+        let is_widened = |it: Spot| {
+            let is_all = matches!(it.share(), Some(Share::All | Share::Both | Share::Most));
+            let is_of_parts = it.next().letter == UNKNOWN || it.next().has(Word::Groups);
+            is_all && is_of_parts && it.letter == QUANTIFIER && it.is_tied() && !self.taken[it.at]
+        };
+        let wider = Doubt::firm_if(
+            !own.is_number() && own.clause().any(is_widened),
+            "it is said of more than is read",
+        );
+        self.readings.push(reading.doubted(wider.or(doubt).or_else(|| self.other_report(own))));
     }
 
     /// If a claim's sentence gives it a version, whether its report has that on record.

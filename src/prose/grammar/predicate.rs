@@ -64,7 +64,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             it.is_size()
                 && !is_share
                 && !is_times
-                && (it.is_near(own, 1) || it.follows(&["by", "from", "of"]))
+                && (it.is_near(own, 1 + usize::from(own.prev().has(Word::Relative)))
+                    || it.follows(&["by", "from", "of"]))
         };
         // In "improved by 0.05", it only gives the figure's sign.
         if own.way().is_some() && own.clause().any(is_size) {
@@ -212,6 +213,10 @@ impl<'r, 'a> Reader<'r, 'a> {
             facts.retain(|fact| fact.measure == measure);
             Test { expression: is(self.catalog.operand(&facts), &meant_of(facts[0])), facts }
         });
+        // A case of scores has no verdict, so it improved if it rose.
+        if moved.is_err() && over == [Facet::Case] && own.way().is_some() {
+            return Ok(vec![self.signs(own, query, over, &[Quantity::Lift])?]);
+        }
         let asks = query.names(Facet::Question);
         let is_change = |test: &Test| {
             comparison_of(test.facts[0], all).is_some_and(|it| it.plan.reading == Reading::Change)

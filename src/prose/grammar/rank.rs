@@ -84,8 +84,11 @@ fn is_narrowed(own: Spot, scale: &Scale) -> bool {
     let is_open = own.next().letter == UNKNOWN
         || (own.next().letter == SILENT && own.next().has(Word::Change));
     let is_of_number = own.next().is(&["of"])
-        && own.next().next().is_number()
-        && own.next().next().next().noun().and_then(facet_of).is_none();
+        && own
+            .clause()
+            .after()
+            .take(4)
+            .any(|it| it.is_number() && it.next().noun().and_then(facet_of).is_none());
     is_least || is_open || is_of_number || own.sentence().any(narrows)
 }
 
@@ -95,6 +98,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let has_measure = own.clause().any(|it| it.says_measure());
         if own.way().is_none()
             || own.prev().is(&["at"])
+            || (own.is(&["top", "bottom"]) && own.next().is_number() && own.follows(&["of"]))
             || (own.next().letter == UNKNOWN && !has_measure)
         {
             return;

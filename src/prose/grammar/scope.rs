@@ -24,6 +24,7 @@ pub fn facet_of(noun: Word) -> Option<Facet> {
         Word::Cases => Facet::Case,
         Word::Models => Facet::Model,
         Word::Runs => Facet::Run,
+        Word::Groups => Facet::Group,
         _ => return None,
     })
 }

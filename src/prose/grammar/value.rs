@@ -31,6 +31,39 @@ fn is_plain(own: Spot, query: &Query, sought: &[Quantity], fact: &Fact) -> bool 
         || (is_simple && !matches!(fact.measure, Measure::Difference(_)))
 }
 
+/// Whether "fell from 0.5 to 0.8" has a word against its numbers.
+fn is_backwards(own: Spot, fact: &Fact) -> bool {
+    let number = |it: Spot| {
+        let first = &it.claim().filter(|it| it.first.sign.is_empty())?.first;
+        Some((first.unit, first.magnitude.ok()?))
+    };
+    let goes = || {
+        let start = own.other_end().filter(|_| !own.is_start() && !own.is_reversed())?;
+        let ((unit, from), (own_unit, to)) = (number(start)?, number(own)?);
+        let way = start.direction()?.way_for(fact)?;
+        Some(unit == own_unit && from != to && (way > 0.0) != (to > from))
+    };
+    goes() == Some(true)
+}
+
+/// Why a number may not be the mean over cases that its unit selects: it is a total, a list
+/// price, a timeout, or a difference.
+fn not_a_mean(own: Spot, query: &Query, form: Form, fact: &Fact) -> Option<Doubt> {
+    if !matches!(fact.measure, Measure::Mean | Measure::ArmMean) {
+        return None;
+    }
+    let is_score = Quantity::of(fact) == Some(Quantity::Score);
+    let is_named =
+        [Facet::Measure, Facet::Metric].iter().any(|it| query.is_within(*it, Reach::Heading));
+    let is_other = !is_score && query.has(Word::Bulk);
+    Doubt::firm_if(form == Form::Difference && own.direction().is_some(), "it may be a difference")
+        .or(Doubt::slight_if(is_other, "it may not be a mean over the cases"))
+        .or(Doubt::slight_if(
+            !is_score && !is_named && own.clause().holds(&[UNKNOWN]),
+            "it does not say what is measured",
+        ))
+}
+
 impl<'r, 'a> Reader<'r, 'a> {
     /// The facts of the first of some quantities that a query fits.
     pub(super) fn values(
@@ -157,6 +190,11 @@ impl<'r, 'a> Reader<'r, 'a> {
             && query.is_within(Facet::Model, Reach::Header);
         let sought = if is_score { &[Quantity::Score] } else { said };
         let mut found = self.values(&query, &[], sought, form);
+        if own.is_percentage()
+            && own.part().any(|it| it.has(Word::Relative) && !it.has(Word::Against))
+        {
+            found = self.catalog.select(&query, &[], Family::Only(Measure::Relative), |_| true);
+        }
         // A row of one case has no spread of its own, so its band is that case's.
         if claim.second.is_some()
             && found.as_ref().is_ok_and(|it| matches!(it[0].value, Value::Number(..)))
@@ -176,7 +214,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_turned = own.is_measured_from(Mode::Placebo)
             || (is_difference && own.is_reversed())
             || self.negation(own).is_some();
-        let is_relative = is_difference && own.is_percentage() && Quantity::is_difference(fact);
+        let is_relative = is_difference
+            && own.is_percentage()
+            && Quantity::is_difference(fact)
+            && fact.measure != Measure::Relative;
         let subject = |it| {
             Vec::from_iter(
                 self.scene
@@ -203,6 +244,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             .or(Doubt::firm_if(is_turned, "it may be negated, or measured the other way"))
             .or(Doubt::firm_if(is_assumed, "it does not say with the skill or without"))
             .or(Doubt::firm_if(is_of_all, "the report has this only for all its models"))
+            .or(Doubt::firm_if(is_backwards(own, fact), "its numbers go the other way"))
+            .or(not_a_mean(own, &query, form, fact))
             .or(Doubt::slight_if(is_relative, "it may be a relative change"))
             .or(Doubt::slight_if(
                 is_score || (sought == [Quantity::Rank] && !query.names(Facet::Metric)),

@@ -126,7 +126,9 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         query.is_within(Facet::Report, Reach::Sentence) || own.clause().any(|it| it.is_measured());
     // "Among the open models, …"
     let frames = |it: Spot| {
-        it.clause != own.clause && it.letter == UNKNOWN && it.opening().is(&["among", "amongst"])
+        it.clause != own.clause
+            && it.letter == UNKNOWN
+            && it.opening().is(&["among", "amongst", "for"])
     };
     // "It stops short of calling it…", "under a higher floor, it would…"
     let is_governed = own.clause().before().filter(|it| it.letter == UNKNOWN).count() > 1
@@ -207,7 +209,7 @@ impl<'a> Scene<'_, 'a> {
         // "At case level, …"
         let frames = |it: &Spot| {
             let is_bare = || it.clause().all(|it| !it.is_number() && it.said.is_none());
-            let is_cases = it.text().split([' ', '-']).any(|word| word == "case");
+            let is_cases = it.text().split([' ', '-']).any(|word| matches!(word, "case" | "cases"));
             it.at < own.clause.start
                 && is_cases
                 && is_bare()

@@ -57,7 +57,11 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
             let is_pair = subject.models.len() == 2;
             (is_pair && subject.models.iter().any(|own| names.contains(own))).then_some(true)
         }
-        Said::Side(side) => side_of(fact, facts).map(|own| own == *side),
+        // "Before" and "after" are a paired report's arms too.
+        Said::Side(side) => side_of(fact, facts).map(|own| own == *side).or_else(|| {
+            let arms = &comparison_of(fact, facts)?.paired()?.arms;
+            Some(**subject.arm_name.as_ref()? == *arms[usize::from(*side == Side::New)])
+        }),
         Said::Run(run) => part_of(fact, Facet::Run).map(|own| own == run.to_string()),
         Said::LastRun => subject.run.map(|own| {
             let rows = comparison_of(fact, facts).map_or(&[][..], |it| &it.rows);
@@ -73,7 +77,10 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
         Said::Arm(arm) => Some(subject.arm == Some(*arm)),
         Said::Harness(harness) => subject.harness.map(|own| own == *harness),
         Said::Group(name) => subject.group.as_ref().map(|own| own == name),
-        Said::Metric(name) => subject.metric.as_ref().map(|own| own == name),
+        Said::Metric(name) => {
+            let paired = || Some(&comparison_of(fact, facts)?.paired()?.metric.name);
+            subject.metric.as_ref().or_else(paired).map(|own| own == name)
+        }
         Said::NamedArm(name) => subject.arm_name.as_ref().map(|own| own == name),
         Said::OtherArm(name) => subject.arm_name.as_ref().map(|own| own != name),
         Said::Word(noun) if said.facet() == Facet::Noun => counts(*noun, fact, facts),

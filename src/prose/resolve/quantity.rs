@@ -97,7 +97,7 @@ impl Quantity {
             Unit::None if has(Word::Rank) && measure <= Some(Reach::Header) => &[Rank],
             _ if has(Word::Correlation) => &[Correlation],
             _ if has(Word::DrawsNeeded) => &[DrawsNeeded],
-            _ if has(Word::Tokens) => &[Tokens],
+            _ if has(Word::Tokens) && !query.names(Facet::Metric) => &[Tokens],
             _ if has(Word::Latency) => &[Latency],
             _ if has(Word::Cost) => &[Cost],
             _ if query.said(Facet::Measure) == [Said::Word(Word::Floor)]

@@ -133,6 +133,15 @@ impl<'p, 'a> Scene<'p, 'a> {
         {
             query.set(Said::Rival(names), Reach::Sentence);
         }
+        // In "alpha beat bravo (0.9 vs 0.8)", the second figure is the other's.
+        if own.list == (1, 2)
+            && own.prev().has(Word::Against)
+            && own.depth > 0
+            && !own.clause().holds(&[NAME])
+        {
+            let is_other = |it: &Spot| it.is_aside && !it.names(Facet::Report);
+            query.over(own.sentence().before().rfind(is_other), Reach::Part);
+        }
         // A case that is further off than the skill is some other skill's.
         let is_lost =
             query.names(Facet::Skill) && !self.around(own).is_within(Facet::Case, Reach::Header);

@@ -90,6 +90,9 @@ impl Spot<'_, '_> {
                     && !it.follows(&["to", "on"])
                     && it.prev().letter != SUPERLATIVE
             }
+            (Some(Said::NamedArm(_)), _) => {
+                it.has(Word::Baseline) && !it.is_tied() && it.at < word.at
+            }
             _ if word.letter != COMPARATIVE => false,
             (Some(Said::Model(names)), [old, new]) => names.contains(old) && !names.contains(new),
             (said, _) => *said == Some(Said::Side(Side::Old)),

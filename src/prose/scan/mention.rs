@@ -1,6 +1,6 @@
 //! Names that only the words around them make: "the docs skill", "Heron", "the second run".
 
-use super::names::{LONGEST_PART, NOUN, Names};
+use super::names::{LONGEST_PART, NOUN, Names, is_same_name};
 use super::said::{Said, Side};
 use super::token::Kind;
 use super::tokens::Tokens;
@@ -58,6 +58,23 @@ impl Finder<'_, '_> {
             .or_else(|| self.side(at))
             .or_else(|| self.family(at))
             .or_else(|| self.by_words(at))
+    }
+
+    /// The model whose name goes on past a token that names another, and the token after it:
+    /// "Heron 3 Mini" is not Heron 3.
+    pub fn sibling(&self, at: usize) -> Option<(Said, usize)> {
+        let tokens = self.tokens;
+        let Some(Kind::Name(Some(Said::Model(ids)))) = tokens.kind(at) else { return None };
+        let is_joined =
+            tokens.is(at + 1, &["-"]) && tokens.touches(at + 1) && tokens.touches(at + 2);
+        let next = at + 1 + usize::from(is_joined);
+        let is_part = !ids.iter().any(|id| is_same_name(tokens.text_of(at), id));
+        let is_name = tokens.word(next).is_some_and(|it| it.starts_with(char::is_uppercase))
+            && !tokens.is_known(next)
+            && self.at(next).is_none();
+        (tokens.has(next, Word::Variant) || (is_part && is_name)).then(|| {
+            (Said::Model([tokens.text[tokens.range(at..next + 1)].into()].into()), next + 1)
+        })
     }
 
     /// The arm that a phrase of the vocabulary names, from `at` up to `end`.

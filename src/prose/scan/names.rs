@@ -48,6 +48,8 @@ pub struct Names<'a> {
     /// The models that have a word in their name: "heron".
     families: HashMap<String, Vec<Name>>,
     reports: BTreeSet<&'a str>,
+    /// The arms that others are measured from, and that are themselves measured from none.
+    pub(super) first_arms: HashSet<&'a str>,
     /// Without such an arm, "the placebo" could be the author's word for the baseline.
     pub has_placebo: bool,
 }
@@ -124,6 +126,14 @@ fn is_word(run: &str) -> bool {
     !is_number(run) && spelled::at(run, 0, run).is_none()
 }
 
+/// The length of the date that some text starts with, after a model whose id has none.
+fn date_after(rest: &str, said: Option<&Said>) -> usize {
+    let is_undated =
+        matches!(said, Some(Said::Model(ids)) if !ids.iter().any(|it| it.contains("-20")));
+    let length = rest.find(|c: char| c != '-' && !c.is_ascii_digit()).unwrap_or(rest.len());
+    if is_undated && rest.starts_with("-20") && matches!(length, 9 | 11) { length } else { 0 }
+}
+
 /// One way to write a model's id.
 struct ModelName {
     id: Name,
@@ -141,6 +151,8 @@ struct Known<'a> {
     cases: HashSet<&'a str>,
     /// The arms, groups, metrics and comparisons, by each name that they have.
     others: Vec<(&'a str, Said)>,
+    /// The arms of each paired comparison, from and to.
+    pairs: Vec<&'a [String; 2]>,
     has_placebo: bool,
 }
 
@@ -159,16 +171,19 @@ impl<'a> Known<'a> {
         known.skills.extend(scenarios.map(|scenario| scenario.name.as_str()));
         for comparison in facts.reports.values().flat_map(|report| report.comparisons()) {
             let name = &comparison.plan.name;
-            if !comparison.is_headline {
+            if !comparison.is_headline && comparison.plan.metric == 0 {
                 known.others.push((name, Said::Comparison(name.as_str().into())));
             }
-            if let Some(board) = comparison.board() {
-                known.cases.extend(board.cases.keys().map(|case| &**case));
+            let (board, paired) = (comparison.board(), comparison.paired());
+            if let Some(board) = board {
+                known.cases.extend(board.cases.keys().filter(|_| !board.is_stated).map(|it| &**it));
                 known.others.extend(board.groups.iter().map(|it| (&**it, Said::Group(it.clone()))));
-                for metric in &board.metrics {
-                    let names = [&*metric.name, &metric.title];
-                    known.others.extend(names.map(|it| (it, Said::Metric(metric.name.clone()))));
-                }
+            }
+            known.pairs.extend(paired.map(|it| &it.arms));
+            let further = paired.filter(|_| comparison.plan.metric > 0).map(|it| &it.metric);
+            for metric in board.into_iter().flat_map(|it| &it.metrics).chain(further) {
+                let names = [&*metric.name, &metric.title];
+                known.others.extend(names.map(|it| (it, Said::Metric(metric.name.clone()))));
             }
             for row in comparison.every_row() {
                 known.models.extend(row.models());
@@ -230,8 +245,10 @@ impl<'a> Names<'a> {
             by_words: HashMap::new(),
             families: HashMap::new(),
             reports: facts.reports.keys().chain(&facts.faulty).map(String::as_str).collect(),
+            first_arms: known.pairs.iter().map(|[from, _]| from.as_str()).collect(),
             has_placebo: known.has_placebo,
         };
+        known.pairs.iter().for_each(|[_, to]| _ = names.first_arms.remove(to.as_str()));
         known.models.extend(config.judge.as_deref());
         let is_own = |name: &str| known.said(name).is_none() && name != Metric::FIRST;
         for (name, said) in known.others.iter().filter(|(name, _)| is_own(name)) {
@@ -383,6 +400,7 @@ impl<'a> Names<'a> {
             folded.push_str(&run.to_lowercase());
             let literal = self.literal.get(&text[..end].to_lowercase()).cloned();
             if let Some(said) = literal.map(Some).or_else(|| self.loose.get(&folded).cloned())
+                && let end = end + date_after(&text[end..], said.as_ref())
                 && ends_at(text, end)
                 && end >= word_length(text)
             {

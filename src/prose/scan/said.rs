@@ -67,6 +67,8 @@ pub enum Facet {
     Change,
     /// Per call, per 1,000 calls, or per step of lift.
     Per,
+    /// Whether an amount is a total or a list price, and so no mean over cases.
+    Bulk,
     /// Answering or judging.
     Stage,
     /// Input, output, or the skill's own length.
@@ -107,6 +109,7 @@ impl Facet {
             Supposing | Rerun | Elsewhere => Self::Doubt,
             Helping => Self::Question,
             PerCall | PerThousand | PerLiftStep => Self::Per,
+            Bulk => Self::Bulk,
             Judging | Answering => Self::Stage,
             Input | Output | Length => Self::Text,
             _ if Word::NOUNS.contains(&word) => Self::Noun,

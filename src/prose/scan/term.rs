@@ -139,6 +139,7 @@ pub(super) fn terms<'a>(
         }
         let first = terms.len();
         match &named(tokens, at)[..] {
+            [_] if let Some((said, end)) = finder.sibling(at) => terms.push(name(said, at..end)),
             [] => {
                 // The name in "3 of alpha's 7" goes before its amount.
                 let term = term(finder, at, limit);
@@ -154,7 +155,13 @@ pub(super) fn terms<'a>(
             }
             names => terms.extend(names.iter().map(|said| name(said.clone(), at..at + 1))),
         }
-        terms[first..].iter_mut().for_each(|term| term.link = link.map(|(link, _)| *link));
+        for term in &mut terms[first..] {
+            term.link = link.map(|(link, _)| *link);
+            if matches!(&term.said, Some(Said::NamedArm(it)) if finder.names.first_arms.contains(&**it))
+            {
+                term.words = &[Word::Baseline];
+            }
+        }
         at = terms[first].tokens.end.max(at + 1);
         join_verdicts(&mut terms, tokens);
     }
@@ -235,6 +242,12 @@ fn term<'a>(finder: &Finder<'_, 'a>, at: usize, limit: usize) -> Term<'a> {
         end += 2;
     }
     let end = end + usize::from(tokens.is_possessive(at));
+    // In "behind the leader", it names a model, and gives no verdict.
+    let is_object =
+        [Word::Contrast, Word::About, Word::LosesTo].iter().any(|it| tokens.is_after(at, *it));
+    if is_object && tokens.is(end - 1, &["leader"]) {
+        return Term { tokens: at..end, words: &[Word::Elsewhere], ..Term::default() };
+    }
     // In other reports these words are a verdict and a quantifier, so they stay terms apart.
     let is_durable =
         labels.contains(&Label::Helps) && tokens.starts(end, "on every model").is_some();
