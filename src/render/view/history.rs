@@ -13,7 +13,7 @@ use crate::render::chart::{IntervalChart, IntervalStrip, Lane};
 use crate::report::{Comparison, Report};
 use crate::text::short;
 use crate::version::diff::Difference;
-use crate::version::{History, Ledger, Record, in_words, verdicts};
+use crate::version::{History, Ledger, Record, TextChange, in_words, text_changes, verdicts};
 
 #[derive(Serialize)]
 pub struct Amendment {
@@ -28,6 +28,8 @@ pub struct Amendment {
     pub changes: Vec<Changed>,
     /// How many other values changed.
     pub others: usize,
+    /// Where its words differ from the version before's.
+    pub text: Vec<TextChange>,
 }
 
 #[derive(Serialize)]
@@ -55,10 +57,11 @@ impl Amendment {
     /// Every version, newest first.
     pub fn all(report: &Report, history: &History) -> Vec<Self> {
         let amendments = history.records.iter().enumerate().rev().map(|(place, record)| {
-            let before = place.checked_sub(1).map(|earlier| &history.records[earlier].snapshot);
+            let before = history.records[..place].last();
             let difference = before
-                .map(|before| Difference::between(before, &record.snapshot))
+                .map(|before| Difference::between(&before.snapshot, &record.snapshot))
                 .unwrap_or_default();
+            let texts = history.texts[..place].last().zip(history.texts.get(place));
             let changes = difference.sections().into_iter().flat_map(|section| {
                 section.lines.into_iter().map(move |(subject, [before, after])| Changed {
                     topic: section.noun,
@@ -79,6 +82,7 @@ impl Amendment {
                     .collect(),
                 changes: changes.collect(),
                 others: difference.others.len(),
+                text: texts.map_or_else(Vec::new, |(old, new)| text_changes(&report.id, old, new)),
             }
         });
         amendments.collect()
