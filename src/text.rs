@@ -79,6 +79,13 @@ pub fn counted(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
+/// A count before a verdict's words: "3 helped", "2 with no clear change".
+pub fn count_of(count: usize, verdict: &str) -> String {
+    let is_a_noun =
+        ["no ", "too ", "not enough ", "mixed "].iter().any(|it| verdict.starts_with(it));
+    format!("{count} {}{verdict}", if is_a_noun { "with " } else { "" })
+}
+
 /// "a", "a and b", "a, b and c".
 pub fn listed<S: Borrow<str>>(items: &[S]) -> String {
     match items {

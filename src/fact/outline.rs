@@ -12,7 +12,7 @@ use crate::number::{grouped, signed};
 use crate::reading::interval::{self, Scale};
 use crate::reading::paired::SIGN_TEST_CASES;
 use crate::reading::{Better, Label};
-use crate::text::{counted, distinct};
+use crate::text::{count_of, counted, distinct};
 
 /// On a page, the levels below this one are left to the pages of the receipts.
 const DEEPEST_ON_A_PAGE: usize = 2;
@@ -51,23 +51,31 @@ pub enum Depth {
 
 impl Working {
     pub fn outline(&self, depth: Depth) -> Vec<Step> {
-        let mut outline = Outline { steps: Vec::new(), depth };
+        self.outline_in_words(depth, &Label::words)
+    }
+
+    /// The same, with other `words` for each verdict than the rule's own.
+    pub fn outline_in_words(&self, depth: Depth, words: Wording) -> Vec<Step> {
+        let mut outline = Outline { steps: Vec::new(), depth, words };
         outline.add(self, 0, "");
         outline.steps
     }
 
     /// The result and its formula, on one line.
     pub fn line(&self) -> String {
-        Outline { steps: Vec::new(), depth: Depth::Samples }.own_line(self)
+        Outline { steps: Vec::new(), depth: Depth::Samples, words: &Label::words }.own_line(self)
     }
 }
 
-struct Outline {
+type Wording<'a> = &'a dyn Fn(Label) -> &'static str;
+
+struct Outline<'a> {
     steps: Vec<Step>,
     depth: Depth,
+    words: Wording<'a>,
 }
 
-impl Outline {
+impl Outline<'_> {
     fn line(&mut self, level: usize, text: String) {
         self.steps.push(Step { level, text, receipt: None, file: None, name: None });
     }
@@ -140,7 +148,7 @@ impl Outline {
         if shown < unmarked.len() {
             let is_after_some = shown > 0 || !marked.is_empty();
             let lead = if others.is_empty() && is_after_some { "the others: " } else { others };
-            self.line(level + 1, format!("{lead}{}", summary(&unmarked[shown..])));
+            self.line(level + 1, format!("{lead}{}", summary(&unmarked[shown..], self.words)));
         }
     }
 
@@ -174,12 +182,14 @@ impl Outline {
 
     fn line_as_given(&self, working: &Working, equals: &str) -> String {
         let name = &working.name;
-        match (&working.value, &working.operation) {
-            (Some(value), Operation::CaseRule(_)) => format!("{name}: {}", case(working, value)),
-            (Some(value), _) => {
-                format!("{name}: {}{}", exact(value), self.how(working).replace(" = ", equals))
-            }
-            (None, _) => name.clone(),
+        let value = match &working.value {
+            Some(Value::Label(label)) => (self.words)(*label).to_owned(),
+            Some(value) => exact(value),
+            None => return name.clone(),
+        };
+        match working.operation {
+            Operation::CaseRule(_) => format!("{name}: {}, {value}", case(working)),
+            _ => format!("{name}: {value}{}", self.how(working).replace(" = ", equals)),
         }
     }
 
@@ -304,7 +314,7 @@ fn verdict(working: &Working) -> Option<Label> {
 }
 
 /// "3 improved, 1 mixed" for verdicts, and "4 more" for anything else.
-fn summary(inputs: &[&Working]) -> String {
+fn summary(inputs: &[&Working], words: Wording) -> String {
     let Some(verdicts) = inputs.iter().map(|input| verdict(input)).collect::<Option<Vec<_>>>()
     else {
         return format!("{} more", inputs.len());
@@ -312,11 +322,11 @@ fn summary(inputs: &[&Working]) -> String {
     let mut labels = distinct(verdicts.iter().copied());
     labels.sort();
     let count = |label: Label| verdicts.iter().filter(|verdict| **verdict == label).count();
-    labels.iter().map(|&label| label.after(count(label))).collect::<Vec<_>>().join(", ")
+    labels.iter().map(|&label| count_of(count(label), words(label))).collect::<Vec<_>>().join(", ")
 }
 
-/// "0.880 ± 0.007 → 0.620 ± 0.010 (−0.260), regressed".
-fn case(working: &Working, verdict: &Value) -> String {
+/// "0.880 ± 0.007 → 0.620 ± 0.010 (−0.260)".
+fn case(working: &Working) -> String {
     let arm = |place: usize| working.inputs.get(place).and_then(|arm| arm.value.as_ref());
     let [from, to] = [0, 1].map(|place| arm(place).map_or("lost".to_owned(), Value::rounded));
     let delta = match (arm(0).and_then(Value::scalar), arm(1).and_then(Value::scalar)) {
@@ -325,7 +335,7 @@ fn case(working: &Working, verdict: &Value) -> String {
         }
         _ => String::new(),
     };
-    format!("{from} → {to}{delta}, {}", verdict.rounded())
+    format!("{from} → {to}{delta}")
 }
 
 /// The standard deviations of the first two inputs.

@@ -126,7 +126,6 @@ impl Label {
 
     /// The verdict after a count: "3 improved", "1 with no separation detected".
     pub fn after(self, count: usize) -> String {
-        let with = matches!(self, Self::NoSeparation | Self::NoEffect | Self::NotEnoughDraws);
-        format!("{count} {}{}", if with { "with " } else { "" }, self.words())
+        crate::text::count_of(count, self.words())
     }
 }

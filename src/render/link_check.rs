@@ -111,7 +111,7 @@ pub fn check_authored(site: &Site, look_for_anchors: bool) -> Vec<Diagnostic> {
     let mut check =
         AuthoredLinks { site, look_for_anchors, rendered: HashMap::default(), errors: Vec::new() };
     for document in site.documents.iter().filter(|document| document.record.is_none()) {
-        for reference in &document.findings().references {
+        for reference in &document.findings.references {
             if is_embed(&reference.target) {
                 check.embed(document.page(), reference);
             } else {

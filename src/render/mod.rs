@@ -94,7 +94,7 @@ impl Document<'_> {
     }
 
     fn has_figures(&self) -> bool {
-        self.findings().figures.iter().any(|figure| figure.standing != Standing::Attributed(None))
+        self.findings.figures.iter().any(|figure| figure.standing != Standing::Attributed(None))
     }
 
     fn figures_address(&self) -> String {

@@ -177,7 +177,7 @@ impl Site<'_> {
         context.insert("source_url", &document.address);
         context.insert(
             "derivations",
-            &FiguresView::of(document.page(), document.findings(), self.ledger, self.config),
+            &FiguresView::of(document.page(), &document.findings, self.ledger, self.config),
         );
     }
 
@@ -232,7 +232,7 @@ impl Site<'_> {
         view.updated = page.updated.map(|date| date.to_string());
         view.content = writer.body()?;
         view.figures_url = document.has_figures().then(|| document.figures_address());
-        view.figures = document.findings().counts;
+        view.figures = document.findings.counts;
         match (document.record, page.kind.report().and_then(|id| self.ledger.facts.reports.get(id)))
         {
             (Some((record, next)), _) => {

@@ -45,6 +45,10 @@ impl Verdict {
 
     pub fn of(comparison: &Comparison, label: Label) -> Self {
         match comparison.question() {
+            // The model itself may well have a score.
+            _ if label == Label::NotMeasured && comparison.board().is_some() => {
+                Self { words: "not compared", ..label.into() }
+            }
             Question::Help if comparison.plan.arms == Arms::PLACEBO => Self {
                 words: Self::of_help(Help::of_verdict(label), Arms::PLACEBO).words,
                 ..label.into()
@@ -55,7 +59,12 @@ impl Verdict {
     }
 
     pub fn of_row(comparison: &Comparison, row: &Row) -> Self {
-        Self::of(comparison, row.verdict)
+        match row.verdict {
+            Label::Leads | Label::Highest if comparison.rows.len() == 1 => {
+                Self { words: "the only model ranked", ..Label::Measured.into() }
+            }
+            label => Self::of(comparison, label),
+        }
     }
 
     pub fn of_case(contrast: &Contrast, case: &CaseReading) -> Self {

@@ -44,7 +44,7 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn new(site: &'a Site<'a>, document: &'a Document<'a>, root: &'a str) -> Self {
         let (mut cited, mut unmarked) = (BTreeMap::new(), Vec::new());
-        for (figure, id) in ids_in_text(document.page(), document.findings()) {
+        for (figure, id) in ids_in_text(document.page(), &document.findings) {
             match &figure.link {
                 Some((Syntax::Link | Syntax::Attribute, origin)) => {
                     cited.insert(origin.start, Mark { figure, id });

@@ -58,7 +58,7 @@ impl Writer<'_> {
             }
         }
 
-        let references = &self.document.findings().references;
+        let references = &self.document.findings.references;
         let first = references.partition_point(|reference| reference.origin.start < span.start);
         for link in references[first..].iter().take_while(|link| link.origin.end <= span.end) {
             let url = self.url(&link.target).unwrap_or_else(|| self.root.to_owned());

@@ -177,7 +177,7 @@ impl Rewriter<'_> {
 
     /// The `href` and `src` of raw HTML. A citation there leads to its derivation.
     fn html_attributes(&mut self) {
-        let findings = self.document.findings();
+        let findings = &self.document.findings;
         for reference in findings.references.iter().filter(|it| it.syntax == Syntax::Attribute) {
             self.replace(reference.origin.clone(), escape_html(&self.url(&reference.target)));
         }
@@ -198,7 +198,7 @@ impl Rewriter<'_> {
     /// Puts a dagger after each figure that needs a note, and gives the notes.
     fn mark_figures(&mut self) -> Vec<String> {
         let mut notes = Vec::new();
-        for figure in &self.document.findings().figures {
+        for figure in &self.document.findings.figures {
             let remarks = self.remarks(figure);
             if let Some(text) = self.source.get(figure.span.clone())
                 && !remarks.is_empty()

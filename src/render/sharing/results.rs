@@ -113,7 +113,7 @@ fn trials(trials: &[Trial]) -> String {
 
 /// A column that is in no comparison, under a heading that says so.
 pub fn untallied(view: &Untallied) -> Vec<String> {
-    let mut blocks = vec![format!("### Shown, but in no tally: {}", escape_markdown(&view.name))];
+    let mut blocks = vec![format!("### Shown, but not compared: {}", escape_markdown(&view.name))];
     blocks.extend(view.table.as_ref().map(results));
     blocks.extend((!view.trials.is_empty()).then(|| trials(&view.trials)));
     blocks

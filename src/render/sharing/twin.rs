@@ -15,6 +15,7 @@ use crate::render::view::tally::TallyView;
 use crate::render::{Document, Site};
 use crate::report::Report;
 use crate::text::{counted, escape_markdown as escape, in_typed_order};
+use crate::version::TextChange;
 
 pub const FULL_TEXT: &str = "llms-full.txt";
 
@@ -169,6 +170,9 @@ impl Site<'_> {
             if amendment.others > 0 {
                 blocks.push(format!("{} changed.", counted(amendment.others, "other value")));
             }
+            let marked =
+                |it: &TextChange| it.marked(escape, ["<del>", "</del>"], ["<ins>", "</ins>"]);
+            blocks.extend(amendment.text.iter().map(|change| format!("“{}”", marked(change))));
             if let Some(address) = &amendment.url {
                 let url = self.markdown_url(address);
                 blocks.push(format!("[Read v{}]({url})", amendment.version));

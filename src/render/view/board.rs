@@ -7,7 +7,7 @@ use super::{Verdict, caveat_notes};
 use crate::fact::{Fact, Group, Kind, Measure, Value};
 use crate::reading::{Better, Label, Role};
 use crate::render::address::row_url;
-use crate::render::chart::{IntervalChart, IntervalStrip, Lane, Scale};
+use crate::render::chart::{Dot, IntervalChart, IntervalStrip, Lane, Scale};
 use crate::report::{Board, Comparison, Report, Row, Standing};
 use crate::text::{capitalized, counted, listed};
 use crate::version::Ledger;
@@ -100,7 +100,7 @@ pub fn finding(comparison: &Comparison) -> Option<String> {
         ));
     }
     if !unread.is_empty() {
-        sentences.push(format!("{} could not be tested against {them}.", names(&unread)));
+        sentences.push(format!("{} could not be compared with {them}.", names(&unread)));
     }
     if comparison.rows.iter().filter_map(Row::standing).any(|model| model.lacking > 0) {
         sentences.push(format!(
@@ -167,14 +167,9 @@ pub fn chart(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Optio
     let strips = comparison.every_row().filter_map(|row| {
         let model = row.standing()?;
         let interval = model.estimates[0].as_ref().and_then(|estimate| estimate.ends());
-        let mut remarks = vec![
-            Value::range(kind, interval).map_or("no interval".to_owned(), |ends| ends.rounded()),
-        ];
-        remarks.extend(
-            self::remarks(board, row, model)
-                .into_iter()
-                .chain(row.uncounted.as_ref().map(|_| "not counted".to_owned())),
-        );
+        let mut remarks = Vec::from_iter(Value::range(kind, interval).map(|ends| ends.rounded()));
+        remarks.extend(self::remarks(board, row, model));
+        remarks.extend(row.uncounted.as_ref().map(|_| "not counted".to_owned()));
         Some(IntervalStrip {
             name: row.title(),
             url: Some(row_url(report, comparison, &row.id)),
@@ -195,11 +190,16 @@ pub fn chart(report: &Report, comparison: &Comparison, ledger: &Ledger) -> Optio
     Some(of_levels(format!("“{}”{unit}{way}", metric.title), strips.collect()))
 }
 
-pub fn of_levels(label: String, strips: Vec<IntervalStrip>) -> IntervalChart {
+pub fn of_levels(label: String, mut strips: Vec<IntervalStrip>) -> IntervalChart {
+    // Outside a bar, a mean's line is lost among those of the grid.
+    for lane in strips.iter_mut().flat_map(|strip| &mut strip.lanes) {
+        lane.dots.extend(lane.mean.take_if(|_| lane.interval.is_none()).map(|at| (at, Dot::Run)));
+    }
     let mut chart = IntervalChart::new(label, Scale::Levels, strips);
     chart.title = "How each model scored, from the first to the last".to_owned();
     chart.explain("mean", "its average", |lane| lane.mean.is_some());
     chart.explain("b", "its 95% interval", |lane| lane.interval.is_some());
+    chart.explain("priced-key", "a figure with no interval", |lane| lane.has(Dot::Run));
     chart
 }
 
@@ -210,11 +210,15 @@ pub fn standing(comparison: &Comparison, row: &Row, facts: &[Fact]) -> Option<(S
         let own = |fact: &&Fact| fact.subject.metric.as_ref() == Some(&board.metrics[0].name);
         Some(facts.iter().filter(own).find(|fact| fact.measure == measure)?.value.rounded())
     };
-    let mut words = Verdict::of_row(comparison, row).words.to_owned();
-    words.extend((row.verdict == Label::NoSeparation).then_some(" from the leader"));
-    words.extend(
-        first(Measure::Rank).map(|rank| format!(": place {rank} of {}", comparison.rows.len())),
-    );
+    let verdict = Verdict::of_row(comparison, row).words;
+    let rank = first(Measure::Rank).filter(|_| comparison.rows.len() > 1);
+    let place = rank.map(|rank| format!("place {rank} of {}", comparison.rows.len()));
+    let mut words = match (row.verdict, place) {
+        (Label::NotMeasured, Some(place)) => place,
+        (Label::NoSeparation, Some(place)) => format!("{verdict} from the leader: {place}"),
+        (_, Some(place)) => format!("{verdict}: {place}"),
+        (_, None) => verdict.to_owned(),
+    };
     words += &format!(" on “{}”", board.metrics[0].title);
     let interval = first(Measure::MeanInterval).map(|ends| format!("95% interval {ends}"));
     let basis = [first(Measure::Mean), interval, remark(board, row, model)].into_iter().flatten();

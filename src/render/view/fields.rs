@@ -1,5 +1,6 @@
 //! Which facts a table of results has as its columns, and how a cell shows one.
 
+use super::finding::has_several_cases;
 use crate::fact::{Fact, Kind, List, Measure, Name, Value};
 use crate::project::spec::Reading;
 use crate::reading::{Arms, ControlKind, Label, Question};
@@ -176,7 +177,12 @@ pub fn fields_of(report: &Report, comparison: &Comparison) -> Vec<Field> {
             })
             .collect()
     };
-    let moved = vec![Field::cases(Label::Improved), Field::cases(Label::Regressed)];
+    // Of one case, these would only repeat the verdict.
+    let moved = if has_several_cases(comparison) {
+        vec![Field::cases(Label::Improved), Field::cases(Label::Regressed)]
+    } else {
+        Vec::new()
+    };
     let sides = [each_side(Field::of(Direction)), each_side(Field::of(Lift))].concat();
     match (comparison.plan.reading, comparison.plan.rollup) {
         (Reading::Change, _) => {

@@ -328,7 +328,11 @@ impl Derivation {
         if let Some(report) = report {
             title_arms(&mut working, report);
         }
-        let steps = working.outline(Depth::Cases);
+        // A count's inputs are in the words that stand over it.
+        let steps = working.outline_in_words(Depth::Cases, &|label| match fact.counted_label() {
+            Some(_) => plain(fact, label, report).words,
+            None => label.words(),
+        });
         let (mut result, mut inputs) = Input::all(&steps, fact, ledger, config);
         if Expr::is_one(&fact.key) {
             inputs = Input::read_by(fact, &mut result, ledger, config);

@@ -176,8 +176,8 @@ fn of_counts(report: &Report, comparison: &Comparison, tally: &TallyView, names:
     scope + &said + &fell.unwrap_or_default()
 }
 
-fn has_several_cases(comparison: &Comparison) -> bool {
-    comparison.rows.iter().any(|row| row.case_verdicts().count() > 1)
+pub fn has_several_cases(comparison: &Comparison) -> bool {
+    comparison.every_row().any(|row| row.case_verdicts().count() > 1)
 }
 
 /// One of the things that a tally counts, in plain words.
@@ -205,13 +205,13 @@ fn who(comparison: &Comparison, parts: &[(Verdict, usize)]) -> Option<String> {
     (is_telling && names.len() <= 2).then(|| format!(" ({})", listed(&names)))
 }
 
-/// "the skill helped overall in 3 of 9 pairs: per 1,000 calls it added $1.20 to $8.00 in 2, and …".
+/// "the skill helped overall in 3 of 9 pairs, where 1,000 calls cost $1.20 to $8.00 more in 2 and …".
 fn of_value(comparison: &Comparison, noun: &str) -> String {
     let with = |label| comparison.rows.iter().filter(move |row| row.verdict == label);
     let [priced, saving, hurt] =
         [Label::Priced, Label::Saving, Label::Regressed].map(|it| with(it).count());
-    let costs = [(Label::Priced, "added"), (Label::Saving, "saved")].into_iter().filter_map(
-        |(label, verb)| {
+    let costs = [(Label::Priced, "more"), (Label::Saving, "less")].into_iter().filter_map(
+        |(label, way)| {
             let costs = with(label).filter_map(|row| Some(row.bands()?.cost_per_1k()?.abs()));
             let costs = crate::number::sorted(costs);
             let ends =
@@ -221,7 +221,7 @@ fn of_value(comparison: &Comparison, noun: &str) -> String {
             } else {
                 String::new()
             };
-            Some(format!("{verb} {}{part}", ends.join(" to ")))
+            Some(format!("{} {way}{part}", ends.join(" to ")))
         },
     );
     let costs = listed(&costs.collect::<Vec<_>>());
@@ -238,6 +238,6 @@ fn of_value(comparison: &Comparison, noun: &str) -> String {
         }
     };
     said.extend((hurt > 0).then(|| format!(" ({hurt} did worse)")));
-    said.extend((!costs.is_empty()).then(|| format!(", where per 1,000 calls it {costs}")));
+    said.extend((!costs.is_empty()).then(|| format!(", where 1,000 calls cost {costs}")));
     said
 }

@@ -1,5 +1,6 @@
 //! A report's page.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use serde::Serialize;
@@ -60,6 +61,8 @@ pub struct ReportView<'a> {
     pub answers: Vec<ReportAnswer<'a>>,
     /// The paragraphs of its comparisons' rules, each once.
     pub rules: Vec<String>,
+    /// Each of its verdicts in plain words and in the rule's own terms, where those differ.
+    pub terms: Vec<[&'static str; 2]>,
     pub evidence: Vec<EvidenceRow<'a>>,
     /// Newest first.
     pub amendments: Vec<Amendment>,
@@ -85,8 +88,6 @@ pub struct ComparisonView {
     /// What is set against what.
     pub subject: String,
     pub finding: String,
-    /// Each of its verdicts in the rule's own terms, where the plain words differ.
-    pub terms: Vec<[&'static str; 2]>,
     pub rule: Option<&'static str>,
     pub floor: Option<String>,
     pub tally: TallyView,
@@ -228,11 +229,9 @@ impl ComparisonView {
             line.anchor = row.standing().map(|_| row_anchor(comparison, &row.id));
         }
         let tally = TallyView::named(report, comparison, ledger);
-        let terms = tally.parts.iter().map(|part| [part.verdict.words, part.verdict.label.words()]);
         let board = BoardView::of(report, comparison, ledger);
         Self {
             finding: finding(report, comparison, &tally, names),
-            terms: distinct(terms.filter(|[plain, own]| plain != own)),
             overview: if board.is_some() { None } else { overview(report, comparison, ledger) },
             name: plan.name.clone(),
             title: plan
@@ -290,8 +289,10 @@ impl<'a> ReportView<'a> {
             .collect();
         let mut batches: Vec<_> =
             receipts.iter().filter_map(|receipt| usages.batch(receipt)).collect();
-        batches
-            .sort_by_key(|batch| (&batch[0].skill, usages.age_of(&batch[0].model), &batch[0].hash));
+        batches.sort_by_key(|batch| {
+            let first = batch[0];
+            (&first.skill, usages.age_of(&first.model), Reverse(first.instant), &first.hash)
+        });
         batches.dedup_by_key(|batch| &batch[0].hash);
         let answers = batches.into_iter().map(|batch| {
             let answer = Answer::of(batch, usages);
@@ -308,6 +309,8 @@ impl<'a> ReportView<'a> {
         let entries = report.columns.iter().flat_map(|column| column.entries());
         let runs: HashMap<_, _> =
             entries.filter_map(|entry| Some((&entry.receipt.hash, entry.run?))).collect();
+        let parts = comparisons.iter().flat_map(|comparison| &comparison.tally.parts);
+        let terms = parts.map(|part| [part.verdict.words, part.verdict.label.words()]);
         let last = history.and_then(|history| history.last());
         Self {
             id: &report.id,
@@ -315,6 +318,7 @@ impl<'a> ReportView<'a> {
             question: super::index::question(report),
             answers: answers.collect(),
             rules: distinct(comparisons.iter().flat_map(|it| it.rules.clone())),
+            terms: distinct(terms.filter(|[plain, own]| plain != own)),
             version: last.map(|record| record.version.to_string()),
             version_date: last.map(|record| record.date.to_string()),
             is_amended: history.is_some_and(|history| history.records.len() > 1),

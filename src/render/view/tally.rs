@@ -8,7 +8,7 @@ use crate::fact::{Fact, Kind, List, PrintedTally, Subject};
 use crate::reading::{Label, Question};
 use crate::receipt::Mode;
 use crate::report::{Comparison, Report, Rollup, Row, Unit};
-use crate::text::{counted, distinct};
+use crate::text::{count_of, counted, distinct};
 use crate::version::{Ledger, Record, verdicts};
 
 /// Above this total, the picture is a bar rather than a square for each unit.
@@ -44,9 +44,7 @@ pub struct Part {
 
 impl Part {
     pub fn new(verdict: Verdict, count: usize) -> Self {
-        let is_a_lack =
-            ["no ", "too ", "mixed "].iter().any(|start| verdict.words.starts_with(start));
-        let text = format!("{count} {}{}", if is_a_lack { "with " } else { "" }, verdict.words);
+        let text = count_of(count, verdict.words);
         Self { verdict, count, text, meaning: None, members: Vec::new() }
     }
 
