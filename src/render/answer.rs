@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::address::Link;
-use super::receipt_uses::{ReceiptUse, ReceiptUses};
+use super::receipt_uses::{ReceiptUse, ReceiptUses, SkillUses};
 use super::verdict::{Moves, Verdict};
 use crate::reading::{Arms, Contrast, Help, OwnReason, OwnVerdict, Rule, RuleKind};
 use crate::receipt::Receipt;
@@ -62,8 +62,8 @@ impl<'a> Answer<'a> {
 
     /// The answer for each model that a skill was run on, the newest model first.
     pub fn all(skill: &str, usages: &ReceiptUses<'a>) -> impl Iterator<Item = Self> {
-        let batches = usages.skills.get(skill).map_or(&[][..], |skill| &skill.batches);
-        batches.chunk_by(|a, b| a[0].model == b[0].model).map(|own| Self::of(&own[0], usages))
+        let models = usages.skills.get(skill).into_iter().flat_map(SkillUses::by_model);
+        models.map(|batches| Self::of(&batches[0], usages))
     }
 
     /// The answer for one skill on one model.

@@ -21,7 +21,7 @@ use crate::fact::{Facts, Group, Key, LookupError, is_under};
 use crate::project::spec::Reading;
 use crate::reading::{CaseReading, Contrast, Role, Rule, RuleKind, Scenario};
 use crate::receipt::Receipt;
-use crate::report::{Basis, Column, Comparison, Report, Rollup, Row};
+use crate::report::{Basis, Column, Comparison, Method, Report, Rollup, Row};
 use crate::version::Ledger;
 
 pub enum Embed<'a> {
@@ -36,21 +36,20 @@ pub enum Embed<'a> {
     /// With its key, and its address in its report.
     Case(&'a Contrast, &'a CaseReading, String, String),
     Receipt(&'a Arc<Receipt>),
-    /// Every row of a paired comparison, or the cases of one.
+    /// Every row of a leaderboard or a paired comparison, or the cases of one.
     Intervals(&'a Report, &'a Comparison, Option<&'a Row>),
     Pooled(&'a Report, &'a Comparison),
-    Ranking(&'a Report, &'a Comparison),
     /// A leaderboard's groups or cases.
     Parts(&'a Report, &'a Comparison, Role),
 }
 
 #[derive(Default, Serialize)]
 pub struct EmbedView {
-    tally: Option<TallyView>,
-    table: Option<Table>,
-    grid: Option<Grid>,
+    pub tally: Option<TallyView>,
+    pub table: Option<Table>,
+    pub grid: Option<Grid>,
     scatter: Option<Scatter>,
-    trials: Vec<Trial>,
+    pub trials: Vec<Trial>,
     charts: Vec<BandChart>,
     intervals: Option<IntervalChart>,
 }
@@ -122,10 +121,7 @@ impl<'a> Embed<'a> {
                 .untallied()
                 .find(|column| key == report.column_key(column))
                 .map(|column| Self::Column(report, column)),
-            (_, Some(comparison), _) if comparison.board().is_some() => {
-                Some(Self::Ranking(report, comparison))
-            }
-            (_, Some(comparison), _) if comparison.paired().is_some() => {
+            (_, Some(comparison), _) if !matches!(comparison.method, Method::Bands(_)) => {
                 Some(Self::Intervals(report, comparison, None))
             }
             (_, Some(comparison), _) if comparison.plan.rollup == Rollup::Value => {
@@ -220,9 +216,6 @@ impl<'a> Embed<'a> {
                 let parts = PairedParts::of(report, comparison, ledger).zip(row);
                 let of_row = parts.and_then(|(parts, row)| parts.chart(row));
                 view.intervals = of_row.or_else(|| overview(report, comparison, ledger))
-            }
-            Self::Ranking(report, comparison) => {
-                view.intervals = overview(report, comparison, ledger)
             }
             Self::Parts(report, comparison, role) => {
                 view.table = board::parts(report, comparison, role, ledger)

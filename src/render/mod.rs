@@ -81,16 +81,17 @@ enum DocumentText<'a> {
     Frozen(Box<Page>),
 }
 
-impl Document<'_> {
+impl<'a> Document<'a> {
+    fn current(page: &'a Page, findings: Findings) -> Self {
+        let (address, text) = (page.kind.address(), DocumentText::Current(page));
+        Self { address, text, findings, record: None, errors: Vec::new() }
+    }
+
     fn page(&self) -> &Page {
         match &self.text {
             DocumentText::Current(page) => page,
             DocumentText::Frozen(page) => page,
         }
-    }
-
-    fn findings(&self) -> &Findings {
-        &self.findings
     }
 
     fn has_figures(&self) -> bool {
@@ -149,15 +150,7 @@ impl<'a> Site<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let current = analysis.pages.iter().zip(findings);
-        let mut documents: Vec<_> = current
-            .map(|(page, findings)| Document {
-                address: page.kind.address(),
-                text: DocumentText::Current(page),
-                findings,
-                record: None,
-                errors: Vec::new(),
-            })
-            .collect();
+        let mut documents = Vec::from_iter(current.map(|(page, it)| Document::current(page, it)));
         documents.extend(superseded(&analysis.ledger, checker));
         let (lists, usages) = (Lists::of(analysis), ReceiptUses::of(&analysis.ledger));
         let templates =
@@ -210,13 +203,7 @@ impl<'a> Site<'a> {
     /// Renders a page that is not one of the project's.
     #[cfg(any(test, fuzzing))]
     pub fn write_alone(&self, page: &Page, findings: Findings) -> Result<String, Diagnostic> {
-        let document = Document {
-            address: page.kind.address(),
-            text: DocumentText::Current(page),
-            findings,
-            record: None,
-            errors: Vec::new(),
-        };
+        let document = Document::current(page, findings);
         let writer = markdown::Writer::new(self, &document, "./");
         Ok(page.inlines().map(|inline| writer.inline(inline)).collect::<String>()
             + &writer.body()?)
@@ -274,23 +261,16 @@ impl<'a> Site<'a> {
 
     /// Renders one page of each kind that a template makes, to find a template's errors.
     pub fn try_templates(&self) -> Vec<Diagnostic> {
-        let mut seen = std::collections::HashSet::new();
-        let firsts = self.plan.files.iter().enumerate().filter(|(place, (_, job))| match job {
-            Job::ReceiptJson(_)
-            | Job::Evidence(_)
-            | Job::Json(_)
-            | Job::Csv(_)
-            | Job::Twin(..)
-            | Job::FullText
-            | Job::SearchIndex
-            | Job::Results
-            | Job::Card(_)
-            | Job::Copy(_)
-            | Job::Static(_)
-            | Job::Asset(_) => false,
-            _ => seen.insert(self.template(*place)),
-        });
-        distinct_errors(firsts.filter_map(|(place, _)| self.render(place).err()))
+        let (mut tried, mut errors) = (foldhash::HashSet::default(), Vec::new());
+        for (place, (_, job)) in self.plan.files.iter().enumerate() {
+            let is_copied = matches!(job, Job::Copy(_) | Job::Static(_) | Job::Asset(_));
+            let name = self.template(place);
+            if !is_copied && self.templates.has(name) && tried.insert(name) {
+                let error = self.render(place).err().filter(|error| !errors.contains(error));
+                errors.extend(error);
+            }
+        }
+        errors
     }
 
     /// Renders every file, hands each to `put`, and checks every link. Stops early at an error.
@@ -324,16 +304,6 @@ impl<'a> Site<'a> {
             Err(error) => vec![*error],
         }
     }
-}
-
-fn distinct_errors(errors: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
-    let mut distinct = Vec::new();
-    for error in errors {
-        if !distinct.contains(&error) {
-            distinct.push(error);
-        }
-    }
-    distinct
 }
 
 /// The frozen texts, read as of their own versions. Nothing in them can fail a build.

@@ -72,6 +72,13 @@ struct Batch<'a> {
     is_last_side: bool,
 }
 
+impl<'a> SkillUses<'a> {
+    /// The batches of each model. The first of them gives the model's answer.
+    pub fn by_model(&self) -> impl Iterator<Item = &[Vec<&'a Arc<Receipt>>]> {
+        self.batches.chunk_by(|a, b| a[0].model == b[0].model)
+    }
+}
+
 impl<'a> ReceiptUse<'a> {
     /// To the row, or to the report if the receipt is in none.
     pub fn link(&self) -> Link {

@@ -27,9 +27,9 @@ impl Templates {
     pub fn load(project: &Project, names: Names, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut templates = Self::built_in(names);
         templates.add_overrides(project, diagnostics);
-        match compile(templates.texts(), &templates.names) {
+        match compile(&templates.sources, &templates.names) {
             Ok(tera) => templates.tera = tera,
-            Err(error) => diagnostics.push(templates.compile_error(&error)),
+            Err(error) => diagnostics.push(templates.diagnostic(&error)),
         }
         templates
     }
@@ -70,9 +70,8 @@ impl Templates {
         }
     }
 
-    /// Each template's text by its name.
-    fn texts(&self) -> BTreeMap<&str, String> {
-        self.sources.iter().map(|(name, source)| (name.as_str(), source.text.clone())).collect()
+    pub fn has(&self, name: &str) -> bool {
+        self.sources.contains_key(name)
     }
 
     pub fn set_global(&mut self, name: &'static str, value: &impl serde::Serialize) {
@@ -98,41 +97,16 @@ impl Templates {
             | ErrorKind::CircularInclude { tpl: name, .. } => {
                 self.error_at(name, 1, 0, &error.to_string())
             }
+            // An unknown filter, say, comes only as a finished report, which has `--> name:3:7`.
+            ErrorKind::Msg(report) => report.lines().find_map(|line| {
+                let (place, _) = line.trim_start().strip_prefix("--> ")?.rsplit_once(':')?;
+                let (name, line) = place.rsplit_once(':')?;
+                let message = format!("this template cannot be used. Tera reports:\n{report}");
+                self.error_at(name, line.parse().ok()?, 0, &message)
+            }),
             _ => None,
         };
         located.unwrap_or_else(|| Diagnostic::error(Code::Template, error.to_string()))
-    }
-
-    fn compile_error(&self, error: &tera::Error) -> Diagnostic {
-        if let ErrorKind::Msg(report) = error.kind()
-            && let Some((name, line)) = self.line_reported(error)
-        {
-            let message = format!("this template cannot be used. Tera reports:\n{report}");
-            if let Some(located) = self.error_at(name, line, 0, &message) {
-                return located;
-            }
-        }
-        self.diagnostic(error)
-    }
-
-    /// The template and line of an error that Tera gives only as a finished report, such as an
-    /// unknown filter. The report's wording is not ours to rely on, but it does change when the
-    /// faulty line moves. So the faulty line is the last above which a blank line changes it.
-    fn line_reported(&self, error: &tera::Error) -> Option<(&str, usize)> {
-        self.sources.iter().find_map(|(name, source)| {
-            let changes_report = |line: &usize| {
-                let mut moved = source.text.clone();
-                moved.insert(source.line_start(*line), '\n');
-                let mut texts = self.texts();
-                texts.insert(name, moved);
-                compile(texts, &self.names).is_err_and(|other| other.kind() != error.kind())
-            };
-            if !changes_report(&1) {
-                return None;
-            }
-            let lines = Vec::from_iter(1..=source.line_of(source.text.len()));
-            Some((name.as_str(), lines.partition_point(changes_report)))
-        })
     }
 
     /// An error in the template `name`. As in Tera, lines count from 1 and columns from 0.
@@ -151,7 +125,7 @@ impl Templates {
     }
 }
 
-fn compile(texts: BTreeMap<&str, String>, names: &Arc<Names>) -> Result<Tera, tera::Error> {
+fn compile(sources: &BTreeMap<String, Source>, names: &Arc<Names>) -> Result<Tera, tera::Error> {
     let mut tera = Tera::new();
     tera.autoescape_on([".html", ".htm", ".xml", ".svg"]);
     tera.register_filter("escape_markdown", |text: &str, _: Kwargs, _: &State| {
@@ -165,6 +139,7 @@ fn compile(texts: BTreeMap<&str, String>, names: &Arc<Names>) -> Result<Tera, te
         Value::safe_string(&annotate(html, &for_pages, Additions { terms, place }))
     });
     // The same site whichever line endings the templates were checked out with.
-    tera.add_raw_templates(texts.iter().map(|(name, text)| (name, text.replace("\r\n", "\n"))))?;
+    let texts = sources.iter().map(|(name, source)| (name, source.text.replace("\r\n", "\n")));
+    tera.add_raw_templates(texts)?;
     Ok(tera)
 }

@@ -123,10 +123,9 @@ fn reported_models<'a>(uses: &SkillUses<'a>) -> BTreeSet<&'a str> {
 
 fn by_report<'a>(skill: &str, uses: &SkillUses<'a>, config: &Config) -> SkillBadges<'a> {
     let reported = reported_models(uses);
-    let firsts = uses.batches.chunk_by(|a, b| a[0].model == b[0].model).map(|own| own[0][0]);
-    let firsts = firsts.filter(|first| reported.contains(&*first.model));
-    let short = firsts.clone().find(|first| chosen_model(skill, config) == Some(&first.model));
-    let each_model = firsts.map(|first| (Some(first.model.as_str()), first));
+    let firsts = || uses.by_model().map(|own| own[0][0]).filter(|it| reported.contains(&*it.model));
+    let short = firsts().find(|first| chosen_model(skill, config) == Some(&first.model));
+    let each_model = firsts().map(|first| (Some(first.model.as_str()), first));
     let entries =
         short.map(|first| (None, first)).into_iter().chain(each_model).map(|(model, first)| {
             Entry {

@@ -1,12 +1,11 @@
 //! Tallies and tables as Markdown, from the same views that the pages are made of.
 
-use crate::reading::{Role, Scenario};
+use crate::reading::Role;
 use crate::render::Site;
 use crate::render::embed::Embed;
 use crate::render::view::board;
 use crate::render::view::case_table::refusing_cases;
 use crate::render::view::grid::{Grid, GridReading};
-use crate::render::view::paired::PairedParts;
 use crate::render::view::report::{FigureRow, Untallied};
 use crate::render::view::table::{Table, TableRow};
 use crate::render::view::tally::TallyView;
@@ -129,7 +128,7 @@ impl Site<'_> {
     /// A comparison's table of results.
     pub(super) fn results(&self, report: &Report, comparison: &Comparison) -> String {
         let Some(table) = Table::of(report, comparison, self.ledger) else {
-            return self.trials(comparison, &Vec::from_iter(comparison.scenarios()));
+            return trials(&Trial::all(comparison, self.ledger));
         };
         let groups = board::parts(report, comparison, Role::Group, self.ledger);
         let blocks =
@@ -150,34 +149,21 @@ impl Site<'_> {
         with_notes(table(&["Figure", "Value", "Description"], rows), caveats)
     }
 
-    fn trials(&self, comparison: &Comparison, scenarios: &[&Scenario]) -> String {
-        let views = scenarios.iter().map(|it| Trial::of(&comparison.key, it, self.ledger));
-        trials(&views.collect::<Vec<_>>())
-    }
-
     /// What an author placed in a text. None for a chart that words cannot stand in for.
     pub(super) fn embed_as_markdown(&self, embed: &Embed) -> Option<String> {
-        let ledger = self.ledger;
-        Some(match *embed {
-            Embed::Tally(comparison) => tally(&TallyView::of(comparison, ledger)),
-            Embed::Table(report, comparison) | Embed::Ranking(report, comparison) => {
-                results(&Table::of(report, comparison, ledger)?)
+        let view = match *embed {
+            Embed::Intervals(report, comparison, _) if comparison.board().is_some() => {
+                Embed::Table(report, comparison).view(self.ledger, "")
             }
-            Embed::Parts(report, comparison, role) => {
-                results(&board::parts(report, comparison, role, ledger)?)
-            }
-            Embed::Grid(report, comparison) => grid(&Grid::of(report, comparison, ledger)),
-            Embed::Column(report, column) => results(&Table::of_column(
-                report,
-                column,
-                &Vec::from_iter(column.entries()),
-                ledger,
-            )),
-            Embed::Pooled(report, comparison) => {
-                results(&PairedParts::of(report, comparison, ledger)?.pooled())
-            }
-            Embed::Trials(comparison, ref scenarios) => self.trials(comparison, scenarios),
-            _ => return None,
-        })
+            Embed::Intervals(..) | Embed::Rows(..) | Embed::Scatter(..) => return None,
+            _ => embed.view(self.ledger, ""),
+        };
+        let blocks = [
+            view.tally.as_ref().map(tally),
+            view.table.as_ref().map(results),
+            view.grid.as_ref().map(grid),
+            (!view.trials.is_empty()).then(|| trials(&view.trials)),
+        ];
+        blocks.into_iter().flatten().next()
     }
 }

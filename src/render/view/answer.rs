@@ -297,8 +297,7 @@ fn chart_of_lifts(
     ledger: &Ledger,
 ) -> IntervalChart {
     let (mut strips, mut caveats) = (Vec::new(), Vec::new());
-    let models = usages.skills[skill].batches.chunk_by(|a, b| a[0].model == b[0].model);
-    for (line, batches) in lines.iter().zip(models) {
+    for (line, batches) in lines.iter().zip(usages.skills[skill].by_model()) {
         let (arms, mut dots) =
             (if line.against_placebo { Arms::PLACEBO } else { Arms::LIFT }, Vec::new());
         for (place, batch) in batches.iter().enumerate() {

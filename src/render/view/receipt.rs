@@ -13,7 +13,7 @@ use crate::number::round;
 use crate::project::spec::Reading;
 use crate::reading::{Arms, Contrast, Help, Label, OwnVerdict, Rule};
 use crate::receipt::{Arm, Case, Declared, DeclaredFigure, Draw, Exclusion, Mode, Receipt, Spread};
-use crate::render::address::case_url;
+use crate::render::address::{Listing, case_url};
 use crate::render::answer::ReadRun;
 use crate::render::chart::BandChart;
 use crate::render::receipt_uses::{ReceiptUse, ReceiptUses, Replacement};
@@ -234,8 +234,7 @@ impl<'a> UseView<'a> {
         };
         let (id, uncounted) = (&row.id, &row.uncounted);
         let what = match comparison.plan.reading {
-            Reading::Change => report.subject(comparison),
-            Reading::Paired => report.subject(comparison),
+            Reading::Change | Reading::Paired => report.subject(comparison),
             _ if comparison.plan.has_sides() => {
                 let sides: Vec<_> =
                     report.columns_of(comparison).map(|column| column.heading()).collect();
@@ -283,7 +282,7 @@ impl<'a> ReceiptView<'a> {
         Self {
             hash: &receipt.hash,
             skill: &receipt.skill,
-            skill_url: format!("skills/{}/", segment(&receipt.skill)),
+            skill_url: Listing::Skill(&receipt.skill).address(),
             model: &receipt.model,
             date: receipt.date.map(|date| date.to_string()),
             help: HelpView::of(&run, usages),

@@ -249,10 +249,7 @@ impl ComparisonView {
             refusing: refusing_cases(report, comparison),
             legend: Legend::of(comparison, &panels),
             scatter: Scatter::of(report, comparison, ledger),
-            trials: comparison
-                .scenarios()
-                .map(|scenario| Trial::of(&comparison.key, scenario, ledger))
-                .collect(),
+            trials: Trial::all(comparison, ledger),
             panels,
             rules: comparison.rule_words(),
             still: still.collect(),

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Verdict, caveat_notes};
 use crate::fact::{Fact, Facts, Measure, Value};
 use crate::reading::{Harness, Label, Question, Run, Scenario, Series};
-use crate::report::RowId;
+use crate::report::{Comparison, RowId};
 use crate::text::capitalized;
 use crate::version::Ledger;
 
@@ -36,6 +36,10 @@ pub struct TrialRun {
 }
 
 impl Trial {
+    pub fn all(comparison: &Comparison, ledger: &Ledger) -> Vec<Self> {
+        comparison.scenarios().map(|it| Self::of(&comparison.key, it, ledger)).collect()
+    }
+
     /// `owner` is the start of the scenario's keys.
     pub fn of(owner: &str, scenario: &Scenario, ledger: &Ledger) -> Self {
         let facts = Facts::of_scenario(scenario);
