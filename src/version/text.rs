@@ -140,8 +140,9 @@ fn texts(words: &[Word]) -> Vec<&str> {
     words.iter().map(|word| word.text.as_str()).collect()
 }
 
+/// A typed `<` is compared as `&lt;`, to tell it from a tag's, and shown as it was typed.
 fn excerpt(words: &[&str]) -> String {
-    printable(words.join(" ").trim_matches(['¶', ' '])).into_owned()
+    printable(words.join(" ").trim_matches(['¶', ' '])).replace("&lt;", "<")
 }
 
 /// The words of a setting, after its name, so that a title cannot pass for a first paragraph.

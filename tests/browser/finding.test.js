@@ -46,6 +46,7 @@ describe("the Driftproof example's findings", { skip: !receipts && "DRIFTPROOF_R
       assert.match(await page.locator(".finding").innerText(), /\$7\.72 to \$129\.29/);
     }));
 
+  // At commit 6c5405d these pages were 22,205, 22,012 and 11,763 px high, so each limit is under half.
   it("are on pages of a few screens, with folds closed", () =>
     watched(browser, site.base, { viewport: PHONE }, async (page) => {
       for (const [address, screens] of Object.entries({ "reports/007/": 8, "reports/013/": 8, "skills/git-workflow-and-versioning/": 4 })) {

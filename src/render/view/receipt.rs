@@ -241,7 +241,7 @@ impl<'a> UseView<'a> {
                 format!("across {}", listed(&sides))
             }
             _ if comparison.plan.arms != Arms::LIFT => comparison.plan.arms.words(),
-            _ => "with against without the skill".to_owned(),
+            _ => "with the skill against without it".to_owned(),
         };
         Self {
             report: &report.id,

@@ -242,7 +242,7 @@ fn aggregates_are_shown_as_stated_with_an_interval_only_from_their_error_or_coun
     project.run("build").passes();
     project.reading("reports/1/").has(&[
         "71.2%",
-        "cedar could not be tested against it",
+        "cedar could not be compared with it",
         "aggregates, as their files state them",
     ]);
 

@@ -59,3 +59,16 @@ fn each_model_of_a_long_leaderboard_has_a_page_and_a_badge() {
     assert!(project.read("site/models/ash-19/badge.json").contains(stands));
     assert!(project.read("site/badges/index.html").contains("models/ash-1/badge.svg"));
 }
+
+#[test]
+fn a_model_with_a_score_is_never_called_unmeasured_and_a_lone_one_leads_nothing() {
+    let mapping = "model = \"model\", value = \"accuracy\"";
+    let project = built("leaderboard", "", mapping, "model,accuracy\nash,0.81\nelm,0.74\n");
+    project.reading("").has(&["elm could not be compared with it", "not compared 0.740"]);
+    project.reading("models/elm/").has(&["Place 2 of 2 on “accuracy”, in Report 1."]);
+    assert!(!project.read("site/reports/1/index.html").contains("not measured</span>"));
+
+    let project = built("leaderboard", "", mapping, "model,accuracy\nash,0.81\n");
+    let badge = project.read("site/models/ash/badge.json");
+    assert!(badge.contains("the only model ranked on “accuracy”") && badge.contains("lightgrey"));
+}

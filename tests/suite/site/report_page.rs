@@ -124,7 +124,7 @@ fn a_case_that_regressed_is_named_beside_a_tally_of_none() {
     project.receipt("cells/a.json", &run_of("alpha", "heron-2", &scores));
     project.report("001", "value", "", &["cells"]);
     page(&project).has(&[
-        "the skill helped overall, where per 1,000 calls it added $",
+        "the skill helped overall, where 1,000 calls cost $",
         "; 2 single cases got worse, by up to 0.700.",
         "alpha on Heron 2, case c3: −0.700. alpha on Heron 2, case c4: −0.200.",
     ]);
@@ -145,6 +145,7 @@ fn a_refused_row_shows_the_baselines_that_refused_it() {
         "no fair comparison | 1 of 2 | 0.400 ± 0.141 | 0.600 ± 0.141 | 0.800 ± 0.000 | 0.900 ± 0.000 |",
         "c1 | moved | 0.300 ± 0.010 | 0.700 ± 0.010 | +0.400",
     ]);
+    assert!(project.read("site/reports/001/index.html").contains("id=\"cases\""));
 }
 
 #[test]
@@ -258,4 +259,34 @@ fn a_caveat_shows_in_the_charts() {
     project.report("002", "value", "", &["later"]);
     project.run("build").passes();
     project.reading("skills/bravo/").has(&["The ring at +0.300 on Heron 2", "Shaky.", "+0.300 †"]);
+}
+
+#[test]
+fn a_count_and_its_inputs_are_in_the_same_words() {
+    let project = Project::small();
+    project.essay("It found [3 improved](fig:001/tally/improved).");
+    project.run("build").passes();
+    let path =
+        project.site().into_keys().find(|path| path.starts_with("figures/writing/")).unwrap();
+    project.reading(path.trim_end_matches("index.html")).has(&[
+        "3 of 7 clearly rose",
+        "clearly rose (counted)",
+        "not counted: 2 clearly fell, 1 moved both ways, 1 with no clear change",
+    ]);
+}
+
+#[test]
+fn an_amendment_shows_the_words_that_changed_as_text() {
+    let project = Project::small();
+    let path = "reports/001/index.md";
+    project.write(path, project.read(path) + "\nWe ran \\<b> on heron-2 by hand.\n");
+    project.run("publish 001").passes();
+    project.edit(path, "<b> on heron-2", "<i> on heron-3");
+    project.say("amend 001 --note Reworded.").exits(0);
+    project.run("build").passes();
+    let marked = "<del>&lt;b&gt;</del> <ins>&lt;i&gt;</ins> on <del>heron-2</del> <ins>heron-3</ins> by hand.";
+    assert!(project.read("site/reports/001/index.html").contains(marked));
+    assert!(
+        project.read("site/reports/001/index.md").contains("<del>heron-2</del> <ins>heron-3</ins>")
+    );
 }

@@ -107,7 +107,7 @@ fn a_twin_has_the_grid_and_the_columns_that_are_in_no_tally() {
     project.append("reports/003/index.md", "\n![By model.](table:003/by-model)\n");
     has(
         &built(project).read("site/reports/003/index.md"),
-        &["| Skill | heron-3 |\n", "### Shown, but in no tally", "| hotel, heron-3 | 0.500"],
+        &["| Skill | heron-3 |\n", "### Shown, but not compared", "| hotel, heron-3 | 0.500"],
     );
 }
 
