@@ -41,7 +41,7 @@ fn changed_words_are_marked_in_the_terminal_in_markdown_and_on_the_page() {
     project
         .say("diff 1")
         .exits(0)
-        .says("The gain is [-+0.20-] {+0.00+}")
+        .says("The gain is [-+0.20.-] {+0.00.+}")
         .says("We [-wrote-] {+borrowed+} the");
     project.say("diff 1 --format markdown").says("We <del>wrote</del> <ins>borrowed</ins> the");
     project.say("amend 1 --note 'Scored again.'").exits(0).says("We [-wrote-] {+borrowed+} the");
