@@ -16,8 +16,9 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 # The files of one run, and for each figure of the tool a pattern for our key, its value, and the
 # places to which the tool gives it.
@@ -45,6 +46,7 @@ def inspect_runs(home: Path) -> Iterator[Run]:
     from inspect_ai import Epochs, Task, eval
     from inspect_ai.dataset import Sample
     from inspect_ai.scorer import (
+        Metric,
         SampleScore,
         Score,
         Scorer,
@@ -58,7 +60,7 @@ def inspect_runs(home: Path) -> Iterator[Run]:
     )
     from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-    def draw(state: TaskState, choices: list, salt: str = "") -> object:
+    def draw(state: TaskState, choices: list[Any], salt: str = "") -> Any:
         return random.Random(f"{state.model}{state.sample_id}{state.epoch}{salt}").choice(choices)
 
     @solver
@@ -70,7 +72,7 @@ def inspect_runs(home: Path) -> Iterator[Run]:
 
         return solve
 
-    def marker(name: str, choices: list, metrics: list | dict | None = None) -> Scorer:
+    def marker(name: str, choices: list[Any], metrics: Any = None) -> Scorer:
         @scorer(name=name, metrics=metrics or [accuracy(), stderr()])
         def make() -> Scorer:
             async def score(state: TaskState, target: Target) -> Score:
@@ -81,14 +83,14 @@ def inspect_runs(home: Path) -> Iterator[Run]:
         return make()
 
     @metric
-    def worst() -> Callable[[list[SampleScore]], float]:
+    def worst() -> Metric:
         def compute(scores: list[SampleScore]) -> float:
-            return min(each.score.as_float() for each in scores)
+            return min(float(each.score.as_float()) for each in scores)
 
         return compute
 
     def task(
-        *scorers: Scorer, name: str = "quiz", size: int = 7, fails: bool = False, **more
+        *scorers: Scorer, name: str = "quiz", size: int = 7, fails: bool = False, **more: Any
     ) -> Task:
         samples = [Sample(input="?", id=number + 1) for number in range(size)]
         return Task(samples, solver=answer(fails), scorer=list(scorers), name=name, **more)
@@ -117,16 +119,17 @@ def inspect_runs(home: Path) -> Iterator[Run]:
         "tasks": [task(marker("match", marks)), task(marker("choice", marks), name="exam", size=4)],
     }
     for name, some in tasks.items():
-        for kind in ["eval", "json"]:
+        for kind in ("eval", "json"):
             folder, figures = home / (name if kind == "eval" else f"{name}-json"), []
             models = ["mockllm/heron", "mockllm/ibis"]
             for log in eval(
                 some, model=models, log_dir=str(folder), log_format=kind, display="none"
             ):
+                assert log.results, log.error
                 part = f"group/{log.eval.task}/" if len(some) > 1 else ""
                 for place, score in enumerate(log.results.scores):
                     title = [score.scorer] + [score.name] * (score.name != score.scorer)
-                    title += [score.reducer] * (score.reducer not in (None, "mean"))
+                    title += [str(score.reducer)] * (score.reducer not in (None, "mean"))
                     key = f"{log.eval.model.split('/')[1]}/{part}{'-'.join(title) if place else 'score'}"
                     figures.append((key, next(iter(score.metrics.values())).value, 6))
             yield folder, figures
@@ -147,10 +150,11 @@ module.exports = class {
 
 def promptfoo_runs(home: Path) -> Iterator[Run]:
     (home / "model.js").write_text(PROVIDER)
-    for name, models, prompts, questions, repeat in [
+    grids: list[tuple[str, list[str], list[str], list[object], int]] = [
         ("promptfoo", ["heron", "ibis"], ["plain"], ["one", "fault"], 2),
         ("grid", ["heron", "ibis"], ["plain", "polite"], [["one", "three"], "four", "fault"], 3),
-    ]:
+    ]
+    for name, models, prompts, questions, repeat in grids:
         config = {
             "providers": [
                 {"id": "file://model.js", "label": model, "config": {"name": model}}
@@ -194,7 +198,7 @@ def lm_eval_runs(home: Path) -> Iterator[Run]:
     tasks = home / "definitions"
     tasks.mkdir()
 
-    def define(name: str, size: int, **settings) -> None:
+    def define(name: str, size: int, **settings: object) -> None:
         lines = [
             json.dumps({"q": f"{name} {n}", "a": n % 2, "word": ["lol", "l"][n % 3 % 2]})
             for n in range(size)
@@ -270,15 +274,15 @@ def lm_eval_runs(home: Path) -> Iterator[Run]:
             "--output_path",
             name,
         ]
-        figures, task = {}, ""
+        printed, task = {}, ""
         for line in output(*command, folder=home).splitlines():
             cells = [cell.strip(" -") for cell in line.split("|")[1:]]
             if len(cells) > 7 and re.fullmatch(r"[\d.]+", cells[6]):
                 task = cells[0] or task
-                figures[f"{task} {cells[4] if cells[2] in ('', 'none') else cells[2]}"] = float(
+                printed[f"{task} {cells[4] if cells[2] in ('', 'none') else cells[2]}"] = float(
                     cells[6]
                 )
-        figures = [(f"heron/{key}", figures[row], 4) for row, key in keys.items()]
+        figures = [(f"heron/{key}", printed[row], 4) for row, key in keys.items()]
         yield home / name, figures
         shutil.copytree(
             home / name, home / f"{name}-stated", ignore=shutil.ignore_patterns("samples_*")
@@ -326,7 +330,8 @@ def main() -> None:
     parser.add_argument("driftpress", type=lambda path: Path(path).resolve())
     parser.add_argument("--save", type=lambda path: Path(path).resolve())
     args = parser.parse_args()
-    wrong, start = [], Path.cwd()
+    wrong: list[str] = []
+    start = Path.cwd()
     for runs in [inspect_runs, promptfoo_runs, lm_eval_runs]:
         with tempfile.TemporaryDirectory() as name:
             os.environ.update(
