@@ -154,6 +154,11 @@ pub fn slashed(path: &Path) -> String {
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }
 
+/// The last part of a path that has slashes.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
 /// The lower-case extension of a path, or nothing.
 pub fn extension(path: impl AsRef<Path>) -> String {
     path.as_ref().extension().map(|e| e.to_string_lossy().to_lowercase()).unwrap_or_default()

@@ -10,6 +10,7 @@ use super::reducer::Reducer;
 use super::sheet::{Names, Run, Sheet};
 use super::{Format, Log, Number, name_of};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::files::file_name;
 use crate::json::{Broken, Json, Shape};
 use crate::reading::Score;
 use crate::text::{cut_short, distinct};
@@ -84,11 +85,10 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
     let logs = without_replaced(logs, sheet);
     let mut entrants: Vec<Entrant> = logs.iter().map(|log| entrant(log)).collect();
     // A model goes without its provider, unless that is what tells it from another.
-    let short = |model: &str| model.rsplit('/').next().unwrap_or(model).to_owned();
     let models = distinct(logs.iter().map(|log| text(log, "model")));
     for own in &mut entrants {
-        if models.iter().filter(|model| short(model) == short(&own.name)).count() == 1 {
-            own.name = short(&own.name);
+        if models.iter().filter(|model| file_name(model) == file_name(&own.name)).count() == 1 {
+            own.name = file_name(&own.name).to_owned();
         }
     }
     remark_on_settings(&entrants, sheet);

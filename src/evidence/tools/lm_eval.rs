@@ -9,26 +9,35 @@ use super::naming::{Entrant, remark_on_settings, settings, tell_apart};
 use super::sheet::{Names, Run, Sheet};
 use super::{Format, Log, Number, name_of};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::files::file_name;
 use crate::json::Json;
 use crate::number::{average, round};
 use crate::reading::{Better, MetricUnit, Score};
 use crate::text::{counted, distinct};
 
 pub const FORMAT: Format = Format {
-    signs: "n-shot.*= doc_id doc_hash#",
+    signs: "n-shot.*= versions.*= config.model doc_id doc_hash#",
     parts: "results group_subtasks n-samples.*.effective higher_is_better model_name \
-        config.model configs.*.metric_list.metric configs.*.metric_list.aggregation \
+        config.model_args config.num_fewshot configs.*.metric_list.higher_is_better \
+        configs.*.metric_list.metric configs.*.metric_list.aggregation \
         configs.*.filter_list.name configs.*.metadata.revision configs.*.metadata.peft \
         filter metrics *=",
     owns: |Log { json, .. }| match json.items().first() {
         Some(line) => !line.get("doc_id").is_null() && !line.get("doc_hash").is_null(),
-        None => matches!(json.get("n-shot"), Json::Object(_)),
+        None => {
+            let has = |key| matches!(json.get(key), Json::Object(_));
+            has("n-shot") || (has("versions") && json.get("config").member("model").is_some())
+        }
     },
     read,
 };
 
 /// The metrics that are means where a task does not say.
 const MEANS: [&str; 4] = ["acc", "acc_norm", "acc_mutual_info", "exact_match"];
+
+/// The metrics of which less is better, where a file does not say.
+const LOSSES: [&str; 6] =
+    ["ppl", "perplexity", "word_perplexity", "byte_perplexity", "bits_per_byte", "ter"];
 
 /// A metric and a filter.
 type Key<'a> = (&'a str, &'a str);
@@ -41,8 +50,8 @@ struct Job<'a> {
     samples: BTreeMap<&'a str, &'a Log>,
 }
 
-/// A file's folder and the time in its name, and what stands before that time.
-fn parts(log: &Log) -> ((&str, &str), &str) {
+/// A file's run, as its folder and the time in its name; and its task, which stands before that time.
+fn run_and_task(log: &Log) -> ((&str, &str), &str) {
     let (folder, stem) = log.folder_and_stem();
     let is_time = |(_, time): &(&str, &str)| {
         time.len() > 10 && time.starts_with(|c: char| c.is_ascii_digit())
@@ -92,7 +101,11 @@ impl<'a> Job<'a> {
 
     /// A task's metrics and filters, in the order of its configuration.
     fn keys(&self, task: &'a str) -> Vec<Key<'a>> {
-        let stated = self.of("results", task).members().filter_map(|(key, _)| key.split_once(','));
+        // Before version 0.4 there were no filters.
+        let is_old = self.log.json.get("n-shot").is_null();
+        let stated = self.of("results", task).members();
+        let stated =
+            stated.filter_map(|(key, _)| key.split_once(',').or(is_old.then_some((key, "none"))));
         let mut keys: Vec<Key> =
             stated.filter(|(metric, _)| !metric.ends_with("_stderr")).collect();
         if let (true, Some(samples)) =
@@ -124,18 +137,24 @@ impl<'a> Job<'a> {
     }
 
     fn figure(&self, task: &str, (metric, filter): Key, ending: &str) -> Option<f64> {
-        self.of("results", task).get(&format!("{metric}{ending},{filter}")).number()
+        let (results, name) = (self.of("results", task), format!("{metric}{ending}"));
+        results.member(&format!("{name},{filter}")).or(results.member(&name))?.1.number()
     }
 
     fn size(&self, task: &str) -> Option<f64> {
         self.of("n-samples", task).get("effective").number()
     }
 
-    fn is_mean(&self, task: &str, metric: &str) -> bool {
+    /// One setting of a task's metric.
+    fn setting(&self, task: &str, metric: &str, name: &str) -> &'a Json<'a> {
         let list = self.of("configs", task).get("metric_list").items();
         let own = list.iter().find(|own| own.get("metric").as_str() == Some(metric));
-        own.and_then(|own| own.get("aggregation").as_str())
-            .map_or(MEANS.contains(&metric), |way| way == "mean")
+        own.map_or(&Json::Null, |own| own.get(name))
+    }
+
+    fn is_mean(&self, task: &str, metric: &str) -> bool {
+        let way = self.setting(task, metric, "aggregation").as_str();
+        way.map_or(MEANS.contains(&metric), |way| way == "mean")
     }
 
     /// A task's lines of samples, by document and filter.
@@ -163,13 +182,27 @@ impl<'a> Job<'a> {
 
     fn entrant(&self, task: &'a str) -> Entrant<'a> {
         let (json, leaf) = (&self.log.json, self.leaves(task).first().copied().unwrap_or(task));
-        let folder = parts(self.log).0.0.rsplit('/').next().filter(|name| !name.is_empty());
+        let folder = Some(file_name(self.log.folder_and_stem().0)).filter(|name| !name.is_empty());
+        // Earlier versions name the model only among its arguments, where a key may stand too.
+        let arguments = json.get("config").get("model_args").as_str().unwrap_or_default();
+        let argument = |name| arguments.split(',').find(|own| own.split('=').next() == Some(name));
+        let given =
+            argument("pretrained").or(argument("model")).and_then(|own| own.split_once('='));
         let name = name_of(json.get("model_name"))
+            .or(given.map(|(_, name)| name.to_owned()))
             .or(name_of(json.get("config").get("model")))
             .unwrap_or_else(|| folder.unwrap_or("model").replace("__", "/"));
-        let shots = self.of("n-shot", leaf).number().map(|shots| format!("shots={shots}"));
+        let shots = self.of("n-shot", leaf).number().or(self.of("config", "num_fewshot").number());
+        let weights = ["revision", "peft"].into_iter().filter_map(argument).map(str::to_owned);
         let metadata = settings(self.of("configs", leaf).get("metadata"));
-        Entrant { name, task, settings: metadata.chain(shots).collect() }
+        Entrant {
+            name,
+            task,
+            settings: metadata
+                .chain(weights)
+                .chain(shots.map(|shots| format!("shots={shots}")))
+                .collect(),
+        }
     }
 }
 
@@ -179,8 +212,8 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
     let mut jobs: Vec<Job> =
         results.iter().map(|log| Job { log, samples: BTreeMap::new() }).collect();
     for log in samples {
-        let ((folder, time), task) = parts(log);
-        let beside = |time| jobs.iter().position(|job| parts(job.log).0 == (folder, time));
+        let ((folder, time), task) = run_and_task(log);
+        let beside = |time| jobs.iter().position(|job| run_and_task(job.log).0 == (folder, time));
         let place = beside(time).or(beside("")).unwrap_or(jobs.len());
         if place == jobs.len() {
             jobs.push(Job { log, samples: BTreeMap::new() });
@@ -278,7 +311,11 @@ fn title((metric, filter): Key) -> String {
 fn metric(job: &Job, task: &str, key: Key, sheet: &mut Sheet) -> Result<usize, Diagnostic> {
     let place =
         sheet.metric(job.log, &title(key), MEANS.contains(&key.0).then_some(MetricUnit::Score))?;
-    if let Some(is_higher) = job.of("higher_is_better", task).get(key.0).as_bool() {
+    let said =
+        [job.of("higher_is_better", task).get(key.0), job.setting(task, key.0, "higher_is_better")];
+    if let Some(is_higher) =
+        said.into_iter().find_map(Json::as_bool).or(LOSSES.contains(&key.0).then_some(false))
+    {
         sheet.metrics[place].better = Some(if is_higher { Better::Higher } else { Better::Lower });
     }
     Ok(place)

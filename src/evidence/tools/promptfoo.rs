@@ -21,18 +21,21 @@ macro_rules! of_result {
 }
 
 pub const FORMAT: Format = Format {
-    signs: of_result!("promptIdx" "testIdx"),
+    signs: concat!(of_result!("promptIdx" "testIdx"), "results.stats.successes"),
     parts: concat!(
         of_result!(
             "success" "score" "failureReason" "cost" "latencyMs" "response.cached" "repeatGroupId"
-            "provider.id" "provider.label" "prompt.label" "vars#" "testCase.vars#"
+            "provider.id" "provider.label" "prompt.label" "prompt.display" "vars#" "testCase.vars#"
             "testCase.assert#" "testCase.description" "testCase.options.repeat"
         ),
         "results.prompts.metrics.testPassCount results.prompts.metrics.testFailCount \
-        results.prompts.metrics.testErrorCount results.stats.successes \
+        results.prompts.metrics.testErrorCount results.table.head.prompts.id \
         config.description runtimeOptions.repeat"
     ),
-    owns: |Log { json, .. }| results(json).first().and_then(indexes).is_some(),
+    owns: |Log { json, .. }| {
+        let has_stats = json.get("results").get("stats").member("successes").is_some();
+        results(json).first().is_some_and(|first| has_stats || indexes(first).is_some())
+    },
     read,
 };
 
@@ -52,28 +55,34 @@ struct System<'a> {
     results: Vec<(usize, &'a Json<'a>)>,
 }
 
-impl System<'_> {
-    /// Its provider and its prompt. A prompt from a file is labelled with its path and then its text.
-    fn labels(&self) -> [String; 2] {
-        let (provider, prompt) =
-            (self.results[0].1.get("provider"), self.results[0].1.get("prompt"));
-        let provider = name_of(provider.get("label")).or(name_of(provider.get("id")));
-        let prompt = name_of(prompt.get("label")).map(|label| match label.split_once(": ") {
-            Some((path, _)) if path.contains('.') && !path.contains(' ') => path.to_owned(),
-            _ => label,
-        });
-        [provider.unwrap_or_default(), prompt.unwrap_or_else(|| format!("prompt-{}", self.index))]
-    }
+/// A result's provider and its prompt. A prompt from a file is labelled with its path and then its text.
+fn labels(result: &Json) -> [Option<String>; 2] {
+    let label =
+        |of, other| name_of(result.get(of).get("label")).or(name_of(result.get(of).get(other)));
+    let prompt = label("prompt", "display").map(|label| match label.split_once(": ") {
+        Some((path, _)) if path.contains('.') && !path.contains(' ') => path.to_owned(),
+        _ => label,
+    });
+    [label("provider", "id"), prompt]
 }
 
 fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
     let mut systems = Vec::new();
     for &log in logs {
         let mut by_index: BTreeMap<usize, Vec<_>> = BTreeMap::new();
-        for result in results(&log.json) {
-            let [prompt, test] = indexes(result)
-                .ok_or_else(|| log.error("a result has no `promptIdx` or `testIdx`"))?;
+        // Earlier versions number nothing, so their systems are known by their labels, which must tell them all apart.
+        let mut labelled = HashMap::default();
+        for (place, result) in results(&log.json).iter().enumerate() {
+            let [prompt, test] = indexes(result).unwrap_or_else(|| {
+                let next = labelled.len();
+                [*labelled.entry(labels(result)).or_insert(next), place]
+            });
             by_index.entry(prompt).or_default().push((test, result));
+        }
+        let columns = log.json.get("results").get("table").get("head").get("prompts").items().len();
+        if !labelled.is_empty() && (labelled.len() != columns || columns != by_index.len()) {
+            let error = log.error("a result has no `promptIdx` or `testIdx`, and labels do not tell its columns apart");
+            return Err(error.help("run it again with a newer promptfoo"));
         }
         systems.extend(by_index.into_iter().map(|(index, mut results)| {
             results.sort_by_key(|(test, _)| *test);
@@ -147,7 +156,16 @@ fn has_passed(result: &Json) -> bool {
 
 /// Each system goes by its provider, its prompt or both: whichever are not the same in all.
 fn system_names(systems: &[System]) -> Vec<String> {
-    let labels: Vec<[String; 2]> = systems.iter().map(System::labels).collect();
+    let labels: Vec<[String; 2]> = systems
+        .iter()
+        .map(|own| {
+            let [provider, prompt] = labels(own.results[0].1);
+            [
+                provider.unwrap_or_default(),
+                prompt.unwrap_or_else(|| format!("prompt-{}", own.index)),
+            ]
+        })
+        .collect();
     let varies = |side: usize| labels.iter().any(|own| own[side] != labels[0][side]);
     let (by_provider, by_prompt) = (varies(0), varies(1));
     let entrants = systems.iter().zip(&labels).map(|(system, [provider, prompt])| {

@@ -31,12 +31,18 @@ fn is_job(json: &Json) -> bool {
     json.member("n_total_trials").is_some() && json.get("stats").member("evals").is_some()
 }
 
+struct Trial<'a> {
+    task: String,
+    name: &'a str,
+    reward: f64,
+    is_error: bool,
+}
+
 /// The trials of one agent and model on one data set.
 struct Trials<'a> {
     log: &'a Log,
     entrant: Entrant<'a>,
-    /// The task, the trial's name, its reward, and whether it ended in an error.
-    each: Vec<(String, &'a str, f64, bool)>,
+    each: Vec<Trial<'a>>,
     mean: Option<f64>,
 }
 
@@ -54,7 +60,12 @@ fn of_run<'a>(log: &'a Log, folder: &str, all: &[&Log]) -> Result<Trials<'a>, Di
             name_of(trial.get("task_id")).ok_or_else(|| log.error("a trial has no `task_id`"))?;
         let resolved = trial.get("is_resolved").as_bool();
         let name = trial.get("trial_name").as_str().unwrap_or_default();
-        Ok((task, name, f64::from(resolved == Some(true)), resolved.is_none()))
+        Ok(Trial {
+            task,
+            name,
+            reward: f64::from(resolved == Some(true)),
+            is_error: resolved.is_none(),
+        })
     });
     let entrant = Entrant { name, task: "Terminal-Bench", settings: [folder.to_owned()].into() };
     Ok(Trials {
@@ -90,13 +101,9 @@ fn of_job<'a>(
         let reward = number.ok_or_else(|| log.error("a reward is not a number"))?;
         names(list).for_each(|trial| trials.entry(trial).or_default().0 = reward);
     }
-    let each = trials.into_iter().map(|(trial, (reward, is_error))| {
-        (
-            trial.rsplit_once("__").map_or(trial, |(task, _)| task).to_owned(),
-            trial,
-            reward,
-            is_error,
-        )
+    let each = trials.into_iter().map(|(name, (reward, is_error))| {
+        let task = name.rsplit_once("__").map_or(name, |(task, _)| task).to_owned();
+        Trial { task, name, reward, is_error }
     });
     let mean = stats.get("metrics").items().iter().find_map(|metric| metric.get("mean").number());
     let entrant =
@@ -118,7 +125,7 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
             found.push(of_run(log, &folder, logs)?);
         }
         let rewards: Vec<f64> =
-            found[start..].iter().flat_map(|own| &own.each).map(|trial| trial.2).collect();
+            found[start..].iter().flat_map(|own| &own.each).map(|trial| trial.reward).collect();
         sheet.check(
             log,
             "the resolved trials",
@@ -137,9 +144,9 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
         tell_apart(&entrants).iter().zip(&entrants).zip(found)
     {
         let names = Names { system, group: Some(entrant.task), ..Names::default() };
-        trials.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
-        for of_task in trials.chunk_by(|a, b| a.0 == b.0) {
-            for (run, &(ref task, _, reward, is_error)) in (1..).zip(of_task) {
+        trials.sort_by(|a, b| (&a.task, a.name).cmp(&(&b.task, b.name)));
+        for of_task in trials.chunk_by(|a, b| a.task == b.task) {
+            for (run, &Trial { ref task, reward, is_error, .. }) in (1..).zip(of_task) {
                 let run = format!("{run}");
                 let names = Names { case: Some(task), run: Some(&run), ..names };
                 sheet.add(

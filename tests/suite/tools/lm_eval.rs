@@ -59,3 +59,19 @@ fn each_filter_is_a_metric_and_a_missing_figure_is_not_made_up_from_another() {
         ],
     );
 }
+
+/// As version 0.3 wrote them.
+#[test]
+fn earlier_results_are_named_by_their_arguments_and_a_loss_ranks_from_the_lowest() {
+    let project = empty();
+    for (model, bits) in [("heron", 0.9), ("ibis", 0.7)] {
+        let results = json!({
+            "results": { "prose": { "bits_per_byte": bits, "word_perplexity": 30.0 } },
+            "versions": { "prose": 1 },
+            "config": { "model": "hf-causal", "model_args": format!("dtype=half,pretrained={model}") },
+        });
+        project.write(&format!("out/{bits}.json"), results.to_string());
+    }
+    scaffold(&project, "out", "leaderboard")
+        .has("1", &[("leader", "ibis"), ("model/heron/score", "0.9")]);
+}

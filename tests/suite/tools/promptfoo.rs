@@ -52,3 +52,25 @@ fn json_lines_of_providers_by_prompts_are_a_leaderboard_under_their_labels() {
     project.run("new 2 report-1 --models 'small / plain,large / plain'").passes();
     project.facts().has("2/skill/prompts", &[("delta", "0.666666667")]);
 }
+
+#[test]
+fn results_with_no_indexes_are_told_apart_by_their_labels_or_refused() {
+    let project = empty();
+    let write = |second: &str| {
+        let results =
+            [("heron", 1, true), (second, 1, true), ("heron", 2, false), (second, 2, true)];
+        let results = results.map(|(id, q, success)| {
+            json!({ "provider": { "id": id }, "prompt": { "display": "say" }, "vars": { "q": q }, "success": success })
+        });
+        let table = json!({ "head": { "prompts": [{}, {}] } });
+        let file = json!({ "results": { "results": results, "stats": { "successes": 3 }, "table": table } });
+        project.write("out.json", file.to_string());
+    };
+    write("heron");
+    project
+        .run("new 1 out.json")
+        .fails(&["invalid-evidence"])
+        .says("do not tell its columns apart");
+    write("ibis");
+    scaffold(&project, "out.json", "paired").has("1/skill/prompts", &[("delta", "0.5")]);
+}
