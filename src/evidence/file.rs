@@ -81,6 +81,15 @@ impl Evidence {
         }
     }
 
+    /// Its hash, and that of a first column with no name, which [`Self::hash`] leaves out.
+    pub fn hash_with_index(&self) -> String {
+        let Some(table) = self.table().filter(|table| table.name(0).is_empty()) else {
+            return self.hash.clone();
+        };
+        let index = table.rows().filter_map(|row| Some(row.cell(0)?.text));
+        sha256(Value::from_iter(index.chain([&*self.hash])).to_string())
+    }
+
     pub fn table(&self) -> Option<&Table> {
         match &self.content {
             Content::Table(table) => Some(table),

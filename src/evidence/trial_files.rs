@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::Evidence;
 use super::trial_log::TrialLog;
 use crate::diagnostic::{Code, Diagnostic, any_error};
+use crate::files::file_name;
 use crate::number::{average, signed};
 use crate::project::spec::CsvSettings;
 use crate::reading::{Label, Run, Scenario, Series};
@@ -166,8 +167,7 @@ fn grading(path: &str, evidence: &Evidence) -> Result<Run, Diagnostic> {
     agrees(evidence, "summary.passed", &summary["passed"], Some(held as f64))?;
     agrees(evidence, "summary.total", &summary["total"], Some(expectations.len() as f64))?;
     let judged = held < checks.len() || (held == expectations.len() && held > 0);
-    let file = path.rsplit('/').next().unwrap_or(path);
-    let name = file.trim_end_matches(".json").trim_end_matches(".grading").to_owned();
+    let name = file_name(path).trim_end_matches(".json").trim_end_matches(".grading").to_owned();
     Ok(Run { name, passed: judged.then_some(held == expectations.len()), checks })
 }
 

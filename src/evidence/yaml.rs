@@ -9,11 +9,10 @@ use serde_json_path::PathElement;
 
 use super::CODE;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::json::is_long_integer;
+use crate::json::{DEPTH_LIMIT, is_long_integer};
 use crate::reading::names::same_letters;
 use crate::source::Source;
 
-const DEPTH_LIMIT: usize = 127;
 /// How much anchors and aliases may copy, in bytes of JSON.
 const COPY_LIMIT: usize = 4 << 20;
 

@@ -6,5 +6,6 @@ mod parse;
 mod skim;
 mod tree;
 
+pub use parse::DEPTH_LIMIT;
 pub use skim::{Broken, Shape, Skimmer};
 pub use tree::{Json, is_long_integer, span_of};

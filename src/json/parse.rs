@@ -15,7 +15,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Source;
 
 /// How many lists and objects may lie inside one another.
-pub(super) const DEPTH_LIMIT: usize = 127;
+pub const DEPTH_LIMIT: usize = 127;
 
 enum Fault<'a> {
     /// Something else stands where the lexer stopped.

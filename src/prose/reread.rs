@@ -87,13 +87,19 @@ pub(super) fn sentences<'a>(
         let is_touched = changed.has_figure(whole.clone()) && !matches!(block.role, Role::Cell(_));
         for first in passage.all().filter(|it| it.at == it.sentence.start) {
             let span = |terms: &Range<usize>| {
-                passage.span(passage.at(terms.start).tokens.start..passage.at(terms.end - 1).tokens.end)
+                passage.span(
+                    passage.at(terms.start).tokens.start..passage.at(terms.end - 1).tokens.end,
+                )
             };
-            let is_open = |it: &Spot<'_, 'a>| changed.is_named_by(*it, &scene) && !changed.has_figure(span(&it.clause));
+            let is_open = |it: &Spot<'_, 'a>| {
+                changed.is_named_by(*it, &scene) && !changed.has_figure(span(&it.clause))
+            };
             let (named, span) = (first.sentence().find(is_open), span(&first.sentence));
             let (reason, term) = match named {
                 Some(term) => (Reason::Names, term),
-                None if is_touched && !changed.has_figure(span.clone()) => (Reason::Paragraph, first),
+                None if is_touched && !changed.has_figure(span.clone()) => {
+                    (Reason::Paragraph, first)
+                }
                 None => continue,
             };
             let text = passage.sentence(&term.tokens, SHOWN).concat();

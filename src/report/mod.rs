@@ -78,6 +78,8 @@ struct Reader<'a> {
     used: BTreeMap<String, Arc<Evidence>>,
     /// The same for other tools' logs, each with the hash of what was read of it.
     logs: BTreeMap<String, (String, Fingerprint)>,
+    /// Whether a mapping reads a table's unnamed first column, which its hash must then cover.
+    reads_index: bool,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -171,6 +173,7 @@ impl Report {
             titles: &config.titles,
             used: BTreeMap::new(),
             logs: BTreeMap::new(),
+            reads_index: false,
             diagnostics,
         };
         let names = [
@@ -197,11 +200,14 @@ impl Report {
         let classes = class::classes(spec, comparisons.first(), reader)?;
         // The hash of a file that is also read whole covers more, and so takes its place.
         let mut used = std::mem::take(&mut reader.logs);
+        let hash = |file: &Evidence| {
+            if reader.reads_index { file.hash_with_index() } else { file.hash.clone() }
+        };
         used.extend(
             reader
                 .used
                 .iter()
-                .map(|(path, file)| (path.clone(), (file.hash.clone(), file.fingerprint.clone()))),
+                .map(|(path, file)| (path.clone(), (hash(file), file.fingerprint.clone()))),
         );
         let mut report = Self {
             id: id.clone(),

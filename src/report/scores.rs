@@ -30,6 +30,7 @@ pub(super) fn read(
         Ok(mapping) => mapping,
         Err(message) => return reader.fail(reader.invalid(of_path, message)),
     };
+    reader.reads_index |= mapping.reads_index();
     let mut scores = ScoreReader::new(&mapping, naming(column.name.get_ref(), spec, report));
     let files = paths.iter().map(|path| reader.evidence(path)).collect::<Option<Vec<_>>>()?;
     files.iter().for_each(|file| scores.survey(file));

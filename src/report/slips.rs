@@ -111,7 +111,7 @@ pub fn check_values(
     let field = |mapping| value_field(mapping, metric, spec);
     let error = error_at(all, at, field, &message, spec, reader)?;
     reader.fail(error.help(format!(
-        "correct it or, if the values may be any number, set `unit = \"number\"` in {}; for prices or times, `money` or `seconds`",
+        "correct it or, if the values may be any number, set `unit = \"number\"` in {}; for prices or times, `money` or `seconds`; if it marks a run with no result, name it in `lost`",
         settings_of(metric)
     )))
 }

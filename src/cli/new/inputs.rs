@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::diagnostic::{Diagnostic, Fatal, FileName};
 use crate::evidence::Evidence;
 use crate::evidence::tools::{Log, is_telling, tool_of, workspace_files};
-use crate::files::{Walk, extension, resolve, slashed};
+use crate::files::{Walk, extension, file_name, resolve, slashed};
 use crate::project::spec::Tool;
 use crate::text::{distinct, listed};
 
@@ -68,7 +68,7 @@ impl Inputs {
         };
         // A broken file that lies as the results do may be one of them, and so a model that would be missed.
         let likeness = |path: &str| match tool {
-            Some(Tool::SkillCreator) => path.rsplit('/').next().unwrap_or(path).to_owned(),
+            Some(Tool::SkillCreator) => file_name(path).to_owned(),
             _ => format!("{} {}", path.matches('/').count(), extension(path)),
         };
         let kinds = distinct(own.iter().map(|path| likeness(path)));
@@ -114,11 +114,10 @@ impl Inputs {
             &first[..first.rmatch_indices('/').map(|(at, _)| at + 1).find(is_shared).unwrap_or(0)];
         let deep =
             if self.paths.iter().any(|path| path[base.len()..].contains('/')) { "**/" } else { "" };
-        let name = |path: &'_ String| path.rsplit('/').next().unwrap_or_default().to_owned();
         let endings = distinct(self.paths.iter().filter_map(|path| Some(path.rsplit_once('.')?.1)));
         let file = match endings[..] {
-            _ if self.paths.iter().all(|path| name(path) == name(last)) => {
-                globset::escape(&name(last))
+            _ if self.paths.iter().all(|path| file_name(path) == file_name(last)) => {
+                globset::escape(file_name(last))
             }
             [ending] => format!("*.{ending}"),
             _ => format!("*.{{{}}}", endings.join(",")),

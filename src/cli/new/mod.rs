@@ -17,7 +17,7 @@ use super::args::New;
 use super::{Outcome, Session, init};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
-use crate::evidence::tools::arm_rank;
+use crate::evidence::tools::ArmKind;
 use crate::evidence::{Evidence, Store, toml_string as quoted};
 use crate::fact::PrintedTally;
 use crate::files::{resolve, slashed};
@@ -224,7 +224,8 @@ fn trials(
 ) -> Result<Option<(ReportType, &'static str)>, Fatal> {
     let gradings = || files.iter().filter(|file| file.json()["expectations"].is_array());
     let arm = |file: &Evidence| {
-        let in_path = file.path.split(['/', '.']).map(arm_rank).find(|&rank| rank != 1);
+        let in_path =
+            file.path.split(['/', '.']).map(ArmKind::of).find(|&kind| kind != ArmKind::Other);
         (file.json()["configuration"].as_str().map(str::to_owned), in_path)
     };
     if distinct(gradings().map(|file| arm(file))).len() > 1 {

@@ -19,11 +19,19 @@ pub fn of(report: &Report, tally: &PrintedTally) -> String {
     } else {
         "cases"
     };
-    format!(
-        "Across [{}](fig:{id}/{total}), Report #{name} reads {}.",
-        tally.unit.counted(tally.total),
-        tally.words()
-    )
+    let arms = report.headline().and_then(Comparison::paired).map(|paired| {
+        format!(
+            "This compares {} with {}.\n",
+            code(paired.arms[1].as_str()),
+            code(paired.arms[0].as_str())
+        )
+    });
+    arms.unwrap_or_default()
+        + &format!(
+            "Across [{}](fig:{id}/{total}), Report #{name} reads {}.",
+            tally.unit.counted(tally.total),
+            tally.words()
+        )
 }
 
 fn code(name: &str) -> String {

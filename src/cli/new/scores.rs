@@ -6,9 +6,9 @@ use super::{Inputs, New, Scaffold, column, draft, quoted};
 use crate::analysis::Analysis;
 use crate::diagnostic::{Diagnostic, Fatal};
 use crate::evidence::guess::{Proposal, Setting, propose};
-use crate::evidence::tools::{arm_rank, is_telling};
+use crate::evidence::tools::{ArmKind, is_telling};
 use crate::evidence::{Evidence, Store};
-use crate::files::resolve;
+use crate::files::{file_name, resolve};
 use crate::project::spec::{ReportType, Tool};
 use crate::report::Report;
 use crate::text::{cut_short, listed, printable};
@@ -19,7 +19,10 @@ fn typed((name, value): &(String, String)) -> Setting {
     let is_toml = value.starts_with(['[', '{']) || name == "total" || name.starts_with("values.");
     let value = match last {
         _ if is_toml => printable(value).into_owned(),
-        "skip" | "keep" | "missing" | "folders" => format!("[{}]", quoted(value)),
+        "skip" | "keep" | "missing" => format!("[{}]", quoted(value)),
+        "folders" => {
+            format!("[{}]", Vec::from_iter(value.split(',').map(str::trim).map(quoted)).join(", "))
+        }
         _ => quoted(value),
     };
     match name.split_once('.') {
@@ -39,7 +42,7 @@ fn lines(prefix: &str, settings: &[Setting]) -> String {
 
 /// The setting that names two arms: those of `--models`, or else with the one to compare with first.
 fn arms(args: &New, mut arms: Vec<String>) -> Result<String, Fatal> {
-    arms.sort_by_key(|arm| arm_rank(arm));
+    arms.sort_by_key(|arm| ArmKind::of(arm));
     match if args.models.is_empty() { &arms[..] } else { &args.models[..] } {
         [from, to] => Ok(format!(
             "arms = [{}, {}]  # the difference is the second minus the first\n",
@@ -134,7 +137,7 @@ pub fn of_table(
 ) -> Result<Scaffold, Fatal> {
     let wanted = wants_pair(args)?;
     let Proposal { mut scores, metrics, arms: pair, unread, across } =
-        propose(files, &args.set, wanted != Some(false))?;
+        propose(files, &args.set, wanted)?;
     let is_given = |name: &str| args.set.iter().any(|(own, _)| own == name);
     let guessed = scores
         .iter()
@@ -147,7 +150,11 @@ pub fn of_table(
         args.set.iter().filter(|(name, _)| !roles.contains(&name.as_str())).map(typed)
     {
         match scores.iter_mut().find(|(own, _)| *own == name) {
-            Some((_, list)) if value.starts_with(['[', '{']) && list.starts_with(&value[..1]) => {
+            Some((_, list))
+                if name != "folders"
+                    && value.starts_with(['[', '{'])
+                    && list.starts_with(&value[..1]) =>
+            {
                 let own = list.strip_suffix([']', '}']).unwrap_or(list);
                 *list = format!("{}, {}", own.trim_end(), value[1..].trim_start())
             }
@@ -155,17 +162,14 @@ pub fn of_table(
             None => scores.push((name, value)),
         }
     }
-    let stem = files[0].path.rsplit('/').next().and_then(|name| name.split('.').next());
+    let stem = file_name(&files[0].path).split('.').next();
     let mut settings = String::new();
     let (kind, why) = match pair {
         Some(pair) => {
             let skill =
                 stem.filter(|stem| is_telling(stem) && files.len() == 1).unwrap_or("scores");
-            settings += &format!(
-                "skill = {}  # what was tested\n{}",
-                quoted(skill),
-                arms(args, pair.into())?
-            );
+            settings +=
+                &format!("skill = {}  # what was tested\n{}", quoted(skill), arms(args, pair)?);
             (ReportType::Paired, "two arms were run on the same cases")
         }
         None if wanted == Some(true) => {

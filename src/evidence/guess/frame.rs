@@ -5,20 +5,20 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::words::{Kind, rank_as_score};
+use super::words::{Kind, has, rank_as_score, verdict};
 use crate::diagnostic::Diagnostic;
-use crate::evidence::scores::{is_no_number, with_unit};
-use crate::evidence::table::{flag, read_number};
+use crate::evidence::scores::{INDEX, beside, is_no_number, with_unit};
+use crate::evidence::table::{View, flag, is_number, read_number};
 use crate::evidence::{Evidence, Fault, Query, json_text, toml_string};
 use crate::project::spec::DecimalMark;
 
 /// More fields than this are not looked at.
 const MOST_FIELDS: usize = 200;
 
-/// Stand for a record's key, its file's name and its folder's, which no setting calls so.
+/// Stands for a record's key, which no setting calls so.
 pub const KEY: &str = "(key)";
-pub const FILE: &str = "(file)";
-pub const FOLDER: &str = "(folder)";
+/// Stand for the name of a record's file, of that file's folder, and of the folder above.
+pub const PATH: [&str; 3] = ["(file)", "(folder)", "(outer folder)"];
 
 #[derive(Default)]
 pub struct Field {
@@ -63,6 +63,23 @@ impl Field {
         self.ids.keys().filter_map(|text| number(text))
     }
 
+    /// Whether it is in the record, and is not its key or a part of its file's path.
+    pub fn is_own(&self) -> bool {
+        self.name != KEY && !PATH.contains(&&*self.name)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.numbers().all(|x| x.fract() == 0.0)
+    }
+
+    /// Whether it holds only passes and fails.
+    pub fn is_binary(&self) -> bool {
+        let is_either = |text: &String| {
+            matches!(number(text), Some(0.0 | 1.0)) || verdict(text).is_some() || is_no_number(text)
+        };
+        self.ids.keys().all(is_either)
+    }
+
     /// Whether it could name things: short, and in nearly every record. A total or a note may lack it.
     pub fn is_label(&self) -> bool {
         let filled = self.cells.iter().filter(|&&id| id > 0).count();
@@ -86,12 +103,9 @@ impl Frame {
                 Fault::Path(message) => file.error(None, message),
                 Fault::File(error) => error,
             })?;
-            let mut above = file.path.rsplit('/');
-            let stem =
-                above.next().map(|name| name.rsplit_once('.').map_or(name, |(stem, _)| stem));
-            for row in (start..frame.size).filter(|_| files.len() > 1) {
-                frame.put(row, FILE, stem.unwrap_or_default());
-                frame.put(row, FOLDER, above.clone().next().unwrap_or_default());
+            let stem = file.path.rsplit_once('.').map_or(&*file.path, |(stem, _)| stem);
+            for (name, text) in PATH.iter().zip(stem.rsplit('/')).filter(|_| files.len() > 1) {
+                (start..frame.size).for_each(|row| frame.put(row, name, text));
             }
         }
         for field in &mut frame.fields {
@@ -100,16 +114,15 @@ impl Frame {
             for (text, &id) in field.ids.iter().filter(|(text, _)| !is_no_number(text)) {
                 kinds[id as usize] = if number(text).is_some() { 1 } else { -1 };
             }
-            let is_own = ![KEY, FILE, FOLDER].contains(&&*field.name);
             field.is_measure =
-                is_own && field.cells.iter().map(|&id| kinds[id as usize]).sum::<i64>() > 0;
+                field.is_own() && field.cells.iter().map(|&id| kinds[id as usize]).sum::<i64>() > 0;
         }
         Ok(frame)
     }
 
     fn add(&mut self, file: &Arc<Evidence>, query: Option<&Query>) -> Result<(), Fault> {
         if let Some(table) = file.table() {
-            let view = crate::evidence::table::View { table, settings: &Default::default() };
+            let view = View { table, settings: &Default::default() };
             let chosen: Option<HashSet<usize>> =
                 query.map(|query| query.lines(file, view)).transpose()?.map(HashSet::from_iter);
             let is_record = |row| {
@@ -117,9 +130,15 @@ impl Frame {
                     && chosen.as_ref().is_none_or(|lines| lines.contains(&row.line()))
             };
             for row in table.rows().filter(|&row| is_record(row)) {
-                row.cells()
-                    .filter(|cell| !cell.column_name().is_empty())
-                    .for_each(|cell| self.put(self.size, cell.column_name(), cell.text));
+                for cell in row.cells() {
+                    let is_index =
+                        cell.column == 0 && cell.column_name().is_empty() && !is_number(cell.text);
+                    self.put(
+                        self.size,
+                        if is_index { INDEX } else { cell.column_name() },
+                        cell.text,
+                    );
+                }
                 self.size += 1;
             }
             return Ok(());
@@ -142,19 +161,23 @@ impl Frame {
             );
             if let [ref outer @ .., list, _] = path[..] {
                 self.put(self.size, "..", list.as_name().unwrap_or_default());
-                let holder = outer.iter().fold(file.json(), |value, step| match step.as_name() {
-                    Some(name) => &value[name],
-                    None => &value[step.as_index().unwrap_or(0)],
-                });
-                let beside = holder
-                    .as_object()
-                    .into_iter()
-                    .flatten()
-                    .filter(|(name, _)| !outer.is_empty() || Kind::Model.rank(name).is_some())
-                    .take(MOST_FIELDS);
-                for (name, text) in beside.filter_map(|(name, value)| Some((name, value.as_str()?)))
-                {
-                    self.put(self.size, &format!("../{name}"), text);
+                let holder = beside(file, &path).and_then(Value::as_object);
+                for (name, value) in holder.into_iter().flatten().take(MOST_FIELDS) {
+                    // At the top of a file, only its model names anything. That may be among its settings.
+                    let inner = value.as_object().filter(|_| has(name, "config meta metadata"));
+                    let inner = inner
+                        .into_iter()
+                        .flatten()
+                        .map(|(key, own)| (format!("../{name}.{key}"), own, false));
+                    for (name, value, is_any) in
+                        inner.chain([(format!("../{name}"), value, !outer.is_empty())])
+                    {
+                        if let Some(text) =
+                            value.as_str().filter(|_| is_any || Kind::Model.rank(&name).is_some())
+                        {
+                            self.put(self.size, &name, text);
+                        }
+                    }
                 }
             }
             self.size += 1;
@@ -177,7 +200,7 @@ impl Frame {
     }
 
     fn put(&mut self, row: usize, name: &str, text: &str) {
-        let is_unnamed = name.is_empty() || (text.is_empty() && [KEY, ".."].contains(&name));
+        let is_unnamed = name.is_empty() || (text.is_empty() && [KEY, INDEX, ".."].contains(&name));
         let place = match self.places.get(&name.to_lowercase()) {
             _ if is_unnamed => return,
             Some(&place) => place,

@@ -1,8 +1,9 @@
 //! Which field is the score, which others are worth showing, and on what scale each is.
 
-use super::frame::{FILE, FOLDER, Field, KEY, number};
+use super::frame::{Field, number};
 use super::words::{
-    Kind, PASSES, has, is_expense, is_loss, is_overall, rank_as_score, unit, verdict, words,
+    Kind, PASSES, has, is_expense, is_loss, is_overall, is_passes, rank_as_score, unit, verdict,
+    words,
 };
 use super::{Guesser, Proposal, Roles, Setting, setting};
 use crate::diagnostic::Diagnostic;
@@ -17,17 +18,25 @@ const MOST_METRICS: usize = 6;
 impl<'a> Guesser<'a> {
     /// The field that a count of passes is out of.
     fn total_of(&self, field: &Field) -> Option<&'a Field> {
-        let is_count = has(&field.name, PASSES)
-            && !has(&field.name, "rate percent pct")
-            && field.numbers().all(|x| x.fract() == 0.0);
+        let is_count = is_passes(&field.name) && field.is_whole();
         let is_flag = field
             .texts()
             .iter()
             .any(|text| text.starts_with(char::is_alphabetic) && !is_no_number(text));
         let holder =
             |field: &Field| field.name.rsplit_once('.').map(|(holder, _)| holder.to_owned());
-        let totals =
-            self.frame.fields.iter().filter(|own| own.is_measure && holder(own) == holder(field));
+        // `tests_passed` is out of `tests_total`, and not out of `steps_total`.
+        let is_of_same = |own: &Field| match &words(&own.name)[..] {
+            [what, last] if last == "total" => {
+                has(&field.name, what) || Kind::Total.rank(what).is_some()
+            }
+            _ => true,
+        };
+        let totals = self
+            .frame
+            .fields
+            .iter()
+            .filter(|own| own.is_measure && holder(own) == holder(field) && is_of_same(own));
         let best = totals
             .filter_map(|own| Some((Kind::Total.rank(&own.name)?, own)))
             .min_by_key(|(rank, _)| *rank);
@@ -38,28 +47,33 @@ impl<'a> Guesser<'a> {
         .map(|(_, own)| own)
     }
 
-    fn score(&self, measures: &[&'a Field]) -> Result<&'a Field, Diagnostic> {
+    pub(super) fn score(&self, measures: &[&'a Field]) -> Result<&'a Field, Diagnostic> {
         let ask = || {
-            self.ask("which field is the score", "--set value=FIELD; if each of several is a case or a benchmark, --set 'case=*' or --set 'group=*'")
+            self.ask("which field is the score", "--set value=FIELD; if each of several is a model, a case or a benchmark, --set 'model=*', 'case=*' or 'group=*'")
         };
         if let Some(name) = self.given("value") {
             return self.frame.field(name).ok_or_else(ask);
         }
-        // A count with no total says less than a rate.
-        let is_bare = |field: &Field| {
-            has(&field.name, PASSES)
-                && !has(&field.name, "rate percent pct")
+        // Each of these says less than another score: a count with no total, one on the training
+        // data, and one that never varies, as whether the call succeeded.
+        let is_weak = |field: &Field| {
+            is_passes(&field.name)
                 && field.numbers().any(|x| x > 1.0)
                 && self.total_of(field).is_none()
+                || has(&field.name, "train training")
+                || field.count() == 1 && self.frame.size > 1
         };
         let rank = |field: &Field| {
+            if matches!(&*words(&field.name).concat(), "overall" | "average") {
+                return Some((false, 0, 0));
+            }
             let others = [
                 field.texts().iter().any(|text| verdict(text).is_some()),
                 is_overall(&field.name),
                 is_loss(&field.name) && !is_expense(&field.name),
             ];
-            let other = || Some((true, 1, others.iter().position(|&is| is)?));
-            rank_as_score(&field.name).map(|rank| (is_bare(field), 0, rank)).or_else(other)
+            let other = || Some((true, 2, others.iter().position(|&is| is)?));
+            rank_as_score(&field.name).map(|rank| (is_weak(field), 1, rank)).or_else(other)
         };
         // A field that is called the score is that, however badly it is filled in.
         let called = self.frame.fields.iter().filter(|field| {
@@ -80,12 +94,16 @@ impl<'a> Guesser<'a> {
         let is_other = |field: &Field| best.is_none() && all.len() > 1 && is_expense(&field.name);
         let mut tied: Vec<&Field> =
             all.iter().copied().filter(|field| rank(field) == best && !is_other(field)).collect();
-        // Of `rating` and `rating_low` it is the first, and of `ast_acc` and `overall_acc` the last.
-        let is_main = |own: &&Field| {
-            is_overall(&own.name) || words(&own.name).len() == 1 && !own.name.contains('.')
+        // Of `win_rate` and `raw_win_rate` it is the first, and of `ast_acc` and `overall_acc` the last.
+        let is_in_all = |own: &Field| {
+            let is_in = |other: &&Field| words(&own.name).iter().all(|word| has(&other.name, word));
+            !own.name.contains('.') && tied.iter().all(is_in)
         };
-        if best.is_some() && tied.iter().any(is_main) {
-            tied.retain(is_main);
+        let main = Vec::from_iter(
+            tied.iter().copied().filter(|own| is_overall(&own.name) || is_in_all(own)),
+        );
+        if best.is_some() && !main.is_empty() {
+            tied = main;
         }
         let numbered = |field: &Field| {
             let mut words = words(&field.name);
@@ -136,9 +154,9 @@ impl<'a> Guesser<'a> {
                 format!("{{ {} = [{}] }}", toml_string(name), blanks.join(", ")),
             ));
         }
-        if total.is_some()
-            || texts.iter().any(|text| number(text).is_some() && with_unit(text).is_some())
-        {
+        let has_unit =
+            |text: &&str| with_unit(text).is_some_and(|(_, rest)| number(rest).is_some());
+        if total.is_some() || texts.iter().any(has_unit) {
             found.extend(is_loss(name).then(|| setting("better", "lower")));
             return found;
         }
@@ -197,7 +215,7 @@ impl<'a> Guesser<'a> {
             let is_other = |field: &&Field| {
                 !across.contains(&&*field.name)
                     && !roles.has(field)
-                    && ![KEY, FILE, FOLDER].contains(&&*field.name)
+                    && field.is_own()
                     && !field.name.starts_with("..")
             };
             let others: Vec<String> = self
@@ -210,7 +228,7 @@ impl<'a> Guesser<'a> {
             if value == "*" && !others.is_empty() {
                 scores.push(("skip".to_owned(), format!("[{}]", others.join(", "))));
             }
-            return Ok(Proposal { scores, metrics, arms: None, unread, across: Vec::new() });
+            return Ok(Proposal { scores, ..Proposal::default() });
         }
         let first = self.score(&measures)?;
         // A result with a standard error is of a whole benchmark, whatever that is called.
@@ -257,6 +275,6 @@ impl<'a> Guesser<'a> {
                 unread.push(field.name.clone());
             }
         }
-        Ok(Proposal { scores: read(first, true), metrics, arms: None, unread, across: Vec::new() })
+        Ok(Proposal { scores: read(first, true), metrics, unread, ..Proposal::default() })
     }
 }

@@ -8,25 +8,29 @@ mod words;
 
 use std::sync::Arc;
 
-use self::frame::{FILE, FOLDER, Field, Frame, KEY};
-use self::words::{Kind, are_models, has, is_expense, is_gap, is_loss, rank_as_score, verdict};
-use super::tools::arm_rank;
+use self::frame::{Field, Frame, KEY, PATH};
+use self::words::{
+    Kind, has, is_answer, is_expense, is_gap, is_loss, rank_as_score, verdict, words,
+};
+use super::scores::INDEX;
+use super::tools::ArmKind;
 use super::{Evidence, toml_string};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::text::{cut_short, listed};
+use crate::text::{cut_short, distinct, listed};
 
-/// With no other sign of a case, more prompts than this are questions, and not ways to ask them.
-const MOST_PROMPTS: usize = 4;
+/// With no other sign of a case, a field with more values than this has questions, and not ways to ask them.
+const MOST_VARIANTS: usize = 4;
 
 /// A setting's name, and its value as TOML.
 pub type Setting = (String, String);
 
+#[derive(Default)]
 pub struct Proposal {
     pub scores: Vec<Setting>,
     /// The settings of each `[[metric]]`.
     pub metrics: Vec<Vec<Setting>>,
-    /// The two arms, if it is paired.
-    pub arms: Option<[String; 2]>,
+    /// Every arm, if it is paired.
+    pub arms: Option<Vec<String>>,
     /// The fields with numbers that nothing reads.
     pub unread: Vec<String>,
     /// The fields that `*` stands for.
@@ -45,6 +49,8 @@ struct Roles<'a> {
     case: Option<&'a Field>,
     group: Option<&'a Field>,
     run: Option<&'a Field>,
+    /// Whether each record is a pass or a fail, and so of one case, and no model's aggregate.
+    are_runs: bool,
 }
 
 impl<'a> Roles<'a> {
@@ -64,11 +70,11 @@ struct Guesser<'a> {
     given: &'a [(String, String)],
 }
 
-/// `may_pair` says whether two systems on the same cases are to be paired, and not ranked.
+/// Unless `wants_pair` says, two systems on the same cases are paired, and any others ranked.
 pub fn propose(
     files: &[Arc<Evidence>],
     given: &[(String, String)],
-    may_pair: bool,
+    wants_pair: Option<bool>,
 ) -> Result<Proposal, Diagnostic> {
     let records = given.iter().find(|(name, _)| name == "records").map(|(_, path)| path.as_str());
     let likeness = |file: &Evidence| (file.table().is_some(), file.json().is_array());
@@ -77,7 +83,18 @@ pub fn propose(
         return Err(Diagnostic::error(Code::Usage, message).help("name one file"));
     }
     let frame = Frame::of(files, records)?;
-    Guesser { frame: &frame, file: &files[0], given }.propose(may_pair)
+    // A role that is given to the file's name or a folder's is given to the field that stands for it.
+    let parts = |setting: &str| {
+        let list = given.iter().find(|(name, _)| name == setting).map_or("", |(_, list)| list);
+        words(list).into_iter().rev()
+    };
+    let by_path = parts("file").zip(PATH).chain(parts("folders").zip(PATH.into_iter().skip(1)));
+    let by_path = by_path.filter(|(_, field)| frame.field(field).is_some());
+    let by_path: Vec<_> = by_path.map(|(role, field)| (role, field.to_owned())).collect();
+    let has = |role| by_path.iter().any(|(own, _)| own == role);
+    let wants_pair = if has("model") && !has("arm") { Some(false) } else { wants_pair };
+    Guesser { frame: &frame, file: &files[0], given: &[given, &by_path].concat() }
+        .propose(wants_pair)
 }
 
 impl<'a> Guesser<'a> {
@@ -90,13 +107,14 @@ impl<'a> Guesser<'a> {
         field.is_none() && self.given(role).is_none()
     }
 
+    /// Whether each system is said to have a field of its own.
+    fn is_wide(&self) -> bool {
+        ["model", "arm"].iter().any(|role| self.given(role) == Some("*"))
+    }
+
     /// The error that lists the fields, and says which flag would settle what.
     fn ask(&self, doubt: &str, flags: &str) -> Diagnostic {
-        let names = self
-            .frame
-            .fields
-            .iter()
-            .filter(|field| ![KEY, FILE, FOLDER, ".."].contains(&&*field.name));
+        let names = self.frame.fields.iter().filter(|field| field.is_own() && field.name != "..");
         let names: Vec<String> =
             names.map(|field| format!("`{}`", cut_short(&field.name, 40))).collect();
         let error = Diagnostic::error(Code::Usage, format!("`new` cannot tell {doubt}"))
@@ -106,12 +124,9 @@ impl<'a> Guesser<'a> {
         } else {
             format!("its fields are {}", listed(&names))
         };
-        let or_one = if self.frame.field(FILE).is_some() { "; or name one file" } else { "" };
-        let is_unnamed = self.file.table().is_some_and(|table| table.name(0).is_empty());
-        let unnamed = "; its first column is read only if you give it a name in the header";
-        error
-            .note(fields + if is_unnamed { unnamed } else { "" })
-            .help(format!("say so with {flags}{or_one}"))
+        let by_path = "; a file's name can say so too, as with --set file=group --set folders=model,run; or name one file";
+        let by_path = if self.frame.field(PATH[0]).is_some() { by_path } else { "" };
+        error.note(fields).help(format!("say so with {flags}{by_path}"))
     }
 
     /// The field that is given for a role, or else the one whose name fits best.
@@ -157,8 +172,13 @@ impl<'a> Guesser<'a> {
                     && field.texts().iter().filter(|text| verdict(text).is_some()).count() * 2
                         >= field.count())
         };
-        let is_named =
-            |field: &Field| Kind::ALL.iter().any(|kind| kind.rank(&field.name).is_some());
+        // A `test` of 47.7 is the score on a test set.
+        let is_named = |field: &Field| {
+            let fits = |kind: &Kind| {
+                kind.rank(&field.name).is_some() && (*kind != Kind::Case || field.is_whole())
+            };
+            Kind::ALL.iter().any(fits) || is_answer(&field.name)
+        };
         self.frame
             .fields
             .iter()
@@ -206,45 +226,47 @@ impl<'a> Guesser<'a> {
             case: self.named("case", Kind::Case)?,
             group: self.named("group", Kind::Group)?,
             run: self.named("run", Kind::Run)?,
+            are_runs: false,
         };
+        let score = self.score(&self.measures(&roles)).ok();
+        roles.are_runs = score.is_some_and(Field::is_binary);
+        if roles.model.or(roles.case).is_none() && !self.is_wide() && !roles.are_runs {
+            roles.model = self.frame.field(INDEX).filter(|index| !roles.has(index));
+        }
         if let (Some(arm), None) = (roles.arm, self.given("arm").or(self.given("variant"))) {
             // What goes with a case, as its prompt does, or with a model, as its settings do, is no arm.
             let goes_with = |own: &Field| self.frame.combinations(&[arm, own]) == own.count();
             if [roles.case, roles.model].into_iter().flatten().any(goes_with) {
                 roles.arm = None;
             } else if has(&arm.name, "prompt")
-                && arm.count() > MOST_PROMPTS
+                && arm.count() > MOST_VARIANTS
                 && self.is_free("case", roles.case)
             {
                 roles.case = roles.arm.take();
             }
         }
-        if self.is_free("model", roles.model) && self.given("case").is_none() {
-            roles.model =
-                roles.case.take_if(|case| has(&case.name, "id") && are_models(&case.texts()));
+        if self.is_free("run", roles.run) {
+            roles.run = self.run_in_path(&roles);
         }
-        let is_across = ["model", "arm"].iter().any(|role| self.given(role) == Some("*"));
-        if roles.model.is_none() && roles.arm.is_none() && !is_across {
-            let by_case = roles.case.map_or(1, |case| case.count());
-            let mut spare = self.spare(&roles);
-            spare.retain(|field| {
-                self.frame.combinations(&[roles.case.into_iter().collect(), vec![*field]].concat())
-                    > by_case
-                    || self.frame.size == 1
-            });
-            spare.retain(|field| Kind::Ordinal.rank(&field.name).is_none());
-            let placed = |name| {
-                spare
-                    .iter()
-                    .copied()
-                    .find(|field| field.name == name || field.name.eq_ignore_ascii_case(name))
-            };
-            roles.model = match spare[..] {
-                [only] => Some(only),
-                _ => [FILE, FOLDER, "..", "../name", KEY, "name"].into_iter().find_map(placed),
-            };
+        if roles.model.or(roles.arm).is_none() && !self.is_wide() {
+            self.name_systems(&mut roles);
         }
-        if self.given("case").is_none() {
+        // `t01` and `t02` are a series, as the names of models seldom are.
+        let is_doubtful = |id: &&Field| {
+            let stems = id.texts().into_iter().map(|text| text.split(char::is_numeric).next());
+            words(&id.name) == ["id"] && id.count() == self.frame.size && distinct(stems).len() > 1
+        };
+        if let Some(id) = roles.case.filter(is_doubtful)
+            && roles.model.or(roles.arm).is_none()
+            && self.given("case").is_none()
+            && score.is_some_and(|score| !score.is_binary())
+        {
+            let flags = format!("--set model={0} or --set case={0}", id.name);
+            return Err(
+                self.ask(&format!("whether each `{}` is a model or a case", id.name), &flags)
+            );
+        }
+        if self.given("case").is_none() && !roles.are_runs {
             roles.case = roles.case.filter(|case| {
                 self.is_crossed(case, &roles)
                     || self.frame.combinations(&Roles { case: None, ..roles }.fields())
@@ -253,6 +275,38 @@ impl<'a> Guesser<'a> {
             });
         }
         Ok(roles)
+    }
+
+    /// A file or a folder that is called as a repeat is, such as `seed-2`, if something else names the system.
+    fn run_in_path(&self, roles: &Roles) -> Option<&'a Field> {
+        let varying = PATH.iter().filter_map(|name| self.frame.field(name));
+        let mut varying = varying.filter(|field| field.count() > 1 && !roles.has(field));
+        let is_run =
+            |text: &&str| Kind::Run.rank(text.trim_end_matches(char::is_numeric)).is_some();
+        let run = varying.next().filter(|field| field.texts().iter().all(is_run));
+        run.filter(|_| varying.next().or(roles.model).or(roles.arm).is_some())
+    }
+
+    /// Where no field is called a model or an arm, takes the one that parts the records of a case.
+    fn name_systems(&self, roles: &mut Roles<'a>) {
+        let (size, cases) = (self.frame.size, roles.case.map_or(1, Field::count));
+        let mut spare = self.spare(roles);
+        spare.retain(|&field| {
+            let parts =
+                self.frame.combinations(&Vec::from_iter(roles.case.into_iter().chain([field])));
+            // What is new in each run of each case is its answer.
+            let is_answer = cases > 1 && field.count() == size;
+            (parts > cases || size == 1) && !is_answer && Kind::Ordinal.rank(&field.name).is_none()
+        });
+        let called =
+            |name: &str| spare.iter().copied().find(|field| field.name.eq_ignore_ascii_case(name));
+        roles.model = match spare[..] {
+            [only] => Some(only),
+            _ => PATH.into_iter().chain(["..", "../name", KEY, "name"]).find_map(called),
+        };
+        if roles.are_runs && self.is_free("case", roles.case) {
+            roles.case = roles.model.take_if(|name| name.count() == size && size > 1);
+        }
     }
 
     /// Gives roles to more fields until no two records have the same names, and takes away those
@@ -282,6 +336,7 @@ impl<'a> Guesser<'a> {
             self.frame.combinations(&[roles.fields(), vec![field]].concat()) >= size
         });
         let flags = "--set model=FIELD, or likewise `case`, `variant`, `group` or `run`; if they are cases or repeats with no name, --set 'case=#' or --set 'run=#'";
+        let systems = roles.arm.or(roles.model);
         match spare.iter().copied().min_by_key(|field| field.count()) {
             Some(field) if Kind::Metric.rank(&field.name).is_some() => {
                 let flag = format!(
@@ -298,25 +353,31 @@ impl<'a> Guesser<'a> {
                 );
                 return Err(self.ask(&format!("which `{}` to read", field.name), &flag));
             }
+            // A few scores of a model, or those of a lone one, may be of ways to use it, and are not averaged.
             Some(field)
                 if roles.case.is_none()
-                    && roles.model.or(roles.arm).is_some()
-                    && self.is_crossed(field, roles) =>
+                    && self.is_crossed(field, roles)
+                    && (self.is_wide()
+                        || systems.is_some_and(|own| {
+                            let is_many = own.count() > 1 && field.count() > MOST_VARIANTS;
+                            is_many || roles.are_runs || field.name == KEY
+                        })) =>
             {
                 roles.case = Some(field)
             }
             // A variant has the cases that its model has, as a time stamp or an answer does not.
             Some(field)
-                if roles.model.is_some()
-                    && roles.arm.is_none()
-                    && ![KEY, FILE, FOLDER].contains(&&*field.name)
-                    && roles.case.is_none_or(|case| field.count() * case.count() <= size) =>
+                if systems.is_some_and(|own| own.count() > 1 || roles.case.is_some())
+                    && roles.model.and(roles.arm).is_none()
+                    && field.is_own()
+                    && roles
+                        .case
+                        .map_or(!roles.are_runs, |case| field.count() * case.count() <= size) =>
             {
-                roles.arm = Some(field)
+                (roles.model, roles.arm) = (roles.model.or(Some(field)), roles.arm.or(Some(field)))
             }
             // A few records that are there twice are a slip, which reading them points at.
-            None if roles.model.or(roles.arm).or(roles.case).is_some()
-                && count(roles) * 3 > size * 2 => {}
+            None if systems.or(roles.case).is_some() && count(roles) * 3 > size * 2 => {}
             _ => return Err(self.ask("what tells its records apart", flags)),
         }
         Ok(())
@@ -371,7 +432,7 @@ impl<'a> Guesser<'a> {
             self.frame.records.as_deref().unwrap_or_default().trim_end_matches(['.', '*', 's']);
         let holds = |kind: Kind| kind.rank(holder).is_some();
         let are_systems =
-            |names: &[&str]| are_models(names) || names.iter().any(|name| arm_rank(name) != 1);
+            |names: &[&str]| names.iter().any(|name| ArmKind::of(name) != ArmKind::Other);
         let outer = holds(Kind::Model) || holds(Kind::Arm) || are_systems(keys);
         if outer != (holds(Kind::Case) || holds(Kind::Group) || are_systems(inner)) {
             return Ok(outer);
@@ -383,7 +444,7 @@ impl<'a> Guesser<'a> {
         Err(self.ask("which of its keys are models", &flags))
     }
 
-    fn propose(&self, may_pair: bool) -> Result<Proposal, Diagnostic> {
+    fn propose(&self, wants_pair: Option<bool>) -> Result<Proposal, Diagnostic> {
         if self.frame.size == 0 || self.frame.fields.is_empty() {
             return Err(self.ask("where the scores are", "--set 'records=$.path[*]'"));
         }
@@ -407,10 +468,12 @@ impl<'a> Guesser<'a> {
         let sides = roles.arm.or(roles.model.filter(|model| model.name != KEY));
         let systems = wide.clone().or(sides.map(Field::texts)).unwrap_or_default();
         let has_cases = roles.case.is_some() || self.given("case").is_some();
-        let is_paired =
-            may_pair && has_cases && systems.len() == 2 && self.given("variant").is_none();
+        let is_paired = wants_pair.unwrap_or(systems.len() == 2)
+            && has_cases
+            && systems.len() > 1
+            && self.given("variant").is_none();
         if is_paired {
-            proposal.arms = Some([systems[0], systems[1]].map(str::to_owned));
+            proposal.arms = Some(systems.iter().map(|&name| name.to_owned()).collect());
         }
         let system = if is_paired { "arm" } else { "model" };
         let mut names = match (roles.model, roles.arm) {
@@ -432,16 +495,22 @@ impl<'a> Guesser<'a> {
         names
             .extend(["case", "run"].map(|role| (role, self.given(role).filter(|own| *own == "#"))));
         if roles.model.or(roles.arm).is_none() && wide.is_none() {
-            names.push(("model", Some(FILE)));
+            names.push(("model", Some(PATH[0])));
         }
         let mut scores: Vec<Setting> =
             self.frame.records.iter().map(|path| setting("records", path)).collect();
-        scores.extend(names.into_iter().filter_map(|(role, field)| match field? {
-            KEY => None,
-            FILE => Some(setting("file", role)),
-            FOLDER => Some(("folders".to_owned(), format!("[{}]", toml_string(role)))),
-            field => Some(setting(role, field)),
-        }));
+        let [file, folder, outer] = PATH.map(|part| {
+            names.iter().find(|(_, field)| *field == Some(part)).map(|(role, _)| *role)
+        });
+        let own = names.iter().filter_map(|&(role, field)| Some((role, field?)));
+        let own = own.filter(|(_, field)| *field != KEY && !PATH.contains(field));
+        scores.extend(own.map(|(role, field)| setting(role, field)));
+        scores.extend(file.map(|role| setting("file", role)));
+        // A folder between that tells nothing apart is each system's only run.
+        if let Some(inner) = folder.or(outer.and(Some("run"))) {
+            let roles = Vec::from_iter(outer.into_iter().chain([inner]).map(toml_string));
+            scores.push(("folders".to_owned(), format!("[{}]", roles.join(", "))));
+        }
         proposal.scores.splice(0..0, scores);
         Ok(proposal)
     }

@@ -10,11 +10,10 @@ pub fn words(name: &str) -> Vec<String> {
         .filter(|last| last.starts_with(char::is_alphabetic));
     let (mut spaced, mut before) = (String::new(), ' ');
     for c in own.unwrap_or(name).chars() {
+        // A number is a word of its own, but for one after a lone letter, as in `f1`.
+        let is_long = || spaced.chars().nth_back(1).is_some_and(char::is_alphanumeric);
         if (c.is_uppercase() && before.is_lowercase())
-            || (c.is_numeric()
-                && before.is_alphabetic()
-                && spaced.len() > 1
-                && !spaced.ends_with(" f"))
+            || (c.is_numeric() && before.is_alphabetic() && is_long())
         {
             spaced.push(' ');
         }
@@ -68,25 +67,32 @@ impl Kind {
             }
             Self::Arm => {
                 "arm condition configuration config treatment variant setting mode strategy prompt \
-                temperature shots nshot fewshot"
+                temperature shot shots nshot fewshot step"
             }
             Self::Case => {
                 "case testcase task item question problem instance scenario test eval example doc sample query qid \
-                userinput input id"
+                conversation dialogue episode exercise puzzle userinput input id uid"
             }
-            Self::Run => "run attempt trial repeat repetition rep replicate epoch seed",
+            Self::Run => "run attempt trial repeat repetition rep replicate epoch seed judge rater",
             Self::Group => {
                 "group category benchmark dataset suite subject domain topic kind language lang turn"
             }
             Self::Metric => "metric measure split",
-            Self::Total => "total outof n max maxscore possible samples questions tasks tests",
+            Self::Total => {
+                "total outof n max maxscore possible samples questions tasks tests cases examples"
+            }
             Self::Ordinal => {
                 "rank position year date timestamp tstamp index idx unnamed0 version difficulty level weight"
             }
         };
         let mut words = words(name);
-        if self == Self::Total && words.len() == 2 && words[1] == "total" {
-            return Some(0);
+        match &words[..] {
+            [_, last] if self == Self::Total && last == "total" && !is_expense(name) => {
+                return Some(0);
+            }
+            // `num_questions` is as `questions`.
+            [first, _] if self == Self::Total && has(first, "total num n") => drop(words.remove(0)),
+            _ => {}
         }
         if words.concat() == "promptid" {
             return (self == Self::Case).then_some(0);
@@ -103,14 +109,26 @@ impl Kind {
 /// The words for a result that is a pass, or a count of passes.
 pub const PASSES: &str = "passed correct success resolved solved";
 
+/// Whether a name is that of a pass or a count of passes, and not of their rate.
+pub fn is_passes(name: &str) -> bool {
+    has(name, PASSES) && !has(name, "rate percent pct")
+}
+
+/// Whether a name is that of what was answered or expected, which may be a number but is no result.
+pub fn is_answer(name: &str) -> bool {
+    let answers =
+        "answer label prediction predicted pred gold truth target expected output response choice";
+    words(name).last().is_some_and(|last| has(last, answers))
+}
+
 /// How surely a name is that of a score, 0 being most.
 pub fn rank_as_score(name: &str) -> Option<usize> {
     if unit(name).is_some() || has(name, "num count std stderr se sd ci error errors tokens max") {
         return None;
     }
-    let scores = "accuracy acc score pass reward win f1 em match correctness faithfulness \
+    let scores = "accuracy acc score pass reward win f1 em match grade rating elo correctness faithfulness \
         groundedness relevance relevancy helpfulness coherence fluency similarity precision recall bleu rouge \
-        grade rating elo result outcome value";
+        result outcome value";
     PASSES.split(' ').chain(scores.split(' ')).position(|word| has(name, word))
 }
 
@@ -142,7 +160,8 @@ pub fn is_expense(name: &str) -> bool {
 /// Whether a name is that of something bad, as `error_rate` is and `error_free` is not.
 pub fn is_loss(name: &str) -> bool {
     let losses = "error errors loss perplexity ppl wer cer mae mse rmse ece brier latency time duration \
-        fail failed failure failures incorrect wrong hallucination hallucinated toxicity attack asr jailbreak";
+        fail failed failure failures incorrect wrong hallucination hallucinated toxicity attack asr jailbreak \
+        false fpr fnr unsafe harmful violation violations";
     has(name, losses) && !has(name, "free no non not without pass passed correct accuracy win")
 }
 
@@ -155,13 +174,6 @@ pub fn is_overall(name: &str) -> bool {
 pub fn is_gap(name: &str) -> bool {
     let gaps = ["delta", "difference", "diff", "gain", "lift", "improvement", "change", "δ"];
     matches!(&words(name)[..], [word] if gaps.contains(&&**word))
-}
-
-/// Whether most of some names are those of well-known models.
-pub fn are_models(names: &[&str]) -> bool {
-    let families =
-        "gpt claude sonnet opus haiku gemini gemma llama mistral mixtral qwen deepseek grok";
-    names.iter().filter(|name| has(name, families)).count() * 2 > names.len()
 }
 
 /// A word that stands for a pass or a fail.

@@ -1,6 +1,6 @@
 //! Values in JSON and JSON Lines as records of scores.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -55,6 +55,18 @@ pub fn records<'a>(
     })
 }
 
+/// What holds the list that the record at `path` is in, and so has the fields beside that list.
+pub fn beside<'a, 'p>(
+    file: &'a Evidence,
+    path: &[impl Borrow<PathElement<'p>>],
+) -> Option<&'a Value> {
+    let [above @ .., _list, _record] = path else { return None };
+    above.iter().try_fold(file.json(), |value, step| match *step.borrow() {
+        PathElement::Name(name) => value.get(name),
+        PathElement::Index(place) => value.get(place),
+    })
+}
+
 /// The field with exactly this name, or else the one that its dots lead to. Below a null, all is null.
 fn field_of<'v>(value: &'v Value, name: &str) -> Option<&'v Value> {
     if value.is_null() {
@@ -96,20 +108,9 @@ impl JsonRecord<'_> {
 impl Record for JsonRecord<'_> {
     fn text(&self, field: &str) -> Option<Cow<'_, str>> {
         // The key of the list that it is in, or a field beside that list.
-        let above = self.path.len().checked_sub(2);
         let (value, field) = match field.strip_prefix("../") {
-            _ if field == ".." => return self.path[above?].as_name().map(Cow::from),
-            Some(field) => {
-                let value =
-                    self.path[..above?].iter().try_fold(
-                        self.file.json(),
-                        |value, step| match *step {
-                            PathElement::Name(name) => value.get(name),
-                            PathElement::Index(place) => value.get(place),
-                        },
-                    );
-                (value?, field)
-            }
+            _ if field == ".." => return self.path.iter().nth_back(1)?.as_name().map(Cow::from),
+            Some(field) => (beside(self.file, &self.path)?, field),
             None => (self.value, field),
         };
         field_of(value, field).map(|value| json_text(value).into())

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::INDEX;
 use super::record::Record;
 use crate::diagnostic::Diagnostic;
 use crate::evidence::table::{Cell, NotANumber, Numbers, Row, View};
@@ -32,7 +33,8 @@ impl<'a> Fields<'a> {
     ) -> Result<Self, Diagnostic> {
         let mut places = HashMap::default();
         for name in all {
-            places.extend(view.table.column(name)?.map(|column| (name, column)));
+            let index = (name == INDEX && view.table.name(0).is_empty()).then_some(0);
+            places.extend(view.table.column(name)?.or(index).map(|column| (name, column)));
         }
         let numeric = numeric.filter_map(|name| places.get(name));
         let numbers = numeric.map(|&column| (column, view.numbers(column))).collect();

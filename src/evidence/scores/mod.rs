@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+pub(super) use self::from_json::beside;
 use self::record::{Across, Record};
 pub(super) use self::value::{LARGEST, is_no_number, with_unit};
 use self::value::{ValueReader, Written};
@@ -35,6 +36,9 @@ use crate::text::printable;
 
 /// Every record stays in memory for the workings.
 const RECORD_LIMIT: usize = 2_000_000;
+
+/// What a mapping calls a first column that has no name, as pandas writes its index.
+pub const INDEX: &str = "(index)";
 
 /// Where a column's scores are in its files.
 pub struct Mapping<'a> {
@@ -63,6 +67,10 @@ impl<'a> Mapping<'a> {
         let lost = self.metrics.iter().flat_map(|metric| metric.lost.keys());
         let names = Role::ALL.iter().filter_map(|&role| self.spec.field(role));
         names.chain(self.numeric_fields().chain(lost).chain(&self.spec.variant).map(String::as_str))
+    }
+
+    pub fn reads_index(&self) -> bool {
+        self.fields().any(|field| field == INDEX)
     }
 
     /// Whether records take this name from their order.

@@ -44,8 +44,10 @@ pub struct ValueReader<'a> {
     pub written: Written,
     /// The fields of `lost` that some record has.
     lost_fields: HashSet<&'a str>,
-    /// For a further metric, which some records of JSON may lack: whether one lacked it, and whether one had it.
-    presence: Option<[bool; 2]>,
+    /// Only a further metric may be missing from some records of JSON.
+    is_first: bool,
+    was_lacked: bool,
+    was_found: bool,
 }
 
 /// A number that is written with its unit, as that unit and the rest: `65.5%`, `$0.12`, `1.8 s`.
@@ -85,12 +87,14 @@ impl<'a> ValueReader<'a> {
             first_sign: None,
             written,
             lost_fields: HashSet::new(),
-            presence: (!is_first).then_some([false; 2]),
+            is_first,
+            was_lacked: false,
+            was_found: false,
         }
     }
 
     pub fn is_never_there(&self) -> bool {
-        self.presence == Some([true, false])
+        self.was_lacked && !self.was_found
     }
 
     /// A field of `lost` that no record had.
@@ -122,9 +126,10 @@ impl<'a> ValueReader<'a> {
         if let Some(share) = record.share(field) {
             return Ok(share?.or(stand_in.map(Score::plain)));
         }
-        if let Some(presence) = &mut self.presence {
+        if !self.is_first {
             let is_there = record.text(field).is_some();
-            presence[usize::from(is_there)] = true;
+            self.was_found |= is_there;
+            self.was_lacked |= !is_there;
             if !is_there && record.may_lack() {
                 return Ok(stand_in.map(Score::plain));
             }

@@ -21,9 +21,9 @@ use std::path::Path;
 
 pub use finish::{Remark, ToolScores, key_of};
 pub use log::Log;
-pub use naming::is_telling;
+pub use naming::{ArmKind, is_telling};
 use sheet::Sheet;
-pub use skill_creator::{arm_rank, workspace_files};
+pub use skill_creator::workspace_files;
 
 use crate::diagnostic::{Diagnostic, FileName};
 use crate::json::{Json, Shape};

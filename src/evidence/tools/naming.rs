@@ -66,6 +66,25 @@ pub fn remark_on_settings(entrants: &[Entrant], sheet: &mut Sheet) {
     }
 }
 
+/// What an arm's name says of it, in the order in which two are paired.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ArmKind {
+    Baseline,
+    Other,
+    Tested,
+}
+
+impl ArmKind {
+    pub fn of(name: &str) -> Self {
+        let first = name.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        match first.to_lowercase().as_str() {
+            "without" | "no" | "baseline" | "base" | "control" | "old" | "before" => Self::Baseline,
+            "with" | "treatment" | "new" | "after" => Self::Tested,
+            _ => Self::Other,
+        }
+    }
+}
+
 /// Whether the name of a file or a folder could be that of a system.
 pub fn is_telling(name: &str) -> bool {
     !["", "result", "results", "report", "evaluation", "output", "logs"].contains(&name)

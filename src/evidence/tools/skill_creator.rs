@@ -4,6 +4,7 @@
 //! iteration-2/<case>/with_skill/run-1/grading.json      the run-N folder is optional
 //! ```
 
+use super::naming::ArmKind;
 use super::sheet::{Names, Run, Sheet};
 use super::{Format, Log, Number, name_of};
 use crate::diagnostic::Diagnostic;
@@ -29,16 +30,6 @@ fn is_benchmark(json: &Json) -> bool {
     json.get("runs").items().first().is_some_and(|run| {
         run.get("configuration").as_str().is_some() && matches!(run.get("result"), Json::Object(_))
     })
-}
-
-/// Where an arm's name puts it: 0 for one that is compared with, 2 for one that is tested, or 1.
-pub fn arm_rank(name: &str) -> u8 {
-    let first = name.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-    match first.to_lowercase().as_str() {
-        "without" | "no" | "baseline" | "base" | "control" | "old" | "before" => 0,
-        "with" | "treatment" | "new" | "after" => 2,
-        _ => 1,
-    }
 }
 
 /// The case, the arm and the run that a grading's path names.
@@ -68,7 +59,8 @@ pub fn workspace_files<'p>(paths: &[&'p str]) -> Vec<&'p str> {
             }
             let count =
                 |role: usize| distinct(own().filter_map(|path| Some(place(path)?[role]))).len();
-            let has_known_arm = own().filter_map(place).any(|[_, arm, _]| arm_rank(arm) != 1);
+            let has_known_arm =
+                own().filter_map(place).any(|[_, arm, _]| ArmKind::of(arm) != ArmKind::Other);
             let gradings = own().filter(|path| place(path).is_some()).collect();
             (has_known_arm || (count(0) > 1 && count(1) > 1))
                 .then_some(((count(1) > 1, number), gradings))

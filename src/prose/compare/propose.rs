@@ -159,10 +159,11 @@ impl<'a> Pass<'a> {
         let mut seen = foldhash::HashSet::default();
         facts.retain(|it| seen.insert(it.key.clone()));
         facts.truncate(CANDIDATES);
-        let words = |fact: &Fact| match self.test(&fact.key).filter(|_| fact.measure == Measure::Test) {
-            Some(tested) => format!("True, as {}", tested.1),
-            None => fact.in_words(),
-        };
+        let words =
+            |fact: &Fact| match self.test(&fact.key).filter(|_| fact.measure == Measure::Test) {
+                Some(tested) => format!("True, as {}", tested.1),
+                None => fact.in_words(),
+            };
         let words = Vec::from_iter(facts.iter().map(words));
         let cite = |(place, (fact, words)): (usize, (&Fact, String))| {
             let edits = self.link(passage, tokens.clone(), Some(&fact.key));

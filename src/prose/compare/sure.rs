@@ -97,7 +97,15 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         let is_spelled = fact.key.rsplit('/').take(1).all(|it| self.spells(it));
         let is_tally = matches!(fact.measure, Measure::Verdicts { list: List::Tally, .. });
         let depth = fact.key.matches('/').count();
-        (!self.says(fact), usize::MAX - named.len(), unnamed, depth, !is_spelled, !is_tally, fact.key.len())
+        (
+            !self.says(fact),
+            usize::MAX - named.len(),
+            unnamed,
+            depth,
+            !is_spelled,
+            !is_tally,
+            fact.key.len(),
+        )
     }
 
     fn spells(&self, name: &str) -> bool {

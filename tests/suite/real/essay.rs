@@ -76,7 +76,8 @@ fn cite_links_what_is_sure_in_the_unedited_essay() {
     let (project, essay) = (project(), text("essay.txt"));
     project.write("essay.md", &essay);
     assert!(project.run("cite --yes --no-strict essay.md").passes().figures()[2] <= 35);
-    let (cited, link) = (project.read("essay.md"), Regex::new(r"\[([^\]]*)\]\(fig:([^)]*)\)").unwrap());
+    let (cited, link) =
+        (project.read("essay.md"), Regex::new(r"\[([^\]]*)\]\(fig:([^)]*)\)").unwrap());
     assert_eq!(link.replace_all(&cited, "$1"), essay);
     // Each was read against its sentence.
     let keys = Vec::from_iter(link.captures_iter(&cited).map(|it| it[2].to_owned()));
@@ -97,7 +98,10 @@ fn cite_links_what_is_sure_in_the_unedited_essay() {
 fn an_amendment_lists_the_words_that_it_has_made_false() {
     let (project, report) = (project(), "reports/003/index.md");
     project.edit("driftpress.toml", "title", "strict = false\ntitle");
-    project.write("reports/essays/essay.md", format!("+++\ntitle = \"Essay\"\n+++\n{}", text("essay.txt")));
+    project.write(
+        "reports/essays/essay.md",
+        format!("+++\ntitle = \"Essay\"\n+++\n{}", text("essay.txt")),
+    );
     project.run("publish 003").passes();
     // One of its two regressions is a move of exactly 0.05.
     project.edit(report, "rows = 10", "rows = 10\nfloor = 0.051");

@@ -89,8 +89,11 @@ fn after_cite_the_true_twin_passes_and_the_false_one_does_not() {
     let path = |it: &Value| format!("passages/{}.{}", field(it, "id"), field(it, "format"));
     pairs.iter().for_each(|it| project.write(&path(it), field(it, "text")));
     let outcome = project.run("cite --yes passages");
-    let is_clean = |it: &Value| !outcome.diagnostics().iter().any(|found| found["file"] == path(it));
-    let twins = Vec::from_iter(pairs.chunks(2).map(|it| [true, false].map(|truth| it.iter().any(|it| it["truth"] == truth && is_clean(it)))));
+    let is_clean =
+        |it: &Value| !outcome.diagnostics().iter().any(|found| found["file"] == path(it));
+    let twins = Vec::from_iter(pairs.chunks(2).map(|it| {
+        [true, false].map(|truth| it.iter().any(|it| it["truth"] == truth && is_clean(it)))
+    }));
     let told_apart = twins.iter().filter(|it| **it == [true, false]).count();
     let passed = twins.iter().filter(|[_, is_passed]| *is_passed).count();
     println!("of {} pairs, {told_apart} told apart; {passed} false ones pass", twins.len());

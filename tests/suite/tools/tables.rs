@@ -58,6 +58,13 @@ fn two_arms_are_paired_from_the_one_that_is_compared_with() {
 }
 
 #[test]
+fn two_of_several_models_can_be_paired() {
+    let text = "task,heron,ibis,kite\nx,1,1,0\ny,0,1,0\n";
+    read("rule.csv", text, "--models kite,heron", "paired")
+        .has("1/skill/rule", &[("delta", "0.5")]);
+}
+
+#[test]
 fn aggregates_keep_their_scale_and_a_model_that_is_there_twice_is_two_rows() {
     let text = "- {model: heron, format: diff, pass_rate: 64.0, total_cost: 13.5}\n\
         - {model: heron, format: whole, pass_rate: 50.5}\n\
@@ -100,6 +107,13 @@ fn what_is_no_model_is_not_ranked_as_one() {
             "2",
             "0.5",
         ),
+        (
+            "a.csv",
+            "model,panel,accuracy\na,raw,0.5\nb,raw,0.4\nb,tuned,0.6\nc,raw,0.3\nc,tuned,0.2\n",
+            "",
+            "5",
+            "0.5",
+        ),
         ("a.csv", "model,epoch,accuracy\na,1,0.5\nb,1,0.4\nb,2,0.6\n", "", "3", "0.5"),
         (
             "a.csv",
@@ -109,6 +123,36 @@ fn what_is_no_model_is_not_ranked_as_one() {
             "0.5",
         ),
         ("a.csv", "name,score,system\na,0.5,0.02\nb,0.4,0.03\n", "", "2", "0.5"),
+        ("a.csv", "model,Overall,faithfulness\na,60,70\nb,50,60\n", "", "2", "60"),
+        ("a.csv", "model,train_accuracy,test_f1\na,0.99,0.7\nb,0.9,0.8\n", "", "2", "0.7"),
+        ("a.csv", "model,task,success,score\na,p,true,0.25\na,q,true,0.75\n", "", "1", "0.5"),
+        ("a.csv", "model,correct,total_questions\na,8,10\nb,9,20\n", "", "2", "0.8"),
+        ("a.csv", "model,task,passed,steps_total\na,p,1,4\na,q,0,5\n", "", "1", "0.5"),
+        ("a.csv", "id,correct_answer,is_correct\n1,3,true\n2,4,false\n", "", "1", "0.5"),
+        ("a.csv", "name,passed\nsort,true\nparse,false\n", "", "1", "0.5"),
+        (
+            "a.csv",
+            "id,model,passed\nw,a,1\nx,a,0\ny,b,1\nz,b,1\n",
+            "--type leaderboard",
+            "2",
+            "0.5",
+        ),
+        ("a.csv", ",win_rate,raw_win_rate,mode\na,50,51,x\nb,27,28,y\n", "", "2", "50"),
+        ("a.csv", ",a,b,c\np,1,0,0\nq,0,1,1\n", "--set model=*", "3", "0.5"),
+        (
+            "a.yml",
+            "x: {a: {acc: 0.5}, b: {acc: 1}, c: {acc: 1}}\ny: {a: {acc: 0}, b: {acc: 1}, c: {acc: 1}}\n",
+            "--set model=*",
+            "3",
+            "0.25",
+        ),
+        (
+            "a.yml",
+            "config: {model_name: a}\nresults: {x: {acc: 0.5, acc_stderr: 0.1}, y: {acc: 1, acc_stderr: 0}}\n",
+            "",
+            "1",
+            "0.75",
+        ),
         ("a.csv", "model,Average,mmlu,arc\na,60,70,50\nb,50,60,40\n", "", "2", "60"),
     ] {
         read(name, text, flags, "leaderboard")
@@ -142,6 +186,39 @@ fn a_file_for_each_model_takes_as_few_lines_as_one() {
 }
 
 #[test]
+fn folders_name_models_and_their_repeats_or_groups() {
+    for (inner, flags, key) in [
+        (["seed-1/scores", "seed-2/scores"], "", "run/seed-1"),
+        (["run1", "run2"], "", "run/run1"),
+        (["math", "code"], "--set file=group --set folders=model", "group/math"),
+    ] {
+        let project = empty();
+        for model in ["heron", "ibis", "kite"] {
+            for (path, second) in inner.iter().zip([0, 1]) {
+                project.write(
+                    &format!("out/{model}/{path}.csv"),
+                    format!("id,correct\n1,1\n2,{second}\n"),
+                );
+            }
+        }
+        scaffold(&project, &format!("out {flags}"), "leaderboard")
+            .has("1/model/kite", &[("score", "0.75"), (&format!("{key}/score"), "0.5")]);
+    }
+}
+
+#[test]
+fn a_record_covers_the_unnamed_column_that_names_its_models() {
+    let hashes = ["ibis", "kite"].map(|name| {
+        let project = project_with("a.csv", &format!(",accuracy\nheron,0.5\n{name},0.25\n"));
+        project.run("new 1 a.csv").passes();
+        project.run("publish 1").passes();
+        let record = project.read("reports/1/published/v1.0.tsv");
+        record.lines().find(|line| line.starts_with("#evidence")).unwrap().to_owned()
+    });
+    assert_ne!(hashes[0], hashes[1]);
+}
+
+#[test]
 fn where_it_cannot_tell_it_lists_the_fields_and_the_flag() {
     for (text, words, flag, expected) in [
         (
@@ -149,6 +226,25 @@ fn where_it_cannot_tell_it_lists_the_fields_and_the_flag() {
             "--set value=FIELD",
             "value=arc",
             ("model/b/score", "0.5"),
+        ),
+        (
+            "model,dev,test\na,48.5,47.7\nb,49.4,47.3\n",
+            "--set value=FIELD",
+            "value=test",
+            ("leader", "a"),
+        ),
+        (
+            "model,tool,grade\nm,a,68.9\nm,b,62.4\n",
+            "--set model=FIELD",
+            "model=tool",
+            ("leader", "a"),
+        ),
+        ("id,score\nheron-3,0.5\nibis,0.75\n", "a model or a case", "model=id", ("leader", "ibis")),
+        (
+            "id,answer,passed\n1,w,1\n1,x,0\n2,y,1\n2,z,1\n",
+            "run=#",
+            "run=#",
+            ("model/a/score", "0.75"),
         ),
         (
             "model,metric,value\na,acc,0.7\na,ece,0.1\nb,acc,0.6\nb,ece,0.3\n",
@@ -164,7 +260,7 @@ fn where_it_cannot_tell_it_lists_the_fields_and_the_flag() {
         ),
     ] {
         let project = project_with("a.csv", text);
-        project.run("new 1 a.csv").cannot_run("usage").says("its fields are `model`").says(words);
+        project.run("new 1 a.csv").cannot_run("usage").says("its fields are `").says(words);
         assert!(tree(project.path("receipts")).is_empty());
         scaffold(&project, &format!("a.csv --set {flag}"), "leaderboard").has("1", &[expected]);
     }

@@ -68,7 +68,9 @@ fn a_column_that_is_bound_by_its_fit_gets_its_pattern_in_its_header() {
         let score = facts.json["facts"][format!("001/skill/{skill}/new/baseline")]["mean"].as_f64();
         format!("| {skill} | {:.3} |\n", score.unwrap())
     });
-    let table = |heading: &str, header: &str| format!("# {heading}\n\n| Skill | {header} |\n|---|---|\n{}", rows.concat());
+    let table = |heading: &str, header: &str| {
+        format!("# {heading}\n\n| Skill | {header} |\n|---|---|\n{}", rows.concat())
+    };
     let linked = table("Report 001", "[Naked](fig:001/skill/*/new/baseline)");
     assert_eq!(cited(&project, "note.md", &table("Report 001", "Naked")), linked);
     let other = table("Report 001 on Heron 2", "Naked");
@@ -83,11 +85,19 @@ fn json_lists_each_proposal_with_its_edits_and_writes_nothing() {
     let outcome = project.run("cite note.md").fails(&["unchecked-figure"]);
     let proposal = &outcome.json["proposals"][0];
     assert_eq!((&proposal["text"], &proposal["sentence"]), (&json!("fourteen"), &json!(text)));
-    let [link, attribution] = &proposal["actions"].as_array().unwrap()[..] else { panic!("{proposal}") };
+    let [link, attribution] = &proposal["actions"].as_array().unwrap()[..] else {
+        panic!("{proposal}")
+    };
     assert_eq!((&link["key"], &link["sure"]), (&json!("site/reports"), &json!(true)));
     let place = json!({ "line": 1, "column": 20, "offset": 20 });
-    assert_eq!(link["edits"][1], json!({ "start": place, "end": place, "text": "](fig:site/reports)" }));
-    assert_eq!((&attribution["action"], &attribution["sure"]), (&json!("attribute"), &json!(false)));
+    assert_eq!(
+        link["edits"][1],
+        json!({ "start": place, "end": place, "text": "](fig:site/reports)" })
+    );
+    assert_eq!(
+        (&attribution["action"], &attribution["sure"]),
+        (&json!("attribute"), &json!(false))
+    );
     assert_eq!(project.read("note.md"), text);
     project.write("note.txt", text);
     project.run("cite note.txt").cannot_run("usage").says(".md");
@@ -97,7 +107,10 @@ fn json_lists_each_proposal_with_its_edits_and_writes_nothing() {
 fn citing_in_a_published_report_needs_no_amendment() {
     let project = Project::example();
     project.edit("driftpress.toml", "title", "strict = false\ntitle");
-    project.append("reports/002/index.md", "\nReport 001 rests on one 1,840-token skill, among others. We are fourteen reports in.\n");
+    project.append(
+        "reports/002/index.md",
+        "\nReport 001 rests on one 1,840-token skill, among others. We are fourteen reports in.\n",
+    );
     project.run("publish 002").passes();
     let frozen = project.read("reports/002/published/v1.0.md");
     assert_eq!(project.run("cite --yes").passes().json["cited"], 2);
@@ -142,7 +155,8 @@ fn on_a_terminal_one_key_answers_and_stopping_keeps_what_was_accepted() {
     use std::process::Stdio;
 
     let project = Project::example();
-    project.write("note.md", "We are fourteen reports in. It has 47 stars, 31 forks and 12 fans.\n");
+    project
+        .write("note.md", "We are fourteen reports in. It has 47 stars, 31 forks and 12 fans.\n");
     let mut script = project.program("script");
     script.args(["-qec", &format!("{} cite note.md", crate::support::BINARY), "/dev/null"]);
     let mut child = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -157,6 +171,8 @@ fn on_a_terminal_one_key_answers_and_stopping_keeps_what_was_accepted() {
     let reason = "the &#34;repo&#34; &#124; page";
     assert_eq!(
         project.read("note.md"),
-        format!("We are [fourteen](fig:site/reports) reports in. It has [47](fig:none \"{reason}\") stars, 31 forks and 12 fans.\n")
+        format!(
+            "We are [fourteen](fig:site/reports) reports in. It has [47](fig:none \"{reason}\") stars, 31 forks and 12 fans.\n"
+        )
     );
 }

@@ -23,16 +23,27 @@ struct Editor {
 
 impl Editor {
     fn on(project: Project, file: &str) -> Self {
-        let mut server = project.command("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut output, (sender, messages)) = (BufReader::new(server.stdout.take().unwrap()), mpsc::channel());
+        let mut server =
+            project.command("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut output, (sender, messages)) =
+            (BufReader::new(server.stdout.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || {
-            std::iter::from_fn(|| Message::read(&mut output).unwrap()).try_for_each(|it| sender.send(it))
+            std::iter::from_fn(|| Message::read(&mut output).unwrap())
+                .try_for_each(|it| sender.send(it))
         });
-        let uri = url::Url::from_file_path(project.path("").canonicalize().unwrap().join(file)).unwrap().into();
+        let uri = url::Url::from_file_path(project.path("").canonicalize().unwrap().join(file))
+            .unwrap()
+            .into();
         let editor = Self { project, server, messages, uri, text: String::new() };
-        assert_eq!(editor.ask("initialize", json!({ "capabilities": {} }))["capabilities"]["hoverProvider"], true);
+        assert_eq!(
+            editor.ask("initialize", json!({ "capabilities": {} }))["capabilities"]["hoverProvider"],
+            true
+        );
         editor.tell("initialized", json!({}));
-        editor.tell("textDocument/didOpen", json!({ "textDocument": { "uri": editor.uri, "version": 0, "text": "" } }));
+        editor.tell(
+            "textDocument/didOpen",
+            json!({ "textDocument": { "uri": editor.uri, "version": 0, "text": "" } }),
+        );
         editor.diagnostics(file, |_| true);
         editor
     }
@@ -74,7 +85,10 @@ impl Editor {
     fn types(&mut self, text: &str) -> Vec<Value> {
         self.text = text.to_owned();
         let document = json!({ "uri": self.uri, "version": 1 });
-        self.tell("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [{ "text": text }] }));
+        self.tell(
+            "textDocument/didChange",
+            json!({ "textDocument": document, "contentChanges": [{ "text": text }] }),
+        );
         self.diagnostics(&self.uri, |_| true)
     }
 
@@ -94,10 +108,20 @@ impl Editor {
     fn after_action(&self, words: &str, title: &str) -> String {
         let range = json!({ "start": self.after(words), "end": self.after(words) });
         let actions = self.ask("textDocument/codeAction", json!({ "range": range }));
-        let action = actions.as_array().unwrap().iter().find(|it| it["title"].as_str().unwrap().starts_with(title));
+        let action = actions
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| it["title"].as_str().unwrap().starts_with(title));
         let mut text = Vec::from_iter(self.text.encode_utf16());
-        for edit in action.unwrap_or_else(|| panic!("{actions}"))["edit"]["changes"][&self.uri].as_array().unwrap().iter().rev() {
-            let [start, end] = ["start", "end"].map(|it| edit["range"][it]["character"].as_u64().unwrap() as usize);
+        for edit in action.unwrap_or_else(|| panic!("{actions}"))["edit"]["changes"][&self.uri]
+            .as_array()
+            .unwrap()
+            .iter()
+            .rev()
+        {
+            let [start, end] = ["start", "end"]
+                .map(|it| edit["range"][it]["character"].as_u64().unwrap() as usize);
             text.splice(start..end, edit["newText"].as_str().unwrap().encode_utf16());
         }
         String::from_utf16(&text).unwrap()
@@ -128,7 +152,10 @@ fn a_wrong_figure_is_marked_unsaved_and_each_action_answers_it() {
     editor.types("[2 regressed](fig:001/tally/regressed)");
     assert_eq!(editor.after_action("[", "Pin"), "[2 regressed](fig:001@1.0/tally/regressed)");
     editor.types("We are fourteen reports in.");
-    assert_eq!(editor.after_action("four", "Cite"), "We are [fourteen](fig:site/reports) reports in.");
+    assert_eq!(
+        editor.after_action("four", "Cite"),
+        "We are [fourteen](fig:site/reports) reports in."
+    );
     assert!(editor.after_action("four", "Attribute").contains("[fourteen](fig:none \""));
 }
 
@@ -136,7 +163,11 @@ fn a_wrong_figure_is_marked_unsaved_and_each_action_answers_it() {
 fn completion_follows_the_sentence_and_gives_values() {
     let mut editor = Editor::on(Project::example(), "reports/001/notes.md");
     let sentence = "On Heron 3, api-docs has a lift of";
-    for (link, typed) in [("[+0.2](fig:", "fig:"), ("[](fig:) now.", "fig:"), ("<span data-fig=\"\">+0.13</span>", "=\"")] {
+    for (link, typed) in [
+        ("[+0.2](fig:", "fig:"),
+        ("[](fig:) now.", "fig:"),
+        ("<span data-fig=\"\">+0.13</span>", "=\""),
+    ] {
         let first = &editor.completions(&format!("{sentence} {link}"), typed)[0];
         assert_eq!(first["label"], LIFT, "{link}");
         assert!(first["detail"].as_str().unwrap().starts_with("+0.13"));
@@ -144,7 +175,10 @@ fn completion_follows_the_sentence_and_gives_values() {
     let items = editor.completions("[x](fig:mean(002/tally/du", "/du");
     assert_eq!(items[0]["label"], "002/tally/durable");
     assert_eq!(items[0]["textEdit"]["range"]["start"], editor.after("mean("));
-    assert_eq!(editor.completions("![The cases of sql-review](chart:", "chart:")[0]["label"], "001/skill/sql-review");
+    assert_eq!(
+        editor.completions("![The cases of sql-review](chart:", "chart:")[0]["label"],
+        "001/skill/sql-review"
+    );
     assert_eq!(editor.completions("![All](table:", "table:")[0]["label"], "001");
     assert!(editor.completions("A plain sentence.", "plain").is_empty());
 }
@@ -160,7 +194,14 @@ fn a_citation_has_a_hint_a_working_and_a_place_in_the_evidence() {
     assert_eq!(places.as_array().unwrap().len(), 2);
     let file = url::Url::parse(places[0]["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap();
     let line = places[0]["range"]["start"]["line"].as_u64().unwrap() as usize;
-    assert!(std::fs::read_to_string(file).unwrap().lines().nth(line).unwrap().contains("mark-a-deprecation"));
+    assert!(
+        std::fs::read_to_string(file)
+            .unwrap()
+            .lines()
+            .nth(line)
+            .unwrap()
+            .contains("mark-a-deprecation")
+    );
     let range = json!({ "start": editor.after(""), "end": { "line": 99, "character": 0 } });
     let hints = editor.ask("textDocument/inlayHint", json!({ "range": range }));
     assert!(hints[0]["label"].as_str().unwrap().starts_with("move: api-docs"), "{hints}");
@@ -170,7 +211,9 @@ fn a_citation_has_a_hint_a_working_and_a_place_in_the_evidence() {
 #[test]
 fn it_follows_the_evidence_and_outlives_a_broken_configuration() {
     let project = Project::new();
-    let scores = |last| format!("case,arm,score\na,baseline,0.2\na,with,0.6\nb,baseline,0.4\nb,with,{last}\n");
+    let scores = |last| {
+        format!("case,arm,score\na,baseline,0.2\na,with,0.6\nb,baseline,0.4\nb,with,{last}\n")
+    };
     project.write("receipts/s.csv", scores("0.8"));
     let column = "[[column]]\nname = \"all\"\nfiles = \"s.csv\"\nscores = { case = \"case\", arm = \"arm\", value = \"score\" }";
     let settings = "title = \"A\"\ndate = 2026-01-01\ntype = \"paired\"\nskill = \"s\"\narms = [\"baseline\", \"with\"]";
@@ -178,10 +221,18 @@ fn it_follows_the_evidence_and_outlives_a_broken_configuration() {
     let mut editor = Editor::on(project, "note.md");
     assert!(editor.types("[0.70](fig:1/skill/s/arm/with)").is_empty());
     editor.project.write("receipts/s.csv", scores("0.9"));
-    assert!(editor.diagnostics("note.md", |it| !it.is_empty())[0]["message"].as_str().unwrap().contains("0.75"));
+    assert!(
+        editor.diagnostics("note.md", |it| !it.is_empty())[0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("0.75")
+    );
 
     editor.project.append("driftpress.toml", "title = [\n");
-    assert_eq!(editor.diagnostics("driftpress.toml", |it| !it.is_empty())[0]["code"], "invalid-config");
+    assert_eq!(
+        editor.diagnostics("driftpress.toml", |it| !it.is_empty())[0]["code"],
+        "invalid-config"
+    );
     editor.project.write("driftpress.toml", crate::support::CONFIG);
     editor.diagnostics("driftpress.toml", <[Value]>::is_empty);
     editor.diagnostics("note.md", |it| !it.is_empty());
@@ -190,7 +241,9 @@ fn it_follows_the_evidence_and_outlives_a_broken_configuration() {
 #[test]
 fn no_half_typed_text_or_odd_place_stops_it() {
     let mut editor = Editor::on(Project::example(), "reports/essays/new.md");
-    let text = format!("+++\nté\n+++ [é 2](fig:more({LIFT},{{1,😀}})?abs \"x\") <a href=\"fig:\"> ![](chart:0");
+    let text = format!(
+        "+++\nté\n+++ [é 2](fig:more({LIFT},{{1,😀}})?abs \"x\") <a href=\"fig:\"> ![](chart:0"
+    );
     for (end, _) in text.char_indices() {
         editor.types(&text[..end]);
         let place = json!({ "line": 2, "character": end });

@@ -8,10 +8,17 @@ const REPORT: &str = "reports/1/index.md";
 fn project() -> Project {
     let project = Project::new();
     let rows = |skill: &str, gain: f64| -> String {
-        let row = |case: usize| format!("{skill},{case},baseline,0.3\n{skill},{case},with,{:.2}\n", 0.3 + gain + [-0.01, 0.01][case % 2]);
+        let row = |case: usize| {
+            format!(
+                "{skill},{case},baseline,0.3\n{skill},{case},with,{:.2}\n",
+                0.3 + gain + [-0.01, 0.01][case % 2]
+            )
+        };
         (0..12).map(row).collect()
     };
-    let scores = |gain| format!("skill,case,arm,score\n{}{}", rows("alpha-docs", 0.4), rows("beta-plans", gain));
+    let scores = |gain| {
+        format!("skill,case,arm,score\n{}{}", rows("alpha-docs", 0.4), rows("beta-plans", gain))
+    };
     project.write("receipts/s.csv", scores(0.2));
     project.write(
         REPORT,
@@ -31,7 +38,11 @@ fn project() -> Project {
 #[test]
 fn changed_words_are_marked_in_the_terminal_in_markdown_and_on_the_page() {
     let project = project();
-    project.say("diff 1").exits(0).says("The gain is [-+0.20-] {+0.00+}").says("We [-wrote-] {+borrowed+} the");
+    project
+        .say("diff 1")
+        .exits(0)
+        .says("The gain is [-+0.20-] {+0.00+}")
+        .says("We [-wrote-] {+borrowed+} the");
     project.say("diff 1 --format markdown").says("We <del>wrote</del> <ins>borrowed</ins> the");
     project.say("amend 1 --note 'Scored again.'").exits(0).says("We [-wrote-] {+borrowed+} the");
     project.run("build").passes();
@@ -44,11 +55,16 @@ fn sentences_that_name_what_changed_or_share_its_paragraph_are_listed() {
     let project = project();
     let listed = |changes: &serde_json::Value| {
         let all = changes["reread"].as_array().unwrap().iter();
-        Vec::from_iter(all.map(|it| format!("{} {}", it["reason"].as_str().unwrap(), it["text"].as_str().unwrap())))
+        Vec::from_iter(all.map(|it| {
+            format!("{} {}", it["reason"].as_str().unwrap(), it["text"].as_str().unwrap())
+        }))
     };
     let expected = ["names We swear by beta-plans.", "paragraph That is a fine thing."];
     assert_eq!(listed(&project.run("diff 1").json["reports"][0]), expected);
-    assert_eq!(listed(&project.run("amend 1 --note 'Scored again.'").passes().json["changes"]), expected);
+    assert_eq!(
+        listed(&project.run("amend 1 --note 'Scored again.'").passes().json["changes"]),
+        expected
+    );
 
     project.essay(&"We swear by beta-plans.\n\n".repeat(50));
     let text = project.say("diff 1 1.0").says("43 more sentences to reread").stdout;
