@@ -89,7 +89,7 @@ fn cite_links_what_is_sure_in_the_unedited_essay() {
         007/skill/code-review-and-quality/claude-fable-5/lift \
         007/skill/git-workflow-and-versioning/claude-sonnet-5/lift \
         007/skill/writing-plans/claude-fable-5/lift 007/archive/tally/refused 010/runs \
-        010/tally/passed 010/tally/failed 013/runs 014/runs 014/runs site/reports";
+        010/scenarios 013/runs 014/runs 014/runs site/reports";
     assert_eq!(keys.join(" "), right);
 }
 

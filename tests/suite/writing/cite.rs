@@ -14,11 +14,11 @@ fn cited(project: &Project, name: &str, text: &str) -> String {
 #[test]
 fn a_figure_that_leaves_no_doubt_becomes_a_link_and_then_passes() {
     let project = Project::example();
-    let text = "We are fourteen reports in.\n\nReport 001 rests on *one 1,840-token skill*, among others.\n";
+    let text = "We are fourteen reports in.\n\nIn Report 001, api-docs is *a 1,840-token skill*.\n";
     assert_eq!(project.check(text).figures()[2], 2);
     let now = cited(&project, "note.md", text);
     assert!(now.starts_with("We are [fourteen](fig:site/reports) reports in.\n"), "{now}");
-    assert!(now.contains("*one [1,840](fig:001/skill/api-docs/"), "{now}");
+    assert!(now.contains("*a [1,840](fig:001/skill/api-docs/"), "{now}");
     assert_eq!(project.run("check note.md").passes().figures(), [2, 0, 0]);
     assert_eq!(project.run("cite --yes note.md").passes().json["cited"], 0);
 }
@@ -65,7 +65,8 @@ fn a_column_that_is_bound_by_its_fit_gets_its_pattern_in_its_header() {
     let project = Project::example();
     let facts = project.facts();
     let rows = ["api-docs", "error-messages", "release-notes", "sql-review"].map(|skill| {
-        let score = facts.json["facts"][format!("001/skill/{skill}/new/baseline")]["mean"].as_f64();
+        let score =
+            facts.json["facts"][format!("001/skill/{skill}/new/baseline")]["value"].as_f64();
         format!("| {skill} | {:.3} |\n", score.unwrap())
     });
     let table = |heading: &str, header: &str| {
@@ -109,7 +110,7 @@ fn citing_in_a_published_report_needs_no_amendment() {
     project.edit("driftpress.toml", "title", "strict = false\ntitle");
     project.append(
         "reports/002/index.md",
-        "\nReport 001 rests on one 1,840-token skill, among others. We are fourteen reports in.\n",
+        "\nIn Report 001, api-docs is a 1,840-token skill. We are fourteen reports in.\n",
     );
     project.run("publish 002").passes();
     let frozen = project.read("reports/002/published/v1.0.md");
