@@ -339,18 +339,12 @@ impl<'a> Guesser<'a> {
         let systems = roles.arm.or(roles.model);
         match spare.iter().copied().min_by_key(|field| field.count()) {
             Some(field) if Kind::Metric.rank(&field.name).is_some() => {
-                let flag = format!(
-                    "--set {}",
-                    toml_string(&format!(
-                        "records={}[?@.{} == '{}']",
-                        self.frame
-                            .records
-                            .as_deref()
-                            .map_or("$", |path| path.trim_end_matches("[*]")),
-                        field.name,
-                        field.texts()[0]
-                    ))
-                );
+                // Between double quotes, a shell would take `$[…]` for a sum.
+                let list =
+                    self.frame.records.as_deref().map_or("$", |path| path.trim_end_matches("[*]"));
+                let steps = field.name.split('.').map(|name| format!("[{}]", toml_string(name)));
+                let (name, first) = (String::from_iter(steps), toml_string(field.texts()[0]));
+                let flag = format!("--set 'records={list}[?@{name} == {first}]'");
                 return Err(self.ask(&format!("which `{}` to read", field.name), &flag));
             }
             // A few scores of a model, or those of a lone one, may be of ways to use it, and are not averaged.

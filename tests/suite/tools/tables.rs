@@ -248,8 +248,8 @@ fn where_it_cannot_tell_it_lists_the_fields_and_the_flag() {
         ),
         (
             "model,metric,value\na,acc,0.7\na,ece,0.1\nb,acc,0.6\nb,ece,0.3\n",
-            "@.metric == 'acc'",
-            "records=$[?@.metric==\"acc\"]",
+            r#"--set 'records=$[?@["metric"] == "acc"]'"#,
+            "records=$[?@[\"metric\"]==\"acc\"]",
             ("model/b/score", "0.6"),
         ),
         (
