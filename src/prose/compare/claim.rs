@@ -5,7 +5,7 @@ use crate::prose::extract::Role;
 use crate::prose::grammar::Reading;
 use crate::prose::resolve::Reach;
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Numeral, Spot};
+use crate::prose::scan::{Facet, Numeral, Spot, Unit};
 use crate::term::Word;
 
 /// The form of expression that a claim of some kind has.
@@ -77,6 +77,10 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
         [Facet::Skill, Facet::Case, Facet::Group].iter().any(|facet| it.names(*facet))
             || it.has(Word::Scenarios)
     }) || (is_named && own.is_relative());
+    let is_cell_of_row = matches!(role, Role::Cell(_))
+        && [Facet::Skill, Facet::Model]
+            .iter()
+            .any(|it| work.scene.around(own).is_within(*it, Reach::Header));
     let subject = if own.back().has_any(&[Word::Linking, Word::Stating]) {
         own.back().back()
     } else {
@@ -94,6 +98,16 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
                 || matches!(role, Role::Heading(_))
         }
         VERDICT => true,
+        COMPARATIVE | SUPERLATIVE if is_cell_of_row && is_free => true,
+        // A right number beside "comes third" or "matching" does not make those so.
+        _ if own.has(Word::Level)
+            && own.link.is_none()
+            && !is_adjective
+            && own.sentence().names(Facet::Model)
+            && !own.sentence().names(Facet::Skill) =>
+        {
+            true
+        }
         // Beside a citation, a word with no reading most likely speaks of that.
         _ if !is_meant && near(&|it| it.link.is_some() && it.letter == NUMBER) => false,
         // "Alpha tops the chart", "alpha is #1".
@@ -133,6 +147,11 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
                 && matches!(role, Role::Text | Role::Item(_))
                 && own.sentence().all(is_idle)
         }
+        NUMBER
+            if own.claim().is_some_and(|it| it.first.unit == Unit::Times) && holds(&[AS, THAN]) =>
+        {
+            true
+        }
         NUMBER => {
             was_tried
                 && (own.is_size()
@@ -160,6 +179,7 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
     is_trigger
         && (is_named
             || is_meant
+            || is_cell_of_row
             || own.sentence().names(Facet::Report)
             || (own.has(Word::Level) && is_free && own.clause().before().any(is_quantity))
             || (is_around && (was_tried || near(&is_result))))

@@ -80,8 +80,11 @@ impl<'a> Pass<'a> {
             && own.sentence().any(|it| {
                 it.has_any(&[Word::Lift, Word::PerLiftStep]) || it.text().starts_with("price")
             });
-        let detail =
-            Facet::DETAILS.iter().filter_map(|it| query.within(*it, Reach::Header)).find(|it| {
+        let detail = Facet::DETAILS
+            .iter()
+            .chain(&[Facet::Statistic])
+            .filter_map(|it| query.within(*it, Reach::Header))
+            .find(|it| {
                 let is_near = matches!(it.reach, Reach::Part | Reach::Header)
                     || (it.facet == Facet::Per && !it.is_loose);
                 is_near

@@ -110,11 +110,14 @@ impl<'p, 'a> Named<'_, 'p, 'a> {
             && rows.windows(2).any(|it| it[0].id.name != it[1].id.name);
         let has_it = own.prev().has(Word::Linking) && own.prev().prev().names(clue.facet);
         let is_said = clue.reach == Reach::Header
+            || (clue.facet, clue.reach) == (Facet::Group, Reach::Heading)
             || has_it
             || (clue.is_tied && !clue.is_loose && clue.reach < Reach::Header);
         is_said
             && !Expr::is_one(&fact.key)
-            && (clue.facet == Facet::Case || (is_count && clue.facet == Facet::Skill))
+            && (clue.facet == Facet::Case
+                || (clue.facet == Facet::Group && fact.measure == Measure::Mean)
+                || (is_count && clue.facet == Facet::Skill))
     }
 
     fn conflicts(&self) -> bool {

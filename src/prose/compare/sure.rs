@@ -244,7 +244,7 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
                 .into_iter()
                 .all(is_named)
             && (is_named(Facet::Arm) || fact.subject.arm == Some(Mode::WithSkill))
-            && (is_named(Facet::Model) || rarity > Rarity::Common)
+            && (is_named(Facet::Model) || (rarity > Rarity::Common && fact.subject.skill.is_some()))
     }
 
     /// Whether the sentence states the figure, of something that the checker could know.

@@ -5,7 +5,7 @@ use super::counted::Counted;
 use super::judge::Bound;
 use super::pass::{Pass, Use, Work};
 use crate::fact::expression::Expr;
-use crate::fact::{Fact, Measure, Name, Part, Value};
+use crate::fact::{Fact, Kind, Measure, Name, Part, Value};
 use crate::prose::grammar::{Check, Reading};
 use crate::prose::resolve::{Doubt, Fit, Owner, Quantity, Reach, Rows};
 use crate::prose::scan::{Claim, Facet, Relation, Style, Unit, class};
@@ -33,7 +33,7 @@ impl<'a> Pass<'a> {
                 reading = reading.doubted(Some(Doubt::slight(format!("it is right for {other}"))));
             }
             self.weigh(work, &mut reading);
-            reading.seems_false = outcomes.first() == Some(&Some(false));
+            reading.seems_false |= outcomes.first() == Some(&Some(false));
             let is_true = |it: &Option<bool>| *it == Some(true);
             match (outcomes.first(), &reading.doubt) {
                 (Some(Some(true)), _) if reading.is_open && !outcomes.iter().all(is_true) => {
@@ -137,6 +137,18 @@ impl<'a> Pass<'a> {
         let mut claim = amount.claim.clone()?;
         if !matches!(fact.value, Value::Count { .. }) {
             claim = work.scene.in_unit(work.passage.at(at), claim);
+        }
+        // People write a share of 0.436 as 43.6.
+        if let (
+            Measure::Mean | Measure::ArmMean | Measure::MeanDifference,
+            Some((Kind::Score | Kind::Rate | Kind::Move, _)),
+            Ok(size),
+        ) = (fact.measure, fact.value.scalar(), claim.first.magnitude)
+            && (claim.first.unit, reading.unit, claim.total()) == (Unit::None, None, None)
+            && size > 1.into()
+        {
+            claim.first.unit = Unit::Percent;
+            claim.second.iter_mut().for_each(|(_, it)| it.unit = Unit::Percent);
         }
         // A mean with no spread is checked, and the number after its "±" is left.
         if matches!(fact.value, Value::Number(..))

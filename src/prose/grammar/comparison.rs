@@ -106,8 +106,11 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// The query of the side before `than`, and what differs after it.
     pub(super) fn sides(&self, own: Spot<'r, 'a>, than: Spot<'r, 'a>) -> (Query<'a>, Query<'a>) {
         let is_after = |it: Spot| it.clause == own.clause && it.at >= than.at;
-        let after =
-            || own.clause().filter(|it| is_after(*it) && (it.at > than.at || it.letter == NAME));
+        let after = || {
+            own.clause().filter(|it| {
+                is_after(*it) && (it.at > than.at || matches!(it.letter, NAME | MEASURE))
+            })
+        };
         let first = after().find_map(|it| it.facet());
         let start = if own.at == than.at {
             own.sentence().before().next_back().unwrap_or(own)
@@ -168,7 +171,9 @@ impl<'r, 'a> Reader<'r, 'a> {
                 Expr::Call(way, mut sides)
                     if !sides.iter().any(|it| Expr::is_one(&it.to_string())) =>
                 {
-                    sides.rotate_left(usize::from(has_way && way == Function::Less));
+                    let is_inverse = own.next().is(&["fast", "quick", "quickly", "cheap", "short"]);
+                    sides
+                        .rotate_left(usize::from(is_inverse || (has_way && way == Function::Less)));
                     Ok(Expr::Call(
                         if is_ratio { Function::Ratio } else { Function::Difference },
                         sides,

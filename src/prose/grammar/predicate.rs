@@ -9,7 +9,7 @@ use crate::fact::{Fact, Facts, Kind, Measure, Value};
 use crate::project::spec::Reading;
 use crate::prose::resolve::{Doubt, Family, Form, Quantity, Query, comparison_of, means};
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Bound, Facet, Spot, Unit};
+use crate::prose::scan::{Bound, Facet, Said, Spot, Unit};
 use crate::reading::Label;
 use crate::term::Word;
 
@@ -71,6 +71,16 @@ impl<'r, 'a> Reader<'r, 'a> {
         if own.way().is_some() && own.clause().any(is_size) {
             return self.take([own]);
         }
+        // "It solves 64% of the tasks" gives a mean score.
+        let (query, is_passed) = (self.scene.query(own), own.labels.contains(&Label::Passed));
+        if is_passed
+            && own.clause().after().take(2).any(|it| it.is_percentage())
+            && self
+                .values(&query, &[], &[Quantity::Score], Form::Level)
+                .is_ok_and(|it| matches!(it[0].measure, Measure::Mean | Measure::ArmMean))
+        {
+            return self.take([own]);
+        }
         let is_subject = |it: Spot| {
             (it.letter == MEASURE || it.names(Facet::Arm) || it.names(Facet::Metric))
                 && !it.is_tied()
@@ -82,13 +92,22 @@ impl<'r, 'a> Reader<'r, 'a> {
         } else {
             Predicate::Verdict(own.labels.clone())
         };
-        self.said_of(own, &predicate, self.scene.query(own));
+        self.said_of(own, &predicate, query);
     }
 
     pub(super) fn direction(&mut self, own: Spot<'r, 'a>) {
-        let has_figure =
-            own.clause().any(|it| it.is_size() || (it.is_number() && it.next().letter != NOUN))
-                || own.sentence().any(|it| self.cited[it.at].is_some());
+        // In "it rose to 0.8", the figure does not show which way it went.
+        let is_end = |it: Spot| {
+            let is_sole = own.clause().before().all(|it| it.way().is_none());
+            is_sole
+                && it.at > own.at
+                && it.clause == own.clause
+                && it.follows(&["to"])
+                && it.other_end().is_none()
+        };
+        let is_figure = |it: Spot| it.is_size() || (it.is_number() && it.next().letter != NOUN);
+        let has_figure = own.clause().any(|it| is_figure(it) && !is_end(it))
+            || own.sentence().any(|it| self.cited[it.at].is_some() && !is_end(it));
         let goes_on = own.next().letter == UNKNOWN
             || own.next().is(&["to"]) && own.clause().names(Facet::Model)
             || own.clause().holds(&[THAN]);
@@ -152,7 +171,11 @@ impl<'r, 'a> Reader<'r, 'a> {
         sought: &[Quantity],
     ) -> Result<Test<'a>, Doubt> {
         let facts = self.in_any_unit(query, over, sought, Form::Difference)?;
-        let is_reversed = word.clause().any(|it| it.has(Word::Reversing) && it.said.is_none());
+        let is_reversed = word.clause().any(|it| match it.said {
+            None => it.has(Word::Reversing),
+            Some(Said::OtherArm(_)) => true,
+            Some(_) => false,
+        });
         let way =
             word.way_for(facts[0]).filter(|_| Quantity::is_difference(facts[0]) && !is_reversed);
         let way = way.ok_or_else(|| Doubt::firm("it does not say what it is measured from"))?;

@@ -76,6 +76,11 @@ fn is_narrowed(own: Spot, scale: &Scale) -> bool {
     let narrows = |it: Spot| match it.letter {
         UNKNOWN | VERDICT if it.at < own.at => it.opening().is(&["of", "among", "for"]),
         VERDICT => it.next().letter == NOUN,
+        // "The cheapest Acme model", "the cheapest model that scores over 50%".
+        NAME | NOUN if it.at == own.at + 1 => {
+            it.next().letter == NOUN && it.letter == NAME && it.names(Facet::Model)
+                || it.next().is(&["that", "which"])
+        }
         _ => (it.is_aside && it.is_measured()) || it.has(Word::Narrowing),
     };
     let is_least = scale.verb.is_some_and(|it| it.at > own.at)

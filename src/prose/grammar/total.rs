@@ -94,6 +94,10 @@ impl<'r, 'a> Reader<'r, 'a> {
             let counts = self.count(own, &Predicate::Verdict(labels.clone()), &query, noun, None);
             return self.push(Reading::amount(own, counts));
         }
+        // The 3 of "Heron³" counts nothing.
+        if word.is_none() && own.prev().is_measured() {
+            return;
+        }
         let is_figure = |it: &&crate::prose::scan::Claim| {
             it.first.is_figure() || own.prev().is(&["only", "just"])
         };
@@ -131,7 +135,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             matches!(it.letter, SILENT | NAME) && !it.has_any(&[Word::Definite, Word::Owner])
         };
         let is_subject = !is_all
-            && own.clause().before().all(is_bare)
+            && (own.clause().before().all(is_bare)
+                || word.is_some_and(|it| it.next().is(&["that", "which"])))
             && (!is_last
                 || own.clause().after().any(|it| it.has_any(&[Word::Change, Word::Beats])))
             && matches!(noun, Word::Skills | Word::Models | Word::Rows | Word::Cases);

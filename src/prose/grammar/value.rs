@@ -7,6 +7,7 @@ use crate::project::spec::Reading as Compared;
 use crate::prose::resolve::{Doubt, Family, Fit, Form, Quantity, Query, Reach, Selection, prefer};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Relation, Said, Side, Spot, Unit};
+use crate::reading::Label;
 use crate::receipt::Mode;
 use crate::term::Word;
 
@@ -46,8 +47,8 @@ fn is_backwards(own: Spot, fact: &Fact) -> bool {
     goes() == Some(true)
 }
 
-/// Why a number may not be the mean over cases that its unit selects: it is a total, a list
-/// price, a timeout, or a difference.
+/// Why a number may not be the mean over cases that its unit selects: it is a list price,
+/// a timeout, or a difference.
 fn not_a_mean(own: Spot, query: &Query, form: Form, fact: &Fact) -> Option<Doubt> {
     if !matches!(fact.measure, Measure::Mean | Measure::ArmMean) {
         return None;
@@ -55,7 +56,7 @@ fn not_a_mean(own: Spot, query: &Query, form: Form, fact: &Fact) -> Option<Doubt
     let is_score = Quantity::of(fact) == Some(Quantity::Score);
     let is_named =
         [Facet::Measure, Facet::Metric].iter().any(|it| query.is_within(*it, Reach::Heading));
-    let is_other = !is_score && query.has(Word::Bulk);
+    let is_other = !is_score && query.has(Word::ListPrice);
     Doubt::firm_if(form == Form::Difference && own.direction().is_some(), "it may be a difference")
         .or(Doubt::slight_if(is_other, "it may not be a mean over the cases"))
         .or(Doubt::slight_if(
@@ -74,7 +75,15 @@ impl<'r, 'a> Reader<'r, 'a> {
         form: Form,
     ) -> Selection<'a> {
         let (all, details) = (&self.catalog.ledger.facts, Facet::DETAILS.map(|it| query.get(it)));
+        // Of several models, "the median score" is that of their means.
+        let is_of_one =
+            over.is_empty() && [Facet::Model, Facet::Arm].iter().any(|it| query.names(*it));
+        let statistic = query.within(Facet::Statistic, Reach::Header).filter(|it| {
+            it.reach != Reach::Sentence
+                && (is_of_one || !(query.has(Word::Median) || query.has(Word::Extreme)))
+        });
         let is_wanted = |fact: &Fact| match fact.measure {
+            _ if statistic.is_some_and(|it| it.fit(fact, all) == Fit::No) => false,
             Measure::Saving | Measure::SealedJudgeCost => false,
             Measure::Mean if query.has(Word::PerThousand) => false,
             Measure::Price if !query.has(Word::PerLiftStep) => false,
@@ -188,7 +197,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_score = said.is_empty()
             && !own.clause().holds(&[UNKNOWN])
             && query.is_within(Facet::Model, Reach::Header);
-        let sought = if is_score { &[Quantity::Score] } else { said };
+        let is_passed = said.is_empty() && own.back().labels.contains(&Label::Passed);
+        let sought = if is_score || is_passed { &[Quantity::Score] } else { said };
         let mut found = self.values(&query, &[], sought, form);
         if own.is_percentage()
             && own.part().any(|it| it.has(Word::Relative) && !it.has(Word::Against))
@@ -255,6 +265,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             .within(Facet::Change, Reach::Header)
             .is_some_and(|it| it.said == [Said::Word(Word::Down)]);
         reading.is_size = claim.first.sign.is_empty() && (own.part().has(Word::Change) || is_fall);
+        reading.seems_false = is_backwards(own, fact);
         reading.is_plain = is_plain(own, &query, sought, fact);
         self.push(reading.doubted(doubt.or(end)));
         self.take(own.direction().filter(|it| it.letter != VERDICT));
@@ -287,7 +298,10 @@ impl<'r, 'a> Reader<'r, 'a> {
                 || (own.part().after().names(facet)
                     && (other.part().after().names(facet) || (facet, end) == (Facet::Arm, 0)))
         };
-        if [Facet::Arm, Facet::Model, Facet::Run, Facet::Report].into_iter().any(is_placed) {
+        if [Facet::Arm, Facet::Model, Facet::Run, Facet::Group, Facet::Report]
+            .into_iter()
+            .any(is_placed)
+        {
             return None;
         }
         let reports = &self.catalog.ledger.facts.reports;
@@ -304,6 +318,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             .and_then(|it| it.arms.get(end))
             .map(|it| Said::NamedArm(it.as_str().into()));
         let models = query.within(Facet::Model, Reach::Header).map_or(&[][..], |it| &it.said);
+        if models.len() < 2 && headlines.iter().any(|it| it.board().is_some()) {
+            return Some(Doubt::firm("it does not say whose each end is"));
+        }
         let is_of_skill =
             !query.names(Facet::Arm) && (query.has(Word::Lifts) || !query.has(Word::Lift));
         let is_of_arms = match models.len() {

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::quantity::described;
+use super::quantity::{Quantity, described};
 use crate::fact::{Fact, Facts, List, Measure, Name, Value};
 use crate::project::spec::Reading;
 use crate::prose::scan::{Facet, Said, Side};
-use crate::reading::Label;
+use crate::reading::{Better, Label};
 use crate::receipt::Mode;
 use crate::report::{Comparison, Unit};
 use crate::term::Word;
@@ -87,6 +87,7 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
         Said::Word(word) if Facet::DETAILS.contains(&said.facet()) => {
             has_detail(*word, fact.measure)
         }
+        Said::Word(word) if said.facet() == Facet::Statistic => is_statistic(*word, fact, facts),
         Said::Label(labels) => fact.counted_label().map(|own| means(labels, own, fact, facts)),
         Said::Word(_) | Said::Unit(_) => None,
     })
@@ -160,6 +161,28 @@ pub fn side_of(fact: &Fact, facts: &Facts) -> Option<Side> {
     let column = fact.subject.column.as_ref()?;
     let place = comparison.column_names.iter().position(|name| name == column)?;
     Some(if place == 0 { Side::Old } else { Side::New })
+}
+
+/// Whether a word can be said of the mean of a metric, or of a difference of two.
+fn is_statistic(word: Word, fact: &Fact, facts: &Facts) -> Option<bool> {
+    let (of, quantity) = (&fact.subject, Quantity::of(fact)?);
+    if !matches!(fact.measure, Measure::Mean | Measure::ArmMean | Measure::MeanDifference) {
+        return None;
+    }
+    let is_share = matches!(quantity, Quantity::Score | Quantity::Lift);
+    let is_called = |part: &str| of.metric.as_ref().is_some_and(|it| it.contains(part));
+    let is_stated =
+        || comparison_of(fact, facts).and_then(Comparison::board).is_some_and(|it| it.is_stated);
+    let is_not = match word {
+        Word::Success => is_share && of.better == Some(Better::Lower),
+        Word::Errors => is_share && of.better == Some(Better::Higher),
+        Word::PerCase => is_called("total"),
+        Word::Total => !is_share && !is_called("total") && (is_called("per") || !is_stated()),
+        Word::Median | Word::Extreme => !is_stated(),
+        Word::Overall => of.group.is_some(),
+        _ => false,
+    };
+    is_not.then_some(false)
 }
 
 fn has_detail(word: Word, measure: Measure) -> Option<bool> {

@@ -109,7 +109,8 @@ impl<'a> Layout<'a> {
             }
             if let [(place, cell)] = cells[..]
                 && number >= headers
-                && cell.columns().len() > 1
+                && (cell.columns().len() > 1
+                    || (width > 1 && passages[place].terms.iter().any(|it| it.names(Facet::Group))))
                 && !is_data(place)
             {
                 group = Line::default();

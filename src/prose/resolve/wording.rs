@@ -33,7 +33,10 @@ impl Spot<'_, '_> {
     pub fn is_reversed(self) -> bool {
         let reverses = |it: Self| {
             let is_own = it.clause == self.clause || it.at < self.at || !it.is(&["without"]);
-            it.has(Word::Reversing) && it.said.is_none() && is_own
+            match it.said {
+                Some(Said::OtherArm(_)) => it.part != self.part && it.at < self.at,
+                _ => it.has(Word::Reversing) && it.said.is_none() && is_own,
+            }
         };
         let is_compared =
             self.clause().holds(&[THAN, BEATS]) && !self.is_measured_from(Mode::Baseline);
@@ -86,10 +89,11 @@ impl Spot<'_, '_> {
         // "The old model is better by" and "without the skill you lose" measure it the other way.
         let turns = |it: Self| match (&it.said, &*fact.subject.models) {
             (Some(Said::Arm(Mode::Baseline)), _) => {
-                fact.measure == Measure::Lift
+                matches!(fact.measure, Measure::Lift | Measure::MeanDifference)
                     && !it.follows(&["to", "on"])
                     && it.prev().letter != SUPERLATIVE
             }
+            (Some(Said::OtherArm(_)), _) => true,
             (Some(Said::NamedArm(_)), _) => {
                 it.has(Word::Baseline) && !it.is_tied() && it.at < word.at
             }

@@ -112,12 +112,16 @@ pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
     }
     match tokens.kind(start) {
         _ if tokens.is(start, &["as"]) && term.tokens.len() == 1 => AS,
+        // The end of "as much as".
+        _ if tokens.follows(start, "as") && tokens.is(term.tokens.end - 1, &["as"]) => AS,
         Some(Kind::Mark(':')) => COLON,
         Some(Kind::Word) if term.words.is_empty() && is_superlative(tokens, term) => SUPERLATIVE,
         Some(Kind::Word) if term.words.is_empty() && !tokens.text_of(start).ends_with("ly") => {
             UNKNOWN
         }
         Some(Kind::Opaque | Kind::Name(_)) => UNKNOWN,
+        // These may be a measure that the evidence does not have.
+        _ if term.has(Word::Errors) => UNKNOWN,
         _ => SILENT,
     }
 }

@@ -29,7 +29,11 @@ impl Finder<'_, '_> {
     /// What the words at a token name, and the token after them.
     pub fn at(&self, at: usize) -> Option<(Said, usize)> {
         self.tokens.word(at)?;
-        if at >= 2 && self.tokens.joins(at - 1) && !self.tokens.is(at, &["run"]) {
+        if at >= 2
+            && self.tokens.joins(at - 1)
+            && !self.tokens.is(at, &["run"])
+            && !self.tokens.follows(at, "non -")
+        {
             return None;
         }
         let letter = self
@@ -65,16 +69,40 @@ impl Finder<'_, '_> {
     pub fn sibling(&self, at: usize) -> Option<(Said, usize)> {
         let tokens = self.tokens;
         let Some(Kind::Name(Some(Said::Model(ids)))) = tokens.kind(at) else { return None };
+        let is_part = !ids.iter().any(|id| is_same_name(tokens.text_of(at), id));
         let is_joined =
             tokens.is(at + 1, &["-"]) && tokens.touches(at + 1) && tokens.touches(at + 2);
-        let next = at + 1 + usize::from(is_joined);
-        let is_part = !ids.iter().any(|id| is_same_name(tokens.text_of(at), id));
-        let is_name = tokens.word(next).is_some_and(|it| it.starts_with(char::is_uppercase))
+        let is_sum = tokens.is(at + 1, &["+", "plus"]);
+        let is_set = is_part && tokens.is(at + 1, &["("]) && tokens.is(at + 3, &[")"]);
+        let next = at + 1 + usize::from(is_joined || is_sum || is_set);
+        let word = tokens.word(next)?;
+        let is_new = word.starts_with(char::is_uppercase)
             && !tokens.is_known(next)
             && self.at(next).is_none();
-        (tokens.has(next, Word::Variant) || (is_part && is_name)).then(|| {
-            (Said::Model([tokens.text[tokens.range(at..next + 1)].into()].into()), next + 1)
-        })
+        let is_other = match () {
+            _ if is_set => {
+                !ids.iter().any(|id| id.contains(&format!("({word})")))
+                    && ids.iter().any(|id| id.contains('('))
+            }
+            _ if is_sum => word.starts_with(char::is_uppercase),
+            _ => {
+                tokens.has(next, Word::Variant)
+                    || (is_new
+                        && !tokens.is(next, &["instruct", "chat"])
+                        && (is_part
+                            || is_joined
+                            || !tokens
+                                .word(next + 1)
+                                .is_some_and(|it| it.starts_with(char::is_uppercase))))
+            }
+        };
+        let end = next + 1 + usize::from(is_set);
+        is_other.then(|| self.stranger(at, end))
+    }
+
+    /// A model that the evidence does not have.
+    fn stranger(&self, at: usize, end: usize) -> (Said, usize) {
+        (Said::Model([self.tokens.text[self.tokens.range(at..end)].into()].into()), end)
     }
 
     /// The arm that a phrase of the vocabulary names, from `at` up to `end`.
@@ -176,6 +204,17 @@ impl Finder<'_, '_> {
         if is_capital(next) && !tokens.is_known(next) {
             // "Acme Heron" is a family, and "Acme Code" is a product.
             return Some((self.names.family(tokens.text_of(next))?, next + 1));
+        }
+        // "Heron V3" and "Heron 2.0 Mini" are of that family, and are not in the evidence.
+        if matches!(tokens.kind(next), Some(Kind::Opaque | Kind::Version(_)))
+            && tokens.text_of(next).starts_with(char::is_alphabetic)
+        {
+            return Some(self.stranger(at, next + 1));
+        } else if tokens.number(next).is_some()
+            && is_capital(next + 1)
+            && tokens.has(next + 1, Word::Variant)
+        {
+            return Some(self.stranger(at, next + 2));
         }
         let number = tokens.number(next).filter(|_| !tokens.opens_citation(next));
         number.is_none_or(|number| !number.sign.is_empty()).then_some((said, at + 1))

@@ -183,7 +183,15 @@ impl<'a> Known<'a> {
             let further = paired.filter(|_| comparison.plan.metric > 0).map(|it| &it.metric);
             for metric in board.into_iter().flat_map(|it| &it.metrics).chain(further) {
                 let names = [&*metric.name, &metric.title];
-                known.others.extend(names.map(|it| (it, Said::Metric(metric.name.clone()))));
+                let short = ["percent_cases_", "percent_", "pct_"]
+                    .iter()
+                    .find_map(|it| metric.name.strip_prefix(it));
+                known.others.extend(
+                    names
+                        .into_iter()
+                        .chain(short)
+                        .map(|it| (it, Said::Metric(metric.name.clone()))),
+                );
             }
             for row in comparison.every_row() {
                 known.models.extend(row.models());
@@ -381,9 +389,14 @@ impl<'a> Names<'a> {
             runs: runs[start..end].to_vec(),
             is_whole: runs.get(end).is_none_or(is_date),
         };
+        // Without one of these, the name is that of a larger model.
+        let is_smaller = |run: &String| ["mini", "nano", "micro", "lite"].contains(&run.as_str());
         let mut names = vec![name(0, runs.len())];
         for (start, family) in runs[..version].iter().enumerate() {
-            names.extend((shortest.max(start + 2)..=runs.len()).map(|end| name(start, end)));
+            let ends = shortest.max(start + 2)..=runs.len();
+            names.extend(
+                ends.filter(|end| !runs[*end..].iter().any(is_smaller)).map(|end| name(start, end)),
+            );
             self.families.entry(family.clone()).or_default().push(id.into());
         }
         names

@@ -67,8 +67,8 @@ pub enum Facet {
     Change,
     /// Per call, per 1,000 calls, or per step of lift.
     Per,
-    /// Whether an amount is a total or a list price, and so no mean over cases.
-    Bulk,
+    /// What may make a figure something else than a metric's mean: a total, a median, an error rate.
+    Statistic,
     /// Answering or judging.
     Stage,
     /// Input, output, or the skill's own length.
@@ -109,7 +109,9 @@ impl Facet {
             Supposing | Rerun | Elsewhere => Self::Doubt,
             Helping => Self::Question,
             PerCall | PerThousand | PerLiftStep => Self::Per,
-            Bulk => Self::Bulk,
+            PerCase | Total | ListPrice | Success | Errors | Median | Extreme | Overall => {
+                Self::Statistic
+            }
             Judging | Answering => Self::Stage,
             Input | Output | Length => Self::Text,
             _ if Word::NOUNS.contains(&word) => Self::Noun,

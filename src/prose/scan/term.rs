@@ -114,7 +114,7 @@ impl Term<'_> {
 
     /// Whether its way is that of merit, and so turns round where lower is better.
     pub fn is_of_merit(&self) -> bool {
-        self.has_any(&[Word::Better, Word::Worse, Word::Beats, Word::LosesTo])
+        self.has_any(&[Word::Better, Word::Worse, Word::Beats, Word::LosesTo, Word::Place])
             && !self.has_any(&[Word::Up, Word::Down])
     }
 }
@@ -208,7 +208,7 @@ fn term<'a>(finder: &Finder<'_, 'a>, at: usize, limit: usize) -> Term<'a> {
         Some((meanings, end)) => (&meanings.words[..], &meanings.labels[..], end),
         None => (&[][..], &[][..], at),
     };
-    let after = ["without", "no", "w / o"]
+    let after = ["without", "no", "w / o", "non -", "before"]
         .iter()
         .find_map(|it| tokens.starts(at, it))
         .map(|length| at + length);

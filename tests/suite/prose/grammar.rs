@@ -4,7 +4,7 @@ use crate::support::Project;
 
 /// Each pair's first text has no diagnostic, and its second is refused as wrong.
 #[track_caller]
-fn tells_apart(project: &Project, report: &str, pairs: &[(&str, &str)]) {
+pub(super) fn tells_apart(project: &Project, report: &str, pairs: &[(&str, &str)]) {
     let about = |text: &str| format!("# Report {report}\n\n{text}");
     let right: Vec<_> = pairs.iter().map(|(right, _)| about(right)).collect();
     let outcome = project.judges("md", &[], &right.iter().map(String::as_str).collect::<Vec<_>>());
@@ -206,7 +206,7 @@ fn arms_go_by_their_own_names_and_lower_can_be_better() {
 }
 
 /// Three models, whose scores are 0.75, 0.65 and 0.2: 0.85, 0.45 and 0.15 on algebra.
-fn leaderboard() -> Project {
+pub(super) fn leaderboard() -> Project {
     let project = Project::new();
     let rows = [
         ("wren", [0.9, 0.8, 0.7, 0.6], 0.4),

@@ -8,6 +8,7 @@ mod fix;
 mod grammar;
 mod headers;
 pub mod mutation;
+mod readmes;
 mod sentences;
 pub mod stated;
 mod styles;

@@ -21,7 +21,7 @@ const WORDS: [&str; 21] = [
 const LABELS: &str = "improved|regressed|regresses|mixed|no separation|no effect|durable|\
     substrate-dependent|tier-dependent|cleared|carry a price|report a saving|priced|saving|driver-only|\
     not measured|measured|refused|separated upward|separated downward|separated|a separation|passed|failed|\
-    not enough draws|clearly helped|no clear difference|too few answers|inconclusive|resists drift";
+    not enough draws|clearly helped|no clear difference|no clear change|too few answers|inconclusive|resists drift";
 
 fn pattern(text: &str) -> Regex {
     Regex::new(&text.replace(' ', r"\s+")).unwrap()
@@ -91,7 +91,8 @@ fn changes(text: &str) -> Vec<String> {
                 changed.push(replaced(text, digits.range(), &format!("{near:0width$.places$}")));
             }
             let sign = found.get(1).unwrap();
-            if x != 0.0 && (sign.start() == 0 || text[..sign.start()].ends_with(' ')) {
+            let is_name = text.starts_with(char::is_uppercase);
+            if x != 0.0 && !is_name && (sign.start() == 0 || text[..sign.start()].ends_with(' ')) {
                 changed.push(replaced(
                     text,
                     sign.range(),
