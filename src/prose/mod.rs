@@ -24,7 +24,8 @@ pub use input::{Asked, Prose, Strictness};
 pub use reread::{Changed, Reason, Reread};
 pub use scan::check_aliases;
 
-use self::extract::{Exempt, Extracted, Marker};
+use self::extract::Extracted;
+use self::extract::marker::{self, Exempt, Marker};
 use self::scan::Scanner;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::Fact;
@@ -35,41 +36,38 @@ use crate::version::Ledger;
 /// The largest text that is checked, in bytes.
 const SIZE_LIMIT: usize = 16 << 20;
 
+/// What the markers of a text exempt.
+type Exempting = fn(&[Marker], &Source) -> Exempt;
+
 fn read(prose: &Prose, text: &str) -> Result<Extracted, Diagnostic> {
     let source = prose.source;
-    let too_large = || {
+    let limit = |size: usize| {
         let message = format!("this text is larger than the limit of {} MiB", SIZE_LIMIT >> 20);
-        Diagnostic::error(Code::LimitExceeded, message).at(&source.name)
+        let error = Diagnostic::error(Code::LimitExceeded, message).at(&source.name);
+        if size > SIZE_LIMIT { Err(error) } else { Ok(()) }
     };
     // An HTML file may be mostly scripts and images, so only its text counts.
-    if prose.format != Format::Html && source.text.len() > SIZE_LIMIT {
-        return Err(too_large());
-    }
-    if let Some(error) = source.conflict(Code::InvalidPage) {
-        return Err(error);
-    }
-    let text = extract::read(text, prose.format, prose.inlines.iter().copied(), prose.body);
-    if text.blocks.iter().map(|block| block.text.len()).sum::<usize>() > SIZE_LIMIT {
-        return Err(too_large());
-    }
-    Ok(text)
+    limit(if prose.format == Format::Html { 0 } else { source.text.len() })?;
+    source.conflict(Code::InvalidPage).map_or(Ok(()), Err)?;
+    let (blocks, markers) = extract::read(text, prose.format, &prose.inlines, prose.body);
+    limit(blocks.iter().map(|block| block.text.len()).sum())?;
+    Ok((blocks, markers))
 }
 
 pub struct Checker<'a> {
     ledger: &'a Ledger,
-    config: &'a Config,
     scanner: Scanner<'a>,
     strictness: Strictness,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(ledger: &'a Ledger, config: &'a Config, strictness: Strictness) -> Self {
-        Self { ledger, config, scanner: Scanner::new(&ledger.facts, config), strictness }
+        Self { ledger, scanner: Scanner::new(&ledger.facts, config), strictness }
     }
 
     /// Checks a page of the site.
     pub fn check(&self, prose: &Prose) -> Findings {
-        self.check_with(prose, &prose.source.text, Exempt::nothing)
+        self.check_with(prose, &prose.source.text, marker::refused)
     }
 
     /// Checks a file that is not a page of the site, and so may have `off` and `on` markers.
@@ -77,28 +75,19 @@ impl<'a> Checker<'a> {
         let text = &prose.source.text;
         let is_markdown = prose.format == Format::Markdown;
         let text = if is_markdown { extract::admonition::as_quotes(text) } else { text.into() };
-        self.check_with(prose, &text, Exempt::between)
+        self.check_with(prose, &text, marker::between)
     }
 
-    fn check_with(
-        &self,
-        prose: &Prose,
-        text: &str,
-        exempt: fn(&[Marker], &Source, &mut Vec<Diagnostic>) -> Exempt,
-    ) -> Findings {
-        let Extracted { blocks, markers } = match read(prose, text) {
+    fn check_with(&self, prose: &Prose, text: &str, exempt: Exempting) -> Findings {
+        let (blocks, markers) = match read(prose, text) {
             Ok(read) => read,
             Err(error) => return Findings { diagnostics: vec![error], ..Findings::default() },
         };
-        let mut faults = Vec::new();
-        let exempt = exempt(&markers, prose.source, &mut faults);
-        let Self { ledger, config, scanner, strictness } = self;
-        let walk = compare::Walk::new(ledger, config, scanner, prose, *strictness, exempt);
-        let mut findings = walk.run(&blocks);
+        let (exempt, faults) = exempt(&markers, prose.source);
+        let pass = compare::Pass::new(self.ledger, &self.scanner, prose, self.strictness, exempt);
+        let mut findings = pass.walk(&blocks);
         findings.diagnostics.extend(faults);
-        findings
-            .diagnostics
-            .sort_by_key(|diagnostic| diagnostic.position().map(|at| (at.line, at.column)));
+        findings.diagnostics.sort_by_key(|it| it.position().map(|at| (at.line, at.column)));
         findings.figures.sort_by_key(|figure| figure.span.start);
         findings.references.sort_by_key(|reference| reference.origin.start);
         findings.references.dedup_by_key(|reference| reference.origin.start);
@@ -107,16 +96,14 @@ impl<'a> Checker<'a> {
 
     /// The sentences of a page to read again after a change.
     pub fn to_reread(&self, prose: &Prose, changed: &Changed) -> Vec<Reread> {
-        let Ok(Extracted { blocks, .. }) = read(prose, &prose.source.text) else {
-            return Vec::new();
-        };
+        let (blocks, _) = read(prose, &prose.source.text).unwrap_or_default();
         reread::sentences(&blocks, &self.scanner, prose.page, changed)
     }
 
     /// Those of some facts that the words of a query describe, best first.
     pub fn search(&self, query: &str, among: Vec<Fact>) -> Vec<Fact> {
-        let text = extract::read(&query.replace('\n', " "), Format::Plain, [].into_iter(), 0);
-        let Some(block) = text.blocks.first() else { return among };
+        let (blocks, _) = extract::read(&query.replace('\n', " "), Format::Plain, &[], 0);
+        let Some(block) = blocks.first() else { return among };
         let passage = self.scanner.scan(block, &PageKind::Home);
         resolve::search(&passage, among, &self.ledger.facts, compare::is_either_way)
     }

@@ -40,9 +40,8 @@ pub struct Changed<'c> {
 
 impl Changed<'_> {
     fn has_figure(&self, span: Range<usize>) -> bool {
-        self.figures
-            .get(self.figures.partition_point(|at| *at < span.start))
-            .is_some_and(|at| *at < span.end)
+        let next = self.figures.partition_point(|at| *at < span.start);
+        self.figures.get(next).is_some_and(|at| *at < span.end)
     }
 
     /// Whether a term names something whose facts changed.
@@ -62,14 +61,10 @@ impl Changed<'_> {
             return false;
         }
         let query = scene.query(term);
-        let is_of_other_rows = query.within(Facet::Skill, Reach::Clause).is_some() && !is_name;
-        match query.get(Facet::Report) {
-            _ if is_of_other_rows => false,
-            Some(clue) => {
-                clue.said.iter().any(|it| it.report().is_some_and(|id| **id == *self.report))
-            }
-            None => is_name,
-        }
+        let is_of_other_rows = query.is_within(Facet::Skill, Reach::Clause) && !is_name;
+        let is_ours = |it: &Said| it.report().is_some_and(|id| **id == *self.report);
+        !is_of_other_rows
+            && query.get(Facet::Report).map_or(is_name, |it| it.said.iter().any(is_ours))
     }
 }
 
@@ -82,25 +77,19 @@ pub(super) fn sentences<'a>(
     let (mut outline, mut found) = (Outline::new(page.about()), Vec::new());
     for block in blocks {
         let passage = scanner.scan(block, page);
-        let (scene, whole) =
-            (Scene::new(&passage, outline.enter(&passage)), block.span(0..block.text.len()));
+        let scene = Scene::new(&passage, outline.enter(&passage));
+        let whole = block.span(0..block.text.len());
         let is_touched = changed.has_figure(whole.clone()) && !matches!(block.role, Role::Cell(_));
+        let span = |terms: &Range<usize>| passage.span(passage.tokens_of(terms));
+        let is_open = |it: &Spot<'_, 'a>| {
+            changed.is_named_by(*it, &scene) && !changed.has_figure(span(&it.clause))
+        };
         for first in passage.all().filter(|it| it.at == it.sentence.start) {
-            let span = |terms: &Range<usize>| {
-                passage.span(
-                    passage.at(terms.start).tokens.start..passage.at(terms.end - 1).tokens.end,
-                )
-            };
-            let is_open = |it: &Spot<'_, 'a>| {
-                changed.is_named_by(*it, &scene) && !changed.has_figure(span(&it.clause))
-            };
-            let (named, span) = (first.sentence().find(is_open), span(&first.sentence));
-            let (reason, term) = match named {
+            let span = span(&first.sentence);
+            let (reason, term) = match first.sentence().find(is_open) {
                 Some(term) => (Reason::Names, term),
-                None if is_touched && !changed.has_figure(span.clone()) => {
-                    (Reason::Paragraph, first)
-                }
-                None => continue,
+                None if !is_touched || changed.has_figure(span.clone()) => continue,
+                None => (Reason::Paragraph, first),
             };
             let text = passage.sentence(&term.tokens, SHOWN).concat();
             found.push(Reread { reason, start: span.start, paragraph: whole.start, text });

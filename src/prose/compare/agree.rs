@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use rust_decimal::Decimal;
+use rust_decimal::RoundingStrategy::MidpointAwayFromZero;
 use rust_decimal::prelude::ToPrimitive;
-use rust_decimal::{Decimal, RoundingStrategy};
 
 use crate::fact::{Kind, Part, Value};
 use crate::number::grouped;
@@ -28,6 +29,8 @@ pub enum Disagreement {
     Form(&'static str),
 }
 
+pub type Outcome<T = ()> = Result<T, Disagreement>;
+
 /// One written number beside the fact, in the writer's units.
 struct Pair<'a> {
     numeral: &'a Numeral,
@@ -44,45 +47,33 @@ fn decimal(x: f64) -> Decimal {
 
 impl<'a> Pair<'a> {
     /// `kind` is absent for a count.
-    fn new(
-        numeral: &'a Numeral,
-        bound: Option<Bound>,
-        kind: Option<Kind>,
-        fact: Decimal,
-    ) -> Result<Self, Disagreement> {
+    fn new(numeral: &'a Numeral, kind: Option<Kind>, fact: Decimal) -> Outcome<Self> {
         use Kind::*;
+        let form = |why| Err(Disagreement::Form(why));
         let (fact, shift) = match (numeral.unit, kind) {
             (Unit::Percent | Unit::Points, Some(Score | Move | Rate | Ratio | Number))
             | (Unit::Cents, Some(Money)) => (fact * Decimal::ONE_HUNDRED, 2),
             (Unit::Time(ms), Some(Milliseconds)) => (fact / Decimal::from(ms), 0),
-            (Unit::Time(ms), Some(Seconds)) => {
-                (fact * Decimal::ONE_THOUSAND / Decimal::from(ms), 0)
-            }
+            (Unit::Time(ms), Some(Seconds)) => (fact * Decimal::from(1000) / Decimal::from(ms), 0),
             (Unit::None, _)
             | (Unit::Percent | Unit::Points, Some(Percent | Points))
             | (Unit::Dollars, Some(Money))
             | (Unit::Times, None | Some(Ratio | Number))
             | (Unit::Time(_), None | Some(Number)) => (fact, 0),
-            (Unit::Percent, _) => {
-                return Err(Disagreement::Form("it is not a share, so it cannot be a percentage"));
-            }
-            (Unit::Points, _) => {
-                return Err(Disagreement::Form("it is not a share, so it cannot be in points"));
-            }
-            (Unit::Dollars | Unit::Cents, _) => {
-                return Err(Disagreement::Form("it is not an amount of money"));
-            }
-            (Unit::Times, _) => return Err(Disagreement::Form("it is not a multiple")),
-            (Unit::Time(_), _) => return Err(Disagreement::Form("it is not a time")),
+            (Unit::Percent, _) => return form("it is not a share, so it cannot be a percentage"),
+            (Unit::Points, _) => return form("it is not a share, so it cannot be in points"),
+            (Unit::Dollars | Unit::Cents, _) => return form("it is not an amount of money"),
+            (Unit::Times, _) => return form("it is not a multiple"),
+            (Unit::Time(_), _) => return form("it is not a time"),
         };
         let fact = fact / Decimal::from(10u64.pow(numeral.scale));
-        Ok(Self {
-            numeral,
-            bound,
-            fact,
-            exact: kind.is_none() && numeral.scale == 0,
-            shift: shift - i64::from(numeral.scale),
-        })
+        let exact = kind.is_none() && numeral.scale == 0;
+        Ok(Self { numeral, bound: None, fact, exact, shift: shift - i64::from(numeral.scale) })
+    }
+
+    /// A claim's first number, which alone can be a bound.
+    fn first(claim: &'a Claim, kind: Option<Kind>, fact: Decimal) -> Outcome<Self> {
+        Ok(Self { bound: claim.bound, ..Self::new(&claim.first, kind, fact)? })
     }
 
     fn magnitude(&self) -> Decimal {
@@ -93,33 +84,30 @@ impl<'a> Pair<'a> {
         if self.numeral.negative { -self.magnitude() } else { self.magnitude() }
     }
 
+    fn is_rounding(&self) -> bool {
+        (self.fact - self.written()).abs() <= Decimal::new(5, self.magnitude().scale() + 1)
+    }
+
     fn agrees(&self) -> bool {
-        let (fact, written, places) = (self.fact, self.written(), self.magnitude().scale());
-        let (negative, signed) = (self.numeral.negative, !self.numeral.sign.is_empty());
-        let below_zero = fact < Decimal::ZERO;
+        let (fact, written) = (self.fact, self.written());
+        let (below_zero, signed) = (fact < Decimal::ZERO, !self.numeral.sign.is_empty());
         match self.bound {
             Some(_) if below_zero && !signed && !written.is_zero() => false,
-            Some(Bound::Over) => fact > written,
-            Some(Bound::AtLeast) => fact >= written,
-            Some(Bound::Under) => fact < written,
-            Some(Bound::AtMost) => fact <= written,
-            None if negative != below_zero && (signed || !written.is_zero()) => false,
+            Some(bound) => bound.holds(fact, written),
+            None if self.numeral.negative != below_zero && (signed || !written.is_zero()) => false,
             None if self.exact => fact == written,
-            None => {
-                (fact - written).abs() <= Decimal::new(5, places + 1) && !self.is_coarse(written)
-            }
+            None => self.is_rounding() && !self.is_coarse(written),
         }
     }
 
     /// In "about 47,000", the zeros only hold the place.
     fn agrees_roughly(&self) -> bool {
-        let written = self.written();
-        let zeros =
-            written.mantissa().to_string().bytes().rev().take_while(|it| *it == b'0').count();
-        let half = Decimal::from(10u64.saturating_pow(zeros as u32))
-            * Decimal::new(5, written.scale() + 1);
-        self.bound.is_none()
-            && (self.fact - written).abs() <= half.min(self.fact.abs() / Decimal::from(5))
+        let (written, digits) = (self.written(), self.written().mantissa().to_string());
+        let zeros = (digits.len() - digits.trim_end_matches('0').len()) as u32;
+        let half =
+            Decimal::from(10u64.saturating_pow(zeros)) * Decimal::new(5, written.scale() + 1);
+        let slack = half.min(self.fact.abs() / Decimal::from(5));
+        self.bound.is_none() && (self.fact - written).abs() <= slack
     }
 
     /// Whether a rounding of the fact is so coarse that it misstates it.
@@ -158,63 +146,47 @@ impl<'a> Pair<'a> {
 
     /// The nearest number that agrees, at the writer's number of places where that is possible.
     fn nearest(&self) -> Decimal {
-        let round = |places, strategy| {
-            let mut rounded = self.fact.round_dp_with_strategy(places, strategy);
-            rounded.rescale(places);
-            rounded
+        let (fact, written) = (self.fact, self.magnitude());
+        let Some(bound) = self.bound else {
+            let round = |places| {
+                let mut rounded = fact.round_dp_with_strategy(places, MidpointAwayFromZero);
+                rounded.rescale(places);
+                rounded
+            };
+            return (written.scale()..).map(round).find(|it| !self.is_coarse(*it)).unwrap_or(fact);
         };
-        let mut places = self.magnitude().scale();
         // A bound stays as round as it was: "over 6,000" becomes "over 5,000".
-        let powers =
-            std::iter::successors(Some(Decimal::new(1, places)), |unit| Some(unit * Decimal::TEN));
-        let fits = |unit: &Decimal| {
-            (self.magnitude() % unit).is_zero()
-                && *unit < self.fact.abs()
-                && *unit <= self.magnitude()
-        };
-        let unit = powers
-            .take_while(fits)
-            .last()
-            .filter(|_| places == 0)
-            .unwrap_or(Decimal::new(1, places));
-        let (down, up) = ((self.fact / unit).floor() * unit, (self.fact / unit).ceil() * unit);
-        let step = if down == up { unit } else { Decimal::ZERO };
-        match self.bound {
-            Some(Bound::Over) => down - step,
-            Some(Bound::AtLeast) => down,
-            Some(Bound::Under) => up + step,
-            Some(Bound::AtMost) => up,
-            None => {
-                while self.is_coarse(round(places, RoundingStrategy::MidpointAwayFromZero)) {
-                    places += 1;
-                }
-                round(places, RoundingStrategy::MidpointAwayFromZero)
-            }
+        let fits =
+            |unit: Decimal| (written % unit).is_zero() && unit < fact.abs() && unit <= written;
+        let mut unit = Decimal::new(1, written.scale());
+        while written.scale() == 0 && fits(unit * Decimal::TEN) {
+            unit *= Decimal::TEN;
+        }
+        let (down, up) = ((fact / unit).floor() * unit, (fact / unit).ceil() * unit);
+        match bound {
+            Bound::Over => up - unit,
+            Bound::AtLeast => down,
+            Bound::Under => down + unit,
+            Bound::AtMost => up,
         }
     }
 
     fn corrections(&self, text: &str, signs: bool) -> Vec<Correction> {
         let Numeral { sign, digits, style, .. } = self.numeral;
         let (old_sign, old) = (&text[sign.clone()], &text[digits.clone()]);
-        let before = |word: &str| {
-            let last =
-                text[..sign.start].strip_suffix(' ').and_then(|rest| rest.rsplit(' ').next());
-            last.is_some_and(|last| last.eq_ignore_ascii_case(word))
-        };
+        let last = text[..sign.start].strip_suffix(' ').and_then(|rest| rest.rsplit(' ').next());
+        let before = |word| last.is_some_and(|last| last.eq_ignore_ascii_case(word));
         // "All ten", "a dozen" and 5e-2 cannot be mended by changing the number alone.
         if *style == Style::Scientific || before("all") || (before("a") && *style == Style::Words) {
             return Vec::new();
         }
         let right = self.nearest();
-        let negative =
-            if self.bound.is_some() { right < Decimal::ZERO } else { self.fact < Decimal::ZERO };
+        let negative = self.bound.map_or(self.fact, |_| right) < Decimal::ZERO;
         let mut new = right.abs().to_string();
-        let spelled = right
-            .abs()
-            .to_usize()
-            .filter(|_| *style == Style::Words && right.scale() == 0 && !negative)
-            .and_then(in_words);
-        if let Some(words) = spelled {
+        if *style == Style::Words
+            && !negative
+            && let Some(words) = new.parse().ok().and_then(in_words)
+        {
             new = if old.starts_with(char::is_uppercase) { capitalized(&words) } else { words };
         } else if let Some(separator) = old.chars().find(|c| matches!(c, ',' | '\u{202f}')) {
             new = grouped(&new).replace(',', &separator.to_string());
@@ -224,66 +196,41 @@ impl<'a> Pair<'a> {
         if ["once", "twice"].iter().any(|word| old.eq_ignore_ascii_case(word)) {
             new += " times";
         }
+        // After the dash of a range, a hyphen would not be read as a sign.
+        let needs_minus = text.contains('−') || text[..sign.start].ends_with(['-', '–']);
         let new_sign = match (negative, self.numeral.negative) {
-            (true, true) => old_sign,
-            // After the dash of a range, a hyphen would not be read as a sign.
-            (true, false) if text.contains('−') || text[..sign.start].ends_with(['-', '–']) => {
-                "−"
-            }
+            (true, false) if needs_minus => "−",
             (true, false) => "-",
             (false, _) if signs && !old_sign.is_empty() && *style == Style::Digits => "+",
-            (false, false) => old_sign,
             (false, true) => "",
+            _ => old_sign,
         };
-        let changes = [(sign, old_sign, new_sign), (digits, old, &new)];
-        changes
-            .into_iter()
-            .filter(|(_, old, new)| old != new)
-            .map(|(range, _, new)| (range.clone(), new.to_owned()))
-            .collect()
+        let changes = [(sign.clone(), new_sign.to_owned()), (digits.clone(), new)];
+        changes.into_iter().filter(|(range, new)| text[range.clone()] != **new).collect()
     }
 }
 
 /// The numbers of a claim about a count, each beside what it should be.
-fn count_pairs<'a>(
-    claim: &'a Claim,
-    n: usize,
-    total: Option<usize>,
-) -> Result<Vec<Pair<'a>>, Disagreement> {
+fn count_pairs(claim: &Claim, n: usize, total: Option<usize>) -> Outcome<Vec<Pair<'_>>> {
     let is_share = claim.first.unit == Unit::Percent;
-    let Some(total) = total else {
-        if claim.second.is_some() || claim.all || is_share {
-            return Err(Disagreement::Form("it is not out of any total"));
-        }
-        return Ok(vec![Pair::new(&claim.first, claim.bound, None, n.into())?]);
-    };
-    let share = Decimal::from(n).checked_div(total.into()).unwrap_or_default();
-    let mut pairs = Vec::new();
-    if claim.all && n != total {
+    if total.is_none() && (claim.second.is_some() || claim.all || is_share) {
+        return Err(Disagreement::Form("it is not out of any total"));
+    } else if claim.all && total != Some(n) {
         return Err(Disagreement::Value(vec![(claim.first.digits.clone(), n.to_string())]));
-    } else if is_share {
-        pairs.push(Pair::new(&claim.first, claim.bound, Some(Kind::Rate), share)?);
-    } else if !claim.all {
-        pairs.push(Pair::new(&claim.first, claim.bound, None, n.into())?);
     }
-    if let Some(stated) = claim.total() {
-        pairs.push(Pair::new(stated, None, None, total.into())?);
-    }
-    if let Some(percent) = &claim.percent {
-        pairs.push(Pair::new(percent, None, Some(Kind::Rate), share)?);
-    }
-    Ok(pairs)
+    let (n, total) = (Decimal::from(n), Decimal::from(total.unwrap_or_default()));
+    let share = || n.checked_div(total).unwrap_or_default();
+    let (kind, fact) = if is_share { (Some(Kind::Rate), share()) } else { (None, n) };
+    let first = (!claim.all).then(|| Pair::first(claim, kind, fact));
+    let stated = claim.total().map(|it| Pair::new(it, None, total));
+    let percent = claim.percent.as_ref().map(|it| Pair::new(it, Some(Kind::Rate), share()));
+    [first, stated, percent].into_iter().flatten().collect()
 }
 
 /// The numbers of a claim, each beside what it should be.
-fn pairs<'a>(
-    claim: &'a Claim,
-    value: &Value,
-    classes: &[usize],
-) -> Result<Vec<Pair<'a>>, Disagreement> {
+fn pairs<'a>(claim: &'a Claim, value: &Value, classes: &[usize]) -> Outcome<Vec<Pair<'a>>> {
     let form = |why| Err(Disagreement::Form(why));
-    let first = |kind, x| Pair::new(&claim.first, claim.bound, Some(kind), decimal(x));
-    let other = |numeral, kind, x| Pair::new(numeral, None, Some(kind), decimal(x));
+    let first = |kind, x| Pair::first(claim, Some(kind), decimal(x));
     match (value, &claim.second) {
         (&Value::Count { n, of }, None | Some((Relation::Of, _))) => {
             let stated = claim.total().and_then(|total| total.magnitude.ok()?.to_usize());
@@ -296,14 +243,12 @@ fn pairs<'a>(
         (&(Value::Number(kind, x) | Value::Band(kind, x, _)), None) => {
             Ok(vec![first(kind, if claim.spread { x.abs() } else { x })?])
         }
-        (&Value::Band(kind, mean, sd), Some((Relation::PlusOrMinus, numeral))) => {
-            Ok(vec![first(kind, mean)?, other(numeral, kind, sd)?])
+        (&Value::Band(kind, x, y), Some((Relation::PlusOrMinus, second)))
+        | (&Value::Range(kind, x, y), Some((Relation::To, second))) => {
+            Ok(vec![first(kind, x)?, Pair::new(second, Some(kind), decimal(y))?])
         }
         (Value::Band(..), Some((Relation::To, _))) => {
             value.part(Part::Span).map_or(Ok(Vec::new()), |span| pairs(claim, &span, classes))
-        }
-        (&Value::Range(kind, min, max), Some((Relation::To, numeral))) => {
-            Ok(vec![first(kind, min)?, other(numeral, kind, max)?])
         }
         (Value::Range(..), _) => form("it is a range: quote both ends, or cite its /min or /max"),
         (
@@ -311,12 +256,7 @@ fn pairs<'a>(
             Some((Relation::Of, whole)),
         ) => {
             let part = whole.magnitude.ok().and_then(|whole| whole.checked_mul(decimal(x)));
-            Ok(vec![Pair::new(
-                &claim.first,
-                claim.bound,
-                Some(Kind::Number),
-                part.unwrap_or_default(),
-            )?])
+            Ok(vec![Pair::first(claim, Some(Kind::Number), part.unwrap_or_default())?])
         }
         (_, Some((Relation::Of, _))) => form("it is not a count"),
         (_, Some((Relation::PlusOrMinus, _))) => form("it has no band"),
@@ -326,12 +266,7 @@ fn pairs<'a>(
 }
 
 /// `classes` are totals other than the fact's own that a count may be given out of.
-pub fn check(
-    claim: &Claim,
-    value: &Value,
-    classes: &[usize],
-    text: &str,
-) -> Result<(), Disagreement> {
+pub fn check(claim: &Claim, value: &Value, classes: &[usize], text: &str) -> Outcome {
     let mut wrong = pairs(claim, value, classes)?;
     wrong.retain(|pair| !(pair.agrees() || claim.is_rough && pair.agrees_roughly()));
     if wrong.is_empty() {
@@ -340,10 +275,8 @@ pub fn check(
     if wrong.iter().any(Pair::is_of_another_size) {
         return Err(Disagreement::Size);
     }
-    let signs = matches!(
-        value.scalar(),
-        Some((Kind::Move | Kind::Points | Kind::Correlation | Kind::Rate, _))
-    );
+    let kind = value.scalar().map(|(kind, _)| kind);
+    let signs = matches!(kind, Some(Kind::Move | Kind::Points | Kind::Correlation | Kind::Rate));
     let corrections = wrong.iter().flat_map(|pair| pair.corrections(text, signs)).collect();
     let turns = wrong.iter().any(|pair| pair.numeral.negative != (pair.fact < Decimal::ZERO));
     Err(if turns { Disagreement::Sign(corrections) } else { Disagreement::Value(corrections) })
@@ -361,7 +294,7 @@ pub fn distance(claim: &Claim, value: &Value) -> Option<Decimal> {
 }
 
 /// Whether "most" or "about a third" is true of a count out of a total, or of a share of one.
-pub fn share(amount: Option<&Amount>, value: &Value) -> Result<(), Disagreement> {
+pub fn share(amount: Option<&Amount>, value: &Value) -> Outcome {
     let (n, of) = match (value, value.scalar()) {
         (&Value::Count { n, of }, _) => (n, of.unwrap_or(n)),
         (_, Some((Kind::Score | Kind::Rate | Kind::Ratio, x @ 0.0..=1e6))) => {
@@ -371,6 +304,11 @@ pub fn share(amount: Option<&Amount>, value: &Value) -> Result<(), Disagreement>
     };
     let holds = amount.is_some_and(|amount| amount.is_share_of(n, of));
     if holds { Ok(()) } else { Err(Disagreement::Value(Vec::new())) }
+}
+
+/// Whether a claim is of a kind that a value could have.
+pub fn has_form(claim: &Claim, value: &Value) -> bool {
+    pairs(claim, value, &[]).is_ok()
 }
 
 pub fn is_exactly(claim: &Claim, value: &Value) -> bool {
@@ -385,17 +323,11 @@ pub fn is_either_way(claim: &Claim, value: &Value) -> bool {
 
 /// A quick test that most values fail: whether a plain number is anywhere near one.
 fn may_be(claim: &Claim, value: &Value) -> bool {
-    let first = &claim.first;
-    let is_plain = first.unit == Unit::None
-        && first.scale == 0
-        && claim.bound.is_none()
-        && claim.second.is_none()
-        && !claim.spread
-        && !claim.all;
-    let Some((written, (_, x))) = first.magnitude.ok().filter(|_| is_plain).zip(value.scalar())
-    else {
+    let Claim { first, bound: None, second: None, spread: false, all: false, .. } = claim else {
         return true;
     };
+    let written = first.magnitude.ok().filter(|_| first.unit == Unit::None && first.scale == 0);
+    let Some((written, (_, x))) = written.zip(value.scalar()) else { return true };
     written.to_f64().is_none_or(|it| (it - x.abs()).abs() <= 0.1f64.powi(written.scale() as i32))
 }
 
@@ -420,10 +352,8 @@ pub fn in_unit(claim: &Claim, value: &Value) -> Option<String> {
         Unit::Time(60_000) => " min",
         _ => return None,
     };
-    let is_move = matches!(
-        value,
-        Value::Number(Kind::Move, _) | Value::Band(Kind::Move, ..) | Value::Range(Kind::Move, ..)
-    );
+    let is_move = matches!(value, Value::Range(Kind::Move, ..))
+        || matches!(value.scalar(), Some((Kind::Move, _)));
     let shown = |pair: &Pair| {
         let number = pair.fact * Decimal::from(10u64.pow(pair.numeral.scale));
         let sign = if is_move && number >= Decimal::ZERO { "+" } else { "" };
@@ -437,16 +367,13 @@ pub fn in_unit(claim: &Claim, value: &Value) -> Option<String> {
 }
 
 /// The outcome for a negative fact that is cited by its size, where either sign would mislead.
-pub fn unsigned(claim: &Claim, outcome: Result<(), Disagreement>) -> Result<(), Disagreement> {
+pub fn unsigned(claim: &Claim, outcome: Outcome) -> Outcome {
     let sign = &claim.first.sign;
     let mut corrections = match outcome {
-        Ok(()) if !sign.is_empty() => Vec::new(),
-        Err(Disagreement::Value(corrections) | Disagreement::Sign(corrections))
-            if !sign.is_empty() =>
-        {
-            corrections
-        }
-        outcome => return outcome,
+        _ if sign.is_empty() => return outcome,
+        Ok(()) => Vec::new(),
+        Err(Disagreement::Value(corrections) | Disagreement::Sign(corrections)) => corrections,
+        Err(_) => return outcome,
     };
     corrections.retain(|(range, _)| range != sign);
     corrections.push((sign.clone(), String::new()));
@@ -456,11 +383,8 @@ pub fn unsigned(claim: &Claim, outcome: Result<(), Disagreement>) -> Result<(), 
 /// Whether rounding puts the quoted move on the other side of the floor from the real one. One
 /// that has as many places as tables show is as fine as the site's own.
 pub fn crosses_floor(claim: &Claim, value: &Value, floor: f64) -> bool {
-    let Some((Kind::Move, x)) = value.scalar().filter(|_| claim.bound.is_none()) else {
-        return false;
-    };
-    let [fact, floor] =
-        [x, floor].map(|x| Pair::new(&claim.first, None, Some(Kind::Move), decimal(x)).ok());
+    let (Some((Kind::Move, x)), None) = (value.scalar(), claim.bound) else { return false };
+    let [fact, floor] = [x, floor].map(|x| Pair::first(claim, Some(Kind::Move), decimal(x)).ok());
     let is_range = claim.spread || matches!(claim.second, Some((Relation::To, _)));
     fact.zip(floor).is_some_and(|(pair, floor)| {
         let places = i64::from(pair.magnitude().scale()) + pair.shift;
@@ -472,9 +396,7 @@ pub fn crosses_floor(claim: &Claim, value: &Value, floor: f64) -> bool {
 /// Whether a claim is a rounding of a value that misstates it. A multiple is then simply wrong.
 pub fn is_coarse(claim: &Claim, value: &Value) -> bool {
     let is_coarse = |pair: &Pair| {
-        let half = Decimal::new(5, pair.magnitude().scale() + 1);
-        let is_rounding =
-            pair.bound.is_none() && !pair.exact && (pair.fact - pair.written()).abs() <= half;
+        let is_rounding = pair.bound.is_none() && !pair.exact && pair.is_rounding();
         is_rounding && pair.numeral.unit != Unit::Times && pair.is_coarse(pair.written())
     };
     pairs(claim, value, &[]).is_ok_and(|pairs| pairs.iter().any(is_coarse))

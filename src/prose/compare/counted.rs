@@ -1,9 +1,10 @@
 //! The verdict, the noun and the total that are said of a cited count, which must be its fact's.
 
 use super::pass::Pass;
-use super::subject::Objection;
+use super::subject::{Citing, Objection};
 use crate::diagnostic::Code;
 use crate::fact::{Fact, Measure, Value};
+use crate::prose::extract::Link;
 use crate::prose::resolve::{Fit, Query, fit, means};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Said, Spot};
@@ -25,8 +26,8 @@ pub struct Counted<'p, 'a> {
 impl<'p, 'a> Counted<'p, 'a> {
     /// `end` is the token after the count and its total.
     pub fn of(own: Spot<'p, 'a>, end: usize, around: &Query, fact: &Fact) -> Self {
-        let (mut counted, is_share) =
-            (Self::default(), matches!(fact.value, Value::Count { of: Some(_), .. }));
+        let mut counted = Self::default();
+        let is_share = matches!(fact.value, Value::Count { of: Some(_), .. });
         let class_of =
             |it: Spot| fact.counted_label()?.classes().find(|class| it.labels.contains(class));
         let is_own = |it: &Spot| {
@@ -42,26 +43,19 @@ impl<'p, 'a> Counted<'p, 'a> {
                 || it.clause().before().any(|it| it.tokens.start >= end && it.has(Word::About));
             let class = class_of(it)
                 .filter(|_| end > own.tokens.start + 1 || (is_of && it.prev().is(&["that"])));
+            let is_in_link = |link: &Link| own.link.is_some_and(|own| own.origin == link.origin);
+            let reach = 1 + usize::from(it.prev().is(&["and", "by", "-", "/"]));
             match (it.letter, counted.noun) {
                 (NOUN, None) if count <= 2 && (is_of || !is_tied()) => counted.noun = Some(it),
                 // In "skill and model pairs", the last is the noun.
-                (NOUN, Some(noun))
-                    if it
-                        .is_near(noun, 1 + usize::from(it.prev().is(&["and", "by", "-", "/"]))) =>
-                {
-                    counted.noun = Some(it)
-                }
+                (NOUN, Some(noun)) if it.is_near(noun, reach) => counted.noun = Some(it),
                 (NEGATION | QUANTIFIER, _) if it.has_any(&[Word::Negation, Word::Denial]) => {
                     counted.is_negated = true
                 }
                 (VERDICT, _) if class.is_some() && counted.class.is_none() => {
                     counted.class = class.map(|class| (it, class))
                 }
-                (VERDICT, _)
-                    if it.link.is_none_or(|link| {
-                        own.link.is_some_and(|own| own.origin == link.origin)
-                    }) =>
-                {
+                (VERDICT, _) if it.link.is_none_or(is_in_link) => {
                     // In "two of our [ten] regressed" and "all but [one] did", it is another count's.
                     let is_total = own.follows(&["of", "across", "among"])
                         && !own.back().text().ends_with("total of")
@@ -93,62 +87,45 @@ impl<'p, 'a> Counted<'p, 'a> {
 
 impl Pass<'_> {
     /// A verdict, a noun or an "all" beside a cited count that is not true of it.
-    pub(super) fn other_count(
-        &mut self,
-        own: Spot,
-        counted: &Counted,
-        fact: &Fact,
-    ) -> Option<Objection> {
-        let (facts, labels, &Value::Count { n, of }) =
-            (&self.ledger.facts, &counted.labels, &fact.value)
-        else {
-            return None;
-        };
+    pub(super) fn other_count(&mut self, citing: &Citing) -> Option<Objection> {
+        let Citing { own, counted, fact, .. } = *citing;
+        let Value::Count { n, of } = fact.value else { return None };
+        let (facts, labels) = (&self.ledger.facts, &counted.labels);
         let said = counted.verdict.map_or("its header's verdict", Spot::text);
         let code =
             if counted.verdict.is_some() { Code::FigureMismatch } else { Code::SubjectMismatch };
         let passes = matches!(fact.measure, Measure::Pooled | Measure::Checks)
             && labels.iter().all(|it| matches!(it, Label::Passed | Label::Failed));
-        if let Some(label) =
-            fact.counted_label().or(passes.then_some(Label::Passed)).filter(|_| !labels.is_empty())
-        {
+        let label = fact.counted_label().or(passes.then_some(Label::Passed));
+        let is_said = counted.verdict.is_some() && !counted.is_negated;
+        if let Some(label) = label.filter(|_| !labels.is_empty()) {
             let is_class = labels.len() > 1 && labels.iter().all(|it| label.includes(*it));
-            let (is_own, is_negated) =
-                (is_class || means(labels, label, fact, facts), counted.is_negated && n != 0);
-            if is_own == is_negated && (is_own || !is_negated) {
+            let is_negated = counted.is_negated && n != 0;
+            if is_negated == (is_class || means(labels, label, fact, facts)) {
                 let said = if is_negated { format!("not {said}") } else { said.to_owned() };
                 let other = labels.iter().find_map(|it| self.fact(&fact.key_of_count(*it)).ok());
-                let objection =
-                    Objection::new(&said, fact, format!("counts those {}", label.words()));
-                return Some(Objection {
-                    code,
-                    ..objection.or_meant(other.map(|it| it.fact), fact)
-                });
+                let objection = Objection::new(&said, fact, "counts those", label.words());
+                return Some(
+                    Objection { code, ..objection }.or_meant(other.map(|it| it.fact), fact),
+                );
             }
-        } else if matches!(fact.measure, Measure::Rows | Measure::Class)
-            && counted.verdict.is_some()
-            && !counted.is_negated
-        {
+        } else if is_said && matches!(fact.measure, Measure::Rows | Measure::Class) {
             let count = labels.iter().find_map(|it| self.count_beside(fact, *it));
             if let Some(count) = count.filter(|it| *it != n) {
-                return Some(Objection {
-                    code,
-                    ..Objection::new(said, fact, format!("is {n}, and that is true of {count}"))
-                });
+                let truth = format!("{n}, and that is true of {count}");
+                return Some(Objection { code, ..Objection::new(said, fact, "is", truth) });
             }
         }
-        if matches!(fact.counted_label(), Some(Label::Above | Label::Below))
-            && own.is_measured_from(Mode::Baseline)
-        {
-            return Some(Objection::new("the baseline", fact, format!("is {}", fact.about())));
+        let is_of_placebo = matches!(fact.counted_label(), Some(Label::Above | Label::Below));
+        if is_of_placebo && own.is_measured_from(Mode::Baseline) {
+            return Some(Objection::new("the baseline", fact, "is", fact.about()));
         }
         let is_whole =
             |it: &Spot| it.letter == NOUN && own.passage.tokens.follows(it.tokens.start, "of the");
         let noun = counted.noun.or_else(|| own.sentence().before().rfind(is_whole));
-        if let Some(noun) = noun.filter(|it| {
-            it.noun().is_some_and(|noun| fit(&Said::Word(noun), fact, facts) == Fit::No)
-        }) {
-            return Some(Objection::new(noun.text(), fact, format!("is {}", fact.about())));
+        let is_other = |noun| fit(&Said::Word(noun), fact, facts) == Fit::No;
+        if let Some(noun) = noun.filter(|it| it.noun().is_some_and(is_other)) {
+            return Some(Objection::new(noun.text(), fact, "is", fact.about()));
         }
         // "All [9] regressed cases" is all of those.
         let is_all = own.prev().has(Word::Every)
@@ -156,6 +133,6 @@ impl Pass<'_> {
         let is_restricted = own.next().next().is(&["that", "which", "with"])
             || own.prev().prev().letter == NEGATION;
         (is_all && !is_restricted && of.is_some_and(|of| of != n))
-            .then(|| Objection::new("all", fact, format!("is {}", fact.value)))
+            .then(|| Objection::new("all", fact, "is", &fact.value))
     }
 }

@@ -11,7 +11,7 @@ use super::table::Entry;
 use crate::fact::expression::Expr;
 use crate::fact::{Fact, Measure, Name, Part, Subject};
 use crate::prose::grammar::Reading;
-use crate::prose::resolve::{Family, Fit, Owner, Query, Rows};
+use crate::prose::resolve::{Clue, Family, Fit, Owner, Query, Rows};
 use crate::prose::scan::{Claim, Facet, Unit};
 
 /// A fit is looked for in a lane's first rows only.
@@ -51,33 +51,31 @@ impl Shape {
 /// How unlikely it is that a fact has some digits by chance, as a power of ten. Results crowd
 /// together, so the first digit counts for half.
 fn rarity(claim: &Claim) -> f64 {
-    let numerals = [&claim.first].into_iter().chain(claim.second.as_ref().map(|(_, it)| it));
-    let digits = numerals.filter_map(|it| it.magnitude.ok()?.mantissa().checked_ilog10());
+    let digits = claim.numerals().filter_map(|it| it.magnitude.ok()?.mantissa().checked_ilog10());
     digits.map(|more| f64::from(more) + 0.5).sum()
 }
 
+/// The forms in which a claim is a fact: each part of it, and whether in percent.
+fn forms(claim: &Claim, fact: &Fact) -> Vec<(Option<&'static str>, bool)> {
+    let mut in_percent = claim.clone();
+    in_percent.first.unit = Unit::Percent;
+    let is_bare = claim.first.unit == Unit::None && claim.second.is_none();
+    let parts =
+        [Part::Sd, Part::Min, Part::Max].map(|it| Some((Some(it.name()), fact.value.part(it)?)));
+    let form = |(part, value)| match agree::is_exactly(claim, &value) {
+        true => Some((part, false)),
+        false => (is_bare && agree::is_exactly(&in_percent, &value)).then_some((part, true)),
+    };
+    parts.into_iter().flatten().chain([(None, fact.value.clone())]).filter_map(form).collect()
+}
+
 impl<'a> Pass<'a> {
-    /// The facts of a report that a row names.
-    fn of_row(
-        &mut self,
-        entry: &Entry<'_, 'a>,
-        query: &Query<'a>,
-        owner: &Owner,
-        measure: Option<Measure>,
-    ) -> Vec<&'a Fact> {
-        let (all, rows) = (&self.ledger.facts, Rows::of(query.said(Facet::Skill)));
-        let pool = match measure {
-            Some(measure) => self.catalog.of_family(owner, rows, Family::Only(measure)),
-            None => self.catalog.facts(owner, rows),
-        };
-        let names = entry
-            .across
-            .query
-            .clone()
-            .keeping(|it| it.facet.is_subject() && it.facet != Facet::Version)
-            .clues;
+    /// Those of some facts that a row names.
+    fn of_row(&self, entry: &Entry<'_, 'a>, pool: &[&'a Fact]) -> Vec<&'a Fact> {
+        let is_name = |it: &&Clue| it.facet.is_subject() && it.facet != Facet::Version;
+        let names = Vec::from_iter(entry.across.query.clues.iter().filter(is_name));
         let is_named = |fact: &&Fact| {
-            !names.is_empty() && names.iter().all(|it| it.fit(fact, all) == Fit::Yes)
+            !names.is_empty() && names.iter().all(|it| it.fit(fact, &self.ledger.facts) == Fit::Yes)
         };
         pool.iter().copied().filter(is_named).collect()
     }
@@ -92,30 +90,18 @@ impl<'a> Pass<'a> {
         let tried = entries.iter().take(ROWS_TRIED).filter_map(|it| Some((it, it.own.claim()?)));
         let tried = Some(Vec::from_iter(tried)).filter(|it| it.len() >= 3)?;
         // For each pattern and version, the rows that it fits, each with its fact.
-        let mut fits: HashMap<(Shape, Option<Name>), BTreeMap<usize, &'a Fact>> =
-            HashMap::default();
+        let mut fits = HashMap::<(Shape, Option<Name>), BTreeMap<usize, &'a Fact>>::default();
         let mut patterns = 1;
         for (row, &(entry, claim)) in tried.iter().enumerate() {
-            let (query, mut in_percent, mut seen) =
-                (works[entry.block].scene.around(entry.own), claim.clone(), 0);
-            in_percent.first.unit = Unit::Percent;
+            let (query, mut seen) = (works[entry.block].scene.around(entry.own), 0);
             for owner in self.with_history(query) {
-                for fact in self.of_row(entry, query, &owner, None) {
+                let pool = self.catalog.facts(&owner, Rows::of(query.said(Facet::Skill)));
+                for fact in self.of_row(entry, &pool) {
                     seen += usize::from(owner.version.is_none());
-                    let parts = [Part::Sd, Part::Min, Part::Max]
-                        .map(|it| Some((Some(it.name()), fact.value.part(it)?)));
-                    for (part, value) in
-                        parts.into_iter().flatten().chain([(None, fact.value.clone())])
-                    {
-                        let is_percent = !agree::is_exactly(claim, &value);
-                        let is_bare = claim.first.unit == Unit::None && claim.second.is_none();
-                        if !is_percent || (is_bare && agree::is_exactly(&in_percent, &value)) {
-                            let shape =
-                                Shape { part, is_percent, ..Shape::of(fact, &entry.across.query) };
-                            fits.entry((shape, owner.version.clone()))
-                                .or_default()
-                                .insert(row, fact);
-                        }
+                    for (part, is_percent) in forms(claim, fact) {
+                        let shape =
+                            Shape { part, is_percent, ..Shape::of(fact, &entry.across.query) };
+                        fits.entry((shape, owner.version.clone())).or_default().insert(row, fact);
                     }
                 }
             }
@@ -126,37 +112,27 @@ impl<'a> Pass<'a> {
             let claims =
                 BTreeMap::from_iter(claims.map(|it| (it.first.magnitude.ok(), rarity(it))));
             let chance = (patterns as f64).log10() + 3.0 + (tried.len() - rows.len()) as f64 / 2.0;
-            claims.len() >= 3
-                && 5 * rows.len() >= 3 * tried.len()
-                && claims.values().sum::<f64>() >= chance
+            let is_most = 5 * rows.len() >= 3 * tried.len();
+            claims.len() >= 3 && is_most && claims.values().sum::<f64>() >= chance
         });
         let ((shape, _), rows) = fits.iter().min_by_key(|((shape, version), rows)| {
             let key = rows.values().next().map(|it| (it.key.len(), it.key.as_str()));
-            (
-                Reverse(rows.len()),
-                version.is_some(),
-                shape.part.is_some(),
-                shape.subject.comparison.is_some(),
-                key,
-            )
+            let detours =
+                [version.is_some(), shape.part.is_some(), shape.subject.comparison.is_some()];
+            (Reverse(rows.len()), detours, key)
         })?;
         let read = |entry: &Entry<'_, 'a>| {
-            let query = works[entry.block].scene.around(entry.own);
-            let found = self
-                .catalog
-                .owners(query)
-                .into_iter()
-                .flat_map(|owner| self.of_row(entry, query, &owner, Some(shape.measure)));
-            let found = Vec::from_iter(
-                found.filter(|it| Shape::of(it, &entry.across.query).subject == shape.subject),
-            );
-            let [only] = found[..] else { return None };
-            let key =
-                shape.part.map_or_else(|| only.key.clone(), |part| format!("{}/{part}", only.key));
-            Some(Reading {
-                unit: shape.is_percent.then_some(Unit::Percent),
-                ..Reading::amount(entry.own, Ok(vec![Expr::Key(key)]))
-            })
+            let (query, mut found) = (works[entry.block].scene.around(entry.own), Vec::new());
+            for owner in self.catalog.owners(query) {
+                let rows = Rows::of(query.said(Facet::Skill));
+                let pool = self.catalog.of_family(&owner, rows, Family::Only(shape.measure));
+                found.extend(self.of_row(entry, &pool));
+            }
+            found.retain(|it| Shape::of(it, &entry.across.query).subject == shape.subject);
+            let [Fact { key, .. }] = found[..] else { return None };
+            let key = shape.part.map_or_else(|| key.clone(), |part| format!("{key}/{part}"));
+            let reading = Reading::amount(entry.own, Ok(vec![Expr::Key(key)]));
+            Some(Reading { unit: shape.is_percent.then_some(Unit::Percent), ..reading })
         };
         Some((rows.values().next()?, entries.iter().map(read).collect()))
     }
@@ -165,16 +141,11 @@ impl<'a> Pass<'a> {
     fn with_history(&self, query: &Query) -> Vec<Owner> {
         let mut owners = self.catalog.owners(query);
         if let [Owner { report, version: None }] = &owners.clone()[..] {
-            let records = self
-                .ledger
-                .histories
-                .get(&**report)
-                .into_iter()
-                .flat_map(|it| it.records.iter().rev().skip(1).take(8));
-            owners.extend(records.map(|it| Owner {
-                report: report.clone(),
-                version: Some(it.version.to_string().into()),
-            }));
+            let records = self.ledger.histories.get(&**report).map_or(&[][..], |it| &it.records);
+            let versions = records.iter().rev().skip(1).take(8).map(|it| it.version.to_string());
+            owners.extend(
+                versions.map(|it| Owner { report: report.clone(), version: Some(it.into()) }),
+            );
         }
         owners
     }

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::agree::{self, Correction, Disagreement};
+use super::agree::{self, Correction, Disagreement, Outcome};
 use super::pass::{Pass, Work};
 use super::subject::Objection;
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::edit::{Action, Edit, Remedy, apply};
 use crate::fact::{Fact, Kind, List, Measure, Value};
 use crate::prose::extract::Link;
 use crate::prose::findings::{Figure, Standing};
-use crate::prose::scan::{Claim, Passage};
+use crate::prose::scan::{Claim, Passage, Unit};
 use crate::reading::{DEFAULT_FLOOR, Label};
 use crate::version::Cited;
 
@@ -32,15 +32,8 @@ pub struct Bound<'a> {
 
 impl<'a> Bound<'a> {
     pub fn new(cited: Cited<'a>, at: usize, tokens: Range<usize>) -> Self {
-        Self {
-            cited,
-            tokens,
-            link: None,
-            absolute: false,
-            at,
-            labels: Vec::new(),
-            is_plain_tally: false,
-        }
+        let labels = Vec::new();
+        Self { cited, tokens, link: None, absolute: false, at, labels, is_plain_tally: false }
     }
 }
 
@@ -65,44 +58,43 @@ impl<'a> Pass<'a> {
         });
     }
 
+    /// An error at a figure, which shows its fact.
+    fn at_figure(&self, code: Code, work: &Work, bound: &Bound, message: String) -> Diagnostic {
+        let Fact { key, value, .. } = &bound.cited.fact;
+        let error = self.error(code, work.passage, bound.tokens.clone(), message);
+        error.key(key).label(format!("{key} is {value}"))
+    }
+
     /// Records a test as checked, and reports it if it is false.
     pub fn judge_test(&mut self, work: &Work, bound: &Bound) {
-        let key = &bound.cited.fact.key;
+        let (passage, key) = (work.passage, &bound.cited.fact.key);
         let Some((tests, reason)) = self.test(key).as_deref().cloned() else { return };
         self.record(work, bound, !tests.contains(&false));
         if tests.contains(&false) {
             let message =
-                format!("“{}” is not so: {reason}", cut(work.passage.words(bound.tokens.clone())));
+                format!("“{}” is not so: {reason}", cut(passage.words(bound.tokens.clone())));
             let error =
-                self.error(Code::FalseClaim, work.passage, bound.tokens.clone(), message).key(key);
-            let (read, wrong) =
-                (format!("it is read as {}", cut(key)), "if it means something else, cite that");
-            self.report(if bound.link.is_some() { error } else { error.note(read).help(wrong) });
+                self.error(Code::FalseClaim, passage, bound.tokens.clone(), message).key(key);
+            let read = format!("it is read as {}", cut(key));
+            let help = "if it means something else, cite that";
+            self.report(if bound.link.is_some() { error } else { error.note(read).help(help) });
         }
     }
 
-    /// Reports what a figure's words say against its fact.
+    /// Reports what a citation's words say against its fact.
     pub fn object(&mut self, work: &Work, bound: &Bound, objection: Objection) {
-        let (code, fact) = (objection.code, &bound.cited.fact);
-        let is_error = code != Code::DoubtfulSubject || self.strictness.subjects;
-        let severity = if is_error { Severity::Error } else { Severity::Warning };
-        let error = self.error(code, work.passage, bound.tokens.clone(), objection.message);
-        let mut error = Diagnostic {
-            severity,
-            ..error.key(&fact.key).label(format!("{} is {}", fact.key, fact.value))
-        };
-        if let Some(help) = objection.help {
-            error = error.help(help);
-        }
-        if bound.link.is_some() && code != Code::FigureMismatch {
-            error = error.help("if it is meant so, add `?aside` to the key");
-        }
-        if code == Code::DoubtfulSubject && severity == Severity::Error {
-            error = error.help(
-                "or name its subject beside it; `subjects = \"warn\"` in driftpress.toml makes this a warning",
-            );
-        }
-        self.report(error);
+        const STRICT: &str = "or name its subject beside it; `subjects = \"warn\"` in \
+                              driftpress.toml makes this a warning";
+        let Objection { code, message, help } = objection;
+        let (is_doubt, is_strict) = (code == Code::DoubtfulSubject, self.strictness.subjects);
+        let aside = "if it is meant so, add `?aside` to the key";
+        let aside = (code != Code::FigureMismatch).then_some(aside);
+        let helps = [help.as_deref(), aside, (is_doubt && is_strict).then_some(STRICT)];
+        let error = self.at_figure(code, work, bound, message);
+        self.report_as(
+            !is_doubt || is_strict,
+            helps.into_iter().flatten().fold(error, Diagnostic::help),
+        );
     }
 
     /// Compares a claim with a fact. `named_class` is a class that the text gives as the total.
@@ -113,12 +105,11 @@ impl<'a> Pass<'a> {
         absolute: bool,
         named_class: Option<Label>,
         text: &str,
-    ) -> Result<(), Disagreement> {
+    ) -> Outcome {
         // Priced and saving cells are by nature shares of the cleared ones. Any other class must be
         // named, or a wrong total could pass as one.
-        let cleared = fact
-            .counted_label()
-            .and_then(|label| label.classes().find(|class| *class == Label::Cleared));
+        let cleared_class = |label: Label| label.classes().find(|class| *class == Label::Cleared);
+        let cleared = fact.counted_label().and_then(cleared_class);
         let class = named_class.or(cleared).filter(|_| claim.second.is_some());
         let class = class.and_then(|class| self.count_beside(fact, class));
         let mut value = if absolute { agree::size(&fact.value) } else { fact.value.clone() };
@@ -141,23 +132,16 @@ impl<'a> Pass<'a> {
         let wrong = self.judge(work, bound, Some(claim), |pass, fact| {
             pass.compare(claim, fact, bound.absolute, named_class, text)
         });
-        if wrong.is_none() {
-            self.floor_rounding(work, bound, claim);
-        }
-        wrong
-    }
-
-    fn floor_rounding(&mut self, work: &Work, bound: &Bound<'a>, claim: &Claim) {
         let fact = &bound.cited.fact;
-        if let Some(floor) = self.floor_of(fact)
+        if wrong.is_none()
+            && let Some(floor) = self.floor_of(fact)
             && agree::crosses_floor(claim, &fact.value, floor)
         {
             let message = format!("rounding carries this figure across the floor of {floor}");
-            let error =
-                self.error(Code::FloorRounding, work.passage, bound.tokens.clone(), message);
-            let error = error.label(format!("{} is {}", fact.key, fact.value)).key(&fact.key);
+            let error = self.at_figure(Code::FloorRounding, work, bound, message);
             self.report(error.help("quote it to more places"));
         }
+        wrong
     }
 
     /// The floor that a move is held against. A paired comparison has none.
@@ -175,7 +159,7 @@ impl<'a> Pass<'a> {
         work: &Work,
         bound: &Bound<'a>,
         claim: Option<&Claim>,
-        mut check: impl FnMut(&mut Self, &Fact) -> Result<(), Disagreement>,
+        mut check: impl FnMut(&mut Self, &Fact) -> Outcome,
     ) -> Option<Wrong> {
         let (passage, fact) = (work.passage, &bound.cited.fact);
         let outcome = check(self, fact);
@@ -187,86 +171,72 @@ impl<'a> Pass<'a> {
         let is_stale = once_true.as_ref().is_some_and(|then| then.superseded_by.is_some());
         let code = if is_stale { Code::StaleFigure } else { Code::FigureMismatch };
         let written = cut(passage.words(bound.tokens.clone()));
-        let mut error =
-            self.error(code, passage, bound.tokens.clone(), message(passage, bound, claim));
-        error = error.key(&fact.key).label(format!("{} is {}", fact.key, fact.value));
+        let mut error = self.at_figure(code, work, bound, message(passage, bound, claim));
         if let Some(why) = claim.and_then(|claim| agree::near_miss(claim, &fact.value)) {
             error = error.note(why);
         }
         // A figure that was once right for this very fact needs no other explanation.
-        let neighbour = match (claim, &once_true) {
-            (Some(claim), None) => self.neighbour(bound, claim),
-            _ => None,
-        };
-        let corrections = match &disagreement {
-            Disagreement::Value(corrections) => corrections.clone(),
-            _ => Vec::new(),
-        };
+        let unexplained = claim.filter(|_| once_true.is_none());
+        let neighbour = unexplained.and_then(|claim| self.neighbour(bound, claim));
         let dated = self.as_dated(fact).filter(|then| check(self, then).is_ok());
-        let mut actions = Vec::from_iter(dated.iter().map(|then| {
-            let pin = self.cite_instead(Remedy::Pin, passage, bound, then);
-            Action { is_sure: !pin.edits.is_empty(), ..pin }
-        }));
-        let (edits, right) = (
-            self.corrections(passage.block, &corrections),
-            corrected(passage, bound, &corrections),
-        );
-        let correction = edits.first().map(|edit| edit.span.start);
+
+        let corrections = if let Disagreement::Value(it) = &disagreement { &it[..] } else { &[] };
+        let edits = self.corrections(passage.block, corrections);
+        let mut correction = edits.first().map(|edit| edit.span.start);
+        let mut right = corrected(passage, bound, corrections);
         let words = right.clone().unwrap_or_else(|| fact.value.to_string());
-        actions.push(Action::new(Remedy::Correct, None, words, edits));
-        actions.extend(
-            once_true.iter().map(|it| self.cite_instead(Remedy::Pin, passage, bound, &it.fact)),
-        );
-        actions
-            .extend(neighbour.iter().map(|it| self.cite_instead(Remedy::Cite, passage, bound, it)));
+        let instead = |remedy, fact| self.cite_instead(remedy, passage, bound, fact);
+        let pin = dated.as_ref().map(|then| instead(Remedy::Pin, then));
+        let actions = [
+            pin.map(|pin| Action { is_sure: !pin.edits.is_empty(), ..pin }),
+            Some(Action::new(Remedy::Correct, None, words, edits)),
+            once_true.as_ref().map(|then| instead(Remedy::Pin, &then.fact)),
+            neighbour.as_ref().map(|other| instead(Remedy::Cite, other)),
+        ];
+        let actions = actions.into_iter().flatten();
         if let Some(Fact { key, .. }) = dated {
             let error = error.note(format!("“{written}” was true on this page's date"));
             self.report(error.help(format!("cite it as of then: fig:{key}")).offer(actions));
             return Some(Wrong { correction: None, was_true: true });
         }
-        let mut is_number_wrong = false;
-        match (disagreement, neighbour) {
-            (Disagreement::Form(why), _) => error = error.note(why),
+
+        // Why the number may not be what is wrong, and what to do then.
+        let doubt = match (disagreement, neighbour) {
+            (Disagreement::Form(why), _) => Some((why.to_owned(), None)),
             (_, Some(Fact { key, value, .. })) => {
-                error = error
-                    .note(format!("“{written}” is right for {key}, which is {value}"))
-                    .help("if the sentence is about that, cite it; --fix leaves this figure alone");
+                let why = format!("“{written}” is right for {key}, which is {value}");
+                Some((why, Some("if the sentence is about that, cite it")))
             }
             (Disagreement::Size, None) => {
-                error = error
-                    .note("the two are of different orders of magnitude")
-                    .help("check the unit and the key; --fix leaves this figure alone");
+                let why = "the two are of different orders of magnitude";
+                Some((why.into(), Some("check the unit and the key")))
             }
             (Disagreement::Sign(_), None) => {
-                error = error
-                    .note("the two have different signs")
-                    .help("check the key and reword the sentence; --fix leaves this figure alone");
+                let why = "the two have different signs";
+                Some((why.into(), Some("check the key and reword the sentence")))
             }
-            (Disagreement::Value(_), None) => {
-                let claim = claim.filter(|_| once_true.is_none());
-                match claim.and_then(|claim| self.nearer(work, bound, claim)) {
-                    Some(other) => {
-                        error = error.note(format!("“{written}” is nearer to {other}")).help(
-                            "check which the sentence is about; --fix leaves this figure alone",
-                        );
-                    }
-                    None => is_number_wrong = true,
-                }
-            }
+            _ => unexplained.and_then(|claim| self.nearer(work, bound, claim)).map(|other| {
+                let why = format!("“{written}” is nearer to {other}");
+                (why, Some("check which the sentence is about"))
+            }),
+        };
+        if let Some((why, help)) = doubt {
+            let help = help.map(|it| format!("{it}; --fix leaves this figure alone"));
+            error = help.into_iter().fold(error.note(why), Diagnostic::help);
+            (correction, right) = (None, None);
         }
         if let Some(note) = once_true.as_ref().and_then(|then| history(written, then)) {
             error = error.note(note);
         }
         let old =
-            once_true.as_ref().map(|then| format!("cite the old figure as fig:{}", then.fact.key));
-        error = match (right.filter(|_| is_number_wrong), old) {
+            once_true.as_ref().map(|it| format!("cite the old figure as fig:{}", it.fact.key));
+        error = match (right, old) {
             (Some(right), Some(old)) => error.help(format!("write \"{right}\", or {old}")),
             (Some(right), None) => error.help(format!("write \"{right}\"")),
             (None, Some(old)) => error.help(format!("bring it up to date, or {old}")),
             (None, None) => error,
         };
         self.report(error.offer(actions));
-        let correction = correction.filter(|_| is_number_wrong);
         Some(Wrong { correction, was_true: once_true.is_some() })
     }
 
@@ -274,8 +244,7 @@ impl<'a> Pass<'a> {
     pub(super) fn as_dated(&mut self, fact: &Fact) -> Option<Fact> {
         let key = format!("site@{}/{}", self.prose.date?, fact.key.strip_prefix("site/")?);
         let then = self.fact(&key).ok()?.fact;
-        let count = |it: &Fact| if let Value::Count { n, .. } = it.value { Some(n) } else { None };
-        (count(&then)? < count(fact)?).then_some(then)
+        (then.value.scalar()?.1 < fact.value.scalar()?.1).then_some(then)
     }
 }
 
@@ -285,27 +254,21 @@ fn cut(words: &str) -> &str {
 
 fn history(written: &str, then: &Cited) -> Option<String> {
     let version = &then.record?.version;
-    Some(match then.superseded_by {
-        Some(next) if next.is_proposed() => {
-            format!("“{written}” was true of v{version}, which this amendment would supersede")
-        }
-        Some(next) => format!(
-            "“{written}” was true of v{version}, which v{} superseded on {}",
-            next.version, next.date
-        ),
-        None => format!("“{written}” is what v{version} published; the report has changed since"),
-    })
+    const CHANGED: &str = "the report has changed since";
+    let since = match then.superseded_by {
+        None => return Some(format!("“{written}” is what v{version} published; {CHANGED}")),
+        Some(next) if next.is_proposed() => "this amendment would supersede".to_owned(),
+        Some(next) => format!("v{} superseded on {}", next.version, next.date),
+    };
+    Some(format!("“{written}” was true of v{version}, which {since}"))
 }
 
 /// The figure's text as it should be.
 fn corrected(passage: &Passage, bound: &Bound, corrections: &[Correction]) -> Option<String> {
-    let (range, written) =
-        (passage.tokens.range(bound.tokens.clone()), passage.words(bound.tokens.clone()));
+    let start = passage.tokens.range(bound.tokens.clone()).start;
+    let written = passage.words(bound.tokens.clone());
     let inside = |(at, text): &Correction| {
-        Some(Edit {
-            span: at.start.checked_sub(range.start)?..at.end - range.start,
-            text: text.clone(),
-        })
+        Some(Edit { span: at.start.checked_sub(start)?..at.end - start, text: text.clone() })
     };
     let edits: Vec<Edit> = corrections.iter().map(inside).collect::<Option<_>>()?;
     (!edits.is_empty() && cut(written) == written).then(|| apply(written, &edits))
@@ -313,37 +276,26 @@ fn corrected(passage: &Passage, bound: &Bound, corrections: &[Correction]) -> Op
 
 fn message(passage: &Passage, bound: &Bound, claim: Option<&Claim>) -> String {
     let (fact, mut written) = (&bound.cited.fact, cut(passage.words(bound.tokens.clone())));
-    let subject = &fact.subject;
+    let in_unit = claim.and_then(|claim| agree::in_unit(claim, &fact.value));
     if let (Measure::Verdicts { list: List::Tally, label, .. }, &Value::Count { n, of }) =
         (fact.measure, &fact.value)
         && fact.part.is_none()
-        && subject.comparison.is_none()
+        && fact.subject.comparison.is_none()
     {
         let mut total = of.map(|of| format!(" of {of}"));
-        if let Some(claim) = claim.filter(|claim| {
-            claim.first.is_count()
-                && claim.percent.is_none()
-                && passage.tokens.number(claim.tokens.start).is_some()
-        }) {
+        let is_numeral = |it: &&Claim| passage.tokens.number(it.tokens.start).is_some();
+        let is_count = |it: &&Claim| it.first.is_count() && it.percent.is_none();
+        if let Some(claim) = claim.filter(is_numeral).filter(is_count) {
             written = cut(passage.words(claim.tokens.clone()));
-            total =
-                total.filter(|_| claim.second.is_some() || claim.tokens.start > bound.tokens.start);
+            total.take_if(|_| claim.second.is_none() && claim.tokens.start <= bound.tokens.start);
         }
         let has = label.after(n).replacen(' ', &format!("{} ", total.unwrap_or_default()), 1);
-        let share = claim
-            .and_then(|claim| agree::in_unit(claim, &fact.value))
-            .map(|share| format!(" ({share})"));
-        return format!(
-            "{} has {has}{}, not {written}",
-            subject.words(),
-            share.unwrap_or_default()
-        );
+        let share = in_unit.map(|share| format!(" ({share})")).unwrap_or_default();
+        return format!("{} has {has}{share}, not {written}", fact.subject.words());
     }
-    let in_unit = claim.and_then(|claim| agree::in_unit(claim, &fact.value));
     if let Some(claim) = claim.filter(|_| in_unit.is_some()) {
         // The unit may stand outside the link.
-        let is_unit =
-            |at: &usize| crate::prose::scan::Unit::named(passage.tokens.text_of(*at)).is_some();
+        let is_unit = |at: &usize| Unit::named(passage.tokens.text_of(*at)).is_some();
         let units = (bound.tokens.end.max(claim.tokens.end)..).take(2).take_while(is_unit).count();
         written = cut(passage.words(bound.tokens.start..bound.tokens.end + units));
     }

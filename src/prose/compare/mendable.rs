@@ -1,43 +1,96 @@
 //! Whether `--fix` may take a citation's number for the thing that is wrong.
 //!
 //! The number could be right, and the key, the unit or the checker's reading wrong. To rewrite it
-//! then would make a true sentence false, and one that passes.
+//! then would make a true sentence false, and one that passes. So its words must leave no doubt, no
+//! fact beside its own may suit it better, and its key must not have been pasted.
 
-use super::counted::Counted;
+use rust_decimal::Decimal;
+
+use super::agree;
+use super::judge::Bound;
 use super::pass::{Pass, Work};
-use crate::fact::{Fact, Facts, Kind, Measure, Value};
-use crate::prose::resolve::{Clue, Fit, Reach, fit, means};
+use super::subject::Citing;
+use crate::diagnostic::Diagnostic;
+use crate::edit::Remedy;
+use crate::fact::{Fact, Facts, Key, Kind, Measure, Part, Value};
+use crate::prose::extract::Role;
+use crate::prose::resolve::{Clue, Family, Fit, Owner, Reach, Rows, fit, means};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Said, Spot, Unit, bound_before};
 use crate::reading::Label;
 use crate::term::Word;
 
+/// How many terms on each side of a citation are kept, to tell it from another of its key.
+const AROUND: usize = 12;
+
+/// One citation of a key, and what `--fix` would do to it.
+pub struct Quotation {
+    /// Its number and its unit, if that is given as exact.
+    number: Option<(Decimal, (Unit, u32))>,
+    /// The words around it.
+    words: String,
+    /// The number of the table, the list or the sentence that it is in.
+    group: (usize, usize),
+    /// Where its correction starts.
+    correction: Option<usize>,
+}
+
+/// Whether the citations of one key look as if it was pasted: they have different numbers among
+/// different words, or stand in one table, list or sentence. To rewrite them alike would hide that.
+fn is_pasted(quotations: &[Quotation]) -> bool {
+    let differ = |a: &Quotation, b: &Quotation| {
+        let (Some((x, unit)), Some((y, other))) = (a.number, b.number) else { return false };
+        let half = Decimal::new(5, x.scale().min(y.scale()) + 1);
+        a.words != b.words && unit == other && (x - y).abs() > half
+    };
+    quotations.array_windows().any(|[a, b]| a.group == b.group || differ(a, b))
+}
+
 impl<'a> Pass<'a> {
-    /// `new` is the citation's claim, unless an earlier version of its fact had that number.
-    pub(super) fn is_mendable(
-        &self,
-        work: &Work<'_, 'a>,
-        own: Spot<'_, 'a>,
-        counted: &Counted,
-        fact: &Fact,
-        new: Option<&Claim>,
-    ) -> bool {
+    /// Notes a citation, and where its correction starts if `--fix` may make that.
+    pub(super) fn quote(&mut self, citing: &Citing<'_, 'a>, correction: Option<usize>) {
+        let Citing { work, own, fact, claim, .. } = *citing;
+        let exact =
+            claim.filter(|it| it.bound.is_none() && !it.all && !it.spread).map(|it| &it.first);
+        let number = exact.and_then(|it| Some((it.magnitude.ok()?, (it.unit, it.scale))));
+        let near = own.sentence().filter(|it| it.is_near(own, AROUND) && it.link.is_none());
+        let around = work.scene.around(own).clues.iter().map(|it| it.words);
+        let words = near.map(Spot::text).chain(around).collect();
+        let is_running = !matches!(own.passage.block.role, Role::Cell(_) | Role::Item(_));
+        let group = (self.group, if is_running { own.sentence.start } else { 0 });
+        let all = self.quotations.entry(fact.key.clone()).or_default();
+        all.push(Quotation { number, words, group, correction });
+    }
+
+    /// Once the whole text is read, marks the corrections that `--fix` may make.
+    pub(super) fn vouch_for_corrections(&mut self) {
+        let quotations = self.quotations.values().filter(|all| !is_pasted(all));
+        let sure = &mut self.sure_corrections;
+        sure.extend(quotations.flatten().filter_map(|quotation| quotation.correction));
+        for action in self.findings.diagnostics.iter_mut().flat_map(Diagnostic::actions_mut) {
+            action.is_sure |= action.remedy == Remedy::Correct
+                && action.edits.first().is_some_and(|edit| sure.contains(&edit.span.start));
+        }
+    }
+
+    /// Whether a citation's words leave no doubt. It `was_true` if an earlier version had its number.
+    pub(super) fn is_mendable(&self, citing: &Citing<'_, 'a>, was_true: bool) -> bool {
+        let Citing { work, own, counted, fact, claim, .. } = *citing;
         let (tokens, facts) = (&own.passage.tokens, &self.ledger.facts);
         let start = own.link.map_or(own.tokens.start, |link| tokens.within(&link.range).start);
         // "It originally had [3]", "the two together add [0.4]", "more than [0.15]".
         let makes_another = |it: Spot| {
-            it.said.is_none()
-                && it.has_any(&[Word::Elsewhere, Word::Summed])
-                && (it.at < own.at || it.clause == own.clause)
+            let is_near = it.at < own.at || it.clause == own.clause;
+            is_near && it.said.is_none() && it.has_any(&[Word::Elsewhere, Word::Summed])
         };
         let is_bounded =
-            bound_before(tokens, start).is_some() || tokens.is_after(start, Word::Roughly);
+            bound_before(tokens, start, 0).is_some() || tokens.is_after(start, Word::Roughly);
         let is_other = |it: &Clue| {
             it.facet.is_subject() && it.reach < Reach::Page && it.fit(fact, facts) == Fit::No
         };
         let is_worded = own.direction().is_some() || own.part().holds(&[MEASURE]);
-        let is_relative = new
-            .is_some_and(|it| it.bound.is_none() && it.first.unit == Unit::Percent)
+        let is_relative = !was_true
+            && claim.is_some_and(|it| it.bound.is_none() && it.first.unit == Unit::Percent)
             && matches!(fact.value.scalar(), Some((Kind::Move, _)));
         let is_doubtful = work.scene.unasserted(own).is_some()
             || own.sentence().any(makes_another)
@@ -45,13 +98,123 @@ impl<'a> Pass<'a> {
             || work.scene.query(own).clues.iter().any(is_other)
             || own.clause().before().holds(&[NEGATION, THAN])
             || (is_worded && is_relative);
-        let is_number = fact.value.scalar().is_some()
-            || matches!(fact.value, Value::Count { .. } | Value::Range(..));
-        !is_doubtful
-            && (!is_number
-                || (has_its_noun(counted.noun.unwrap_or(own), fact, facts)
-                    && is_its_share(own, counted, fact, facts)))
+        let is_words = matches!(fact.value, Value::Label(_) | Value::Date(_) | Value::Text(_));
+        let has_its_noun = has_its_noun(counted.noun.unwrap_or(own), fact, facts);
+        !is_doubtful && (is_words || (has_its_noun && is_its_share(citing, facts)))
     }
+
+    /// A fact that differs from the bound one in a single respect, and of which a claim is true.
+    pub(super) fn neighbour(&mut self, bound: &Bound, claim: &Claim) -> Option<Fact> {
+        let fact = &bound.cited.fact;
+        // Any other figure was bound by its words alone, and is never rewritten.
+        if bound.link.is_none() && !bound.is_plain_tally {
+            return None;
+        }
+        // Many facts share a short number by chance.
+        let is_rare = claim.second.is_some()
+            || claim.first.magnitude.is_ok_and(|it| it.normalize().mantissa() >= 100);
+        let could_be_meant = |other: &&Fact| {
+            // "2 improved" is not about those that regressed, however many they are.
+            let is_ruled_out = !bound.labels.is_empty()
+                && other.counted_label().is_some_and(|it| !bound.labels.contains(&it));
+            // "Under 900" is true of nearly any other measure.
+            let is_too_loose = claim.bound.is_some() && other.measure != fact.measure;
+            let is_near = differences(fact, other) <= 1 && (is_rare || is_of_one_rank(fact, other));
+            !is_ruled_out && !is_too_loose && is_near
+        };
+        let as_claimed = |other: &Fact| {
+            // One end of a range has the other end for a neighbour too.
+            let parts = if fact.part.is_some() { Part::ALL } else { &[] };
+            let parts = parts.iter().filter_map(|part| other.part(*part));
+            let whole = agree::is_either_way(claim, &other.value).then(|| other.clone());
+            let mut forms = whole.into_iter().chain(parts);
+            forms.find(|it| it.key != fact.key && agree::is_either_way(claim, &it.value))
+        };
+        self.find_beside(fact, |other| Some(other).filter(could_be_meant).and_then(as_claimed))
+    }
+
+    /// What a citation's number is less than half as far from as from its fact, and its words do not
+    /// rule out: the rest of a share, or the same measure of another subject.
+    pub(super) fn nearer(&mut self, work: &Work, bound: &Bound, claim: &Claim) -> Option<String> {
+        if bound.link.is_none() || claim.bound.is_some() || claim.spread {
+            return None;
+        }
+        let (query, fact) = (work.scene.query(work.passage.at(bound.at)), &bound.cited.fact);
+        let (own, facts) = (agree::distance(claim, &fact.value)?, &self.ledger.facts);
+        let is_nearer =
+            |value: &Value| agree::distance(claim, value).is_some_and(|it| it < own / Decimal::TWO);
+        if !fact.counted_label().is_some_and(|own| bound.labels.contains(&own))
+            && let Some(rest) = rest_of(fact).filter(is_nearer)
+        {
+            return Some(format!("what {} leaves over, which is {rest}", fact.key));
+        }
+        let fits = query.keeping(|it| it.reach <= Reach::Header && it.fit(fact, facts) == Fit::Yes);
+        self.find_beside(fact, |other| {
+            let is_rival = other.measure == fact.measure
+                && differences(fact, other) == 1
+                && is_of_one_rank(fact, other)
+                && is_nearer(&other.value)
+                && fits.clues.iter().all(|clue| clue.fit(other, facts) != Fit::No);
+            is_rival.then(|| format!("{}, which is {}", other.key, other.value))
+        })
+    }
+
+    /// Searches the facts of the same measure in a fact's report, and then those of its row.
+    fn find_beside<T>(&mut self, fact: &Fact, find: impl Fn(&Fact) -> Option<T>) -> Option<T> {
+        let Some(report) = fact.subject.report.clone() else {
+            return self.ledger.under(&Key::parse(&fact.key).root()).iter().find_map(find);
+        };
+        let owner = Owner { report, version: fact.subject.version.clone() };
+        let row = fact.subject.skill.clone().map_or(Rows::None, |it| Rows::OfSkills(vec![it]));
+        let alike = self.catalog.of_family(&owner, Rows::All, Family::Only(fact.measure));
+        alike.iter().chain(&*self.catalog.facts(&owner, row)).copied().find_map(find)
+    }
+}
+
+/// The complement of a share, such as the runs that did not pass.
+fn rest_of(fact: &Fact) -> Option<Value> {
+    match (&fact.value, fact.value.scalar()?) {
+        (&Value::Count { n, of }, _) => Some(Value::share(of?.checked_sub(n)?, of?)),
+        (_, (kind @ (Kind::Score | Kind::Rate), x @ 0.0..=1.0)) => Value::number(kind, 1.0 - x),
+        _ => None,
+    }
+}
+
+/// In how many respects two facts differ: the comparison, the row or case, the column or run, the
+/// harness, the arm, and what is measured.
+fn differences(a: &Fact, b: &Fact) -> usize {
+    let counts_verdicts = |fact: &Fact| matches!(fact.measure, Measure::Verdicts { .. });
+    if counts_verdicts(a) != counts_verdicts(b) {
+        return usize::MAX;
+    }
+    let (x, y) = (&a.subject, &b.subject);
+    // That one has no arm or no column follows from its measure, as with a lift or a move.
+    fn differ<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> bool {
+        a.is_some() && b.is_some() && a != b
+    }
+    let respects = [
+        (&x.comparison, x.control) != (&y.comparison, y.control),
+        (&x.skill, &x.scenario, &x.case, &x.check) != (&y.skill, &y.scenario, &y.case, &y.check),
+        differ(&x.column, &y.column) || differ(&x.run, &y.run),
+        differ(&x.harness, &y.harness),
+        differ(&x.arm, &y.arm) || differ(&x.arm_name, &y.arm_name),
+        (a.measure, &x.figure, &x.class) != (b.measure, &y.figure, &y.class),
+    ];
+    respects.into_iter().filter(|differs| *differs).count()
+}
+
+/// Whether two facts are on one scale, and both of a report, both of a row, both of a case or both named figures.
+fn is_of_one_rank(a: &Fact, b: &Fact) -> bool {
+    let rank = |fact: &Fact| {
+        let of = &fact.subject;
+        let list =
+            if let Measure::Verdicts { list, .. } = fact.measure { Some(list) } else { None };
+        let on_scale =
+            |kind| if matches!(kind, Kind::Move | Kind::Rate) { Kind::Score } else { kind };
+        let kind = fact.value.scalar().map(|(kind, _)| on_scale(kind));
+        ([&of.skill, &of.scenario, &of.case, &of.figure].map(Option::is_some), list, kind)
+    };
+    rank(a) == rank(b)
 }
 
 /// Whether a count's noun, if it has one, is surely what its fact counts.
@@ -67,7 +230,7 @@ fn has_its_noun(word: Spot, fact: &Fact, facts: &Facts) -> bool {
 
 /// Whether the words surely speak of the part that a share counts, and not of some other part.
 /// Unless they name its verdict, they must all be understood, and none may pick out a part.
-fn is_its_share(own: Spot, counted: &Counted, fact: &Fact, facts: &Facts) -> bool {
+fn is_its_share(&Citing { own, counted, fact, .. }: &Citing, facts: &Facts) -> bool {
     let passes = matches!(fact.measure, Measure::Pooled | Measure::Checks);
     let label = fact.counted_label().or(passes.then_some(Label::Passed));
     let is_own = |labels: &[Label]| label.is_some_and(|it| means(labels, it, fact, facts));

@@ -6,19 +6,16 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::agree::is_either_way;
-use super::pasted::Quotation;
+use super::mendable::Quotation;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::fact::Kind;
 use crate::fact::expression::Expr;
-use crate::fact::{Fact, LookupError, Value};
-use crate::project::Config;
-use crate::prose::extract::{Exempt, Format, Link};
+use crate::fact::{Fact, Kind, LookupError, Value};
+use crate::prose::extract::{Format, Link, covers};
 use crate::prose::findings::{Figure, Findings, Standing};
 use crate::prose::grammar::Reading;
 use crate::prose::input::{Prose, Strictness};
-use crate::prose::resolve::{Catalog, Scene};
-use crate::prose::scan::Passage;
-use crate::prose::scan::{Claim, Spot};
+use crate::prose::resolve::{Catalog, Owner, Scene};
+use crate::prose::scan::{Claim, Passage, Scanner, Spot};
 use crate::reading::Label;
 use crate::version::{Cited, Ledger};
 
@@ -56,21 +53,13 @@ pub struct Work<'p, 'a> {
 impl Work<'_, '_> {
     /// Accounts for each bound in a term's clause that an expression has too: "two score above 80%".
     pub fn take_bounds(&mut self, own: Spot, expression: &Expr) {
+        let kinds = [Kind::Score, Kind::Percent, Kind::Money, Kind::Seconds, Kind::Milliseconds];
         let numbers = expression.numbers();
-        for term in own.clause() {
-            let Some(claim) =
-                term.claim().filter(|it| it.bound.is_some() || term.follows(&["than"]))
-            else {
-                continue;
-            };
-            let (claim, kinds) = (
-                Claim { bound: None, ..claim.clone() },
-                [Kind::Score, Kind::Percent, Kind::Money, Kind::Seconds, Kind::Milliseconds],
-            );
-            if numbers
-                .iter()
-                .any(|x| kinds.iter().any(|kind| is_either_way(&claim, &Value::Number(*kind, *x))))
-            {
+        for (term, claim) in own.clause().filter_map(|it| Some((it, it.term().claim()?))) {
+            let bare = Claim { bound: None, ..claim.clone() };
+            let is_it =
+                |x: &f64| kinds.iter().any(|it| is_either_way(&bare, &Value::Number(*it, *x)));
+            if (claim.bound.is_some() || term.follows(&["than"])) && numbers.iter().any(is_it) {
                 self.uses[term.tokens.clone()].fill(Use::Taken);
                 self.taken[term.at] = true;
             }
@@ -83,10 +72,11 @@ pub type Tested = Rc<(Vec<bool>, String)>;
 
 pub struct Pass<'a> {
     pub ledger: &'a Ledger,
-    pub config: &'a Config,
+    pub scanner: &'a Scanner<'a>,
     pub prose: &'a Prose<'a>,
     pub strictness: Strictness,
-    pub exempt: Exempt,
+    /// The parts of the source between `off` and `on` markers.
+    pub exempt: Vec<Range<usize>>,
     pub catalog: Catalog<'a>,
     pub findings: Findings,
     /// By key.
@@ -101,6 +91,38 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
+    pub fn new(
+        ledger: &'a Ledger,
+        scanner: &'a Scanner<'a>,
+        prose: &'a Prose<'a>,
+        strictness: Strictness,
+        exempt: Vec<Range<usize>>,
+    ) -> Self {
+        let frozen = prose.page.report().zip(prose.as_of).map(|(id, version)| Owner {
+            report: id.into(),
+            version: Some(version.to_string().into()),
+        });
+        Self {
+            ledger,
+            scanner,
+            prose,
+            strictness,
+            exempt,
+            catalog: Catalog::new(ledger, frozen),
+            findings: Findings::default(),
+            quotations: Default::default(),
+            sure_corrections: Default::default(),
+            group: 0,
+            unknown_keys: 0,
+            looked_up: Default::default(),
+            tested: Default::default(),
+        }
+    }
+
+    pub fn is_exempt(&self, passage: &Passage, token: usize) -> bool {
+        !self.exempt.is_empty() && covers(&self.exempt, passage.span(token..token + 1).start)
+    }
+
     /// What a key or an expression means here. In a frozen text, it is as it was then.
     pub fn key_now(&self, text: &str) -> String {
         match self.prose.page.report().zip(self.prose.as_of) {
@@ -126,10 +148,7 @@ impl<'a> Pass<'a> {
     pub fn count_beside(&mut self, fact: &Fact, label: Label) -> Option<usize> {
         let count = self.fact(&fact.key_of_count(label)).ok()?.fact;
         self.findings.counts_beside.push(count.key);
-        match count.value {
-            Value::Count { n, .. } => Some(n),
-            _ => None,
-        }
+        if let Value::Count { n, .. } = count.value { Some(n) } else { None }
     }
 
     /// An error at some tokens.
@@ -152,10 +171,16 @@ impl<'a> Pass<'a> {
         self.findings.diagnostics.push(diagnostic);
     }
 
-    /// Reports something that nothing checks, which is an error only under `strict`.
-    pub fn report_unchecked(&mut self, diagnostic: Diagnostic) {
-        let severity = if self.strictness.numbers { Severity::Error } else { Severity::Warning };
+    /// Reports something as an error, or else as a warning.
+    pub fn report_as(&mut self, is_error: bool, diagnostic: Diagnostic) {
+        let severity = if is_error { Severity::Error } else { Severity::Warning };
         self.report(Diagnostic { severity, ..diagnostic });
+    }
+
+    /// Counts and reports a figure that nothing checks, which is an error only under `strict`.
+    pub fn report_unchecked(&mut self, diagnostic: Diagnostic) {
+        self.findings.counts.unchecked += 1;
+        self.report_as(self.strictness.numbers, diagnostic);
     }
 
     /// Notes a figure whose fact cannot be had, because something that it rests on is faulty.

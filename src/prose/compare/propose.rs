@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::agree;
 use super::counted::Counted;
 use super::pass::{Pass, Work};
+use super::subject::Citing;
 use super::sure::{Figure, Rarity};
 use super::table::Entry;
 use crate::diagnostic::{Code, Diagnostic, Hint, Severity};
@@ -215,10 +216,11 @@ impl<'a> Pass<'a> {
         let is_whole = is_whole && found.get(RANKED).is_none_or(|it| !figure.says(it));
         found.truncate(RANKED);
         found.retain(|fact| {
-            let counted = Counted::of(own, own.tokens.end, work.scene.around(own), fact);
+            let counted = &Counted::of(own, own.tokens.end, work.scene.around(own), fact);
             let is_size = matches!(own.sign(claim.first.sign.is_empty(), fact), Ok(true));
+            let citing = Citing { work, own, query: &query, counted, fact, claim: Some(&claim) };
             self.compare(&claim, fact, is_size, None, own.passage.tokens.text).is_ok()
-                && self.objection(work, own, &query, &counted, fact, Some(&claim)).is_none()
+                && self.objection(&citing).is_none()
         });
         if is_whole_number && found.first().is_some_and(|it| figure.says(it)) {
             found.retain(|it| figure.says(it));

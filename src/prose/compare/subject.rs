@@ -3,13 +3,16 @@
 //! If a sentence names a skill, a model or the like, the fact's must be the one that is attached to
 //! the figure, or else among those named. If it names none, the nearest mention around it counts.
 
+use std::fmt::Display;
+
+use super::counted::Counted;
 use super::pass::{Pass, Work};
 use crate::diagnostic::Code;
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Facts, Key, Measure};
 use crate::prose::resolve::{Clue, Family, Fit, Query, Reach, comparison_of, fit, part_of};
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Said, Side, Spot};
+use crate::prose::scan::{Claim, Facet, Said, Side, Spot};
 use crate::term::Word;
 use crate::text::segment;
 
@@ -21,72 +24,73 @@ pub struct Objection {
 }
 
 impl Objection {
-    pub fn new(said: &str, fact: &Fact, truth: String) -> Self {
-        let message = format!("the text says “{said}”, but {} {truth}", fact.key);
+    pub fn new(said: &str, fact: &Fact, verb: &str, truth: impl Display) -> Self {
+        let message = format!("the text says “{said}”, but {} {verb} {truth}", fact.key);
         Self { code: Code::SubjectMismatch, message, help: None }
     }
 
     /// Adds the fact that the words select, if that is another.
     pub fn or_meant(self, meant: Option<Fact>, cited: &Fact) -> Self {
         let meant = meant.filter(|it| it.key != cited.key);
-        Self {
-            help: meant.map(|it| format!("the words select {}, which is {}", it.key, it.value)),
-            ..self
-        }
+        let help = meant.map(|it| format!("the words select {}, which is {}", it.key, it.value));
+        Self { help, ..self }
     }
 }
 
-/// A citation, and one of the names around it.
-struct Named<'n, 'p, 'a> {
-    own: Spot<'p, 'a>,
-    fact: &'n Fact,
-    clue: &'n Clue<'a>,
-    work: &'n Work<'p, 'a>,
-    facts: &'n Facts,
+/// A figure with the words around it, and a fact that it cites or could cite.
+#[derive(Clone, Copy)]
+pub struct Citing<'c, 'a> {
+    pub work: &'c Work<'c, 'a>,
+    pub own: Spot<'c, 'a>,
+    pub query: &'c Query<'a>,
+    pub counted: &'c Counted<'c, 'a>,
+    pub fact: &'c Fact,
+    pub claim: Option<&'c Claim>,
 }
 
-impl<'p, 'a> Named<'_, 'p, 'a> {
+/// Each of these asks about one of the names around the figure.
+impl<'c, 'a> Citing<'c, 'a> {
     /// Where the name stands, if that is in the sentence.
-    fn name(&self) -> Option<Spot<'p, 'a>> {
-        self.own.sentence().find(|it| it.said.as_ref() == self.clue.said.first())
+    fn name(&self, clue: &Clue) -> Option<Spot<'c, 'a>> {
+        self.own.sentence().find(|it| it.said.as_ref() == clue.said.first())
     }
 
     /// Whether it is the subject of a verb whose object the figure is: "Report 7 could not repeat the…".
-    fn is_apart(&self) -> bool {
+    fn is_apart(&self, clue: &Clue) -> bool {
         let is_verb = |it: Spot| {
             matches!(it.letter, UNKNOWN | NEGATION)
                 || it.has_any(&[Word::Contrast, Word::Beats, Word::LosesTo])
         };
-        let (own, Some(name)) = (self.own, self.name()) else { return false };
+        let (own, Some(name)) = (self.own, self.name(clue)) else { return false };
         let is_definite = own.sentence().before().any(|it| it.is_near(own, 4) && it.is(&["the"]));
-        let mut between = own
-            .sentence()
-            .filter(|it| (name.at.min(own.at) + 1..name.at.max(own.at)).contains(&it.at));
-        is_definite && !self.clue.is_tied && self.clue.facet != Facet::Skill && between.any(is_verb)
+        let mut between =
+            (name.at.min(own.at) + 1..name.at.max(own.at)).map(|at| own.passage.at(at));
+        is_definite && !clue.is_tied && clue.facet != Facet::Skill && between.any(is_verb)
     }
 
     /// Whether it belongs to another figure of the sentence: "on Heron 3, [0.76] became [0.87]".
-    fn is_anothers(&self) -> bool {
-        let Self { own, fact, clue, .. } = *self;
+    fn is_anothers(&self, clue: &Clue, facts: &Facts) -> bool {
+        let Self { own, fact, .. } = *self;
         let cited = |it: Spot| self.work.cited[it.at].as_ref();
         let is_sibling = |it: &Fact| {
             let is_alike = it.measure == fact.measure
                 && part_of(it, Facet::Skill) == part_of(fact, Facet::Skill);
-            is_alike && clue.fit(it, self.facts) == Fit::Yes
+            is_alike && clue.fit(it, facts) == Fit::Yes
         };
         let is_attached = clue.reach == Reach::Part
             && own.list.1 <= 1
-            && self.name().is_some_and(|it| it.at > own.at);
+            && self.name(clue).is_some_and(|it| it.at > own.at);
         let is_alone = own.sentence().filter(|it| it.names(clue.facet)).count() <= 1;
         // After another figure, words that the checker does not know may be this one's name.
         let is_renamed = clue.reach == Reach::Sentence && own.part().before().holds(&[UNKNOWN]);
         (is_alone && !is_attached && own.sentence().filter_map(cited).any(is_sibling))
-            || (is_renamed && self.name().is_some_and(|it| it.part().any(|it| cited(it).is_some())))
+            || (is_renamed
+                && self.name(clue).is_some_and(|it| it.part().any(|it| cited(it).is_some())))
     }
 
     /// Whether the words give the figure to something that has no name here: "up from", "its predecessor".
-    fn is_left(&self) -> bool {
-        let Self { own, clue, .. } = *self;
+    fn is_left(&self, clue: &Clue) -> bool {
+        let own = self.own;
         let points_away = own.sentence().any(|it| it.has(Word::Elsewhere) && it.said.is_none());
         let is_far = match clue.reach {
             Reach::Part | Reach::Clause => clue.facet == Facet::Model && !clue.is_tied,
@@ -94,7 +98,7 @@ impl<'p, 'a> Named<'_, 'p, 'a> {
         };
         let is_end = clue.reach > Reach::Part
             || clue.said[0] == Said::Side(Side::New)
-            || self.name().is_some_and(|it| it.at < own.at);
+            || self.name(clue).is_some_and(|it| it.at < own.at);
         (points_away && is_far)
             || (own.follows(&["from"]) && is_end && matches!(clue.facet, Facet::Model | Facet::Arm))
             || (self.work.scene.around(own).has(Word::Elsewhere)
@@ -103,9 +107,9 @@ impl<'p, 'a> Named<'_, 'p, 'a> {
     }
 
     /// Whether it makes the figure a narrower fact: "within alpha", "on that case".
-    fn narrows(&self) -> bool {
-        let Self { own, fact, clue, .. } = *self;
-        let rows = comparison_of(fact, self.facts).map_or(&[][..], |it| &it.rows);
+    fn narrows(&self, clue: &Clue, facts: &Facts) -> bool {
+        let Self { own, fact, .. } = *self;
+        let rows = comparison_of(fact, facts).map_or(&[][..], |it| &it.rows);
         let is_count = fact.counted_label().is_some()
             && rows.windows(2).any(|it| it[0].id.name != it[1].id.name);
         let has_it = own.prev().has(Word::Linking) && own.prev().prev().names(clue.facet);
@@ -117,66 +121,52 @@ impl<'p, 'a> Named<'_, 'p, 'a> {
             && (clue.facet == Facet::Case || (is_count && clue.facet == Facet::Skill))
     }
 
-    fn conflicts(&self) -> bool {
-        let Self { own, fact, clue, facts, .. } = *self;
-        let is_own = |it: Spot| {
-            it.names(clue.facet)
-                && it.said.as_ref().is_some_and(|it| fit(it, fact, facts) == Fit::Yes)
-        };
+    fn conflicts(&self, clue: &Clue, facts: &Facts) -> bool {
+        let Self { own, fact, .. } = *self;
+        let is_own = |it: &Said| it.facet() == clue.facet && fit(it, fact, facts) == Fit::Yes;
         let is_wrong = match (clue.fit(fact, facts), clue.facet) {
             (Fit::Yes, _) => false,
-            (Fit::Silent, _) => self.narrows(),
+            (Fit::Silent, _) => self.narrows(clue, facts),
             (_, Facet::Model) => fact.measure != Measure::Judge,
-            (_, Facet::Report) => !self.is_apart(),
+            (_, Facet::Report) => !self.is_apart(clue),
             (_, Facet::Skill | Facet::Run) => true,
-            (_, facet) => {
-                clue.reach < Reach::Earlier
-                    || (facet == Facet::Case && clue.said != [Said::Case(None)])
-            }
+            (_, Facet::Case) if clue.said != [Said::Case(None)] => true,
+            _ => clue.reach < Reach::Earlier,
         };
-        let is_named = || clue.reach > Reach::Part && own.sentence().any(is_own);
-        is_wrong
-            && clue.reach != Reach::Page
-            && !is_named()
-            && !self.is_anothers()
-            && !self.is_left()
+        let is_named =
+            || clue.reach > Reach::Part && own.sentence().any(|it| it.said.iter().any(is_own));
+        let is_excused = || is_named() || self.is_anothers(clue, facts) || self.is_left(clue);
+        is_wrong && clue.reach != Reach::Page && !is_excused()
     }
 }
 
 impl<'a> Pass<'a> {
+    /// The weightiest thing that the words around a figure say against a fact.
+    pub(super) fn objection(&mut self, citing: &Citing<'_, 'a>) -> Option<Objection> {
+        let (count, subject) = (self.other_count(citing), self.other_subject(citing));
+        let measure = self.other_measure(citing).or_else(|| self.other_way(citing));
+        let all = [count, subject, measure].into_iter().flatten();
+        all.min_by_key(|it| it.code == Code::DoubtfulSubject)
+    }
+
     /// What some words say of whose a figure is, if the cited fact is not theirs.
-    pub(super) fn other_subject<'p>(
-        &mut self,
-        work: &Work<'p, 'a>,
-        own: Spot<'p, 'a>,
-        query: &Query<'a>,
-        fact: &Fact,
-    ) -> Option<Objection> {
+    pub(super) fn other_subject(&mut self, citing: &Citing<'_, 'a>) -> Option<Objection> {
+        let Citing { own, query, fact, .. } = *citing;
         let is_subject = |it: &&Clue| {
             it.facet.is_subject() && (it.facet != Facet::Version || self.differs_in(it, fact))
         };
-        let named = query.clues.iter().filter(is_subject).map(|clue| Named {
-            own,
-            fact,
-            clue,
-            work,
-            facts: &self.ledger.facts,
-        });
-        let named =
-            named.filter(Named::conflicts).min_by_key(|it| (it.clue.reach, it.clue.is_loose))?;
-        let (clue, meant) = (named.clue, self.selected(query, fact, Family::Only(fact.measure)));
-        let mut objection =
-            Objection::new(clue.words, fact, format!("is about {}", fact.subject.words()));
-        if clue.reach > Reach::Header || clue.is_loose || named.is_apart() {
-            (objection.code, objection.message) =
-                (Code::DoubtfulSubject, objection.message.replacen("says", "suggests", 1));
-        } else if clue.facet == Facet::Report
-            && fact.counted_label().is_some()
-            && own.part().holds(&[VERDICT])
-        {
+        let names = query.clues.iter().filter(is_subject);
+        let conflicts = names.filter(|it| citing.conflicts(it, &self.ledger.facts));
+        let clue = conflicts.min_by_key(|it| (it.reach, it.is_loose))?;
+        let mut objection = Objection::new(clue.words, fact, "is about", fact.subject.words());
+        let is_tally = fact.counted_label().is_some() && own.part().holds(&[VERDICT]);
+        if clue.reach > Reach::Header || clue.is_loose || citing.is_apart(clue) {
+            objection.code = Code::DoubtfulSubject;
+            objection.message = objection.message.replacen("says", "suggests", 1);
+        } else if clue.facet == Facet::Report && is_tally {
             objection.code = Code::FigureMismatch;
         }
-        Some(objection.or_meant(meant, fact))
+        Some(objection.or_meant(self.selected(citing, Family::Only(fact.measure)), fact))
     }
 
     /// Whether a fact has another value in the version that a clue names.
@@ -190,14 +180,9 @@ impl<'a> Pass<'a> {
     }
 
     /// The fact that some words select, where they leave the rest as it is cited.
-    pub(super) fn selected(
-        &mut self,
-        query: &Query<'a>,
-        fact: &Fact,
-        family: Family,
-    ) -> Option<Fact> {
-        let (facts, of) = (&self.ledger.facts, &fact.subject);
-        let mut query = query.clone().keeping(|it| {
+    pub(super) fn selected(&mut self, citing: &Citing<'_, 'a>, family: Family) -> Option<Fact> {
+        let (facts, fact, of) = (&self.ledger.facts, citing.fact, &citing.fact.subject);
+        let mut query = citing.query.clone().keeping(|it| {
             it.reach <= Reach::Header || (it.reach < Reach::Page && it.fit(fact, facts) == Fit::No)
         });
         let own = [
@@ -213,12 +198,8 @@ impl<'a> Pass<'a> {
                 query.set(said, Reach::Earlier);
             }
         }
-        let fits = |it: &Fact| {
-            Facet::DETAILS
-                .iter()
-                .filter_map(|it| query.get(*it))
-                .all(|clue| clue.fit(it, facts) != Fit::No)
-        };
+        let details = || Facet::DETAILS.iter().filter_map(|it| query.get(*it));
+        let fits = |it: &Fact| details().all(|clue| clue.fit(it, facts) != Fit::No);
         Some(self.catalog.select(&query, &[], family, fits).ok()?[0].clone())
     }
 
@@ -233,22 +214,18 @@ impl<'a> Pass<'a> {
                 || own.sentence().filter(|it| it.names(facet) && !it.back().has(Word::Judging));
             let other = named().next().filter(|_| !named().any(is_named))?;
             let name = read.iter().find_map(|it| part_of(it, facet).filter(|it| is_in(it)))?;
-            Some(Objection::new(other.text(), fact, format!("is about {name}")))
+            Some(Objection::new(other.text(), fact, "is about", name))
         });
         let way = match fact.key.parse() {
             Ok(Expr::Call(Function::Top, _)) => 1.0,
             Ok(Expr::Call(Function::Bottom, _)) => -1.0,
             _ => return other,
         };
-        let is_plain = |it: &Spot| {
-            it.letter == SUPERLATIVE
-                && it.link.is_some()
-                && (it.is_of_merit() || it.has_any(&[Word::Cost, Word::Latency]))
-        };
-        let word = own.clause().find(is_plain).filter(|it| {
-            read.first().and_then(|fact| it.way_for(fact)) == Some(-way)
-                && !own.clause().holds(&[DIRECTION, VERDICT, NEGATION])
-        });
-        other.or(word.map(|it| Objection::new(it.text(), fact, "is of the other end".to_owned())))
+        let is_plain = |it: &Spot| it.is_of_merit() || it.has_any(&[Word::Cost, Word::Latency]);
+        let is_turned = own.clause().holds(&[DIRECTION, VERDICT, NEGATION]);
+        let is_other_way = |it: &Spot| read.first().and_then(|fact| it.way_for(fact)) == Some(-way);
+        let mut cited = own.clause().filter(|it| it.letter == SUPERLATIVE && it.link.is_some());
+        let word = cited.find(is_plain).filter(|it| !is_turned && is_other_way(it));
+        other.or(word.map(|it| Objection::new(it.text(), fact, "is", "of the other end")))
     }
 }

@@ -3,11 +3,11 @@
 use super::claim::{is_claim, is_verdict, likely, unknown_claim};
 use super::pass::{Pass, Use, Work};
 use super::propose::NAMED;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Hint};
+use crate::fact::Fact;
 use crate::prose::extract::Format;
 use crate::prose::grammar::Reading;
 use crate::prose::scan::class::*;
-use crate::prose::scan::class::{COMPARATIVE, SUPERLATIVE};
 use crate::prose::scan::{Kind, Numeral, Spot};
 use crate::term::Word;
 use crate::text::cut_short;
@@ -37,29 +37,25 @@ impl<'a> Pass<'a> {
         for (at, token) in passage.tokens.list.iter().enumerate() {
             let is_figure = |numeral: &Numeral| {
                 let term = passage.term_at(at);
-                numeral.is_figure()
+                !work.is_label
+                    && numeral.is_figure()
                     && (term.amount.is_some() || term.words.is_empty())
-                    && !work.is_label
             };
-            let is_exempt = || self.exempt.contains(passage.span(at..at + 1).start);
             match (&token.kind, work.uses[at]) {
-                (Kind::Report { id, known: false }, Use::Free) if !is_exempt() => {
+                (Kind::Report { id, known: false }, Use::Free) if !self.is_exempt(passage, at) => {
                     let message = format!("there is no report {id}");
                     let error = self.error(Code::UnknownReport, passage, at..at + 1, message);
                     self.report(error.help(NOT_OURS));
                 }
-                (Kind::Number(numeral), Use::Sourced(link)) if is_figure(numeral) => {
+                (Kind::Number(numeral), used) if used != Use::Taken && is_figure(numeral) => {
                     told.insert(passage.term_at(at).clause.start);
-                    if attributed.replace(link) != Some(link) {
-                        self.attribute(passage, &passage.block.links[link], None);
-                    }
-                }
-                (Kind::Number(numeral), Use::Free) if is_figure(numeral) => {
-                    told.insert(passage.term_at(at).clause.start);
-                    if is_exempt() {
-                        self.findings.counts.attributed += 1;
-                    } else {
-                        self.unchecked_number(work, at, numeral);
+                    match used {
+                        Use::Sourced(link) if attributed.replace(link) == Some(link) => {}
+                        Use::Sourced(link) => {
+                            self.attribute(passage, &passage.block.links[link], None)
+                        }
+                        _ if self.is_exempt(passage, at) => self.findings.counts.attributed += 1,
+                        _ => self.unchecked_number(work, at, numeral),
                     }
                 }
                 _ => {}
@@ -71,95 +67,74 @@ impl<'a> Pass<'a> {
             let reading = work.unread.get(&own.at);
             let is_left = match work.uses[own.tokens.start] {
                 Use::Sourced(_) => false,
+                _ if self.is_exempt(passage, own.tokens.start) => false,
                 used => reading.is_some() || (used == Use::Free && !work.taken[own.at]),
             };
-            let is_exempt = || self.exempt.contains(passage.span(own.tokens.clone()).start);
-            if is_left
-                && is_claim(work, own, reading)
-                && !is_exempt()
-                && told.insert(own.clause.start)
-            {
+            if is_left && is_claim(work, own, reading) && told.insert(own.clause.start) {
                 self.unread(work, own, reading);
             }
         }
-        if told.is_empty()
-            && let Some(own) = unknown_claim(work)
-                .filter(|it| !self.exempt.contains(passage.span(it.tokens.clone()).start))
-        {
-            self.unread(work, own, None);
+        if told.is_empty() {
+            unknown_claim(work).into_iter().for_each(|it| self.unread(work, it, None));
         }
     }
 
     /// Reports a header that ranks or judges, over cells with no figure.
     pub(super) fn header_claim(&mut self, work: &Work<'_, 'a>) {
         let claims = |it: &Spot| {
-            it.link.is_none()
-                && (matches!(it.letter, VERDICT | SUPERLATIVE | COMPARATIVE)
-                    || it.has_any(&[Word::Level, Word::Rank]))
+            matches!(it.letter, VERDICT | SUPERLATIVE | COMPARATIVE)
+                || it.has_any(&[Word::Level, Word::Rank])
         };
-        let own = work
-            .passage
-            .all()
-            .find(claims)
-            .filter(|it| !self.exempt.contains(it.passage.span(it.tokens.clone()).start));
+        let own = work.passage.all().find(|it| it.link.is_none() && claims(it));
         own.into_iter().for_each(|it| self.unread(work, it, None));
     }
 
-    /// Adds why a reading is unread, and what it most likely means.
-    fn explained(
-        &mut self,
-        mut diagnostic: Diagnostic,
-        reading: Option<&Reading<'a>>,
-    ) -> (Diagnostic, Vec<String>) {
+    /// Notes why a reading is unread, and gives what it most likely means.
+    fn explain(&mut self, error: &mut Diagnostic, reading: Option<&Reading<'a>>) -> Vec<String> {
         if let Some(doubt) = reading.and_then(|it| it.doubt.as_ref()) {
-            diagnostic = diagnostic.note(format!("it is not read, since {}", doubt.why));
+            error.hints.push(Hint::Note(format!("it is not read, since {}", doubt.why)));
         }
         let meanings = reading.into_iter().flat_map(|it| &it.meanings).map(ToString::to_string);
         let meanings = Vec::from_iter(meanings.filter(|it| it.len() < 1000));
         for key in &meanings {
-            if let Ok(cited) = self.fact(key) {
-                diagnostic =
-                    diagnostic.note(format!("it may mean {key}, which is {}", cited.fact.value));
+            if let Ok(Fact { value, .. }) = self.fact(key).map(|it| it.fact) {
+                error.hints.push(Hint::Note(format!("it may mean {key}, which is {value}")));
             }
         }
-        (diagnostic, meanings)
+        meanings
     }
 
     fn unread(&mut self, work: &Work<'_, 'a>, term: Spot, reading: Option<&Reading<'a>>) {
         let (passage, written) = (work.passage, cut_short(term.text(), 40));
-        let is_verdict = is_verdict(work, term, reading);
-        let (code, message) = match is_verdict {
+        if self.is_exempt(passage, term.tokens.start) {
+            return;
+        }
+        let (code, message) = match is_verdict(work, term, reading) {
             true => (Code::UncheckedFigure, format!("nothing checks “{written}”")),
-            false => {
+            _ => {
                 (Code::UnreadClaim, format!("“{written}” may make a claim, and nothing checks it"))
             }
         };
-        let warning = Diagnostic::warning(code, message)
-            .at(self.prose.source.locate(passage.span(term.tokens.clone())));
-        let (warning, meanings) = self.explained(warning, reading);
+        let mut error = self.error(code, passage, term.tokens.clone(), message);
+        let meanings = self.explain(&mut error, reading);
         let key = meanings.first().map_or(likely(term), String::as_str);
-        let warning = warning.help(how_to_cite(&written, key, self.format_of(passage)));
-        let warning = self.offer(warning, work, term.tokens.start, reading, meanings);
-        if is_verdict {
-            self.findings.counts.unchecked += 1;
-            self.report_unchecked(warning);
+        let error = error.help(how_to_cite(&written, key, self.format_of(passage)));
+        let error = self.offer(error, work, term.tokens.start, reading, meanings);
+        if code == Code::UncheckedFigure {
+            self.report_unchecked(error);
         } else {
             self.findings.counts.unread += 1;
-            self.report(warning);
+            self.report_as(false, error);
         }
     }
 
     fn unchecked_number(&mut self, work: &Work<'_, 'a>, at: usize, numeral: &Numeral) {
         let (passage, term) = (work.passage, work.passage.term_at(at));
         let written: String = passage.tokens.text_of(at).chars().take(40).collect();
-        let error = self.error(
-            Code::UncheckedFigure,
-            passage,
-            at..at + 1,
-            format!("nothing checks “{written}”"),
-        );
+        let message = format!("nothing checks “{written}”");
+        let mut error = self.error(Code::UncheckedFigure, passage, at..at + 1, message);
         let reading = work.unread.get(&term.at);
-        let (mut error, mut keys) = self.explained(error, reading);
+        let mut keys = self.explain(&mut error, reading);
         if let Err(why) = numeral.magnitude {
             error = error.note(why);
         } else if keys.is_empty() && !cfg!(fuzzing) {
@@ -170,7 +145,6 @@ impl<'a> Pass<'a> {
                 _ => error.note(format!("it could be {}, or another", keys[..NAMED].join(", "))),
             };
         }
-        self.findings.counts.unchecked += 1;
         let help = how_to_cite(&written, "KEY", self.format_of(passage));
         let error = self.offer(error.help(help), work, at, reading, keys);
         self.report_unchecked(error);

@@ -4,67 +4,35 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::pass::{Pass, Use, Work};
-use super::pasted::stand_for_different_things;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::edit::Remedy;
-use crate::project::{Config, Target};
-use crate::prose::extract::{Block, Exempt, Role, Syntax};
+use crate::project::Target;
+use crate::prose::extract::{Block, Link, Role, Syntax};
 use crate::prose::findings::{Findings, Reference};
 use crate::prose::grammar;
-use crate::prose::input::{Asked, Prose, Strictness};
-use crate::prose::resolve::{Catalog, Layout, Outline, Owner, Place, Query, Scene};
-use crate::prose::scan::{Facet, Passage, Said, Scanner, class};
+use crate::prose::input::Asked;
+use crate::prose::resolve::{Layout, Outline, Place, Query, Scene};
+use crate::prose::scan::{Facet, Passage, Said, Spot, class};
 use crate::text::counted;
-use crate::version::Ledger;
 
 /// The most items of a list that are read as the members which its lead-in speaks of.
 const MOST_MEMBERS: usize = 100;
 const SCANNED_AT_ONCE: usize = 1024;
 
-pub struct Walk<'a> {
-    scanner: &'a Scanner<'a>,
-    pass: Pass<'a>,
+struct Cell {
+    place: Place,
+    /// Whether anything in it is checked, and what is said of the rest.
+    is_checked: bool,
+    unchecked: Vec<Diagnostic>,
 }
 
 fn in_one_table(a: &Block, b: &Block) -> bool {
     matches!((a.role, b.role), (Role::Cell(a), Role::Cell(b)) if a.table == b.table)
 }
 
-impl<'a> Walk<'a> {
-    pub fn new(
-        ledger: &'a Ledger,
-        config: &'a Config,
-        scanner: &'a Scanner<'a>,
-        prose: &'a Prose<'a>,
-        strictness: Strictness,
-        exempt: Exempt,
-    ) -> Self {
-        let frozen = prose.page.report().zip(prose.as_of).map(|(id, version)| Owner {
-            report: id.into(),
-            version: Some(version.to_string().into()),
-        });
-        let pass = Pass {
-            ledger,
-            config,
-            prose,
-            strictness,
-            exempt,
-            catalog: Catalog::new(ledger, frozen),
-            findings: Findings::default(),
-            quotations: Default::default(),
-            sure_corrections: Default::default(),
-            group: 0,
-            unknown_keys: 0,
-            looked_up: Default::default(),
-            tested: Default::default(),
-        };
-        Self { scanner, pass }
-    }
-
-    pub fn run(mut self, blocks: &'a [Block]) -> Findings {
-        let (page, scanner) = (self.pass.prose.page, self.scanner);
-        let (mut outline, mut was_item) = (Outline::new(page.about()), false);
-        let mut done = 0;
+impl<'a> Pass<'a> {
+    pub fn walk(mut self, blocks: &'a [Block]) -> Findings {
+        let (page, scanner) = (self.prose.page, self.scanner);
+        let (mut outline, mut was_item, mut done) = (Outline::new(page.about()), false, 0);
         // Scanning is half of the work, and needs no context.
         let scan = |some: &'a [Block]| {
             some.par_iter().with_min_len(64).map(|it| scanner.scan(it, page)).collect::<Vec<_>>()
@@ -72,7 +40,7 @@ impl<'a> Walk<'a> {
         let mut scanned = blocks.chunks(SCANNED_AT_ONCE).flat_map(scan);
         for group in blocks.chunk_by(in_one_table) {
             let is_item = matches!(group[0].role, Role::Item(_));
-            self.pass.group += usize::from(!(is_item && was_item));
+            self.group += usize::from(!(is_item && was_item));
             (was_item, done) = (is_item, done + group.len());
 
             let passages: Vec<_> = scanned.by_ref().take(group.len()).collect();
@@ -86,14 +54,8 @@ impl<'a> Walk<'a> {
                 self.finish(&mut work);
             }
         }
-        let Pass { mut findings, quotations, sure_corrections: mut sure, .. } = self.pass;
-        let quotations = quotations.into_values().filter(|all| !stand_for_different_things(all));
-        sure.extend(quotations.flatten().filter_map(|quotation| quotation.correction));
-        for action in findings.diagnostics.iter_mut().flat_map(Diagnostic::actions_mut) {
-            action.is_sure |= action.remedy == Remedy::Correct
-                && action.edits.first().is_some_and(|edit| sure.contains(&edit.span.start));
-        }
-        findings
+        self.vouch_for_corrections();
+        self.findings
     }
 
     /// The names that start the items which follow a lead-in, if they say no more than that.
@@ -105,7 +67,7 @@ impl<'a> Walk<'a> {
         let items =
             after.iter().take_while(|it| has_claim(lead) && it.role == Role::Item(depth + 1));
         let name = |block| {
-            let item = self.scanner.scan(block, self.pass.prose.page);
+            let item = self.scanner.scan(block, self.prose.page);
             let first = item.terms.iter().find(|it| it.letter != class::SILENT)?;
             first.said.clone().filter(|it| it.facet() != Facet::Report && !has_claim(&item))
         };
@@ -113,19 +75,20 @@ impl<'a> Walk<'a> {
     }
 
     fn read(&mut self, work: &mut Work<'_, 'a>) {
-        self.pass.citations(work);
+        self.citations(work);
+        self.broken_citations(work.passage);
         if !work.is_header && !work.is_label {
             work.readings =
-                grammar::read(&work.scene, &mut self.pass.catalog, &work.cited, &mut work.taken);
+                grammar::read(&work.scene, &mut self.catalog, &work.cited, &mut work.taken);
         }
     }
 
     fn finish(&mut self, work: &mut Work<'_, 'a>) {
-        self.pass.rank_keys(work);
-        self.pass.unmarked(work);
-        self.pass.unchecked(work);
-        self.pass.numbers_in_badges(work.passage.block);
-        self.pass.undefined_references(work.passage);
+        self.rank_keys(work);
+        self.unmarked(work);
+        self.unchecked(work);
+        self.numbers_in_badges(work.passage.block);
+        self.undefined_references(work.passage);
     }
 
     fn table(&mut self, passages: &[Passage<'a>], context: &Query<'a>) {
@@ -138,82 +101,71 @@ impl<'a> Walk<'a> {
             self.read(&mut work);
             works.push(work);
         }
-        self.pass.bind_table(&layout, &mut works);
+        self.bind_table(&layout, &mut works);
         // A column of names or ticks under "Winner" or "Helped?" has no figure to report.
-        let has_figure = |it: &Work| {
-            it.passage
-                .all()
-                .any(|it| it.is_number() || it.letter == class::VERDICT || it.link.is_some())
-        };
-        let figured: HashSet<_> = works
-            .iter()
-            .zip(&layout.places)
-            .filter(|(it, _)| has_figure(it))
-            .filter_map(|(_, it)| Some((*it)?.column))
-            .collect();
-        let is_named = passages.iter().any(|it| it.all().any(|it| it.is_measured()));
-        for (_, line) in layout
-            .columns
-            .iter()
-            .filter(|(column, _)| is_named && **column > 0 && !figured.contains(*column))
-        {
-            line.header.into_iter().for_each(|it| self.pass.header_claim(&works[it]));
-        }
-
-        // Each cell's place, whether anything in it is checked, and what is said of the rest.
-        let mut cells: Vec<(Place, bool, Vec<Diagnostic>)> = Vec::new();
-        for (work, place) in works.iter_mut().zip(&layout.places) {
-            let (before, checked) =
-                (self.pass.findings.diagnostics.len(), self.pass.findings.counts.checked);
-            self.finish(work);
-            let (findings, Some(place)) = (&mut self.pass.findings, *place) else { continue };
-            let is_unchecked =
-                |it: &mut Diagnostic| matches!(it.code, Code::UncheckedFigure | Code::UnreadClaim);
-            let unchecked = findings.diagnostics.extract_if(before.., is_unchecked).collect();
-            cells.push((place, findings.counts.checked > checked, unchecked));
-        }
-        // Whoever asks for links wants them for each cell.
-        let is_folded = matches!(self.pass.prose.asked, Asked::Nothing);
-        for line in ["column", "row"].into_iter().filter(|_| is_folded) {
-            let of = |it: &Place| if line == "row" { it.row } else { it.column };
-            cells.sort_by_key(|(place, ..)| of(place));
-            for cells in cells.chunk_by_mut(|a, b| of(&a.0) == of(&b.0)) {
-                let is_unbound = !cells.iter().any(|(_, is_checked, _)| *is_checked);
-                if is_unbound && cells.iter().filter(|(.., all)| !all.is_empty()).count() > 1 {
-                    let mut all =
-                        Vec::from_iter(cells.iter_mut().flat_map(|(.., all)| all.drain(..)));
-                    all.sort_by_key(|it| !it.is_error());
-                    let more =
-                        format!("nor {} in this {line}", counted(all.len() - 1, "other figure"));
-                    let help = format!(
-                        "to check the whole {line}, cite a pattern in its header: [Lift](fig:7/skill/*/new/lift)"
-                    );
-                    self.pass.report(all.swap_remove(0).note(more).help(help));
-                }
+        let is_figure =
+            |it: Spot| it.is_number() || it.letter == class::VERDICT || it.link.is_some();
+        let figured = passages.iter().zip(&layout.places).filter(|(it, _)| it.all().any(is_figure));
+        let figured: HashSet<_> = figured.filter_map(|(_, it)| Some((*it)?.column)).collect();
+        let is_named = passages.iter().flat_map(Passage::all).any(|it| it.is_measured());
+        for (column, line) in layout.columns.range(1..) {
+            if is_named && !figured.contains(column) {
+                line.header.into_iter().for_each(|it| self.header_claim(&works[it]));
             }
         }
-        self.pass.findings.diagnostics.extend(cells.into_iter().flat_map(|(.., all)| all));
+
+        let mut cells = Vec::new();
+        for (work, place) in works.iter_mut().zip(&layout.places) {
+            let (before, checked) = (self.findings.diagnostics.len(), self.findings.counts.checked);
+            self.finish(work);
+            let Some(place) = *place else { continue };
+            let is_unchecked =
+                |it: &mut Diagnostic| matches!(it.code, Code::UncheckedFigure | Code::UnreadClaim);
+            let unchecked = self.findings.diagnostics.extract_if(before.., is_unchecked).collect();
+            cells.push(Cell {
+                place,
+                is_checked: self.findings.counts.checked > checked,
+                unchecked,
+            });
+        }
+        // Whoever asks for links wants them for each cell.
+        if matches!(self.prose.asked, Asked::Nothing) {
+            self.fold(&mut cells, "column", |it| it.place.column);
+            self.fold(&mut cells, "row", |it| it.place.row);
+        }
+        self.findings.diagnostics.extend(cells.into_iter().flat_map(|it| it.unchecked));
+    }
+
+    /// Reports once each column, or row, in which nothing is checked.
+    fn fold(&mut self, cells: &mut [Cell], line: &str, number: fn(&Cell) -> usize) {
+        const PATTERN: &str = "cite a pattern in its header: [Lift](fig:7/skill/*/new/lift)";
+        cells.sort_by_key(number);
+        for cells in cells.chunk_by_mut(|a, b| number(a) == number(b)) {
+            let is_bound = cells.iter().any(|it| it.is_checked);
+            if !is_bound && cells.iter().filter(|it| !it.unchecked.is_empty()).count() > 1 {
+                let mut all =
+                    Vec::from_iter(cells.iter_mut().flat_map(|it| it.unchecked.drain(..)));
+                all.sort_by_key(|it| !it.is_error());
+                let more = format!("nor {} in this {line}", counted(all.len() - 1, "other figure"));
+                let help = format!("to check the whole {line}, {PATTERN}");
+                self.report(all.swap_remove(0).note(more).help(help));
+            }
+        }
     }
 
     /// Notes a block's links.
     fn start<'p>(&mut self, passage: &'p Passage<'a>, context: Query<'a>) -> Work<'p, 'a> {
-        let (pass, length) = (&mut self.pass, passage.tokens.len());
+        let (length, links) = (passage.tokens.len(), passage.block.links.iter().enumerate());
         let (mut uses, mut linked) = (vec![Use::Free; length], vec![false; length]);
-        for (place, link) in
-            passage.block.links.iter().enumerate().filter(|(_, link)| link.citation().is_none())
-        {
-            let (target, text) = (link.target.clone(), passage.tokens.within(&link.range));
-            let is_external =
-                Target::authored(&target, pass.prose.page, pass.config) == Target::External;
-            if is_external && link.syntax != Syntax::Image {
+        for (place, link) in links.filter(|(_, link)| link.citation().is_none()) {
+            let Link { target, origin, syntax, .. } = link.clone();
+            let text = passage.tokens.within(&link.range);
+            let to = Target::authored(&target, self.prose.page, self.scanner.config);
+            if to == Target::External && syntax != Syntax::Image {
                 uses[text.clone()].fill(Use::Sourced(place));
             }
             linked[text].fill(true);
-            pass.findings.references.push(Reference {
-                target,
-                origin: link.origin.clone(),
-                syntax: link.syntax,
-            });
+            self.findings.references.push(Reference { target, origin, syntax });
         }
         Work {
             passage,

@@ -26,14 +26,9 @@ impl Pass<'_> {
     }
 
     /// Makes some tokens a link to a key, or else to `fig:none`. Nothing where no link can stand.
-    pub(super) fn link(
-        &self,
-        passage: &Passage,
-        tokens: Range<usize>,
-        key: Option<&str>,
-    ) -> Vec<Edit> {
-        let (block, range, span) =
-            (passage.block, passage.tokens.range(tokens.clone()), passage.span(tokens));
+    pub fn link(&self, passage: &Passage, tokens: Range<usize>, key: Option<&str>) -> Vec<Edit> {
+        let (block, range) = (passage.block, passage.tokens.range(tokens));
+        let span = block.span(range.clone());
         let overlaps = |other: &Range<usize>| other.start < range.end && range.start < other.end;
         let is_plain = |raw: &str| !raw.contains(['<', '>', '[', ']', '*', '`', '|']);
         let is_free = !block.is_tooltip

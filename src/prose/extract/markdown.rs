@@ -1,158 +1,112 @@
-use std::ops::Range;
-
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
-use super::{Builder, Role, Syntax, html};
+use super::{Builder, Link, Role, Syntax, html};
 use crate::markdown::parse;
 
-/// The lines of an HTML block, without the list indents and quote marks between them.
-#[derive(Default)]
-struct HtmlBlock {
-    text: String,
-    /// Where each line starts, in `text` and in the source.
-    lines: Vec<(usize, usize)>,
-}
-
-impl HtmlBlock {
-    fn origin(&self, at: usize) -> usize {
-        let line = self.lines.partition_point(|(start, _)| *start <= at).saturating_sub(1);
-        self.lines.get(line).map_or(0, |(start, origin)| origin + at - start)
-    }
-}
-
-/// The kinds of block that the parser is in.
-#[derive(Default)]
-struct Place {
-    in_code_block: bool,
-    in_footnote: bool,
-    in_table_head: bool,
-}
-
-impl Place {
-    fn enter(&mut self, builder: &mut Builder, tag: &Tag) {
-        end_block(builder);
-        self.in_code_block = matches!(tag, Tag::CodeBlock(_));
-        self.in_footnote |= matches!(tag, Tag::FootnoteDefinition(_));
-        self.in_table_head |= *tag == Tag::TableHead;
-        match tag {
-            Tag::Table(_) => builder.open_table(),
-            Tag::TableRow | Tag::TableHead => builder.grid().next_row(),
-            Tag::List(_) => builder.lists += 1,
-            _ => {}
-        }
-        builder.role = match tag {
-            Tag::Heading { level, .. } => Role::Heading(*level as u8),
-            Tag::TableCell => Role::Cell(builder.grid().next_cell(1, 1, self.in_table_head)),
-            _ if self.in_footnote => Role::Aside,
-            _ => builder.running_role(),
-        };
-    }
-
-    fn leave(&mut self, builder: &mut Builder, end: TagEnd) {
-        end_block(builder);
-        self.in_code_block = false;
-        match end {
-            TagEnd::FootnoteDefinition => self.in_footnote = false,
-            TagEnd::TableHead => self.in_table_head = false,
-            TagEnd::Table => drop(builder.grids.pop()),
-            TagEnd::List(_) => builder.lists = builder.lists.saturating_sub(1),
-            _ => {}
-        }
-        builder.role = if self.in_footnote { Role::Aside } else { builder.running_role() };
-    }
-}
-
 pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
-    let (mut place, mut raw) = (Place::default(), HtmlBlock::default());
+    // The lines of an HTML block, without the list indents and quote marks between them, and where
+    // each starts there and in the source.
+    let (mut raw, mut lines) = (String::new(), Vec::new());
     for (event, span) in parse(&source[body..]) {
         let span = body + span.start..body + span.end;
         match event {
-            Event::Text(text) if !place.in_code_block && !builder.html.is_hidden() => {
-                builder.push(&text, source, span)
-            }
+            Event::Text(text) if builder.depths.hidden == 0 => builder.push(&text, source, span),
             Event::Code(text) => {
-                builder.code += 1;
+                builder.depths.code += 1;
                 builder.push(&text, source, span);
-                builder.code -= 1;
+                builder.depths.code -= 1;
             }
             Event::SoftBreak | Event::HardBreak | Event::FootnoteReference(_) => {
                 builder.push_char(' ', span)
             }
             Event::Html(_) => {
-                raw.lines.push((raw.text.len(), span.start));
-                raw.text.push_str(&source[span]);
+                lines.push((raw.len(), span.start));
+                raw.push_str(&source[span]);
             }
             Event::End(TagEnd::HtmlBlock) => {
-                let raw = std::mem::take(&mut raw);
-                let first = builder.blocks.len();
-                html::extract(builder, &raw.text, &|at| raw.origin(at));
+                let (first, lines) = (builder.blocks.len(), std::mem::take(&mut lines));
+                html::extract(builder, &std::mem::take(&mut raw), &|at| {
+                    let before = &lines[..lines.partition_point(|(start, _)| *start <= at)];
+                    before.last().map_or(0, |(start, origin)| origin + at - start)
+                });
                 builder.flush();
-                for block in &mut builder.blocks[first..] {
-                    block.is_raw_html = true;
-                }
+                builder.blocks[first..].iter_mut().for_each(|block| block.is_raw_html = true);
             }
             Event::InlineHtml(_) => {
                 html::extract(builder, &source[span.clone()], &|at| span.start + at)
             }
             Event::Start(Tag::Link { link_type, dest_url, title, .. }) => {
                 let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
-                start_link(
-                    builder,
-                    source,
-                    &format!("{scheme}{dest_url}"),
-                    &title,
-                    span,
-                    Syntax::Link,
-                );
+                let target = format!("{scheme}{dest_url}");
+                start_link(builder, source, Link::new(&target, &title, span, Syntax::Link));
             }
             Event::Start(Tag::Image { dest_url, title, .. }) => {
                 builder.push_char(' ', span.start..span.start);
-                start_link(builder, source, &dest_url, &title, span, Syntax::Image);
+                start_link(builder, source, Link::new(&dest_url, &title, span, Syntax::Image));
             }
             Event::End(end @ (TagEnd::Link | TagEnd::Image)) => {
-                if let Some(place) = builder.open.iter().rposition(|open| open.element.is_none()) {
+                if let Some(place) = builder.open.iter().rposition(|open| open.element.is_empty()) {
                     builder.close_link(place);
                 }
                 if end == TagEnd::Image {
                     builder.push_char(' ', span.end..span.end);
                 }
             }
-            Event::Start(Tag::Strikethrough) => builder.struck += 1,
             Event::Start(Tag::Emphasis | Tag::Strong)
             | Event::End(TagEnd::Emphasis | TagEnd::Strong) => {}
+            Event::Start(Tag::Strikethrough) => builder.depths.disowned += 1,
             Event::End(TagEnd::Strikethrough) => {
-                builder.struck = builder.struck.saturating_sub(1);
+                builder.depths.disowned = builder.depths.disowned.saturating_sub(1);
                 builder.push_char(' ', span.end..span.end);
             }
-            Event::Start(tag) => place.enter(builder, &tag),
-            Event::End(end) => place.leave(builder, end),
+            Event::Start(tag) => enter(builder, &tag),
+            Event::End(end) => leave(builder, end),
             _ => {}
         }
     }
 }
 
-/// A tag left open in one paragraph must not hide the paragraphs after it.
-fn end_block(builder: &mut Builder) {
-    if !builder.block.text.is_empty() {
-        while !builder.open.is_empty() {
-            builder.close_link(0);
+fn enter(builder: &mut Builder, tag: &Tag) {
+    end_block(builder);
+    match tag {
+        Tag::Heading { level, .. } => builder.role = Role::Heading(*level as u8),
+        Tag::CodeBlock(_) => builder.depths.hidden = 1,
+        Tag::FootnoteDefinition(_) => builder.in_footnote = true,
+        Tag::List(_) => builder.lists += 1,
+        Tag::Table(_) => builder.open_table(),
+        Tag::TableRow | Tag::TableHead => builder.grid().next_row(),
+        Tag::TableCell => {
+            let grid = builder.grid();
+            builder.role = Role::Cell(grid.next_cell(1, 1, grid.row == 1));
         }
+        _ => {}
     }
-    builder.flush();
-    (builder.code, builder.struck, builder.quoted, builder.html) = Default::default();
 }
 
-fn start_link(
-    builder: &mut Builder,
-    source: &str,
-    target: &str,
-    title: &str,
-    span: Range<usize>,
-    syntax: Syntax,
-) {
-    builder.open_link(target, title, span.clone(), syntax, None);
-    // A citation's title is the reason for it, and is not checked itself.
-    if !title.is_empty() && builder.open.last().is_some_and(|open| open.link.citation().is_none()) {
-        builder.aside(|aside| aside.push(title, source, span));
+fn leave(builder: &mut Builder, end: TagEnd) {
+    match end {
+        TagEnd::FootnoteDefinition => builder.in_footnote = false,
+        TagEnd::List(_) => builder.lists = builder.lists.saturating_sub(1),
+        TagEnd::Table => drop(builder.grids.pop()),
+        _ => {}
     }
+    end_block(builder);
+}
+
+/// A tag left open in one paragraph must not hide the paragraphs after it.
+fn end_block(builder: &mut Builder) {
+    while !builder.block.text.is_empty() && !builder.open.is_empty() {
+        builder.close_link(0);
+    }
+    builder.flush();
+    (builder.depths, builder.html) = Default::default();
+    builder.role = builder.running_role();
+}
+
+fn start_link(builder: &mut Builder, source: &str, link: Link) {
+    // A citation's title is the reason for it, and is not checked itself.
+    if !link.title.is_empty() && link.citation().is_none() {
+        builder.aside(|aside| aside.push(&link.title, source, link.origin.clone()));
+    }
+    builder.open_link(link, "");
 }

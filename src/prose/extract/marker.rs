@@ -31,14 +31,11 @@ impl Marker {
     /// The marker that a comment with this text is, if it is one.
     pub(super) fn read(comment: &str, span: Range<usize>) -> Option<Self> {
         let comment = comment.to_lowercase();
+        let is_ours = |name: &str| name.len() < 16 && strsim::osa_distance(name, "driftpress") <= 2;
         let switch = match TWO_WORDS.captures(&comment).map(|found| found.extract().1) {
             Some(["driftpress", colon, "off"]) if colon.contains(':') => Switch::Off,
             Some(["driftpress", colon, "on"]) if colon.contains(':') => Switch::On,
-            Some([name, ..])
-                if name.len() < 16 && strsim::osa_distance(name, "driftpress") <= 2 =>
-            {
-                Switch::Mistyped
-            }
+            Some([name, ..]) if is_ours(name) => Switch::Mistyped,
             _ if comment.trim_start().starts_with("driftpress: off") => Switch::Mistyped,
             _ => return None,
         };
@@ -46,56 +43,34 @@ impl Marker {
     }
 }
 
-/// The parts of a file, in order, in which a number that nothing checks counts as attributed.
-#[derive(Debug, Default)]
-pub struct Exempt(Vec<Range<usize>>);
+/// The parts of a file, in order, in which a number that nothing checks counts as attributed, and
+/// an error for each marker that exempts nothing.
+pub type Exempt = (Vec<Range<usize>>, Vec<Diagnostic>);
 
-impl Exempt {
-    /// What lies between each `off` and its `on`. Any other marker is an error, and exempts nothing.
-    pub fn between(markers: &[Marker], source: &Source, errors: &mut Vec<Diagnostic>) -> Self {
-        const FORM: &str = "put `<!-- driftpress: off -->` before the numbers that are not about \
-                            the evidence, and `<!-- driftpress: on -->` after them";
-        let mut refuse = |marker: &Marker, message: &str| {
-            errors.push(source.error(Code::InvalidPage, marker.span.clone(), message).help(FORM));
-        };
-        const UNCLOSED: &str = "this `off` has no `on` of its own, so it switches nothing off";
-        let (mut parts, mut open) = (Vec::new(), None);
-        for marker in markers {
-            match (marker.switch, open) {
-                (Switch::Off, None) => open = Some(marker),
-                (Switch::Off, Some(earlier)) => {
-                    refuse(earlier, UNCLOSED);
-                    open = Some(marker);
-                }
-                (Switch::On, Some(off)) => {
-                    parts.push(off.span.end..marker.span.start);
-                    open = None;
-                }
-                (Switch::On, None) => refuse(marker, "this `on` has no `off` before it"),
-                (Switch::Mistyped, _) => {
-                    refuse(marker, "this is not a marker that driftpress knows")
-                }
-            }
+/// Exempts what lies between each `off` and its `on`.
+pub fn between(markers: &[Marker], source: &Source) -> Exempt {
+    const FORM: &str = "put `<!-- driftpress: off -->` before the numbers that are not about \
+                        the evidence, and `<!-- driftpress: on -->` after them";
+    const UNCLOSED: &str = "this `off` has no `on` of its own, so it switches nothing off";
+    let (mut parts, mut faults, mut open) = (Vec::new(), Vec::new(), None);
+    for Marker { switch, span } in markers {
+        match switch {
+            Switch::Off => faults.extend(open.replace(span).map(|earlier| (earlier, UNCLOSED))),
+            Switch::On if let Some(off) = open.take() => parts.push(off.end..span.start),
+            Switch::On => faults.push((span, "this `on` has no `off` before it")),
+            Switch::Mistyped => faults.push((span, "this is not a marker that driftpress knows")),
         }
-        if let Some(off) = open {
-            refuse(off, UNCLOSED);
-        }
-        Self(parts)
     }
+    let faults = faults.into_iter().chain(open.map(|off| (off, UNCLOSED)));
+    let errors = faults.map(|(span, why)| source.error(Code::InvalidPage, span.clone(), why));
+    (parts, errors.map(|error| error.help(FORM)).collect())
+}
 
-    /// Nothing, as in a page of the site, where each marker is an error.
-    pub fn nothing(markers: &[Marker], source: &Source, errors: &mut Vec<Diagnostic>) -> Self {
-        errors.extend(markers.iter().map(|marker| {
-            let message = "checking cannot be switched off or on in a page of the site";
-            source.error(Code::InvalidPage, marker.span.clone(), message).help(
-                "delete this, and link each number to its source or give a reason: [3](fig:none \"why\")",
-            )
-        }));
-        Self::default()
-    }
-
-    pub fn contains(&self, offset: usize) -> bool {
-        let next = self.0.partition_point(|part| part.end <= offset);
-        self.0.get(next).is_some_and(|part| part.contains(&offset))
-    }
+/// Exempts nothing, as in a page of the site.
+pub fn refused(markers: &[Marker], source: &Source) -> Exempt {
+    const WHY: &str = "checking cannot be switched off or on in a page of the site";
+    const HELP: &str =
+        "delete this, and link each number to its source or give a reason: [3](fig:none \"why\")";
+    let error = |it: &Marker| source.error(Code::InvalidPage, it.span.clone(), WHY).help(HELP);
+    (Vec::new(), markers.iter().map(error).collect())
 }

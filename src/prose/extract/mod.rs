@@ -3,18 +3,17 @@
 
 pub mod admonition;
 mod html;
-mod inline;
 mod markdown;
-mod marker;
+pub mod marker;
 mod plain;
 mod table;
 
 use std::ops::Range;
 
-pub use self::marker::{Exempt, Marker};
+use self::marker::Marker;
 pub use self::table::Cell;
 use self::table::Grid;
-use crate::project::Inline;
+use crate::project::{Inline, inline_offsets};
 
 /// Open links are carried from block to block, so their number is bounded.
 const OPEN_LINKS: usize = 32;
@@ -62,11 +61,15 @@ pub struct Link {
 }
 
 impl Link {
+    fn new(target: &str, title: &str, origin: Range<usize>, syntax: Syntax) -> Self {
+        let (target, title) = (target.trim().to_owned(), title.trim().to_owned());
+        Self { range: 0..0, target, title, origin, syntax }
+    }
+
     /// What follows `fig:`, if this is a citation.
     pub fn citation(&self) -> Option<&str> {
-        let (scheme, key) =
-            self.target.split_at_checked(4).filter(|_| self.syntax != Syntax::Image)?;
-        scheme.eq_ignore_ascii_case("fig:").then_some(key.trim())
+        let (scheme, key) = self.target.split_at_checked(4)?;
+        (scheme.eq_ignore_ascii_case("fig:") && self.syntax != Syntax::Image).then_some(key.trim())
     }
 }
 
@@ -79,9 +82,8 @@ pub struct Block {
     /// In order of their start.
     pub links: Vec<Link>,
     pub code: Vec<Range<usize>>,
-    struck: Vec<Range<usize>>,
-    /// The parts in a `<q>`, whose quotation marks are not in the text.
-    pub quoted: Vec<Range<usize>>,
+    /// The parts that are struck out, or in a `<q>`, whose quotation marks are not in the text.
+    pub disowned: Vec<Range<usize>>,
     pub role: Role,
     /// Whether it is a title or an alt text of something in the block after it.
     pub is_tooltip: bool,
@@ -99,12 +101,13 @@ fn extend(ranges: &mut Vec<Range<usize>>, range: Range<usize>) {
     }
 }
 
-impl Block {
-    pub fn is_struck(&self, at: usize) -> bool {
-        let next = self.struck.partition_point(|range| range.end <= at);
-        self.struck.get(next).is_some_and(|range| range.contains(&at))
-    }
+/// Whether one of some sorted ranges has an offset.
+pub fn covers(ranges: &[Range<usize>], at: usize) -> bool {
+    let next = ranges.partition_point(|range| range.end <= at);
+    ranges.get(next).is_some_and(|range| range.contains(&at))
+}
 
+impl Block {
     /// The source that a part of the text came from.
     pub fn span(&self, range: Range<usize>) -> Range<usize> {
         let after_last = self.origins.last().map_or(0, |origin| origin.1);
@@ -114,10 +117,25 @@ impl Block {
     }
 }
 
+/// A text, as its reader meets it.
+pub type Extracted = (Vec<Block>, Vec<Marker>);
+
 struct OpenLink {
     link: Link,
-    /// The HTML element that it ends with, and how many of that name are open inside it.
-    element: Option<(String, usize)>,
+    /// The HTML element that it ends with, or nothing for a Markdown link.
+    element: String,
+    /// How many elements of that name are open inside it.
+    depth: usize,
+}
+
+/// How many elements are open that do each thing to their text.
+#[derive(Default)]
+struct Depths {
+    code: usize,
+    disowned: usize,
+    hidden: usize,
+    tagless: usize,
+    superscript: usize,
 }
 
 #[derive(Default)]
@@ -132,11 +150,8 @@ struct Builder {
     tables: usize,
     /// How many lists are open.
     lists: usize,
-    /// How many elements are open whose text is code.
-    code: usize,
-    /// How many are open whose text is struck out.
-    struck: usize,
-    quoted: usize,
+    in_footnote: bool,
+    depths: Depths,
     html: html::State,
 }
 
@@ -161,16 +176,13 @@ impl Builder {
         };
         let start = block.text.len();
         block.text.push(c);
-        block.takes_no_tags |= self.html.tagless > 0;
+        block.takes_no_tags |= self.depths.tagless > 0;
         block.origins.resize(block.text.len(), (origin.start as u32, origin.end as u32));
-        if self.code > 0 && !self.open.iter().any(|open| open.link.citation().is_some()) {
+        if self.depths.code > 0 && !self.open.iter().any(|open| open.link.citation().is_some()) {
             extend(&mut block.code, start..block.text.len());
         }
-        if self.struck > 0 {
-            extend(&mut block.struck, start..block.text.len());
-        }
-        if self.quoted > 0 {
-            extend(&mut block.quoted, start..block.text.len());
+        if self.depths.disowned > 0 {
+            extend(&mut block.disowned, start..block.text.len());
         }
     }
 
@@ -190,13 +202,18 @@ impl Builder {
 
     /// The role of text that is neither a heading nor a cell.
     fn running_role(&self) -> Role {
-        if self.lists > 0 { Role::Item(self.lists) } else { Role::Text }
+        match self.lists {
+            _ if self.in_footnote => Role::Aside,
+            0 => Role::Text,
+            depth => Role::Item(depth),
+        }
     }
 
     /// Adds text that stands in the source exactly as given, at `offset`.
     fn push_verbatim(&mut self, text: &str, offset: usize) {
-        text.char_indices()
-            .for_each(|(at, c)| self.push_char(c, offset + at..offset + at + c.len_utf8()));
+        for (at, c) in text.char_indices() {
+            self.push_char(c, offset + at..offset + at + c.len_utf8());
+        }
     }
 
     /// Adds text that `span` of `source` was decoded into.
@@ -208,26 +225,12 @@ impl Builder {
         }
     }
 
-    fn open_link(
-        &mut self,
-        target: &str,
-        title: &str,
-        origin: Range<usize>,
-        syntax: Syntax,
-        element: Option<&str>,
-    ) {
+    fn open_link(&mut self, mut link: Link, element: &str) {
         if self.open.len() == OPEN_LINKS {
             self.close_link(0);
         }
-        let at = self.block.text.len();
-        let link = Link {
-            range: at..at,
-            target: target.trim().to_owned(),
-            title: title.trim().to_owned(),
-            origin,
-            syntax,
-        };
-        self.open.push(OpenLink { link, element: element.map(|name| (name.to_owned(), 0)) });
+        link.range.start = self.block.text.len();
+        self.open.push(OpenLink { link, element: element.to_owned(), depth: 0 });
     }
 
     fn close_link(&mut self, place: usize) {
@@ -240,18 +243,12 @@ impl Builder {
     /// with the first that has text.
     fn flush(&mut self) {
         let end = self.block.text.len();
-        for mut open in std::mem::take(&mut self.open) {
-            let has_text = open.link.range.start < end;
-            if has_text {
-                self.block
-                    .links
-                    .push(Link { range: open.link.range.start..end, ..open.link.clone() });
-            }
-            if !has_text || open.link.citation().is_none() {
-                open.link.range = 0..0;
-                self.open.push(open);
-            }
-        }
+        self.open.retain_mut(|OpenLink { link, .. }| {
+            let range = std::mem::take(&mut link.range.start)..end;
+            let has_text = !range.is_empty();
+            self.block.links.extend(has_text.then(|| Link { range, ..link.clone() }));
+            !has_text || link.citation().is_none()
+        });
         let mut block = std::mem::take(&mut self.block);
         if !block.text.is_empty() || !block.links.is_empty() {
             block.links.sort_by_key(|link| link.range.start);
@@ -264,39 +261,44 @@ impl Builder {
         let role = if matches!(self.role, Role::Heading(_)) { Role::Text } else { self.role };
         let mut aside = Self { role, ..Self::default() };
         fill(&mut aside);
-        let blocks = aside.finish().into_iter();
+        let blocks = aside.finish().0.into_iter();
         self.blocks.extend(blocks.map(|block| Block { is_tooltip: true, ..block }));
     }
 
-    fn finish(mut self) -> Vec<Block> {
+    fn finish(mut self) -> Extracted {
         while !self.open.is_empty() {
             self.close_link(0);
         }
         self.flush();
-        self.blocks
+        (self.blocks, self.markers)
     }
 }
 
-/// A text, as its reader meets it.
-pub struct Extracted {
-    pub blocks: Vec<Block>,
-    pub markers: Vec<Marker>,
+/// The blocks of a setting that is prose.
+fn of_inline(source: &str, inline: &Inline) -> Vec<Block> {
+    let offsets = inline_offsets(source, inline);
+    let origin = |at: usize| offsets[at.min(offsets.len() - 1)];
+    let (mut blocks, _) = read(inline.get_ref(), Format::Markdown, &[], 0);
+    for block in &mut blocks {
+        block.role = Role::Aside;
+        for (start, end) in &mut block.origins {
+            (*start, *end) = (origin(*start as usize) as u32, origin(*end as usize) as u32);
+        }
+        for link in &mut block.links {
+            link.origin = origin(link.origin.start)..origin(link.origin.end);
+        }
+    }
+    blocks
 }
 
-/// The blocks of the `inlines` of a file's front matter, then of its text from `body` on.
-pub fn read<'a>(
-    text: &str,
-    format: Format,
-    inlines: impl Iterator<Item = &'a Inline>,
-    body: usize,
-) -> Extracted {
+/// The blocks of a file's `front` matter, then of its text from `body` on.
+pub fn read(text: &str, format: Format, front: &[&Inline], body: usize) -> Extracted {
     let mut builder = Builder::default();
-    builder.blocks.extend(inlines.flat_map(|inline| inline::blocks(text, inline)));
+    builder.blocks.extend(front.iter().flat_map(|inline| of_inline(text, inline)));
     match format {
         Format::Markdown => markdown::extract(&mut builder, text, body),
         Format::Html => html::extract(&mut builder, &text[body..], &|at| body + at),
         Format::Plain => plain::extract(&mut builder, text, body),
     }
-    let markers = std::mem::take(&mut builder.markers);
-    Extracted { blocks: builder.finish(), markers }
+    builder.finish()
 }

@@ -31,7 +31,7 @@ impl Cell {
 #[derive(Debug, Default)]
 pub(super) struct Grid {
     table: usize,
-    row: usize,
+    pub row: usize,
     column: usize,
     /// For each column, the first row in which no cell from above stands.
     free_from: Vec<usize>,
@@ -54,9 +54,7 @@ impl Grid {
         let (rows, columns) = (rows.max(1), columns.clamp(1, WIDEST));
         let cell = Cell { table: self.table, row: self.row, column, rows, columns, is_header };
         self.column = cell.columns().end;
-        if self.free_from.len() < self.column {
-            self.free_from.resize(self.column, 0);
-        }
+        self.free_from.resize(self.free_from.len().max(self.column), 0);
         self.free_from[cell.columns()].fill(cell.rows().end);
         cell
     }

@@ -2,6 +2,7 @@
 
 use super::query::{Query, Reach};
 use super::scene::Scene;
+use crate::prose::extract::covers;
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Spot};
 use crate::term::Word;
@@ -173,10 +174,9 @@ impl<'a> Scene<'_, 'a> {
         let marks = own.sentence().before().filter(|it| it.is(&["\"", "“", "”"])).count();
         // A verdict on its own in quotation marks is only a term.
         let is_term = own.letter == VERDICT && own.prev().is(&["\"", "“"]);
-        let is_quoted =
-            (marks % 2 == 1 && !is_term) || block.quoted.iter().any(|it| it.contains(&start));
+        let is_quoted = (marks % 2 == 1 && !is_term) || covers(&block.disowned, start);
         let is_asked = own.is_asked() || own.passage.at(own.sentence.start).is(&["had"]);
-        Doubt::firm_if(is_quoted || block.is_struck(start), "it is quoted, or struck out")
+        Doubt::firm_if(is_quoted, "it is quoted, or struck out")
             .or(Doubt::firm_if(is_asked, "it is asked or supposed"))
             .or(Doubt::firm_if(
                 self.around(own).names(Facet::Doubt),

@@ -1,9 +1,7 @@
 //! How much or how many: "0.87 ± 0.01", "over 40", "three of the ten", "most", "never".
 
-use super::claim::{
-    BOUNDS, Bound, Claim, after_owner, denominator_at, is_bracketed, numeral_at, unit_of,
-};
-use super::numeral::Unit;
+use super::claim::*;
+use super::numeral::{Numeral, Unit};
 use super::tokens::Tokens;
 use crate::term::Word;
 
@@ -51,9 +49,7 @@ impl Amount {
     /// Whether it can say how many things there are.
     pub fn is_count(&self) -> bool {
         self.share.is_some()
-            || self.claim.as_ref().is_some_and(|claim| {
-                claim.first.is_count() && claim.second.as_ref().is_none_or(|(_, it)| it.is_count())
-            })
+            || self.claim.as_ref().is_some_and(|it| it.numerals().all(Numeral::is_count))
     }
 
     pub fn unit(&self) -> Unit {
@@ -64,28 +60,23 @@ impl Amount {
     /// one, or a twentieth; three times that if it is given roughly.
     pub fn is_share_of(&self, n: usize, of: usize) -> bool {
         let whole = self.claim.as_ref().and_then(|claim| claim.first.magnitude.ok());
-        whole.is_none_or(|whole| whole == of.into())
-            && match self.share {
-                None => false,
-                Some(Share::None) => n == 0,
-                Some(Share::One) => n == 1,
-                Some(Share::Some) => n > 0,
-                Some(Share::Most) => 2 * n > of,
-                Some(Share::All) if self.is_rough => 4 * n >= 3 * of,
-                Some(Share::All | Share::Either) => n == of,
-                Some(Share::Both) => n == 2 && of == 2,
-                Some(Share::Fraction(parts, whole)) => {
-                    let (own, said) = (n * whole, parts * of);
-                    let (off, slack) = (own.abs_diff(said), if self.is_rough { 3 } else { 1 });
-                    match self.bound {
-                        Some(Bound::Over) => own > said,
-                        Some(Bound::AtLeast) => own >= said,
-                        Some(Bound::Under) => own < said,
-                        Some(Bound::AtMost) => own <= said,
-                        None => 2 * off <= whole || 20 * off <= of * whole * slack,
-                    }
-                }
+        match self.share {
+            _ if whole.is_some_and(|whole| whole != of.into()) => false,
+            None => false,
+            Some(Share::None) => n == 0,
+            Some(Share::One) => n == 1,
+            Some(Share::Some) => n > 0,
+            Some(Share::Most) => 2 * n > of,
+            Some(Share::All) if self.is_rough => 4 * n >= 3 * of,
+            Some(Share::All | Share::Either) => n == of,
+            Some(Share::Both) => n == 2 && of == 2,
+            Some(Share::Fraction(parts, whole)) => {
+                let (own, said) = (n * whole, parts * of);
+                let (off, slack) = (own.abs_diff(said), if self.is_rough { 3 } else { 1 });
+                let is_near = 2 * off <= whole || 20 * off <= of * whole * slack;
+                self.bound.map_or(is_near, |bound| bound.holds(own, said))
             }
+        }
     }
 }
 
@@ -110,17 +101,17 @@ fn end_of_figure(tokens: &Tokens, at: usize) -> usize {
     let end = tokens.phrase(end, Word::OrMore).or(tokens.phrase(end, Word::OrLess)).unwrap_or(end);
     let is_count = |at: usize| tokens.number(at).is_none_or(|numeral| numeral.is_count());
     let is_interval = |at| tokens.has(at, Word::Interval);
-    let is_range = (tokens.is(end, &["–", "-"]) && tokens.touches(end) && tokens.touches(end + 1))
+    let is_range = tokens.is_glued(end, &["–", "-"])
         || (tokens.is(end, &["and"]) && tokens.follows(at, "between"))
         || (tokens.is(end, &["to"]) && (at.saturating_sub(4)..at).any(is_interval))
         || is_bracketed(tokens, at, end + 1);
     let is_odds = tokens.is(end, &["in"]) && is_count(at) && is_count(end + 1);
-    let second = match denominator_at(tokens, end).filter(|total| is_count(at) && is_count(*total))
-    {
-        Some(total) => total,
-        None if is_range || is_odds || tokens.text_of(end) == "±" => end + 1,
-        None if tokens.text_of(end).starts_with("+/") => end + 1,
-        None => return end,
+    let second = match denominator_at(tokens, end) {
+        Some(total) if is_count(at) && is_count(total) => total,
+        _ if is_range || is_odds || matches!(tokens.text_of(end), "±" | "+/-" | "+/−") => {
+            end + 1
+        }
+        _ => return end,
     };
     if tokens.number(second).is_none() || tokens.opens_citation(second) {
         return end;
@@ -146,8 +137,7 @@ pub(super) fn at(tokens: &Tokens, start: usize, limit: usize) -> Option<(Amount,
         if bound.is_some() && !matches!(share, Share::Fraction(..)) {
             return None;
         }
-        let whole = end + usize::from(tokens.is(end, &["of"]));
-        let whole = after_owner(tokens, whole);
+        let whole = after_owner(tokens, end + usize::from(tokens.is(end, &["of"])));
         let numeral = tokens.number(whole).filter(|it| it.is_count() && it.is_figure());
         let numeral = numeral.filter(|_| whole < limit && !tokens.opens_citation(whole));
         let claim = numeral.map(|numeral| Claim::single(numeral.clone(), whole));
@@ -155,12 +145,11 @@ pub(super) fn at(tokens: &Tokens, start: usize, limit: usize) -> Option<(Amount,
         return Some((Amount { share: Some(share), claim, bound, is_rough }, end.min(limit)));
     }
     let is_once = tokens.is(at, &["once"]) && tokens.is(at.wrapping_sub(1), &["only", "just"]);
-    let end = match tokens.number(at) {
-        Some(_) => end_of_figure(tokens, at),
-        None if is_once || tokens.is(at, &["twice", "double"]) => end_of_figure(tokens, at),
-        None => return None,
-    };
-    let (first, end) = (if tokens.follows(at, "between") { at } else { start }, end.min(limit));
+    if tokens.number(at).is_none() && !is_once && !tokens.is(at, &["twice", "double"]) {
+        return None;
+    }
+    let first = if tokens.follows(at, "between") { at } else { start };
+    let end = end_of_figure(tokens, at).min(limit);
     let claim = Claim::read(tokens, first..end, None).ok();
     let bound = claim.as_ref().and_then(|claim| claim.bound);
     Some((Amount { share: None, claim, bound, is_rough }, end))

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::numeral::{Numeral, Style, Unit};
-use super::token::Kind;
-use super::tokens::Tokens;
+use super::tokens::{Kind, Tokens};
 use crate::term::Word;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,6 +12,17 @@ pub enum Bound {
     AtLeast,
     Under,
     AtMost,
+}
+
+impl Bound {
+    pub fn holds<T: PartialOrd>(self, value: T, limit: T) -> bool {
+        match self {
+            Self::Over => value > limit,
+            Self::AtLeast => value >= limit,
+            Self::Under => value < limit,
+            Self::AtMost => value <= limit,
+        }
+    }
 }
 
 pub(super) const BOUNDS: [(Word, Bound); 4] = [
@@ -24,11 +34,10 @@ pub(super) const BOUNDS: [(Word, Bound); 4] = [
 const SCALES: [(&str, u32); 6] =
     [("hundred", 2), ("thousand", 3), ("k", 3), ("million", 6), ("billion", 9), ("bn", 9)];
 
-/// The bound that stands directly before a token, and its first token.
-pub fn bound_before(tokens: &Tokens, at: usize) -> Option<(usize, Bound)> {
-    let found =
-        BOUNDS.iter().filter_map(|&(word, bound)| Some((tokens.phrase_before(at, word)?, bound)));
-    found.min_by_key(|(start, _)| *start)
+/// The bound that stands directly before a token, and its first token, which is not before `since`.
+pub fn bound_before(tokens: &Tokens, at: usize, since: usize) -> Option<(usize, Bound)> {
+    let found = BOUNDS.iter().filter_map(|&(word, it)| Some((tokens.phrase_before(at, word)?, it)));
+    found.filter(|(start, _)| *start >= since).min_by_key(|(start, _)| *start)
 }
 
 /// The bound of "3 or more" or "47,000+", where `first` is the number and `end` ends the figure.
@@ -79,14 +88,12 @@ pub enum Unclear {
 /// A number, with the sign, scale and unit that the words beside it give it.
 pub fn numeral_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
     let mut numeral = tokens.number(at)?.clone();
-    if numeral.sign.is_empty()
-        && tokens.is(at.wrapping_sub(1), &["minus", "negative", "−", "↓", "▼", "plus", "↑", "▲"])
-        && !tokens.follows(at, "or minus")
-    {
-        (numeral.negative, numeral.sign) = (
-            !tokens.is(at - 1, &["plus", "↑", "▲"]),
-            tokens.list[at - 1].range.start..tokens.list[at].range.start,
-        );
+    let before = at.wrapping_sub(1);
+    let is_minus = tokens.is(before, &["minus", "negative", "−", "↓", "▼"]);
+    let is_signed = is_minus || tokens.is(before, &["plus", "↑", "▲"]);
+    if is_signed && numeral.sign.is_empty() && !tokens.follows(at, "or minus") {
+        numeral.negative = is_minus;
+        numeral.sign = tokens.list[before].range.start..tokens.list[at].range.start;
     }
     let mut next = unit_of(tokens, at);
     if let Some((_, scale)) = SCALES.into_iter().find(|(word, _)| tokens.is(next, &[word])) {
@@ -99,15 +106,9 @@ pub fn numeral_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
     if tokens.has(next, Word::OtherCurrency) {
         numeral.magnitude = Err("receipts are priced in US dollars");
     }
-    let named = if tokens.starts(next, "per cent").is_some() {
-        Some(Unit::Percent)
-    } else {
-        Unit::named(tokens.text_of(next))
-    };
-    if let Some(unit) =
-        named.filter(|_| numeral.unit == Unit::None && !tokens.is(at + 1, &["'", "’"]))
-    {
-        numeral.unit = unit;
+    if numeral.unit == Unit::None && !tokens.is(at + 1, &["'", "’"]) {
+        let word = tokens.starts(next, "per cent").map_or(tokens.text_of(next), |_| "percent");
+        numeral.unit = Unit::named(word).unwrap_or(Unit::None);
     }
     Some(numeral)
 }
@@ -133,44 +134,33 @@ fn quantifier_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
 
 /// The token of the number in an "of the 10", "out of 10" or "/10" that starts at `at`.
 pub fn denominator_at(tokens: &Tokens, at: usize) -> Option<usize> {
-    let mut at =
-        at + ["of", "out of", "/", "- of -"].iter().find_map(|phrase| tokens.starts(at, phrase))?;
-    at = after_owner(tokens, at);
+    let length = ["of", "out of", "/", "- of -"].iter().find_map(|it| tokens.starts(at, it))?;
+    let at = after_owner(tokens, at + length);
     tokens.number(at).map(|_| at)
 }
 
 /// The token after the "the", "its" or "Report 7's" that may stand before a total.
 pub(super) fn after_owner(tokens: &Tokens, at: usize) -> usize {
     let is_name = matches!(tokens.kind(at), Some(Kind::Name(_) | Kind::Report { .. }));
-    at + if is_name && tokens.is_possessive(at + 1) {
-        3
-    } else {
-        usize::from(tokens.has(at, Word::Owner))
-    }
+    let is_owner = is_name && tokens.is_possessive(at + 1);
+    at + if is_owner { 3 } else { usize::from(tokens.has(at, Word::Owner)) }
 }
 
 fn relation(tokens: &Tokens, first: usize, second: usize) -> Option<Relation> {
-    let unit = |at: &usize| {
-        Unit::named(tokens.text_of(*at)).is_some()
-            || tokens.is(*at, &["minus", "thousand", "million"])
+    use Relation::*;
+    let is_unit = |at: usize| {
+        Unit::named(tokens.text_of(at)).is_some()
+            || tokens.is(at, &["minus", "thousand", "million"])
     };
-    let between: Vec<usize> = (first + 1..second).filter(|at| !unit(at)).collect();
+    let between: Vec<usize> = (first + 1..second).filter(|at| !is_unit(*at)).collect();
     match between[..] {
-        _ if (first + 1..second).any(|at| denominator_at(tokens, at) == Some(second)) => {
-            Some(Relation::Of)
-        }
-        [only] if tokens.is(only, &["in"]) => Some(Relation::Of),
-        [only] | [_, only] if tokens.kind(only) == Some(&Kind::Mark('±')) => {
-            Some(Relation::PlusOrMinus)
-        }
-        _ if tokens.follows(second, "plus or minus") => Some(Relation::PlusOrMinus),
-        [only] if tokens.is(only, &["to", "through", "-", "–", "—", "−", "…"]) => {
-            Some(Relation::To)
-        }
-        [only] if tokens.is(only, &["and"]) && tokens.follows(first, "between") => {
-            Some(Relation::To)
-        }
-        _ => is_bracketed(tokens, first, second).then_some(Relation::To),
+        _ if (first + 1..second).any(|at| denominator_at(tokens, at) == Some(second)) => Some(Of),
+        [only] if tokens.is(only, &["in"]) => Some(Of),
+        [only] | [_, only] if tokens.kind(only) == Some(&Kind::Mark('±')) => Some(PlusOrMinus),
+        _ if tokens.follows(second, "plus or minus") => Some(PlusOrMinus),
+        [only] if tokens.is(only, &["to", "through", "-", "–", "—", "−", "…"]) => Some(To),
+        [only] if tokens.is(only, &["and"]) && tokens.follows(first, "between") => Some(To),
+        _ => is_bracketed(tokens, first, second).then_some(To),
     }
 }
 
@@ -182,21 +172,12 @@ pub(super) fn is_bracketed(tokens: &Tokens, first: usize, second: usize) -> bool
 /// Takes the percentage out of a link's numbers, if the other two are a count and its total:
 /// "7/10 (70%)", "70% (7/10)" or "7 of 10, or 70%".
 fn take_percent(tokens: &Tokens, numbers: &mut Vec<(usize, Numeral)>) -> Option<(usize, Numeral)> {
-    let is_share =
-        |count: &usize, total: &usize| relation(tokens, *count, *total) == Some(Relation::Of);
-    let place = match &numbers[..] {
-        [(count, _), (total, _), (_, last)]
-            if last.unit == Unit::Percent && is_share(count, total) =>
-        {
-            2
-        }
-        [(_, first), (count, _), (total, _)]
-            if first.unit == Unit::Percent && is_share(count, total) =>
-        {
-            0
-        }
-        _ => return None,
+    let [first, second, third] = &numbers[..] else { return None };
+    let is_it = |&(_, percent, count, total): &(_, &Numeral, _, _)| {
+        percent.unit == Unit::Percent && relation(tokens, count, total) == Some(Relation::Of)
     };
+    let orders = [(2, &third.1, first.0, second.0), (0, &first.1, second.0, third.0)];
+    let (place, ..) = orders.into_iter().find(is_it)?;
     Some(numbers.remove(place))
 }
 
@@ -218,9 +199,8 @@ fn numbers_in(tokens: &Tokens, link: Range<usize>) -> Vec<(usize, Numeral)> {
     // In "all 10" and "one 738-token skill", the small word is not the figure.
     let is_small = |at: usize| tokens.number(at).is_none_or(|numeral| !numeral.is_figure());
     while let [(first, _), (second, _), ..] = numbers[..]
-        && let Some(small) = [first, second]
-            .iter()
-            .position(|at| is_small(*at) && relation(tokens, first, second).is_none())
+        && let Some(small) = [first, second].into_iter().position(is_small)
+        && relation(tokens, first, second).is_none()
         && (small == 1 || first + 1 == second)
     {
         numbers.remove(small);
@@ -244,25 +224,18 @@ fn share_unit(first: &mut Numeral, second: &mut Numeral) {
 impl Claim {
     /// One number, with nothing around it.
     pub fn single(first: Numeral, at: usize) -> Self {
-        let tokens = at..at + 1;
-        Self {
-            bound: None,
-            first,
-            all: false,
-            spread: false,
-            is_rough: false,
-            second: None,
-            percent: None,
-            tokens,
-        }
+        let (bound, second, percent, all, spread, is_rough) = Default::default();
+        Self { bound, first, all, spread, is_rough, second, percent, tokens: at..at + 1 }
+    }
+
+    /// Its first number, and any second.
+    pub fn numerals(&self) -> impl Iterator<Item = &Numeral> {
+        [&self.first].into_iter().chain(self.second.iter().map(|(_, second)| second))
     }
 
     /// The total that it is stated to be out of.
     pub fn total(&self) -> Option<&Numeral> {
-        self.second
-            .as_ref()
-            .filter(|(relation, _)| *relation == Relation::Of)
-            .map(|(_, total)| total)
+        if let Some((Relation::Of, total)) = &self.second { Some(total) } else { None }
     }
 
     /// Reads a link's tokens. `total` is a denominator that stands just after the link.
@@ -303,30 +276,24 @@ impl Claim {
 
     /// Reads what stands around the numbers in a link: a `±`, a bound, a dash or a negation.
     fn read_marks(&mut self, tokens: &Tokens, link: Range<usize>) -> Result<(), Unclear> {
+        const DASHED: &str = "the dash before this number may be its sign; write a sign directly \
+                              before the digits, after a space";
+        const NEGATED: &str = "a negated figure cannot be checked; cite the figure itself";
         let at = self.tokens.start;
         let dashed = at > link.start && tokens.is(at - 1, &["-", "–", "—"]);
         let could_be_sign = self.first.sign.is_empty() && !self.first.is_count();
         if dashed && could_be_sign && (at - 1 == link.start || tokens.touches(at)) {
-            return Err(Unclear::Unreadable(
-                at,
-                "the dash before this number may be its sign; write a sign directly before the digits, after a space",
-            ));
+            return Err(Unclear::Unreadable(at, DASHED));
         }
         self.spread = at > link.start && tokens.kind(at - 1) == Some(&Kind::Mark('±'));
         self.is_rough = tokens.is_after(at, Word::Roughly);
         let mut start = at - usize::from(self.spread);
-        let inside = BOUNDS
-            .iter()
-            .filter_map(|&(word, bound)| Some((tokens.phrase_before(start, word)?, bound)));
-        match inside.filter(|(first, _)| *first >= link.start).min_by_key(|(first, _)| *first) {
+        match bound_before(tokens, start, link.start) {
             Some((first, bound)) => (start, self.bound) = (first, Some(bound)),
             None => self.bound = bound_after(tokens, at, self.tokens.end - 1, link.end),
         }
         if start > link.start && tokens.is_after(start, Word::Negation) {
-            return Err(Unclear::Unreadable(
-                at,
-                "a negated figure cannot be checked; cite the figure itself",
-            ));
+            return Err(Unclear::Unreadable(at, NEGATED));
         }
         Ok(())
     }

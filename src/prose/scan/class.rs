@@ -1,8 +1,7 @@
 //! The letter of each term, which is all that the grammar's patterns see of it.
 
 use super::term::Term;
-use super::token::Kind;
-use super::tokens::Tokens;
+use super::tokens::{Kind, Tokens};
 use crate::term::Word;
 
 pub type Letter = u8;
@@ -48,18 +47,15 @@ const IN_ORDER: [(&[Word], Letter); 8] = [
 /// The letter of the term at `at`, which may depend on the terms beside it.
 pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
     let (term, start) = (&terms[at], terms[at].tokens.start);
-    let is_small = |it: &&Term| {
-        it.has_any(&[Word::Article, Word::Filler, Word::Owner])
-            && it.labels.is_empty()
-            && it.said.is_none()
-    };
-    let next = terms[at + 1..].iter().take(4).find(|it| !is_small(it));
+    let is_small = |it: &Term| it.has_any(&[Word::Article, Word::Filler, Word::Owner]);
+    let says_something = |it: &&Term| !is_small(it) || !it.labels.is_empty() || it.said.is_some();
+    let next = terms[at + 1..].iter().take(4).find(says_something);
     let before = at.checked_sub(1).map(|at| &terms[at]);
     let names_next = next.is_some_and(|next| next.said.is_some());
-    let counts_next = next.is_some_and(|next| next.has_any(&Word::NOUNS) || next.amount.is_some());
+    let counts = |it: &Term| it.has_any(&Word::NOUNS) || it.amount.is_some();
     if let Some(amount) = &term.amount {
         let is_most = tokens.is(start, &["most"]) && amount.claim.is_none();
-        let is_determiner = counts_next || tokens.is(start + 1, &["of"]);
+        let is_determiner = next.is_some_and(counts) || tokens.is(start + 1, &["of"]);
         let is_best = is_most && (!is_determiner || tokens.follows(start, "the"));
         // In "both alpha and bravo", the names say it all.
         let is_of_names = tokens.is(start, &["both", "either"]) && names_next;
@@ -81,30 +77,23 @@ pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
         return VERDICT;
     }
     let is_first = before.is_none_or(|it| tokens.ends_sentence(it.tokens.end - 1));
-    let is_of_next = names_next
-        || next.is_some_and(|it| {
-            (it.has_any(&Word::MEASURES) && !it.has(Word::Floor)) || it.has(Word::Every)
-        });
-    if term.has_any(&[Word::Beats, Word::LosesTo]) && is_of_next && !is_first {
+    let is_object = |it: &Term| {
+        (it.has_any(&Word::MEASURES) && !it.has(Word::Floor)) || it.has(Word::Every) || names_next
+    };
+    if term.has_any(&[Word::Beats, Word::LosesTo]) && next.is_some_and(is_object) && !is_first {
         return BEATS;
     }
     if term.has(Word::Only) {
-        let is_after_name = before.is_some_and(|it| it.is_measured());
-        let is_prepositional = next.is_some_and(|it| it.has(Word::About));
         let is_sole = tokens.is_after(start, Word::Definite)
             || tokens.follows(start, "s")
             || term.has(Word::Definite);
-        let is_of_name = if tokens.is(start, &["alone"]) {
-            is_after_name
-        } else {
-            names_next || is_prepositional
+        let is_of_name = match tokens.is(start, &["alone"]) {
+            true => before.is_some_and(Term::is_measured),
+            false => names_next || next.is_some_and(|it| it.has(Word::About)),
         };
         return if is_sole || is_of_name { ONLY } else { SILENT };
     }
-    if tokens.is(start, &["but"])
-        && names_next
-        && before.is_some_and(|it| it.has_any(&Word::NOUNS) || it.amount.is_some())
-    {
+    if tokens.is(start, &["but"]) && names_next && before.is_some_and(counts) {
         return EXCEPT;
     }
     if let Some((_, letter)) = IN_ORDER.iter().find(|(words, _)| term.has_any(words)) {
@@ -113,10 +102,9 @@ pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
     match tokens.kind(start) {
         _ if tokens.is(start, &["as"]) && term.tokens.len() == 1 => AS,
         Some(Kind::Mark(':')) => COLON,
-        Some(Kind::Word) if term.words.is_empty() && is_superlative(tokens, term) => SUPERLATIVE,
-        Some(Kind::Word) if term.words.is_empty() && !tokens.text_of(start).ends_with("ly") => {
-            UNKNOWN
-        }
+        Some(Kind::Word) if !term.words.is_empty() => SILENT,
+        Some(Kind::Word) if is_superlative(tokens, term) => SUPERLATIVE,
+        Some(Kind::Word) if !tokens.text_of(start).ends_with("ly") => UNKNOWN,
         Some(Kind::Opaque | Kind::Name(_)) => UNKNOWN,
         _ => SILENT,
     }
@@ -132,29 +120,18 @@ fn is_superlative(tokens: &Tokens, term: &Term) -> bool {
 
 /// A verb with a score or a model for its object says what a skill does: "lifts Heron 3 by".
 pub(super) fn as_verb(terms: &mut [Term], at: usize) {
+    use Word::*;
     let term = &terms[at];
-    let object =
-        terms[at + 1..].iter().take(3).find(|it| !it.has_any(&[Word::Article, Word::Owner]));
-    let has_object =
-        object.is_some_and(|it| it.has(Word::Score) || it.facet() == Some(super::Facet::Model));
-    let is_verb = term.has(Word::Lift) || (term.way().is_some() && !term.has_any(&NO_VERBS));
-    if has_object && is_verb && term.amount.is_none() && !term.has_any(&[Word::Cost, Word::Latency])
-    {
-        terms[at].words = match (term.way() == Some(-1.0), term.has(Word::Helping)) {
-            (true, true) => &[Word::Lifts, Word::Worse, Word::Helping, Word::EverydayLabel],
-            (false, true) => &[Word::Lifts, Word::Better, Word::Helping, Word::EverydayLabel],
-            (true, false) => &[Word::Lifts, Word::Down],
-            (false, false) => &[Word::Lifts, Word::Up],
+    let object = terms[at + 1..].iter().take(3).find(|it| !it.has_any(&[Article, Owner]));
+    let has_object = object.is_some_and(|it| it.has(Score) || it.names(super::Facet::Model));
+    let no_verbs = [Comparative, Largest, Smallest, Beats, LosesTo, Positive, Negative];
+    let is_verb = term.has(Lift) || (term.way().is_some() && !term.has_any(&no_verbs));
+    if has_object && is_verb && term.amount.is_none() && !term.has_any(&[Cost, Latency]) {
+        terms[at].words = match (term.way() == Some(-1.0), term.has(Helping)) {
+            (true, true) => &[Lifts, Worse, Helping, EverydayLabel],
+            (false, true) => &[Lifts, Better, Helping, EverydayLabel],
+            (true, false) => &[Lifts, Down],
+            (false, false) => &[Lifts, Up],
         };
     }
 }
-
-const NO_VERBS: [Word; 7] = [
-    Word::Comparative,
-    Word::Largest,
-    Word::Smallest,
-    Word::Beats,
-    Word::LosesTo,
-    Word::Positive,
-    Word::Negative,
-];

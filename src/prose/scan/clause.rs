@@ -5,10 +5,10 @@
 use std::mem::{replace, take};
 
 use super::class::*;
+use super::numeral::Unit;
 use super::said::Said;
 use super::term::Term;
-use super::token::Kind;
-use super::tokens::Tokens;
+use super::tokens::{Kind, Tokens};
 use crate::term::Word;
 
 /// A longer sentence is read as several, so that no claim is far from all its words.
@@ -26,13 +26,12 @@ pub(super) fn divide(terms: &mut [Term], tokens: &Tokens) {
             sentence.iter_mut().for_each(|term| term.sentence = start..at + 1);
             let in_list = lists(sentence, tokens);
             asides(sentence, tokens);
+            let range = |places: &[usize]| start + places[0]..start + places[places.len() - 1] + 1;
             for clause in clauses(sentence, tokens, &in_list) {
-                let range =
-                    |places: &[usize]| start + places[0]..start + places[places.len() - 1] + 1;
                 for part in parts(sentence, tokens, &clause) {
-                    part.iter().for_each(|at| {
-                        (sentence[*at].clause, sentence[*at].part) = (range(&clause), range(part))
-                    });
+                    for &at in part {
+                        (sentence[at].clause, sentence[at].part) = (range(&clause), range(part));
+                    }
                 }
             }
             start = at + 1;
@@ -46,10 +45,12 @@ fn lists(terms: &mut [Term], tokens: &Tokens) -> Vec<bool> {
     let (mut inside, mut at) = (vec![false; terms.len()], 0);
     while at < terms.len() {
         let (own, mut members) = (kind(&terms[at]), vec![at]);
-        let is_change = tokens.follows(terms[at].tokens.start, "from") && own == Some(None);
+        let is_numbers = own == Some(None);
+        let is_change = is_numbers && tokens.follows(terms[at].tokens.start, "from");
         let (mut next, mut joiners) = (at + 1, Vec::new());
         while let Some(term) = terms.get(next).filter(|_| own.is_some() && !is_change) {
             let start = term.tokens.start;
+            let is_small = term.has_any(&[Word::Article, Word::Skills]);
             let is_joined = !joiners.is_empty() || term.tokens == terms[at].tokens;
             if kind(term) == own && is_joined {
                 // "On Heron 2, Heron 3's rival…" has no list, unless an "and" follows.
@@ -59,26 +60,21 @@ fn lists(terms: &mut [Term], tokens: &Tokens) -> Vec<bool> {
                 if closes {
                     break;
                 }
-            } else if term.has(Word::Joiner) || (own == Some(None) && tokens.is(start, &[";"])) {
+            } else if term.has(Word::Joiner) || (is_numbers && tokens.is(start, &[";"])) {
                 joiners.push(start);
-            } else if own == Some(None)
-                || !(term.has(Word::Article)
-                    || term.has(Word::Skills)
-                    || tokens.is(start, &["on", "case"]))
-            {
+            } else if is_numbers || !(is_small || tokens.is(start, &["on", "case"])) {
                 break;
             }
             next += 1;
         }
         let is_comma = |member: usize| tokens.follows(terms[member].tokens.start, ",");
-        let goes_on = |member: usize| {
-            let next =
-                terms.get(member + 1).and_then(|it| Some((it, tokens.word(it.tokens.start)?)));
-            next.is_some_and(|(it, word)| {
-                own != Some(None) || (it.letter != SILENT && super::Unit::named(word).is_none())
-            })
+        let goes_on = |it: &Term| {
+            let is_word =
+                |word| !is_numbers || (it.letter != SILENT && Unit::named(word).is_none());
+            tokens.word(it.tokens.start).is_some_and(is_word)
         };
-        if matches!(members[..], [_, second] if is_comma(second) && goes_on(second)) {
+        if matches!(members[..], [_, it] if is_comma(it) && terms.get(it + 1).is_some_and(goes_on))
+        {
             members.pop();
         }
         for (place, member) in members.iter().enumerate() {
@@ -93,43 +89,33 @@ fn lists(terms: &mut [Term], tokens: &Tokens) -> Vec<bool> {
 
 /// Marks the names that follow a word such as "unlike", with the rest of their list.
 fn asides(terms: &mut [Term], tokens: &Tokens) {
-    let mut is_aside = false;
+    let mut aside = false;
     for at in 0..terms.len() {
-        if terms[at].said.is_none() {
-            continue;
+        if terms[at].said.is_some() {
+            aside = if terms[at].list.0 == 0 { is_aside(terms, at, tokens) } else { aside };
+            terms[at].is_aside = aside;
         }
-        if terms[at].list.0 == 0 {
-            let is_small = |it: &&Term| {
-                it.has_any(&[
-                    Word::Article,
-                    Word::About,
-                    Word::Linking,
-                    Word::Pronoun,
-                    Word::Filler,
-                ]) && !it.has_any(&[Word::Contrast, Word::Against])
-                    || tokens.is(it.tokens.start, &["did", "does"])
-            };
-            let before = terms[..at].iter().rev().take(4).find(|it| !is_small(it));
-            let is_next = |it: &Term| {
-                terms[at].tokens.start - it.tokens.end
-                    <= usize::from(
-                        [Word::Article, Word::Owner]
-                            .iter()
-                            .any(|it| tokens.is_after(terms[at].tokens.start, *it)),
-                    )
-            };
-            is_aside = before.is_some_and(|it| {
-                matches!(it.letter, THAN | BEATS | EXCEPT)
-                    || tokens.is(it.tokens.start, &["unlike"])
-                    || (it.has_any(&[Word::Contrast, Word::Judging]) && is_next(it))
-            });
-            is_aside &= !(matches!(terms[at].said, Some(Said::Report(_)))
-                && before.is_some_and(|it| {
-                    it.letter == SILENT && it.has_any(&[Word::Beats, Word::LosesTo])
-                }));
-            is_aside &= !matches!(terms[at].said, Some(Said::Version(_) | Said::Case(None)));
-        }
-        terms[at].is_aside = is_aside;
+    }
+}
+
+fn is_aside(terms: &[Term], at: usize, tokens: &Tokens) -> bool {
+    use Word::*;
+    let is_small = |it: &&Term| {
+        it.has_any(&[Article, About, Linking, Pronoun, Filler]) && !it.has_any(&[Contrast, Against])
+            || tokens.is(it.tokens.start, &["did", "does"])
+    };
+    let Some(word) = terms[..at].iter().rev().take(4).find(|it| !is_small(it)) else {
+        return false;
+    };
+    let start = terms[at].tokens.start;
+    let has_article = tokens.is_after(start, Article) || tokens.is_after(start, Owner);
+    let is_next = word.tokens.end + usize::from(has_article) >= start;
+    let is_contrast = word.has_any(&[Contrast, Judging]) && is_next;
+    match terms[at].said {
+        Some(Said::Version(_) | Said::Case(None)) => false,
+        Some(Said::Report(_)) if word.letter == SILENT && word.has_any(&[Beats, LosesTo]) => false,
+        _ if matches!(word.letter, THAN | BEATS | EXCEPT) => true,
+        _ => is_contrast || tokens.is(word.tokens.start, &["unlike"]),
     }
 }
 
@@ -144,18 +130,13 @@ fn clauses(terms: &mut [Term], tokens: &Tokens, in_list: &[bool]) -> Vec<Vec<usi
         let is_labelled = term.letter == COLON
             && letter(at + 1) == NUMBER
             && matches!(letter(at.wrapping_sub(1)), VERDICT | MEASURE | NOUN);
-        let is_conjunction = term.has(Word::Conjunction)
-            && !matches!(term.letter, EXCEPT | NUMBER)
-            && !term.has(Word::Which);
+        let is_conjunction = term.has(Word::Conjunction) && !term.has(Word::Which);
         // "Three skills, sadly, regressed" is one clause.
-        let around = |at: usize| terms.get(at).is_some_and(|it| tokens.is(it.tokens.start, &[","]));
-        let is_adverb = |at: usize| {
-            terms.get(at).is_some_and(|it| tokens.text_of(it.tokens.start).ends_with("ly"))
-        };
-        let is_pause = around(at)
-            && ((is_adverb(at + 1) && around(at + 2))
-                || (is_adverb(at.wrapping_sub(1)) && around(at.wrapping_sub(2))));
-        let divides = is_conjunction
+        let text = |at: usize| terms.get(at).map_or("", |it| tokens.text_of(it.tokens.start));
+        let pauses = |adverb, comma| text(adverb).ends_with("ly") && text(comma) == ",";
+        let is_pause = text(at) == ","
+            && (pauses(at + 1, at + 2) || pauses(at.wrapping_sub(1), at.wrapping_sub(2)));
+        let divides = (is_conjunction && !matches!(term.letter, EXCEPT | NUMBER))
             || is_dash
             || (is_mark && tokens.is(start, &[",", ";", ":", "—", "·", "|", "/", "?", "•"]));
         if is_mark && tokens.is(start, &["(", "["]) {
@@ -165,10 +146,7 @@ fn clauses(terms: &mut [Term], tokens: &Tokens, in_list: &[bool]) -> Vec<Vec<usi
         }
         clause.push(at);
         terms[at].depth = outer.len();
-        if is_mark
-            && tokens.is(start, &[")", "]"])
-            && let Some(outer) = outer.pop()
-        {
+        if let Some(outer) = outer.pop_if(|_| is_mark && tokens.is(start, &[")", "]"])) {
             all.push(replace(&mut clause, outer));
         }
     }
@@ -178,26 +156,22 @@ fn clauses(terms: &mut [Term], tokens: &Tokens, in_list: &[bool]) -> Vec<Vec<usi
 /// Starts a new part at "than", and between two figures of a clause, after the words that trail the first.
 fn parts<'c>(terms: &[Term], tokens: &Tokens, clause: &'c [usize]) -> Vec<&'c [usize]> {
     let is_figure = |at: usize| {
-        let is_total = tokens.is_after(terms[at].tokens.start, Word::Whole)
-            || tokens.follows(terms[at].tokens.start, "of");
-        terms[at].is_number()
-            && terms[at].list.0 == 0
-            && !(is_total && terms.get(at + 1).is_some_and(|it| it.letter == NOUN))
+        let (term, start) = (&terms[at], terms[at].tokens.start);
+        let is_total = tokens.is_after(start, Word::Whole) || tokens.follows(start, "of");
+        let has_noun = terms.get(at + 1).is_some_and(|it| it.letter == NOUN);
+        term.is_number() && term.list.0 == 0 && !(is_total && has_noun)
     };
-    let (mut is_after_figure, last) =
-        (is_figure(clause[0]), clause.iter().rfind(|at| is_figure(**at)));
+    let last = clause.iter().rfind(|at| is_figure(**at));
+    let mut is_after_figure = is_figure(clause[0]);
     let goes_on = |_: &usize, &at: &usize| {
         let (term, start) = (&terms[at], terms[at].tokens.start);
-        let is_tied = terms[..at]
-            .iter()
-            .rev()
-            .find(|it| !it.has(Word::Article))
-            .is_some_and(|it| it.has(Word::About));
+        let before = terms[..at].iter().rfind(|it| !it.has(Word::Article));
+        let is_tied = before.is_some_and(|it| it.has(Word::About));
         let trails = match term.letter {
             NUMBER => !is_figure(at),
             NAME => is_tied || term.list.0 > 0 || tokens.is(start, &["with", "without"]),
             VERDICT => terms.get(at + 1).is_none_or(|next| next.letter != COLON),
-            MEASURE => term.has_any(&[Word::Tokens]),
+            MEASURE => term.has(Word::Tokens),
             DIRECTION => false,
             _ => !tokens.is(start, &["to", "from", "→", "⇒"]) && !term.has(Word::Against),
         };

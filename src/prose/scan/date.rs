@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use chrono::{Datelike, Month, NaiveDate};
-use regex::Regex;
+use regex::{Captures, Regex};
 
-use super::boundary::ends_at;
+use super::split::ends_at;
+use super::tokens::Kind;
 
 /// The parts of a date that were written, each with its place in the block's text.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,42 +41,38 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
 });
 
 /// The date or time at `at`, where the text starts with `word` or with a digit, and its length.
-/// There is no `Date` for a form with no part that can be checked.
-pub(super) fn at(text: &str, at: usize, word: &str) -> Option<(Option<Date>, usize)> {
-    let rest = &text[at..];
-    let after_digits = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-    let possible = match rest.len() - after_digits.len() {
-        0 => month(word).is_some(),
-        1 | 2 | 4 => true,
-        _ => false,
+/// A form with no part that can be checked is opaque.
+pub(super) fn at(text: &str, at: usize, word: &str) -> Option<(Kind, usize)> {
+    let (before, rest) = text.split_at(at);
+    let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+    if !matches!(digits, 1 | 2 | 4) && month(word).is_none() {
+        return None;
+    }
+    let is_whole = |found: &Captures| {
+        // Only a shortened month has a full stop that does not end its sentence.
+        let stops = found.name("m").is_some_and(|month| {
+            let whole = month.len() > 4 || matches!(month.as_str(), "May" | "June" | "July");
+            whole && found[0][month.end()..].starts_with('.')
+        });
+        ends_at(rest, found[0].len()) && !stops
     };
-    let found = FORMS
-        .iter()
-        .filter(|form| possible && form.is_match(rest))
-        .filter_map(|form| form.captures(rest))
-        .find(|found| {
-            // Only a shortened month has a full stop that does not end its sentence.
-            let stops = found.name("m").is_some_and(|month| {
-                let whole = month.len() > 4 || matches!(month.as_str(), "May" | "June" | "July");
-                whole && found[0][month.end()..].starts_with('.')
-            });
-            ends_at(rest, found[0].len()) && !stops
-        })?;
+    let forms = FORMS.iter().filter(|form| form.is_match(rest));
+    let found = forms.filter_map(|form| form.captures(rest)).find(is_whole)?;
     let part = |name| found.name(name).map(|part| at + part.start()..at + part.end());
     let date = Date { year: part("y"), month: part("m"), day: part("d") };
     // "In June 3 improved" has no date in it.
-    if date.year.is_none()
-        && !word.is_empty()
-        && [" in ", "In "].iter().any(|before| text[..at].ends_with(before))
-    {
+    if date.year.is_none() && digits == 0 && (before.ends_with(" in ") || before.ends_with("In ")) {
         return None;
     }
-    Some((date.month.is_some().then_some(date), found[0].len()))
+    Some((
+        if date.month.is_some() { Kind::Date(date.into()) } else { Kind::Opaque },
+        found[0].len(),
+    ))
 }
 
-fn month(text: &str) -> Option<u32> {
-    let named = || text.get(..3)?.parse::<Month>().ok().map(|month| month.number_from_month());
-    text.parse().ok().or_else(named)
+/// The number of a month, by its name.
+fn month(name: &str) -> Option<u32> {
+    Some(name.get(..3)?.parse::<Month>().ok()?.number_from_month())
 }
 
 impl Date {
@@ -85,53 +82,34 @@ impl Date {
 
     /// The day, if it ends the date and so could as well be a count: "by July 7 improved".
     pub fn last_day(&self) -> Option<Range<usize>> {
-        self.day.clone().filter(|day| {
-            self.year.is_none() && self.month.as_ref().is_some_and(|month| month.end < day.start)
-        })
+        let (month, day) = (self.month.as_ref()?, self.day.clone()?);
+        (self.year.is_none() && month.end < day.start).then_some(day)
     }
 
     /// What each part that is not `date`'s should say instead, in the same style.
     pub fn corrections(&self, text: &str, date: NaiveDate) -> Vec<(Range<usize>, String)> {
-        let numeric =
-            self.month.as_ref().is_some_and(|month| text[month.clone()].starts_with(['0', '1']));
-        let padded = |n: u32, old: &str| {
-            if numeric || old.starts_with('0') { format!("{n:02}") } else { n.to_string() }
-        };
-        let mut corrections = Vec::new();
-        if let Some(year) =
-            self.year.clone().filter(|year| text[year.clone()].parse() != Ok(date.year()))
-        {
-            corrections.push((year, date.year().to_string()));
-        }
-        if let Some(range) =
-            self.month.clone().filter(|range| month(&text[range.clone()]) != Some(date.month()))
-        {
-            let old = &text[range.clone()];
-            let name = u8::try_from(date.month())
-                .ok()
-                .and_then(|month| Month::try_from(month).ok())
-                .map_or("", |month| month.name());
-            let new = if numeric {
-                padded(date.month(), old)
-            } else {
-                name[..if old.len() == 3 && old != "May" { 3 } else { name.len() }].to_owned()
-            };
-            corrections.push((range, new));
-        }
-        if let Some(range) = self.day.clone() {
-            let old = &text[range.clone()];
+        let is_numeric = self.month.clone().is_some_and(|it| text[it].starts_with(['0', '1']));
+        let correct = |(part, right, format): (&Option<Range<usize>>, u32, &str)| {
+            let (range, old) = (part.clone()?, &text[part.clone()?]);
             let digits = old.trim_end_matches(char::is_alphabetic);
-            let ordinal = match date.day() {
-                _ if digits == old => "",
+            let format = match format {
+                "%B" if is_numeric => "%m",
+                "%B" if old.len() == 3 && old != "May" => "%b",
+                "%-d" if is_numeric || old.starts_with('0') => "%d",
+                _ => format,
+            };
+            let ordinal = match right {
+                _ if digits == old || digits.is_empty() => "",
                 1 | 21 | 31 => "st",
                 2 | 22 => "nd",
                 3 | 23 => "rd",
                 _ => "th",
             };
-            if digits.parse() != Ok(date.day()) {
-                corrections.push((range, padded(date.day(), old) + ordinal));
-            }
-        }
-        corrections
+            let is_wrong = digits.parse().ok().or(month(old)) != Some(right);
+            is_wrong.then(|| (range, format!("{}{ordinal}", date.format(format))))
+        };
+        let year = (&self.year, date.year().unsigned_abs(), "%Y");
+        let parts = [year, (&self.month, date.month(), "%B"), (&self.day, date.day(), "%-d")];
+        parts.into_iter().filter_map(correct).collect()
     }
 }

@@ -2,8 +2,7 @@
 
 use super::names::{LONGEST_PART, NOUN, Names};
 use super::said::{Said, Side};
-use super::token::Kind;
-use super::tokens::Tokens;
+use super::tokens::{Kind, Tokens};
 use crate::receipt::Mode;
 use crate::term::Word;
 

@@ -11,7 +11,6 @@
 //! Nothing here looks at a fact.
 
 mod amount;
-mod boundary;
 mod claim;
 pub mod class;
 mod clause;
@@ -26,7 +25,6 @@ mod spelled;
 mod split;
 mod spot;
 mod term;
-mod token;
 mod tokens;
 
 pub use amount::{Amount, Share};
@@ -37,4 +35,4 @@ pub use passage::{Passage, Scanner};
 pub use said::{Facet, Said, Side};
 pub use spelled::in_words;
 pub use spot::Spot;
-pub use token::Kind;
+pub use tokens::Kind;

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::boundary::{ends_at, word_length};
 use super::said::Said;
 use super::spelled;
+use super::split::{ends_at, word_length};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Facts, Name};
 use crate::project::Config;

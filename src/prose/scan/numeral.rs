@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rust_decimal::Decimal;
 
+use super::tokens::Kind;
+
 /// With more digits than this, a number could overflow when it is scaled.
 const MOST_DIGITS: usize = 18;
 
@@ -30,15 +32,6 @@ pub enum Style {
     Scientific,
 }
 
-/// What some digits are.
-pub(super) enum Digits {
-    Number(Numeral),
-    /// `1.2.3`.
-    Version(String),
-    /// `2nd`.
-    Ordinal,
-}
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct Numeral {
     /// With as many decimal places as were written. Or else why it cannot be read.
@@ -55,19 +48,21 @@ pub struct Numeral {
     pub is_code: bool,
 }
 
+impl From<Numeral> for Kind {
+    fn from(numeral: Numeral) -> Self {
+        Self::Number(Box::new(numeral))
+    }
+}
+
 impl Numeral {
+    /// Digits with no sign or unit.
+    pub fn new(magnitude: Result<Decimal, &'static str>, digits: Range<usize>) -> Self {
+        let (sign, unit, style) = (digits.start..digits.start, Unit::None, Style::Digits);
+        Self { magnitude, negative: false, sign, digits, scale: 0, unit, style, is_code: false }
+    }
+
     pub fn spelled(value: u64, digits: Range<usize>) -> Self {
-        let sign = digits.start..digits.start;
-        Self {
-            magnitude: Ok(value.into()),
-            negative: false,
-            sign,
-            digits,
-            scale: 0,
-            unit: Unit::None,
-            style: Style::Words,
-            is_code: false,
-        }
+        Self { style: Style::Words, ..Self::new(Ok(value.into()), digits) }
     }
 
     /// Whether it must be accounted for. "One", "zero" and code need not be.
@@ -78,19 +73,20 @@ impl Numeral {
 
     /// Whether it is a whole number with no sign or unit.
     pub fn is_count(&self) -> bool {
-        self.sign.is_empty()
-            && self.scale == 0
-            && self.unit == Unit::None
-            && self.magnitude.is_ok_and(|magnitude| magnitude.scale() == 0)
+        let is_whole = self.magnitude.is_ok_and(|magnitude| magnitude.scale() == 0);
+        is_whole && self.sign.is_empty() && self.scale == 0 && self.unit == Unit::None
     }
 }
 
 /// The digits that start at `at`, with their sign and unit, and their length. A number that
 /// `stands_alone` has nothing to do with the character before it.
-pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Digits, usize)> {
+pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Kind, usize)> {
     let first = text[at..].chars().next()?;
-    if first.is_numeric() && !first.is_ascii() {
-        return in_other_digits(text, at, first);
+    // Superscripts are exponents and footnote marks.
+    if first.is_numeric() && !matches!(first, '0'..='9' | '²' | '³' | '¹' | '⁰'..='\u{209f}') {
+        let end = text.len() - text[at..].trim_start_matches(char::is_numeric).len();
+        let numeral = Numeral::new(Err("only the digits 0 to 9 can be checked"), at..end);
+        return Some((numeral.into(), end - at));
     }
     let before = text[..at].chars().next_back().filter(|_| !stands_alone).unwrap_or(' ');
     // After a word or a number, a dash is punctuation and a full stop ends a sentence.
@@ -99,13 +95,12 @@ pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Digits, u
         || (before.is_alphabetic() && before < '\u{250}');
     let (mut start, mut sign, mut currency) = (at, at..at, None);
     for c in text[at..].chars().take(2) {
+        let is_sign = match c {
+            '+' | '-' | '–' => !attached || currency.is_some(),
+            _ => c == '−' && !before.is_ascii_digit(),
+        };
         match c {
-            '+' | '-' | '–' if sign.is_empty() && (!attached || currency.is_some()) => {
-                sign = start..start + c.len_utf8()
-            }
-            '−' if sign.is_empty() && !before.is_ascii_digit() => {
-                sign = start..start + c.len_utf8()
-            }
+            _ if is_sign && sign.is_empty() => sign = start..start + c.len_utf8(),
             '$' | '€' | '£' | '¥' if currency.is_none() => currency = Some(c),
             _ => break,
         }
@@ -121,40 +116,23 @@ pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Digits, u
     let length = end + suffix.len() - at;
     let thousands = digits.split('.').skip(1).all(|group| group.len() == 3);
     if digits.matches('.').count() > 1 && !thousands && start == at && !digits.contains(',') {
-        return Some((Digits::Version(digits.to_owned()), length));
+        return Some((Kind::Version(digits.to_owned()), length));
     }
     let is_ordinal =
         matches!(suffix, "st" | "nd" | "rd" | "th") && start == at && !digits.contains('.');
     // Cited, or all that a cell holds, it is a rank.
     if is_ordinal && !stands_alone && length < text.trim_end().len() {
-        return Some((Digits::Ordinal, length));
+        return Some((Kind::Word, length));
     }
-    let mut numeral = Numeral {
-        magnitude: read(digits),
-        negative: !sign.is_empty() && &text[sign.clone()] != "+",
-        sign,
-        style: Style::Digits,
-        ..Numeral::spelled(0, start..end)
-    };
+    let negative = !matches!(&text[sign.clone()], "" | "+");
+    let mut numeral = Numeral { negative, sign, ..Numeral::new(read(digits), start..end) };
     numeral.add_suffix(if is_ordinal { "" } else { suffix });
     match currency {
         Some('$') => numeral.unit = Unit::Dollars,
         Some(_) => numeral.magnitude = Err("receipts are priced in US dollars"),
         None => {}
     }
-    Some((Digits::Number(numeral), length))
-}
-
-fn in_other_digits(text: &str, at: usize, first: char) -> Option<(Digits, usize)> {
-    // Superscripts are exponents and footnote marks.
-    if matches!(first, '²' | '³' | '¹' | '\u{2070}'..='\u{209f}') {
-        return None;
-    }
-    let length: usize = text[at..].chars().take_while(|c| c.is_numeric()).map(char::len_utf8).sum();
-    let magnitude = Err("only the digits 0 to 9 can be checked");
-    let numeral =
-        Numeral { magnitude, style: Style::Digits, ..Numeral::spelled(0, at..at + length) };
-    Some((Digits::Number(numeral), length))
+    Some((numeral.into(), length))
 }
 
 /// The length of the digits at the start of `text`, with the points and separators among them.
@@ -185,18 +163,15 @@ fn suffix(text: &str) -> &str {
 
 impl Numeral {
     fn add_suffix(&mut self, suffix: &str) {
-        let exponent =
-            suffix.strip_prefix(['e', 'E']).and_then(|rest| rest.replace('−', "-").parse().ok());
+        const NO_UNIT: &str = "the letters after this number are no unit that can be checked";
+        let exponent = suffix.strip_prefix(['e', 'E']).map(|rest| rest.replace('−', "-").parse());
         match (suffix, exponent, Unit::named(suffix)) {
             ("", ..) => {}
             ("k" | "K", ..) => self.scale = 3,
             ("M", ..) => self.scale = 6,
-            (_, Some(exponent), _) => self.add_exponent(exponent),
+            (_, Some(Ok(exponent)), _) => self.add_exponent(exponent),
             (_, _, Some(unit)) => self.unit = unit,
-            _ => {
-                self.magnitude =
-                    Err("the letters after this number are no unit that can be checked")
-            }
+            _ => self.magnitude = Err(NO_UNIT),
         }
     }
 
@@ -215,23 +190,18 @@ impl Numeral {
 }
 
 fn read(digits: &str) -> Result<Decimal, &'static str> {
+    const AMBIGUOUS: &str =
+        "this number is ambiguous: write decimals with a point, and commas only between thousands";
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let groups: Vec<&str> = whole.split([',', '\u{202f}']).collect();
-    let grouped_rightly = groups.len() == 1
-        || (groups[0].len() <= 3
-            && !groups[0].starts_with('0')
-            && groups[1..].iter().all(|group| group.len() == 3));
-    if !grouped_rightly || !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(
-            "this number is ambiguous: write decimals with a point, and commas only between thousands",
-        );
+    let opens_rightly = groups.len() == 1 || (groups[0].len() <= 3 && !whole.starts_with('0'));
+    let is_grouped = opens_rightly && groups[1..].iter().all(|group| group.len() == 3);
+    if !is_grouped || !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(AMBIGUOUS);
     }
     let all = groups.concat() + fraction;
-    let mantissa = all
-        .parse()
-        .ok()
-        .filter(|_| all.len() <= MOST_DIGITS)
-        .ok_or("this number has too many digits to check")?;
+    let mantissa = all.parse().ok().filter(|_| all.len() <= MOST_DIGITS);
+    let mantissa = mantissa.ok_or("this number has too many digits to check")?;
     Ok(Decimal::new(mantissa, fraction.len() as u32))
 }
 

@@ -7,8 +7,7 @@ use super::names::Names;
 use super::said::Said;
 use super::spot::Spot;
 use super::term::{self, Term};
-use super::token::Kind;
-use super::tokens::Tokens;
+use super::tokens::{Kind, Tokens};
 use super::{class, clause, reference, split};
 use crate::fact::Facts;
 use crate::project::{Config, PageKind, Target};
@@ -29,16 +28,13 @@ pub struct Passage<'a> {
 pub struct Scanner<'a> {
     names: Names<'a>,
     vocabulary: Vocabulary,
-    config: &'a Config,
+    pub config: &'a Config,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(facts: &'a Facts, config: &'a Config) -> Self {
-        Self {
-            names: Names::new(facts, config),
-            vocabulary: Vocabulary::new(&config.vocabulary),
-            config,
-        }
+        let names = Names::new(facts, config);
+        Self { names, vocabulary: Vocabulary::new(&config.vocabulary), config }
     }
 
     /// `page` is what the block's links are relative to.
@@ -88,11 +84,10 @@ impl<'a> Scanner<'a> {
         let address = address.strip_prefix(&self.config.base_url.folder()).unwrap_or(&address);
         let mut parts = address.strip_prefix("reports/")?.split('/');
         let id = parts.next().filter(|id| self.names.is_report(id))?;
-        let version = match parts.next().unwrap_or_default() {
-            "" => None,
-            version => Some(version.parse::<Version>().ok()?.to_string().into()),
-        };
-        Some((Said::Report(id.into()), version.map(|version| Said::Version(Some(version)))))
+        let version = parts.next().filter(|it| !it.is_empty()).map(str::parse::<Version>);
+        let version =
+            version.transpose().ok()?.map(|it| Said::Version(Some(it.to_string().into())));
+        Some((Said::Report(id.into()), version))
     }
 }
 
@@ -111,13 +106,14 @@ impl<'a> Passage<'a> {
     }
 
     /// The terms that some tokens are in.
-    pub fn terms_in(
-        &self,
-        tokens: &Range<usize>,
-    ) -> impl Iterator<Item = Spot<'_, 'a>> + Clone + use<'_, 'a> {
-        let (first, last) =
-            (self.term_at(tokens.start).at, self.term_at(tokens.end.saturating_sub(1)).at);
-        (first..if tokens.is_empty() { 0 } else { last + 1 }).map(|at| self.at(at))
+    pub fn terms_in(&self, tokens: Range<usize>) -> impl Iterator<Item = Spot<'_, 'a>> + Clone {
+        let end = tokens.clone().next_back().map_or(0, |last| self.term_at(last).at + 1);
+        (self.term_at(tokens.start).at..end).map(|at| self.at(at))
+    }
+
+    /// The tokens from one term up to another.
+    pub fn tokens_of(&self, terms: &Range<usize>) -> Range<usize> {
+        self.terms[terms.start].tokens.start..self.terms[terms.end - 1].tokens.end
     }
 
     pub fn words(&self, tokens: Range<usize>) -> &'a str {
@@ -140,13 +136,10 @@ impl<'a> Passage<'a> {
         if tokens.is_empty() {
             return Default::default();
         }
-        let sentence = |at| {
-            let terms = &self.terms[self.term_at(at).sentence.clone()];
-            terms[0].tokens.start.min(at)..terms[terms.len() - 1].tokens.end.max(at + 1)
-        };
+        let sentence = |at| self.tokens_of(&self.term_at(at).sentence);
+        let (first, last) = (sentence(tokens.start).start, sentence(tokens.end - 1).end);
+        let sentence = self.tokens.range(first.min(tokens.start)..last.max(tokens.end));
         let (text, figure) = (self.tokens.text, self.tokens.range(tokens.clone()));
-        let sentence =
-            self.tokens.range(sentence(tokens.start).start..sentence(tokens.end - 1).end);
         let mut start =
             text.ceil_char_boundary(sentence.start.max(figure.start.saturating_sub(reach)));
         let mut end = text.floor_char_boundary(sentence.end.min(figure.start + reach));

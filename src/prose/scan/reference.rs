@@ -7,8 +7,7 @@ use super::date::Date;
 use super::names::Names;
 use super::numeral::{Numeral, Style, Unit};
 use super::said::Said;
-use super::token::{Kind, Token};
-use super::tokens::Tokens;
+use super::tokens::{Kind, Token, Tokens};
 use crate::prose::extract::{Block, Role};
 use crate::term::Word;
 

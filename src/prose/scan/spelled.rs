@@ -1,7 +1,7 @@
 //! Numbers in English words.
 
-use super::boundary::word_length;
 use super::numeral::Numeral;
+use super::split::word_length;
 
 const SMALL: [&str; 20] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
@@ -10,13 +10,6 @@ const SMALL: [&str; 20] = [
 ];
 const TENS: [&str; 8] =
     ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
-const SCALES: [(&str, u64); 5] = [
-    ("dozen", 12),
-    ("hundred", 100),
-    ("thousand", 1000),
-    ("million", 1_000_000),
-    ("billion", 1_000_000_000),
-];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
@@ -26,34 +19,28 @@ enum Part {
 
 fn part(word: &str) -> Option<Part> {
     let is = |name: &&str| name.eq_ignore_ascii_case(word);
-    let small =
-        SMALL.iter().position(is).or_else(|| TENS.iter().position(is).map(|place| 20 + 10 * place));
-    small
-        .map(|n| Part::Plain(n as u64))
-        .or_else(|| SCALES.iter().find(|(name, _)| is(name)).map(|(_, scale)| Part::Scale(*scale)))
+    let tens = || TENS.iter().position(is).map(|place| 20 + 10 * place);
+    if let Some(n) = SMALL.iter().position(is).or_else(tens) {
+        return Some(Part::Plain(n as u64));
+    }
+    let place = ["dozen", "hundred", "thousand", "million", "billion"].iter().position(is)?;
+    Some(Part::Scale([12, 100, 1000, 1_000_000, 1_000_000_000][place]))
 }
 
 /// The number whose first word, `word`, is at `at`.
 pub(super) fn at(text: &str, at: usize, word: &str) -> Option<Numeral> {
-    let mut last = part(word)?;
-    // In "1.2 million" the word is the digits' scale.
-    if matches!(last, Part::Scale(_))
-        && text[..at].trim_end().ends_with(|c: char| c.is_ascii_digit())
-    {
-        return None;
-    }
-    let (Part::Plain(first) | Part::Scale(first)) = last;
-    let (mut total, mut group, mut end) =
-        if first >= 1000 { (first, 0, at + word.len()) } else { (0, first, at + word.len()) };
-    let mut largest = if first >= 1000 { first } else { u64::MAX };
+    let (mut last, mut end) = (part(word)?, at + word.len());
+    let (mut total, mut group, mut largest) = match last {
+        // In "1.2 million" the word is the digits' scale.
+        Part::Scale(_) if text[..at].trim_end().ends_with(|c: char| c.is_ascii_digit()) => {
+            return None;
+        }
+        Part::Scale(scale @ 1000..) => (scale, 0, scale),
+        Part::Plain(n) | Part::Scale(n) => (0, n, u64::MAX),
+    };
     loop {
-        let after_scale = matches!(last, Part::Scale(100..));
-        let rest = &text[end..];
-        let Some(rest) =
-            rest.strip_prefix(" and ").filter(|_| after_scale).or(rest.strip_prefix([' ', '-']))
-        else {
-            break;
-        };
+        let and = text[end..].strip_prefix(" and ").filter(|_| matches!(last, Part::Scale(100..)));
+        let Some(rest) = and.or(text[end..].strip_prefix([' ', '-'])) else { break };
         let word = &rest[..word_length(rest)];
         let Some(next) = part(word) else { break };
         match (last, next) {

@@ -4,12 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::boundary::{ends_at, word_length};
 use super::names::Names;
-use super::numeral::{self, Digits};
 use super::said::Said;
-use super::token::{Kind, Token};
-use super::{date, spelled};
+use super::tokens::{Kind, Token};
+use super::{date, numeral, spelled};
 use crate::prose::extract::Block;
 
 static URL: LazyLock<Regex> = LazyLock::new(|| {
@@ -41,16 +39,15 @@ pub(super) fn split<'a>(block: &Block, names: &Names, citations: &[usize]) -> Ve
 
 /// Code is one token. It runs from `start` to the end of `text`.
 fn in_code(text: &str, start: usize, names: &Names) -> Kind {
-    if let Some(said) = names.exactly(text[start..].trim()).or_else(|| {
-        names
-            .exactly(text[start..].split_once('/')?.1)
-            .filter(|it| matches!(it, Some(Said::Model(_))))
-    }) {
+    let code = &text[start..];
+    let is_model = |it: &Option<Said>| matches!(it, Some(Said::Model(_)));
+    let after_vendor = || names.exactly(code.split_once('/')?.1).filter(is_model);
+    if let Some(said) = names.exactly(code.trim()).or_else(after_vendor) {
         return Kind::Name(said);
     }
-    match number(text, start, true) {
-        Some((Kind::Number(mut numeral), length))
-            if start + length == text.len() && !numeral.is_count() && numeral.magnitude.is_ok() =>
+    match numeral::at(text, start, true).filter(|(_, length)| *length == code.len()) {
+        Some((Kind::Number(mut numeral), _))
+            if !numeral.is_count() && numeral.magnitude.is_ok() =>
         {
             numeral.is_code = true;
             Kind::Number(numeral)
@@ -59,36 +56,24 @@ fn in_code(text: &str, start: usize, names: &Names) -> Kind {
     }
 }
 
-fn number(text: &str, at: usize, stands_alone: bool) -> Option<(Kind, usize)> {
-    let (digits, length) = numeral::at(text, at, stands_alone)?;
-    let kind = match digits {
-        Digits::Number(numeral) => Kind::Number(Box::new(numeral)),
-        Digits::Version(version) => Kind::Version(version),
-        Digits::Ordinal => Kind::Word,
-    };
-    Some((kind, length))
-}
-
 /// The kind and length of the token at `at`, which starts with `c`. `citations` are the starts of
 /// those from there on.
 fn token(text: &str, at: usize, c: char, names: &Names, citations: &[usize]) -> (Kind, usize) {
     // A name or a date does not run on into a citation.
-    let uncited = &text[..citations
-        .iter()
-        .find(|start| **start > at)
-        .map_or(text.len(), |start| text.len().min(*start))];
+    let next = citations.iter().find(|start| **start > at);
+    let uncited = &text[..next.map_or(text.len(), |start| text.len().min(*start))];
     let rest = &text[at..];
     if c.is_alphanumeric() {
         let word = &rest[..word_length(&uncited[at..])];
-        let after_word = rest[word.len()..].chars().next();
-        if let Some(url) = matches!(after_word, Some(':' | '.')).then(|| URL.find(rest)).flatten() {
+        let after = &rest[word.len()..];
+        if let Some(url) = after.starts_with([':', '.']).then(|| URL.find(rest)).flatten() {
             return (Kind::Url, url.end());
         }
         if let Some((said, length)) = names.at(&uncited[at..]) {
             return (Kind::Name(said), length);
         }
-        if let Some((date, length)) = date::at(uncited, at, word) {
-            return (date.map_or(Kind::Opaque, |date| Kind::Date(Box::new(date))), length);
+        if let Some(date) = date::at(uncited, at, word) {
+            return date;
         }
         let run = rest.bytes().take(65).take_while(u8::is_ascii_alphanumeric).count();
         if names.is_hash(&rest[..run]) && ends_at(rest, run) {
@@ -96,24 +81,47 @@ fn token(text: &str, at: usize, c: char, names: &Names, citations: &[usize]) -> 
         }
         if let Some(numeral) = spelled::at(text, at, word) {
             let length = numeral.digits.len();
-            return (Kind::Number(Box::new(numeral)), length);
+            return (numeral.into(), length);
         }
-        match word
-            .strip_prefix(['v', 'V', 'x'])
-            .filter(|number| number.starts_with(|c: char| c.is_ascii_digit()))
-        {
-            Some(_) if c == 'x' => return (Kind::Word, 1),
-            Some(version) => {
-                let tag = PRE_RELEASE.find(&rest[word.len()..]).map_or(0, |tag| tag.end());
-                return (Kind::Version(version.to_owned()), word.len() + tag);
+        match word.as_bytes() {
+            [] => {}
+            [b'x', b'0'..=b'9', ..] => return (Kind::Word, 1),
+            [b'v' | b'V', b'0'..=b'9', ..] => {
+                let tag = PRE_RELEASE.find(after).map_or(0, |tag| tag.end());
+                return (Kind::Version(word[1..].to_owned()), word.len() + tag);
             }
-            None if !word.is_empty() => return (Kind::Word, word.len()),
-            None => {}
+            _ => return (Kind::Word, word.len()),
         }
     }
-    let plus_or_minus = ["+/-", "+/−", "+-"].into_iter().find(|form| rest.starts_with(form));
-    plus_or_minus
-        .map(|form| (Kind::Mark('±'), form.len()))
-        .or_else(|| number(text, at, citations.first() == Some(&at)))
-        .unwrap_or((Kind::Mark(c), c.len_utf8()))
+    if let Some(form) = ["+/-", "+/−", "+-"].into_iter().find(|form| rest.starts_with(form)) {
+        return (Kind::Mark('±'), form.len());
+    }
+    numeral::at(text, at, citations.first() == Some(&at)).unwrap_or((Kind::Mark(c), c.len_utf8()))
+}
+
+/// Whether `text` has ended a word or a number by `at`.
+pub(super) fn ends_at(text: &str, at: usize) -> bool {
+    let mut rest = text[at..].chars();
+    match rest.next() {
+        Some('.' | ',') => !rest.next().is_some_and(|c| c.is_ascii_digit()),
+        next => !next.is_some_and(|c| c.is_ascii_alphanumeric() || c == '%'),
+    }
+}
+
+/// The length of the word that `text` starts with. Digits after a Latin letter belong to it.
+pub(super) fn word_length(text: &str) -> usize {
+    let mut last = ' ';
+    let mut chars = text.char_indices().peekable();
+    while let Some((at, c)) = chars.next() {
+        let digit_next = chars.peek().is_some_and(|(_, next)| next.is_ascii_digit());
+        let inside = c.is_alphabetic()
+            || matches!(c, '\u{300}'..='\u{36f}')
+            || (c.is_ascii_digit() && (last.is_ascii_alphanumeric() || last == '.'))
+            || (c == '.' && last.is_ascii_digit() && digit_next);
+        if !inside {
+            return at;
+        }
+        last = c;
+    }
+    text.len()
 }

@@ -154,18 +154,14 @@ impl<'p, 'a> Iterator for Stretch<'p, 'a> {
     type Item = Spot<'p, 'a>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (passage, depth) = (self.own.passage, self.depth);
-        self.places
-            .find(|at| depth.is_none_or(|it| passage.terms[*at].depth == it))
-            .map(|at| passage.at(at))
+        let mut terms = self.places.by_ref().map(|at| self.own.passage.at(at));
+        terms.find(|it| self.depth.is_none_or(|depth| it.depth == depth))
     }
 }
 
 impl DoubleEndedIterator for Stretch<'_, '_> {
     fn next_back(&mut self) -> Option<Self::Item> {
-        let (passage, depth) = (self.own.passage, self.depth);
-        self.places
-            .rfind(|at| depth.is_none_or(|it| passage.terms[*at].depth == it))
-            .map(|at| passage.at(at))
+        let mut terms = self.places.by_ref().map(|at| self.own.passage.at(at));
+        terms.rfind(|it| self.depth.is_none_or(|depth| it.depth == depth))
     }
 }

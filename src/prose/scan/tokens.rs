@@ -2,13 +2,52 @@
 
 use std::ops::Range;
 
+use super::date::Date;
 use super::numeral::Numeral;
-use super::token::{Kind, Token};
+use super::said::Said;
 use crate::prose::vocabulary::{Meanings, Vocabulary};
 use crate::term::Word;
 
 /// The most tokens that are searched backwards for the start of a phrase.
 const LONGEST_PHRASE: usize = 8;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Kind {
+    Word,
+    Mark(char),
+    Number(Box<Numeral>),
+    Date(Box<Date>),
+    /// A report, and whether the project has it.
+    Report {
+        id: String,
+        known: bool,
+    },
+    Version(String),
+    /// A name, and what it names if that is in the archive.
+    Name(Option<Said>),
+    /// "run 2", "runs 1 and 3".
+    Runs(Vec<u32>),
+    Url,
+    /// Code, a hash, a time or a numbered thing.
+    Opaque,
+}
+
+/// What a phrase means, and where it ends.
+type Phrase<'a> = (&'a Meanings, usize);
+
+#[derive(Debug, Clone)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub range: Range<usize>,
+    /// The phrases of the vocabulary that start here, shortest first, each with the offset of its end.
+    pub(super) phrases: Vec<Phrase<'a>>,
+}
+
+impl Token<'_> {
+    pub(super) fn new(kind: Kind, range: Range<usize>) -> Self {
+        Self { kind, range, phrases: Vec::new() }
+    }
+}
 
 pub struct Tokens<'a> {
     pub text: &'a str,
@@ -55,11 +94,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// The longest phrase at a token whose meanings are `wanted`, and the token after its last.
-    pub fn longest(
-        &self,
-        at: usize,
-        wanted: impl Fn(&Meanings) -> bool,
-    ) -> Option<(&'a Meanings, usize)> {
+    pub fn longest(&self, at: usize, wanted: impl Fn(&Meanings) -> bool) -> Option<Phrase<'a>> {
         let phrases = self.list.get(at)?.phrases.iter().rev();
         phrases.filter(|(meanings, _)| wanted(meanings)).find_map(|&(meanings, end)| {
             let last = (at..self.len()).find(|&last| self.list[last].range.end >= end)?;
@@ -142,32 +177,31 @@ impl<'a> Tokens<'a> {
 
     /// The number of tokens in `phrase`, if it stands at `at`.
     pub fn starts(&self, at: usize, phrase: &str) -> Option<usize> {
-        let mut words = phrase.split(' ').enumerate();
-        words
-            .all(|(place, word)| self.is(at.wrapping_add(place), &[word]))
-            .then(|| phrase.split(' ').count())
+        let mut words = phrase.split(' ');
+        words.try_fold(0, |place, word| {
+            self.is(at.wrapping_add(place), &[word]).then_some(place + 1)
+        })
     }
 
     /// Whether `phrase` stands directly before `at`.
     pub fn follows(&self, at: usize, phrase: &str) -> bool {
-        at.checked_sub(phrase.split(' ').count())
-            .is_some_and(|start| self.starts(start, phrase).is_some())
+        phrase.rsplit(' ').zip(1..).all(|(word, back)| self.is(at.wrapping_sub(back), &[word]))
     }
 
     /// Whether there is no space between a token and the one before it.
     pub fn touches(&self, at: usize) -> bool {
-        self.list
-            .get(at.wrapping_sub(1))
-            .zip(self.list.get(at))
-            .is_some_and(|(a, b)| a.range.end == b.range.start)
+        let pair = self.list.get(at.wrapping_sub(1)).zip(self.list.get(at));
+        pair.is_some_and(|(a, b)| a.range.end == b.range.start)
+    }
+
+    /// Whether a token is one of some marks, with no space on either side.
+    pub fn is_glued(&self, at: usize, marks: &[&str]) -> bool {
+        self.is(at, marks) && self.touches(at) && self.touches(at + 1)
     }
 
     /// Whether a token is a hyphen, an underscore or an apostrophe inside a word.
     pub fn joins(&self, at: usize) -> bool {
-        self.is(at, &["-", "_", "'", "’"])
-            && self.touches(at)
-            && self.touches(at + 1)
-            && self.word(at + 1).is_some()
+        self.is_glued(at, &["-", "_", "'", "’"]) && self.word(at + 1).is_some()
     }
 
     /// Whether a token is the first of a citation.
@@ -189,9 +223,8 @@ impl<'a> Tokens<'a> {
     /// Whether the noun at `at` follows "the" or "the latest", and so needs no number to name it.
     pub fn is_determined(&self, at: usize) -> bool {
         let before = at.wrapping_sub(1);
-        let links = self
-            .is(before, &["is", "was", "of", "in", "on", "for", "from", "to", "and", "at", "with"]);
-        let adjective = self.word(before).is_some() && !links;
+        let links = ["is", "was", "of", "in", "on", "for", "from", "to", "and", "at", "with"];
+        let adjective = self.word(before).is_some() && !self.is(before, &links);
         self.is_after(at, Word::Determiner)
             || self.follows(at, "in that")
             || (adjective && self.is_after(before, Word::Determiner))
