@@ -205,7 +205,9 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
         // "They are alpha and bravo."
         NAME => word.is_measured() && word.opening().is(&["they", "these", "those"]),
         NEGATION | QUANTIFIER | DIRECTION | COMPARATIVE | SUPERLATIVE => {
-            word.clause().names(Facet::Report) && word.clause().holds(&[NOUN, MEASURE])
+            let is_named = word.letter != NEGATION && word.clause().any(|it| it.is_measured());
+            is_named
+                || (word.clause().names(Facet::Report) && word.clause().holds(&[NOUN, MEASURE]))
         }
         _ => false,
     })

@@ -177,6 +177,7 @@ impl<'a> Pass<'a> {
         );
         if 5 * right < 3 * entries.len()
             && let Some((fact, readings)) = self.fit(entries, works)
+            && !self.is_under_other_heading(&works[entries[0].block], &entries[0], fact)
         {
             let clue = self.contradiction(line, &works[entries[0].block], &entries[0], fact);
             // What the words plainly select has its own errors.
@@ -206,6 +207,8 @@ impl<'a> Pass<'a> {
         let key = |it: &Entry| Some(it.reading.as_ref()?.meanings.first()?.to_string());
         let mut times: HashMap<String, usize> = HashMap::default();
         entries.iter().filter_map(key).for_each(|key| *times.entry(key).or_default() += 1);
+        let measure = |it: &Entry| Some(it.reading.as_ref()?.candidates.first()?.measure);
+        let is_uniform = entries.windows(2).all(|it| measure(&it[0]) == measure(&it[1]));
         for entry in entries {
             let is_shared = right < read
                 && entry.across.header.is_some()
@@ -219,13 +222,21 @@ impl<'a> Pass<'a> {
                 ),
             );
             // Where the rest of its lane is right, a figure is not some other fact's.
-            let is_plain = right > 1 && 5 * right >= 3 * outcomes.len();
+            let is_plain = is_uniform && right > 1 && 5 * right >= 3 * outcomes.len();
             entry.reading = entry
                 .reading
                 .take()
                 .map(|it| Reading { is_plain: it.is_plain || is_plain, ..it }.doubted(doubt));
         }
         false
+    }
+
+    /// Whether a heading names another run or model than that of the pattern which a lane fits.
+    fn is_under_other_heading(&self, work: &Work, entry: &Entry, fact: &Fact) -> bool {
+        let clues = [Facet::Run, Facet::Model].map(|it| work.scene.around(entry.own).get(it));
+        let is_other =
+            |it: &Clue| it.reach == Reach::Heading && it.fit(fact, &self.ledger.facts) == Fit::No;
+        clues.into_iter().flatten().any(is_other)
     }
 
     /// The words of a lane's header that are not true of the pattern which it fits.

@@ -10,6 +10,7 @@ use crate::prose::grammar::{Check, Reading};
 use crate::prose::resolve::{Doubt, Fit, Owner, Quantity, Reach, Rows};
 use crate::prose::scan::{Claim, Facet, Relation, Style, Unit, class};
 use crate::reading::Label;
+use crate::term::Word;
 
 const AMBIGUOUS: &str = "its words fit facts that answer different questions";
 
@@ -123,7 +124,7 @@ impl<'a> Pass<'a> {
                     Quantity::of(it).is_some() || it.measure == Measure::PooledShare
                 }
         };
-        let is_turned = !reading.is_plain
+        let is_turned = (!reading.is_plain || term.sentence().has(Word::Down))
             && (term.is_reversed() || term.direction().is_none())
             && agree::is_either_way(&claim, &own.value);
         let other = row.iter().filter(is_beside).find(|it| agree::is_either_way(&claim, &it.value));

@@ -247,6 +247,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             && !query.names(Facet::Skill);
         let is_base = (is_adjective && count.total().is_some())
             || count.follows(&["from", "than", "between"])
+            || (count.prev().text() == "out of" && count.clause().before().holds(&[NUMBER]))
             || (count.passage.tokens.follows(count.tokens.start, "s")
                 && count.clause().before().holds(&[NUMBER]));
         let is_of_unknown = noun.is_none()

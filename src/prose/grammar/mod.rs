@@ -182,8 +182,7 @@ impl<'r, 'a> Reader<'r, 'a> {
                 && !(it.is(&["neither", "nor"]) && own.clause().says(&["nor"]))
                 && !self.taken[it.at]
         };
-        let doubt =
-            doubt.or(Doubt::slight_if(own.clause().before().any(denies), "it may be negated"));
+        let doubt = doubt.or(Doubt::slight_if(own.clause().any(denies), "it may be negated"));
         // "On every metric" says more than a test of one.
         let is_widened = |it: Spot| {
             let is_all = matches!(it.share(), Some(Share::All | Share::Both | Share::Most));

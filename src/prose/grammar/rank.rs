@@ -28,6 +28,7 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
         false if it.at == own.at + 1 && it.names(Facet::Model) => true,
         false => {
             it.is_tied()
+                && !it.follows(&["from"])
                 && it.clause == own.clause
                 && !it.clause().before().any(|it| it.at > own.at && it.has(Word::Linking))
         }
@@ -144,13 +145,14 @@ impl<'r, 'a> Reader<'r, 'a> {
         meanings.dedup();
         let mut reading =
             Reading::test(own, if meanings.is_empty() { Err(doubt) } else { Ok(meanings) });
-        reading.is_open = ranges.len() > 1 && ranges[0] == [Facet::Model];
+        reading.is_open = ranges.len() > 1;
 
         let is_placed = own
             .clause()
             .before()
             .any(|it| it.has_any(&[Word::Level, Word::Including, Word::Roughly]))
             || own.prev().letter == NUMBER
+            || own.back().has(Word::LosesTo)
             || own.clause().holds(&[EXCEPT])
             || self.negation(own).is_some();
         // With a number and no subject, it gives the value and not the winner.

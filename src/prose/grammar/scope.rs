@@ -168,7 +168,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_member = |it: &Spot| {
             let is_free =
                 it.clause == own.clause || !it.clause().holds(&[VERDICT, DIRECTION, NEGATION]);
-            is_free && (!it.is_aside || it.back().has(Word::Including))
+            is_free && (!it.is_aside || it.sentence().before().has(Word::Including))
         };
         let named = own
             .sentence()

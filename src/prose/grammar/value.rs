@@ -194,10 +194,11 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn measurement(&mut self, own: Spot<'r, 'a>, claim: &Claim, mut query: Query<'a>) {
         let (form, end) = (Form::of(own, &query), self.place_end(own, &mut query));
         let said = Quantity::sought(&query, form, claim.first.unit);
+        let is_passed = said.is_empty() && own.back().labels.contains(&Label::Passed);
         let is_score = said.is_empty()
+            && !is_passed
             && !own.clause().holds(&[UNKNOWN])
             && query.is_within(Facet::Model, Reach::Header);
-        let is_passed = said.is_empty() && own.back().labels.contains(&Label::Passed);
         let sought = if is_score || is_passed { &[Quantity::Score] } else { said };
         let mut found = self.values(&query, &[], sought, form);
         if own.is_percentage()

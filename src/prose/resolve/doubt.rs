@@ -83,8 +83,8 @@ fn renames(own: Spot, word: Spot) -> bool {
         || word.next().has(Word::Latency)
         || word.next().names(Facet::Metric);
     let is_name = word.is_tied() && word.text().chars().filter(|c| c.is_uppercase()).count() > 1;
-    let is_stronger = word.is(&["significantly", "statistically", "clearly"])
-        && matches!(own.letter, COMPARATIVE | BEATS);
+    let is_stronger = word.is(&["significantly", "statistically", "clearly", "clear"])
+        && matches!(own.letter, COMPARATIVE | BEATS | DIRECTION);
     is_stronger
         || (word.letter == UNKNOWN
             && (is_name || (is_measure && own.is_number() && !word.prev().is_measured())))
@@ -216,10 +216,12 @@ impl<'a> Scene<'_, 'a> {
                 && !query.names(Facet::Case)
                 && !own.clause().any(|it| it.is_number())
         };
+        // "Outside Heron 3, …"
+        let opens = |it: &Spot| it.at == own.sentence.start && it.is(&["outside", "ignoring"]);
         let firm = || {
             own.clause()
                 .find(is_other)
-                .or_else(|| own.sentence().find(|it| is_against(it) || frames(it)))
+                .or_else(|| own.sentence().find(|it| is_against(it) || frames(it) || opens(it)))
         };
         // The 4 of "Llama-4" or "Heron 4" is part of a name that the archive lacks.
         let word = if own.prev().is(&["-"]) { own.prev().prev() } else { own.prev() };

@@ -129,7 +129,14 @@ impl Form {
         let is_signed = own
             .claim()
             .is_some_and(|it| !it.first.sign.is_empty() || it.first.unit == Unit::Points);
-        let is_end = next.is(&ARROWS) || before.is(&ARROWS) || before.is(&["to", "from"]);
+        let is_passed = own.passage.tokens.is(own.tokens.start, &["below", "above"]);
+        let is_end = next.is(&ARROWS)
+            || before.is(&ARROWS)
+            || before.is(&["to", "from"])
+            || (is_passed
+                && is_change(before)
+                && before.letter == DIRECTION
+                && before.prev().letter == MEASURE);
         let is_under_change = query.get(Facet::Change).is_some_and(|it| it.reach == Reach::Header)
             && own.list.1 <= 1
             && ![Facet::Measure, Facet::Arm].iter().any(|it| query.is_within(*it, Reach::Part));

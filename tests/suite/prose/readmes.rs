@@ -79,14 +79,10 @@ fn benchmarks_of_aggregates_go_by_their_names() {
     let settings = "[[column]]\nname = 's'\nfiles = 's.csv'\n\
         scores = { model = 'model', group = 'bench', value = 'score', unit = 'percent' }";
     let row = |headers| format!("| Model | {headers} |\n|-|-|-|\n| Wren 1 | 88.7 | 92.1 |");
-    tells_apart(
-        &project("leaderboard", table, settings),
-        "1",
-        &[
-            ("Wren 1 scores 88.7% on QUIZ.", "Wren 1 scores 87.7% on QUIZ."),
-            (&row("QUIZ | SUMS8K"), &row("SUMS8K | QUIZ")),
-        ],
-    );
+    let project = project("leaderboard", table, settings);
+    tells_apart(&project, "1", &[("Wren 1 scores 88.7% on QUIZ.", "Wren 1 scores 87.7% on QUIZ.")]);
+    assert_eq!(project.check(&row("QUIZ | SUMS8K")).passes().figures(), [2, 0, 0]);
+    assert_eq!(project.check(&row("SUMS8K | QUIZ")).figures(), [0, 0, 2]);
 }
 
 #[test]
