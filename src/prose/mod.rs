@@ -24,20 +24,15 @@ pub use input::{Asked, Prose, Strictness};
 pub use reread::{Changed, Reason, Reread};
 pub use scan::check_aliases;
 
-use self::extract::Extracted;
-use self::extract::marker::{self, Exempt, Marker};
+use self::extract::{Extracted, marker};
 use self::scan::Scanner;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::Fact;
 use crate::project::{Config, PageKind};
-use crate::source::Source;
 use crate::version::Ledger;
 
 /// The largest text that is checked, in bytes.
 const SIZE_LIMIT: usize = 16 << 20;
-
-/// What the markers of a text exempt.
-type Exempting = fn(&[Marker], &Source) -> Exempt;
 
 fn read(prose: &Prose, text: &str) -> Result<Extracted, Diagnostic> {
     let source = prose.source;
@@ -67,22 +62,24 @@ impl<'a> Checker<'a> {
 
     /// Checks a page of the site.
     pub fn check(&self, prose: &Prose) -> Findings {
-        self.check_with(prose, &prose.source.text, marker::refused)
+        self.check_with(prose, true)
     }
 
     /// Checks a file that is not a page of the site, and so may have `off` and `on` markers.
     pub fn check_other(&self, prose: &Prose) -> Findings {
-        let text = &prose.source.text;
-        let is_markdown = prose.format == Format::Markdown;
-        let text = if is_markdown { extract::admonition::as_quotes(text) } else { text.into() };
-        self.check_with(prose, &text, marker::between)
+        self.check_with(prose, false)
     }
 
-    fn check_with(&self, prose: &Prose, text: &str, exempt: Exempting) -> Findings {
-        let (blocks, markers) = match read(prose, text) {
+    fn check_with(&self, prose: &Prose, is_page: bool) -> Findings {
+        let text = match prose.format {
+            Format::Markdown if !is_page => extract::admonition::as_quotes(&prose.source.text),
+            _ => prose.source.text.as_str().into(),
+        };
+        let (blocks, markers) = match read(prose, &text) {
             Ok(read) => read,
             Err(error) => return Findings { diagnostics: vec![error], ..Findings::default() },
         };
+        let exempt = if is_page { marker::refused } else { marker::between };
         let (exempt, faults) = exempt(&markers, prose.source);
         let pass = compare::Pass::new(self.ledger, &self.scanner, prose, self.strictness, exempt);
         let mut findings = pass.walk(&blocks);

@@ -96,8 +96,8 @@ impl<'a> Pass<'a> {
         };
         let mut bound = Bound::new(cited, own.unwrap_or(passage.term_at(text.start)).at, text);
         (bound.link, bound.absolute) = (Some(link), options.contains(&"abs"));
-        let it =
-            Citation { bound, link, key: key.to_owned(), is_aside: options.contains(&"aside") };
+        let (key, is_aside) = (key.to_owned(), options.contains(&"aside"));
+        let it = Citation { bound, link, key, is_aside };
         if it.bound.tokens.is_empty() { Err(self.has_nothing(&it, "figure")) } else { Ok(Some(it)) }
     }
 
@@ -214,10 +214,8 @@ impl<'a> Pass<'a> {
         own.sentence().filter(is_own).for_each(|it| work.taken[it.at] |= !it.is_number());
         let (query, counted) = (&work.scene.query(own), &Counted::default());
         let citing = Citing { work, own, query, counted, fact, claim: None };
-        if !is_aside
-            && let Some(objection) =
-                self.other_names(own, fact).or_else(|| self.other_subject(&citing))
-        {
+        let objection = self.other_names(own, fact).or_else(|| self.other_subject(&citing));
+        if !is_aside && let Some(objection) = objection {
             self.object(work, bound, objection);
         }
         self.judge_test(work, bound);

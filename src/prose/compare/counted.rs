@@ -70,12 +70,13 @@ impl<'p, 'a> Counted<'p, 'a> {
             }
         }
         let before = own.part().before().rfind(|it| !matches!(it.letter, SILENT | NAME | COLON));
-        let before = before
-            .filter(|it| it.letter == VERDICT && it.link.is_none() && class_of(*it).is_none());
-        let is_labelled = own.prev().is(&[":"]) && own.prev().prev().letter == VERDICT;
-        let before = before.filter(|_| is_share && !own.back().has(Word::Linking));
-        counted.verdict =
-            if is_labelled { Some(own.prev().prev()) } else { counted.verdict.or(before) };
+        let is_free = |it: &Spot| it.link.is_none() && class_of(*it).is_none();
+        let before = before.filter(|it| it.letter == VERDICT && is_free(it));
+        if own.prev().is(&[":"]) && own.prev().prev().letter == VERDICT {
+            counted.verdict = Some(own.prev().prev());
+        } else if is_share && !own.back().has(Word::Linking) {
+            counted.verdict = counted.verdict.or(before);
+        }
         counted.labels = match (counted.verdict, around.said(Facet::Label)) {
             (Some(verdict), _) => verdict.labels.clone(),
             (None, [Said::Label(labels)]) => labels.clone(),
@@ -105,9 +106,8 @@ impl Pass<'_> {
                 let said = if is_negated { format!("not {said}") } else { said.to_owned() };
                 let other = labels.iter().find_map(|it| self.fact(&fact.key_of_count(*it)).ok());
                 let objection = Objection::new(&said, fact, "counts those", label.words());
-                return Some(
-                    Objection { code, ..objection }.or_meant(other.map(|it| it.fact), fact),
-                );
+                let objection = objection.or_meant(other.map(|it| it.fact), fact);
+                return Some(Objection { code, ..objection });
             }
         } else if is_said && matches!(fact.measure, Measure::Rows | Measure::Class) {
             let count = labels.iter().find_map(|it| self.count_beside(fact, *it));

@@ -117,9 +117,8 @@ impl<'a> Pass<'a> {
         });
         let ((shape, _), rows) = fits.iter().min_by_key(|((shape, version), rows)| {
             let key = rows.values().next().map(|it| (it.key.len(), it.key.as_str()));
-            let detours =
-                [version.is_some(), shape.part.is_some(), shape.subject.comparison.is_some()];
-            (Reverse(rows.len()), detours, key)
+            let (is_part, is_other) = (shape.part.is_some(), shape.subject.comparison.is_some());
+            (Reverse(rows.len()), version.is_some(), is_part, is_other, key)
         })?;
         let read = |entry: &Entry<'_, 'a>| {
             let (query, mut found) = (works[entry.block].scene.around(entry.own), Vec::new());
@@ -142,10 +141,10 @@ impl<'a> Pass<'a> {
         let mut owners = self.catalog.owners(query);
         if let [Owner { report, version: None }] = &owners.clone()[..] {
             let records = self.ledger.histories.get(&**report).map_or(&[][..], |it| &it.records);
-            let versions = records.iter().rev().skip(1).take(8).map(|it| it.version.to_string());
-            owners.extend(
-                versions.map(|it| Owner { report: report.clone(), version: Some(it.into()) }),
-            );
+            for record in records.iter().rev().skip(1).take(8) {
+                let version = Some(record.version.to_string().into());
+                owners.push(Owner { report: report.clone(), version });
+            }
         }
         owners
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::agree::{self, Correction, Disagreement, Outcome};
 use super::pass::{Pass, Work};
 use super::subject::Objection;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Hint};
 use crate::edit::{Action, Edit, Remedy, apply};
 use crate::fact::{Fact, Kind, List, Measure, Value};
 use crate::prose::extract::Link;
@@ -67,14 +67,12 @@ impl<'a> Pass<'a> {
 
     /// Records a test as checked, and reports it if it is false.
     pub fn judge_test(&mut self, work: &Work, bound: &Bound) {
-        let (passage, key) = (work.passage, &bound.cited.fact.key);
+        let (passage, key, text) = (work.passage, &bound.cited.fact.key, bound.tokens.clone());
         let Some((tests, reason)) = self.test(key).as_deref().cloned() else { return };
         self.record(work, bound, !tests.contains(&false));
         if tests.contains(&false) {
-            let message =
-                format!("“{}” is not so: {reason}", cut(passage.words(bound.tokens.clone())));
-            let error =
-                self.error(Code::FalseClaim, passage, bound.tokens.clone(), message).key(key);
+            let message = format!("“{}” is not so: {reason}", cut(passage.words(text.clone())));
+            let error = self.error(Code::FalseClaim, passage, text, message).key(key);
             let read = format!("it is read as {}", cut(key));
             let help = "if it means something else, cite that";
             self.report(if bound.link.is_some() { error } else { error.note(read).help(help) });
@@ -86,15 +84,15 @@ impl<'a> Pass<'a> {
         const STRICT: &str = "or name its subject beside it; `subjects = \"warn\"` in \
                               driftpress.toml makes this a warning";
         let Objection { code, message, help } = objection;
-        let (is_doubt, is_strict) = (code == Code::DoubtfulSubject, self.strictness.subjects);
-        let aside = "if it is meant so, add `?aside` to the key";
-        let aside = (code != Code::FigureMismatch).then_some(aside);
-        let helps = [help.as_deref(), aside, (is_doubt && is_strict).then_some(STRICT)];
-        let error = self.at_figure(code, work, bound, message);
-        self.report_as(
-            !is_doubt || is_strict,
-            helps.into_iter().flatten().fold(error, Diagnostic::help),
-        );
+        let mut error = self.at_figure(code, work, bound, message);
+        error.hints.extend(help.map(Hint::Help));
+        if code != Code::FigureMismatch {
+            error = error.help("if it is meant so, add `?aside` to the key");
+        }
+        match code {
+            Code::DoubtfulSubject if self.strictness.subjects => self.report(error.help(STRICT)),
+            _ => self.report_as(code != Code::DoubtfulSubject, error),
+        }
     }
 
     /// Compares a claim with a fact. `named_class` is a class that the text gives as the total.
@@ -172,9 +170,8 @@ impl<'a> Pass<'a> {
         let code = if is_stale { Code::StaleFigure } else { Code::FigureMismatch };
         let written = cut(passage.words(bound.tokens.clone()));
         let mut error = self.at_figure(code, work, bound, message(passage, bound, claim));
-        if let Some(why) = claim.and_then(|claim| agree::near_miss(claim, &fact.value)) {
-            error = error.note(why);
-        }
+        let near_miss = claim.and_then(|claim| agree::near_miss(claim, &fact.value));
+        error.hints.extend(near_miss.map(|why| Hint::Note(why.into())));
         // A figure that was once right for this very fact needs no other explanation.
         let unexplained = claim.filter(|_| once_true.is_none());
         let neighbour = unexplained.and_then(|claim| self.neighbour(bound, claim));
@@ -182,8 +179,8 @@ impl<'a> Pass<'a> {
 
         let corrections = if let Disagreement::Value(it) = &disagreement { &it[..] } else { &[] };
         let edits = self.corrections(passage.block, corrections);
-        let mut correction = edits.first().map(|edit| edit.span.start);
-        let mut right = corrected(passage, bound, corrections);
+        let correction = edits.first().map(|edit| edit.span.start);
+        let right = corrected(passage, bound, corrections);
         let words = right.clone().unwrap_or_else(|| fact.value.to_string());
         let instead = |remedy, fact| self.cite_instead(remedy, passage, bound, fact);
         let pin = dated.as_ref().map(|then| instead(Remedy::Pin, then));
@@ -201,41 +198,40 @@ impl<'a> Pass<'a> {
         }
 
         // Why the number may not be what is wrong, and what to do then.
+        let leave = |why: &str, help: &str| {
+            vec![
+                Hint::Note(why.into()),
+                Hint::Help(format!("{help}; --fix leaves this figure alone")),
+            ]
+        };
         let doubt = match (disagreement, neighbour) {
-            (Disagreement::Form(why), _) => Some((why.to_owned(), None)),
+            (Disagreement::Form(why), _) => vec![Hint::Note(why.into())],
             (_, Some(Fact { key, value, .. })) => {
                 let why = format!("“{written}” is right for {key}, which is {value}");
-                Some((why, Some("if the sentence is about that, cite it")))
+                leave(&why, "if the sentence is about that, cite it")
             }
-            (Disagreement::Size, None) => {
-                let why = "the two are of different orders of magnitude";
-                Some((why.into(), Some("check the unit and the key")))
+            (Disagreement::Size, _) => {
+                leave("the two are of different orders of magnitude", "check the unit and the key")
             }
-            (Disagreement::Sign(_), None) => {
-                let why = "the two have different signs";
-                Some((why.into(), Some("check the key and reword the sentence")))
+            (Disagreement::Sign(_), _) => {
+                leave("the two have different signs", "check the key and reword the sentence")
             }
-            _ => unexplained.and_then(|claim| self.nearer(work, bound, claim)).map(|other| {
+            _ if let Some(other) = unexplained.and_then(|it| self.nearer(work, bound, it)) => {
                 let why = format!("“{written}” is nearer to {other}");
-                (why, Some("check which the sentence is about"))
-            }),
+                leave(&why, "check which the sentence is about")
+            }
+            _ => Vec::new(),
         };
-        if let Some((why, help)) = doubt {
-            let help = help.map(|it| format!("{it}; --fix leaves this figure alone"));
-            error = help.into_iter().fold(error.note(why), Diagnostic::help);
-            (correction, right) = (None, None);
+        let (correction, right) = if doubt.is_empty() { (correction, right) } else { (None, None) };
+        error.hints.extend(doubt);
+        let write = right.map(|right| format!("write \"{right}\""));
+        if let Some(then) = &once_true {
+            error.hints.extend(history(written, then).map(Hint::Note));
+            let write = write.as_deref().unwrap_or("bring it up to date");
+            error = error.help(format!("{write}, or cite the old figure as fig:{}", then.fact.key));
+        } else {
+            error.hints.extend(write.map(Hint::Help));
         }
-        if let Some(note) = once_true.as_ref().and_then(|then| history(written, then)) {
-            error = error.note(note);
-        }
-        let old =
-            once_true.as_ref().map(|it| format!("cite the old figure as fig:{}", it.fact.key));
-        error = match (right, old) {
-            (Some(right), Some(old)) => error.help(format!("write \"{right}\", or {old}")),
-            (Some(right), None) => error.help(format!("write \"{right}\"")),
-            (None, Some(old)) => error.help(format!("bring it up to date, or {old}")),
-            (None, None) => error,
-        };
         self.report(error.offer(actions));
         Some(Wrong { correction, was_true: once_true.is_some() })
     }
@@ -254,13 +250,12 @@ fn cut(words: &str) -> &str {
 
 fn history(written: &str, then: &Cited) -> Option<String> {
     let version = &then.record?.version;
-    const CHANGED: &str = "the report has changed since";
-    let since = match then.superseded_by {
-        None => return Some(format!("“{written}” is what v{version} published; {CHANGED}")),
-        Some(next) if next.is_proposed() => "this amendment would supersede".to_owned(),
-        Some(next) => format!("v{} superseded on {}", next.version, next.date),
-    };
-    Some(format!("“{written}” was true of v{version}, which {since}"))
+    let was_true = format!("“{written}” was true of v{version}, which");
+    Some(match then.superseded_by {
+        Some(next) if next.is_proposed() => format!("{was_true} this amendment would supersede"),
+        Some(next) => format!("{was_true} v{} superseded on {}", next.version, next.date),
+        None => format!("“{written}” is what v{version} published; the report has changed since"),
+    })
 }
 
 /// The figure's text as it should be.

@@ -79,19 +79,16 @@ impl Pass<'_> {
         for Link { target, range, origin, .. } in &block.links {
             let is_around = |it: &Link| it.range.start <= range.start && range.end <= it.range.end;
             let is_reason = |it: &Link| it.citation() == Some("none") && is_around(it);
-            match message_of_badge(target).filter(|it| has_figure(it)) {
-                None => {}
-                Some(_) if block.links.iter().any(is_reason) => {}
-                Some(_) if covers(&self.exempt, origin.start) => {
-                    self.findings.counts.attributed += 1
-                }
-                Some(words) => {
-                    let message = format!("nothing checks “{words}” in this badge's address");
-                    let error =
-                        self.prose.source.error(Code::UncheckedFigure, origin.clone(), message);
-                    self.report_unchecked(error.help(HELP));
-                }
+            let Some(words) = message_of_badge(target) else { continue };
+            if !has_figure(&words) || block.links.iter().any(is_reason) {
+                continue;
+            } else if covers(&self.exempt, origin.start) {
+                self.findings.counts.attributed += 1;
+                continue;
             }
+            let message = format!("nothing checks “{words}” in this badge's address");
+            let error = self.prose.source.error(Code::UncheckedFigure, origin.clone(), message);
+            self.report_unchecked(error.help(HELP));
         }
     }
 }

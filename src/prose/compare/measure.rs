@@ -10,13 +10,18 @@ use crate::reading::Arms;
 use crate::receipt::Mode;
 use crate::term::Word;
 
+/// The word that calls a median a mean, or another statistic a median.
+fn other_statistic<'a>(own: Spot<'_, 'a>, key: &str) -> Option<&'a str> {
+    let is = |name| key.rsplit('/').next() == Some(name) || key.split('(').next() == Some(name);
+    let statistic = ["median", "mean", "min", "max"].into_iter().find(|name| is(*name))?;
+    let other = if statistic == "median" { Word::Average } else { Word::Median };
+    let word = own.part().before().find(|it| it.has(other))?;
+    (!own.clause().holds(&[SUPERLATIVE]) && own.other_end().is_none()).then(|| word.text())
+}
+
 /// The word that plainly makes a figure a score, a lift or a move, if its fact is another of those.
-fn other_share<'a>(
-    citing: &Citing<'_, 'a>,
-    sought: &[Quantity],
-    fact: Quantity,
-) -> Option<&'a str> {
-    let Citing { own, query, .. } = *citing;
+fn other_share<'a>(citing: &Citing<'_, 'a>, sought: &[Quantity]) -> Option<&'a str> {
+    let (own, query, fact) = (citing.own, citing.query, Quantity::of(citing.fact)?);
     let is_share = |it: &Quantity| {
         matches!(it, Quantity::Score | Quantity::Lift | Quantity::Move | Quantity::LiftShift)
     };
@@ -47,17 +52,8 @@ impl<'a> Pass<'a> {
     /// What some words say is measured, if the cited fact is no measure of that.
     pub(super) fn other_measure(&mut self, citing: &Citing<'_, 'a>) -> Option<Objection> {
         let (Citing { own, query, fact, .. }, unit) = (*citing, citing.claim?.first.unit);
-        let is =
-            |it| fact.key.rsplit('/').next() == Some(it) || fact.key.split('(').next() == Some(it);
-        let other = match ["median", "mean", "min", "max"].into_iter().position(is) {
-            Some(0) => own.part().before().find(|it| it.has(Word::Average)),
-            Some(_) => own.part().before().find(|it| it.has(Word::Median)),
-            None => None,
-        };
-        if let Some(word) =
-            other.filter(|_| !own.clause().holds(&[SUPERLATIVE]) && own.other_end().is_none())
-        {
-            return Some(Objection::new(word.text(), fact, "is", fact.about()));
+        if let Some(word) = other_statistic(own, &fact.key) {
+            return Some(Objection::new(word, fact, "is", fact.about()));
         }
         let quantity = Quantity::of(fact).filter(|_| fact.part.is_none())?;
         let sought = Quantity::sought(query, Form::of(own, query), unit);
@@ -79,7 +75,7 @@ impl<'a> Pass<'a> {
         let is_in_points = matches!(fact.value.scalar(), Some((Kind::Move | Kind::Points, _)));
         let (said, meant) = match fact.measure {
             _ if let Some(clue) = details.find(is_other) => (clue.words, quantity),
-            _ if let Some(words) = other_share(citing, sought, quantity) => (words, sought[0]),
+            _ if let Some(words) = other_share(citing, sought) => (words, sought[0]),
             Measure::Lift if own.is_measured_from(Mode::Placebo) => ("over the placebo", quantity),
             Measure::Difference(Arms::PLACEBO) if is_over_baseline => {
                 ("over the baseline", quantity)

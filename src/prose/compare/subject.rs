@@ -207,7 +207,10 @@ impl<'a> Pass<'a> {
     pub(super) fn other_names(&self, own: Spot, fact: &Fact) -> Option<Objection> {
         let is_in =
             |name: &str| fact.key.split(['/', ',', '(', ')']).any(|part| part == segment(name));
-        let is_named = |it: Spot| matches!(&it.said, Some(Said::Skill(names) | Said::Model(names)) if names.iter().any(|it| is_in(it)));
+        let is_named = |it: Spot| match &it.said {
+            Some(Said::Skill(names) | Said::Model(names)) => names.iter().any(|it| is_in(it)),
+            _ => false,
+        };
         let read = self.ledger.read_by(&fact.key);
         let other = [Facet::Skill, Facet::Model].into_iter().find_map(|facet| {
             let named =

@@ -35,12 +35,10 @@ impl<'a> Pass<'a> {
         let (passage, mut attributed) = (work.passage, None);
         let mut told = foldhash::HashSet::default();
         for (at, token) in passage.tokens.list.iter().enumerate() {
-            let is_figure = |numeral: &Numeral| {
-                let term = passage.term_at(at);
-                !work.is_label
-                    && numeral.is_figure()
-                    && (term.amount.is_some() || term.words.is_empty())
-            };
+            // The 1,000 of "per 1,000 calls" is part of a phrase.
+            let is_phrase = |it: Spot| it.amount.is_none() && !it.words.is_empty();
+            let is_figure =
+                |it: &Numeral| it.is_figure() && !work.is_label && !is_phrase(passage.term_at(at));
             match (&token.kind, work.uses[at]) {
                 (Kind::Report { id, known: false }, Use::Free) if !self.is_exempt(passage, at) => {
                     let message = format!("there is no report {id}");
@@ -109,23 +107,19 @@ impl<'a> Pass<'a> {
         if self.is_exempt(passage, term.tokens.start) {
             return;
         }
-        let (code, message) = match is_verdict(work, term, reading) {
-            true => (Code::UncheckedFigure, format!("nothing checks “{written}”")),
-            _ => {
-                (Code::UnreadClaim, format!("“{written}” may make a claim, and nothing checks it"))
-            }
-        };
-        let mut error = self.error(code, passage, term.tokens.clone(), message);
+        let is_verdict = is_verdict(work, term, reading);
+        let message = format!("nothing checks “{written}”");
+        let mut error = self.error(Code::UncheckedFigure, passage, term.tokens.clone(), message);
         let meanings = self.explain(&mut error, reading);
         let key = meanings.first().map_or(likely(term), String::as_str);
         let error = error.help(how_to_cite(&written, key, self.format_of(passage)));
         let error = self.offer(error, work, term.tokens.start, reading, meanings);
-        if code == Code::UncheckedFigure {
-            self.report_unchecked(error);
-        } else {
-            self.findings.counts.unread += 1;
-            self.report_as(false, error);
+        if is_verdict {
+            return self.report_unchecked(error);
         }
+        self.findings.counts.unread += 1;
+        let message = format!("“{written}” may make a claim, and nothing checks it");
+        self.report_as(false, Diagnostic { code: Code::UnreadClaim, message, ..error });
     }
 
     fn unchecked_number(&mut self, work: &Work<'_, 'a>, at: usize, numeral: &Numeral) {

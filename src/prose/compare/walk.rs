@@ -122,11 +122,8 @@ impl<'a> Pass<'a> {
             let is_unchecked =
                 |it: &mut Diagnostic| matches!(it.code, Code::UncheckedFigure | Code::UnreadClaim);
             let unchecked = self.findings.diagnostics.extract_if(before.., is_unchecked).collect();
-            cells.push(Cell {
-                place,
-                is_checked: self.findings.counts.checked > checked,
-                unchecked,
-            });
+            let is_checked = self.findings.counts.checked > checked;
+            cells.push(Cell { place, is_checked, unchecked });
         }
         // Whoever asks for links wants them for each cell.
         if matches!(self.prose.asked, Asked::Nothing) {

@@ -50,15 +50,7 @@ impl Pass<'_> {
         [span.start, span.end].into_iter().zip(around).map(insert).collect()
     }
 
-    /// Puts another key in a citation, if that is written in its link.
-    fn relink(&self, link: &Link, key: &str) -> Option<Edit> {
-        let old = link.citation()?.split('?').next()?;
-        let start =
-            link.origin.start + self.prose.source.text.get(link.origin.clone())?.rfind(old)?;
-        Some(Edit { span: start..start + old.len(), text: key.to_owned() })
-    }
-
-    /// Makes a figure cite another fact.
+    /// Makes a figure cite another fact. A citation can only if its key is written in its link.
     pub(super) fn cite_instead(
         &self,
         remedy: Remedy,
@@ -66,8 +58,14 @@ impl Pass<'_> {
         bound: &Bound,
         fact: &Fact,
     ) -> Action {
+        let relink = |link: &Link| {
+            let old = link.citation()?.split('?').next()?;
+            let raw = self.prose.source.text.get(link.origin.clone())?;
+            let start = link.origin.start + raw.rfind(old)?;
+            Some(Edit { span: start..start + old.len(), text: fact.key.clone() })
+        };
         let edits = match bound.link {
-            Some(link) => self.relink(link, &fact.key).into_iter().collect(),
+            Some(link) => relink(link).into_iter().collect(),
             None => self.link(passage, bound.tokens.clone(), Some(&fact.key)),
         };
         Action::new(remedy, Some(&fact.key), fact.in_words(), edits)

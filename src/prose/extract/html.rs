@@ -40,24 +40,30 @@ pub(super) struct State {
     just_closed: bool,
 }
 
+struct Attribute {
+    name: String,
+    value: String,
+    /// Where the value stands in the source.
+    span: Range<usize>,
+}
+
 #[derive(Default)]
 struct StartTag {
     name: String,
-    /// Each name, its value and where the value stands.
-    attributes: Vec<(String, String, Range<usize>)>,
+    attributes: Vec<Attribute>,
 }
 
 impl StartTag {
-    fn get(&self, wanted: &str) -> Option<&(String, String, Range<usize>)> {
-        self.attributes.iter().find(|(name, ..)| name == wanted)
+    fn get(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|it| it.name == name)
     }
 
     fn value(&self, name: &str) -> &str {
-        self.get(name).map_or("", |(_, value, _)| value)
+        self.get(name).map_or("", |it| &it.value)
     }
 
-    /// Where the values stand that a reader may be shown. A citation's title is only its reason.
-    fn prose(&self) -> impl Iterator<Item = &Range<usize>> {
+    /// The attributes that a reader may be shown. A citation's title is only its reason.
+    fn prose(&self) -> impl Iterator<Item = &Attribute> {
         let cites = self.get("data-fig").is_some() || self.value("href").starts_with("fig:");
         let is_shown = |name| {
             let kind = self.value(name).to_lowercase();
@@ -65,48 +71,48 @@ impl StartTag {
         };
         let describes = self.name == "meta" && (is_shown("name") || is_shown("property"));
         let all = [("alt", true), ("aria-label", true), ("title", !cites), ("content", describes)];
-        all.into_iter().filter(|(_, is_prose)| *is_prose).filter_map(|it| Some(&self.get(it.0)?.2))
+        all.into_iter().filter(|(_, is_prose)| *is_prose).filter_map(|(name, _)| self.get(name))
     }
 }
 
-struct Reader<'a> {
-    builder: &'a mut Builder,
-    html: &'a str,
-    /// From an offset in `html` to one in the source.
-    origin: &'a dyn Fn(usize) -> usize,
-}
-
-pub(super) fn extract(builder: &mut Builder, html: &str, origin: &dyn Fn(usize) -> usize) {
-    let (mut reader, mut tag) = (Reader { builder, html, origin }, StartTag::default());
+/// Reads HTML that starts at `offset` in the source.
+pub(super) fn extract(builder: &mut Builder, html: &str, offset: usize) {
+    let mut tag = StartTag::default();
     let string = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let raw = |span: &Range<usize>| &html[span.start - offset..span.end - offset];
     let read = |event: CallbackEvent, Span { start, end }: Span<usize>| -> Option<()> {
-        let span = html.floor_char_boundary(start)..html.ceil_char_boundary(end.max(start));
+        let end = offset + html.ceil_char_boundary(end.max(start));
+        let start = offset + html.floor_char_boundary(start);
         match event {
             CallbackEvent::OpenStartTag { name } => {
                 tag = StartTag { name: string(name), attributes: Vec::new() }
             }
             CallbackEvent::AttributeName { name } => {
-                tag.attributes.push((string(name), String::new(), span.end..span.end))
+                let (name, value) = (string(name), String::new());
+                tag.attributes.push(Attribute { name, value, span: end..end });
             }
             CallbackEvent::AttributeValue { value } => {
-                let (_, text, span) = tag.attributes.last_mut()?;
-                (*text, *span) = (string(value), value_span(html, span.end));
+                let it = tag.attributes.last_mut()?;
+                it.value = string(value);
+                it.span = value_span(&html[it.span.end - offset..], offset + html.len());
             }
-            CallbackEvent::CloseStartTag { self_closing } => reader.start(&tag, self_closing, span),
-            CallbackEvent::EndTag { name } => reader.end(&string(name), span.start),
+            CallbackEvent::CloseStartTag { self_closing } => {
+                builder.start_tag(&tag, !self_closing && !VOID.contains(&&*tag.name), end);
+                for Attribute { span, .. } in tag.prose() {
+                    builder.aside(|aside| aside.push_html(raw(span), span.start));
+                }
+            }
+            CallbackEvent::EndTag { name } => builder.end_tag(&string(name), start),
             CallbackEvent::Comment { value } => {
-                let marker = Marker::read(&string(value), reader.source(&span));
-                reader.builder.markers.extend(marker);
+                builder.markers.extend(Marker::read(&string(value), start..end))
             }
-            CallbackEvent::String { .. }
-                if tag.name == "noscript" && !reader.builder.html.in_noscript =>
-            {
+            CallbackEvent::String { .. } if tag.name == "noscript" && !builder.html.in_noscript => {
                 tag.name.clear();
-                reader.builder.html.in_noscript = true;
-                extract(reader.builder, &html[span.clone()], &|at| origin(span.start + at));
-                reader.builder.html.in_noscript = false;
+                builder.html.in_noscript = true;
+                extract(builder, raw(&(start..end)), start);
+                builder.html.in_noscript = false;
             }
-            CallbackEvent::String { .. } if reader.builder.depths.hidden == 0 => reader.text(span),
+            CallbackEvent::String { .. } => builder.push_html(raw(&(start..end)), start),
             _ => {}
         }
         None
@@ -116,13 +122,13 @@ pub(super) fn extract(builder: &mut Builder, html: &str, origin: &dyn Fn(usize) 
     Tokenizer::new_with_emitter(html, emitter).for_each(drop);
 }
 
-/// Where the value of the attribute whose name ends at `name_end` stands, without its quotes.
-fn value_span(html: &str, name_end: usize) -> Range<usize> {
-    let rest = html[name_end..].trim_start().trim_start_matches('=').trim_start();
+/// Where an attribute's value stands, without its quotes. `rest` runs from its name to `end`.
+fn value_span(rest: &str, end: usize) -> Range<usize> {
+    let rest = rest.trim_start().trim_start_matches('=').trim_start();
     let quote = rest.chars().next().filter(|c| matches!(c, '"' | '\''));
-    let start = html.len() - rest.len() + usize::from(quote.is_some());
+    let rest = &rest[usize::from(quote.is_some())..];
     let ends = |c: char| quote.map_or(c.is_whitespace() || c == '>', |quote| c == quote);
-    start..html[start..].find(ends).map_or(html.len(), |length| start + length)
+    end - rest.len()..end - rest.trim_start_matches(|c| !ends(c)).len()
 }
 
 fn heading_level(element: &str) -> Option<u8> {
@@ -141,18 +147,13 @@ impl Builder {
         match tag.name.as_str() {
             "table" => self.open_table(),
             "tr" => self.grid().next_row(),
-            name @ ("td" | "th") => {
-                let cell = self.grid().next_cell(span("rowspan"), span("colspan"), name == "th");
-                self.role = Role::Cell(cell);
+            "td" | "th" => {
+                let (rows, columns) = (span("rowspan"), span("colspan"));
+                self.role = Role::Cell(self.grid().next_cell(rows, columns, tag.name == "th"));
             }
             "caption" => self.role = Role::Caption,
             // A definition is an item below its term.
-            "ul" | "ol" | "dl" | "dd" => {
-                self.lists += 1;
-                if !matches!(self.role, Role::Cell(_)) {
-                    self.role = self.running_role();
-                }
-            }
+            "ul" | "ol" | "dl" | "dd" => self.set_lists(self.lists + 1),
             "title" => self.role = Role::Aside,
             "footer" => self.close_headings(),
             name => self.role = heading_level(name).map_or(self.role, Role::Heading),
@@ -160,112 +161,96 @@ impl Builder {
     }
 
     fn leave(&mut self, name: &str) {
+        self.grids.pop_if(|_| name == "table");
         match name {
             "article" | "main" => self.close_headings(),
-            "table" => drop(self.grids.pop()),
-            "ul" | "ol" | "dl" | "dd" => self.lists = self.lists.saturating_sub(1),
+            "ul" | "ol" | "dl" | "dd" => self.set_lists(self.lists.saturating_sub(1)),
+            "td" | "th" | "tr" | "table" | "caption" | "title" => self.role = self.running_role(),
+            _ if heading_level(name).is_some() => self.role = self.running_role(),
             _ => {}
         }
-        let ends_role = match name {
-            "td" | "th" | "tr" | "table" | "caption" | "title" => true,
-            "ul" | "ol" | "dl" | "dd" => !matches!(self.role, Role::Cell(_)),
-            _ => heading_level(name).is_some(),
-        };
-        if ends_role {
+    }
+
+    /// A list inside a cell is still that cell.
+    fn set_lists(&mut self, lists: usize) {
+        self.lists = lists;
+        if !matches!(self.role, Role::Cell(_)) {
             self.role = self.running_role();
         }
-    }
-}
-
-impl Reader<'_> {
-    fn source(&self, span: &Range<usize>) -> Range<usize> {
-        (self.origin)(span.start)..(self.origin)(span.end)
     }
 
     /// Ends a block or a word, as the element does.
     fn part(&mut self, name: &str, at: usize) {
-        let origin = self.source(&(at..at));
         if SPACING.contains(&name) {
-            self.builder.push_char(' ', origin);
+            self.push_char(' ', at..at);
         } else if !INLINE.contains(&name) {
-            self.builder.flush();
-            (self.builder.depths.code, self.builder.depths.disowned) = (0, 0);
+            self.flush();
+            (self.depths.code, self.depths.disowned) = (0, 0);
         }
     }
 
-    fn start(&mut self, tag: &StartTag, self_closing: bool, span: Range<usize>) {
-        let (name, html, origin) = (tag.name.as_str(), self.html, self.origin);
-        self.part(name, span.end);
-        let builder = &mut *self.builder;
+    fn start_tag(&mut self, tag: &StartTag, has_content: bool, at: usize) {
+        let name = tag.name.as_str();
+        self.part(name, at);
         // As in a browser, a link ends any that was left open.
-        while let Some(place) = builder.open.iter().position(|it| name == "a" && it.element == name)
-        {
-            builder.close_link(place);
-        }
-        builder.html.boundary = Some(builder.html.just_closed);
-        builder.enter(tag);
-        let has_content = !self_closing && !VOID.contains(&name);
+        self.close_links(|open| name == "a" && open.element == "a");
+        self.html.boundary = Some(self.html.just_closed);
+        self.enter(tag);
         if has_content {
-            let around = builder.open.iter_mut().filter(|open| open.element == name);
-            let depths = around.map(|open| &mut open.depth).chain(builder.depths.of(name));
+            let around = self.open.iter_mut().filter(|open| open.element == name);
+            let depths = around.map(|open| &mut open.depth).chain(self.depths.of(name));
             depths.for_each(|depth| *depth += 1);
         }
-        for (attribute, target, span) in &tag.attributes {
+        for Attribute { name: attribute, value, span } in &tag.attributes {
             let (scheme, syntax) = match attribute.as_str() {
                 "data-fig" => ("fig:", Syntax::DataFig),
-                _ if is_link_attribute(attribute, target) => ("", Syntax::Attribute),
+                _ if is_link_attribute(attribute, value) => ("", Syntax::Attribute),
                 _ => continue,
             };
-            let target = format!("{scheme}{}", target.strip_prefix(scheme).unwrap_or(target));
-            let span = origin(span.start)..origin(span.end);
-            builder.open_link(Link::new(&target, tag.value("title"), span, syntax), name);
+            let target = format!("{scheme}{}", value.strip_prefix(scheme).unwrap_or(value));
+            self.open_link(Link::new(&target, tag.value("title"), span.clone(), syntax), name);
             let has_text = syntax == Syntax::DataFig || (name == "a" && attribute == "href");
             if !(has_content && has_text) {
-                builder.close_link(builder.open.len() - 1);
+                self.close_link(self.open.len() - 1);
             }
-        }
-        for span in tag.prose() {
-            builder.aside(|builder| Reader { builder, html, origin }.text(span.clone()));
         }
     }
 
-    fn end(&mut self, name: &str, at: usize) {
-        let builder = &mut *self.builder;
-        for place in (0..builder.open.len()).rev() {
-            match &mut builder.open[place] {
+    fn end_tag(&mut self, name: &str, at: usize) {
+        for place in (0..self.open.len()).rev() {
+            match &mut self.open[place] {
                 open if open.element != name => {}
                 open if open.depth > 0 => open.depth -= 1,
-                _ => builder.close_link(place),
+                _ => self.close_link(place),
             }
         }
-        if let Some(depth) = builder.depths.of(name) {
+        if let Some(depth) = self.depths.of(name) {
             *depth = depth.saturating_sub(1);
         }
-        (builder.html.boundary, builder.html.just_closed) = (Some(false), true);
+        (self.html.boundary, self.html.just_closed) = (Some(false), true);
         self.part(name, at);
-        self.builder.leave(name);
+        self.leave(name);
     }
 
-    fn text(&mut self, span: Range<usize>) {
-        let (text, start) = (&self.html[span.clone()], (self.origin)(span.start));
-        let builder = &mut *self.builder;
-        let boundary = builder.html.boundary.take();
-        builder.html.just_closed = false;
-        if boundary.is_some_and(|siblings| stands_apart(&builder.block.text, text, siblings)) {
-            builder.push_char(' ', start..start);
+    /// Adds text that may have character references, and that stands at `at`.
+    fn push_html(&mut self, mut text: &str, mut at: usize) {
+        if self.depths.hidden > 0 {
+            return;
         }
-        let is_footnote = builder.depths.superscript > 0
-            && builder.open.iter().any(|open| open.link.target.starts_with('#'));
-        builder.depths.code += usize::from(is_footnote);
-        let mut at = 0;
-        while let Some(c) = text[at..].chars().next() {
-            let (decoded, length) =
-                reference(&text[at..]).unwrap_or_else(|| (c.to_string(), c.len_utf8()));
-            let start = (self.origin)(span.start + at);
-            decoded.chars().for_each(|c| builder.push_char(c, start..start + length));
-            at += length;
+        let boundary = self.html.boundary.take();
+        self.html.just_closed = false;
+        if boundary.is_some_and(|siblings| stands_apart(&self.block.text, text, siblings)) {
+            self.push_char(' ', at..at);
         }
-        builder.depths.code -= usize::from(is_footnote);
+        let is_footnote = self.depths.superscript > 0
+            && self.open.iter().any(|open| open.link.target.starts_with('#'));
+        self.depths.code += usize::from(is_footnote);
+        while let Some(c) = text.chars().next() {
+            let (decoded, length) = reference(text).unwrap_or_else(|| (c.into(), c.len_utf8()));
+            decoded.chars().for_each(|c| self.push_char(c, at..at + length));
+            (text, at) = (&text[length..], at + length);
+        }
+        self.depths.code -= usize::from(is_footnote);
     }
 }
 

@@ -4,9 +4,8 @@ use super::{Builder, Link, Role, Syntax, html};
 use crate::markdown::parse;
 
 pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
-    // The lines of an HTML block, without the list indents and quote marks between them, and where
-    // each starts there and in the source.
-    let (mut raw, mut lines) = (String::new(), Vec::new());
+    // A block of HTML, with spaces for the quote marks between its lines, and where it starts.
+    let (mut raw, mut start) = (String::new(), 0);
     for (event, span) in parse(&source[body..]) {
         let span = body + span.start..body + span.end;
         match event {
@@ -20,21 +19,17 @@ pub(super) fn extract(builder: &mut Builder, source: &str, body: usize) {
                 builder.push_char(' ', span)
             }
             Event::Html(_) => {
-                lines.push((raw.len(), span.start));
-                raw.push_str(&source[span]);
+                start = if raw.is_empty() { span.start } else { start };
+                raw += &" ".repeat(span.start.saturating_sub(start + raw.len()));
+                raw += &source[span];
             }
             Event::End(TagEnd::HtmlBlock) => {
-                let (first, lines) = (builder.blocks.len(), std::mem::take(&mut lines));
-                html::extract(builder, &std::mem::take(&mut raw), &|at| {
-                    let before = &lines[..lines.partition_point(|(start, _)| *start <= at)];
-                    before.last().map_or(0, |(start, origin)| origin + at - start)
-                });
+                let first = builder.blocks.len();
+                html::extract(builder, &std::mem::take(&mut raw), start);
                 builder.flush();
                 builder.blocks[first..].iter_mut().for_each(|block| block.is_raw_html = true);
             }
-            Event::InlineHtml(_) => {
-                html::extract(builder, &source[span.clone()], &|at| span.start + at)
-            }
+            Event::InlineHtml(_) => html::extract(builder, &source[span.clone()], span.start),
             Event::Start(Tag::Link { link_type, dest_url, title, .. }) => {
                 let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
                 let target = format!("{scheme}{dest_url}");
@@ -95,9 +90,8 @@ fn leave(builder: &mut Builder, end: TagEnd) {
 
 /// A tag left open in one paragraph must not hide the paragraphs after it.
 fn end_block(builder: &mut Builder) {
-    while !builder.block.text.is_empty() && !builder.open.is_empty() {
-        builder.close_link(0);
-    }
+    let has_text = !builder.block.text.is_empty();
+    builder.close_links(|_| has_text);
     builder.flush();
     (builder.depths, builder.html) = Default::default();
     builder.role = builder.running_role();

@@ -158,7 +158,7 @@ struct Builder {
 impl Builder {
     fn push_char(&mut self, c: char, origin: Range<usize>) {
         let block = &mut self.block;
-        let after_digit = block.text.ends_with(|c: char| c.is_ascii_digit());
+        let last = block.text.chars().next_back().unwrap_or(' ');
         let c = match c {
             '\u{ad}'
             | '\u{200b}'..='\u{200f}'
@@ -166,11 +166,9 @@ impl Builder {
             | '\u{2060}'..='\u{2069}'
             | '\u{feff}' => return,
             // A thin space after a digit may separate thousands.
-            '\u{2009}' | '\u{202f}' if after_digit => '\u{202f}',
+            '\u{2009}' | '\u{202f}' if last.is_ascii_digit() => '\u{202f}',
             '\u{2010}' | '\u{2011}' | '\u{2012}' | '\u{fe63}' | '\u{ff0d}' => '-',
-            c if c.is_whitespace() && (block.text.is_empty() || block.text.ends_with(' ')) => {
-                return;
-            }
+            c if c.is_whitespace() && last == ' ' => return,
             c if c.is_whitespace() => ' ',
             c => c,
         };
@@ -239,6 +237,12 @@ impl Builder {
         self.block.links.push(link);
     }
 
+    fn close_links(&mut self, is_ended: impl Fn(&OpenLink) -> bool) {
+        while let Some(place) = self.open.iter().position(&is_ended) {
+            self.close_link(place);
+        }
+    }
+
     /// Ends the block. An HTML link around several blocks goes on into the next; a citation ends
     /// with the first that has text.
     fn flush(&mut self) {
@@ -266,9 +270,7 @@ impl Builder {
     }
 
     fn finish(mut self) -> Extracted {
-        while !self.open.is_empty() {
-            self.close_link(0);
-        }
+        self.close_links(|_| true);
         self.flush();
         (self.blocks, self.markers)
     }
@@ -297,7 +299,7 @@ pub fn read(text: &str, format: Format, front: &[&Inline], body: usize) -> Extra
     builder.blocks.extend(front.iter().flat_map(|inline| of_inline(text, inline)));
     match format {
         Format::Markdown => markdown::extract(&mut builder, text, body),
-        Format::Html => html::extract(&mut builder, &text[body..], &|at| body + at),
+        Format::Html => html::extract(&mut builder, &text[body..], body),
         Format::Plain => plain::extract(&mut builder, text, body),
     }
     builder.finish()

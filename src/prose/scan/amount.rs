@@ -88,11 +88,8 @@ fn longest<T: Copy>(tokens: &Tokens, at: usize, lists: &[(Word, T)]) -> Option<(
 /// The token after a number and its unit.
 fn after_unit(tokens: &Tokens, at: usize) -> usize {
     let has_unit = numeral_at(tokens, at).map(|it| it.unit) != tokens.number(at).map(|it| it.unit);
-    let unit = unit_of(tokens, at);
-    match has_unit {
-        true => unit + 1 + usize::from(tokens.is(unit + 1, &["point", "points", "cent"])),
-        false => at + 1,
-    }
+    let end = unit_of(tokens, at) + 1;
+    if has_unit { end + usize::from(tokens.is(end, &["point", "points", "cent"])) } else { at + 1 }
 }
 
 /// The token after the figure whose first number is at `at`.
@@ -106,11 +103,10 @@ fn end_of_figure(tokens: &Tokens, at: usize) -> usize {
         || (tokens.is(end, &["to"]) && (at.saturating_sub(4)..at).any(is_interval))
         || is_bracketed(tokens, at, end + 1);
     let is_odds = tokens.is(end, &["in"]) && is_count(at) && is_count(end + 1);
+    let is_band = matches!(tokens.text_of(end), "±" | "+/-" | "+/−");
     let second = match denominator_at(tokens, end) {
         Some(total) if is_count(at) && is_count(total) => total,
-        _ if is_range || is_odds || matches!(tokens.text_of(end), "±" | "+/-" | "+/−") => {
-            end + 1
-        }
+        _ if is_range || is_odds || is_band => end + 1,
         _ => return end,
     };
     if tokens.number(second).is_none() || tokens.opens_citation(second) {

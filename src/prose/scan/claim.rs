@@ -172,13 +172,12 @@ pub(super) fn is_bracketed(tokens: &Tokens, first: usize, second: usize) -> bool
 /// Takes the percentage out of a link's numbers, if the other two are a count and its total:
 /// "7/10 (70%)", "70% (7/10)" or "7 of 10, or 70%".
 fn take_percent(tokens: &Tokens, numbers: &mut Vec<(usize, Numeral)>) -> Option<(usize, Numeral)> {
-    let [first, second, third] = &numbers[..] else { return None };
-    let is_it = |&(_, percent, count, total): &(_, &Numeral, _, _)| {
-        percent.unit == Unit::Percent && relation(tokens, count, total) == Some(Relation::Of)
-    };
-    let orders = [(2, &third.1, first.0, second.0), (0, &first.1, second.0, third.0)];
-    let (place, ..) = orders.into_iter().find(is_it)?;
-    Some(numbers.remove(place))
+    let [(a, first), (b, _), (c, last)] = &numbers[..] else { return None };
+    let is_share = |count, total| relation(tokens, count, total) == Some(Relation::Of);
+    if last.unit == Unit::Percent && is_share(*a, *b) {
+        return numbers.pop();
+    }
+    (first.unit == Unit::Percent && is_share(*b, *c)).then(|| numbers.remove(0))
 }
 
 /// The numbers in a link's text that are its figure, each with its token.

@@ -64,10 +64,8 @@ pub(super) fn at(text: &str, at: usize, word: &str) -> Option<(Kind, usize)> {
     if date.year.is_none() && digits == 0 && (before.ends_with(" in ") || before.ends_with("In ")) {
         return None;
     }
-    Some((
-        if date.month.is_some() { Kind::Date(date.into()) } else { Kind::Opaque },
-        found[0].len(),
-    ))
+    let kind = if date.month.is_some() { Kind::Date(date.into()) } else { Kind::Opaque };
+    Some((kind, found[0].len()))
 }
 
 /// The number of a month, by its name.

@@ -11,6 +11,10 @@ use super::tokens::Kind;
 /// With more digits than this, a number could overflow when it is scaled.
 const MOST_DIGITS: usize = 18;
 
+/// What is written straight after some digits: a unit, a scale or an exponent.
+static SUFFIX: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("^(?:[%×]|[eE][-+−][0-9]+|[0-9A-Za-z]+)").expect("valid"));
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Unit {
     None,
@@ -112,7 +116,7 @@ pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Kind, usi
     if digits.is_empty() {
         return None;
     }
-    let suffix = suffix(&text[end..]);
+    let suffix = SUFFIX.find(&text[end..]).map_or("", |found| found.as_str());
     let length = end + suffix.len() - at;
     let thousands = digits.split('.').skip(1).all(|group| group.len() == 3);
     if digits.matches('.').count() > 1 && !thousands && start == at && !digits.contains(',') {
@@ -137,28 +141,14 @@ pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Kind, usi
 
 /// The length of the digits at the start of `text`, with the points and separators among them.
 fn digits_length(text: &str, may_open_with_point: bool) -> usize {
-    for (at, c) in text.char_indices() {
-        let following =
-            text[at + c.len_utf8()..].bytes().take(4).take_while(u8::is_ascii_digit).count();
-        let inside = match c {
-            '0'..='9' => true,
-            '.' => following > 0 && (at > 0 || may_open_with_point),
-            ',' => following > 0 && at > 0,
-            '\u{202f}' => following == 3 && at > 0,
-            _ => false,
-        };
-        if !inside {
-            return at;
-        }
-    }
-    text.len()
-}
-
-/// What is written straight after some digits: a unit, a scale or an exponent.
-fn suffix(text: &str) -> &str {
-    static SUFFIX: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("^(?:[%×]|[eE][-+−][0-9]+|[0-9A-Za-z]+)").expect("valid"));
-    SUFFIX.find(text).map_or("", |found| found.as_str())
+    let following = |at: usize| text[at..].bytes().take(4).take_while(u8::is_ascii_digit).count();
+    let is_inside = |&(at, c): &(usize, char)| match c {
+        '.' => following(at + 1) > 0 && (at > 0 || may_open_with_point),
+        ',' => following(at + 1) > 0 && at > 0,
+        '\u{202f}' => following(at + c.len_utf8()) == 3 && at > 0,
+        _ => c.is_ascii_digit(),
+    };
+    text.char_indices().find(|it| !is_inside(it)).map_or(text.len(), |(at, _)| at)
 }
 
 impl Numeral {

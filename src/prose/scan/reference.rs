@@ -8,10 +8,8 @@ use super::names::Names;
 use super::numeral::{Numeral, Style, Unit};
 use super::said::Said;
 use super::tokens::{Kind, Token, Tokens};
-use crate::prose::extract::{Block, Role};
+use crate::prose::extract::{Block, Role, covers};
 use crate::term::Word;
-
-const YEARS: std::ops::Range<u32> = 1950..2040;
 
 struct Marker<'m, 'a> {
     tokens: &'m Tokens<'a>,
@@ -50,8 +48,7 @@ pub(super) fn mark(tokens: &mut Tokens, names: &Names, block: &Block) {
 impl Marker<'_, '_> {
     fn digits(&self, at: usize) -> Option<&str> {
         let text = self.tokens.text_of(at);
-        (self.tokens.number(at).is_some() && text.bytes().all(|byte| byte.is_ascii_digit()))
-            .then_some(text)
+        self.tokens.number(at).and(text.bytes().all(|it| it.is_ascii_digit()).then_some(text))
     }
 
     /// Whether the number at `at` counts the noun after it.
@@ -61,9 +58,8 @@ impl Marker<'_, '_> {
 
     /// Whether that noun is one that reports count, and so no verb.
     fn counts_units(&self, at: usize) -> bool {
-        self.counts_something(at)
-            && self.tokens.noun(at + 1).is_some()
-            && !self.tokens.is(at + 1, &["results"])
+        let is_noun = self.tokens.noun(at + 1).is_some() && !self.tokens.is(at + 1, &["results"]);
+        is_noun && self.counts_something(at)
     }
 
     /// "Report #N", "#N" or a bare id with zeros in front, and the token after it.
@@ -77,32 +73,24 @@ impl Marker<'_, '_> {
         let report = |id: &str, known, end| Some((Kind::Report { id: id.to_owned(), known }, end));
 
         // An id such as `q3-audit` is several tokens.
-        let glued = (at + 1..at + 12)
-            .take_while(|&next| (capital || hashed) && tokens.touches(next))
-            .count();
-        let ends = (at + 1..=at + 1 + glued)
-            .rev()
-            .filter(|&end| (capital || hashed) && end <= tokens.len());
-        if let Some((id, end)) = ends
-            .map(|end| (&tokens.text[tokens.range(at..end)], end))
-            .find(|(id, _)| self.names.is_report(id))
-        {
-            return report(id, true, end);
+        if (capital || hashed) && at < tokens.len() {
+            let glued = (at + 1..at + 12).take_while(|&next| tokens.touches(next)).count();
+            let id = |end| &tokens.text[tokens.range(at..end)];
+            if let Some(end) = (at + 1..=at + 1 + glued).rfind(|end| self.names.is_report(id(*end)))
+            {
+                return report(id(end), true, end);
+            }
         }
         let number = self.digits(at).filter(|_| at == start || !tokens.opens_citation(at))?;
         let padded = number.len() > 1 && number.starts_with('0');
-        let meant = (worded || in_list) && (padded || (hashed && (capital || in_list)));
-        let meant = meant
-            || (capital && !self.counts_something(at))
-            || (capital && !self.counts_units(at) && self.names.numbered_report(number).is_some());
-        let listed = in_list
-            && self.names.is_report(number)
-            && !self.counts_something(at)
-            && !tokens.is_verdict_of_count(at + 1);
-        match self.names.numbered_report(number) {
-            Some(id) if meant || listed || (id == number && (padded || hashed)) => {
-                report(id, true, at + 1)
-            }
+        let (id, counts) = (self.names.numbered_report(number), self.counts_something(at));
+        let meant = ((worded || in_list) && (padded || (hashed && (capital || in_list))))
+            || (capital && (!counts || (id.is_some() && !self.counts_units(at))));
+        let is_tally = counts || tokens.is_verdict_of_count(at + 1);
+        let listed = in_list && self.names.is_report(number) && !is_tally;
+        match id {
+            Some(id) if meant || listed => report(id, true, at + 1),
+            Some(id) if id == number && (padded || hashed) => report(id, true, at + 1),
             None if meant => report(number, false, at + 1),
             _ => (hashed && tokens.len() > 2).then_some((Kind::Opaque, at + 1)),
         }
@@ -112,22 +100,14 @@ impl Marker<'_, '_> {
     fn dated(&self, at: usize) -> Option<(Kind, usize)> {
         let (tokens, back) = (self.tokens, |count: usize| at.wrapping_sub(count));
         if let Some(Kind::Date(date)) = tokens.kind(at) {
-            let day = date.last_day().filter(|_| {
-                !tokens.opens_citation(at) && !tokens.is(back(1), &["on", "the", "of"])
-            })?;
+            let is_day = tokens.opens_citation(at) || tokens.is(back(1), &["on", "the", "of"]);
             let counts =
                 tokens.is_verdict(at + 1) || (tokens.follows(at, "by") && tokens.is_plural(at + 1));
-            let number = Numeral {
-                style: Style::Digits,
-                ..Numeral::spelled(tokens.text[day.clone()].parse().ok()?, day)
-            };
-            return counts.then(|| (Kind::Number(Box::new(number)), at + 1));
+            let day = date.last_day().filter(|_| counts && !is_day)?;
+            let count = tokens.text[day.clone()].parse().ok()?;
+            return Some((Numeral::new(Ok(count), day).into(), at + 1));
         }
-        let is_year = |at| {
-            self.digits(at)
-                .and_then(|digits| digits.parse().ok())
-                .is_some_and(|year| YEARS.contains(&year))
-        };
+        let is_year = |at| matches!(self.digits(at).map(str::parse), Some(Ok(1950..2040)));
         let introduced = |at: usize| {
             let before = at.wrapping_sub(1 + usize::from(tokens.follows(at, "-")));
             let is_odds =
@@ -135,9 +115,8 @@ impl Marker<'_, '_> {
             // These stand before amounts too, so the year must be a likely one.
             let is_likely = tokens.text_of(at).starts_with("202")
                 && tokens.is(before, &["by", "before", "after", "from"]);
-            (tokens.has(before, Word::BeforeYear) && !is_odds)
-                || tokens.follows(at, "al . ,")
-                || is_likely
+            let is_cited = tokens.follows(at, "al . ,");
+            (tokens.has(before, Word::BeforeYear) && !is_odds) || is_cited || is_likely
         };
         let listed =
             || tokens.is_after(at, Word::Joiner) && is_year(back(2)) && introduced(back(2));
@@ -164,17 +143,12 @@ impl Marker<'_, '_> {
         if self.is_code(at) || is_time || !is_number(first) || !is_number(second) {
             return None;
         }
-        let numeral = Numeral {
-            magnitude: Err("write a share as “3 of 10”, and a time of day after “at”"),
-            style: Style::Digits,
-            ..Numeral::spelled(0, range)
-        };
-        Some((Kind::Number(Box::new(numeral)), at + 1))
+        let why = "write a share as “3 of 10”, and a time of day after “at”";
+        Some((Numeral::new(Err(why), range).into(), at + 1))
     }
 
     fn is_code(&self, at: usize) -> bool {
-        let start = self.tokens.list[at].range.start;
-        self.block.code.binary_search_by_key(&start, |code| code.start).is_ok()
+        covers(&self.block.code, self.tokens.list[at].range.start)
     }
 
     /// The "5.5" of "Heron 5 and 5.5", and the token after it.
@@ -182,12 +156,10 @@ impl Marker<'_, '_> {
         let tokens = self.tokens;
         let is_whole = tokens.number(at)?.is_count();
         let model = tokens.phrase_before(at, Word::Joiner)?.checked_sub(1)?;
-        let counts = self.counts_something(at)
-            || tokens.is(at + 1, &["of"])
-            || tokens.is_verdict_of_count(at + 1);
+        let counts = self.counts_something(at) || tokens.is_verdict_of_count(at + 1);
         if !matches!(tokens.kind(model), Some(Kind::Name(Some(Said::Model(_)))))
             || tokens.opens_citation(at)
-            || (is_whole && (counts || tokens.follows(at, ",")))
+            || (is_whole && (counts || tokens.is(at + 1, &["of"]) || tokens.follows(at, ",")))
         {
             return None;
         }
@@ -231,24 +203,19 @@ impl Marker<'_, '_> {
     /// Whether the `numbers` after the noun at `start` count something rather than name it.
     fn is_quantity(&self, start: usize, numbers: RangeInclusive<usize>, is_version: bool) -> bool {
         let (tokens, first, next) = (self.tokens, *numbers.start(), numbers.end() + 1);
-        let (before, lower_case) =
-            (start.wrapping_sub(1), tokens.text_of(start).starts_with(char::is_lowercase));
+        let before = start.wrapping_sub(1);
+        let lower_case = tokens.text_of(start).starts_with(char::is_lowercase);
         let is_subject = start == 0
             || tokens.has(before, Word::BeforeSubject)
             || matches!(tokens.kind(before), Some(Kind::Mark(_)));
-        let is_word = tokens.word(next).is_some();
-        let verb = tokens.is(start, &["run"])
-            && is_word
-            && (tokens.has(before, Word::BeforeVerb)
-                || tokens.follows(start, "re -")
-                || tokens.is_plural(before));
+        let has_actor = tokens.has(before, Word::BeforeVerb) || tokens.is_plural(before);
+        let verb = tokens.is(start, &["run"]) && (has_actor || tokens.follows(start, "re -"));
         // "Run 2 differs" has a verb after it, and "to run 2 prompts" a noun.
         let counts = self.counts_units(next - 1)
             || (!is_subject && lower_case && self.counts_something(next - 1));
-        let counted = verb
-            || counts
-            || tokens.is(next, &["times", "more"])
-            || tokens.starts(next, "of them").is_some();
+        let is_amount =
+            tokens.is(next, &["times", "more"]) || tokens.starts(next, "of them").is_some();
+        let counted = (verb && tokens.word(next).is_some()) || counts || is_amount;
         // "The version 1.2 notes" names one, but not "in this run 3 improved" or "the old version 0.82".
         let whole = tokens.number(first).is_some_and(Numeral::is_count);
         let score = tokens.text_of(first).starts_with("0.") && !tokens.follows(start, "the");
@@ -261,19 +228,13 @@ impl Marker<'_, '_> {
     /// "run 2", "runs 1 to 3", "version 1.2" or "section 3.2", and the token after it.
     fn numbered(&self, start: usize) -> Option<(Kind, usize)> {
         let (tokens, word) = (self.tokens, self.tokens.text_of(start));
-        let hyphenated =
-            tokens.is(start + 1, &["-"]) && tokens.touches(start + 1) && tokens.touches(start + 2);
         let known = tokens.has(start, Word::Numbered)
             || (tokens.has(start, Word::NumberedIfCapital) && word.starts_with(char::is_uppercase))
             // No phrase is looked for after the hyphen of "re-run" or "per-run".
             || (tokens.is(start, &["run", "runs", "version"]) && tokens.joins(start.wrapping_sub(1)));
-        let first = start
-            + 1
-            + usize::from(
-                hyphenated
-                    || tokens.starts(start, "fig .").is_some()
-                    || tokens.starts(start, "run #").is_some(),
-            );
+        let hyphenated = tokens.is_glued(start + 1, &["-"]);
+        let has_mark = ["fig .", "run #"].iter().any(|it| tokens.starts(start, it).is_some());
+        let first = start + 1 + usize::from(hyphenated || has_mark);
         let numeral = tokens.number(first).filter(|numeral| {
             known && numeral.style == Style::Digits && !tokens.opens_citation(first)
         })?;
@@ -307,12 +268,11 @@ impl Marker<'_, '_> {
         let (tokens, mut last) = (self.tokens, first);
         while tokens.has(last + 1, Word::Joiner) {
             let joiners = 1 + usize::from(tokens.starts(last + 1, ", and").is_some());
-            let closes = !tokens.is(last + joiners, &[","]);
             if tokens.number(last + joiners + 1).is_none_or(|next| next.style != Style::Digits) {
                 break;
             }
             last += joiners + 1;
-            if closes {
+            if !tokens.follows(last, ",") {
                 break;
             }
         }

@@ -30,11 +30,10 @@ fn part(word: &str) -> Option<Part> {
 /// The number whose first word, `word`, is at `at`.
 pub(super) fn at(text: &str, at: usize, word: &str) -> Option<Numeral> {
     let (mut last, mut end) = (part(word)?, at + word.len());
+    let is_after_digits = text[..at].trim_end().ends_with(|c: char| c.is_ascii_digit());
     let (mut total, mut group, mut largest) = match last {
         // In "1.2 million" the word is the digits' scale.
-        Part::Scale(_) if text[..at].trim_end().ends_with(|c: char| c.is_ascii_digit()) => {
-            return None;
-        }
+        Part::Scale(_) if is_after_digits => return None,
         Part::Scale(scale @ 1000..) => (scale, 0, scale),
         Part::Plain(n) | Part::Scale(n) => (0, n, u64::MAX),
     };

@@ -45,15 +45,11 @@ fn in_code(text: &str, start: usize, names: &Names) -> Kind {
     if let Some(said) = names.exactly(code.trim()).or_else(after_vendor) {
         return Kind::Name(said);
     }
-    match numeral::at(text, start, true).filter(|(_, length)| *length == code.len()) {
-        Some((Kind::Number(mut numeral), _))
-            if !numeral.is_count() && numeral.magnitude.is_ok() =>
-        {
-            numeral.is_code = true;
-            Kind::Number(numeral)
-        }
-        _ => Kind::Opaque,
-    }
+    let Some((Kind::Number(mut it), length)) = numeral::at(text, start, true) else {
+        return Kind::Opaque;
+    };
+    it.is_code = length == code.len() && !it.is_count() && it.magnitude.is_ok();
+    if it.is_code { Kind::Number(it) } else { Kind::Opaque }
 }
 
 /// The kind and length of the token at `at`, which starts with `c`. `citations` are the starts of
@@ -110,18 +106,11 @@ pub(super) fn ends_at(text: &str, at: usize) -> bool {
 
 /// The length of the word that `text` starts with. Digits after a Latin letter belong to it.
 pub(super) fn word_length(text: &str) -> usize {
-    let mut last = ' ';
-    let mut chars = text.char_indices().peekable();
-    while let Some((at, c)) = chars.next() {
-        let digit_next = chars.peek().is_some_and(|(_, next)| next.is_ascii_digit());
-        let inside = c.is_alphabetic()
-            || matches!(c, '\u{300}'..='\u{36f}')
-            || (c.is_ascii_digit() && (last.is_ascii_alphanumeric() || last == '.'))
-            || (c == '.' && last.is_ascii_digit() && digit_next);
-        if !inside {
-            return at;
-        }
-        last = c;
-    }
-    text.len()
+    let is_digit = |c: char| c.is_ascii_digit();
+    let is_inside = |&(at, c): &(usize, char)| match c {
+        '0'..='9' => text[..at].ends_with(|last: char| last.is_ascii_alphanumeric() || last == '.'),
+        '.' => text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit),
+        _ => c.is_alphabetic() || matches!(c, '\u{300}'..='\u{36f}'),
+    };
+    text.char_indices().find(|it| !is_inside(it)).map_or(text.len(), |(at, _)| at)
 }
