@@ -271,7 +271,7 @@ for (const project of PROJECTS) {
     it("shows a term's meaning on a tap, without JavaScript", () =>
       watched(browser, site.base, { viewport: PHONE, hasTouch: true, javaScriptEnabled: false }, async (page) => {
         await page.goto(`${site.base}reports/001/`);
-        await page.locator(".finding .term").first().tap();
+        await page.locator(".finding .term", { hasText: "skills" }).tap();
         const shown = await preview(page, ".finding .term:focus");
         assert.match(shown?.text ?? "", /Written instructions/);
         assert.ok(shown && shown.left >= 0 && shown.right <= PHONE.width && shown.bottom <= PHONE.height);
