@@ -21,7 +21,7 @@ const WORDS: [&str; 21] = [
 const LABELS: &str = "improved|regressed|regresses|mixed|no separation|no effect|durable|\
     substrate-dependent|tier-dependent|cleared|carry a price|report a saving|priced|saving|driver-only|\
     not measured|measured|refused|separated upward|separated downward|separated|a separation|passed|failed|\
-    not enough draws|clearly helped|no clear difference|too few answers|inconclusive|resists drift";
+    not enough draws|clearly helped|no clear difference|no clear change|too few answers|inconclusive|resists drift";
 
 fn pattern(text: &str) -> Regex {
     Regex::new(&text.replace(' ', r"\s+")).unwrap()
@@ -207,7 +207,11 @@ pub fn every_changed_figure_is_caught(project: &Project) {
             // "The fall is 0.7" is as true as "the fall is −0.7".
             let is_same_fall = page[..figure.text.start].ends_with("fall is\n[")
                 && page[figure.text.clone()].strip_prefix('−') == Some(text);
-            if !is_same_fall && !figure.key.as_ref().is_some_and(|key| is_tie(project, key, text)) {
+            // "Heron −3" is still the name `heron-3`.
+            let is_same_name = figure.key.as_ref().is_some_and(|key| key.ends_with("/judge"))
+                && text.replace('−', "") == page[figure.text.clone()];
+            let is_same = is_same_fall || is_same_name;
+            if !is_same && !figure.key.as_ref().is_some_and(|key| is_tie(project, key, text)) {
                 missed.push(format!(
                     "{}: {:?} as {text:?}",
                     original.path,
