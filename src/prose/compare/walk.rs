@@ -16,7 +16,7 @@ use crate::text::counted;
 
 /// The most items of a list that are read as the members which its lead-in speaks of.
 const MOST_MEMBERS: usize = 100;
-const SCANNED_AT_ONCE: usize = 1024;
+const SCANNED_AT_ONCE: usize = 256;
 
 struct Cell {
     place: Place,
@@ -33,29 +33,39 @@ impl<'a> Pass<'a> {
     pub fn walk(mut self, blocks: &'a [Block]) -> Findings {
         let (page, scanner) = (self.prose.page, self.scanner);
         let (mut outline, mut was_item, mut done) = (Outline::new(page.about()), false, 0);
-        // Scanning is half of the work, and needs no context.
-        let scan = |some: &'a [Block]| {
-            some.par_iter().with_min_len(64).map(|it| scanner.scan(it, page)).collect::<Vec<_>>()
+        let scan = |groups: &[&'a [Block]]| {
+            let blocks = Vec::from_iter(groups.iter().copied().flatten());
+            blocks.par_iter().with_min_len(64).map(|it| scanner.scan(it, page)).collect::<Vec<_>>()
         };
-        let mut scanned = blocks.chunks(SCANNED_AT_ONCE).flat_map(scan);
-        for group in blocks.chunk_by(in_one_table) {
-            let is_item = matches!(group[0].role, Role::Item(_));
-            self.group += usize::from(!(is_item && was_item));
-            (was_item, done) = (is_item, done + group.len());
-
-            let passages: Vec<_> = scanned.by_ref().take(group.len()).collect();
-            let context = outline.enter(&passages[0]);
-            if matches!(group[0].role, Role::Cell(_)) {
-                self.table(&passages, &context);
-            } else {
-                let mut work = self.start(&passages[0], context);
-                work.scene.members = self.members(&passages[0], &blocks[done..]);
-                self.read(&mut work);
-                self.finish(&mut work);
-            }
+        let groups = Vec::from_iter(blocks.chunk_by(in_one_table));
+        let mut batches = groups.chunks(SCANNED_AT_ONCE);
+        let mut next = batches.next().map(scan);
+        while let Some(scanned) = next.take() {
+            // Scanning is half of the work and needs no context, so it runs ahead.
+            rayon::in_place_scope(|scope| {
+                if let Some(batch) = batches.next() {
+                    scope.spawn(|_| next = Some(scan(batch)));
+                }
+                for passages in scanned.chunk_by(|a, b| in_one_table(a.block, b.block)) {
+                    let is_item = matches!(passages[0].block.role, Role::Item(_));
+                    self.group += usize::from(!(is_item && was_item));
+                    (was_item, done) = (is_item, done + passages.len());
+                    self.block_or_table(passages, outline.enter(&passages[0]), &blocks[done..]);
+                }
+            });
         }
         self.vouch_for_corrections();
         self.findings
+    }
+
+    fn block_or_table(&mut self, passages: &[Passage<'a>], context: Query<'a>, after: &'a [Block]) {
+        if matches!(passages[0].block.role, Role::Cell(_)) {
+            return self.table(passages, &context);
+        }
+        let mut work = self.start(&passages[0], context);
+        work.scene.members = self.members(&passages[0], after);
+        self.read(&mut work);
+        self.finish(&mut work);
     }
 
     /// The names that start the items which follow a lead-in, if they say no more than that.

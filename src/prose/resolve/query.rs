@@ -4,6 +4,8 @@ use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Said, Spot, Unit};
 use crate::term::Word;
 
+const CALLS: [&str; 2] = ["call", "request"];
+
 /// How far from a claim the words of a clue are, nearest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
@@ -113,7 +115,7 @@ impl<'a> Query<'a> {
         'a: 'p,
     {
         let filled = self.clues.len();
-        for term in terms {
+        for term in terms.into_iter().filter(|it| reach == Reach::Header || may_say(*it)) {
             for said in says(term, reach) {
                 match self.clues.iter().position(|clue| clue.facet == said.facet()) {
                     Some(place) if place < filled || self.clues[place].said.contains(&said) => {}
@@ -166,6 +168,11 @@ impl<'a> Query<'a> {
     }
 }
 
+/// Whether a term outside a header could say anything, as most cannot.
+fn may_say(term: Spot) -> bool {
+    term.said.is_some() || !term.words.is_empty() || term.is(&CALLS)
+}
+
 /// What a term says. Only a header says a verdict, a unit or a doubt for a figure that it is not
 /// beside, and an earlier sentence leaves only names.
 fn says(term: Spot, reach: Reach) -> impl Iterator<Item = Said> {
@@ -195,9 +202,8 @@ fn says(term: Spot, reach: Reach) -> impl Iterator<Item = Said> {
     let unit = is_unit
         .then(|| if term.is(&["$"]) { Some(Unit::Dollars) } else { Unit::named(term.text()) });
     // "Each Heron 3 call".
-    let is_per_call = term.is(&["call", "request"])
-        && term.back().letter == NAME
-        && term.back().back().has(Word::Every);
+    let is_per_call =
+        term.is(&CALLS) && term.back().letter == NAME && term.back().back().has(Word::Every);
     let words = term
         .words
         .iter()

@@ -81,6 +81,9 @@ impl Amount {
 }
 
 fn longest<T: Copy>(tokens: &Tokens, at: usize, lists: &[(Word, T)]) -> Option<(usize, T)> {
+    if !tokens.is_known(at) {
+        return None;
+    }
     let found = lists.iter().filter_map(|&(word, it)| Some((tokens.phrase(at, word)?, it)));
     found.max_by_key(|(end, _)| *end)
 }

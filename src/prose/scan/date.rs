@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use chrono::{Datelike, Month, NaiveDate};
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, RegexSet};
 
 use super::split::ends_at;
 use super::tokens::Kind;
@@ -23,8 +23,8 @@ const YEAR: &str = "(?<y>(?:19|20)[0-9]{2})";
 const TIME: &str = "(?:[01]?[0-9]|2[0-3]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]+)?)?(?:Z|[ap]m|[+-][0-9]{2}:[0-9]{2})?";
 
 /// Longest first. The last two give no part that can be checked.
-static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    let forms = [
+fn forms() -> [String; 11] {
+    [
         format!("{YEAR}[-/](?<m>0[1-9]|1[0-2])[-/](?<d>0[1-9]|[12][0-9]|3[01])(?:T{TIME})?"),
         format!("{YEAR}-(?<m>0[1-9]|1[0-2])"),
         format!("{MONTH}[.]? {DAY}[–-][1-3]?[0-9](?:,? {YEAR})?"),
@@ -36,9 +36,14 @@ static FORMS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         format!("{DAY} (?:of )?{MONTH}"),
         "[0-3]?[0-9][/.][0-3]?[0-9][/.](?:19|20)[0-9]{2}".to_owned(),
         TIME.to_owned(),
-    ];
-    forms.iter().map(|form| Regex::new(&format!("^{form}")).expect("valid")).collect()
-});
+    ]
+    .map(|form| format!("^{form}"))
+}
+
+static FORMS: LazyLock<[Regex; 11]> =
+    LazyLock::new(|| forms().map(|it| Regex::new(&it).expect("valid")));
+/// Tells which of them match in one search, which for most numbers is none.
+static ANY_FORM: LazyLock<RegexSet> = LazyLock::new(|| RegexSet::new(forms()).expect("valid"));
 
 /// The date or time at `at`, where the text starts with `word` or with a digit, and its length.
 /// A form with no part that can be checked is opaque.
@@ -56,7 +61,7 @@ pub(super) fn at(text: &str, at: usize, word: &str) -> Option<(Kind, usize)> {
         });
         ends_at(rest, found[0].len()) && !stops
     };
-    let forms = FORMS.iter().filter(|form| form.is_match(rest));
+    let forms = ANY_FORM.matches(rest).into_iter().map(|place| &FORMS[place]);
     let found = forms.filter_map(|form| form.captures(rest)).find(is_whole)?;
     let part = |name| found.name(name).map(|part| at + part.start()..at + part.end());
     let date = Date { year: part("y"), month: part("m"), day: part("d") };

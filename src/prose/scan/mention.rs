@@ -88,7 +88,12 @@ impl Finder<'_, '_> {
 
     /// "The second run", "run two", "the last attempt".
     fn run(&self, at: usize) -> Option<(Said, usize)> {
-        let (tokens, word) = (self.tokens, self.tokens.text_of(at).to_lowercase());
+        let (tokens, word) = (self.tokens, self.tokens.text_of(at));
+        let is_place = tokens.is(at, &ORDINALS) || word.starts_with(|c: char| c.is_ascii_digit());
+        if !is_place && !tokens.is(at, &["run", "last", "final"]) {
+            return None;
+        }
+        let word = word.to_lowercase();
         if word == "run" && !tokens.has(at.wrapping_sub(1), Word::BeforeVerb) {
             let number = tokens
                 .number(at + 1)

@@ -1,6 +1,9 @@
 //! The names that a project knows: its models, skills, cases, reports and receipts.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use super::said::Said;
 use super::spelled;
@@ -115,9 +118,17 @@ pub fn is_same_name(written: &str, id: &str) -> bool {
 
 /// Some words as a key of `by_words`. A plural is the same as its singular.
 fn part_key<S: AsRef<str>>(words: &[S]) -> String {
-    let stems =
-        words.iter().map(|word| word.as_ref().to_lowercase().trim_end_matches('s').to_owned());
-    stems.collect::<Vec<_>>().join(" ")
+    let mut key = String::new();
+    for (place, word) in words.iter().enumerate() {
+        key.extend([if place == 0 { "" } else { " " }, lower(word.as_ref()).trim_end_matches('s')]);
+    }
+    key
+}
+
+/// Most words are in lower case already.
+fn lower(text: &str) -> Cow<'_, str> {
+    let is_lower = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    if is_lower { text.into() } else { text.to_lowercase().into() }
 }
 
 fn is_word(run: &str) -> bool {
@@ -222,13 +233,13 @@ impl<'a> Names<'a> {
         let mut known = Known::of(facts);
         let mut names = Self {
             facts,
-            loose: HashMap::new(),
-            literal: HashMap::new(),
+            loose: HashMap::default(),
+            literal: HashMap::default(),
             marked: BTreeSet::new(),
-            in_code: HashMap::new(),
-            starts: HashSet::new(),
-            by_words: HashMap::new(),
-            families: HashMap::new(),
+            in_code: HashMap::default(),
+            starts: HashSet::default(),
+            by_words: HashMap::default(),
+            families: HashMap::default(),
             reports: facts.reports.keys().chain(&facts.faulty).map(String::as_str).collect(),
             has_placebo: known.has_placebo,
         };
@@ -301,7 +312,7 @@ impl<'a> Names<'a> {
 
     /// A skill goes by any words of its name. Where several have them, those that start so.
     fn add_skills(&mut self, skills: &BTreeSet<&str>) {
-        let mut parts: HashMap<Vec<String>, [Vec<Name>; 2]> = HashMap::new();
+        let mut parts: HashMap<Vec<String>, [Vec<Name>; 2]> = HashMap::default();
         for name in skills {
             self.add_literal(name, Said::Skill([(*name).into()].into()));
             let words = fold(name);
@@ -374,14 +385,14 @@ impl<'a> Names<'a> {
 
     /// What the longest name that `text` starts with says, and its length.
     pub(super) fn at(&self, text: &str) -> Option<(Option<Said>, usize)> {
-        runs(text).next().filter(|(first, _)| self.starts.contains(&first.to_lowercase()))?;
+        runs(text).next().filter(|(first, _)| self.starts.contains(&*lower(first)))?;
         let (mut folded, mut found) = (String::new(), None);
         for (run, end) in runs(text) {
             if !folded.is_empty() {
                 folded.push('-');
             }
-            folded.push_str(&run.to_lowercase());
-            let literal = self.literal.get(&text[..end].to_lowercase()).cloned();
+            folded.push_str(&lower(run));
+            let literal = self.literal.get(&*lower(&text[..end])).cloned();
             if let Some(said) = literal.map(Some).or_else(|| self.loose.get(&folded).cloned())
                 && ends_at(text, end)
                 && end >= word_length(text)

@@ -20,7 +20,7 @@ struct Marker<'m, 'a> {
 /// Replaces each reference with one token.
 pub(super) fn mark(tokens: &mut Tokens, names: &Names, block: &Block) {
     let marker = Marker { tokens, names, block };
-    let mut marked = Vec::with_capacity(tokens.len());
+    let mut references = Vec::new();
     let (mut at, mut in_list) = (0, false);
     while at < tokens.len() {
         let found = marker
@@ -31,18 +31,25 @@ pub(super) fn mark(tokens: &mut Tokens, names: &Names, block: &Block) {
             .or_else(|| marker.setting(at))
             .or_else(|| marker.section(at))
             .or_else(|| marker.numbered(at));
-        let (token, end) = match found {
-            Some((kind, end)) => (Token::new(kind, tokens.range(at..end)), end),
-            None => (tokens.list[at].clone(), at + 1),
-        };
-        in_list = match token.kind {
+        in_list = match found.as_ref().map_or(&tokens.list[at].kind, |(kind, _)| kind) {
             Kind::Report { .. } => in_list || tokens.is(at, &["report", "reports"]),
             _ => in_list && tokens.has(at, Word::Joiner),
         };
-        marked.push(token);
+        let end = found.as_ref().map_or(at + 1, |(_, end)| *end);
+        references
+            .extend(found.map(|(kind, _)| (at..end, Token::new(kind, tokens.range(at..end)))));
         at = end;
     }
-    tokens.list = marked;
+    let (mut references, mut next) = (references.into_iter().peekable(), 0);
+    let list = std::mem::take(&mut tokens.list).into_iter().enumerate();
+    let marked = list.filter_map(|(at, own)| match references.next_if(|(it, _)| it.start == at) {
+        Some((replaced, token)) => {
+            next = replaced.end;
+            Some(token)
+        }
+        None => (at >= next).then_some(own),
+    });
+    tokens.list = marked.collect();
 }
 
 impl Marker<'_, '_> {
@@ -232,12 +239,15 @@ impl Marker<'_, '_> {
             || (tokens.has(start, Word::NumberedIfCapital) && word.starts_with(char::is_uppercase))
             // No phrase is looked for after the hyphen of "re-run" or "per-run".
             || (tokens.is(start, &["run", "runs", "version"]) && tokens.joins(start.wrapping_sub(1)));
+        if !known {
+            return None;
+        }
         let hyphenated = tokens.is_glued(start + 1, &["-"]);
         let has_mark = ["fig .", "run #"].iter().any(|it| tokens.starts(start, it).is_some());
         let first = start + 1 + usize::from(hyphenated || has_mark);
-        let numeral = tokens.number(first).filter(|numeral| {
-            known && numeral.style == Style::Digits && !tokens.opens_citation(first)
-        })?;
+        let numeral = tokens
+            .number(first)
+            .filter(|numeral| numeral.style == Style::Digits && !tokens.opens_citation(first))?;
         let noun = word.trim_end_matches('s').to_lowercase();
         let is_version = matches!(&*noun, "version" | "schema");
         let may_have_point = is_version || matches!(&*noun, "section" | "§");

@@ -45,7 +45,7 @@ impl Term<'_> {
     }
 
     pub fn has_any(&self, words: &[Word]) -> bool {
-        words.iter().any(|word| self.has(*word))
+        self.words.iter().any(|own| words.contains(own))
     }
 
     pub fn facet(&self) -> Option<Facet> {

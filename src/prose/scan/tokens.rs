@@ -56,6 +56,10 @@ pub struct Tokens<'a> {
     citations: Vec<usize>,
 }
 
+fn words_of(phrase: &str) -> impl DoubleEndedIterator<Item = &[u8]> {
+    phrase.as_bytes().split(|byte| *byte == b' ')
+}
+
 impl<'a> Tokens<'a> {
     pub(super) fn new(
         text: &'a str,
@@ -80,8 +84,14 @@ impl<'a> Tokens<'a> {
         let (mut found, mut at) = (Vec::new(), start);
         while matches!(self.kind(at), Some(Kind::Word | Kind::Mark(_) | Kind::Number(_))) {
             let is_number = self.number(at).is_some();
-            let letters = self.text_of(at).chars().filter(|c| !is_number || *c != ',');
-            pieces.extend(letters.flat_map(char::to_lowercase));
+            let (text, length) = (self.text_of(at), pieces.len());
+            if text.is_ascii() && !is_number {
+                pieces.push_str(text);
+                pieces[length..].make_ascii_lowercase();
+            } else {
+                let letters = text.chars().filter(|c| !is_number || *c != ',');
+                pieces.extend(letters.flat_map(char::to_lowercase));
+            }
             let Some(meanings) = vocabulary.get(pieces) else { break };
             let has_meaning = !meanings.labels.is_empty() || !meanings.words.is_empty();
             if has_meaning && !is_hyphen(at + 1) {
@@ -170,22 +180,31 @@ impl<'a> Tokens<'a> {
     }
 
     /// Whether a token is one of some words or marks, in any case.
+    #[inline]
     pub fn is(&self, at: usize, any: &[&str]) -> bool {
-        matches!(self.kind(at), Some(Kind::Word | Kind::Mark(_)))
-            && any.iter().any(|word| self.text_of(at).eq_ignore_ascii_case(word))
+        self.spelling(at)
+            .is_some_and(|own| any.iter().any(|it| own.eq_ignore_ascii_case(it.as_bytes())))
+    }
+
+    /// The letters of a word or a mark.
+    fn spelling(&self, at: usize) -> Option<&'a [u8]> {
+        let token = self.list.get(at).filter(|it| matches!(it.kind, Kind::Word | Kind::Mark(_)))?;
+        self.text.as_bytes().get(token.range.clone())
     }
 
     /// The number of tokens in `phrase`, if it stands at `at`.
     pub fn starts(&self, at: usize, phrase: &str) -> Option<usize> {
-        let mut words = phrase.split(' ');
-        words.try_fold(0, |place, word| {
-            self.is(at.wrapping_add(place), &[word]).then_some(place + 1)
+        words_of(phrase).try_fold(0, |count, word| {
+            self.spelling(at.wrapping_add(count))?.eq_ignore_ascii_case(word).then_some(count + 1)
         })
     }
 
     /// Whether `phrase` stands directly before `at`.
     pub fn follows(&self, at: usize, phrase: &str) -> bool {
-        phrase.rsplit(' ').zip(1..).all(|(word, back)| self.is(at.wrapping_sub(back), &[word]))
+        let mut words = words_of(phrase).rev().zip(1..);
+        words.all(|(word, back)| {
+            self.spelling(at.wrapping_sub(back)).is_some_and(|it| it.eq_ignore_ascii_case(word))
+        })
     }
 
     /// Whether there is no space between a token and the one before it.
