@@ -1,13 +1,13 @@
 //! A quick way to tell whether files have changed.
 //!
 //! It is XXH3, which is many times faster than SHA-256 but proves nothing against forgery. So it
-//! only ever compares a file with an earlier reading of it, and never stands for a receipt's hash.
+//! only ever compares a text with an earlier reading of it, and never stands for a receipt's hash.
 
 use std::fmt;
 
 use twox_hash::XxHash3_128;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Checksum(u128);
 
 impl Checksum {
@@ -18,6 +18,14 @@ impl Checksum {
     /// Of some contents under a name.
     pub fn of_file(name: &str, contents: &[u8]) -> Self {
         Self::of(&[&Self::of(contents).0.to_le_bytes(), name.as_bytes()].concat())
+    }
+
+    pub fn to_bytes(self) -> [u8; 16] {
+        self.0.to_le_bytes()
+    }
+
+    pub fn from_bytes(bytes: [u8; 16]) -> Self {
+        Self(u128::from_le_bytes(bytes))
     }
 }
 
@@ -31,13 +39,5 @@ impl std::iter::Sum for Checksum {
 impl fmt::Display for Checksum {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{:032x}", self.0)
-    }
-}
-
-impl std::str::FromStr for Checksum {
-    type Err = std::num::ParseIntError;
-
-    fn from_str(hex: &str) -> Result<Self, Self::Err> {
-        u128::from_str_radix(hex, 16).map(Self)
     }
 }

@@ -10,9 +10,6 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use rayon::prelude::*;
-
-use crate::checksum::Checksum;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::files::{self, is_litter, resolve, stays_inside};
 use crate::project::{CONFIG_FILE, Project};
@@ -113,15 +110,12 @@ impl Output {
         if present { fs::remove_dir_all(self.staging()) } else { Ok(()) }
     }
 
-    /// The checksum of these files as they are in the folder now. None if one is not there.
-    pub fn checksum<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Option<Checksum> {
+    /// A file as it is in the folder now.
+    pub fn read(&self, path: &str) -> Option<Vec<u8>> {
         self.listed.as_ref()?;
-        let read = |path: &str| {
-            let target = self.folder.join(path);
-            let is_file = target.symlink_metadata().ok()?.is_file();
-            if is_file { Some(Checksum::of_file(path, &fs::read(target).ok()?)) } else { None }
-        };
-        Vec::from_iter(paths).into_par_iter().map(read).sum()
+        let target = self.folder.join(path);
+        target.symlink_metadata().ok().filter(|file| file.is_file())?;
+        fs::read(target).ok()
     }
 
     /// Takes one file of the new site. Nothing is written if the folder already has those bytes.

@@ -1,18 +1,16 @@
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use super::args::Build;
 use super::{Outcome, Session};
 use crate::analysis::{Analysis, load_archive};
 use crate::check::{CheckedProject, Scope, check_project};
-use crate::checksum::Checksum;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::output::{Changes, Output, OutputMode};
-use crate::progress::Progress;
 use crate::project::{Project, Selection};
 use crate::receipt::Load;
-use crate::render::Site;
-use crate::stamp::Stamp;
+use crate::stamp::Beginning;
 use crate::text::counted;
 
 pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(), Fatal> {
@@ -20,12 +18,12 @@ pub fn run(args: &Build, session: &Session, outcome: &mut Outcome) -> Result<(),
     let project = Project::open(&selection)?;
     let folder = args.out.clone().unwrap_or_else(|| project.output());
     // `--check` proves that the folder is right, so it takes no earlier build's word for it.
-    let begin = || if args.check { None } else { Stamp::begin(&project, &folder) };
+    let begin = || if args.check { None } else { Beginning::of(&project, &folder) };
     let load = Load { publish: true, progress: session.progress };
-    let (stamp, archive) =
+    let (beginning, archive) =
         rayon::join(begin, || load_archive(&project, load, &mut outcome.diagnostics));
     let analysis = Analysis::with_archive(project, archive, &mut outcome.diagnostics);
-    let result = build(args, &analysis, &folder, stamp, session, outcome);
+    let result = build(args, &analysis, &folder, beginning, session, outcome);
     analysis.discard();
     result
 }
@@ -34,7 +32,7 @@ fn build(
     args: &Build,
     analysis: &Analysis,
     folder: &Path,
-    stamp: Option<Stamp>,
+    beginning: Option<Beginning>,
     session: &Session,
     outcome: &mut Outcome,
 ) -> Result<(), Fatal> {
@@ -52,42 +50,42 @@ fn build(
 
     let mode = if args.check { OutputMode::Compare } else { OutputMode::Write };
     let output = Output::open(folder, &analysis.project, mode)?;
-    let stamped = stamp.as_ref().and_then(|stamp| stamp.site(analysis));
-    if stamped.is_none() || stamped != output.checksum(site.paths()) {
-        let (found, checksum) = render(&site, &output, session.progress);
-        if let Some(stamp) = stamp
-            && found.is_empty()
-        {
-            stamp.save(analysis, checksum);
-        }
-        outcome.diagnostics.extend(found);
-    }
+    let stamp = beginning.map(|beginning| beginning.stamp(analysis, &site));
+    let (entries, rendered) = (Mutex::new(Vec::new()), AtomicUsize::new(0));
+    let found = site.make_all(session.progress, |file| {
+        let kept = stamp.as_ref().and_then(|it| it.kept(file, || output.read(file.path())));
+        let (bytes, entry) = match kept {
+            Some((bytes, entry)) => (bytes, Some(entry)),
+            None => {
+                let bytes = file.render()?;
+                rendered.fetch_add(1, Ordering::Relaxed);
+                output.put(file.path(), &bytes)?;
+                let entry = stamp.as_ref().map(|stamp| stamp.entry(file, &bytes));
+                (bytes, entry)
+            }
+        };
+        entries.lock().unwrap_or_else(PoisonError::into_inner).extend(entry);
+        Ok(bytes)
+    });
+    outcome.diagnostics.extend(found);
     if outcome.failed() {
         return Ok(());
     }
     let changes = output.commit(site.paths())?;
-    report(args, folder, &changes, outcome);
+    if let Some(stamp) = stamp {
+        stamp.save(&analysis.project, entries.into_inner().unwrap_or_else(PoisonError::into_inner));
+    }
+    report(args, folder, &changes, rendered.into_inner(), outcome);
     Ok(())
 }
 
-/// Puts every file into the output. Gives what is wrong, and the checksum of the files.
-fn render(site: &Site, output: &Output, progress: &Progress) -> (Vec<Diagnostic>, Checksum) {
-    let checksums = Mutex::new(Vec::new());
-    let found = site.render_all(progress, |path, bytes| {
-        let checksum = Checksum::of_file(path, bytes);
-        checksums.lock().unwrap_or_else(PoisonError::into_inner).push(checksum);
-        output.put(path, bytes)
-    });
-    (found, checksums.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().sum())
-}
-
-fn report(args: &Build, folder: &Path, changes: &Changes, outcome: &mut Outcome) {
+fn report(args: &Build, folder: &Path, changes: &Changes, rendered: usize, outcome: &mut Outcome) {
     let here = std::env::current_dir().unwrap_or_default();
     let shown = folder.strip_prefix(here).unwrap_or(folder).display();
     let Changes { files, written, removed } = changes;
     outcome.put(
         "site",
-        serde_json::json!({ "files": files, "written": written.len(), "removed": removed.len() }),
+        serde_json::json!({ "files": files, "rendered": rendered, "written": written.len(), "removed": removed.len() }),
     );
     if written.is_empty() && removed.is_empty() {
         outcome.summary.push(format!("{shown} is up to date: {}", counted(*files, "file")));

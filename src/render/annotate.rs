@@ -12,12 +12,30 @@ use super::glossary::terms_in;
 use super::names::Names;
 use crate::text::escape_html;
 
-/// Elements that are left as they are: someone else's words, or no text at all.
-const OPAQUE: [&str; 11] =
-    ["code", "kbd", "math", "pre", "q", "samp", "script", "select", "style", "svg", "textarea"];
-/// Elements that can hold no link: each is one already, or a control, or a heading.
-const UNLINKED: [&str; 11] =
-    ["a", "button", "h1", "h2", "h3", "h4", "h5", "h6", "label", "nav", "summary"];
+#[derive(PartialEq, Eq)]
+enum Element {
+    /// It is left as it is: someone else's words, or no text at all.
+    Opaque,
+    /// It can hold no link: it is one already, or a control, or a heading.
+    Unlinked,
+    Other,
+}
+
+impl Element {
+    fn named(name: &str) -> Self {
+        match name {
+            "code" | "kbd" | "math" | "pre" | "q" | "samp" | "script" | "select" | "style"
+            | "svg" | "textarea" => Self::Opaque,
+            "a" | "button" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "label" | "nav"
+            | "summary" => Self::Unlinked,
+            _ if name.bytes().any(|byte| byte.is_ascii_uppercase()) => {
+                Self::named(&name.to_ascii_lowercase())
+            }
+            _ => Self::Other,
+        }
+    }
+}
+
 /// How the tags start that hold an author's words, in which no name is replaced.
 const AUTHORED: [&str; 4] = ["<div class=\"prose", "<p class=\"deck", "<a class=\"title", "<h1>"];
 
@@ -61,7 +79,7 @@ pub fn annotate(html: &str, names: &Names, additions: Additions) -> String {
         authored: Inside::default(),
         unlinked: Inside::default(),
         explained: Vec::new(),
-        plain: HashSet::default(),
+        plain: HashSet::with_capacity_and_hasher(256, Default::default()),
         out: String::with_capacity(html.len() + 4096),
     };
     let mut rest = html;
@@ -137,14 +155,16 @@ impl<'h> Pass<'h> {
         let (tag, rest) = html.split_at(tag_length(html.as_bytes()));
         let is_closing = tag.starts_with("</");
         let name = tag_name(tag.get(1 + usize::from(is_closing)..).unwrap_or_default());
-        let is_among = |all: &[&str]| all.iter().any(|known| known.eq_ignore_ascii_case(name));
+        let element = if is_closing { Element::Other } else { Element::named(name) };
         self.authored
             .pass(name, is_closing, || AUTHORED.iter().any(|start| tag.starts_with(start)));
-        self.unlinked
-            .pass(name, is_closing, || is_among(&UNLINKED) || tag == "<p class=\"kicker\">");
+        self.unlinked.pass(name, is_closing, || {
+            element == Element::Unlinked || tag == "<p class=\"kicker\">"
+        });
         // `aria-label` and `data-label` are read too.
         static LABEL: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("-label=\""));
-        let label = LABEL.find(tag.as_bytes()).filter(|_| self.authored.1 == 0);
+        let may_have_one = self.authored.1 == 0 && tag.len() > LABEL.needle().len();
+        let label = if may_have_one { LABEL.find(tag.as_bytes()) } else { None };
         let mut copied = 0;
         if let Some(start) = label.map(|at| at + LABEL.needle().len()) {
             let value = tag[start..].split('"').next().unwrap_or_default();
@@ -155,7 +175,7 @@ impl<'h> Pass<'h> {
             }
         }
         self.out.push_str(&tag[copied..]);
-        if is_closing || !is_among(&OPAQUE) {
+        if element != Element::Opaque {
             return rest;
         }
         static CLOSING: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("</"));

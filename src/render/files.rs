@@ -9,9 +9,57 @@ use super::view::overview::overview;
 use super::{Site, data};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Fact, List, Measure};
-use crate::project::{Folder, PageKind, address_of};
+use crate::project::{Folder, Page, PageKind, address_of};
 use crate::report::Report;
 use crate::source::read_bytes;
+
+pub struct PlannedFile<'s> {
+    pub(super) site: &'s Site<'s>,
+    pub(super) place: usize,
+}
+
+/// Whose text, below the front matter, can change a file.
+pub enum Shows<'s> {
+    NoBody,
+    BodyOf(&'s Page),
+    AnyBody,
+}
+
+impl PlannedFile<'_> {
+    pub fn path(&self) -> &str {
+        &self.site.plan.files[self.place].0
+    }
+
+    pub fn render(&self) -> Result<Vec<u8>, Diagnostic> {
+        self.site.render(self.place)
+    }
+
+    pub fn shows(&self) -> Shows<'_> {
+        match self.site.plan.files[self.place].1 {
+            Job::Document(place) | Job::Figures(place) | Job::Twin(place, _) | Job::Card(place) => {
+                Shows::BodyOf(self.site.documents[place].page())
+            }
+            Job::SearchIndex | Job::FullText | Job::Copy(_) | Job::Asset(_) => Shows::AnyBody,
+            Job::Home
+            | Job::Listing(..)
+            | Job::Receipt(_)
+            | Job::ReceiptJson(_)
+            | Job::BadgeSvg(_)
+            | Job::BadgeJson(_)
+            | Job::Badges(_)
+            | Job::Json(_)
+            | Job::Csv(_)
+            | Job::Results
+            | Job::Chart(..)
+            | Job::SkillChart(_)
+            | Job::Evidence(_)
+            | Job::SiteWide
+            | Job::NotFound
+            | Job::Redirect(_)
+            | Job::Static(_) => Shows::NoBody,
+        }
+    }
+}
 
 impl Site<'_> {
     /// The name of the template that makes a file.

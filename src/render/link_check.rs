@@ -1,22 +1,26 @@
 //! Checks that every link inside the site leads somewhere.
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::Site;
 use super::embed::Embed;
 use super::link_scan::{Role, scan};
 use super::markdown::REPORT_IDS;
 use super::plan::Job;
+use crate::checksum::Checksum;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::fact::LookupError;
 use crate::project::{Page, Target, address_of, anchor_of};
 use crate::prose::{Reference, Syntax};
 use crate::render::address::{ANSWER_PREFIX, CASE_PREFIX, FIGURE_PREFIX, is_embed};
+use crate::text::distinct;
 
 /// What one rendered page offers and asks for.
 #[derive(Default)]
 pub struct PageLinks {
-    ids: HashSet<Box<str>>,
+    /// In order. These are kept of every page at once, and take less room than the ids themselves.
+    ids: Vec<Checksum>,
     /// A place in the plan, and an anchor that the page there must have.
     anchors: Vec<(usize, String)>,
     broken: Vec<String>,
@@ -27,20 +31,33 @@ impl PageLinks {
         let (mut links, root) = (Self::default(), "../".repeat(file.matches('/').count()));
         scan(html, |role, value| {
             if role == Role::Id {
-                links.ids.insert(value.into());
+                links.ids.push(Checksum::of(value.as_bytes()));
             } else if let Some((place, fragment)) = as_planned(site, file, &root, value) {
-                links.anchors.extend(anchor_of(fragment).map(|anchor| (place, anchor)));
+                links.require(place, anchor_of(fragment));
             } else {
                 links.resolve(site, file, value);
             }
         });
+        links.ids.sort_unstable();
+        links.ids.shrink_to_fit();
         links
+    }
+
+    fn require(&mut self, place: usize, anchor: Option<String>) {
+        // A project's own template may leave out what these lead to. `case/<id>/<arm>` is a side of a case.
+        let is_optional = |anchor: &String| {
+            [FIGURE_PREFIX, ANSWER_PREFIX, CASE_PREFIX]
+                .iter()
+                .any(|start| anchor.starts_with(start))
+                || (anchor.starts_with("case/") && anchor.matches('/').count() == 2)
+        };
+        self.anchors.extend(anchor.filter(|it| !is_optional(it)).map(|anchor| (place, anchor)));
     }
 
     fn resolve(&mut self, site: &Site, file: &str, link: &str) {
         match Target::rendered(link, address_of(file), site.config) {
             Some(Target::Internal { address, anchor, .. }) => match site.plan.place(&address) {
-                Some(place) => self.anchors.extend(anchor.map(|anchor| (place, anchor))),
+                Some(place) => self.require(place, anchor),
                 None => self.broken.push(link.to_owned()),
             },
             Some(Target::External | Target::Other) => {}
@@ -78,13 +95,9 @@ pub fn check_rendered(site: &Site, pages: &[Option<Box<PageLinks>>]) -> Vec<Diag
     let mut errors = Vec::new();
     for ((file, _), links) in site.plan.files.iter().zip(pages) {
         let Some(links) = links else { continue };
-        // A project's own template may leave out what these lead to. `case/<id>/<arm>` is a side of a case.
         let missing = links.anchors.iter().filter(|(place, anchor)| {
-            let starts = [FIGURE_PREFIX, ANSWER_PREFIX, CASE_PREFIX];
-            let is_optional = starts.iter().any(|start| anchor.starts_with(start))
-                || (anchor.starts_with("case/") && anchor.matches('/').count() == 2);
-            !is_optional
-                && pages[*place].as_ref().is_some_and(|page| !page.ids.contains(anchor.as_str()))
+            let id = Checksum::of(anchor.as_bytes());
+            pages[*place].as_ref().is_some_and(|page| page.ids.binary_search(&id).is_err())
         });
         let missing = missing
             .map(|(place, anchor)| format!("/{}#{anchor}", address_of(&site.plan.files[*place].0)));
@@ -108,9 +121,24 @@ pub fn check_rendered(site: &Site, pages: &[Option<Box<PageLinks>>]) -> Vec<Diag
 /// Checks the links and embeds that authors wrote, where they wrote them. Renders a page only to
 /// look for an anchor in it.
 pub fn check_authored(site: &Site, look_for_anchors: bool) -> Vec<Diagnostic> {
-    let mut check =
-        AuthoredLinks { site, look_for_anchors, rendered: HashMap::default(), errors: Vec::new() };
-    for document in site.documents.iter().filter(|document| document.record.is_none()) {
+    let current = || site.documents.iter().filter(|document| document.record.is_none());
+    let anchored = |page: &Page, link: &Reference| match site.resolve(&link.target, &page.kind) {
+        Target::Internal { address, anchor: Some(_), .. } => site.plan.place(&address),
+        _ => None,
+    };
+    let places = current().filter(|_| look_for_anchors).flat_map(|document| {
+        let links = document.findings.references.iter().filter(|link| !is_embed(&link.target));
+        links.filter_map(|link| anchored(document.page(), link))
+    });
+    let render = |place: usize| {
+        let html = site.plan.files[place].0.ends_with(".html").then(|| site.render(place))?.ok()?;
+        let mut ids = HashSet::default();
+        scan(&html, |role, value| ids.extend((role == Role::Id).then(|| value.into())));
+        Some((place, ids))
+    };
+    let ids = distinct(places).into_par_iter().filter_map(render).collect();
+    let mut check = AuthoredLinks { site, ids, errors: Vec::new() };
+    for document in current() {
         for reference in &document.findings.references {
             if is_embed(&reference.target) {
                 check.embed(document.page(), reference);
@@ -146,9 +174,8 @@ const MOST_SUGGESTIONS: usize = 100;
 
 struct AuthoredLinks<'a> {
     site: &'a Site<'a>,
-    look_for_anchors: bool,
-    /// The pages rendered so far, by their place in the plan. None for one that did not render.
-    rendered: HashMap<usize, Option<PageLinks>>,
+    /// Those of each page that a link seeks an anchor in and that renders, by its place in the plan.
+    ids: HashMap<usize, HashSet<Box<str>>>,
     errors: Vec<Diagnostic>,
 }
 
@@ -187,9 +214,7 @@ impl AuthoredLinks<'_> {
         let Target::Internal { address, anchor, .. } = target else { return };
         match (site.plan.place(&address), anchor) {
             (None, _) if !site.may_be_faulty(&address) => self.no_page(page, reference, &address),
-            (Some(place), Some(anchor)) if self.look_for_anchors => {
-                self.anchor(page, reference, place, &anchor)
-            }
+            (Some(place), Some(anchor)) => self.anchor(page, reference, place, &anchor),
             _ => {}
         }
     }
@@ -211,15 +236,10 @@ impl AuthoredLinks<'_> {
 
     fn anchor(&mut self, page: &Page, reference: &Reference, place: usize, anchor: &str) {
         let (site, file) = (self.site, &self.site.plan.files[place].0);
-        if !file.ends_with(".html") {
-            return;
-        }
-        let render = || Some(PageLinks::of(site, file, &site.render(place).ok()?));
-        let Some(rendered) = self.rendered.entry(place).or_insert_with(render) else { return };
-        if rendered.ids.contains(anchor) {
+        let Some(ids) = self.ids.get(&place) else { return };
+        if ids.contains(anchor) {
             if let Job::Document(document) = site.plan.files[place].1
-                && let Some(own) =
-                    displaced_heading(anchor, site.documents[document].page(), &rendered.ids)
+                && let Some(own) = displaced_heading(anchor, site.documents[document].page(), ids)
             {
                 let message =
                     format!("#{anchor} is the report's built-in section, not your heading");
@@ -232,7 +252,7 @@ impl AuthoredLinks<'_> {
         let mut error =
             broken(page, reference, format!("/{} has no anchor #{anchor}", address_of(file)));
         if self.errors.len() < MOST_SUGGESTIONS {
-            error = error.suggest(anchor, rendered.ids.iter().map(|id| &**id));
+            error = error.suggest(anchor, ids.iter().map(|id| &**id));
         }
         self.errors.push(error);
     }

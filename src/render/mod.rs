@@ -34,6 +34,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rayon::prelude::*;
 
 pub use self::answer::said_of;
+pub use self::files::{PlannedFile, Shows};
 use self::link_check::PageLinks;
 pub use self::link_check::blocked_embeds;
 use self::names::Names;
@@ -258,25 +259,32 @@ impl<'a> Site<'a> {
         Some(&self.documents[place].page().source.name)
     }
 
-    /// Renders one page of each kind that a template makes, to find a template's errors.
+    /// Renders one page of each kind that a template makes, to find the errors of a project's own.
     pub fn try_templates(&self) -> Vec<Diagnostic> {
-        let (mut tried, mut errors) = (foldhash::HashSet::default(), Vec::new());
-        for (place, (_, job)) in self.plan.files.iter().enumerate() {
+        if !self.templates.has_overrides {
+            return Vec::new();
+        }
+        let mut tried = foldhash::HashSet::default();
+        let firsts = self.plan.files.iter().enumerate().filter(|(place, (_, job))| {
             let is_copied = matches!(job, Job::Copy(_) | Job::Static(_) | Job::Asset(_));
-            let name = self.template(place);
-            if !is_copied && self.templates.has(name) && tried.insert(name) {
-                let error = self.render(place).err().filter(|error| !errors.contains(error));
-                errors.extend(error);
+            let name = self.template(*place);
+            !is_copied && self.templates.has(name) && tried.insert(name)
+        });
+        let firsts = Vec::from_iter(firsts.map(|(place, _)| place));
+        let mut errors = Vec::new();
+        for error in firsts.par_iter().filter_map(|&it| self.render(it).err()).collect::<Vec<_>>() {
+            if !errors.contains(&error) {
+                errors.push(error);
             }
         }
         errors
     }
 
-    /// Renders every file, hands each to `put`, and checks every link. Stops early at an error.
-    pub fn render_all(
+    /// Has `make` give the contents of every file, and checks every link. Stops early at an error.
+    pub fn make_all(
         &self,
         progress: &Progress,
-        put: impl Fn(&str, &[u8]) -> Result<(), Diagnostic> + Sync,
+        make: impl Fn(&PlannedFile) -> Result<Vec<u8>, Diagnostic> + Sync,
     ) -> Vec<Diagnostic> {
         progress.start("rendering", self.plan.files.len());
         let failed = AtomicBool::new(false);
@@ -285,8 +293,7 @@ impl<'a> Site<'a> {
                 return Ok(None);
             }
             progress.step();
-            let bytes = self.render(place)?;
-            put(path, &bytes)?;
+            let bytes = make(&PlannedFile { site: self, place })?;
             let is_page = path.ends_with(".html") && !matches!(job, Job::Static(_) | Job::Asset(_));
             Ok(is_page.then(|| Box::new(PageLinks::of(self, path, &bytes))))
         };

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use foldhash::{HashMap, HashSet};
+use memchr::memmem;
 
 use super::address::Listing;
 use super::receipt_uses::ReceiptUses;
@@ -95,8 +97,9 @@ impl Names {
     /// The reports that a text names, as in "Report #7" or "Reports 7, 8 and 9", each with its id.
     pub fn reports_in<'t>(&self, text: &'t str) -> Vec<(Range<usize>, &'t str)> {
         let mut found = Vec::new();
-        for (start, word) in text.match_indices("Report") {
-            let rest = &text[start + word.len()..];
+        static WORD: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("Report"));
+        for start in WORD.find_iter(text.as_bytes()) {
+            let rest = &text[start + WORD.needle().len()..];
             let is_list = rest.starts_with('s');
             let mut rest = rest[usize::from(is_list)..].strip_prefix([' ', '\n', '\u{a0}']);
             while let Some(from) = rest {

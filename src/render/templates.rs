@@ -19,6 +19,8 @@ pub struct Templates {
     tera: Tera,
     pub names: Arc<Names>,
     sources: BTreeMap<String, Source>,
+    /// Whether any of those is the project's own.
+    pub has_overrides: bool,
     /// The files of `static/` by their address: built in, or to be read from the project.
     pub statics: BTreeMap<String, Option<&'static [u8]>>,
 }
@@ -44,7 +46,7 @@ impl Templates {
         for file in BUILT_IN.dirs().flat_map(Dir::files) {
             statics.insert(slashed(file.path()).replacen("static/", "", 1), Some(file.contents()));
         }
-        Self { tera: Tera::new(), names: Arc::new(names), sources, statics }
+        Self { tera: Tera::new(), names: Arc::new(names), sources, has_overrides: false, statics }
     }
 
     fn add_overrides(&mut self, project: &Project, diagnostics: &mut Vec<Diagnostic>) {
@@ -63,6 +65,7 @@ impl Templates {
                     Ok(source) => {
                         diagnostics.extend(source.conflict(Code::Template));
                         self.sources.insert(path, source);
+                        self.has_overrides = true;
                     }
                     Err(error) => diagnostics.push(error),
                 }

@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, FileName};
 use crate::progress::Progress;
 use crate::project::Project;
 use crate::prose::Strictness;
-use crate::render::Site;
+use crate::render::{PlannedFile, Site};
 
 self_cell::self_cell!(
     /// A project that can be shown, together with the site that borrows from it.
@@ -44,10 +44,14 @@ impl Edition {
     /// What `build` would find while rendering. None if the edition became outdated meanwhile.
     pub fn faults_in_rendering(&self, outdated: &AtomicBool) -> Option<Vec<Diagnostic>> {
         let is_outdated = || outdated.load(Ordering::Relaxed);
-        let discard = |_: &str, _: &[u8]| {
-            if is_outdated() { Err(failure("finish", "the sources changed")) } else { Ok(()) }
+        let render = |file: &PlannedFile| {
+            if is_outdated() {
+                Err(failure("finish", "the sources changed"))
+            } else {
+                file.render()
+            }
         };
-        let found = self.with_dependent(|_, site| site.render_all(&Progress::default(), discard));
+        let found = self.with_dependent(|_, site| site.make_all(&Progress::default(), render));
         if is_outdated() { None } else { Some(found) }
     }
 }

@@ -182,14 +182,41 @@ fn a_rebuild_that_renders_nothing_still_warns() {
     };
     build().says("unchecked-figure");
     let stamps = tree(project.path("cache"));
-    let stamp = project.path("cache").join(stamps.keys().next().unwrap());
-    let file = fs::File::options().write(true).open(&stamp).unwrap();
-    file.set_modified(std::time::UNIX_EPOCH).unwrap();
     build().says("unchecked-figure").says("up to date");
-    // Rendering would have saved the stamp again.
-    assert_eq!(fs::metadata(&stamp).unwrap().modified().unwrap(), std::time::UNIX_EPOCH);
 
-    fs::write(&stamp, b"\xff damaged").unwrap();
+    fs::write(project.path("cache").join(stamps.keys().next().unwrap()), b"\xff damaged").unwrap();
     build().says("up to date");
     assert_eq!(tree(project.path("cache")), stamps);
+}
+
+#[test]
+fn a_change_to_a_text_renders_only_the_files_that_show_it() {
+    let project = Project::example();
+    let essay = "reports/essays/skills-age.md";
+    project.run("build").passes();
+    assert_eq!(project.run("build").passes().json["site"]["rendered"], 0);
+    project.append(essay, "\nA further thought.\n");
+    let site = project.run("build").passes().json["site"].clone();
+    // Its page, figures, Markdown and share card, the search index, the full text, and attachments.
+    assert!(site["rendered"].as_u64().is_some_and(|count| count < 10), "{site}");
+    project.run("build --check").passes();
+
+    // Other pages show its title.
+    project.edit(essay, "Skills age", "Skills rust");
+    rebuilds(&project, "");
+    for page in tree(project.path("reports/pages")).keys().filter(|it| it.ends_with(".md")) {
+        project
+            .append(&format!("reports/pages/{page}"), "\n## More\n\nReport #001 has 2 improved.\n");
+        rebuilds(&project, "");
+    }
+}
+
+#[test]
+fn the_links_of_a_page_that_is_kept_are_checked_again() {
+    let project = Project::small();
+    project.essay("## Here");
+    project.write("templates/404.html", "<a href=\"{{ root }}writing/a/#here\">Here</a>");
+    project.run("build").passes();
+    project.essay("## There");
+    project.run("build").fails(&["broken-link"]).says("404.html");
 }

@@ -130,14 +130,14 @@ fn receipts_are_verified_again_when_they_or_the_configuration_change() {
     let server = Server::start(&project);
     project.edit("receipts/new/alpha.json", "1.0.0", "7.0.0");
     server.wait_for("/", "hash-mismatch");
-    project.essay("Second.");
     project.edit("receipts/new/alpha.json", "7.0.0", "1.0.0");
+    project.essay("Second.");
     assert!(!server.wait_for("/writing/a/", "Second.").contains("hash-mismatch"));
 
     project.write("receipts/extra/broken.json", "{");
     server.wait_for("/", "broken.json");
-    project.essay("Third.");
     project.configure("ignore = [\"extra\"]");
+    project.essay("Third.");
     assert!(!server.wait_for("/writing/a/", "Third.").contains("broken.json"));
 }
 
