@@ -63,7 +63,19 @@ impl Source {
     /// Reads UTF-8, or the encoding that a byte-order mark names.
     pub fn decode(bytes: Vec<u8>, name: FileName, code: Code) -> Result<Self, Diagnostic> {
         let mark = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-        let (text, encoding, malformed) = UTF_8.decode(&bytes);
+        // Nearly every file is plain UTF-8, and needs no copy.
+        let plain = if mark.is_none() {
+            String::from_utf8(bytes).map_err(|it| it.into_bytes())
+        } else {
+            Err(bytes)
+        };
+        let (mut text, encoding, malformed) = match plain {
+            Ok(text) => (text, UTF_8, false),
+            Err(bytes) => {
+                let (text, encoding, malformed) = UTF_8.decode(&bytes);
+                (text.into_owned(), encoding, malformed)
+            }
+        };
         // UTF-16 without its mark can be valid UTF-8, in which no figure would be found.
         if text.chars().take(4).any(|c| c == '\0') {
             return Err(Diagnostic::error(
@@ -80,7 +92,6 @@ impl Source {
                 .error(code, at..at + 1, message)
                 .help("it may be in a legacy encoding such as Windows-1252; save it as UTF-8"));
         }
-        let mut text = text.into_owned();
         refuse_pointer(text.as_bytes(), &name, code)?;
         let bare_returns = !text.contains('\n') && text.contains('\r');
         if bare_returns {

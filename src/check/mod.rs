@@ -52,11 +52,14 @@ pub fn check_project<'a>(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> CheckedProject<'a> {
     // 1. Published reports against their records.
-    diagnostics.extend(check_history(analysis));
-
     // 2. Prose against the facts.
-    let checker = analysis.checker(strictness);
-    let (mut pages, mut config) = (analysis.check_pages(&checker), analysis.check_config(&checker));
+    let check_prose = || {
+        let checker = analysis.checker(strictness);
+        (analysis.check_pages(&checker), checker)
+    };
+    let (history, (mut pages, checker)) = rayon::join(|| check_history(analysis), check_prose);
+    diagnostics.extend(history);
+    let mut config = analysis.check_config(&checker);
     let mut html = html::check(analysis, &checker);
     let (mut counts, mut blocked) = (Counts::default(), Vec::new());
     for findings in pages.iter_mut().chain([&mut config]).chain(html.iter_mut().map(|it| &mut it.1))

@@ -1,6 +1,5 @@
 //! Checks one text at a time against a project: a file that was named, or an editor's unsaved one.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::drafts::leave_site_counts;
@@ -11,7 +10,7 @@ use crate::files::{self, extension};
 use crate::project::{Page, PageKind};
 use crate::prose::{Asked, Checker, Findings, Format, Prose, Strictness};
 use crate::source::Source;
-use crate::version::{Version, frozen_texts};
+use crate::version::{FrozenTexts, frozen_texts};
 
 pub fn format_of(path: &Path) -> Option<Format> {
     match &*extension(path) {
@@ -29,7 +28,7 @@ pub struct Texts<'a> {
     /// Real paths.
     root: PathBuf,
     reports: PathBuf,
-    frozen: HashMap<PathBuf, (String, Version)>,
+    pub frozen: FrozenTexts,
 }
 
 /// A text, and what was found in it.

@@ -20,26 +20,34 @@ pub fn run(args: &Check, session: &Session, outcome: &mut Outcome) -> Result<(),
     if !args.fix {
         return check(args, session, outcome, &mut |_, _, _| {});
     }
-    let mut fixed = Written::default();
-    let result = edit_and_check(args, session, outcome, &mut |analysis, sources, found| {
-        fixed.fix(&analysis.project, &sources, found);
-    });
-    fixed.report("fixed", outcome);
-    result
+    edit_and_check("fixed", args, session, outcome, &mut |written, analysis, sources, found| {
+        written.fix(&analysis.project, &sources, found);
+    })
 }
 
 /// Is given the texts that were checked, and what was found in them.
 type Visit<'a> = &'a mut dyn FnMut(&Analysis, Vec<&Source>, &[Diagnostic]);
+type Editor<'a> = &'a mut dyn FnMut(&mut Written, &Analysis, Vec<&Source>, &[Diagnostic]);
 
-/// Checks once for `edit`, which may rewrite the texts, and then reports what it has left.
+/// Checks for `edit`, which may rewrite the texts, and reports what it has left. `verb` is what it
+/// does to a figure.
 pub fn edit_and_check(
+    verb: &str,
     args: &Check,
     session: &Session,
     outcome: &mut Outcome,
-    edit: Visit,
+    edit: Editor,
 ) -> Result<(), Fatal> {
-    check(args, session, &mut Outcome::default(), edit)?;
-    check(args, session, outcome, &mut |_, _, _| {})
+    let mut written = Written::default();
+    let mut result = check(args, session, outcome, &mut |analysis, sources, found| {
+        edit(&mut written, analysis, sources, found);
+    });
+    if result.is_ok() && !written.is_empty() {
+        *outcome = Outcome::default();
+        result = check(args, session, outcome, &mut |_, _, _| {});
+    }
+    written.report(verb, outcome);
+    result
 }
 
 fn check(

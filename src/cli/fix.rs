@@ -12,7 +12,7 @@ use crate::files::resolve;
 use crate::project::Project;
 use crate::source::Source;
 use crate::text::counted;
-use crate::version::frozen_texts;
+use crate::version::{FrozenTexts, frozen_texts};
 
 /// What has been written so far.
 #[derive(Default)]
@@ -24,15 +24,21 @@ pub struct Written {
 }
 
 impl Written {
+    /// Whether no file has been written, or has failed to be.
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.failures.is_empty()
+    }
+
     /// Does what is sure, except in the frozen text of a published version.
     pub fn fix(&mut self, project: &Project, sources: &[&Source], diagnostics: &[Diagnostic]) {
         let mut sure: HashMap<&FileName, Vec<&Action>> = HashMap::new();
         for (file, action) in diagnostics.iter().filter_map(|it| it.file().zip(it.sure_action())) {
             sure.entry(file).or_default().push(action);
         }
+        let frozen = frozen_texts(project);
         for source in sources {
             if let Some(actions) =
-                sure.get(&source.name).filter(|_| !is_frozen(&source.path, project))
+                sure.get(&source.name).filter(|_| !is_frozen(&source.path, &frozen))
             {
                 self.write(source, actions);
             }
@@ -61,11 +67,11 @@ impl Written {
 }
 
 /// Whether a path leads, by whatever way, to a frozen text of this project or of another.
-pub fn is_frozen(path: &Path, project: &Project) -> bool {
+pub fn is_frozen(path: &Path, own: &FrozenTexts) -> bool {
     let real = resolve(path);
     let is_beside_a_record = real.parent().is_some_and(|folder| folder.ends_with("published"))
         && real.with_extension("tsv").exists();
-    is_beside_a_record || frozen_texts(project).contains_key(&real)
+    is_beside_a_record || own.contains_key(&real)
 }
 
 /// Replaces the text of a file, keeping its encoding, its owner, its permissions and any link to it.

@@ -86,8 +86,10 @@ fn names_in(folder: &Path) -> Vec<String> {
     names
 }
 
+pub type FrozenTexts = HashMap<PathBuf, (String, Version)>;
+
 /// The report and the version of each frozen text, by its path with every link followed.
-pub fn frozen_texts(project: &Project) -> HashMap<PathBuf, (String, Version)> {
+pub fn frozen_texts(project: &Project) -> FrozenTexts {
     let mut texts = HashMap::new();
     for id in names_in(&project.reports.path) {
         let folder = folder(project, &id).path;

@@ -22,7 +22,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use base::Base;
-pub use chain::frozen_texts;
+pub use chain::{FrozenTexts, frozen_texts};
 pub use cited::Citations;
 pub use history::{Caveat, History};
 pub use keys::in_words;

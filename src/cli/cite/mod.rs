@@ -6,6 +6,7 @@ use std::fmt::Write;
 use std::io::{self, IsTerminal};
 
 use clap::ColorChoice;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use self::dialogue::Answer;
@@ -18,6 +19,9 @@ use crate::edit::{Action, Edit, Edits, Remedy};
 use crate::prose::Format;
 use crate::source::Source;
 use crate::text::printable;
+
+/// How many texts are read side by side.
+const AT_ONCE: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
@@ -44,49 +48,61 @@ pub fn run(args: &Cite, session: &Session, outcome: &mut Outcome) -> Result<(), 
         OutputFormat::Human if is_attended => Mode::Ask,
         _ => Mode::List,
     };
-    let (mut written, mut listed, mut text) = (Written::default(), Vec::new(), String::new());
+    let (mut listed, mut text) = (Vec::new(), String::new());
     let what = Check {
         files: args.files.clone(),
         report: args.report.clone(),
         strictness: args.strictness,
         fix: false,
     };
-    let result = check::edit_and_check(&what, session, outcome, &mut |analysis, sources, _| {
-        let project = &analysis.project;
-        let texts =
-            Texts::new(analysis, args.strictness.over(&project.config), args.report.clone());
-        let is_own = |it: &&Source| {
-            takes_links(&it.path)
-                && !is_frozen(&it.path, project)
-                && !project.config.foreign_html.matches(it.name.as_str())
-        };
-        // What keeps a text from being read is reported by the check that follows.
-        let propose = |it: &Source| Proposals::of(&texts, it.with_text(&it.text)).ok();
-        for proposals in sources.into_iter().filter(is_own).filter_map(propose) {
-            if mode == Mode::Ask {
-                match go_through(proposals, propose, &mut written) {
-                    Ok(true) => continue,
-                    Ok(false) => break,
-                    Err(error) => {
-                        return written
-                            .failures
-                            .push(Diagnostic::error(Code::Io, format!("cannot ask: {error}")));
+    let result = check::edit_and_check(
+        "cited",
+        &what,
+        session,
+        outcome,
+        &mut |written, analysis, sources, _| {
+            let project = &analysis.project;
+            let texts =
+                Texts::new(analysis, args.strictness.over(&project.config), args.report.clone());
+            let is_own = |it: &&Source| {
+                takes_links(&it.path)
+                    && !is_frozen(&it.path, &texts.frozen)
+                    && !project.config.foreign_html.matches(it.name.as_str())
+            };
+            // What keeps a text from being read is reported by the check that follows.
+            let propose = |it: &Source| Proposals::of(&texts, it.with_text(&it.text)).ok();
+            let sources = Vec::from_iter(sources.into_iter().filter(is_own));
+            // An author should not wait for files that they have not come to.
+            let at_once = if mode == Mode::Ask { 1 } else { AT_ONCE };
+            let of_some =
+                |some: &[&Source]| some.par_iter().filter_map(|it| propose(it)).collect::<Vec<_>>();
+            for proposals in sources.chunks(at_once).flat_map(of_some) {
+                if mode == Mode::Ask {
+                    match go_through(proposals, propose, written) {
+                        Ok(true) => continue,
+                        Ok(false) => break,
+                        Err(error) => {
+                            return written
+                                .failures
+                                .push(Diagnostic::error(Code::Io, format!("cannot ask: {error}")));
+                        }
                     }
                 }
+                let sure = Vec::from_iter(proposals.sure().map(|(_, action)| action));
+                let is_written =
+                    |it: &Diagnostic| mode == Mode::WriteSure && it.sure_action().is_some();
+                for (_, found) in
+                    proposals.all().filter(|(_, it)| mode == Mode::List || is_written(it))
+                {
+                    listed.push(as_json(found, proposals.source()));
+                    text += &as_text(found, mode);
+                }
+                if mode == Mode::WriteSure && !sure.is_empty() {
+                    written.write(proposals.source(), &sure);
+                }
             }
-            let sure = Vec::from_iter(proposals.sure().map(|(_, action)| action));
-            let is_written =
-                |it: &Diagnostic| mode == Mode::WriteSure && it.sure_action().is_some();
-            for (_, found) in proposals.all().filter(|(_, it)| mode == Mode::List || is_written(it))
-            {
-                listed.push(as_json(found, proposals.source()));
-                text += &as_text(found, mode);
-            }
-            if mode == Mode::WriteSure && !sure.is_empty() {
-                written.write(proposals.source(), &sure);
-            }
-        }
-    });
+        },
+    );
     if mode == Mode::List && !listed.is_empty() {
         outcome
             .summary
@@ -94,7 +110,6 @@ pub fn run(args: &Cite, session: &Session, outcome: &mut Outcome) -> Result<(), 
     }
     outcome.text = text;
     outcome.put("proposals", listed);
-    written.report("cited", outcome);
     result
 }
 

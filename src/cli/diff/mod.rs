@@ -14,7 +14,6 @@ use crate::analysis::Analysis;
 use crate::check::cited_in;
 use crate::diagnostic::{Code, Diagnostic, Fatal};
 use crate::fact::{LookupError, PrintedTally};
-use crate::prose::Findings;
 use crate::report::Report;
 use crate::version::diff::Difference;
 use crate::version::{Base, Change, Record, Snapshot, TextChange, Version, text_changes};
@@ -63,7 +62,7 @@ pub fn run(args: &Diff, session: &Session, outcome: &mut Outcome) -> Result<(), 
     if let Some(id) = &args.id {
         ids = [ids.take(id).ok_or_else(|| no_such_report(id, &analysis))?].into();
     }
-    let pages = Pages::check(&analysis);
+    let pages = Pages::of(&analysis);
     let mut reports = Vec::new();
     for id in ids.into_iter().filter(|id| {
         !ledger.faulty.contains(*id) && (args.to.is_some() || !ledger.facts.faulty.contains(*id))
@@ -121,7 +120,7 @@ fn as_text(reports: &[ReportChanges], format: OutputFormat, outcome: &Outcome) -
 /// Shows what a report's newest version has changed.
 pub fn of_amendment(id: &str, analysis: &Analysis, outcome: &mut Outcome) {
     if let Some([.., from, to]) = analysis.ledger.histories.get(id).map(|it| &it.records[..]) {
-        let changes = compare(id, Some(from), Some(to), false, &Pages::check(analysis));
+        let changes = compare(id, Some(from), Some(to), false, &Pages::of(analysis));
         outcome.text =
             text::human(&changes, &format!("`driftpress diff {id} {} --all`", from.version));
         outcome.put("changes", changes);
@@ -135,12 +134,12 @@ fn compare(
     all: bool,
     pages: &Pages,
 ) -> ReportChanges {
-    let (analysis, checked) = (pages.analysis, &pages.findings);
+    let analysis = pages.analysis;
     let (facts, history) = (&analysis.ledger.facts, analysis.ledger.histories.get(id));
     let report = facts.reports.get(id);
     let difference = from.map(|from| match to {
         Some(to) => Difference::between(&from.snapshot, &to.snapshot),
-        None => Difference::between(&from.snapshot, &now(id, from, analysis, checked)),
+        None => Difference::between(&from.snapshot, &now(id, from, pages)),
     });
     let difference = difference.unwrap_or_default();
     let text_of = |record| history?.text_of(record);
@@ -182,10 +181,9 @@ fn compare(
 }
 
 /// A report as it stands, to be compared with the record `from`.
-fn now(id: &str, from: &Record, analysis: &Analysis, checked: &[Findings]) -> Snapshot {
-    let ledger = &analysis.ledger;
-    let page = analysis.pages.iter().zip(checked).find(|(page, _)| page.kind.report() == Some(id));
-    let Some((report, (_, findings))) = ledger.facts.reports.get(id).zip(page) else {
+fn now(id: &str, from: &Record, pages: &Pages) -> Snapshot {
+    let ledger = &pages.analysis.ledger;
+    let Some((report, findings)) = ledger.facts.reports.get(id).zip(pages.of_report(id)) else {
         return Snapshot::default();
     };
     let last = ledger.histories.get(id).and_then(|history| history.last());

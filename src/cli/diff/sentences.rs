@@ -1,5 +1,7 @@
 //! The sentences, on any page, that a change to a report bears on.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -33,17 +35,35 @@ pub struct ToReread {
     pub paragraph: usize,
 }
 
-/// A project's pages, checked.
+/// A project's pages, each checked when it is first asked about.
 pub struct Pages<'a> {
     pub analysis: &'a Analysis,
     checker: Checker<'a>,
-    pub findings: Vec<Findings>,
+    findings: Vec<OnceLock<Findings>>,
 }
 
 impl<'a> Pages<'a> {
-    pub fn check(analysis: &'a Analysis) -> Self {
+    pub fn of(analysis: &'a Analysis) -> Self {
         let checker = analysis.checker(Strictness::default());
-        Self { analysis, findings: analysis.check_pages(&checker), checker }
+        Self {
+            analysis,
+            findings: analysis.pages.iter().map(|_| OnceLock::new()).collect(),
+            checker,
+        }
+    }
+
+    fn findings(&self, place: usize) -> &Findings {
+        self.findings[place].get().unwrap_or_else(|| {
+            // Made outside the lock, so that no thread of the pool waits for another.
+            let findings = self.checker.check(&(&self.analysis.pages[place]).into());
+            self.findings[place].get_or_init(|| findings)
+        })
+    }
+
+    /// What is found in a report's own text.
+    pub fn of_report(&self, id: &str) -> Option<&Findings> {
+        let place = self.analysis.pages.iter().position(|page| page.kind.report() == Some(id))?;
+        Some(self.findings(place))
     }
 
     /// Those that cite what changed in report `id`, and those to read again.
@@ -51,9 +71,10 @@ impl<'a> Pages<'a> {
         if difference.is_empty() {
             return Default::default();
         }
-        let pages = self.analysis.pages.par_iter().zip(&self.findings);
-        let (cited, reread): (Vec<_>, Vec<_>) =
-            pages.map(|(page, it)| self.of_page(page, it, id, difference)).unzip();
+        let pages = self.analysis.pages.par_iter().enumerate();
+        let (cited, reread): (Vec<_>, Vec<_>) = pages
+            .map(|(place, page)| self.of_page(page, self.findings(place), id, difference))
+            .unzip();
         let mut reread = Vec::from_iter(reread.into_iter().flatten());
         // The report's own text is the likeliest to be about what changed.
         let own = self.analysis.page_of(id).map(|page| page.source.name.as_str());

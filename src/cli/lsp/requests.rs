@@ -112,7 +112,7 @@ pub fn inlay_hints(document: &Document, texts: &Texts, params: &Value) -> Option
 
 pub fn code_actions(document: &Document, texts: &Texts, params: &Value) -> Option<Value> {
     let mut span = document.span(&params["range"])?;
-    if is_frozen(&document.source.path, &texts.analysis.project) {
+    if is_frozen(&document.source.path, &texts.frozen) {
         return None;
     }
     let findings = document.check(texts, Asked::Actions(span.clone())).ok()?.findings;
