@@ -1,135 +1,161 @@
-//! The commands that are timed, and what their runs took.
+//! The commands that are timed, and what a run took.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
-use crate::{Archive, Result, binary, serve};
+use crate::project::{Project, binary, succeed};
+use crate::{Result, servers};
 
-#[derive(Clone, Copy, PartialEq)]
+/// A round runs them in this order, and leaves the sources as it found them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Job {
     Build,
-    Check,
     Rebuild,
+    Check,
+    Verify,
+    Facts,
+    Explain,
+    Cite,
+    New,
+    Publish,
+    Amend,
+    Diff,
     Serve,
-    Hugo,
+    Lsp,
     Hashing,
+    Hugo,
 }
 
-/// A job that is one shell command.
-struct Script {
-    text: &'static str,
-    /// The folders that it reads.
-    reads: &'static str,
-    /// A folder to move out of the way before each run.
-    fresh: Option<&'static str>,
+#[derive(Debug, Clone, Copy)]
+pub struct Usage {
+    /// By the clock.
+    pub seconds: f64,
+    /// Outside the kernel, over all cores.
+    pub user_seconds: f64,
+    pub mebibytes: f64,
+}
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+impl Usage {
+    pub fn median(runs: &[Self]) -> Self {
+        Self {
+            seconds: median(runs.iter().map(|run| run.seconds)),
+            user_seconds: median(runs.iter().map(|run| run.user_seconds)),
+            mebibytes: median(runs.iter().map(|run| run.mebibytes)),
+        }
+    }
 }
 
 impl Job {
-    fn name(self) -> &'static str {
+    #[rustfmt::skip]
+    pub const OWN: [Self; 13] = [
+        Self::Build, Self::Rebuild, Self::Check, Self::Verify, Self::Facts, Self::Explain, Self::Cite,
+        Self::New, Self::Publish, Self::Amend, Self::Diff, Self::Serve, Self::Lsp,
+    ];
+    pub const RIVALS: [Self; 2] = [Self::Hashing, Self::Hugo];
+
+    pub fn name(self) -> &'static str {
         match self {
             Self::Build => "`build`",
+            Self::Rebuild => "`build`, one essay changed",
             Self::Check => "`check`",
-            Self::Rebuild => "`build` again, with nothing changed",
-            Self::Serve => "`serve`, from saving an essay to its new page",
+            Self::Verify => "`verify`",
+            Self::Facts => "`facts`",
+            Self::Explain => "`explain`",
+            Self::Cite => "`cite`",
+            Self::New => "`new`",
+            Self::Publish => "`publish`",
+            Self::Amend => "`amend`",
+            Self::Diff => "`diff`",
+            Self::Serve => "`serve`, a save",
+            Self::Lsp => "`lsp`, a keystroke",
+            Self::Hashing => "the hashing",
             Self::Hugo => "Hugo",
-            Self::Hashing => "`cat \\| openssl sha256`",
         }
     }
 
-    fn script(self) -> Option<Script> {
-        let plain = |text| Script { text, reads: "receipts reports", fresh: None };
-        Some(match self {
+    /// One run of a server times many changes.
+    pub fn is_server(self) -> bool {
+        matches!(self, Self::Serve | Self::Lsp)
+    }
+
+    pub fn run(self, project: &Project, round: usize) -> Result<Usage> {
+        let Project { root, report, key, evidence, .. } = project;
+        let own = |arguments: &str| time(project, &format!("\"$DRIFTPRESS\" {arguments}"));
+        let (essay, page) = (project.essay_file(), format!("reports/{report}/index.md"));
+        // Not removed: ext4 is slow to make files for a while after many were deleted.
+        let set_aside = |name: &str| {
+            fs::rename(root.join(name), root.join(format!("{name}-{round}"))).ok();
+        };
+        // Nothing is left to write, and what will be read is in the page cache.
+        let settle = |folders: &str| {
+            let script = format!("sync; find {folders} -type f -exec cat {{}} + >/dev/null");
+            succeed(Command::new("sh").args(["-c", &script]).current_dir(root))
+        };
+        match self {
             Self::Build => {
-                Script { fresh: Some("site"), ..plain(r#""$DRIFTPRESS" build --quiet"#) }
+                set_aside("site");
+                settle("receipts reports")?;
+                own("build")
             }
-            Self::Check => plain(r#""$DRIFTPRESS" check --quiet"#),
-            Self::Rebuild => Script {
-                reads: "receipts reports site",
-                ..plain(r#""$DRIFTPRESS" build --format json | grep -q '"removed":0,"written":0'"#)
-            },
-            Self::Hugo => Script {
-                text: "hugo --quiet --source hugo",
-                reads: "hugo/content",
-                fresh: Some("hugo/public"),
-            },
-            Self::Hashing => {
-                plain("find receipts -name '*.json' -print0 | xargs -0 cat | openssl sha256")
+            Self::Rebuild => {
+                settle("site")?;
+                project.with_paragraph(&essay, "A further thought.", || own("build"))
             }
-            Self::Serve => return None,
-        })
+            Self::Check => own("check"),
+            // It fails where there is no receipt, having read the rest.
+            Self::Verify => own("verify 2>&1 | grep -c 'passed over'"),
+            Self::Facts => own("facts"),
+            Self::Explain => own(&format!("explain {key}")),
+            Self::Cite => {
+                let unchecked = format!("For Report {report}, remember 0.3 and 10.");
+                project.with_paragraph(&essay, &unchecked, || own("cite --no-strict"))
+            }
+            Self::New => own(&format!("new next receipts/{evidence}")),
+            Self::Publish => {
+                let usage = own("publish next");
+                fs::remove_dir_all(root.join("reports/next"))?;
+                usage
+            }
+            Self::Amend => project.with_paragraph(&page, "A correction.", || {
+                let usage = own(&format!("amend {report} --version 9.0 --note Corrected."))?;
+                for end in ["tsv", "md"] {
+                    fs::remove_file(root.join(format!("reports/{report}/published/v9.0.{end}")))?;
+                }
+                Ok(usage)
+            }),
+            Self::Diff => project.with_paragraph(&page, "A correction.", || own("diff")),
+            Self::Serve => servers::saves(project),
+            Self::Lsp => servers::keystrokes(project),
+            Self::Hashing => time(
+                project,
+                "find receipts -name '*.json' -print0 | xargs -0 cat | openssl sha256",
+            ),
+            Self::Hugo => {
+                set_aside("hugo/public");
+                settle("hugo/content")?;
+                time(project, "hugo --quiet --source hugo")
+            }
+        }
     }
 }
 
-pub struct Timing {
-    pub archive: Archive,
-    pub job: Job,
-    /// Each run's time by the clock, in order of length.
-    seconds: Vec<f64>,
-    /// The least time in user mode, over all cores.
-    pub user_seconds: Option<f64>,
-    pub mebibytes: Option<f64>,
-}
-
-impl Timing {
-    pub const HEADER: &str = "| receipts | command | median s | range s | least user s | peak MiB |\n\
-                              |--:|---|--:|--:|--:|--:|";
-
-    pub fn new(archive: Archive, job: Job) -> Self {
-        Self { archive, job, seconds: Vec::new(), user_seconds: None, mebibytes: None }
-    }
-
-    pub fn run(&mut self, root: &Path) -> Result<()> {
-        match self.job.script() {
-            Some(script) => self.run_script(&script, root)?,
-            None => self.seconds.extend(serve::seconds(root)?),
-        }
-        self.seconds.sort_by(f64::total_cmp);
-        Ok(())
-    }
-
-    fn run_script(&mut self, script: &Script, root: &Path) -> Result<()> {
-        if let Some(folder) = script.fresh.map(|name| root.join(name))
-            && folder.exists()
-        {
-            // Not removed: ext4 is slow to make files for a while after many were deleted.
-            fs::rename(&folder, folder.with_extension(self.seconds.len().to_string()))?;
-        }
-        // Every run starts with nothing left to write, and with what it reads in the page cache.
-        let warm = format!("sync; find {} -type f -exec cat {{}} + >/dev/null", script.reads);
-        Command::new("sh").args(["-c", &warm]).current_dir(root).status()?;
-        let mut command = Command::new("time");
-        command.args(["-f", "%U %M", "-o", "usage", "sh", "-c", script.text]).current_dir(root);
-        command.env("DRIFTPRESS", binary()?).env("DRIFTPRESS_CACHE", root.join("cache"));
-        let start = Instant::now();
-        let output = command.output()?;
-        self.seconds.push(start.elapsed().as_secs_f64());
-        if !output.status.success() {
-            let said = String::from_utf8_lossy(&output.stderr);
-            return Err(format!("{}: {said}", self.job.name()).into());
-        }
-        let usage = fs::read_to_string(root.join("usage"))?;
-        let (user, kibibytes) = usage.trim().split_once(' ').ok_or("`time` is not GNU time")?;
-        let (user, mebibytes) = (user.parse::<f64>()?, kibibytes.parse::<f64>()? / 1024.0);
-        self.user_seconds = Some(user.min(self.user_seconds.unwrap_or(user)));
-        self.mebibytes = Some(mebibytes.max(self.mebibytes.unwrap_or(mebibytes)));
-        Ok(())
-    }
-
-    pub fn median(&self) -> f64 {
-        self.seconds[self.seconds.len() / 2]
-    }
-
-    pub fn row(&self) -> String {
-        let cells = [
-            self.archive.name(),
-            self.job.name().to_owned(),
-            format!("{:.2}", self.median()),
-            format!("{:.2}–{:.2}", self.seconds[0], self.seconds[self.seconds.len() - 1]),
-            self.user_seconds.map(|seconds| format!("{seconds:.2}")).unwrap_or_default(),
-            self.mebibytes.map(|mebibytes| format!("{mebibytes:.0}")).unwrap_or_default(),
-        ];
-        format!("| {} |", cells.join(" | "))
-    }
+/// Bash's `time` gives milliseconds, and GNU's the memory.
+fn time(project: &Project, script: &str) -> Result<Usage> {
+    let script =
+        format!("TIMEFORMAT='%3R %3U'; {{ time {{ {script}; }} >/dev/null 2>&3; }} 3>&2 2>times");
+    let mut command = Command::new("time");
+    command.args(["-f", "%M", "-o", "memory", "bash", "-c", &script]).current_dir(&project.root);
+    command.env("DRIFTPRESS", binary()?).env("DRIFTPRESS_CACHE", project.root.join("cache"));
+    succeed(command.env("LC_ALL", "C"))?;
+    let read = |name| fs::read_to_string(project.root.join(name));
+    let (times, memory) = (read("times")?, read("memory")?);
+    let (seconds, user) = times.trim().split_once(' ').ok_or("bash gave no times")?;
+    let mebibytes = memory.trim().parse::<f64>()? / 1024.0;
+    Ok(Usage { seconds: seconds.parse()?, user_seconds: user.parse()?, mebibytes })
 }

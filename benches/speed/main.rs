@@ -1,105 +1,80 @@
-//! Times driftpress on simulated archives: `cargo bench --bench speed -- [ARCHIVE…]`.
+//! Times every command on each kind of project, at two sizes: `cargo bench --bench speed -- [KIND…]`.
 //!
-//! An archive is a number of receipts, `large` for 200 of 4 MB, or `growth` for projects of other
-//! shapes, each at two sizes. `DRIFTPRESS` may name another binary to measure. It needs GNU `time`, and at 10,000 receipts `hugo` and `openssl`, on the PATH.
-//! It works in `TMPDIR`, and needs about 15 GB there.
+//! `docs/speed.md` has the kinds, the method and what it needs.
 
-mod growth;
 mod hugo;
 mod job;
-mod serve;
-mod targets;
+mod kinds;
+mod project;
+mod servers;
+mod tables;
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use simulator::bulk::{self, Shape};
-
-use self::job::{Job, Timing};
+use self::job::{Job, Usage};
+use self::kinds::{KINDS, Kind, RECEIPTS};
+use self::project::Project;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// The size that the targets are set for, and the only one at which other programs are timed.
-const TARGET_SIZE: usize = 10_000;
+/// What each job took on one project.
+type Timings = BTreeMap<Job, Usage>;
+
 const ROUNDS: usize = 3;
-const ALL: [&str; 5] = ["1000", "10000", "large", "100000", "growth"];
 
-fn binary() -> Result<PathBuf> {
-    let named = std::env::var_os("DRIFTPRESS");
-    Ok(std::path::absolute(named.unwrap_or(env!("CARGO_BIN_EXE_driftpress").into()))?)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Archive {
-    shape: Shape,
-    receipts: usize,
-}
-
-impl Archive {
-    fn judged(receipts: usize) -> Self {
-        Self { shape: Shape::Judged, receipts }
-    }
-
-    fn parse(word: &str) -> Result<Self> {
-        if word == "large" {
-            return Ok(Self { shape: Shape::Tested, receipts: 200 });
-        }
-        Ok(Self::judged(word.parse().map_err(|_| format!("{word} is not a number or `large`"))?))
-    }
-
-    fn name(self) -> String {
-        match self.shape {
-            Shape::Judged => self.receipts.to_string(),
-            Shape::Tested => format!("{} of 4 MB", self.receipts),
-        }
-    }
-}
-
-fn measure(root: &Path, archive: Archive) -> Result<Vec<Timing>> {
-    let has_targets = archive == Archive::judged(TARGET_SIZE);
-    let reports = archive.receipts.div_ceil(bulk::RECEIPTS_PER_REPORT);
-    bulk::project(root, archive.shape, reports, |id, receipts| {
-        if has_targets { hugo::add_report(&root.join("hugo"), id, receipts) } else { Ok(()) }
-    })?;
-    let mut jobs = vec![Job::Build, Job::Check];
-    // A larger archive is only there to show how the user time grows, which one run does.
-    let is_huge = archive.receipts > TARGET_SIZE;
-    if !is_huge {
-        jobs.extend([Job::Rebuild, Job::Hashing]);
-    }
-    if has_targets {
-        hugo::add_layouts(&root.join("hugo"))?;
-        jobs.push(Job::Hugo);
-    }
-    let mut timings: Vec<_> = jobs.into_iter().map(|job| Timing::new(archive, job)).collect();
+fn measure(project: &Project, jobs: &[Job]) -> Result<Timings> {
+    eprintln!("timing {}", project.root.display());
+    let mut runs: BTreeMap<Job, Vec<Usage>> = BTreeMap::new();
     // In turns, so that a slow spell of the machine falls on all of them.
-    for _ in 0..if is_huge { 1 } else { ROUNDS } {
-        timings.iter_mut().try_for_each(|timing| timing.run(root))?;
+    for round in 0..ROUNDS {
+        for &job in jobs.iter().filter(|job| round == 0 || !job.is_server()) {
+            runs.entry(job).or_default().push(job.run(project, round)?);
+        }
     }
-    if !is_huge {
-        let mut serve = Timing::new(archive, Job::Serve);
-        serve.run(root)?;
-        timings.push(serve);
-    }
-    Ok(timings)
+    Ok(runs.into_iter().map(|(job, runs)| (job, Usage::median(&runs))).collect())
+}
+
+/// At its usual size, and at ten times that.
+fn measure_kind(kind: &Kind, scratch: &Path) -> Result<[Timings; 2]> {
+    let at = |size: usize| {
+        let project = kind.project(&scratch.join(format!("{}-{size}", kind.name)), size)?;
+        let has_rivals = kind.name == RECEIPTS && size > kind.size;
+        if has_rivals {
+            hugo::mirror(&project.root)?;
+        }
+        let rivals = if has_rivals { &Job::RIVALS[..] } else { &[] };
+        measure(&project, &[&Job::OWN, rivals].concat())
+    };
+    Ok([at(kind.size)?, at(kind.size * 10)?])
 }
 
 fn main() -> Result<()> {
-    let mut words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    if words.is_empty() {
-        words = ALL.map(str::to_owned).into();
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let names = Vec::from_iter(KINDS.iter().map(|kind| kind.name).chain(["real", "huge"]));
+    if let Some(word) = words.iter().find(|word| !names.contains(&word.as_str())) {
+        return Err(format!("{word} is not one of {}", names.join(", ")).into());
     }
-    let wants_growth = words.extract_if(.., |word| word == "growth").count() > 0;
-    let archives: Vec<_> = words.iter().map(|word| Archive::parse(word)).collect::<Result<_>>()?;
-    let scratch = tempfile::tempdir()?;
-    let mut timings = Vec::new();
-    println!("{}", Timing::HEADER);
-    for (place, archive) in archives.into_iter().enumerate() {
-        for timing in measure(&scratch.path().join(place.to_string()), archive)? {
-            println!("{}", timing.row());
-            timings.push(timing);
+    let is_named = |name: &str| words.iter().any(|word| word == name);
+    let is_wanted = |name: &str| words.is_empty() || is_named(name);
+    let temporary = tempfile::tempdir()?;
+    let scratch = std::env::var_os("KEEP").map_or(temporary.path().to_owned(), PathBuf::from);
+
+    let mut real = None;
+    if let Some(archive) = std::env::var_os("DRIFTPROOF").filter(|_| is_wanted("real")) {
+        real = Some(measure(&Project::real(&scratch.join("real"), archive.as_ref())?, &Job::OWN)?);
+    }
+    let mut kinds = Vec::new();
+    for kind in KINDS.iter().filter(|kind| is_wanted(kind.name)) {
+        kinds.push((kind, measure_kind(kind, &scratch)?));
+    }
+    tables::print(&kinds, real.as_ref());
+    if is_named("huge") {
+        let project = KINDS[0].project(&scratch.join("huge"), 100_000)?;
+        for job in [Job::Check, Job::Build] {
+            println!("100,000 receipts, {}: {:.2?}", job.name(), job.run(&project, 0)?);
         }
     }
-    targets::print(&timings);
-    if wants_growth { growth::print(scratch.path()) } else { Ok(()) }
+    Ok(())
 }

@@ -7,12 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{Arm, Case, Later, Noise, Run, pretty, seal, write};
 
-pub const RECEIPTS_PER_REPORT: usize = 20;
-/// Where the project's one essay is, and its address on the site.
-pub const ESSAY: (&str, &str) = ("reports/essays/notes.md", "/writing/notes/");
-
-/// A report's receipts, each with its file's name.
-pub type Receipts = Vec<(String, Value)>;
+const RECEIPTS_PER_REPORT: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -22,23 +17,12 @@ pub enum Shape {
     Tested,
 }
 
-/// Writes a project with so many reports, and tells `each` of every report's receipts.
-pub fn project(
-    root: &Path,
-    shape: Shape,
-    reports: usize,
-    each: impl Fn(&str, &Receipts) -> io::Result<()> + Sync,
-) -> io::Result<()> {
-    let config = "title = \"Simulated\"\nbase_url = \"https://example.org/\"\n";
-    write(&root.join("driftpress.toml"), config)?;
-    write(&root.join(ESSAY.0), essay("It is simulated."))?;
+/// Writes so many receipts into a project, and their reports.
+pub fn reports(root: &Path, shape: Shape, receipts: usize) -> io::Result<()> {
+    let reports = receipts.div_ceil(RECEIPTS_PER_REPORT);
     let threads = thread::available_parallelism()?.get();
-    let write_share = |first: usize| -> io::Result<()> {
-        for number in (first..=reports).step_by(threads) {
-            let id = format!("{number:05}");
-            each(&id, &write_report(root, shape, number, &id)?)?;
-        }
-        Ok(())
+    let write_share = |first: usize| {
+        (first..=reports).step_by(threads).try_for_each(|number| write_report(root, shape, number))
     };
     thread::scope(|scope| {
         let write_share = &write_share;
@@ -48,17 +32,9 @@ pub fn project(
     })
 }
 
-/// An essay with one checked figure, and then `ending`.
-pub fn essay(ending: &str) -> String {
-    format!(
-        "+++\ntitle = \"Notes\"\n+++\n\n[The first report](/reports/00001/) has \
-         [ten skills](fig:00001/rows). {ending}\n"
-    )
-}
-
-fn write_report(root: &Path, shape: Shape, number: usize, id: &str) -> io::Result<Receipts> {
+fn write_report(root: &Path, shape: Shape, number: usize) -> io::Result<()> {
+    let id = format!("{number:05}");
     let noise = &mut Noise::new(&format!("bulk {number}"));
-    let mut receipts = Vec::new();
     for skill in 0..RECEIPTS_PER_REPORT / 2 {
         let skill = format!("simulated-skill-{}", (number * 7 + skill) % 200);
         let worths: Vec<f64> = (0..shape.cases()).map(|_| noise.around(0.82, 0.1)).collect();
@@ -69,11 +45,9 @@ fn write_report(root: &Path, shape: Shape, number: usize, id: &str) -> io::Resul
             };
             let name = format!("{skill}__{side}.json");
             write(&root.join(format!("receipts/report-{id}/{name}")), pretty(&receipt))?;
-            receipts.push((name, receipt));
         }
     }
-    write(&root.join(format!("reports/{id}/index.md")), shape.page(id))?;
-    Ok(receipts)
+    write(&root.join(format!("reports/{id}/index.md")), shape.page(&id))
 }
 
 impl Shape {
