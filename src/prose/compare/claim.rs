@@ -194,14 +194,19 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
             && work.uses[it.tokens.start] == Use::Free
             && !work.linked[it.tokens.start]
     };
+    let is_headed = last.sentence.start == 0
+        && work.scene.around(last).get(Facet::Report).is_some_and(|it| it.reach == Reach::Heading);
     let is_of_report = last.sentence().names(Facet::Report)
         || (last.sentence.start > 0
             && work.scene.around(last).is_within(Facet::Report, Reach::Earlier));
     let is_open = matches!(work.passage.block.role, Role::Text | Role::Item(_))
-        && is_of_report
+        && (is_of_report || is_headed)
         && last.sentence().all(is_idle);
     last.sentence().filter(|_| is_open).find(|word| match word.letter {
+        QUANTIFIER if word.has(Word::Every) && is_result(word.next()) => true,
+        _ if !is_of_report => false,
         UNKNOWN => word.clause().any(|it| it.is_measured() || it.names(Facet::Model)),
+        VERDICT => word.sentence().any(|it| it.is_measured()),
         // "They are alpha and bravo."
         NAME => word.is_measured() && word.opening().is(&["they", "these", "those"]),
         NEGATION | QUANTIFIER | DIRECTION | COMPARATIVE | SUPERLATIVE => {

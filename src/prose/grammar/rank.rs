@@ -45,7 +45,9 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
                 .find(|it| it.is_measured() && it.at < own.at)
                 .and_then(|it| it.facet())
                 .unwrap_or(Facet::Skill);
-            vec![all.into_iter().filter(|it| *it != owner).collect()]
+            let is_later = |facet: &Facet| place(*facet) > own.at;
+            let is_open = |it: &Facet| *it != owner && (is_later(it) || !all.iter().any(is_later));
+            vec![all.iter().copied().filter(is_open).collect()]
         }
         (_, _, [_, ..]) if own.clause().any(|it| it.has_any(&[Word::OfAll, Word::Rows])) => {
             vec![all]

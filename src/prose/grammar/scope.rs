@@ -51,8 +51,9 @@ fn matched<'r, 'a>(own: Spot, found: &Match<'r, 'a>) -> Option<Scope<'r, 'a>> {
         }
         _ => false,
     };
-    let is_pronoun =
-        noun.is_none() && matches!(count.share(), Some(Share::Both | Share::Either | Share::Some));
+    let is_pronoun = noun.is_none()
+        && (matches!(count.share(), Some(Share::Both | Share::Either | Share::Some))
+            || (count.is(&["one"]) && count.prev().letter == ONLY));
     (counts && !is_pronoun).then_some(Scope { count, noun })
 }
 

@@ -125,7 +125,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_plain = is_last && !own.clause().before().holds(&[DIRECTION]);
         let is_all = own.back().has(Word::Covers)
             || own.passage.tokens.is_after(own.tokens.start, Word::Covers)
-            || own.share() == Some(Share::All)
+            || (own.share() == Some(Share::All) && !own.text().starts_with("each of"))
             || (!matches!(noun, Word::Skills | Word::Models | Word::Rows)
                 && said.is_within(Facet::Report, Reach::Clause));
         let is_known = !own.clause().holds(&[UNKNOWN]) || (is_all && own.prev().is(&["the"]));

@@ -256,6 +256,10 @@ impl<'r, 'a> Reader<'r, 'a> {
             .or(Doubt::firm_if(is_assumed, "it does not say with the skill or without"))
             .or(Doubt::firm_if(is_of_all, "the report has this only for all its models"))
             .or(Doubt::firm_if(is_backwards(own, fact), "its numbers go the other way"))
+            .or(Doubt::firm_if(
+                claim.bound.is_some() && own.clause().before().has(Word::Every),
+                "it is said of each of several",
+            ))
             .or(not_a_mean(own, &query, form, fact))
             .or(Doubt::slight_if(is_relative, "it may be a relative change"))
             .or(Doubt::slight_if(
