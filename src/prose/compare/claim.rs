@@ -203,7 +203,7 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
         && (is_of_report || is_headed)
         && last.sentence().all(is_idle);
     last.sentence().filter(|_| is_open).find(|word| match word.letter {
-        QUANTIFIER if word.has(Word::Every) && is_result(word.next()) => true,
+        QUANTIFIER if word.has(Word::Every) && word.clause().after().any(is_result) => true,
         _ if !is_of_report => false,
         UNKNOWN => word.clause().any(|it| it.is_measured() || it.names(Facet::Model)),
         VERDICT => word.sentence().any(|it| it.is_measured()),

@@ -10,9 +10,10 @@ use super::pass::{Pass, Work};
 use crate::diagnostic::Code;
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Facts, Key, Measure};
-use crate::prose::resolve::{Clue, Family, Fit, Query, Reach, comparison_of, fit, part_of};
+use crate::prose::resolve::{Clue, Family, Fit, Query, Reach, comparison_of, fit, part_of, side_of};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Said, Side, Spot};
+use crate::receipt::Mode;
 use crate::term::Word;
 use crate::text::segment;
 
@@ -27,6 +28,10 @@ impl Objection {
     pub fn new(said: &str, fact: &Fact, verb: &str, truth: impl Display) -> Self {
         let message = format!("the text says “{said}”, but {} {verb} {truth}", fact.key);
         Self { code: Code::SubjectMismatch, message, help: None }
+    }
+
+    fn doubtful(self) -> Self {
+        Self { code: Code::DoubtfulSubject, message: self.message.replacen("says", "suggests", 1), ..self }
     }
 
     /// Adds the fact that the words select, if that is another.
@@ -124,6 +129,33 @@ impl<'c, 'a> Citing<'c, 'a> {
                 || (is_count && clue.facet == Facet::Skill))
     }
 
+    /// A word that is no name, and yet points to another fact than the cited one: "without the
+    /// plugin", "the earlier text", "against Heron 2", or what tells a named figure from its twin.
+    fn hint(&self, facts: &Facts) -> Option<Spot<'c, 'a>> {
+        let Self { own, fact, .. } = *self;
+        let report = facts.reports.get(fact.subject.report.as_deref()?)?;
+        let name = fact.key.split_once("/figure/").map_or("", |(_, name)| name);
+        let is_twins = |word: Spot| {
+            let is_swapped = |twin: &str, own_word: &str| {
+                !own.sentence().says(&[own_word]) && name.replace(own_word, &word.text().to_lowercase()) == twin
+            };
+            report.figures.iter().any(|twin| name.split('-').any(|it| is_swapped(&twin.name, it)))
+        };
+        let is_sole = own.sentence().filter(|it| it.is_number()).count() == 1;
+        own.sentence().find(|word| match &word.said {
+            None if !name.is_empty() => word.letter == UNKNOWN && is_twins(*word),
+            _ if !is_sole || word.at > own.at || word.at > own.sentence.start + 2 => false,
+            None if word.is(&["without"]) => fact.subject.arm == Some(Mode::WithSkill),
+            None if word.is(&["earlier", "old", "previous", "original"]) => {
+                word.is_tied() && side_of(fact, facts) == Some(Side::New)
+            }
+            Some(Said::Model(names)) if word.back().has(Word::Against) => {
+                fact.subject.models.len() == 2 && !fact.subject.models.iter().any(|it| names.contains(it))
+            }
+            _ => false,
+        })
+    }
+
     fn conflicts(&self, clue: &Clue, facts: &Facts) -> bool {
         let Self { own, fact, .. } = *self;
         let is_own = |it: &Said| it.facet() == clue.facet && fit(it, fact, facts) == Fit::Yes;
@@ -148,7 +180,10 @@ impl<'a> Pass<'a> {
     pub(super) fn objection(&mut self, citing: &Citing<'_, 'a>) -> Option<Objection> {
         let (count, subject) = (self.other_count(citing), self.other_subject(citing));
         let measure = self.other_measure(citing).or_else(|| self.other_way(citing));
-        let all = [count, subject, measure].into_iter().flatten();
+        let hint = citing.hint(&self.ledger.facts).map(|word| {
+            Objection::new(word.text(), citing.fact, "is about", citing.fact.subject.words()).doubtful()
+        });
+        let all = [count, subject, measure, hint].into_iter().flatten();
         all.min_by_key(|it| it.code == Code::DoubtfulSubject)
     }
 
@@ -164,8 +199,7 @@ impl<'a> Pass<'a> {
         let mut objection = Objection::new(clue.words, fact, "is about", fact.subject.words());
         let is_tally = fact.counted_label().is_some() && own.part().holds(&[VERDICT]);
         if clue.reach > Reach::Header || clue.is_loose || citing.is_apart(clue) {
-            objection.code = Code::DoubtfulSubject;
-            objection.message = objection.message.replacen("says", "suggests", 1);
+            objection = objection.doubtful();
         } else if clue.facet == Facet::Report && is_tally {
             objection.code = Code::FigureMismatch;
         }

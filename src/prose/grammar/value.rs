@@ -257,7 +257,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             .or(Doubt::firm_if(is_of_all, "the report has this only for all its models"))
             .or(Doubt::firm_if(is_backwards(own, fact), "its numbers go the other way"))
             .or(Doubt::firm_if(
-                claim.bound.is_some() && own.clause().before().has(Word::Every),
+                claim.bound.is_some() && own.clause().has(Word::Every),
                 "it is said of each of several",
             ))
             .or(not_a_mean(own, &query, form, fact))

@@ -217,7 +217,7 @@ impl<'a> Scene<'_, 'a> {
                 && !own.clause().any(|it| it.is_number())
         };
         // "Outside Heron 3, …"
-        let opens = |it: &Spot| it.at == own.sentence.start && it.is(&["outside", "ignoring"]);
+        let opens = |it: &Spot| it.at == own.sentence.start && it.is(&["outside", "ignoring", "restrict", "restricted", "restricting"]);
         let firm = || {
             own.clause()
                 .find(is_other)
