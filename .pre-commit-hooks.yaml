@@ -1,7 +1,7 @@
 # pip compiles these through pyproject.toml, with the versions in Cargo.lock. `language: rust` ignores that file.
 - id: driftpress
   name: Check the project's figures
-  description: Fails if a figure in a report, essay or page disagrees with its receipts, or is unchecked.
+  description: Fails if a figure in a report, essay or page disagrees with the evidence, or is unchecked.
   entry: driftpress check --quiet
   language: python
   pass_filenames: false

@@ -12,19 +12,21 @@ use crate::prose::Strictness;
 use crate::reading::Label;
 use crate::version::Version;
 
-/// Builds a site from evaluation receipts, and fails if a figure in prose disagrees with them.
+/// Builds a site from evaluation results, and fails if a figure in prose disagrees with them.
 #[derive(Parser)]
 #[command(
     name = "driftpress",
     version,
     after_help = "\
 Examples:
-  driftpress init my-site        start from a working example
-  driftpress serve               preview while you write
-  driftpress check README.md     check any file's figures
-  driftpress build               write the site
+  driftpress init --empty          start a project here
+  driftpress new 001 scores.csv    make a report of a table, another tool's results or receipts
+  driftpress check README.md       check any file's figures against it
+  driftpress serve                 preview the site while you write
+  driftpress build                 write the site
+  driftpress init my-site          or explore a working example
 
-Exit codes: 0 nothing wrong; 1 receipts, reports or prose are wrong; 2 could not run."
+Exit codes: 0 nothing wrong; 1 evidence, reports or prose are wrong; 2 could not run."
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -39,13 +41,13 @@ pub struct Global {
     /// The project [default: found by looking upward for driftpress.toml]
     #[arg(long, global = true, value_name = "DIR")]
     pub root: Option<PathBuf>,
-    /// The receipts folder, instead of the configured one
+    /// The folder of evidence (tables, logs and receipts), instead of the configured one
     #[arg(long, global = true, value_name = "DIR")]
     pub receipts: Option<PathBuf>,
     /// Also read folders named *-draft, and pages with `draft = true`
     #[arg(long, global = true)]
     pub drafts: bool,
-    /// How to print results and diagnostics
+    /// How to print: `json` is one object, `github` annotates a workflow, `markdown` is for `diff`
     #[arg(long, global = true, value_enum, default_value_t)]
     pub format: OutputFormat,
     /// When to use colour; `auto` respects NO_COLOR
@@ -77,16 +79,31 @@ impl Global {
 pub enum OutputFormat {
     #[default]
     Human,
-    /// One object on stdout, whatever the outcome
     Json,
-    /// Workflow annotations
     Github,
-    /// For a pull request; `diff` only
     Markdown,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Start a project, empty or from a working example
+    #[command(after_help = "Examples:\n  driftpress init my-site\n  driftpress init --empty")]
+    Init {
+        /// Where to put it [default: the current folder]
+        dir: Option<PathBuf>,
+        /// Write only the configuration, with no example to delete
+        #[arg(long)]
+        empty: bool,
+    },
+    /// Write a report from a table of scores, another tool's results or receipts
+    #[command(after_help = "\
+Examples:
+  driftpress new 001 scores.csv
+  driftpress new 001 scores.csv --set value=f1     say which field is the score
+  driftpress new 001 scores.csv --models old,new   compare two, case by case
+  driftpress new 001 logs/                         Inspect, promptfoo, lm-eval and others
+  driftpress new 001                               the receipts in receipts/report-001")]
+    New(New),
     /// Run every check, and write the site
     #[command(after_help = "\
 Examples:
@@ -111,7 +128,7 @@ Examples:
   driftpress cite --yes README.md     write only the links that leave no doubt
   driftpress cite --format json       list the proposals, with their edits")]
     Cite(Cite),
-    /// Check receipts alone; needs no project
+    /// Check Driftproof receipts alone; needs no project
     #[command(after_help = "\
 Examples:
   driftpress verify receipts/
@@ -120,7 +137,7 @@ Examples:
     /// List what prose can cite
     #[command(after_help = "\
 Examples:
-  driftpress facts ID/tally
+  driftpress facts ID        one report's
   driftpress facts ID@1.0    as that version published them
   driftpress facts r/HASH    one receipt's
   driftpress facts --search \"lift api-docs heron 3\"")]
@@ -131,13 +148,13 @@ Examples:
         #[arg(long, value_name = "WORDS")]
         search: Option<String>,
     },
-    /// Show how one fact follows from the samples
-    #[command(after_help = "Example:\n  driftpress explain ID/tally/regressed")]
+    /// Show how one fact follows from the evidence
+    #[command(after_help = "Example:\n  driftpress explain ID/model/MODEL/score")]
     Explain {
-        /// The fact's key
+        /// The fact's key, as `driftpress facts` lists it, or an expression
         key: String,
     },
-    /// Freeze a report's first version
+    /// Freeze a report's first version; uploads nothing
     #[command(after_help = "Example:\n  driftpress publish ID --date 2026-07-28")]
     Publish(Publish),
     /// Freeze a report's next version
@@ -153,23 +170,6 @@ Examples:
   driftpress diff ID 1.1 1.2
   driftpress diff --base origin/main --format markdown")]
     Diff(Diff),
-    /// Start a project from a working example
-    #[command(after_help = "Examples:\n  driftpress init my-site\n  driftpress init --empty")]
-    Init {
-        /// Where to put it [default: the current folder]
-        dir: Option<PathBuf>,
-        /// Write only the configuration, with no example to delete
-        #[arg(long)]
-        empty: bool,
-    },
-    /// Scaffold a report from receipts, or from another tool's results
-    #[command(after_help = "\
-Examples:
-  driftpress new ID        from receipts/report-ID
-  driftpress new ID nightly/june --type capability-gap
-  driftpress new ID --models model-old,model-new
-  driftpress new ID ../my-skill-workspace/iteration-1/benchmark.json")]
-    New(New),
     /// Preview the site on this machine, rebuilding on every change
     #[command(after_help = "Example:\n  driftpress serve --drafts --port 8000")]
     Serve {
@@ -239,7 +239,7 @@ pub struct Check {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub strictness: StrictnessFlags,
-    /// Rewrite wrong figures in place
+    /// Rewrite wrong figures in place, where their facts are in no doubt
     #[arg(long)]
     pub fix: bool,
     /// The report that the files are about
@@ -335,8 +335,9 @@ pub struct Diff {
 pub struct New {
     /// The new report's id
     pub id: String,
-    /// A file or folder of receipts, of another tool's results or of any table. One outside the
+    /// A file or folder: CSV, TSV, JSON, YAML, another tool's results or receipts. One outside the
     /// receipts folder is copied there [default: report-ID]
+    #[arg(value_name = "PATH")]
     pub folder: Option<PathBuf>,
     /// Its type [default: chosen from the files]
     #[arg(long = "type", value_name = "TYPE", value_parser = one_of(ReportType::ALL, ReportType::name))]

@@ -64,7 +64,7 @@ impl Selection {
             None => "this folder or any above it".to_owned(),
         };
         Err(Diagnostic::error(Code::Usage, format!("there is no {CONFIG_FILE} in {place}"))
-            .help("start a project with `driftpress init`, or name one with --root"))
+            .help("start a project with `driftpress init --empty`, or name one with --root"))
     }
 }
 
