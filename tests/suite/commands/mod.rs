@@ -3,6 +3,7 @@
 mod example;
 mod faults;
 mod limits;
+mod manual;
 mod new;
 mod quiet;
 mod tutorial;
