@@ -72,6 +72,16 @@ named! {
         Runs = "runs",
         Scenarios = "scenarios",
         Receipts = "receipts",
+        Groups = "groups",
+        Variant = "variant",
+        PerCase = "per-case",
+        Total = "total",
+        ListPrice = "list-price",
+        Success = "success",
+        Errors = "errors",
+        Extreme = "extreme",
+        Overall = "overall",
+        Place = "place",
         Models = "models",
         Draws = "draws",
         Results = "results",
@@ -149,7 +159,8 @@ named! {
 }
 
 impl Word {
-    pub const NOUNS: [Self; 11] = [
+    pub const NOUNS: [Self; 12] = [
+        Self::Groups,
         Self::Skills,
         Self::Rows,
         Self::Cases,

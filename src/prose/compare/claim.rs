@@ -5,7 +5,7 @@ use crate::prose::extract::Role;
 use crate::prose::grammar::Reading;
 use crate::prose::resolve::Reach;
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Numeral, Spot};
+use crate::prose::scan::{Facet, Numeral, Spot, Unit};
 use crate::term::Word;
 
 /// The form of expression that a claim of some kind has.
@@ -29,6 +29,10 @@ pub fn is_verdict(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
     own.letter == VERDICT && !own.has(Word::EverydayLabel) && is_beside
 }
 
+fn is_quantity(it: Spot) -> bool {
+    it.letter == MEASURE || (it.has(Word::Change) && it.prev().has(Word::Definite))
+}
+
 fn is_result(it: Spot) -> bool {
     matches!(it.letter, MEASURE | VERDICT)
         || it.has_any(&[Word::Skills, Word::Cases, Word::Models, Word::Runs, Word::Rows])
@@ -44,7 +48,7 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
     }
     let is_between = || {
         own.clause().before().any(|it| it.is_measured())
-            && own.clause().after().any(|it| it.is_measured())
+            && own.clause().after().any(|it| it.is_measured() || it.has(Word::Elsewhere))
     };
     if own.has_any(&[Word::Beats, Word::LosesTo])
         && own.letter == SILENT
@@ -73,6 +77,10 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
         [Facet::Skill, Facet::Case, Facet::Group].iter().any(|facet| it.names(*facet))
             || it.has(Word::Scenarios)
     }) || (is_named && own.is_relative());
+    let is_cell_of_row = matches!(role, Role::Cell(_))
+        && [Facet::Skill, Facet::Model]
+            .iter()
+            .any(|it| work.scene.around(own).is_within(*it, Reach::Header));
     let subject = if own.back().has_any(&[Word::Linking, Word::Stating]) {
         own.back().back()
     } else {
@@ -90,6 +98,16 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
                 || matches!(role, Role::Heading(_))
         }
         VERDICT => true,
+        COMPARATIVE | SUPERLATIVE if is_cell_of_row && is_free => true,
+        // A right number beside "comes third" or "matching" does not make those so.
+        _ if own.has(Word::Level)
+            && own.link.is_none()
+            && !is_adjective
+            && own.sentence().names(Facet::Model)
+            && !own.sentence().names(Facet::Skill) =>
+        {
+            true
+        }
         // Beside a citation, a word with no reading most likely speaks of that.
         _ if !is_meant && near(&|it| it.link.is_some() && it.letter == NUMBER) => false,
         // "Alpha tops the chart", "alpha is #1".
@@ -129,6 +147,11 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
                 && matches!(role, Role::Text | Role::Item(_))
                 && own.sentence().all(is_idle)
         }
+        NUMBER
+            if own.claim().is_some_and(|it| it.first.unit == Unit::Times) && holds(&[AS, THAN]) =>
+        {
+            true
+        }
         NUMBER => {
             was_tried
                 && (own.is_size()
@@ -145,8 +168,9 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
             was_tried
                 || (own.has(Word::Level)
                     && is_free
-                    && (near(&|it| is_result(it) || (it.is_measured() && !it.is_aside))
-                        || own.next().is(&[":"])))
+                    && (near(&|it| {
+                        is_result(it) || is_quantity(it) || (it.is_measured() && !it.is_aside)
+                    }) || own.next().is(&[":"])))
         }
     };
     let is_around = [Facet::Report, Facet::Skill]
@@ -155,7 +179,9 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
     is_trigger
         && (is_named
             || is_meant
+            || is_cell_of_row
             || own.sentence().names(Facet::Report)
+            || (own.has(Word::Level) && is_free && own.clause().before().any(is_quantity))
             || (is_around && (was_tried || near(&is_result))))
 }
 
@@ -168,16 +194,25 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
             && work.uses[it.tokens.start] == Use::Free
             && !work.linked[it.tokens.start]
     };
+    let is_headed = last.sentence.start == 0
+        && work.scene.around(last).get(Facet::Report).is_some_and(|it| it.reach == Reach::Heading);
     let is_of_report = last.sentence().names(Facet::Report)
         || (last.sentence.start > 0
             && work.scene.around(last).is_within(Facet::Report, Reach::Earlier));
     let is_open = matches!(work.passage.block.role, Role::Text | Role::Item(_))
-        && is_of_report
+        && (is_of_report || is_headed)
         && last.sentence().all(is_idle);
     last.sentence().filter(|_| is_open).find(|word| match word.letter {
+        QUANTIFIER if word.has(Word::Every) && is_result(word.next()) => true,
+        _ if !is_of_report => false,
         UNKNOWN => word.clause().any(|it| it.is_measured() || it.names(Facet::Model)),
+        VERDICT => word.sentence().any(|it| it.is_measured()),
+        // "They are alpha and bravo."
+        NAME => word.is_measured() && word.opening().is(&["they", "these", "those"]),
         NEGATION | QUANTIFIER | DIRECTION | COMPARATIVE | SUPERLATIVE => {
-            word.clause().names(Facet::Report) && word.clause().holds(&[NOUN, MEASURE])
+            let is_named = word.letter != NEGATION && word.clause().any(|it| it.is_measured());
+            is_named
+                || (word.clause().names(Facet::Report) && word.clause().holds(&[NOUN, MEASURE]))
         }
         _ => false,
     })

@@ -5,11 +5,12 @@ use super::counted::Counted;
 use super::judge::Bound;
 use super::pass::{Pass, Use, Work};
 use crate::fact::expression::Expr;
-use crate::fact::{Fact, Measure, Name, Part, Value};
+use crate::fact::{Fact, Kind, Measure, Name, Part, Value};
 use crate::prose::grammar::{Check, Reading};
 use crate::prose::resolve::{Doubt, Fit, Owner, Quantity, Reach, Rows};
 use crate::prose::scan::{Claim, Facet, Relation, Style, Unit, class};
 use crate::reading::Label;
+use crate::term::Word;
 
 const AMBIGUOUS: &str = "its words fit facts that answer different questions";
 
@@ -33,7 +34,7 @@ impl<'a> Pass<'a> {
                 reading = reading.doubted(Some(Doubt::slight(format!("it is right for {other}"))));
             }
             self.weigh(work, &mut reading);
-            reading.seems_false = outcomes.first() == Some(&Some(false));
+            reading.seems_false |= outcomes.first() == Some(&Some(false));
             let is_true = |it: &Option<bool>| *it == Some(true);
             match (outcomes.first(), &reading.doubt) {
                 (Some(Some(true)), _) if reading.is_open && !outcomes.iter().all(is_true) => {
@@ -123,7 +124,7 @@ impl<'a> Pass<'a> {
                     Quantity::of(it).is_some() || it.measure == Measure::PooledShare
                 }
         };
-        let is_turned = !reading.is_plain
+        let is_turned = (!reading.is_plain || term.sentence().has(Word::Down))
             && (term.is_reversed() || term.direction().is_none())
             && agree::is_either_way(&claim, &own.value);
         let other = row.iter().filter(is_beside).find(|it| agree::is_either_way(&claim, &it.value));
@@ -137,6 +138,24 @@ impl<'a> Pass<'a> {
         let mut claim = amount.claim.clone()?;
         if !matches!(fact.value, Value::Count { .. }) {
             claim = work.scene.in_unit(work.passage.at(at), claim);
+        }
+        // People write a share of 0.436 as 43.6.
+        if let (
+            Measure::Mean | Measure::ArmMean | Measure::MeanDifference,
+            Some((Kind::Score | Kind::Rate | Kind::Move, _)),
+            Ok(size),
+        ) = (fact.measure, fact.value.scalar(), claim.first.magnitude)
+            && (claim.first.unit, reading.unit, claim.total()) == (Unit::None, None, None)
+            && size > 1.into()
+        {
+            claim.first.unit = Unit::Percent;
+            claim.second.iter_mut().for_each(|(_, it)| it.unit = Unit::Percent);
+        }
+        // A mean with no spread is checked, and the number after its "±" is left.
+        if matches!(fact.value, Value::Number(..))
+            && claim.second.take_if(|(how, _)| *how == Relation::PlusOrMinus).is_some()
+        {
+            claim.tokens.end = claim.tokens.start + 1;
         }
         // In "over 10 skills" and "under two setups", that may be all of them.
         let is_all = matches!(fact.value, Value::Count { n, .. } if fact.measure.is_total() && claim.first.magnitude == Ok(n.into()));
@@ -219,6 +238,12 @@ impl<'a> Pass<'a> {
         work.uses[bound.tokens.clone()].fill(Use::Taken);
         work.take_bounds(own, meaning);
         work.uses[passage.terms[reading.at].tokens.clone()].fill(Use::Taken);
+        if let Some(claim) = Self::claim_of(work, reading, &bound.cited.fact)
+            && own.claim().is_some_and(|it| it.second.is_some() && claim.second.is_none())
+        {
+            work.uses[claim.tokens.end..bound.tokens.end].fill(Use::Free);
+            bound.tokens.end = claim.tokens.end;
+        }
         if let Some((_, labels)) = verdict {
             self.judge(work, &bound, None, |_, fact| match fact.value {
                 Value::Label(own) if labels.iter().any(|it| it.includes(own)) => Ok(()),

@@ -7,6 +7,7 @@ use crate::project::spec::Reading as Compared;
 use crate::prose::resolve::{Doubt, Family, Fit, Form, Quantity, Query, Reach, Selection, prefer};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Relation, Said, Side, Spot, Unit};
+use crate::reading::Label;
 use crate::receipt::Mode;
 use crate::term::Word;
 
@@ -31,6 +32,39 @@ fn is_plain(own: Spot, query: &Query, sought: &[Quantity], fact: &Fact) -> bool 
         || (is_simple && !matches!(fact.measure, Measure::Difference(_)))
 }
 
+/// Whether "fell from 0.5 to 0.8" has a word against its numbers.
+fn is_backwards(own: Spot, fact: &Fact) -> bool {
+    let number = |it: Spot| {
+        let first = &it.claim().filter(|it| it.first.sign.is_empty())?.first;
+        Some((first.unit, first.magnitude.ok()?))
+    };
+    let goes = || {
+        let start = own.other_end().filter(|_| !own.is_start() && !own.is_reversed())?;
+        let ((unit, from), (own_unit, to)) = (number(start)?, number(own)?);
+        let way = start.direction()?.way_for(fact)?;
+        Some(unit == own_unit && from != to && (way > 0.0) != (to > from))
+    };
+    goes() == Some(true)
+}
+
+/// Why a number may not be the mean over cases that its unit selects: it is a list price,
+/// a timeout, or a difference.
+fn not_a_mean(own: Spot, query: &Query, form: Form, fact: &Fact) -> Option<Doubt> {
+    if !matches!(fact.measure, Measure::Mean | Measure::ArmMean) {
+        return None;
+    }
+    let is_score = Quantity::of(fact) == Some(Quantity::Score);
+    let is_named =
+        [Facet::Measure, Facet::Metric].iter().any(|it| query.is_within(*it, Reach::Heading));
+    let is_other = !is_score && query.has(Word::ListPrice);
+    Doubt::firm_if(form == Form::Difference && own.direction().is_some(), "it may be a difference")
+        .or(Doubt::slight_if(is_other, "it may not be a mean over the cases"))
+        .or(Doubt::slight_if(
+            !is_score && !is_named && own.clause().holds(&[UNKNOWN]),
+            "it does not say what is measured",
+        ))
+}
+
 impl<'r, 'a> Reader<'r, 'a> {
     /// The facts of the first of some quantities that a query fits.
     pub(super) fn values(
@@ -41,7 +75,15 @@ impl<'r, 'a> Reader<'r, 'a> {
         form: Form,
     ) -> Selection<'a> {
         let (all, details) = (&self.catalog.ledger.facts, Facet::DETAILS.map(|it| query.get(it)));
+        // Of several models, "the median score" is that of their means.
+        let is_of_one =
+            over.is_empty() && [Facet::Model, Facet::Arm].iter().any(|it| query.names(*it));
+        let statistic = query.within(Facet::Statistic, Reach::Header).filter(|it| {
+            it.reach != Reach::Sentence
+                && (is_of_one || !(query.has(Word::Median) || query.has(Word::Extreme)))
+        });
         let is_wanted = |fact: &Fact| match fact.measure {
+            _ if statistic.is_some_and(|it| it.fit(fact, all) == Fit::No) => false,
             Measure::Saving | Measure::SealedJudgeCost => false,
             Measure::Mean if query.has(Word::PerThousand) => false,
             Measure::Price if !query.has(Word::PerLiftStep) => false,
@@ -152,11 +194,18 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn measurement(&mut self, own: Spot<'r, 'a>, claim: &Claim, mut query: Query<'a>) {
         let (form, end) = (Form::of(own, &query), self.place_end(own, &mut query));
         let said = Quantity::sought(&query, form, claim.first.unit);
+        let is_passed = said.is_empty() && own.back().labels.contains(&Label::Passed);
         let is_score = said.is_empty()
+            && !is_passed
             && !own.clause().holds(&[UNKNOWN])
             && query.is_within(Facet::Model, Reach::Header);
-        let sought = if is_score { &[Quantity::Score] } else { said };
+        let sought = if is_score || is_passed { &[Quantity::Score] } else { said };
         let mut found = self.values(&query, &[], sought, form);
+        if own.is_percentage()
+            && own.part().any(|it| it.has(Word::Relative) && !it.has(Word::Against))
+        {
+            found = self.catalog.select(&query, &[], Family::Only(Measure::Relative), |_| true);
+        }
         // A row of one case has no spread of its own, so its band is that case's.
         if claim.second.is_some()
             && found.as_ref().is_ok_and(|it| matches!(it[0].value, Value::Number(..)))
@@ -176,7 +225,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_turned = own.is_measured_from(Mode::Placebo)
             || (is_difference && own.is_reversed())
             || self.negation(own).is_some();
-        let is_relative = is_difference && own.is_percentage() && Quantity::is_difference(fact);
+        let is_relative = is_difference
+            && own.is_percentage()
+            && Quantity::is_difference(fact)
+            && fact.measure != Measure::Relative;
         let subject = |it| {
             Vec::from_iter(
                 self.scene
@@ -203,6 +255,12 @@ impl<'r, 'a> Reader<'r, 'a> {
             .or(Doubt::firm_if(is_turned, "it may be negated, or measured the other way"))
             .or(Doubt::firm_if(is_assumed, "it does not say with the skill or without"))
             .or(Doubt::firm_if(is_of_all, "the report has this only for all its models"))
+            .or(Doubt::firm_if(is_backwards(own, fact), "its numbers go the other way"))
+            .or(Doubt::firm_if(
+                claim.bound.is_some() && own.clause().before().has(Word::Every),
+                "it is said of each of several",
+            ))
+            .or(not_a_mean(own, &query, form, fact))
             .or(Doubt::slight_if(is_relative, "it may be a relative change"))
             .or(Doubt::slight_if(
                 is_score || (sought == [Quantity::Rank] && !query.names(Facet::Metric)),
@@ -212,6 +270,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             .within(Facet::Change, Reach::Header)
             .is_some_and(|it| it.said == [Said::Word(Word::Down)]);
         reading.is_size = claim.first.sign.is_empty() && (own.part().has(Word::Change) || is_fall);
+        reading.seems_false = is_backwards(own, fact);
         reading.is_plain = is_plain(own, &query, sought, fact);
         self.push(reading.doubted(doubt.or(end)));
         self.take(own.direction().filter(|it| it.letter != VERDICT));
@@ -244,7 +303,10 @@ impl<'r, 'a> Reader<'r, 'a> {
                 || (own.part().after().names(facet)
                     && (other.part().after().names(facet) || (facet, end) == (Facet::Arm, 0)))
         };
-        if [Facet::Arm, Facet::Model, Facet::Run, Facet::Report].into_iter().any(is_placed) {
+        if [Facet::Arm, Facet::Model, Facet::Run, Facet::Group, Facet::Report]
+            .into_iter()
+            .any(is_placed)
+        {
             return None;
         }
         let reports = &self.catalog.ledger.facts.reports;
@@ -261,6 +323,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             .and_then(|it| it.arms.get(end))
             .map(|it| Said::NamedArm(it.as_str().into()));
         let models = query.within(Facet::Model, Reach::Header).map_or(&[][..], |it| &it.said);
+        if models.len() < 2 && headlines.iter().any(|it| it.board().is_some()) {
+            return Some(Doubt::firm("it does not say whose each end is"));
+        }
         let is_of_skill =
             !query.names(Facet::Arm) && (query.has(Word::Lifts) || !query.has(Word::Lift));
         let is_of_arms = match models.len() {
