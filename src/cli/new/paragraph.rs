@@ -100,7 +100,7 @@ fn of_paired_row(report: &Report, comparison: &Comparison) -> Option<String> {
     Some(format!(
         "On {}, the verdict for {second} against {first} is {}.\n\
          Paired over {} {}, {second} minus {first} is\n{}{interval}.\n\n\
-         Pooled over all runs, {second} has {}\nand {first} has {}.",
+         Pooled over runs, {second} has {}\nand {first} has {}.",
         code(&paired.metric.title),
         cite(Measure::Verdict, None)?,
         cite(Measure::PairedCases, None)?,

@@ -36,7 +36,7 @@ fn a_benchmark_becomes_a_report_and_a_checked_sentence_in_three_commands() {
         "README.md",
         "With the skill, [5 of 6](fig:1/skill/pdf/arm/with_skill/pooled) checks pass.",
     );
-    project.run("build README.md").passes();
+    assert_eq!(project.run("build README.md").passes().about("unread-claim"), "");
     project.refuses(
         "subject-mismatch",
         &["Without the skill, [5 of 6](fig:1/skill/pdf/arm/with_skill/pooled) checks pass."],
