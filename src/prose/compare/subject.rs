@@ -137,13 +137,13 @@ impl<'c, 'a> Citing<'c, 'a> {
         let name = fact.key.split_once("/figure/").map_or("", |(_, name)| name);
         let is_twins = |word: Spot| {
             let is_swapped = |twin: &str, own_word: &str| {
-                !own.sentence().says(&[own_word]) && name.replace(own_word, &word.text().to_lowercase()) == twin
+                !own.sentence().any(|it| it.text().to_lowercase().contains(own_word)) && name.replace(own_word, &word.text().to_lowercase()) == twin
             };
             report.figures.iter().any(|twin| name.split('-').any(|it| is_swapped(&twin.name, it)))
         };
         let is_sole = own.sentence().filter(|it| it.is_number()).count() == 1;
         own.sentence().find(|word| match &word.said {
-            None if !name.is_empty() => word.letter == UNKNOWN && is_twins(*word),
+            _ if !name.is_empty() => matches!(word.letter, UNKNOWN | NAME) && is_twins(*word),
             _ if !is_sole || word.at > own.at || word.at > own.sentence.start + 2 => false,
             None if word.is(&["without"]) => fact.subject.arm == Some(Mode::WithSkill),
             None if word.is(&["earlier", "old", "previous", "original"]) => {

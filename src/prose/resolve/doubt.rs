@@ -69,6 +69,7 @@ fn narrows(own: Spot, noun: Spot, query: &Query) -> bool {
     let is_named = query.is_within(facet, Reach::Header) || noun.prev().letter == NAME;
     let is_counted = own.letter == SUPERLATIVE
         || noun.follows(&["per", "by"])
+        || noun.has(Word::PerCase)
         || (own.is_count() && noun.at <= own.at + 2);
     let is_one = noun.letter == NOUN
         && noun.has_any(&[Word::Cases, Word::Runs])
@@ -142,7 +143,7 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
             || (own.sentence().says(&["but", "while", "whereas"])
                 && own.sentence().holds(&[UNKNOWN, NEGATION]));
     // "Before we added the skill, …"
-    let is_earlier = own.passage.at(own.sentence.start).is(&["before", "until"]);
+    let is_earlier = own.passage.tokens.is(own.passage.at(own.sentence.start).tokens.start, &["before", "until"]);
     let is_twofold = own.letter == COMPARATIVE
         && own.sentence().any(|it| it.letter == COMPARATIVE && it.at != own.at);
     // "The runner waits 300 s" and "temperatures went from 0.2 to 0.9" have subjects of their own.
