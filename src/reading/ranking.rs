@@ -185,12 +185,30 @@ impl Versus {
     }
 }
 
-/// The place of `own` among all means, from 1. Ties share a place, and the noise of binary arithmetic
-/// breaks none. Without a direction, the highest is first.
-pub fn rank(own: f64, all: impl IntoIterator<Item = f64>, better: Option<Better>) -> usize {
-    let merit =
-        |mean: f64| if better == Some(Better::Lower) { -round(mean, 9) } else { round(mean, 9) };
-    1 + all.into_iter().filter(|other| merit(*other) > merit(own)).count()
+/// Some means in order of merit. Without a direction, the highest is first.
+#[derive(Debug)]
+pub struct Ranks {
+    best_first: Vec<f64>,
+    better: Option<Better>,
+}
+
+/// The noise of binary arithmetic breaks no tie.
+fn merit(mean: f64, better: Option<Better>) -> f64 {
+    if better == Some(Better::Lower) { -round(mean, 9) } else { round(mean, 9) }
+}
+
+impl Ranks {
+    pub fn new(all: impl IntoIterator<Item = f64>, better: Option<Better>) -> Self {
+        let mut best_first = Vec::from_iter(all.into_iter().map(|mean| merit(mean, better)));
+        best_first.sort_by(|a, b| b.total_cmp(a));
+        Self { best_first, better }
+    }
+
+    /// The place of a mean, from 1. Ties share a place.
+    pub fn of(&self, mean: f64) -> usize {
+        let own = merit(mean, self.better);
+        1 + self.best_first.partition_point(|other| *other > own)
+    }
 }
 
 #[cfg(test)]
@@ -200,7 +218,7 @@ mod tests {
     #[test]
     fn ties_share_a_place_in_either_direction() {
         let means = [0.3, 0.1 + 0.2, 0.5, 0.1];
-        let ranks = |better| means.map(|mean| rank(mean, means, better));
+        let ranks = |better| means.map(|mean| Ranks::new(means, better).of(mean));
         assert_eq!(ranks(Some(Better::Higher)), [2, 2, 1, 4]);
         assert_eq!(ranks(Some(Better::Lower)), [2, 2, 4, 1]);
     }

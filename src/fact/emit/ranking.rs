@@ -11,7 +11,7 @@ use crate::fact::subject::Subject;
 use crate::fact::value::{Kind, Value};
 use crate::fact::working::{Operation, Working};
 use crate::number::average;
-use crate::reading::ranking::{self, Estimate, Sample, Spread};
+use crate::reading::ranking::{Estimate, Sample, Spread};
 use crate::reading::{Better, CaseRuns, Metric, MetricUnit, Role};
 use crate::report::{Board, Comparison, Report, Row, Standing};
 use crate::text::{listed, segment};
@@ -119,7 +119,7 @@ impl Model<'_> {
         });
         each_metric(self.board, sink, |place, metric, sink| {
             self.sample(&self.own.samples[place], self.own.estimates[place].as_ref(), metric, sink);
-            self.rank(metric, |model| model.mean(place), sink);
+            self.rank(place, None, sink);
         });
     }
 
@@ -134,7 +134,7 @@ impl Model<'_> {
                 each_metric(self.board, sink, |place, metric, sink| {
                     let Some(sample) = parts[place].get(name) else { return };
                     self.sample(sample, sample.estimate(metric.unit).as_ref(), metric, sink);
-                    self.rank(metric, |model| model.part_mean(self.board, place, role, name), sink);
+                    self.rank(place, Some((role, name)), sink);
                 });
             });
         }
@@ -155,11 +155,7 @@ impl Model<'_> {
                     sink.put(Measure::Mean, Value::number(kind, case.mean()), || {
                         self.sourced(mean_of_runs(case, kind))
                     });
-                    self.rank(
-                        metric,
-                        |model| model.part_mean(self.board, place, Role::Case, id),
-                        sink,
-                    );
+                    self.rank(place, Some((Role::Case, id)), sink);
                     if metric.unit == MetricUnit::Score && case.mean().is_some() {
                         let each = || {
                             case.scores().map(|score| Working::given("a run", added_up([score])))
@@ -211,13 +207,20 @@ impl Model<'_> {
         }
     }
 
-    fn rank(&self, metric: &Metric, mean: impl Fn(&Standing) -> Option<f64>, sink: &mut Sink) {
+    /// On the metric at a place, over a case, group or run, or else over all.
+    fn rank(&self, place: usize, part: Option<(Role, &Arc<str>)>, sink: &mut Sink) {
+        let metric = &self.board.metrics[place];
+        let mean = |model: &Standing| match part {
+            Some((role, name)) => model.part_mean(self.board, place, role, name),
+            None => model.mean(place),
+        };
         let Some(own) = mean(self.own).filter(|_| self.row.uncounted.is_none()) else { return };
         let all = self.comparison.rows.iter().filter_map(|row| mean(row.standing()?));
-        sink.put(Measure::Rank, Value::count(ranking::rank(own, all, metric.better)), || {
+        let on = (place, part.map(|(role, name)| (role, Arc::clone(name))));
+        sink.put(Measure::Rank, Value::count(self.board.rank(own, on, all)), || {
             let rows =
-                self.comparison.rows.iter().filter(|row| row.standing().and_then(&mean).is_some());
-            let inputs = means(self.comparison, metric, &mean).into_iter().zip(rows);
+                self.comparison.rows.iter().filter(|row| row.standing().and_then(mean).is_some());
+            let inputs = means(self.comparison, metric, mean).into_iter().zip(rows);
             Working::of(
                 Operation::Rank(metric.better),
                 inputs.map(|(input, row)| input.marked(row.id == self.row.id)),

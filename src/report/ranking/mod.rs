@@ -4,7 +4,7 @@ mod caution;
 mod words;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ pub(super) use self::caution::cautions;
 use super::scores::Gathered;
 use super::{Basis, Column, Method, Plan, Reader, Row, RowId, RowKind};
 use crate::project::spec::ReportSpec;
-use crate::reading::ranking::{self, Estimate, Sample, Versus};
+use crate::reading::ranking::{self, Estimate, Ranks, Sample, Versus};
 use crate::reading::{Label, Metric, Observations, Role, ScoredArm};
 use crate::text::distinct;
 
@@ -30,7 +30,12 @@ pub struct Board {
     pub groups: Vec<Arc<str>>,
     /// How many names of runs there are.
     pub runs: usize,
+    /// Of the counted models, once they are asked for.
+    ranks: Mutex<HashMap<Ranked, Ranks>>,
 }
+
+/// What models are ranked on: a metric, by its place, and a case, group or run, or else the whole.
+pub type Ranked = (usize, Option<(Role, Arc<str>)>);
 
 /// One model on a leaderboard.
 #[derive(Debug)]
@@ -167,16 +172,9 @@ pub(super) fn read(
 
     let is_counted =
         |model: &Standing| !spec.uncounted.keys().any(|name| **name.get_ref() == **model.name());
-    let means: Vec<f64> = models
-        .iter()
-        .filter(|(model, _)| is_counted(model))
-        .filter_map(|(model, _)| model.mean(0))
-        .collect();
-    let rank = |model: &Standing| {
-        model.mean(0).map_or(usize::MAX, |mean| {
-            ranking::rank(mean, means.iter().copied(), board.metrics[0].better)
-        })
-    };
+    let counted = models.iter().filter(|(model, _)| is_counted(model));
+    let ranks = Ranks::new(counted.filter_map(|(model, _)| model.mean(0)), board.metrics[0].better);
+    let rank = |model: &Standing| model.mean(0).map_or(usize::MAX, |mean| ranks.of(mean));
     models.sort_by_cached_key(|(model, _)| (!is_counted(model), rank(model), model.name().clone()));
 
     let is_leader = |model: &Standing| is_counted(model) && rank(model) == 1;
@@ -226,6 +224,13 @@ fn title_clash<'a>(models: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> 
 }
 
 impl Board {
+    /// The place of a mean among `all`, which are the counted models' on the same thing.
+    pub fn rank(&self, mean: f64, on: Ranked, all: impl Iterator<Item = f64>) -> usize {
+        let better = self.metrics[on.0].better;
+        let mut ranks = self.ranks.lock().unwrap_or_else(PoisonError::into_inner);
+        ranks.entry(on).or_insert_with(|| Ranks::new(all, better)).of(mean)
+    }
+
     fn of(all: &Observations, metrics: Vec<Metric>) -> Self {
         let is_stated = all.name(0, Role::Case).is_none();
         let by = if is_stated { Role::Group } else { Role::Case };
@@ -237,7 +242,14 @@ impl Board {
         let text = |id| Arc::clone(all.text(id));
         let cases = pairs.into_iter().map(|(case, group)| (text(case), group.map(text))).collect();
         let groups = all.names(Role::Group).into_iter().cloned().collect();
-        Self { metrics, is_stated, cases, groups, runs: all.names(Role::Run).len() }
+        Self {
+            metrics,
+            is_stated,
+            cases,
+            groups,
+            runs: all.names(Role::Run).len(),
+            ranks: Mutex::default(),
+        }
     }
 
     /// The leader's verdict, that of the models near it, that of those clearly not, and the rest.
