@@ -79,11 +79,6 @@ impl Job {
         }
     }
 
-    /// One run of a server times many changes.
-    pub fn is_server(self) -> bool {
-        matches!(self, Self::Serve | Self::Lsp)
-    }
-
     pub fn run(self, project: &Project, round: usize) -> Result<Usage> {
         let Project { root, report, key, evidence, .. } = project;
         let own = |arguments: &str| time(project, &format!("\"$DRIFTPRESS\" {arguments}"));

@@ -42,15 +42,15 @@ pub const KINDS: [Kind; 11] = [
         make: |root, n| Ok(bulk::reports(root, Shape::Judged, n)?),
     },
     Kind { name: "large", size: 20, make: |root, n| Ok(bulk::reports(root, Shape::Tested, n)?) },
-    Kind { name: "rows", size: 50, make: cited_rows },
-    Kind { name: "skills", size: 50, make: unmarked_skills },
-    Kind { name: "cases", size: 300, make: cited_cases },
+    Kind { name: "rows", size: 100, make: cited_rows },
+    Kind { name: "skills", size: 200, make: unmarked_skills },
+    Kind { name: "cases", size: 1_000, make: cited_cases },
     Kind { name: "models", size: 30, make: |root, models| leaderboard(root, models, 500) },
     Kind { name: "questions", size: 1_000, make: |root, cases| leaderboard(root, 20, cases) },
     Kind { name: "logs", size: 20, make: logs },
     Kind { name: "essays", size: 50, make: essays },
-    Kind { name: "reports", size: 10, make: caveats },
-    Kind { name: "amendments", size: 10, make: amendments },
+    Kind { name: "reports", size: 20, make: caveats },
+    Kind { name: "amendments", size: 20, make: amendments },
 ];
 
 impl Kind {

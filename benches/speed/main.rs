@@ -29,7 +29,8 @@ fn measure(project: &Project, jobs: &[Job]) -> Result<Timings> {
     let mut runs: BTreeMap<Job, Vec<Usage>> = BTreeMap::new();
     // In turns, so that a slow spell of the machine falls on all of them.
     for round in 0..ROUNDS {
-        for &job in jobs.iter().filter(|job| round == 0 || !job.is_server()) {
+        // One run of `serve` builds the site four times.
+        for &job in jobs.iter().filter(|job| round == 0 || **job != Job::Serve) {
             runs.entry(job).or_default().push(job.run(project, round)?);
         }
     }
