@@ -28,6 +28,7 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
         false if it.at == own.at + 1 && it.names(Facet::Model) => true,
         false => {
             it.is_tied()
+                && !it.follows(&["from"])
                 && it.clause == own.clause
                 && !it.clause().before().any(|it| it.at > own.at && it.has(Word::Linking))
         }
@@ -44,7 +45,9 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
                 .find(|it| it.is_measured() && it.at < own.at)
                 .and_then(|it| it.facet())
                 .unwrap_or(Facet::Skill);
-            vec![all.into_iter().filter(|it| *it != owner).collect()]
+            let is_later = |facet: &Facet| place(*facet) > own.at;
+            let is_open = |it: &Facet| *it != owner && (is_later(it) || !all.iter().any(is_later));
+            vec![all.iter().copied().filter(is_open).collect()]
         }
         (_, _, [_, ..]) if own.clause().any(|it| it.has_any(&[Word::OfAll, Word::Rows])) => {
             vec![all]
@@ -76,6 +79,11 @@ fn is_narrowed(own: Spot, scale: &Scale) -> bool {
     let narrows = |it: Spot| match it.letter {
         UNKNOWN | VERDICT if it.at < own.at => it.opening().is(&["of", "among", "for"]),
         VERDICT => it.next().letter == NOUN,
+        // "The cheapest Acme model", "the cheapest model that scores over 50%".
+        NAME | NOUN if it.at == own.at + 1 => {
+            it.next().letter == NOUN && it.letter == NAME && it.names(Facet::Model)
+                || it.next().is(&["that", "which"])
+        }
         _ => (it.is_aside && it.is_measured()) || it.has(Word::Narrowing),
     };
     let is_least = scale.verb.is_some_and(|it| it.at > own.at)
@@ -84,8 +92,11 @@ fn is_narrowed(own: Spot, scale: &Scale) -> bool {
     let is_open = own.next().letter == UNKNOWN
         || (own.next().letter == SILENT && own.next().has(Word::Change));
     let is_of_number = own.next().is(&["of"])
-        && own.next().next().is_number()
-        && own.next().next().next().noun().and_then(facet_of).is_none();
+        && own
+            .clause()
+            .after()
+            .take(4)
+            .any(|it| it.is_number() && it.next().noun().and_then(facet_of).is_none());
     is_least || is_open || is_of_number || own.sentence().any(narrows)
 }
 
@@ -95,6 +106,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let has_measure = own.clause().any(|it| it.says_measure());
         if own.way().is_none()
             || own.prev().is(&["at"])
+            || (own.is(&["top", "bottom"]) && own.next().is_number() && own.follows(&["of"]))
             || (own.next().letter == UNKNOWN && !has_measure)
         {
             return;
@@ -135,13 +147,14 @@ impl<'r, 'a> Reader<'r, 'a> {
         meanings.dedup();
         let mut reading =
             Reading::test(own, if meanings.is_empty() { Err(doubt) } else { Ok(meanings) });
-        reading.is_open = ranges.len() > 1 && ranges[0] == [Facet::Model];
+        reading.is_open = ranges.len() > 1;
 
         let is_placed = own
             .clause()
             .before()
             .any(|it| it.has_any(&[Word::Level, Word::Including, Word::Roughly]))
             || own.prev().letter == NUMBER
+            || own.back().has(Word::LosesTo)
             || own.clause().holds(&[EXCEPT])
             || self.negation(own).is_some();
         // With a number and no subject, it gives the value and not the winner.

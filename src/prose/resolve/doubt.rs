@@ -83,8 +83,8 @@ fn renames(own: Spot, word: Spot) -> bool {
         || word.next().has(Word::Latency)
         || word.next().names(Facet::Metric);
     let is_name = word.is_tied() && word.text().chars().filter(|c| c.is_uppercase()).count() > 1;
-    let is_stronger = word.is(&["significantly", "statistically", "clearly"])
-        && matches!(own.letter, COMPARATIVE | BEATS);
+    let is_stronger = word.is(&["significantly", "statistically", "clearly", "clear"])
+        && matches!(own.letter, COMPARATIVE | BEATS | DIRECTION);
     is_stronger
         || (word.letter == UNKNOWN
             && (is_name || (is_measure && own.is_number() && !word.prev().is_measured())))
@@ -127,7 +127,9 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         query.is_within(Facet::Report, Reach::Sentence) || own.clause().any(|it| it.is_measured());
     // "Among the open models, …"
     let frames = |it: Spot| {
-        it.clause != own.clause && it.letter == UNKNOWN && it.opening().is(&["among", "amongst"])
+        it.clause != own.clause
+            && it.letter == UNKNOWN
+            && it.opening().is(&["among", "amongst", "for"])
     };
     // "It stops short of calling it…", "under a higher floor, it would…"
     let is_governed = own.clause().before().filter(|it| it.letter == UNKNOWN).count() > 1
@@ -207,17 +209,19 @@ impl<'a> Scene<'_, 'a> {
         // "At case level, …"
         let frames = |it: &Spot| {
             let is_bare = || it.clause().all(|it| !it.is_number() && it.said.is_none());
-            let is_cases = it.text().split([' ', '-']).any(|word| word == "case");
+            let is_cases = it.text().split([' ', '-']).any(|word| matches!(word, "case" | "cases"));
             it.at < own.clause.start
                 && is_cases
                 && is_bare()
                 && !query.names(Facet::Case)
                 && !own.clause().any(|it| it.is_number())
         };
+        // "Outside Heron 3, …"
+        let opens = |it: &Spot| it.at == own.sentence.start && it.is(&["outside", "ignoring"]);
         let firm = || {
             own.clause()
                 .find(is_other)
-                .or_else(|| own.sentence().find(|it| is_against(it) || frames(it)))
+                .or_else(|| own.sentence().find(|it| is_against(it) || frames(it) || opens(it)))
         };
         // The 4 of "Llama-4" or "Heron 4" is part of a name that the archive lacks.
         let word = if own.prev().is(&["-"]) { own.prev().prev() } else { own.prev() };

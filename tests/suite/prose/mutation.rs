@@ -91,7 +91,8 @@ fn changes(text: &str) -> Vec<String> {
                 changed.push(replaced(text, digits.range(), &format!("{near:0width$.places$}")));
             }
             let sign = found.get(1).unwrap();
-            if x != 0.0 && (sign.start() == 0 || text[..sign.start()].ends_with(' ')) {
+            let is_name = text.starts_with(char::is_uppercase);
+            if x != 0.0 && !is_name && (sign.start() == 0 || text[..sign.start()].ends_with(' ')) {
                 changed.push(replaced(
                     text,
                     sign.range(),
