@@ -13,7 +13,7 @@ pub(super) use self::caution::cautions;
 use super::scores::Gathered;
 use super::{Basis, Column, Method, Plan, Reader, Row, RowId, RowKind};
 use crate::project::spec::ReportSpec;
-use crate::reading::ranking::{self, Estimate, Ranks, Sample, Versus};
+use crate::reading::ranking::{Estimate, Ranks, Sample, Versus};
 use crate::reading::{Label, Metric, Observations, Role, ScoredArm};
 use crate::text::distinct;
 
