@@ -1,12 +1,16 @@
 //! Whether some words that nothing has checked may make a claim, and so must be reported.
 
+use foldhash::HashSet;
+
 use super::pass::{Use, Work};
 use crate::prose::extract::Role;
+use crate::prose::findings::{Figure, Standing};
 use crate::prose::grammar::Reading;
 use crate::prose::resolve::Reach;
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Numeral, Spot, Unit};
+use crate::prose::scan::{Facet, Numeral, Said, Spot, Unit};
 use crate::term::Word;
+use crate::text::segment;
 
 /// The form of expression that a claim of some kind has.
 pub fn likely(own: Spot) -> &'static str {
@@ -208,7 +212,7 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
         UNKNOWN => word.clause().any(|it| it.is_measured() || it.names(Facet::Model)),
         VERDICT => word.sentence().any(|it| it.is_measured()),
         // "They are alpha and bravo."
-        NAME => word.is_measured() && word.opening().is(&["they", "these", "those"]),
+        NAME => word.is_measured() && word.opening().is(&["they", "these", "those", "that"]),
         NEGATION | QUANTIFIER | DIRECTION | COMPARATIVE | SUPERLATIVE => {
             let is_named = word.letter != NEGATION && word.clause().any(|it| it.is_measured());
             is_named
@@ -216,4 +220,32 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
         }
         _ => false,
     })
+}
+
+/// A report, skill, case or run that a checked sentence names, and that no figure of its paragraph is
+/// about. Something is said of it, which was not read.
+pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Spot<'p, 'a>> {
+    let block = work.passage.block;
+    let start = block.span(0..block.text.len()).start;
+    let keys = figures.iter().rev().take_while(|it| it.span.start >= start).filter_map(|it| {
+        if let Standing::Checked { key, .. } = &it.standing { Some(key) } else { None }
+    });
+    let used = HashSet::from_iter(
+        keys.flat_map(|key| key.split(['/', ',', '(', ')', '{', '}', '=', '@'])),
+    );
+    let is_unused = |it: &Spot| match &it.said {
+        _ if it.is_aside || it.link.is_some() => false,
+        Some(Said::Skill(names)) => !names.iter().any(|name| used.contains(&*segment(name))),
+        Some(Said::Case(Some(name))) => {
+            !used.contains(&*segment(name)) && !used.contains("expectation")
+        }
+        Some(Said::Report(id)) if it.follows(&["in"]) => !used.contains(&**id),
+        Some(Said::Run(run)) if it.text().to_lowercase().contains("run") => {
+            ![format!("run-{run}"), run.to_string()].iter().any(|it| used.contains(&**it))
+        }
+        _ => false,
+    };
+    let is_read = |it: &Spot| it.sentence().any(|it| work.taken[it.at] && it.link.is_none());
+    let is_text = matches!(block.role, Role::Text | Role::Item(_));
+    work.passage.all().filter(|_| is_text && !used.is_empty()).filter(is_unused).find(is_read)
 }

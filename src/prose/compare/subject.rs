@@ -10,9 +10,12 @@ use super::pass::{Pass, Work};
 use crate::diagnostic::Code;
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Facts, Key, Measure};
-use crate::prose::resolve::{Clue, Family, Fit, Query, Reach, comparison_of, fit, part_of, side_of};
+use crate::prose::resolve::{
+    Clue, Family, Fit, Query, Reach, comparison_of, fit, part_of, side_of,
+};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Said, Side, Spot};
+use crate::reading::Label;
 use crate::receipt::Mode;
 use crate::term::Word;
 use crate::text::segment;
@@ -31,7 +34,11 @@ impl Objection {
     }
 
     fn doubtful(self) -> Self {
-        Self { code: Code::DoubtfulSubject, message: self.message.replacen("says", "suggests", 1), ..self }
+        Self {
+            code: Code::DoubtfulSubject,
+            message: self.message.replacen("says", "suggests", 1),
+            ..self
+        }
     }
 
     /// Adds the fact that the words select, if that is another.
@@ -137,20 +144,39 @@ impl<'c, 'a> Citing<'c, 'a> {
         let name = fact.key.split_once("/figure/").map_or("", |(_, name)| name);
         let is_twins = |word: Spot| {
             let is_swapped = |twin: &str, own_word: &str| {
-                !own.sentence().any(|it| it.text().to_lowercase().contains(own_word)) && name.replace(own_word, &word.text().to_lowercase()) == twin
+                !own.sentence().any(|it| it.text().to_lowercase().contains(own_word))
+                    && word
+                        .text()
+                        .split([' ', '-'])
+                        .any(|it| name.replace(own_word, &it.to_lowercase()) == twin)
             };
             report.figures.iter().any(|twin| name.split('-').any(|it| is_swapped(&twin.name, it)))
         };
         let is_sole = own.sentence().filter(|it| it.is_number()).count() == 1;
         own.sentence().find(|word| match &word.said {
             _ if !name.is_empty() => matches!(word.letter, UNKNOWN | NAME) && is_twins(*word),
-            _ if !is_sole || word.at > own.at || word.at > own.sentence.start + 2 => false,
-            None if word.is(&["without"]) => fact.subject.arm == Some(Mode::WithSkill),
+            _ if !is_sole => false,
+            // "[6] cases where it made things better."
+            None if word.letter == COMPARATIVE
+                && word.is_of_merit()
+                && !word.clause().holds(&[NEGATION, THAN]) =>
+            {
+                let way = fact.counted_label().and_then(|it| {
+                    [Label::Regressed, Label::Improved].iter().position(|own| *own == it)
+                });
+                way.is_some_and(|way| (way == 1) != word.has(Word::Better))
+                    && !own.sentence().holds(&[VERDICT])
+            }
+            _ if word.at > own.at => false,
+            None if word.is(&["without"]) && word.at == own.sentence.start => {
+                fact.subject.arm == Some(Mode::WithSkill)
+            }
             None if word.is(&["earlier", "old", "previous", "original"]) => {
-                word.is_tied() && side_of(fact, facts) == Some(Side::New)
+                word.prev().has(Word::Definite) && side_of(fact, facts) == Some(Side::New)
             }
             Some(Said::Model(names)) if word.back().has(Word::Against) => {
-                fact.subject.models.len() == 2 && !fact.subject.models.iter().any(|it| names.contains(it))
+                fact.subject.models.len() == 2
+                    && !fact.subject.models.iter().any(|it| names.contains(it))
             }
             _ => false,
         })
@@ -181,7 +207,8 @@ impl<'a> Pass<'a> {
         let (count, subject) = (self.other_count(citing), self.other_subject(citing));
         let measure = self.other_measure(citing).or_else(|| self.other_way(citing));
         let hint = citing.hint(&self.ledger.facts).map(|word| {
-            Objection::new(word.text(), citing.fact, "is about", citing.fact.subject.words()).doubtful()
+            Objection::new(word.text(), citing.fact, "is about", citing.fact.subject.words())
+                .doubtful()
         });
         let all = [count, subject, measure, hint].into_iter().flatten();
         all.min_by_key(|it| it.code == Code::DoubtfulSubject)

@@ -1,6 +1,6 @@
 //! The claims that nothing has accounted for, and references to reports that do not exist.
 
-use super::claim::{is_claim, is_verdict, likely, unknown_claim};
+use super::claim::{is_claim, is_verdict, likely, unknown_claim, unused_name};
 use super::pass::{Pass, Use, Work};
 use super::propose::NAMED;
 use crate::diagnostic::{Code, Diagnostic, Hint};
@@ -73,7 +73,8 @@ impl<'a> Pass<'a> {
             }
         }
         if told.is_empty() {
-            unknown_claim(work).into_iter().for_each(|it| self.unread(work, it, None));
+            let left = unknown_claim(work).or_else(|| unused_name(work, &self.findings.figures));
+            left.into_iter().for_each(|it| self.unread(work, it, None));
         }
     }
 

@@ -133,8 +133,9 @@ impl<'r, 'a> Reader<'r, 'a> {
     pub(super) fn value(&mut self, own: Spot<'r, 'a>) {
         let Some(claim) = own.claim().map(|it| self.scene.in_unit(own, it.clone())) else { return };
         let (query, is_times) = (self.scene.query(own), claim.first.unit == Unit::Times);
-        let is_judged =
-            is_times && !query.has(Word::Cost) && own.clause().any(|it| it.has(Word::Judging) || it.is(&["judged"]));
+        let is_judged = is_times
+            && !query.has(Word::Cost)
+            && own.clause().any(|it| it.has(Word::Judging) || it.is(&["judged"]));
         if is_judged || own.back().has(Word::Samples) || own.next().has(Word::Floor) {
             let measure =
                 if own.next().has(Word::Floor) { Measure::Floor } else { Measure::JudgeSamples };

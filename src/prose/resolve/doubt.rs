@@ -143,7 +143,10 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
             || (own.sentence().says(&["but", "while", "whereas"])
                 && own.sentence().holds(&[UNKNOWN, NEGATION]));
     // "Before we added the skill, …"
-    let is_earlier = own.passage.tokens.is(own.passage.at(own.sentence.start).tokens.start, &["before", "until"]);
+    let is_earlier = own
+        .passage
+        .tokens
+        .is(own.passage.at(own.sentence.start).tokens.start, &["before", "until"]);
     let is_twofold = own.letter == COMPARATIVE
         && own.sentence().any(|it| it.letter == COMPARATIVE && it.at != own.at);
     // "The runner waits 300 s" and "temperatures went from 0.2 to 0.9" have subjects of their own.
@@ -218,7 +221,10 @@ impl<'a> Scene<'_, 'a> {
                 && !own.clause().any(|it| it.is_number())
         };
         // "Outside Heron 3, …"
-        let opens = |it: &Spot| it.at == own.sentence.start && it.is(&["outside", "ignoring", "restrict", "restricted", "restricting"]);
+        let opens = |it: &Spot| {
+            it.at == own.sentence.start
+                && it.is(&["outside", "ignoring", "restrict", "restricted", "restricting"])
+        };
         let firm = || {
             own.clause()
                 .find(is_other)

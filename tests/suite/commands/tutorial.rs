@@ -92,8 +92,8 @@ fn every_step_does_what_the_page_shows() {
         }
     }
 
-    // The baseline's scores add up to 2.75 after the correction, and the others to 4.
-    assert!(home.read("evals/reports/001/published/v1.1.md").contains("[45%](fig:"));
+    // The differences are now 0.3, 0.2, 0.2, 0.3 and 0.25: a mean of 0.25 ± 2.776 × 0.05 / √5.
+    assert!(home.read("evals/reports/001/published/v1.1.md").contains("[+0.19 to +0.31](fig:"));
     let report = home.read("evals/site/reports/001/index.html");
     assert!(report.contains("One baseline answer was scored wrongly."));
 }
