@@ -42,6 +42,11 @@ fn having(fact: &Fact, claim: &Claim) -> Option<Fact> {
     }
 }
 
+/// The number at a token, on its own.
+fn single(passage: &Passage, at: usize) -> Option<Claim> {
+    Some(Claim::single(numeral_at(&passage.tokens, at)?, at))
+}
+
 impl<'a> Pass<'a> {
     /// The facts of the first few reports that a query could be about, and whether that is all of them.
     fn pool(&mut self, query: &Query<'a>, reports: usize) -> (Vec<&'a Fact>, bool) {
@@ -59,9 +64,8 @@ impl<'a> Pass<'a> {
     fn widened(&self, query: &Query<'a>) -> Query<'a> {
         let (mut query, reports) = (query.clone(), &self.ledger.facts.reports);
         let mut all = reports.keys().map(|id| Said::Report(id.as_str().into()));
-        if let Some(first) =
-            all.next().filter(|_| !query.names(Facet::Report) && reports.len() <= MOST_TRIED)
-        {
+        let is_open = !query.names(Facet::Report) && reports.len() <= MOST_TRIED;
+        if is_open && let Some(first) = all.next() {
             query.set(first, Reach::Page).said.extend(all);
         }
         query
@@ -82,10 +86,7 @@ impl<'a> Pass<'a> {
         fitting: &[&'a Fact],
     ) -> Vec<String> {
         let term = work.passage.term_at(at);
-        let Some(claim) = numeral_at(&work.passage.tokens, at).map(|it| Claim::single(it, at))
-        else {
-            return Vec::new();
-        };
+        let Some(claim) = single(work.passage, at) else { return Vec::new() };
         let few = fitting.iter().filter(|_| fitting.len() <= NAMED).map(|it| it.key.clone());
         let agreeing = fitting.iter().filter_map(|it| Some(having(it, &claim)?.key));
         let mut keys = Vec::from_iter(agreeing.chain(few).take(CANDIDATES));
@@ -126,16 +127,11 @@ impl<'a> Pass<'a> {
             return diagnostic.offer(keys.into_iter().map(cite));
         }
         // The link goes around all of "9 of 10", and around the ten alone of "all ten".
-        let is_numeral = passage.tokens.number(at).is_some();
-        let (mut tokens, claim) = match own.claim() {
-            Some(claim) if own.share().is_none() && claim.tokens.start == at => {
-                (own.tokens.clone(), Some(claim.clone()))
-            }
-            Some(_) if own.share().is_none() => return diagnostic,
-            _ if is_numeral => {
-                (at..at + 1, numeral_at(&passage.tokens, at).map(|it| Claim::single(it, at)))
-            }
-            _ => (own.tokens.clone(), None),
+        let (mut tokens, claim) = match own.claim().filter(|_| own.share().is_none()) {
+            Some(claim) if claim.tokens.start == at => (own.tokens.clone(), Some(claim.clone())),
+            Some(_) => return diagnostic,
+            None if passage.tokens.number(at).is_some() => (at..at + 1, single(passage, at)),
+            None => (own.tokens.clone(), None),
         };
         let (mut sure, mut facts) =
             claim.map(|it| self.by_value(work, own, it, reading)).unwrap_or_default();
@@ -148,37 +144,27 @@ impl<'a> Pass<'a> {
         {
             (tokens, sure, facts) = (range, one, ranges);
         }
-        let mut meant = Vec::new();
-        for (reading, meaning) in
-            reading.into_iter().flat_map(|it| it.meanings.iter().map(move |one| (it, one)))
-        {
-            if self.outcome(work, reading, meaning) == Some(true) {
-                meant.extend(self.fact(&meaning.to_string()).ok().map(|it| it.fact));
-            }
-        }
+        let meanings =
+            reading.into_iter().flat_map(|it| it.meanings.iter().map(move |one| (it, one)));
+        let meant = meanings.filter_map(|(reading, meaning)| {
+            self.outcome(work, reading, meaning).filter(|is_true| *is_true)?;
+            Some(self.fact(&meaning.to_string()).ok()?.fact)
+        });
         facts.splice(0..0, sure.iter().cloned().chain(meant));
         let mut seen = foldhash::HashSet::default();
         facts.retain(|it| seen.insert(it.key.clone()));
         facts.truncate(CANDIDATES);
-        let words =
-            |fact: &Fact| match self.test(&fact.key).filter(|_| fact.measure == Measure::Test) {
-                Some(tested) => format!("True, as {}", tested.1),
-                None => fact.in_words(),
-            };
-        let words = Vec::from_iter(facts.iter().map(words));
-        let cite = |(place, (fact, words)): (usize, (&Fact, String))| {
+        for (place, fact) in facts.iter().enumerate() {
+            let tested = self.test(&fact.key).filter(|_| fact.measure == Measure::Test);
+            let words = tested.map_or_else(|| fact.in_words(), |it| format!("True, as {}", it.1));
             let edits = self.link(passage, tokens.clone(), Some(&fact.key));
             let is_sure = place == 0 && sure.is_some() && !edits.is_empty();
-            Action { is_sure, ..Action::new(Remedy::Cite, Some(&fact.key), words, edits) }
-        };
+            let cite = Action::new(Remedy::Cite, Some(&fact.key), words, edits);
+            diagnostic = diagnostic.offer([Action { is_sure, ..cite }]);
+        }
         let attribute = self.link(passage, tokens.clone(), None);
         diagnostic.hints.push(Hint::Sentence(passage.sentence(&tokens, SHOWN)));
-        diagnostic.offer(facts.iter().zip(words).enumerate().map(cite)).offer([Action::new(
-            Remedy::Attribute,
-            None,
-            String::new(),
-            attribute,
-        )])
+        diagnostic.offer([Action::new(Remedy::Attribute, None, String::new(), attribute)])
     }
 
     /// The fact that a number surely is, and all that have its value and that its words allow.
@@ -198,17 +184,14 @@ impl<'a> Pass<'a> {
         let (pool, is_whole) = self.pool(&self.widened(&query), usize::MAX);
         let site = all.of_site().all();
         let dated = Vec::from_iter(site.iter().filter_map(|it| self.as_dated(it)));
-        let mut found = Vec::from_iter(
-            pool.into_iter().chain(site).chain(&dated).filter_map(|it| having(it, &claim)),
-        );
+        let pool = pool.into_iter().chain(site).chain(&dated);
+        let mut found = Vec::from_iter(pool.filter_map(|it| having(it, &claim)));
         let figure = Figure::new(work, own, Some(&claim), &query, all);
         // Any number rounds to some short one.
         let is_whole_number = claim.first.is_count() && figure.rarity < Rarity::Rare;
         let is_likely = |it: &Fact| {
-            figure.says(it)
-                || (matches!(it.value, Value::Count { .. })
-                    && it.subject.skill.is_none()
-                    && query.names(Facet::Report))
+            let is_tally = matches!(it.value, Value::Count { .. }) && it.subject.skill.is_none();
+            figure.says(it) || (is_tally && query.names(Facet::Report))
         };
         found.retain(|it| !self.is_ruled_out(&query, it) && (!is_whole_number || is_likely(it)));
         // Among many cases, some one has any short number.
@@ -232,17 +215,10 @@ impl<'a> Pass<'a> {
     }
 
     /// Offers to cite, in a column's header, the pattern that its fit has bound it to.
-    pub(super) fn offer_header(
-        &mut self,
-        works: &[Work],
-        header: usize,
-        entries: &[Entry],
-        is_right: bool,
-    ) {
+    pub(super) fn offer_header(&mut self, works: &[Work], header: usize, entries: &[Entry]) {
         let header = works[header].passage;
         let tokens = 0..header.tokens.len();
-        let key = |it: &Entry| Some(it.reading.as_ref()?.meanings.first()?.to_string());
-        let keys = Vec::from_iter(entries.iter().filter_map(key));
+        let keys = Vec::from_iter(entries.iter().filter_map(Entry::key));
         let pattern = Pattern::around(&Vec::from_iter(keys.iter().map(String::as_str)));
         let (Some(pattern), false) = (pattern, tokens.is_empty()) else { return };
         let Some(first) = keys.first().and_then(|it| self.fact(it).ok()) else { return };
@@ -254,7 +230,9 @@ impl<'a> Pass<'a> {
             let is_other = |it: &Clue| {
                 it.facet.is_subject() && it.fit(&first.fact, &self.ledger.facts) == Fit::No
             };
-            let is_sure = is_right && !edits.is_empty() && !around.clues.iter().any(is_other);
+            let is_right = !around.clues.iter().any(is_other)
+                && !self.outcomes(entries, works).contains(&Some(false));
+            let is_sure = is_right && !edits.is_empty();
             let cite =
                 Action { is_sure, ..Action::new(Remedy::Cite, Some(&pattern), words, edits) };
             let message = "this column is bound only by how it fits";

@@ -185,7 +185,7 @@ impl<'a> Pass<'a> {
     /// The fact that some words select, where they leave the rest as it is cited.
     pub(super) fn selected(&mut self, citing: &Citing<'_, 'a>, family: Family) -> Option<Fact> {
         let (facts, fact, of) = (&self.ledger.facts, citing.fact, &citing.fact.subject);
-        let mut query = citing.query.clone().keeping(|it| {
+        let mut query = citing.query.keeping(|it| {
             it.reach <= Reach::Header || (it.reach < Reach::Page && it.fit(fact, facts) == Fit::No)
         });
         let own = [

@@ -3,11 +3,13 @@
 //! The number may be false of what its sentence is about, and true of something else. So it is not
 //! enough that no word objects. The commoner the number, the more of the fact the words must name.
 
+use std::cmp::Reverse;
+
 use super::counted::Counted;
 use super::pass::Work;
 use crate::fact::{Fact, Facts, List, Measure, Name, Value};
 use crate::prose::grammar::Reading;
-use crate::prose::resolve::{Fit, Form, Quantity, Query, Reach, fit, means, part_of, side_of};
+use crate::prose::resolve::{Fit, Form, Quantity, Query, Reach, means, part_of, side_of};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Numeral, Relation, Said, Share, Side, Spot, Unit};
 use crate::receipt::Mode;
@@ -86,15 +88,8 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             words => Quantity::sought(words.as_ref().unwrap_or(query), Form::of(own, query), unit),
         };
         let stems = own.clause().flat_map(|it| stems(it.text())).collect();
-        Self {
-            work,
-            own,
-            query,
-            facts,
-            sought,
-            rarity: claim.map_or(Rarity::Common, Rarity::of),
-            stems,
-        }
+        let rarity = claim.map_or(Rarity::Common, Rarity::of);
+        Self { work, own, query, facts, sought, rarity, stems }
     }
 
     /// How poorly the words describe a fact.
@@ -104,16 +99,8 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         let unnamed = unnamed.into_iter().filter(|it| part_of(fact, *it).is_some()).count();
         let is_spelled = fact.key.rsplit('/').take(1).all(|it| self.spells(it));
         let is_tally = matches!(fact.measure, Measure::Verdicts { list: List::Tally, .. });
-        let depth = fact.key.matches('/').count();
-        (
-            !self.says(fact),
-            usize::MAX - named.len(),
-            unnamed,
-            depth,
-            !is_spelled,
-            !is_tally,
-            fact.key.len(),
-        )
+        let (depth, length) = (fact.key.matches('/').count(), fact.key.len());
+        (!self.says(fact), Reverse(named.len()), unnamed, depth, !is_spelled, !is_tally, length)
     }
 
     fn spells(&self, name: &str) -> bool {
@@ -126,10 +113,6 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
                 && part_of(fact, facet).is_some_and(|it| self.spells(&it)))
     }
 
-    fn counted(&self, fact: &Fact) -> Counted<'p, 'a> {
-        Counted::of(self.own, self.own.tokens.end, self.work.scene.around(self.own), fact)
-    }
-
     /// Whether the words name what a fact measures.
     pub fn says(&self, fact: &Fact) -> bool {
         let Self { own, facts, rarity, .. } = *self;
@@ -138,7 +121,8 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         } else if let Some(quantity) = Quantity::of(fact) {
             return self.sought.contains(&quantity);
         }
-        let (counted, name) = (self.counted(fact), fact.heading());
+        let counted = Counted::of(own, own.tokens.end, self.work.scene.around(own), fact);
+        let name = fact.heading();
         let is_repeated =
             |verbs: &[&str]| own.text().ends_with("times") && own.sentence().says(verbs);
         let is_next = |it: Spot| stems(it.text()).last() == stems(&name).last();
@@ -151,20 +135,15 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             (Some(label), _) => means(&counted.labels, label, fact, facts) && !counted.is_negated,
             (_, Value::Label(_)) => own.letter == VERDICT,
             _ if counted.verdict.is_some() => false,
-            _ if fact.measure.is_total() => match fact.measure {
-                Measure::Runs if is_repeated(&["ran", "run", "repeated"]) => true,
-                Measure::JudgeSamples if is_repeated(&["judge", "judged"]) => true,
-                _ => {
-                    let noun = counted.noun.and_then(|it| it.noun());
-                    noun.is_some_and(|it| fit(&Said::Word(it), fact, facts) == Fit::Yes)
-                        || (self.spells(&name) && own.part().after().take(2).any(is_next))
-                }
-            },
-            _ => {
-                self.spells(&name)
-                    || (rarity > Rarity::Common
-                        && stems(&name).any(|it| it.len() > 3 && self.spells(&it)))
+            _ if fact.measure == Measure::Runs && is_repeated(&["ran", "run", "repeated"]) => true,
+            _ if fact.measure == Measure::JudgeSamples && is_repeated(&["judge", "judged"]) => true,
+            _ if fact.measure.is_total() => {
+                let noun = counted.noun.and_then(|it| it.noun());
+                noun.is_some_and(|it| Said::Word(it).fits(fact, facts))
+                    || (self.spells(&name) && own.part().after().take(2).any(is_next))
             }
+            _ if self.spells(&name) => true,
+            _ => rarity > Rarity::Common && stems(&name).any(|it| it.len() > 3 && self.spells(&it)),
         }
     }
 
@@ -174,10 +153,9 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         let own = self.own;
         let noun =
             own.part().after().take(4).filter(|it| it.letter == NOUN).last().unwrap_or(own.next());
-        let is_definite = own.share().is_some()
-            || own.part().before().rev().take(2).any(|it| {
-                it.has_any(&[Word::Definite, Word::Every]) || it.text().ends_with("same")
-            });
+        let defines =
+            |it: Spot| it.has_any(&[Word::Definite, Word::Every]) || it.text().ends_with("same");
+        let is_definite = own.share().is_some() || own.part().before().rev().take(2).any(defines);
         let says_more = |it: Spot| {
             !(own.at..=noun.at).contains(&it.at)
                 && (!matches!(it.letter, SILENT | NAME | NOUN | COLON)
@@ -187,12 +165,8 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             fact.subject.report.is_none() && !own.sentence().any(|it| it.is_measured());
         let is_listed = own.prev().is(&[":"]) && noun.next().is(&[","]);
         let is_restricted = noun.next().is(&["that", "which", "with", "where", "whose"]);
-        !is_restricted
-            && (is_definite
-                || is_of_site
-                || is_listed
-                || own.text().ends_with("times")
-                || !own.clause().any(says_more))
+        let is_whole = is_definite || is_of_site || is_listed || own.text().ends_with("times");
+        !is_restricted && (is_whole || !own.clause().any(says_more))
     }
 
     /// Whether the words name no other subject than a fact's, and enough of its own. `near` is the
@@ -214,35 +188,28 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             && !query.names(Facet::Skill)
             && !own.clause().any(is_qualified);
         let is_named = |facet| part_of(fact, facet).is_none() || self.names(facet, fact);
-        let has_noun = |nouns: &[Word]| own.clause().any(|it| it.has_any(nouns));
-        let is_skill = is_named(Facet::Skill)
-            || (is_nameless
-                && (has_noun(&[Word::Skills, Word::Rows]) || Quantity::of(fact).is_none()));
-        let is_report = match (&fact.subject.report, fact.measure) {
-            (None, measure) => {
-                matches!(measure, Measure::Reports | Measure::ReportTypes | Measure::Essays)
+        let is_implied =
+            own.clause().has_any(&[Word::Skills, Word::Rows]) || Quantity::of(fact).is_none();
+        let is_skill = is_named(Facet::Skill) || (is_nameless && is_implied);
+        let is_report = match (fact.subject.report.as_ref(), rarity) {
+            (None, _) => {
+                matches!(fact.measure, Measure::Reports | Measure::ReportTypes | Measure::Essays)
             }
-            (report, _) => {
-                query.names(Facet::Report)
-                    || report.as_ref() == near
-                    || rarity == Rarity::Rare
-                    || (rarity == Rarity::Uncommon
-                        && !fact.measure.is_total()
-                        && self.spells(&fact.heading()))
-            }
+            (report, _) if query.names(Facet::Report) || report == near => true,
+            (_, Rarity::Uncommon) => !fact.measure.is_total() && self.spells(&fact.heading()),
+            _ => rarity == Rarity::Rare,
         };
         // A model that stands on both sides does not say which is meant.
         let is_side = side_of(fact, facts) != Some(Side::Old)
             || query.said(Facet::Model).contains(&Said::Side(Side::Old))
             || (self.names(Facet::Model, fact) && !is_on_both_sides(fact, facts));
+        let narrow = [Facet::Case, Facet::Group, Facet::Run, Facet::Harness, Facet::Comparison];
         !Facet::SUBJECT.into_iter().any(is_other)
             && is_side
             && !fact.subject.control
             && is_report
             && is_skill
-            && [Facet::Case, Facet::Group, Facet::Run, Facet::Harness, Facet::Comparison]
-                .into_iter()
-                .all(is_named)
+            && narrow.into_iter().all(is_named)
             && (is_named(Facet::Arm) || fact.subject.arm == Some(Mode::WithSkill))
             && (is_named(Facet::Model) || (rarity > Rarity::Common && fact.subject.skill.is_some()))
     }
@@ -262,7 +229,7 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         let is_whole = fact.subject.skill.is_none() && Quantity::of(fact).is_none();
         let can_narrow = !(is_whole && (self.rarity == Rarity::Rare || fact.measure.is_total()));
         !reading.is_some_and(|it| it.seems_false)
-            && self.work.scene.doubt_if(own, can_narrow).is_none_or(|it| !it.is_firm)
+            && self.work.scene.doubt(own, can_narrow).is_none_or(|it| !it.is_firm)
             && !own.clause().before().holds(&[NEGATION])
             && !own.clause().any(is_strange_name)
             && (!is_of_several || is_whole)
@@ -285,10 +252,8 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         let fitting = reading.map_or(&[][..], |it| &it.candidates);
         // An author's own figure may be said in any words.
         let is_own = |it: &Fact| {
-            it.measure == Measure::Figure
-                && self.rarity == Rarity::Rare
-                && it.part.is_none()
-                && !self.names_another_figure(it)
+            let is_figure = it.measure == Measure::Figure && it.part.is_none();
+            is_figure && self.rarity == Rarity::Rare && !self.names_another_figure(it)
         };
         let is_said = |fact: &&Fact| {
             (fitting.is_empty() || fitting.iter().any(|it| it.key == fact.key))

@@ -13,7 +13,7 @@ use crate::fact::{Fact, Key};
 use crate::prose::grammar::Reading;
 use crate::prose::input::Asked;
 use crate::prose::resolve::{
-    Clue, Doubt, Fit, Form, Layout, Line, Place, Quantity, Query, Reach, fit, narrow, part_of,
+    Clue, Doubt, Fit, Form, Layout, Line, Place, Quantity, Reach, all_alike, fit, narrow, part_of,
     prefer,
 };
 use crate::prose::scan::{Facet, Said, Spot, Unit, class};
@@ -29,6 +29,13 @@ pub struct Entry<'l, 'a> {
     pub reading: Option<Reading<'a>>,
 }
 
+impl Entry<'_, '_> {
+    /// What it most likely means.
+    pub fn key(&self) -> Option<String> {
+        Some(self.reading.as_ref()?.meanings.first()?.to_string())
+    }
+}
+
 impl<'a> Pass<'a> {
     pub(super) fn bind_table<'l>(&mut self, layout: &'l Layout<'a>, works: &mut [Work<'l, 'a>]) {
         let mut bound = HashSet::default();
@@ -39,29 +46,15 @@ impl<'a> Pass<'a> {
             for (block, work) in works.iter_mut().enumerate() {
                 let Some(Place { row, column }) = layout.places[block] else { continue };
                 let (lane, other) = if is_turned { (row, column) } else { (column, row) };
-                let across = others
-                    .get(&other)
-                    .filter(|it| it.header != Some(block) && lines.contains_key(&lane));
-                let figures = work
-                    .passage
-                    .all()
-                    .filter(|it| it.is_number() || it.letter == class::VERDICT)
-                    .enumerate();
-                for (place, own) in
-                    figures.filter(|(_, it)| it.link.is_none() && !bound.contains(&(block, it.at)))
-                {
-                    let Some(across) = across else { break };
-                    let reading = work
-                        .readings
-                        .iter()
-                        .position(|it| it.at == own.at)
-                        .map(|at| work.readings.remove(at));
-                    lanes.entry((lane, place)).or_default().push(Entry {
-                        block,
-                        own,
-                        across,
-                        reading,
-                    });
+                let across = others.get(&other).filter(|it| it.header != Some(block));
+                let (Some(across), true) = (across, lines.contains_key(&lane)) else { continue };
+                let is_figure = |it: &Spot| it.is_number() || it.letter == class::VERDICT;
+                for (place, own) in work.passage.all().filter(is_figure).enumerate() {
+                    if own.link.is_none() && !bound.contains(&(block, own.at)) {
+                        let reading = work.readings.extract_if(.., |it| it.at == own.at).next();
+                        let entry = Entry { block, own, across, reading };
+                        lanes.entry((lane, place)).or_default().push(entry);
+                    }
                 }
             }
             for ((lane, place), mut entries) in lanes {
@@ -74,9 +67,7 @@ impl<'a> Pass<'a> {
                     && (is_bound, cited, place) == (true, None, 0)
                     && matches!(self.prose.asked, Asked::Actions(_))
                 {
-                    let is_right =
-                        self.outcomes(&entries, works).iter().all(|it| *it != Some(false));
-                    self.offer_header(works, header, &entries, is_right);
+                    self.offer_header(works, header, &entries);
                 }
                 averages(&mut entries, works);
                 for Entry { block, own, reading, .. } in entries {
@@ -108,8 +99,7 @@ impl<'a> Pass<'a> {
                     let is_open = |facet| {
                         found.iter().any(|it| part_of(it, facet) != part_of(found[0], facet))
                     };
-                    let query =
-                        works[*block].scene.around(*own).clone().keeping(|it| is_open(it.facet));
+                    let query = works[*block].scene.around(*own).keeping(|it| is_open(it.facet));
                     narrow(&mut found, &query, &[], &ledger.facts);
                 }
                 is_filled &= is_gathered || found.len() == 1;
@@ -134,8 +124,8 @@ impl<'a> Pass<'a> {
     }
 
     /// Whether the likeliest meaning of each entry is true.
-    fn outcomes(&mut self, entries: &[Entry<'_, 'a>], works: &[Work]) -> Vec<Option<bool>> {
-        let outcome = |entry: &Entry<'_, 'a>| {
+    pub(super) fn outcomes(&mut self, entries: &[Entry], works: &[Work]) -> Vec<Option<bool>> {
+        let outcome = |entry: &Entry| {
             let reading = entry.reading.as_ref()?;
             self.outcome(&works[entry.block], reading, reading.meanings.first()?)
         };
@@ -144,11 +134,7 @@ impl<'a> Pass<'a> {
 
     /// Reads bare numbers as percentages, if they are too large for shares and more are right so.
     fn in_percent(&mut self, entries: &mut [Entry<'_, 'a>], works: &[Work]) {
-        let is_large = |it: &Entry| {
-            it.own.claim().is_some_and(|it| {
-                it.first.unit == Unit::None && it.first.magnitude.is_ok_and(|it| it > 1.into())
-            })
-        };
+        let is_large = |it: &Entry| it.own.is_in(Unit::None) && it.own.magnitude() > Some(1.into());
         let mut right_in = |entries: &mut [Entry<'_, 'a>], unit| {
             entries.iter_mut().flat_map(|it| &mut it.reading).for_each(|it| it.unit = unit);
             self.outcomes(entries, works).into_iter().filter(|it| *it == Some(true)).count()
@@ -171,62 +157,50 @@ impl<'a> Pass<'a> {
         is_turned: bool,
     ) -> bool {
         let outcomes = self.outcomes(entries, works);
-        let (read, right) = (
-            outcomes.iter().flatten().count(),
-            outcomes.iter().flatten().filter(|it| **it).count(),
-        );
-        if 5 * right < 3 * entries.len()
+        let read = outcomes.iter().flatten().count();
+        let right = outcomes.iter().flatten().filter(|it| **it).count();
+        let (is_mostly_right, first) = (5 * right >= 3 * entries.len(), &entries[0]);
+        if !is_mostly_right
             && let Some((fact, readings)) = self.fit(entries, works)
-            && !self.is_under_other_heading(&works[entries[0].block], &entries[0], fact)
+            && !self.is_under_other_heading(&works[first.block], first, fact)
         {
-            let clue = self.contradiction(line, &works[entries[0].block], &entries[0], fact);
+            let clue = self.contradiction(line, &works[first.block], first, fact);
             // What the words plainly select has its own errors.
             let is_plain = entries.iter().flat_map(|it| &it.reading).all(|it| it.doubt.is_none());
             if clue.is_none() || read < entries.len() || line.has_unknown || !is_plain {
                 if let Some(words) = clue {
-                    let (header, key) = (
-                        works[line.header.unwrap_or(entries[0].block)].passage,
-                        Key::parse(&fact.key).current(),
-                    );
+                    let header = works[line.header.unwrap_or(first.block)].passage;
+                    let key = Key::parse(&fact.key).current();
                     let message = format!(
                         "this stands under “{words}”, but its figures are those of {key} and its like"
                     );
-                    let error =
-                        self.error(Code::SubjectMismatch, header, 0..header.tokens.len(), message);
-                    self.report(
-                        error.key(&fact.key).help("correct the header, or cite its pattern there"),
-                    );
+                    let tokens = 0..header.tokens.len();
+                    let error = self.error(Code::SubjectMismatch, header, tokens, message);
+                    let help = "correct the header, or cite its pattern there";
+                    self.report(error.key(&fact.key).help(help));
                 }
-                entries
-                    .iter_mut()
-                    .zip(readings)
-                    .for_each(|(entry, new)| entry.reading = new.or(entry.reading.take()));
+                for (entry, new) in entries.iter_mut().zip(readings) {
+                    entry.reading = new.or(entry.reading.take());
+                }
                 return true;
             }
         }
-        let key = |it: &Entry| Some(it.reading.as_ref()?.meanings.first()?.to_string());
         let mut times: HashMap<String, usize> = HashMap::default();
-        entries.iter().filter_map(key).for_each(|key| *times.entry(key).or_default() += 1);
+        entries.iter().filter_map(Entry::key).for_each(|key| *times.entry(key).or_default() += 1);
         let measure = |it: &Entry| Some(it.reading.as_ref()?.candidates.first()?.measure);
-        let is_uniform = entries.windows(2).all(|it| measure(&it[0]) == measure(&it[1]));
+        // Where the rest of its lane is right, a figure is not some other fact's.
+        let is_plain = all_alike(entries, measure) && right > 1 && is_mostly_right;
         for entry in entries {
             let is_shared = right < read
                 && entry.across.header.is_some()
-                && key(entry).is_some_and(|key| times[&key] > 1);
+                && entry.key().is_some_and(|key| times[&key] > 1);
             let has_unknown =
                 !is_turned && (line.has_unknown && 2 * right < read || entry.across.has_unknown);
-            let doubt = Doubt::firm_if(is_shared, "its words are those of another row too").or(
-                Doubt::slight_if(
-                    has_unknown,
-                    "its headers have words that the checker does not know",
-                ),
-            );
-            // Where the rest of its lane is right, a figure is not some other fact's.
-            let is_plain = is_uniform && right > 1 && 5 * right >= 3 * outcomes.len();
-            entry.reading = entry
-                .reading
-                .take()
-                .map(|it| Reading { is_plain: it.is_plain || is_plain, ..it }.doubted(doubt));
+            entry.reading = entry.reading.take().map(|it| {
+                Reading { is_plain: it.is_plain || is_plain, ..it }
+                    .unread_if(is_shared, "its words are those of another row too")
+                    .unsure_if(has_unknown, "its headers have words that the checker does not know")
+            });
         }
         false
     }
@@ -250,8 +224,7 @@ impl<'a> Pass<'a> {
         let is_near = |it: &Clue| {
             it.facet.is_subject() && (it.reach <= Reach::Header || it.facet == Facet::Group)
         };
-        let mut query: Query =
-            line.query.clone().above(&work.scene.around(entry.own).clone().keeping(is_near));
+        let mut query = line.query.clone().above(&work.scene.around(entry.own).keeping(is_near));
         query.respectively(entry.own.list);
         let is_one = work.passage.all().filter(|it| it.is_number()).count() == 1;
         let is_against = |clue: &&Clue| {
@@ -280,25 +253,18 @@ impl<'a> Pass<'a> {
 
 /// Reads the figure of a row that is called "Average" as the mean of the others.
 fn averages(entries: &mut [Entry], works: &[Work]) {
-    let is_average = |entry: &Entry| {
-        entry.across.header.is_some_and(
-            |it| matches!(&works[it].passage.terms[..], [only] if only.has(Word::Average)),
-        )
-    };
-    let (Some(place), true) = (entries.iter().position(is_average), entries.len() > 2) else {
-        return;
-    };
-    let others = entries
-        .iter()
-        .filter(|it| !is_average(it))
-        .map(|it| it.reading.as_ref().filter(|it| !it.meanings.is_empty()));
-    if let Some([first, rest @ ..]) = others.collect::<Option<Vec<_>>>().as_deref() {
-        let mean = Expr::call(
-            Function::Mean,
-            [first].into_iter().chain(rest).map(|it| it.meanings[0].clone()),
-        );
+    let is_called =
+        |at: usize| matches!(&works[at].passage.terms[..], [only] if only.has(Word::Average));
+    let is_average = |entry: &Entry| entry.across.header.is_some_and(is_called);
+    let Some(place) = entries.iter().position(is_average) else { return };
+    let others = entries.iter().filter(|it| !is_average(it));
+    let others = others.map(|it| it.reading.as_ref().filter(|it| !it.meanings.is_empty()));
+    if let Some(others @ [first, ..]) = others.collect::<Option<Vec<_>>>().as_deref()
+        && entries.len() > 2
+    {
+        let mean = Expr::call(Function::Mean, others.iter().map(|it| it.meanings[0].clone()));
         let reading =
             Reading { unit: first.unit, ..Reading::amount(entries[place].own, Ok(vec![mean])) };
-        entries[place].reading = Some(reading.doubted(Some(Doubt::slight("it may be weighted"))));
+        entries[place].reading = Some(reading.unsure_if(true, "it may be weighted"));
     }
 }

@@ -32,19 +32,13 @@ pub struct Comparison<'r, 'a> {
 impl<'r, 'a> Scale<'r, 'a> {
     pub fn of(word: Spot<'r, 'a>, query: &Query) -> Self {
         use Quantity::{Lift, Move, Score};
-        let is_verb = |it: &Spot| {
-            it.at != word.at && matches!(it.letter, VERDICT | DIRECTION) && it.way().is_some()
-        };
-        let verb = word.part().filter(is_verb).min_by_key(|it| it.at.abs_diff(word.at));
-        let moves = |it: Spot| {
-            it.has(Word::Change)
-                && it.letter == SILENT
-                && !it.is(&["go", "goes", "went", "took", "takes"])
-        };
+        let verbs = word.part().filter(|it| it.at != word.at && is_verb(it));
+        let verb = verbs.min_by_key(|it| it.at.abs_diff(word.at));
+        let neutral = ["go", "goes", "went", "took", "takes"];
+        let moves = |it: Spot| it.has(Word::Change) && it.letter == SILENT && !it.is(&neutral);
         let form =
             if verb.is_some() || word.part().any(moves) { Form::Difference } else { Form::Open };
-        let query =
-            query.clone().keeping(|it| it.facet != Facet::Change || form == Form::Difference);
+        let query = query.keeping(|it| it.facet != Facet::Change || form == Form::Difference);
         let is_of_skills =
             query.get(Facet::Skill).map_or(query.has(Word::Skills), |it| !it.is_tied);
         let sought: Vec<&[_]> = match Quantity::sought(&query, form, Unit::None) {
@@ -62,11 +56,8 @@ impl<'r, 'a> Scale<'r, 'a> {
     /// 1 if it says that a fact is higher, and −1 if lower.
     pub fn way(&self, fact: &Fact) -> Result<f64, Doubt> {
         let own = self.word.way_for(fact).unwrap_or(1.0);
-        match self
-            .verb
-            .filter(|_| fact.measure != Measure::Saving)
-            .and_then(|verb| verb.way_for(fact))
-        {
+        let verb = if fact.measure == Measure::Saving { None } else { self.verb };
+        match verb.and_then(|verb| verb.way_for(fact)) {
             Some(way) if !self.word.is_of_merit() => Ok(own * way),
             None if self.form == Form::Difference && fact.measure == Measure::Move => {
                 Err(Doubt::firm("it does not say which way they moved"))
@@ -77,17 +68,19 @@ impl<'r, 'a> Scale<'r, 'a> {
 
     /// A doubt if it may be of something that the checker has no word for, or of a ratio.
     pub fn doubt(&self, query: &Query) -> Option<Doubt> {
-        let is_open = !self.word.clause().any(|it| it.says_measure())
+        let word = self.word;
+        let is_open = !word.clause().any(|it| it.says_measure())
             && query.within(Facet::Measure, Reach::Header).is_none_or(|it| it.is_loose);
-        let is_near = |it: &Spot| {
-            it.letter == UNKNOWN && it.clause == self.word.clause && it.is_near(self.word, 2)
-        };
-        let unknown = self
-            .word
-            .sentence()
-            .find(|it| (is_open && is_near(it)) || (it.prev().is(&["per"]) && it.letter != NAME));
+        let is_near =
+            |it: &Spot| it.letter == UNKNOWN && it.clause == word.clause && it.is_near(word, 2);
+        let is_rate = |it: &Spot| it.prev().is(&["per"]) && it.letter != NAME;
+        let unknown = word.sentence().find(|it| (is_open && is_near(it)) || is_rate(it));
         unknown.map(|it| Doubt::firm(format!("“{}” may say what is compared", it.text())))
     }
+}
+
+fn is_verb(it: &Spot) -> bool {
+    matches!(it.letter, VERDICT | DIRECTION) && it.way().is_some()
 }
 
 /// The one of two that a name is not.
@@ -106,19 +99,12 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// The query of the side before `than`, and what differs after it.
     pub(super) fn sides(&self, own: Spot<'r, 'a>, than: Spot<'r, 'a>) -> (Query<'a>, Query<'a>) {
         let is_after = |it: Spot| it.clause == own.clause && it.at >= than.at;
-        let after = || {
-            own.clause().filter(|it| {
-                is_after(*it) && (it.at > than.at || matches!(it.letter, NAME | MEASURE))
-            })
-        };
+        let is_right = |it: &Spot| it.at > than.at || matches!(it.letter, NAME | MEASURE);
+        let after = || own.clause().filter(|it| is_after(*it) && is_right(it));
         let first = after().find_map(|it| it.facet());
-        let start = if own.at == than.at {
-            own.sentence().before().next_back().unwrap_or(own)
-        } else {
-            own
-        };
-        let (mut left, right) =
-            (self.scene.query_without(start, is_after), Query::of(after(), Reach::Part));
+        let start = if own.at == than.at && own.at > own.sentence.start { own.prev() } else { own };
+        let mut left = self.scene.query_without(start, is_after);
+        let right = Query::of(after(), Reach::Part);
         left.remove(Facet::Rival);
         // What is named only after the other side is of both: "alpha beat bravo on Heron 3".
         for clue in right.clues.iter().filter(|it| it.facet != Facet::Change) {
@@ -135,9 +121,8 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     pub(super) fn comparison(&mut self, own: Spot<'r, 'a>, found: &Match<'r, 'a>) {
         let Some(than) = found.get("than") else { return };
-        let by = found
-            .get("by")
-            .or(than.clause().after().find(|it| it.is_number() && it.follows(&["by"])));
+        let margin = than.clause().after().find(|it| it.is_number() && it.follows(&["by"]));
+        let by = found.get("by").or(margin);
         let amount = by.and_then(|by| by.term().amount.as_ref());
         let is_ratio = amount.is_some_and(|it| {
             it.unit() == Unit::Times || matches!(it.share, Some(Share::Fraction(..)))
@@ -155,9 +140,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             };
             let figures =
                 own.sentence().filter(|it| is_own(it) && by.is_none_or(|by| by.at != it.at));
-            figures
-                .filter_map(|it| self.cited[it.at].as_ref())
-                .find(|it| Quantity::of(it).is_some())
+            figures.flat_map(|it| &self.cited[it.at]).find(|it| Quantity::of(it).is_some())
         };
         let (cited, (query, other)) =
             (cites(true).zip(cites(false)).map(<[_; 2]>::from), self.sides(own, than));
@@ -167,28 +150,22 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let comparison = Comparison { scale: Scale::of(own, &query), other, cited };
         if let Some(by) = by.filter(|by| self.cited[by.at].is_none()) {
+            let function = if is_ratio { Function::Ratio } else { Function::Difference };
+            let is_inverse = own.next().is(&["fast", "quick", "quickly", "cheap", "short"]);
+            let is_several = |it: &Expr| Expr::is_one(&it.to_string());
             let size = |test: Test| match test.expression {
-                Expr::Call(way, mut sides)
-                    if !sides.iter().any(|it| Expr::is_one(&it.to_string())) =>
-                {
-                    let is_inverse = own.next().is(&["fast", "quick", "quickly", "cheap", "short"]);
+                Expr::Call(way, mut sides) if !sides.iter().any(is_several) => {
                     sides
                         .rotate_left(usize::from(is_inverse || (has_way && way == Function::Less)));
-                    Ok(Expr::Call(
-                        if is_ratio { Function::Ratio } else { Function::Difference },
-                        sides,
-                    ))
+                    Ok(Expr::Call(function, sides))
                 }
                 _ => Err(Doubt::slight("its words fit several facts")),
             };
-            let sizes = self
-                .compared(&comparison, &query, &[])
-                .and_then(|all| all.into_iter().map(size).collect());
-            let doubt = Doubt::firm_if(self.negation(own).is_some(), "it is negated");
-            self.push(
-                Reading::amount(by, sizes)
-                    .doubted(doubt.or(Doubt::slight_if(by.is_percentage(), "it may be relative"))),
-            );
+            let tests = self.compared(&comparison, &query, &[]);
+            let reading =
+                Reading::amount(by, tests.and_then(|it| it.into_iter().map(size).collect()));
+            let reading = reading.unread_if(self.negation(own).is_some(), "it is negated");
+            self.push(reading.unsure_if(by.is_percentage(), "it may be relative"));
         } else {
             let (first, is_open) = (self.readings.len(), !query.names(Facet::Measure));
             let doubt = comparison.scale.doubt(&query).filter(|_| cited.is_none());
@@ -196,12 +173,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             let read = self.readings.split_off(first).into_iter();
             self.readings.extend(read.map(|it| Reading { is_open, ..it }.doubted(doubt.clone())));
         }
-        self.take(
-            than.clause()
-                .before()
-                .filter(|it| it.way().is_some() && matches!(it.letter, VERDICT | DIRECTION)),
-        );
-        self.take([own, than]);
+        self.take(than.clause().before().filter(is_verb).chain([own, than]));
     }
 
     /// Each reading of a comparison, as a test of the facts of its first side.
@@ -213,10 +185,8 @@ impl<'r, 'a> Reader<'r, 'a> {
     ) -> Tests<'a> {
         let Comparison { scale, other, cited } = comparison;
         if let Some([left, right]) = cited {
-            return Ok(vec![Test {
-                expression: beyond(scale.way(left)?, key(left), key(right)),
-                facts: Vec::new(),
-            }]);
+            let expression = beyond(scale.way(left)?, key(left), key(right));
+            return Ok(vec![Test { expression, facts: Vec::new() }]);
         }
         let own = Vec::from_iter(over.iter().copied().filter(|it| !other.names(*it)));
         let test = |sought: &&[Quantity]| {

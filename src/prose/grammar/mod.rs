@@ -17,8 +17,8 @@ use self::patterns::{CLAIMS, Kind, Shape};
 use super::resolve::{Catalog, Doubt, Scene};
 use super::scan::class::*;
 use super::scan::{Facet, Said, Share, Spot, Unit};
-use crate::fact::Fact;
-use crate::fact::expression::Expr;
+use crate::fact::expression::{Expr, Pattern};
+use crate::fact::{Fact, Facts};
 use crate::reading::Label;
 use crate::term::Word;
 
@@ -60,19 +60,23 @@ pub struct Reading<'a> {
 impl Reading<'_> {
     /// That a test holds, as the words at a term say.
     pub fn test(own: Spot, meanings: Meanings) -> Self {
-        let doubt = meanings.as_ref().err().cloned();
-        Self {
-            at: own.at,
-            meanings: meanings.unwrap_or_default(),
-            doubt,
-            is_plain: true,
-            ..Self::default()
-        }
+        let (doubt, meanings) = (meanings.as_ref().err().cloned(), meanings.unwrap_or_default());
+        Self { at: own.at, meanings, doubt, is_plain: true, ..Self::default() }
     }
 
     /// That the amount at a term is some value.
     pub fn amount(own: Spot, meanings: Meanings) -> Self {
         Self { check: Check::Amount(own.at), ..Self::test(own, meanings) }
+    }
+
+    /// Leaves it unread, even if it would be true, where something `holds`.
+    pub fn unread_if(self, holds: bool, why: &str) -> Self {
+        self.doubted(holds.then(|| Doubt::firm(why)))
+    }
+
+    /// Keeps it from being called false, where something `holds`.
+    pub fn unsure_if(self, holds: bool, why: &str) -> Self {
+        self.doubted(holds.then(|| Doubt::slight(why)))
     }
 
     /// Adds a doubt, unless there is a weightier one.
@@ -87,6 +91,7 @@ impl Reading<'_> {
 
 pub struct Reader<'r, 'a> {
     scene: &'r Scene<'r, 'a>,
+    facts: &'a Facts,
     catalog: &'r mut Catalog<'a>,
     /// For each term, the fact that it cites.
     cited: &'r [Option<Fact>],
@@ -102,6 +107,11 @@ fn key(fact: &Fact) -> Expr {
     Expr::Key(fact.key.clone())
 }
 
+/// The pattern that the keys of some facts have in common.
+fn pattern_of(facts: &[&Fact]) -> Option<String> {
+    Pattern::around(&Vec::from_iter(facts.iter().map(|it| &*it.key)))
+}
+
 /// The claims of a passage. Their terms are marked as `taken`.
 pub fn read<'a>(
     scene: &Scene<'_, 'a>,
@@ -109,17 +119,19 @@ pub fn read<'a>(
     cited: &[Option<Fact>],
     taken: &mut [bool],
 ) -> Vec<Reading<'a>> {
-    let mut reader = Reader { scene, catalog, cited, taken, readings: Vec::new() };
-    let is_telling = |it: &Spot| !matches!(it.letter, SILENT | UNKNOWN | NOUN | NAME);
-    let clauses = scene
-        .passage
-        .all()
-        .filter(|it| is_telling(it) && !it.clause().before().any(|it| is_telling(&it)));
-    let clauses = Vec::from_iter(clauses);
+    let facts = &catalog.ledger.facts;
+    let mut reader = Reader { scene, facts, catalog, cited, taken, readings: Vec::new() };
+    let is_telling = |it: Spot| !matches!(it.letter, SILENT | UNKNOWN | NOUN | NAME);
+    let is_first = |it: &Spot| is_telling(*it) && !it.clause().before().any(is_telling);
+    let clauses = Vec::from_iter(scene.passage.all().filter(is_first));
     // Values come last, since a count in a later clause may be out of one.
-    for patterns in CLAIMS.chunk_by(|a, b| (a.kind == Kind::Value) == (b.kind == Kind::Value)) {
+    for patterns in CLAIMS.chunk_by(|a, b| (a.0 == Kind::Value) == (b.0 == Kind::Value)) {
         for clause in &clauses {
-            patterns.iter().for_each(|pattern| reader.apply(pattern, *clause));
+            for (kind, needs, pattern) in patterns {
+                if clause.clause().any(|it| needs.contains(&it.letter) && !reader.taken[it.at]) {
+                    reader.apply(*kind, pattern, *clause);
+                }
+            }
         }
     }
     scene.passage.all().filter(|it| it.link.is_none()).for_each(|it| reader.of_whole(it));
@@ -128,24 +140,22 @@ pub fn read<'a>(
 
 impl<'r, 'a> Reader<'r, 'a> {
     /// The shape of a term's clause. What is taken is not in it, but for a cited figure.
-    fn shape(&self, own: Spot<'r, 'a>) -> Shape<'r, 'a> {
+    fn shape(&self, own: Spot<'r, 'a>, predicate: Option<usize>) -> Shape<'r, 'a> {
         let letter = |it: Spot<'r, 'a>| match it.letter {
             NUMBER | QUANTIFIER if self.cited[it.at].is_some() => Some((it, patterns::CITED)),
-            letter => {
-                (letter != SILENT && (!self.taken[it.at] || letter == NAME)).then_some((it, letter))
-            }
+            letter if letter == SILENT || (self.taken[it.at] && letter != NAME) => None,
+            _ if predicate == Some(it.at) => Some((it, patterns::PREDICATE)),
+            letter => Some((it, letter)),
         };
-        own.clause().filter_map(letter).collect()
+        let (terms, letters) = own.clause().filter_map(letter).unzip();
+        Shape(terms, letters)
     }
 
     /// Reads each match of a pattern in a term's clause.
-    fn apply(&mut self, pattern: &patterns::Pattern<Kind>, clause: Spot<'r, 'a>) {
-        if !clause.clause().any(|it| pattern.needs.contains(&it.letter) && !self.taken[it.at]) {
-            return;
-        }
-        for found in self.shape(clause).matches(pattern) {
+    fn apply(&mut self, kind: Kind, pattern: &patterns::Pattern, clause: Spot<'r, 'a>) {
+        for found in self.shape(clause, None).matches(pattern) {
             let Some(own) = found.get("at").filter(|it| !self.taken[it.at]) else { continue };
-            match pattern.kind {
+            match kind {
                 Kind::Counts => self.counts_compared(own, &found),
                 Kind::Comparison => self.comparison(own, &found),
                 Kind::Rank => self.rank(own),
@@ -165,8 +175,8 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn push(&mut self, reading: Reading<'a>) {
         let own = self.scene.passage.at(reading.at);
         self.take([own]);
-        let (mut reading, is_recorded) =
-            (reading.doubted(self.scene.doubt(own)), self.version(own));
+        let mut reading = reading.doubted(self.scene.doubt(own, true));
+        let is_recorded = self.version(own);
         if self.scene.is_tally(own) && !reading.meanings.is_empty() {
             // A quoted or an earlier tally is that of its version, and "of which" may follow a class.
             let is_of_class = own.sentence().before().any(|it| it.labels.contains(&Label::Cleared));
@@ -174,7 +184,6 @@ impl<'r, 'a> Reader<'r, 'a> {
                 is_recorded == Some(true) || (is_of_class && self.scene.unasserted(own).is_none());
             reading.doubt.take_if(|doubt| !doubt.is_firm || is_sure);
         }
-        let doubt = Doubt::slight_if(is_recorded == Some(false), "its version has no record here");
         let denies = |it: Spot| {
             it.has_any(&[Word::Denial, Word::Negation])
                 && it.said.is_none()
@@ -182,18 +191,21 @@ impl<'r, 'a> Reader<'r, 'a> {
                 && !(it.is(&["neither", "nor"]) && own.clause().says(&["nor"]))
                 && !self.taken[it.at]
         };
-        let doubt = doubt.or(Doubt::slight_if(own.clause().any(denies), "it may be negated"));
         // "On every metric" says more than a test of one.
         let is_widened = |it: Spot| {
             let is_all = matches!(it.share(), Some(Share::All | Share::Both | Share::Most));
             let is_of_parts = it.next().letter == UNKNOWN || it.next().has(Word::Groups);
             is_all && is_of_parts && it.letter == QUANTIFIER && it.is_tied() && !self.taken[it.at]
         };
-        let wider = Doubt::firm_if(
-            !own.is_number() && own.clause().any(is_widened),
-            "it is said of more than is read",
-        );
-        self.readings.push(reading.doubted(wider.or(doubt).or_else(|| self.other_report(own))));
+        let reading = reading
+            .unread_if(
+                !own.is_number() && own.clause().any(is_widened),
+                "it is said of more than is read",
+            )
+            .unsure_if(is_recorded == Some(false), "its version has no record here")
+            .unsure_if(own.clause().any(denies), "it may be negated")
+            .unread_if(self.has_other_report(own) == Some(true), "it may be of the other report");
+        self.readings.push(reading);
     }
 
     /// If a claim's sentence gives it a version, whether its report has that on record.
@@ -204,13 +216,13 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// Beside a second report, a claim may be that one's, or of a comparison with it.
-    fn other_report(&self, own: Spot) -> Option<Doubt> {
+    fn has_other_report(&self, own: Spot) -> Option<bool> {
         let first = own.sentence().find(|it| it.names(Facet::Report))?;
         let other = own.sentence().find(|it| it.names(Facet::Report) && it.said != first.said)?;
-        let report = self.catalog.ledger.facts.reports.get(&**first.said.as_ref()?.report()?)?;
+        let report = self.facts.reports.get(&**first.said.as_ref()?.report()?)?;
         let is_compared = !report.others().is_empty() && own.sentence().has(Word::Against);
         let is_source = other.depth > own.depth && other.at > own.at;
         let is_beside = own.clause().any(|it| it.names(Facet::Report) && it.is_aside);
-        Doubt::firm_if(is_compared || is_source || is_beside, "it may be of the other report")
+        Some(is_compared || is_source || is_beside)
     }
 }

@@ -5,10 +5,11 @@
 //! superlative, `!` a negation and `_` an unknown word. `tests/suite/prose/grammar.rs` has a true
 //! and a false sentence for each pattern.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use regex::bytes::Regex;
 
+use self::Kind::*;
 use crate::prose::scan::Spot;
 use crate::prose::scan::class::Letter;
 
@@ -27,87 +28,67 @@ pub enum Kind {
     Value,
 }
 
-pub struct Pattern<K> {
-    pub kind: K,
-    /// A clause with none of these letters cannot match.
-    pub needs: &'static [Letter],
-    text: &'static str,
-    regex: OnceLock<Regex>,
-}
+/// A regular expression, which is compiled when it is first needed.
+pub struct Pattern(&'static str, OnceLock<Regex>);
 
-fn all<K, const N: usize>(list: [(K, &'static str, &'static str); N]) -> [Pattern<K>; N] {
-    list.map(|(kind, needs, text)| Pattern {
-        kind,
-        needs: needs.as_bytes(),
-        text,
-        regex: OnceLock::new(),
-    })
+const fn pattern(text: &'static str) -> Pattern {
+    Pattern(text, OnceLock::new())
 }
 
 /// What a clause can claim, in the order in which they are tried. `at` is the claim's own term, `by`
-/// its amount, and `than` where its other side starts.
-pub static CLAIMS: LazyLock<[Pattern<Kind>; 12]> = LazyLock::new(|| {
-    all([
-        // More skills improved than regressed.
-        (Kind::Counts, "t", "(?<at>c)(?<noun>n)?(?<left>v)(?<noun2>n)?N*(?<than>t)n?(?<right>v)?"),
-        // Twice as many improved as regressed.
-        (
-            Kind::Counts,
-            "a",
-            "(?<by>9)(?<at>a)_(?<noun>n)?(?<left>v)(?<noun2>n)?N*(?<than>a)n?(?<right>v)?",
-        ),
-        // Alpha's lift is 0.05 higher than bravo's.
-        (Kind::Comparison, "t", r"(?:(?<by>[9$])[m_]?)?(?<at>c)[^tc]*(?<than>t)"),
-        // Alpha costs twice as much as bravo.
-        (Kind::Comparison, "a", r"(?<by>[9q$])(?<at>a)[^a]{0,6}(?<than>a)"),
-        // Alpha is ten times the length of bravo.
-        (Kind::Comparison, "9q", r"(?<by>(?<at>[9q]))(?<than>[mN])"),
-        // Alpha beat bravo by 0.1.
-        (Kind::Comparison, "b", r"(?<at>(?<than>b))"),
-        // Alpha had the largest lift.
-        (Kind::Rank, "s", "(?<at>s)"),
-        // Alpha regressed.
-        (Kind::Verdict, "v", "(?<at>v)"),
-        // Every skill scored above 0.8.
-        (Kind::Threshold, "9", "[9qo].*?(?<at>9)(?:[^n9]|qn)*$"),
-        // Alpha's score fell; its lift was negative.
-        (Kind::Direction, "dc", "(?<at>[dc])"),
-        // Alpha adds 0.13; Report 7 has 21 cases.
-        (Kind::Value, "9", "(?<at>9)"),
-        // All ten skills were tested.
-        (Kind::Value, "q", "(?<at>q)[N_]?n"),
-    ])
-});
+/// its amount, and `than` where its other side starts. A clause needs one of the letters before a
+/// pattern to match it.
+pub static CLAIMS: [(Kind, &[Letter], Pattern); 12] = [
+    // More skills improved than regressed.
+    (Counts, b"t", pattern("(?<at>c)(?<noun>n)?(?<left>v)(?<noun2>n)?N*(?<than>t)n?(?<right>v)?")),
+    // Twice as many improved as regressed.
+    (
+        Counts,
+        b"a",
+        pattern("(?<by>9)(?<at>a)_(?<noun>n)?(?<left>v)(?<noun2>n)?N*(?<than>a)n?(?<right>v)?"),
+    ),
+    // Alpha's lift is 0.05 higher than bravo's.
+    (Comparison, b"t", pattern("(?:(?<by>[9$])[m_]?)?(?<at>c)[^tc]*(?<than>t)")),
+    // Alpha costs twice as much as bravo.
+    (Comparison, b"a", pattern("(?<by>[9q$])(?<at>a)[^a]{0,6}(?<than>a)")),
+    // Alpha is ten times the length of bravo.
+    (Comparison, b"9q", pattern("(?<by>(?<at>[9q]))(?<than>[mN])")),
+    // Alpha beat bravo by 0.1.
+    (Comparison, b"b", pattern("(?<at>(?<than>b))")),
+    // Alpha had the largest lift.
+    (Rank, b"s", pattern("(?<at>s)")),
+    // Alpha regressed.
+    (Verdict, b"v", pattern("(?<at>v)")),
+    // Every skill scored above 0.8.
+    (Threshold, b"9", pattern("[9qo].*?(?<at>9)(?:[^n9]|qn)*$")),
+    // Alpha's score fell; its lift was negative.
+    (Direction, b"dc", pattern("(?<at>[dc])")),
+    // Alpha adds 0.13; Report 7 has 21 cases.
+    (Value, b"9", pattern("(?<at>9)")),
+    // All ten skills were tested.
+    (Value, b"q", pattern("(?<at>q)[N_]?n")),
+];
 
 /// How many things a predicate is said of, in the order in which they are tried.
-pub static SCOPES: LazyLock<[Pattern<()>; 7]> = LazyLock::new(|| {
-    all([
-        // Regressed: 2
-        ((), "", "(?:^|[^9])(?<noun>n)?P(?<noun2>n)?:(?<at>9)"),
-        // Two regressed skills; three improved.
-        ((), "", "(?<at>[9q])N?!?P(?<noun>n)?"),
-        // Three cases of alpha regressed.
-        ((), "", "(?<at>[9q])[N_v]{0,2}(?<noun>n)[^9qvP]{0,7}P"),
-        // It improved in two of three runs.
-        ((), "", "P[^9qv]{0,5}(?<at>[9q])[N_]?(?<noun>n)"),
-        // It passed 3 of 5; it failed twice; it helped everywhere.
-        ((), "", "P[Nm]{0,2}(?<at>[9q])(?:[^_m]|$)"),
-        // Two were classed as regressed; it was never really ahead.
-        ((), "", "(?<at>[9q])[_a!mc]{1,3}P"),
-        // The count of regressions was 2.
-        ((), "", "_P(?<noun>n)?N*(?<at>9)$"),
-    ])
-});
+pub static SCOPES: [Pattern; 7] = [
+    // Regressed: 2
+    pattern("(?:^|[^9])(?<noun>n)?P(?<noun2>n)?:(?<at>9)"),
+    // Two regressed skills; three improved.
+    pattern("(?<at>[9q])N?!?P(?<noun>n)?"),
+    // Three cases of alpha regressed.
+    pattern("(?<at>[9q])[N_v]{0,2}(?<noun>n)[^9qvP]{0,7}P"),
+    // It improved in two of three runs.
+    pattern("P[^9qv]{0,5}(?<at>[9q])[N_]?(?<noun>n)"),
+    // It passed 3 of 5; it failed twice; it helped everywhere.
+    pattern("P[Nm]{0,2}(?<at>[9q])(?:[^_m]|$)"),
+    // Two were classed as regressed; it was never really ahead.
+    pattern("(?<at>[9q])[_a!mc]{1,3}P"),
+    // The count of regressions was 2.
+    pattern("_P(?<noun>n)?N*(?<at>9)$"),
+];
 
 /// The letters of a clause, and each one's term.
-pub struct Shape<'r, 'a>(Vec<Spot<'r, 'a>>, Vec<Letter>);
-
-impl<'r, 'a> FromIterator<(Spot<'r, 'a>, Letter)> for Shape<'r, 'a> {
-    fn from_iter<T: IntoIterator<Item = (Spot<'r, 'a>, Letter)>>(all: T) -> Self {
-        let (terms, letters) = all.into_iter().unzip();
-        Self(terms, letters)
-    }
-}
+pub struct Shape<'r, 'a>(pub Vec<Spot<'r, 'a>>, pub Vec<Letter>);
 
 /// The terms that a pattern's named groups matched.
 pub struct Match<'r, 'a>(Vec<(&'static str, Spot<'r, 'a>)>);
@@ -123,20 +104,13 @@ impl<'r, 'a> Match<'r, 'a> {
 }
 
 impl<'r, 'a> Shape<'r, 'a> {
-    pub fn with_predicate(mut self, own: Spot) -> Self {
-        if let Some(place) = self.0.iter().position(|it| it.at == own.at) {
-            self.1[place] = PREDICATE;
-        }
-        self
-    }
-
-    pub fn matches<K>(&self, pattern: &Pattern<K>) -> Vec<Match<'r, 'a>> {
+    pub fn matches(&self, Pattern(text, regex): &Pattern) -> Vec<Match<'r, 'a>> {
         const GROUPS: [&str; 7] = ["at", "by", "than", "left", "right", "noun", "noun2"];
-        let compile = || Regex::new(&format!("(?-u){}", pattern.text)).expect("valid");
+        let compile = || Regex::new(&format!("(?-u){text}")).expect("valid");
         let terms = |found: regex::bytes::Captures| {
             let group = |name| Some((name, self.0[found.name(name)?.start()]));
             Match(GROUPS.into_iter().filter_map(group).collect())
         };
-        pattern.regex.get_or_init(compile).captures_iter(&self.1).map(terms).collect()
+        regex.get_or_init(compile).captures_iter(&self.1).map(terms).collect()
     }
 }

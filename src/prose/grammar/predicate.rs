@@ -9,12 +9,12 @@ use crate::fact::{Fact, Facts, Kind, Measure, Value};
 use crate::project::spec::Reading;
 use crate::prose::resolve::{Doubt, Family, Form, Quantity, Query, comparison_of, means};
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Bound, Facet, Said, Spot, Unit};
+use crate::prose::scan::{Bound, Claim, Facet, Said, Spot, Unit};
 use crate::reading::Label;
 use crate::term::Word;
 
 pub enum Predicate<'r, 'a> {
-    Verdict(Vec<Label>),
+    Verdict(&'r [Label]),
     /// A quantity went the way of its word.
     Direction,
     /// A quantity is beyond its number.
@@ -60,12 +60,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_size = |it: Spot| {
             let is_share = it.next().is(&["of"])
                 || (it.is_percentage() && it.at < own.at && !own.has(Word::EverydayLabel));
-            let is_times = it.claim().is_some_and(|it| it.first.unit == Unit::Times);
-            it.is_size()
-                && !is_share
-                && !is_times
-                && (it.is_near(own, 1 + usize::from(own.prev().has(Word::Relative)))
-                    || it.follows(&["by", "from", "of"]))
+            let is_near = it.is_near(own, 1 + usize::from(own.prev().has(Word::Relative)));
+            let is_its = is_near || it.follows(&["by", "from", "of"]);
+            it.is_size() && is_its && !is_share && !it.is_in(Unit::Times)
         };
         // In "improved by 0.05", it only gives the figure's sign.
         if own.way().is_some() && own.clause().any(is_size) {
@@ -75,9 +72,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (query, is_passed) = (self.scene.query(own), own.labels.contains(&Label::Passed));
         if is_passed
             && own.clause().after().take(2).any(|it| it.is_percentage())
-            && self
-                .values(&query, &[], &[Quantity::Score], Form::Level)
-                .is_ok_and(|it| matches!(it[0].measure, Measure::Mean | Measure::ArmMean))
+            && let Ok(found) = self.values(&query, &[], &[Quantity::Score], Form::Level)
+            && matches!(found[0].measure, Measure::Mean | Measure::ArmMean)
         {
             return self.take([own]);
         }
@@ -87,11 +83,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         let is_of_measure =
             own.way().is_some() && !own.has(Word::Helping) && own.clause().before().any(is_subject);
-        let predicate = if is_of_measure {
-            Predicate::Direction
-        } else {
-            Predicate::Verdict(own.labels.clone())
-        };
+        let predicate =
+            if is_of_measure { Predicate::Direction } else { Predicate::Verdict(&own.labels) };
         self.said_of(own, &predicate, query);
     }
 
@@ -99,11 +92,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         // In "it rose to 0.8", the figure does not show which way it went.
         let is_end = |it: Spot| {
             let is_sole = own.clause().before().all(|it| it.way().is_none());
-            is_sole
-                && it.at > own.at
-                && it.clause == own.clause
-                && it.follows(&["to"])
-                && it.other_end().is_none()
+            let is_later = it.at > own.at && it.clause == own.clause;
+            is_sole && is_later && it.follows(&["to"]) && it.other_end().is_none()
         };
         let is_figure = |it: Spot| it.is_size() || (it.is_number() && it.next().letter != NOUN);
         let has_figure = own.clause().any(|it| is_figure(it) && !is_end(it))
@@ -113,9 +103,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             || own.clause().holds(&[THAN]);
         let is_measure =
             |it: Spot| it.has_any(&Word::MEASURES) && (it.at != own.at || !it.has(Word::Lifts));
-        let has_subject = own
-            .clause()
-            .any(|it| is_measure(it) || it.names(Facet::Metric) || it.names(Facet::Arm))
+        let has_subject = own.clause().any(is_measure)
+            || [Facet::Metric, Facet::Arm].iter().any(|it| own.clause().names(*it))
             || (own.letter == DIRECTION && (own.back().is_measured() || own.back().letter == NOUN))
             || (own.has(Word::Lifts) && own.part().names(Facet::Model));
         // "The added cost" only names a measure, and "add alpha" is no claim.
@@ -145,18 +134,11 @@ impl<'r, 'a> Reader<'r, 'a> {
             Predicate::Verdict(labels) => self.verdicts(own, labels, query, over),
             Predicate::Direction => {
                 let is_sign = own.has_any(&[Word::Positive, Word::Negative]);
-                let query = query.clone().keeping(|it| !is_sign || it.facet != Facet::Change);
-                let form = if is_sign && query.names(Facet::Measure) {
-                    Form::Open
-                } else {
-                    Form::Difference
-                };
-                Ok(vec![self.signs(
-                    own,
-                    &query,
-                    over,
-                    Quantity::sought(&query, form, Unit::None),
-                )?])
+                let query = query.keeping(|it| !is_sign || it.facet != Facet::Change);
+                let is_open = is_sign && query.names(Facet::Measure);
+                let form = if is_open { Form::Open } else { Form::Difference };
+                let sought = Quantity::sought(&query, form, Unit::None);
+                Ok(vec![self.signs(own, &query, over, sought)?])
             }
             Predicate::Threshold => self.beyond_number(own, query, over),
             Predicate::Comparison(comparison) => self.compared(comparison, query, over),
@@ -171,10 +153,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         sought: &[Quantity],
     ) -> Result<Test<'a>, Doubt> {
         let facts = self.in_any_unit(query, over, sought, Form::Difference)?;
-        let is_reversed = word.clause().any(|it| match it.said {
+        let is_reversed = word.clause().any(|it| match &it.said {
             None => it.has(Word::Reversing),
-            Some(Said::OtherArm(_)) => true,
-            Some(_) => false,
+            Some(said) => matches!(said, Said::OtherArm(_)),
         });
         let way =
             word.way_for(facts[0]).filter(|_| Quantity::is_difference(facts[0]) && !is_reversed);
@@ -183,10 +164,11 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     fn beyond_number(&mut self, own: Spot, query: &Query<'a>, over: &[Facet]) -> Tests<'a> {
-        let read = own
-            .claim()
-            .and_then(|it| Some((&it.first, it.first.magnitude.ok()?.to_f64()?, it.bound?)));
-        let (number, size, bound) = read.ok_or_else(|| Doubt::firm("its bound cannot be read"))?;
+        let (Some(Claim { first: number, bound: Some(bound), .. }), Some(size)) =
+            (own.claim(), own.magnitude().and_then(|it| it.to_f64()))
+        else {
+            return Err(Doubt::firm("its bound cannot be read"));
+        };
         let form = Form::of(own, query);
         let facts = self.values(query, over, Quantity::sought(query, form, number.unit), form)?;
         let scale = match (number.unit, facts[0].value.scalar()) {
@@ -208,10 +190,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let fall =
             own.direction().filter(|_| Quantity::is_difference(facts[0]) && number.sign.is_empty());
         let sign = fall.and_then(|word| word.way_for(facts[0])).unwrap_or(1.0);
-        Ok(vec![Test {
-            expression: beyond(way * sign, self.catalog.operand(&facts), Expr::Number(x * sign)),
-            facts,
-        }])
+        let expression = beyond(way * sign, self.catalog.operand(&facts), Expr::Number(x * sign));
+        Ok(vec![Test { expression, facts }])
     }
 
     fn verdicts(
@@ -221,7 +201,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         query: &Query<'a>,
         over: &[Facet],
     ) -> Tests<'a> {
-        let all = &self.catalog.ledger.facts;
+        let all = self.facts;
         // Which verdicts a fact can have is the same for all of its kind.
         let known = std::cell::RefCell::new(foldhash::HashMap::default());
         let meant_of = |fact: &Fact| {
@@ -244,40 +224,30 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_change = |test: &Test| {
             comparison_of(test.facts[0], all).is_some_and(|it| it.plan.reading == Reading::Change)
         };
-        let helped = if asks && moved.as_ref().map_or(true, is_change) {
-            self.own_verdicts(labels, query, over)
-        } else {
-            None
-        };
-        let mut tests: Vec<Test> = match (helped, moved) {
-            (None, Err(doubt)) if !asks => return Err(doubt),
-            (helped, moved) => Vec::from_iter(helped.into_iter().chain(moved)),
+        let is_open = asks && moved.as_ref().map_or(true, is_change);
+        let helped = if is_open { self.own_verdicts(labels, query, over) } else { None };
+        let mut tests: Vec<Test> = match moved {
+            Err(doubt) if !asks => return Err(doubt),
+            moved => Vec::from_iter(helped.into_iter().chain(moved)),
         };
         // On one side, a skill with a case that fell and one that rose is mixed.
-        if let Some(Test { facts, .. }) = tests.first().filter(|it| {
-            it.facts[0].measure == Measure::Direction && labels.contains(&Label::Regressed)
-        }) {
-            let facts = facts.clone();
-            tests.push(Test {
-                expression: is(self.catalog.operand(&facts), &[Label::Hurts, Label::Mixed]),
-                facts,
-            });
+        if let Some(Test { facts, .. }) = tests.first()
+            && facts[0].measure == Measure::Direction
+            && labels.contains(&Label::Regressed)
+        {
+            let expression = is(self.catalog.operand(facts), &[Label::Hurts, Label::Mixed]);
+            tests.push(Test { expression, facts: facts.clone() });
         }
         // In everyday words, a skill helps if its lift is above zero, whatever the verdict.
         if own.has(Word::Helping) && own.has(Word::EverydayLabel) {
             tests.extend(self.signs(own, query, over, &[Quantity::Lift]));
         }
         // "Improved Heron 3" and "improved on average" may be of the lift or the move alone.
-        let has_measure = own.clause().any(|it| {
-            it.has_any(&[Word::Lift, Word::Lifts, Word::Score, Word::Average])
-                || it.names(Facet::Arm)
-        });
+        let measures = [Word::Lift, Word::Lifts, Word::Score, Word::Average];
+        let has_measure = own.clause().has_any(&measures) || own.clause().names(Facet::Arm);
         if has_measure && !own.has(Word::Helping) && own.way().is_some() {
-            tests.extend(
-                [Quantity::Lift, Quantity::Move]
-                    .into_iter()
-                    .filter_map(|it| self.signs(own, query, over, &[it]).ok()),
-            );
+            tests.extend(self.signs(own, query, over, &[Quantity::Lift]));
+            tests.extend(self.signs(own, query, over, &[Quantity::Move]));
         }
         if tests.is_empty() { Err(Doubt::slight("no fact fits its words")) } else { Ok(tests) }
     }
@@ -286,31 +256,21 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn own_verdicts(
         &mut self,
         labels: &[Label],
-        query: &Query<'a>,
+        query: &Query,
         over: &[Facet],
     ) -> Option<Test<'a>> {
-        let (ledger, own) = (
-            self.catalog.ledger,
-            [Label::Passed, Label::Regressed, Label::NoSeparation, Label::NotEnoughDraws],
-        );
-        let facts = self
-            .catalog
-            .select(query, over, Family::Only(Measure::Lift), |it| it.subject.case.is_none())
-            .ok()?;
+        let is_of_row = |it: &Fact| it.subject.case.is_none();
+        let facts = self.catalog.select(query, over, Family::Only(Measure::Lift), is_of_row);
+        let facts = facts.ok().filter(|it| it.len() <= 64)?;
         let verdict = |fact: &&Fact| {
             let key = format!("r/{}/verdict", crate::text::short(fact.subject.receipt.as_ref()?));
-            let own = ledger.get(&key).ok()?.fact;
+            let own = self.catalog.ledger.get(&key).ok()?.fact;
             (own.value != Value::Label(Label::NotMeasured)).then_some(own)
         };
-        let verdicts: Vec<Fact> = facts
-            .iter()
-            .take(64)
-            .map(verdict)
-            .collect::<Option<_>>()
-            .filter(|_| facts.len() <= 64)?;
-        let labels = Vec::from_iter(
-            own.into_iter().filter(|it| means(labels, *it, &verdicts[0], &ledger.facts)),
-        );
+        let verdicts: Vec<Fact> = facts.iter().map(verdict).collect::<Option<_>>()?;
+        let own = [Label::Passed, Label::Regressed, Label::NoSeparation, Label::NotEnoughDraws];
+        let is_meant = |it: &Label| means(labels, *it, &verdicts[0], self.facts);
+        let labels = Vec::from_iter(own.into_iter().filter(is_meant));
         let keys = Vec::from_iter(verdicts.into_iter().map(|fact| Expr::Key(fact.key)));
         let operand = if let [only] = &keys[..] { only.clone() } else { Expr::Set(keys) };
         (!labels.is_empty()).then(|| Test { expression: is(operand, &labels), facts })

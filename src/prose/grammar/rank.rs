@@ -3,7 +3,7 @@
 use super::comparison::Scale;
 use super::predicate::beyond;
 use super::scope::{facet_of, names_in};
-use super::{Reader, Reading, key};
+use super::{Reader, Reading, key, pattern_of};
 use crate::fact::expression::{Expr, Function, Pattern};
 use crate::fact::{Fact, Measure};
 use crate::prose::resolve::{Doubt, Family, Fit, Form, Quantity, Query, Reach};
@@ -11,14 +11,13 @@ use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Said, Spot, Unit};
 use crate::term::Word;
 
+const NO_FIELD: &str = "it does not say what it is the first of";
 const RANKED: [Facet; 4] = [Facet::Case, Facet::Skill, Facet::Model, Facet::Run];
 
 /// The facets that it could be the first over, likeliest first. The other names narrow the field.
 fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
-    let named = |facet| {
-        own.sentence()
-            .find(|it| it.names(facet) && !it.is_aside && it.said != Some(Said::Case(None)))
-    };
+    let is_name = |it: &Spot| !it.is_aside && it.said != Some(Said::Case(None));
+    let named = |facet| own.sentence().find(|it| it.names(facet) && is_name(it));
     let is_noun = |it: &Spot| {
         it.letter == NOUN && !it.prev().is_measured() && !it.follows(&["with", "without", "from"])
     };
@@ -27,10 +26,8 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
         true => it.is_tied() || (it.is_owner() && it.clause == own.clause && it.is_near(own, 2)),
         false if it.at == own.at + 1 && it.names(Facet::Model) => true,
         false => {
-            it.is_tied()
-                && !it.follows(&["from"])
-                && it.clause == own.clause
-                && !it.clause().before().any(|it| it.at > own.at && it.has(Word::Linking))
+            let is_said = it.clause().before().any(|it| it.at > own.at && it.has(Word::Linking));
+            it.is_tied() && !it.follows(&["from"]) && it.clause == own.clause && !is_said
         }
     };
     let all = Vec::from_iter(RANKED.into_iter().filter(|it| named(*it).is_some()));
@@ -40,18 +37,13 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
         (Some(facet), ..) => vec![vec![facet]],
         // "Its best lift" is among its own.
         _ if own.clause().before().says(&["its"]) => {
-            let owner = own
-                .sentence()
-                .find(|it| it.is_measured() && it.at < own.at)
-                .and_then(|it| it.facet())
-                .unwrap_or(Facet::Skill);
+            let owner = own.sentence().before().find(|it| it.is_measured());
+            let owner = owner.and_then(|it| it.facet()).unwrap_or(Facet::Skill);
             let is_later = |facet: &Facet| place(*facet) > own.at;
             let is_open = |it: &Facet| *it != owner && (is_later(it) || !all.iter().any(is_later));
             vec![all.iter().copied().filter(is_open).collect()]
         }
-        (_, _, [_, ..]) if own.clause().any(|it| it.has_any(&[Word::OfAll, Word::Rows])) => {
-            vec![all]
-        }
+        (_, _, [_, ..]) if own.clause().has_any(&[Word::OfAll, Word::Rows]) => vec![all],
         (_, [], _) if is_cited => vec![Vec::new()],
         (_, [], []) => {
             Vec::from_iter(RANKED.into_iter().find(|it| query.names(*it)).map(|it| vec![it]))
@@ -91,12 +83,8 @@ fn is_narrowed(own: Spot, scale: &Scale) -> bool {
         && !own.is_of_merit();
     let is_open = own.next().letter == UNKNOWN
         || (own.next().letter == SILENT && own.next().has(Word::Change));
-    let is_of_number = own.next().is(&["of"])
-        && own
-            .clause()
-            .after()
-            .take(4)
-            .any(|it| it.is_number() && it.next().noun().and_then(facet_of).is_none());
+    let is_figure = |it: Spot| it.is_number() && it.next().noun().and_then(facet_of).is_none();
+    let is_of_number = own.next().is(&["of"]) && own.clause().after().take(4).any(is_figure);
     is_least || is_open || is_of_number || own.sentence().any(narrows)
 }
 
@@ -117,24 +105,19 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (cited, mut query) =
             (self.winner(own, &Query::of(head.clone(), Reach::Part)), self.scene.query(own));
         query.over(head.filter(|it| it.has_any(&Word::MEASURES)), Reach::Part);
-        if let Some(id) = cited
-            .and_then(|it| it.subject.report.clone())
-            .filter(|_| !query.is_within(Facet::Report, Reach::Header))
+        if let Some(id) = cited.and_then(|it| it.subject.report.clone())
+            && !query.is_within(Facet::Report, Reach::Header)
         {
             query.set(Said::Report(id), Reach::Part);
         }
         let (scale, mut ranges) = (Scale::of(own, &query), ranges(own, &query, cited.is_some()));
         // "Among the three models, …"
-        let framed = own
-            .sentence()
-            .before()
-            .filter(|it| it.letter == NOUN && it.is_plural() && it.clause != own.clause);
-        let framed = framed
-            .filter_map(|it| facet_of(it.noun()?))
-            .find(|it| query.names(*it) && !ranges.contains(&vec![*it]));
+        let frames = |it: &Spot| it.letter == NOUN && it.is_plural() && it.clause != own.clause;
+        let mut framed =
+            own.sentence().before().filter(frames).filter_map(|it| facet_of(it.noun()?));
+        let framed = framed.find(|it| query.names(*it) && !ranges.contains(&vec![*it]));
         ranges.splice(0..0, framed.map(|it| vec![it]));
-        let (mut meanings, mut ties, mut doubt) =
-            (Vec::new(), Vec::new(), Doubt::firm("it does not say what it is the first of"));
+        let (mut meanings, mut ties, mut doubt) = (Vec::new(), Vec::new(), Doubt::firm(NO_FIELD));
         for (over, sought) in
             ranges.iter().flat_map(|over| scale.sought.iter().map(move |it| (over, it)))
         {
@@ -149,44 +132,35 @@ impl<'r, 'a> Reader<'r, 'a> {
             Reading::test(own, if meanings.is_empty() { Err(doubt) } else { Ok(meanings) });
         reading.is_open = ranges.len() > 1;
 
-        let is_placed = own
-            .clause()
-            .before()
-            .any(|it| it.has_any(&[Word::Level, Word::Including, Word::Roughly]))
-            || own.prev().letter == NUMBER
-            || own.back().has(Word::LosesTo)
-            || own.clause().holds(&[EXCEPT])
-            || self.negation(own).is_some();
+        let is_placed =
+            own.clause().before().has_any(&[Word::Level, Word::Including, Word::Roughly])
+                || own.prev().letter == NUMBER
+                || own.back().has(Word::LosesTo)
+                || own.clause().holds(&[EXCEPT])
+                || self.negation(own).is_some();
         // With a number and no subject, it gives the value and not the winner.
         let is_value = own.sentence().any(|it| it.is_size() && self.cited[it.at].is_none())
             && !own.sentence().any(|it| it.is_measured() && !it.is_tied());
         let is_wider = own.sentence().any(|it| it.is(&["either"]) && it.next().letter == NAME);
         let is_price = own.next().is(&["price"]) && cited.is_none() && !query.names(Facet::Metric);
-        let doubt = Doubt::firm_if(is_placed, "it is negated, or not of the first place")
-            .or(Doubt::firm_if(is_wider, "it may be the first of more than those named"))
-            .or(scale.doubt(&query).filter(|_| cited.is_none()))
-            .or(Doubt::slight_if(
-                !has_measure || is_value || is_price || is_narrowed(own, &scale),
-                "it may be the first of only some",
-            ));
-        self.push(reading.doubted(doubt));
+        let is_of_some = !has_measure || is_value || is_price || is_narrowed(own, &scale);
+        let reading = reading
+            .unread_if(is_placed, "it is negated, or not of the first place")
+            .unread_if(is_wider, "it may be the first of more than those named")
+            .doubted(scale.doubt(&query).filter(|_| cited.is_none()));
+        self.push(reading.unsure_if(is_of_some, "it may be the first of only some"));
         self.take(scale.verb);
     }
 
     /// The cited fact that is said to be first. In "the lowest baseline gained [0.5]", none is.
     fn winner(&self, own: Spot, head: &Query) -> Option<&'r Fact> {
         let is_own = |it: &Spot| !it.clause().any(|it| it.letter == SUPERLATIVE && it.at != own.at);
-        let cited = own
-            .sentence()
-            .filter(|it| self.cited[it.at].as_ref().and_then(Quantity::of).is_some())
-            .filter(is_own);
-        let fact = self.cited
-            [cited.min_by_key(|it| (it.clause != own.clause, it.at.abs_diff(own.at)))?.at]
-            .as_ref()?;
+        let is_cited = |it: &Spot| self.cited[it.at].as_ref().and_then(Quantity::of).is_some();
+        let cited = own.sentence().filter(is_cited).filter(is_own);
+        let nearest = cited.min_by_key(|it| (it.clause != own.clause, it.at.abs_diff(own.at)))?;
+        let fact = self.cited[nearest.at].as_ref()?;
         let sought = Quantity::sought(head, Form::Open, Unit::None);
-        let is_arm = head
-            .get(Facet::Arm)
-            .is_none_or(|it| it.fit(fact, &self.catalog.ledger.facts) == Fit::Yes);
+        let is_arm = head.get(Facet::Arm).is_none_or(|it| it.fit(fact, self.facts) == Fit::Yes);
         let is_ranked = is_arm && (sought.is_empty() || sought.contains(&Quantity::of(fact)?));
         (is_ranked && fact.measure != Measure::SkillTokens).then_some(fact)
     }
@@ -202,24 +176,18 @@ impl<'r, 'a> Reader<'r, 'a> {
     ) -> Result<(Expr, Option<Expr>), Doubt> {
         let is_lasting =
             |facet| matches!(facet, Facet::Report | Facet::Model) || over.contains(&facet);
-        let mut query =
-            query.clone().keeping(|it| it.reach != Reach::Earlier || is_lasting(it.facet));
+        let mut query = query.keeping(|it| it.reach != Reach::Earlier || is_lasting(it.facet));
         let (facts, names) = if let Some(own) = cited {
-            let (of, over) = (
-                &own.subject,
-                [over, own.subject.case.as_ref().map_or(&[], |_| &[Facet::Case])].concat(),
-            );
-            of.comparison
-                .iter()
-                .for_each(|it| _ = query.set(Said::Comparison(it.clone()), Reach::Part));
+            let (of, mut over) = (&own.subject, over.to_vec());
+            over.extend(of.case.is_some().then_some(Facet::Case));
+            if let Some(name) = &of.comparison {
+                query.set(Said::Comparison(name.clone()), Reach::Part);
+            }
             let is_alike = |it: &Fact| (it.subject.arm, &it.subject.metric) == (of.arm, &of.metric);
             let facts = self.catalog.select(&query, &over, Family::Only(own.measure), is_alike)?;
-            let around = Pattern::around(&Vec::from_iter(facts.iter().map(|it| &*it.key)))
-                .unwrap_or_default();
+            let around = pattern_of(&facts).unwrap_or_default();
             let names = Pattern(&around).names(own.whole_key()).filter(|it| !it.is_empty());
-            let names =
-                names.ok_or_else(|| Doubt::firm("it does not say what it is the first of"))?;
-            (facts, vec![Expr::Key(names.join("/"))])
+            (facts, vec![Expr::Key(names.ok_or_else(|| Doubt::firm(NO_FIELD))?.join("/"))])
         } else {
             let facts = self.in_any_unit(&query, over, sought, scale.form)?;
             let (single, lists): (Vec<_>, Vec<_>) =
@@ -228,17 +196,18 @@ impl<'r, 'a> Reader<'r, 'a> {
             let winners = lists
                 .first()
                 .map_or_else(|| vec![single.concat()], |it| it.iter().cloned().map(each).collect());
-            let names = names_in(&facts, &winners, &self.catalog.ledger.facts)?;
+            let names = names_in(&facts, &winners, self.facts)?;
             (facts, names)
         };
         let (way, field, name) =
             (scale.way(facts[0])?, self.catalog.operand(&facts), names[0].to_string());
-        let mut own = facts
-            .iter()
-            .filter(|it| name.split('/').all(|part| it.key.split('/').any(|own| own == part)));
-        let own = own.next().filter(|_| own.next().is_none() && names.len() == 1);
-        let tied =
-            own.map(|own| Expr::call(Function::None, [beyond(way, field.clone(), key(own))]));
+        let is_named =
+            |it: &&&Fact| name.split('/').all(|part| it.key.split('/').any(|own| own == part));
+        let tied = match Vec::from_iter(facts.iter().filter(is_named))[..] {
+            [own] if names.len() == 1 => Some(beyond(way, field.clone(), key(own))),
+            _ => None,
+        };
+        let tied = tied.map(|beyond| Expr::call(Function::None, [beyond]));
         let function = if way > 0.0 { Function::Top } else { Function::Bottom };
         Ok((Expr::call(function, [field].into_iter().chain(names)), tied))
     }

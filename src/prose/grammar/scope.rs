@@ -2,10 +2,10 @@
 
 use super::patterns::{Match, SCOPES};
 use super::predicate::{Predicate, Test};
-use super::{Check, Meanings, Reader, Reading};
-use crate::fact::Fact;
+use super::{Check, Meanings, Reader, Reading, pattern_of};
 use crate::fact::expression::{Expr, Function, Pattern};
-use crate::prose::resolve::{Doubt, Fit, Query, Reach, fit, part_of};
+use crate::fact::{Fact, Facts};
+use crate::prose::resolve::{Doubt, Query, Reach, all_alike, part_of};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Said, Share, Spot, Unit};
 use crate::term::Word;
@@ -37,17 +37,12 @@ fn matched<'r, 'a>(own: Spot, found: &Match<'r, 'a>) -> Option<Scope<'r, 'a>> {
         found.noun().filter(|it| it.at <= own.at + 1 || count.at > own.at).and_then(|it| it.noun());
     let is_part = count.at < own.at || count.share().is_some() || count.total().is_some();
     let is_said = count.prev().is(&[":"]) || count.back().has(Word::Linking);
+    let is_base = count.follows(&["of", "across", "among", "over"]);
     let counts = match count.amount.as_ref()?.unit() {
-        Unit::None if is_part => count.is_count(),
-        Unit::None => {
-            count.is_count()
-                && (noun.is_some() || is_said)
-                && !count.follows(&["of", "across", "among", "over"])
-        }
+        Unit::None => count.is_count() && (is_part || ((noun.is_some() || is_said) && !is_base)),
         Unit::Percent => noun.is_some() || (count.at < own.at && own.letter == VERDICT),
-        Unit::Times => {
-            return (own.letter == VERDICT)
-                .then_some(Scope { count, noun: noun.or(Some(Word::Runs)) });
+        Unit::Times if own.letter == VERDICT => {
+            return Some(Scope { count, noun: noun.or(Some(Word::Runs)) });
         }
         _ => false,
     };
@@ -58,13 +53,11 @@ fn matched<'r, 'a>(own: Spot, found: &Match<'r, 'a>) -> Option<Scope<'r, 'a>> {
 }
 
 /// For each of some subjects, the segments that tell its facts from the others of a selection.
-pub fn names_in(facts: &[&Fact], subjects: &[Vec<Said>], all: &crate::fact::Facts) -> Meanings {
-    let around =
-        |facts: &[&Fact]| Pattern::around(&Vec::from_iter(facts.iter().map(|it| &*it.key)));
+pub fn names_in(facts: &[&Fact], subjects: &[Vec<Said>], all: &Facts) -> Meanings {
     let name = |subject: &Vec<Said>| {
-        let is_own = |fact: &&Fact| subject.iter().all(|said| fit(said, fact, all) == Fit::Yes);
-        let own = around(&Vec::from_iter(facts.iter().copied().filter(is_own)))?;
-        let mut names = Pattern(&around(facts)?).names(&own)?;
+        let is_own = |fact: &&Fact| subject.iter().all(|said| said.fits(fact, all));
+        let own = pattern_of(&Vec::from_iter(facts.iter().copied().filter(is_own)))?;
+        let mut names = Pattern(&pattern_of(facts)?).names(&own)?;
         names.retain(|name| *name != "*");
         (!names.is_empty()).then(|| Expr::Key(names.join("/")))
     };
@@ -74,21 +67,17 @@ pub fn names_in(facts: &[&Fact], subjects: &[Vec<Said>], all: &crate::fact::Fact
 
 impl<'r, 'a> Reader<'r, 'a> {
     pub(super) fn scope(&self, own: Spot<'r, 'a>) -> Option<Scope<'r, 'a>> {
-        let shape = self.shape(own).with_predicate(own);
+        let shape = self.shape(own, Some(own.at));
         let scope =
             SCOPES.iter().find_map(|it| shape.matches(it).iter().find_map(|it| matched(own, it)));
         // It may have a clause of its own: "On both models, alpha helped."
         let is_apart = |it: &Spot| {
             let is_part =
                 (it.letter == QUANTIFIER || it.total().is_some()) && it.next().letter == NOUN;
-            let is_alone = || {
-                it.clause()
-                    .all(|it| matches!(it.letter, SILENT | NAME | NOUN | QUANTIFIER | NUMBER))
-            };
-            is_part
-                && !self.taken[it.at]
-                && it.follows(&["in", "on", "for", "across"])
-                && is_alone()
+            let is_plain =
+                |it: Spot| matches!(it.letter, SILENT | NAME | NOUN | QUANTIFIER | NUMBER);
+            let is_free = !self.taken[it.at] && it.follows(&["in", "on", "for", "across"]);
+            is_part && is_free && it.clause().all(is_plain)
         };
         scope.or_else(|| {
             own.sentence().find(is_apart).map(|count| Scope { count, noun: count.next().noun() })
@@ -125,8 +114,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         let readings = match (scope, only) {
             (Some(scope), _) => self.counted(own, predicate, query, scope, negation),
             (None, Some(only)) => {
-                let reading = Reading::test(own, self.only(own, only, predicate, &query));
-                vec![reading.doubted(Doubt::firm_if(negation.is_some(), "it is negated"))]
+                let names = self.only(own, only, &query);
+                let reading = Reading::test(own, self.exactly(own, predicate, &query, &names));
+                vec![reading.unread_if(negation.is_some(), "it is negated")]
             }
             (None, None) => self.of_members(own, predicate, query, negation.is_some()),
         };
@@ -153,15 +143,16 @@ impl<'r, 'a> Reader<'r, 'a> {
         let members = facet.map(|facet| self.members(own, facet)).unwrap_or_default();
         let has_count =
             own.clause().after().any(|it| it.is_number() && it.is_count() && it.is_tied());
-        let doubt =
-            Doubt::firm_if(noun.is_some() && members.is_empty(), "it does not say how many")
-                .or(Doubt::firm_if(own.sentence().holds(&[EXCEPT]), "it has an exception"))
-                .or(Doubt::slight_if(has_count, "it may be said of only some"));
+        let is_open = noun.is_some() && members.is_empty();
         if let Some(first) = members.first().cloned() {
             query.set(first, Reach::Part).said = members;
         }
-        let each = self.of_each(own, predicate, &query, is_negated);
-        each.into_iter().map(|reading| reading.doubted(doubt.clone())).collect()
+        let doubted = |it: Reading<'a>| {
+            it.unread_if(is_open, "it does not say how many")
+                .unread_if(own.sentence().holds(&[EXCEPT]), "it has an exception")
+                .unsure_if(has_count, "it may be said of only some")
+        };
+        self.of_each(own, predicate, &query, is_negated).into_iter().map(doubted).collect()
     }
 
     /// The names of a facet that a sentence lists, or the items of the list that it leads into.
@@ -171,16 +162,11 @@ impl<'r, 'a> Reader<'r, 'a> {
                 it.clause == own.clause || !it.clause().holds(&[VERDICT, DIRECTION, NEGATION]);
             is_free && (!it.is_aside || it.sentence().before().has(Word::Including))
         };
-        let named = own
-            .sentence()
-            .filter(|it| it.names(facet) && is_member(it))
-            .filter_map(|it| it.said.clone());
-        let items =
-            self.scene.members.iter().filter(|_| own.sentence.end == own.passage.terms.len());
-        named
-            .chain(items.cloned())
-            .filter(|it| it.facet() == facet && *it != Said::Case(None))
-            .collect()
+        let named = own.sentence().filter(|it| it.names(facet) && is_member(it));
+        let is_last = own.sentence.end == own.passage.terms.len();
+        let items = if is_last { &self.scene.members[..] } else { &[] };
+        let all = named.flat_map(|it| &it.term().said).chain(items);
+        all.filter(|it| it.facet() == facet && **it != Said::Case(None)).cloned().collect()
     }
 
     /// One reading for each case, skill or model that is named.
@@ -194,9 +180,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let listed =
             [Facet::Case, Facet::Skill, Facet::Model].into_iter().find_map(|it| query.get(it));
         let each = match listed.filter(|clue| clue.reach <= Reach::Header) {
-            Some(clue) => {
-                Vec::from_iter(clue.said.iter().map(|said| query.clone().with(said.clone())))
-            }
+            Some(clue) => clue.said.iter().map(|it| query.clone().with(it.clone())).collect(),
             None => vec![query.clone()],
         };
         let is_list = |facet| query.within(facet, Reach::Part).is_some_and(|it| it.said.len() > 1);
@@ -206,44 +190,31 @@ impl<'r, 'a> Reader<'r, 'a> {
         let read = |query: Query<'a>| {
             let tests = self.tests(own, predicate, &query, &[]);
             let facts = tests.as_ref().map_or(&[][..], |tests| &tests[0].facts);
-            let row = |fact| part_of(fact, Facet::Skill).or(part_of(fact, Facet::Model));
-            if facts.windows(2).any(|it| row(it[0]) != row(it[1])) {
+            if !all_alike(facts, |it| part_of(it, Facet::Skill).or(part_of(it, Facet::Model))) {
                 return Reading::test(own, Err(Doubt::firm("it does not say whose it is")));
             }
-            let doubt = Doubt::slight_if(
-                is_far || (facts.len() > 1 && is_negated && !is_listed),
-                "it does not say which is meant",
-            );
+            let is_open = is_far || (facts.len() > 1 && is_negated && !is_listed);
             let meaning = |it: Test| {
                 if is_negated { Expr::call(Function::None, [it.expression]) } else { it.expression }
             };
-            let reading =
-                Reading::test(own, tests.map(|all| all.into_iter().map(meaning).collect()));
-            Reading {
-                check: if is_listed { Check::Holds } else { Check::HoldsOfThoseMeant },
-                ..reading.doubted(doubt)
-            }
+            let meanings = tests.map(|all| all.into_iter().map(meaning).collect());
+            let check = if is_listed { Check::Holds } else { Check::HoldsOfThoseMeant };
+            let reading = Reading { check, ..Reading::test(own, meanings) };
+            reading.unsure_if(is_open, "it does not say which is meant")
         };
         each.into_iter().map(read).collect()
     }
 
-    /// "Only alpha regressed", "it helped only on Heron 3".
-    fn only(
-        &mut self,
-        own: Spot<'r, 'a>,
-        only: Spot,
-        predicate: &Predicate<'_, 'a>,
-        query: &Query<'a>,
-    ) -> Meanings {
+    /// The names that "only" is said of: "only alpha regressed", "it helped only on Heron 3".
+    fn only(&self, own: Spot, only: Spot, query: &Query) -> Vec<Said> {
         let next = only.clause().after().find(|it| it.letter != SILENT).unwrap_or(only);
         let word = if only.is(&["alone"]) { only.prev() } else { next };
         let facet =
             word.facet().filter(|it| *it != Facet::Report).or_else(|| facet_of(word.noun()?));
-        let facet = facet
-            .or(query.within(Facet::Case, Reach::Sentence).map(|it| it.facet))
-            .unwrap_or(Facet::Skill);
-        let names = Some(self.members(own, facet)).filter(|it| !it.is_empty());
-        self.exactly(own, predicate, query, &names.unwrap_or_else(|| query.said(facet).to_vec()))
+        let has_case = query.is_within(Facet::Case, Reach::Sentence);
+        let facet = facet.unwrap_or(if has_case { Facet::Case } else { Facet::Skill });
+        let names = self.members(own, facet);
+        if names.is_empty() { query.said(facet).to_vec() } else { names }
     }
 
     /// That a predicate is true of some names, and of no other of their facet.
@@ -258,7 +229,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             self.tests(own, predicate, query, &[names.first().map_or(Facet::Skill, Said::facet)])?;
         let winners = Vec::from_iter(names.iter().map(|said| vec![said.clone()]));
         let only = |test: Test| {
-            let names = names_in(&test.facts, &winners, &self.catalog.ledger.facts)?;
+            let names = names_in(&test.facts, &winners, self.facts)?;
             Ok(Expr::call(Function::Only, [test.expression].into_iter().chain(names)))
         };
         tests.into_iter().map(only).collect()

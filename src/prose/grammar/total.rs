@@ -4,24 +4,21 @@ use super::predicate::Predicate;
 use super::{Reader, Reading, key};
 use crate::fact::expression::Expr;
 use crate::fact::{Fact, Measure, Value};
-use crate::prose::resolve::Quantity;
-use crate::prose::resolve::{Doubt, Family, Fit, Query, Reach, fit, prefer};
-use crate::prose::scan::Kind;
+use crate::prose::resolve::{Doubt, Family, Quantity, Query, Reach, all_alike, prefer};
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Said, Share, Spot, is_same_name};
+use crate::prose::scan::{Facet, Kind, Said, Share, Spot, is_same_name};
 use crate::term::Word;
 use crate::text::segment;
 
+/// The one fact that some words select, or why there is none.
+type Selected<'a> = Result<&'a Fact, Doubt>;
+
 impl<'r, 'a> Reader<'r, 'a> {
     /// The one fact of a measure that the report of a claim has.
-    pub(super) fn of_report(
-        &mut self,
-        own: Spot<'r, 'a>,
-        measure: Measure,
-    ) -> Result<&'a Fact, Doubt> {
+    pub(super) fn of_report(&mut self, own: Spot<'r, 'a>, measure: Measure) -> Selected<'a> {
         let query =
             self.scene.query(own).keeping(|it| matches!(it.facet, Facet::Report | Facet::Version));
-        Ok(self.catalog.select(&query, &[], Family::Only(measure), |_| true)?[0])
+        Ok(self.catalog.measured(&query, &[], measure)?[0])
     }
 
     /// "Judged by Heron 3", "dated July 28", and a name beside a report that does not have it.
@@ -31,10 +28,8 @@ impl<'r, 'a> Reader<'r, 'a> {
                 || (own.follows(&["by", "is", "was"]) && own.clause().before().has(Word::Judging))
         };
         let is = |fact: &Fact, other: Option<&str>| {
-            vec![Expr::Is(
-                Box::new(key(fact)),
-                vec![other.map_or_else(|| fact.value.to_string(), str::to_owned)],
-            )]
+            let value = other.map_or_else(|| fact.value.to_string(), str::to_owned);
+            vec![Expr::Is(Box::new(key(fact)), vec![value])]
         };
         match (&own.said, own.passage.tokens.kind(own.tokens.start)) {
             (Some(Said::Model(names)), _) if is_judge() => {
@@ -55,10 +50,7 @@ impl<'r, 'a> Reader<'r, 'a> {
                     let is_own = matches!(fact.value, Value::Date(right) if fits(right));
                     is(fact, (!is_own).then_some(&segment(own.text())))
                 });
-                self.push(
-                    Reading::test(own, meaning)
-                        .doubted(Some(Doubt::slight("it may be some other day"))),
-                );
+                self.push(Reading::test(own, meaning).unsure_if(true, "it may be some other day"));
             }
             (Some(Said::Skill(_) | Said::Model(_)), _)
                 if !own.is_aside && own.sentence().names(Facet::Report) =>
@@ -66,18 +58,17 @@ impl<'r, 'a> Reader<'r, 'a> {
                 let query = self.scene.query(own).keeping(|it| {
                     it.facet == Facet::Report && it.reach < Reach::Header && it.said.len() == 1
                 });
-                let is_known = query.names(Facet::Report) && !own.sentence().holds(&[NEGATION]);
-                let query = Query::of([own], Reach::Part).above(&query);
-                if is_known
-                    && self
+                if query.names(Facet::Report) && !own.sentence().holds(&[NEGATION]) {
+                    let query = Query::of([own], Reach::Part).above(&query);
+                    let scores = Family::Values(Quantity::Score);
+                    if self
                         .catalog
-                        .select(&query, &[], Family::Values(Quantity::Score), |_| true)
+                        .select(&query, &[], scores, |_| true)
                         .is_err_and(|it| !it.is_firm)
-                {
-                    self.push(Reading::test(
-                        own,
-                        Err(Doubt::firm("its report has no scores of that")),
-                    ));
+                    {
+                        let doubt = Doubt::firm("its report has no scores of that");
+                        self.push(Reading::test(own, Err(doubt)));
+                    }
                 }
             }
             _ => {}
@@ -87,38 +78,32 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// A count with no predicate beside it: a total, or a cell under a verdict.
     pub(super) fn total(&mut self, own: Spot<'r, 'a>, said: Query<'a>, word: Option<Spot>) {
         let noun = word.and_then(|it| it.noun()).or(said.noun());
-        let query = self.of_count(own, said.clone(), noun);
+        let query = self.of_count(own, &said, noun);
         if let ([Said::Label(labels)], false) =
             (said.said(Facet::Label), own.clause().holds(&[UNKNOWN]))
         {
-            let counts = self.count(own, &Predicate::Verdict(labels.clone()), &query, noun, None);
+            let counts = self.count(own, &Predicate::Verdict(labels), &query, noun, None);
             return self.push(Reading::amount(own, counts));
         }
         // The 3 of "Heron³" counts nothing.
         if word.is_none() && own.prev().is_measured() {
             return;
         }
-        let is_figure = |it: &&crate::prose::scan::Claim| {
-            it.first.is_figure() || own.prev().is(&["only", "just"])
-        };
-        let (Some(noun), Some(claim)) =
-            (noun, own.claim().filter(is_figure).filter(|it| it.total().is_none()))
-        else {
+        let (Some(noun), Some(claim)) = (noun, own.claim()) else { return };
+        if claim.total().is_some() || !(claim.first.is_figure() || own.prev().is(&["only", "just"]))
+        {
             return;
-        };
-        let is_each = own
-            .clause()
-            .any(|it| (it.has(Word::Every) && it.at != own.at) || it.is(&["per", "apiece"]));
-        let is_of_suite = noun == Word::Samples
-            || (noun == Word::Cases
-                && (is_each
-                    || query
-                        .get(Facet::Skill)
-                        .is_some_and(|it| it.reach != Reach::Sentence || it.is_tied)));
+        }
+        let is_every = |it: Spot| it.has(Word::Every) && it.at != own.at;
+        let is_each = own.clause().any(is_every) || own.clause().says(&["per", "apiece"]);
+        let is_of_skill =
+            query.get(Facet::Skill).is_some_and(|it| it.reach != Reach::Sentence || it.is_tied);
+        let is_of_suite =
+            noun == Word::Samples || (noun == Word::Cases && (is_each || is_of_skill));
         let found = self.whole(query, noun, is_of_suite);
 
         // Fewer than the whole may be only some of them, unless the words say that it is all.
-        let is_more = matches!(found, Ok(&Fact { value: Value::Count { n, .. }, .. }) if claim.first.magnitude.is_ok_and(|it| it > n.into()));
+        let is_more = matches!(found, Ok(&Fact { value: Value::Count { n, .. }, .. }) if own.magnitude() > Some(n.into()));
         let is_last = own.clause().after().all(|it| {
             matches!(it.letter, SILENT | NAME) || word.is_some_and(|word| word.at == it.at)
         });
@@ -137,52 +122,36 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_subject = !is_all
             && (own.clause().before().all(is_bare)
                 || word.is_some_and(|it| it.next().is(&["that", "which"])))
-            && (!is_last
-                || own.clause().after().any(|it| it.has_any(&[Word::Change, Word::Beats])))
+            && (!is_last || own.clause().after().has_any(&[Word::Change, Word::Beats]))
             && matches!(noun, Word::Skills | Word::Models | Word::Rows | Word::Cases);
-        let doubt = Doubt::firm_if(is_each && !is_of_suite, "it may be a count for each of them")
-            .or(Doubt::firm_if(is_subject, "what it says of them is not understood"))
-            .or(Doubt::slight_if(
-                !is_whole || noun == Word::Runs,
-                "it may count only some of them",
-            ));
-        self.push(Reading::amount(own, found.map(|fact| vec![key(fact)])).doubted(doubt));
+        let reading = Reading::amount(own, found.map(|fact| vec![key(fact)]))
+            .unread_if(is_each && !is_of_suite, "it may be a count for each of them")
+            .unread_if(is_subject, "what it says of them is not understood")
+            .unsure_if(!is_whole || noun == Word::Runs, "it may count only some of them");
+        self.push(reading);
     }
 
     /// How many of some things a report has, or each of its suites has.
-    fn whole(
-        &mut self,
-        query: Query<'a>,
-        noun: Word,
-        is_of_suite: bool,
-    ) -> Result<&'a Fact, Doubt> {
+    fn whole(&mut self, query: Query<'a>, noun: Word, is_of_suite: bool) -> Selected<'a> {
         let query = query.keeping(|it| match it.facet {
             Facet::Model => it.reach <= Reach::Header,
-            facet => {
-                facet != Facet::Skill
-                    || !(is_of_suite || matches!(noun, Word::Models | Word::Cases))
-            }
+            Facet::Skill => !is_of_suite && !matches!(noun, Word::Models | Word::Cases),
+            _ => true,
         });
-        let all = &self.catalog.ledger.facts;
         let counts = |fact: &Fact| {
             let is_each = matches!(fact.measure, Measure::SuiteCases | Measure::JudgeSamples);
-            is_each == is_of_suite && fit(&Said::Word(noun), fact, all) == Fit::Yes
+            is_each == is_of_suite && Said::Word(noun).fits(fact, self.facts)
         };
         // Only a case keeps the draws of each arm.
         let mut found = if noun == Word::Draws && query.names(Facet::Arm) {
-            self.catalog.select(
-                &query,
-                &[Facet::Case],
-                Family::Only(Measure::MeasuredDraws),
-                |_| true,
-            )?
+            self.catalog.measured(&query, &[Facet::Case], Measure::MeasuredDraws)?
         } else {
             self.catalog.select(&query, &[], Family::Totals, counts)?
         };
         prefer(&mut found, |it| {
             it.measure != Measure::Rows && (it.measure != Measure::Cases || noun == Word::Cases)
         });
-        let is_one = found.iter().all(|it| it.value == found[0].value);
+        let is_one = all_alike(&found, |it| &it.value);
         is_one.then_some(found[0]).ok_or_else(|| Doubt::slight("its words fit several counts"))
     }
 }

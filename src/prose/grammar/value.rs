@@ -1,26 +1,28 @@
 //! A number that is the value of a fact: "alpha adds 0.13", "it went from 0.76 to 0.87".
 
-use super::{Meanings, Reader, Reading, key};
+use super::{Reader, Reading, key};
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Measure, Value};
 use crate::project::spec::Reading as Compared;
-use crate::prose::resolve::{Doubt, Family, Fit, Form, Quantity, Query, Reach, Selection, prefer};
+use crate::prose::resolve::{
+    Doubt, Family, Fit, Form, Owner, Quantity, Query, Reach, Selection, all_alike, prefer,
+};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Relation, Said, Side, Spot, Unit};
 use crate::reading::Label;
 use crate::receipt::Mode;
 use crate::term::Word;
 
+const UNMEASURED: &str = "it does not say what is measured";
+
 /// Whether a sentence is so simple that a number which is right for another fact is wrong.
 fn is_plain(own: Spot, query: &Query, sought: &[Quantity], fact: &Fact) -> bool {
     let complicates = |it: Spot| {
         let is_other = it.is_number() && it.at != own.at && it.list.1.max(own.list.1) <= 1;
-        is_other
-            || it.is_aside
-            || (it.letter == UNKNOWN && it.clause == own.clause && it.is_near(own, 4))
+        let is_unknown = it.letter == UNKNOWN && it.clause == own.clause && it.is_near(own, 4);
+        is_other || is_unknown || it.is_aside
     };
-    let is_headed =
-        query.get(Facet::Arm).is_some_and(|it| it.reach == Reach::Header) && own.depth == 0;
+    let is_headed = query.reach(Facet::Arm) == Some(Reach::Header) && own.depth == 0;
     let is_one = (sought.len() == 1 && !(query.has(Word::Lifts) && query.has(Word::Score)))
         || (!query.names(Facet::Model) && query.is_within(Facet::Change, Reach::Sentence));
     let is_turned = own.other_end().is_some()
@@ -50,19 +52,19 @@ fn is_backwards(own: Spot, fact: &Fact) -> bool {
 /// Why a number may not be the mean over cases that its unit selects: it is a list price,
 /// a timeout, or a difference.
 fn not_a_mean(own: Spot, query: &Query, form: Form, fact: &Fact) -> Option<Doubt> {
-    if !matches!(fact.measure, Measure::Mean | Measure::ArmMean) {
-        return None;
-    }
     let is_score = Quantity::of(fact) == Some(Quantity::Score);
     let is_named =
         [Facet::Measure, Facet::Metric].iter().any(|it| query.is_within(*it, Reach::Heading));
-    let is_other = !is_score && query.has(Word::ListPrice);
-    Doubt::firm_if(form == Form::Difference && own.direction().is_some(), "it may be a difference")
-        .or(Doubt::slight_if(is_other, "it may not be a mean over the cases"))
-        .or(Doubt::slight_if(
-            !is_score && !is_named && own.clause().holds(&[UNKNOWN]),
-            "it does not say what is measured",
-        ))
+    if !matches!(fact.measure, Measure::Mean | Measure::ArmMean) {
+        None
+    } else if form == Form::Difference && own.direction().is_some() {
+        Some(Doubt::firm("it may be a difference"))
+    } else if !is_score && query.has(Word::ListPrice) {
+        Some(Doubt::slight("it may not be a mean over the cases"))
+    } else {
+        (!is_score && !is_named && own.clause().holds(&[UNKNOWN]))
+            .then(|| Doubt::slight(UNMEASURED))
+    }
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
@@ -74,7 +76,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         sought: &[Quantity],
         form: Form,
     ) -> Selection<'a> {
-        let (all, details) = (&self.catalog.ledger.facts, Facet::DETAILS.map(|it| query.get(it)));
+        let (all, details) = (self.facts, Facet::DETAILS.map(|it| query.get(it)));
         // Of several models, "the median score" is that of their means.
         let is_of_one =
             over.is_empty() && [Facet::Model, Facet::Arm].iter().any(|it| query.names(*it));
@@ -82,19 +84,16 @@ impl<'r, 'a> Reader<'r, 'a> {
             it.reach != Reach::Sentence
                 && (is_of_one || !(query.has(Word::Median) || query.has(Word::Extreme)))
         });
+        let is_of_stage = query.names(Facet::Stage) && !query.names(Facet::Per);
         let is_wanted = |fact: &Fact| match fact.measure {
             _ if statistic.is_some_and(|it| it.fit(fact, all) == Fit::No) => false,
             Measure::Saving | Measure::SealedJudgeCost => false,
             Measure::Mean if query.has(Word::PerThousand) => false,
             Measure::Price if !query.has(Word::PerLiftStep) => false,
-            Measure::JudgeCost | Measure::GenerationCost
-                if !query.names(Facet::Stage) || query.names(Facet::Per) =>
-            {
-                false
-            }
+            Measure::JudgeCost | Measure::GenerationCost if !is_of_stage => false,
             _ => details.iter().flatten().all(|clue| clue.fit(fact, all) != Fit::No),
         };
-        let mut found = Err(Doubt::slight("it does not say what is measured"));
+        let mut found = Err(Doubt::slight(UNMEASURED));
         for quantity in sought {
             if found.as_ref().is_err_and(|doubt| !doubt.is_firm) {
                 found = self.catalog.select(query, over, Family::Values(*quantity), is_wanted);
@@ -126,7 +125,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     ) -> Selection<'a> {
         let mut found = self.values(query, over, sought, form)?;
         prefer(&mut found, |it| it.measure == Measure::CostPer1k);
-        let is_one = found.iter().all(|it| it.measure == found[0].measure);
+        let is_one = all_alike(&found, |it| it.measure);
         is_one.then_some(found).ok_or_else(|| Doubt::firm("it does not say which measure is meant"))
     }
 
@@ -135,34 +134,25 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (query, is_times) = (self.scene.query(own), claim.first.unit == Unit::Times);
         let is_judged =
             is_times && own.clause().any(|it| it.has(Word::Judging) || it.is(&["judged"]));
-        if is_judged || own.back().has(Word::Samples) || own.next().has(Word::Floor) {
-            let measure =
-                if own.next().has(Word::Floor) { Measure::Floor } else { Measure::JudgeSamples };
-            let reading =
-                Reading::amount(own, self.of_report(own, measure).map(|fact| vec![key(fact)]));
-            return self.push(reading.doubted(Doubt::slight_if(
-                own.back().has(Word::Samples),
-                "n may count something else",
-            )));
+        let (is_n, is_floor) = (own.back().has(Word::Samples), own.next().has(Word::Floor));
+        if is_judged || is_n || is_floor {
+            let measure = if is_floor { Measure::Floor } else { Measure::JudgeSamples };
+            let meaning = self.of_report(own, measure).map(|fact| vec![key(fact)]);
+            let reading = Reading::amount(own, meaning);
+            return self.push(reading.unsure_if(is_n, "n may count something else"));
         }
         let is_bracketed = claim.second.is_some() && own.prev().is(&["["]);
         if is_bracketed || own.part().before().has(Word::Interval) {
             return self.interval(own, &claim, &query);
         }
-        let mut rest = own
-            .part()
-            .after()
-            .filter(|it| it.letter != NAME && !it.is(&["-"]) && !it.has(Word::Filler));
+        let is_telling = |it: &Spot| it.letter != NAME && !it.is(&["-"]) && !it.has(Word::Filler);
         // In "skill and model pairs", the last is the noun.
         let last = |first: Spot<'r, 'a>| {
-            first
-                .sentence()
-                .after()
-                .take(3)
-                .take_while(|it| it.letter == NOUN || it.has(Word::Joiner))
-                .find(|it| it.is_plural() && !first.is_plural())
+            let rest = first.sentence().after().take(3);
+            let mut nouns = rest.take_while(|it| it.letter == NOUN || it.has(Word::Joiner));
+            nouns.find(|it| it.is_plural() && !first.is_plural()).unwrap_or(first)
         };
-        let noun = rest.next().filter(|it| it.letter == NOUN).map(|it| last(it).unwrap_or(it));
+        let noun = own.part().after().find(is_telling).filter(|it| it.letter == NOUN).map(last);
         let is_measured =
             [Word::Tokens, Word::DrawsNeeded, Word::Rank].iter().any(|it| query.has(*it))
                 || query.names(Facet::Metric);
@@ -179,16 +169,13 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// "Its interval runs from 0.15 to 0.45."
     fn interval(&mut self, own: Spot<'r, 'a>, claim: &Claim, query: &Query<'a>) {
         let all = [Measure::Interval, Measure::MeanInterval, Measure::RateInterval];
-        let mut found = all.map(|it| self.catalog.select(query, &[], Family::Only(it), |_| true));
+        let mut found = all.map(|it| self.catalog.measured(query, &[], it));
         found.sort_by_key(Result::is_err);
         let [found, ..] = found;
-        let mut reading =
-            Reading::amount(own, found.clone().and_then(|it| self.one_of(own, query, &it)));
-        reading.candidates = found.unwrap_or_default();
-        self.push(reading.doubted(Some(match claim.second {
-            Some((Relation::To, _)) => Doubt::slight("it may be worked out another way"),
-            _ => Doubt::firm("it does not give both ends of the interval"),
-        })));
+        let is_range = matches!(claim.second, Some((Relation::To, _)));
+        let reading = self.one_of(own, query, found);
+        let reading = reading.unread_if(!is_range, "it does not give both ends of the interval");
+        self.push(reading.unsure_if(is_range, "it may be worked out another way"));
     }
 
     fn measurement(&mut self, own: Spot<'r, 'a>, claim: &Claim, mut query: Query<'a>) {
@@ -201,24 +188,18 @@ impl<'r, 'a> Reader<'r, 'a> {
             && query.is_within(Facet::Model, Reach::Header);
         let sought = if is_score || is_passed { &[Quantity::Score] } else { said };
         let mut found = self.values(&query, &[], sought, form);
-        if own.is_percentage()
-            && own.part().any(|it| it.has(Word::Relative) && !it.has(Word::Against))
-        {
-            found = self.catalog.select(&query, &[], Family::Only(Measure::Relative), |_| true);
+        let says_relative = |it: Spot| it.has(Word::Relative) && !it.has(Word::Against);
+        if own.is_percentage() && own.part().any(says_relative) {
+            found = self.catalog.measured(&query, &[], Measure::Relative);
         }
         // A row of one case has no spread of its own, so its band is that case's.
         if claim.second.is_some()
             && found.as_ref().is_ok_and(|it| matches!(it[0].value, Value::Number(..)))
+            && let Ok([case]) = self.values(&query, &[Facet::Case], sought, form).as_deref()
         {
-            found = self
-                .values(&query, &[Facet::Case], sought, form)
-                .ok()
-                .filter(|it| it.len() == 1)
-                .map_or(found, Ok);
+            found = Ok(vec![*case]);
         }
-        let mut reading =
-            Reading::amount(own, found.clone().and_then(|found| self.one_of(own, &query, &found)));
-        reading.candidates = found.unwrap_or_default();
+        let mut reading = self.one_of(own, &query, found);
         let Some(&fact) = reading.candidates.first() else { return self.push(reading) };
 
         let is_difference = form == Form::Difference;
@@ -230,20 +211,13 @@ impl<'r, 'a> Reader<'r, 'a> {
             && Quantity::is_difference(fact)
             && fact.measure != Measure::Relative;
         let subject = |it| {
-            Vec::from_iter(
-                self.scene
-                    .query(it)
-                    .clues
-                    .into_iter()
-                    .filter(|it| it.facet.is_subject())
-                    .map(|it| it.said),
-            )
+            let names = self.scene.query(it).keeping(|it| it.facet.is_subject());
+            Vec::from_iter(names.clues.into_iter().map(|it| it.said))
         };
-        let other = own
-            .part()
-            .find(|it| it.at != own.at && it.is_number() && it.list.1.min(own.list.1) > 1);
-        let is_listed =
-            own.other_end().is_none() && other.is_some_and(|other| subject(other) == subject(own));
+        let is_fellow =
+            |it: &Spot| it.at != own.at && it.is_number() && it.list.1.min(own.list.1) > 1;
+        let is_listed = own.other_end().is_none()
+            && own.part().find(is_fellow).is_some_and(|other| subject(other) == subject(own));
         let is_framed =
             own.sentence().before().any(|it| it.letter == UNKNOWN && it.clause != own.clause);
         let is_assumed = is_framed
@@ -251,45 +225,42 @@ impl<'r, 'a> Reader<'r, 'a> {
             && !query.names(Facet::Arm)
             && query.get(Facet::Skill).is_some_and(|it| it.is_tied);
         let is_of_all = query.is_within(Facet::Model, Reach::Part) && fact.subject.models.len() > 2;
-        let doubt = Doubt::firm_if(is_listed, "it does not say which of its list is which")
-            .or(Doubt::firm_if(is_turned, "it may be negated, or measured the other way"))
-            .or(Doubt::firm_if(is_assumed, "it does not say with the skill or without"))
-            .or(Doubt::firm_if(is_of_all, "the report has this only for all its models"))
-            .or(Doubt::firm_if(is_backwards(own, fact), "its numbers go the other way"))
-            .or(Doubt::firm_if(
-                claim.bound.is_some() && own.clause().before().has(Word::Every),
-                "it is said of each of several",
-            ))
-            .or(not_a_mean(own, &query, form, fact))
-            .or(Doubt::slight_if(is_relative, "it may be a relative change"))
-            .or(Doubt::slight_if(
-                is_score || (sought == [Quantity::Rank] && !query.names(Facet::Metric)),
-                "it does not say what is measured",
-            ));
-        let is_fall = query
-            .within(Facet::Change, Reach::Header)
-            .is_some_and(|it| it.said == [Said::Word(Word::Down)]);
+        let is_of_each = claim.bound.is_some() && own.clause().before().has(Word::Every);
+        let is_unmeasured = is_score || (sought == [Quantity::Rank] && !query.names(Facet::Metric));
+        let is_fall = query.is_within(Facet::Change, Reach::Header)
+            && query.said(Facet::Change) == [Said::Word(Word::Down)];
         reading.is_size = claim.first.sign.is_empty() && (own.part().has(Word::Change) || is_fall);
         reading.seems_false = is_backwards(own, fact);
         reading.is_plain = is_plain(own, &query, sought, fact);
-        self.push(reading.doubted(doubt.or(end)));
+        let reading = reading
+            .unread_if(is_listed, "it does not say which of its list is which")
+            .unread_if(is_turned, "it may be negated, or measured the other way")
+            .unread_if(is_assumed, "it does not say with the skill or without")
+            .unread_if(is_of_all, "the report has this only for all its models")
+            .unread_if(is_backwards(own, fact), "its numbers go the other way")
+            .unread_if(is_of_each, "it is said of each of several")
+            .doubted(not_a_mean(own, &query, form, fact))
+            .unsure_if(is_relative, "it may be a relative change")
+            .unsure_if(is_unmeasured, UNMEASURED);
+        self.push(reading.doubted(end));
         self.take(own.direction().filter(|it| it.letter != VERDICT));
     }
 
     /// The one of some facts that a number is, or their mean or median if it says so.
-    fn one_of(&mut self, own: Spot, query: &Query, found: &[&Fact]) -> Meanings {
+    fn one_of(&mut self, own: Spot, query: &Query, found: Selection<'a>) -> Reading<'a> {
         let is_median = own.part().has(Word::Median);
-        let is_of_all = found.len() > 1
-            && found.iter().all(|it| it.measure == found[0].measure)
+        let is_gathered = (is_median || own.part().has(Word::Average))
             && (query.names(Facet::Skill) || !own.sentence().names(Facet::Skill));
-        if is_of_all && (is_median || own.part().has(Word::Average)) {
-            let function = if is_median { Function::Median } else { Function::Mean };
-            Ok(vec![Expr::call(function, [self.catalog.operand(found)])])
-        } else if !is_median && found.iter().all(|it| it.value == found[0].value) {
-            Ok(vec![key(found[0])])
-        } else {
-            Err(Doubt::slight("its words fit several facts"))
-        }
+        let meanings = match &found {
+            Ok(all) if is_gathered && all.len() > 1 && all_alike(all, |it| it.measure) => {
+                let function = if is_median { Function::Median } else { Function::Mean };
+                Ok(vec![Expr::call(function, [self.catalog.operand(all)])])
+            }
+            Ok(all) if !is_median && all_alike(all, |it| &it.value) => Ok(vec![key(all[0])]),
+            Ok(_) => Err(Doubt::slight("its words fit several facts")),
+            Err(doubt) => Err(doubt.clone()),
+        };
+        Reading { candidates: found.unwrap_or_default(), ..Reading::amount(own, meanings) }
     }
 
     /// Gives each end of "from 0.76 to 0.87" its arm or its side, unless its own words do.
@@ -303,25 +274,14 @@ impl<'r, 'a> Reader<'r, 'a> {
                 || (own.part().after().names(facet)
                     && (other.part().after().names(facet) || (facet, end) == (Facet::Arm, 0)))
         };
-        if [Facet::Arm, Facet::Model, Facet::Run, Facet::Group, Facet::Report]
-            .into_iter()
-            .any(is_placed)
-        {
+        let facets = [Facet::Arm, Facet::Model, Facet::Run, Facet::Group, Facet::Report];
+        if facets.into_iter().any(is_placed) {
             return None;
         }
-        let reports = &self.catalog.ledger.facts.reports;
-        let headlines = Vec::from_iter(
-            self.catalog
-                .owners(query)
-                .into_iter()
-                .filter_map(|it| reports.get(&*it.report)?.headline()),
-        );
+        let headline = |it: &Owner| self.facts.reports.get(&*it.report)?.headline();
+        let headlines = Vec::from_iter(self.catalog.owners(query).iter().filter_map(headline));
         let is_change = headlines.iter().any(|it| it.plan.reading == Compared::Change);
-        let arm = headlines
-            .first()
-            .and_then(|it| it.paired())
-            .and_then(|it| it.arms.get(end))
-            .map(|it| Said::NamedArm(it.as_str().into()));
+        let arm = headlines.first().and_then(|it| it.paired()?.arms.get(end));
         let models = query.within(Facet::Model, Reach::Header).map_or(&[][..], |it| &it.said);
         if models.len() < 2 && headlines.iter().any(|it| it.board().is_some()) {
             return Some(Doubt::firm("it does not say whose each end is"));
@@ -332,12 +292,13 @@ impl<'r, 'a> Reader<'r, 'a> {
             _ if !is_change => is_of_skill || models.len() < 2,
             count => is_of_skill && count == 1 && query.has(Word::Lifts),
         };
-        let (said, is_open) = match models {
+        let (said, is_open) = match (arm, models) {
+            (Some(arm), [] | [_]) if !is_change => (Said::NamedArm(arm.as_str().into()), false),
             _ if is_of_arms => (Said::Arm([Mode::Baseline, Mode::WithSkill][end]), false),
-            [_, _] => (models[end].clone(), false),
+            (_, [_, _]) => (models[end].clone(), false),
             _ => (Said::Side([Side::Old, Side::New][end]), is_of_skill && models.len() == 1),
         };
-        query.set(arm.filter(|_| !is_change && models.len() < 2).unwrap_or(said), Reach::Part);
-        Doubt::slight_if(is_open, "it may go from one arm to the other")
+        query.set(said, Reach::Part);
+        is_open.then(|| Doubt::slight("it may go from one arm to the other"))
     }
 }

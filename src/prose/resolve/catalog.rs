@@ -56,10 +56,9 @@ impl Family {
 impl Rows {
     /// The rows of some skills, or all.
     pub fn of(said: &[Said]) -> Self {
-        let names = said
-            .iter()
-            .filter_map(|said| if let Said::Skill(names) = said { Some(names) } else { None });
-        let names: Vec<Name> = names.flat_map(|names| names.iter().cloned()).collect();
+        let names =
+            said.iter().flat_map(|it| if let Said::Skill(names) = it { &**names } else { &[] });
+        let names = Vec::from_iter(names.cloned());
         if names.is_empty() { Self::All } else { Self::OfSkills(names) }
     }
 }
@@ -119,14 +118,12 @@ fn find<'a>(ledger: &'a Ledger, owner: &Owner, rows: &Rows) -> Vec<&'a Fact> {
     };
     let published =
         ledger.record(&owner.report, version).map_or(&[][..], |it| ledger.published(it));
-    let skills = if let Rows::OfSkills(names) = rows {
-        Some(Said::Skill(names.as_slice().into()))
-    } else {
-        None
-    };
-    let is_wanted = |fact: &&Fact| match &skills {
-        Some(skills) => fit(skills, fact, &ledger.facts) != Fit::No,
-        None => *rows != Rows::None || fact.subject.skill.is_none(),
-    };
-    published.iter().filter(is_wanted).collect()
+    match rows {
+        Rows::All => published.iter().collect(),
+        Rows::None => published.iter().filter(|it| it.subject.skill.is_none()).collect(),
+        Rows::OfSkills(names) => {
+            let skills = Said::Skill(names.as_slice().into());
+            published.iter().filter(|it| fit(&skills, it, &ledger.facts) != Fit::No).collect()
+        }
+    }
 }

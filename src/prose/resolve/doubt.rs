@@ -25,14 +25,6 @@ impl Doubt {
         Self { why: why.into(), is_firm: true }
     }
 
-    pub fn firm_if(holds: bool, why: &str) -> Option<Self> {
-        holds.then(|| Self::firm(why))
-    }
-
-    pub fn slight_if(holds: bool, why: &str) -> Option<Self> {
-        holds.then(|| Self::slight(why))
-    }
-
     pub fn slight(why: impl Into<String>) -> Self {
         Self { why: why.into(), is_firm: false }
     }
@@ -61,11 +53,7 @@ fn points_away(own: Spot, word: Spot) -> bool {
 /// Whether a noun narrows a claim to something that has no name: "on one hard case".
 fn narrows(own: Spot, noun: Spot, query: &Query) -> bool {
     let facet = if noun.has(Word::Cases) { Facet::Case } else { Facet::Run };
-    let is_ranged = || {
-        noun.clause()
-            .before()
-            .any(|it| it.is_near(noun, 3) && matches!(it.letter, QUANTIFIER | ONLY))
-    };
+    let ranges = |it: Spot| it.is_near(noun, 3) && matches!(it.letter, QUANTIFIER | ONLY);
     let is_named = query.is_within(facet, Reach::Header) || noun.prev().letter == NAME;
     let is_counted = own.letter == SUPERLATIVE
         || noun.follows(&["per", "by"])
@@ -74,7 +62,7 @@ fn narrows(own: Spot, noun: Spot, query: &Query) -> bool {
         && noun.has_any(&[Word::Cases, Word::Runs])
         && !noun.is_plural()
         && !noun.has(Word::ThatPart);
-    is_one && !is_named && !is_counted && !is_ranged()
+    is_one && !is_named && !is_counted && !noun.clause().before().any(ranges)
 }
 
 /// Whether a word makes a claim one that no fact answers: "error rate", "on SWE-bench", "significantly more".
@@ -85,9 +73,8 @@ fn renames(own: Spot, word: Spot) -> bool {
     let is_name = word.is_tied() && word.text().chars().filter(|c| c.is_uppercase()).count() > 1;
     let is_stronger = word.is(&["significantly", "statistically", "clearly", "clear"])
         && matches!(own.letter, COMPARATIVE | BEATS | DIRECTION);
-    is_stronger
-        || (word.letter == UNKNOWN
-            && (is_name || (is_measure && own.is_number() && !word.prev().is_measured())))
+    let is_renamed = is_name || (is_measure && own.is_number() && !word.prev().is_measured());
+    is_stronger || (word.letter == UNKNOWN && is_renamed)
 }
 
 /// Whether a word may be what a claim is really said of, or make its clause a mere mention.
@@ -107,9 +94,8 @@ fn qualifies(own: Spot, word: Spot) -> bool {
         word.follows(&["on", "in", "to", "for", "at"]) || (is_verdict && word.back().at == own.at);
     let is_verb = word.prev().is_measured() && word.text().ends_with("ed");
     let is_subject = is_verdict && word.at + 1 == own.at && !is_verb;
-    is_owned
-        || is_subject
-        || if is_later { is_object } else { word.next().is(&["that", "once", "when"]) }
+    let opens_clause = word.next().is(&["that", "once", "when"]);
+    is_owned || is_subject || if is_later { is_object } else { opens_clause }
 }
 
 /// Whether a claim leans on other clauses in a sentence with much that is not understood, or
@@ -119,10 +105,9 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         |facet| query.get(facet).is_some_and(|it| it.is_loose || it.reach == Reach::Earlier);
     let leans = own.clause().holds(&[UNKNOWN])
         || [Facet::Skill, Facet::Case, Facet::Measure].map(is_borrowed).contains(&true);
-    let points_back =
-        own.clause().any(|it| it.has_any(&[Word::Pronoun, Word::Which, Word::ThatPart]));
-    let defines =
-        own.opening().at > own.sentence.start && own.opening().is(&["when", "where", "once"]);
+    let points_back = own.clause().has_any(&[Word::Pronoun, Word::Which, Word::ThatPart]);
+    let (opening, sentence) = (own.opening(), || own.sentence());
+    let defines = opening.at > own.sentence.start && opening.is(&["when", "where", "once"]);
     let is_named =
         query.is_within(Facet::Report, Reach::Sentence) || own.clause().any(|it| it.is_measured());
     // "Among the open models, …"
@@ -137,10 +122,9 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
     let is_supposed = own.sentence().says(&["would", "could", "might"])
         || (own.sentence().says(&["will"]) && own.claim().is_none_or(|it| it.bound.is_some()));
     // One part is set against another, so their slots may differ in a way that is not read.
-    let is_turning =
-        own.sentence().says(&["yet", "still", "since", "because", "though", "although"])
-            || (own.sentence().says(&["but", "while", "whereas"])
-                && own.sentence().holds(&[UNKNOWN, NEGATION]));
+    let is_turning = sentence().says(&["yet", "still", "since", "because", "though", "although"])
+        || (sentence().says(&["but", "while", "whereas"])
+            && sentence().holds(&[UNKNOWN, NEGATION]));
     // "Before we added the skill, …"
     let is_earlier = own.passage.at(own.sentence.start).is(&["before", "until"]);
     let is_twofold = own.letter == COMPARATIVE
@@ -148,7 +132,7 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
     // "The runner waits 300 s" and "temperatures went from 0.2 to 0.9" have subjects of their own.
     let is_of_another = !points_back
         && own.clause().find(|it| it.letter != SILENT).is_some_and(|it| it.letter == UNKNOWN)
-        && match query.get(Facet::Skill).map(|it| it.reach) {
+        && match query.reach(Facet::Skill) {
             Some(Reach::Earlier) if own.opening().has(Word::Article) => true,
             _ => own.other_end().is_some() && !own.clause().holds(&[NAME, MEASURE]),
         };
@@ -178,21 +162,17 @@ impl<'a> Scene<'_, 'a> {
         let is_term = own.letter == VERDICT && own.prev().is(&["\"", "“"]);
         let is_quoted = (marks % 2 == 1 && !is_term) || covers(&block.disowned, start);
         let is_asked = own.is_asked() || own.passage.at(own.sentence.start).is(&["had"]);
-        Doubt::firm_if(is_quoted, "it is quoted, or struck out")
-            .or(Doubt::firm_if(is_asked, "it is asked or supposed"))
-            .or(Doubt::firm_if(
-                self.around(own).names(Facet::Doubt),
-                "the words above it may not state it",
-            ))
+        let reasons = [
+            (is_quoted, "it is quoted, or struck out"),
+            (is_asked, "it is asked or supposed"),
+            (self.around(own).names(Facet::Doubt), "the words above it may not state it"),
+        ];
+        reasons.into_iter().find(|(holds, _)| *holds).map(|(_, why)| Doubt::firm(why))
     }
 
     /// The same, or why a term's claim may be of something narrower or other than its names say.
-    pub fn doubt(&self, own: Spot<'_, 'a>) -> Option<Doubt> {
-        self.doubt_if(own, true)
-    }
-
-    /// The same, for a claim that a word such as "case" can narrow, or cannot.
-    pub fn doubt_if(&self, own: Spot<'_, 'a>, can_narrow: bool) -> Option<Doubt> {
+    /// A word such as "case" counts only if it `can_narrow` the claim.
+    pub fn doubt(&self, own: Spot<'_, 'a>, can_narrow: bool) -> Option<Doubt> {
         let because = |word: Spot| format!("“{}” may make it another figure", word.text());
         let query = self.query(own);
         let is_against =
@@ -201,42 +181,37 @@ impl<'a> Scene<'_, 'a> {
             // Of what leads up to a colon, only the last few words govern what follows it.
             let is_cut_off =
                 own.clause().before().any(|mark| mark.letter == COLON && mark.at > it.at + 3);
-            !is_cut_off
-                && (points_away(own, *it)
-                    || (can_narrow && narrows(own, *it, &query))
-                    || renames(own, *it))
+            let is_narrowed = can_narrow && narrows(own, *it, &query);
+            !is_cut_off && (points_away(own, *it) || is_narrowed || renames(own, *it))
         };
         // "At case level, …"
         let frames = |it: &Spot| {
             let is_bare = || it.clause().all(|it| !it.is_number() && it.said.is_none());
             let is_cases = it.text().split([' ', '-']).any(|word| matches!(word, "case" | "cases"));
-            it.at < own.clause.start
-                && is_cases
-                && is_bare()
-                && !query.names(Facet::Case)
-                && !own.clause().any(|it| it.is_number())
+            let is_open = || !query.names(Facet::Case) && !own.clause().any(|it| it.is_number());
+            it.at < own.clause.start && is_cases && is_bare() && is_open()
         };
         // "Outside Heron 3, …"
         let opens = |it: &Spot| it.at == own.sentence.start && it.is(&["outside", "ignoring"]);
-        let firm = || {
-            own.clause()
-                .find(is_other)
-                .or_else(|| own.sentence().find(|it| is_against(it) || frames(it) || opens(it)))
-        };
+        let is_wider = |it: &Spot| is_against(it) || frames(it) || opens(it);
         // The 4 of "Llama-4" or "Heron 4" is part of a name that the archive lacks.
         let word = if own.prev().is(&["-"]) { own.prev().prev() } else { own.prev() };
         let is_name = word.letter == UNKNOWN
             && word.at > own.sentence.start
             && word.text().starts_with(char::is_uppercase);
-        Doubt::firm_if(is_name && own.is_number() && own.is_count(), "it may be part of a name")
-            .or_else(|| self.unasserted(own))
-            .or_else(|| firm().map(because).map(Doubt::firm))
-            .or_else(|| own.clause().find(|it| qualifies(own, *it)).map(because).map(Doubt::slight))
-            .or_else(|| {
-                Doubt::slight_if(
-                    is_far_fetched(own, &query),
-                    "much of its sentence is not understood",
-                )
-            })
+        if is_name && own.is_number() && own.is_count() {
+            Some(Doubt::firm("it may be part of a name"))
+        } else if let Some(doubt) = self.unasserted(own) {
+            Some(doubt)
+        } else if let Some(word) =
+            own.clause().find(is_other).or_else(|| own.sentence().find(is_wider))
+        {
+            Some(Doubt::firm(because(word)))
+        } else if let Some(word) = own.clause().find(|it| qualifies(own, *it)) {
+            Some(Doubt::slight(because(word)))
+        } else {
+            is_far_fetched(own, &query)
+                .then(|| Doubt::slight("much of its sentence is not understood"))
+        }
     }
 }

@@ -20,13 +20,9 @@ pub enum Fit {
     Silent,
 }
 
-impl Fit {
-    fn of(holds: Option<bool>) -> Self {
-        match holds {
-            Some(true) => Self::Yes,
-            Some(false) => Self::No,
-            None => Self::Silent,
-        }
+impl Said {
+    pub fn fits(&self, fact: &Fact, facts: &Facts) -> bool {
+        fit(self, fact, facts) == Fit::Yes
     }
 }
 
@@ -37,7 +33,7 @@ fn is_same(said: &Name, own: &Name) -> bool {
 
 pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
     let subject = &fact.subject;
-    Fit::of(match said {
+    let holds = match said {
         Said::Report(id) => subject.report.as_ref().map(|own| own == id),
         Said::Version(version) => subject.report.as_ref().map(|_| subject.version == *version),
         Said::Comparison(name) => Some(subject.comparison.as_ref() == Some(name)),
@@ -84,13 +80,12 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
         Said::NamedArm(name) => subject.arm_name.as_ref().map(|own| own == name),
         Said::OtherArm(name) => subject.arm_name.as_ref().map(|own| own != name),
         Said::Word(noun) if said.facet() == Facet::Noun => counts(*noun, fact, facts),
-        Said::Word(word) if Facet::DETAILS.contains(&said.facet()) => {
-            has_detail(*word, fact.measure)
-        }
         Said::Word(word) if said.facet() == Facet::Statistic => is_statistic(*word, fact, facts),
+        Said::Word(word) => has_detail(*word, fact.measure),
         Said::Label(labels) => fact.counted_label().map(|own| means(labels, own, fact, facts)),
-        Said::Word(_) | Said::Unit(_) => None,
-    })
+        Said::Unit(_) => None,
+    };
+    holds.map_or(Fit::Silent, |holds| if holds { Fit::Yes } else { Fit::No })
 }
 
 /// What a fact is about in one respect, if it is of a single such thing.
@@ -191,7 +186,6 @@ fn has_detail(word: Word, measure: Measure) -> Option<bool> {
     match (measure, word) {
         // A skill's own text is input.
         (Measure::InputDelta, Word::Length) | (Measure::SkillTokens, Word::Input) => None,
-
         _ => Some(own == word),
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::query::{Query, Reach};
 use crate::prose::extract::{Cell, Link, Role};
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Passage, Said};
+use crate::prose::scan::{Facet, Passage, Said, Spot};
 use crate::term::Word;
 
 /// What the row or the column of a cell says.
@@ -27,6 +27,7 @@ pub struct Place {
     pub column: usize,
 }
 
+#[derive(Default)]
 pub struct Layout<'a> {
     /// For each block. None for a header.
     pub places: Vec<Option<Place>>,
@@ -40,8 +41,21 @@ pub struct Layout<'a> {
     labels: Vec<usize>,
 }
 
-fn has_figure(passage: &Passage) -> bool {
-    passage.terms.iter().any(|term| term.is_number())
+/// A row's cells, each with its place among the table's blocks.
+type Row = [(usize, Cell)];
+
+/// Whether a cell has a figure, a verdict or a citation.
+fn is_data(cell: &Passage) -> bool {
+    cell.all().any(|it| it.is_number() || it.letter == VERDICT || it.link.is_some())
+}
+
+fn is_header(number: usize, row: &Row, passages: &[Passage]) -> bool {
+    let is_of_body = |&(place, cell): &(usize, Cell)| {
+        let own = &passages[place];
+        is_data(own) || (cell.column == 0 && own.all().any(|it| it.is_measured()))
+    };
+    (row.iter().all(|(_, cell)| cell.is_header) && (number == 0 || row.len() > 1))
+        || (number < 2 && row.len() > 1 && !row.iter().any(is_of_body))
 }
 
 impl<'a> Line<'a> {
@@ -63,119 +77,81 @@ impl<'a> Layout<'a> {
                 by_row.entry(cell.row).or_default().push((place, cell));
             }
         }
-        let cells = || by_row.values().flatten();
-        let (width, last) =
-            cells().fold((0, 0), |(w, l), (_, it)| (it.columns().end.max(w), it.row.max(l)));
-        let (places, rows, columns) =
-            (vec![None; passages.len()], BTreeMap::new(), BTreeMap::new());
-        let mut layout = Self {
-            places,
-            rows,
-            columns,
-            around: Query::default(),
-            names: BTreeMap::new(),
-            labels: Vec::new(),
-        };
-        let is_name = |place: usize| passages[place].terms.iter().any(|it| it.letter == NAME);
-        let is_data = |place: usize| {
-            has_figure(&passages[place])
-                || passages[place].terms.iter().any(|it| it.letter == VERDICT || it.link.is_some())
-        };
-        let is_header = |(number, row): &(usize, &Vec<(usize, Cell)>)| {
-            let is_named = |(place, cell): &(usize, Cell)| {
-                cell.column == 0 && passages[*place].terms.iter().any(|it| it.is_measured())
-            };
-            (row.iter().all(|(_, cell)| cell.is_header) && (*number == 0 || row.len() > 1))
-                || row
-                    .iter()
-                    .all(|it| !is_data(it.0) && !is_named(it) && (*number < 2 && row.len() > 1))
-        };
-        let headers = by_row.values().enumerate().take_while(is_header).count();
-        let mut group = Line::default();
-        for (number, (&row, cells)) in by_row.iter().enumerate() {
-            for (next, &(place, cell)) in cells.iter().enumerate().filter(|_| number < headers) {
+        let cells = || by_row.values().flatten().map(|(_, cell)| cell);
+        let width = cells().map(|it| it.columns().end).max().unwrap_or(0);
+        let last = cells().map(|it| it.row).max().unwrap_or(0);
+        let rows = Vec::from_iter(by_row.values());
+        let headers = (0..rows.len()).take_while(|it| is_header(*it, rows[*it], passages)).count();
+        let mut layout = Self { places: vec![None; passages.len()], ..Self::default() };
+        for (number, cells) in rows[..headers].iter().enumerate() {
+            for (next, &(place, cell)) in cells.iter().enumerate() {
                 // Markdown has no spans, so an empty header goes on from the one before it.
                 let until = cells.get(next + 1).map_or(width, |(_, next)| next.column);
-                let end = if number + 1 < headers && cell.columns().len() == 1 && cell.column > 0 {
-                    until
-                } else {
-                    cell.columns().end
-                };
-                for line in cell.column..end {
+                let goes_on = number + 1 < headers && cell.columns().len() == 1 && cell.column > 0;
+                for line in if goes_on { cell.column..until } else { cell.columns() } {
                     let line = layout.columns.entry(line).or_default();
                     line.add(place, &passages[place], |_| true);
-                    line.has_unknown |= passages[place].terms.iter().any(|it| it.letter == UNKNOWN);
+                    line.has_unknown |= passages[place].all().any(|it| it.letter == UNKNOWN);
                 }
             }
+        }
+        let corner = layout.columns.get(&0).map(|it| it.query.clone()).unwrap_or_default();
+        let (is_ranked, mut group) = (corner.has(Word::Rank), Line::default());
+        for cells in &rows[headers..] {
             if let [(place, cell)] = cells[..]
-                && number >= headers
-                && (cell.columns().len() > 1
-                    || (width > 1 && passages[place].terms.iter().any(|it| it.names(Facet::Group))))
-                && !is_data(place)
+                && let is_group = passages[place].all().any(|it| it.names(Facet::Group))
+                && (cell.columns().len() > 1 || (width > 1 && is_group))
+                && !is_data(&passages[place])
             {
                 group = Line::default();
                 group.add(place, &passages[place], |_| true);
                 continue;
             }
-            for &(place, cell) in cells.iter().rev().filter(|_| number >= headers) {
-                layout.places[place] = Some(Place { row, column: cell.column });
-                let is_first = cell.column == 0
-                    && layout.columns.get(&0).is_none_or(|it| !it.query.has(Word::Rank));
-                let is_plain = !has_figure(&passages[place]);
-                let is_short =
-                    passages[place].terms.iter().filter(|it| it.letter != SILENT).count() <= 3;
-                if is_first || (is_plain && is_short && !is_data(place)) {
-                    let mut own = Line::default();
-                    own.add(place, &passages[place], Facet::is_subject);
-                    layout.names.entry(row).or_default().push((cell.column, own.query));
-                    for spanned in cell.rows().take(last + 1 - row) {
-                        let line = layout.rows.entry(spanned).or_insert_with(|| group.clone());
-                        let is_noun = |facet| facet == Facet::Noun && is_name(place);
-                        line.add(place, &passages[place], |facet| {
-                            !is_noun(facet)
-                                && (is_first || facet.is_subject() || facet == Facet::Measure)
-                        });
-                        line.has_unknown |= passages[place].all().any(|it| {
-                            it.letter == UNKNOWN && (is_first || is_name(place))
-                                || it.is(&["total"])
-                                || it.has(Word::Average)
-                                    && is_first
-                                    && passages[place].terms.len() == 1
-                        });
-                    }
+            for &(place, cell) in cells.iter().rev() {
+                layout.places[place] = Some(Place { row: cell.row, column: cell.column });
+                let (own, is_first) = (&passages[place], cell.column == 0 && !is_ranked);
+                let is_long = own.all().filter(|it| it.letter != SILENT).count() > 3;
+                if !is_first && (is_long || is_data(own)) {
+                    continue;
+                }
+                let mut names = Line::default();
+                names.add(place, own, Facet::is_subject);
+                layout.names.entry(cell.row).or_default().push((cell.column, names.query));
+                let is_name = own.all().any(|it| it.letter == NAME);
+                let is_wanted = |facet| match facet {
+                    Facet::Noun => is_first && !is_name,
+                    _ => is_first || facet.is_subject() || facet == Facet::Measure,
+                };
+                let is_average = matches!(&own.terms[..], [only] if only.has(Word::Average));
+                let is_unknown =
+                    |it: Spot| (it.letter == UNKNOWN && (is_first || is_name)) || it.is(&["total"]);
+                for spanned in cell.rows().take(last + 1 - cell.row) {
+                    let line = layout.rows.entry(spanned).or_insert_with(|| group.clone());
+                    line.add(place, own, is_wanted);
+                    line.has_unknown |= (is_first && is_average) || own.all().any(is_unknown);
                 }
             }
         }
         // A first column of 1, 2, 3… numbers the rows, which may be runs.
-        let first = Vec::from_iter(by_row.values().skip(headers).filter_map(|row| row.first()));
-        let is_in_order = first.iter().zip(1..).all(|((place, _), number): (_, u32)| {
-            passages[*place].block.text.trim() == number.to_string()
-        });
-        let corner = layout.columns.get(&0).map(|it| &it.query);
-        if is_in_order
-            && first.len() > 1
-            && corner.is_none_or(|it| !it.names(Facet::Label) && !it.has(Word::Rank))
-        {
-            let is_run = corner.is_some_and(|it| it.has(Word::Runs));
-            for ((place, cell), number) in first.into_iter().zip(1..) {
-                layout.labels.push(*place);
-                layout.rows.get_mut(&cell.row).filter(|_| is_run).into_iter().for_each(|it| {
-                    it.query.set(Said::Run(number), Reach::Header);
-                });
+        let first = Vec::from_iter(rows[headers..].iter().map(|row| row[0]).zip(1u32..));
+        let is_in_order = first
+            .iter()
+            .all(|((place, _), number)| passages[*place].block.text.trim() == number.to_string());
+        if is_in_order && first.len() > 1 && !corner.names(Facet::Label) && !is_ranked {
+            for ((place, cell), number) in first {
+                layout.labels.push(place);
+                if let (Some(row), true) = (layout.rows.get_mut(&cell.row), corner.has(Word::Runs))
+                {
+                    row.query.set(Said::Run(number), Reach::Header);
+                }
             }
         }
-        let corner = layout
-            .columns
-            .get(&0)
-            .filter(|_| width > 1)
-            .map(|line| line.query.clone())
-            .filter(|it| !it.has(Word::Rank));
-        layout.around = corner
-            .unwrap_or_default()
-            .keeping(|it| !matches!(it.facet, Facet::Noun | Facet::Label));
+        if width > 1 && !is_ranked {
+            layout.around = corner.keeping(|it| !matches!(it.facet, Facet::Noun | Facet::Label));
+        }
         let asks = layout.columns.values().find_map(|line| line.query.get(Facet::Question));
         layout.around.under(&Query { clues: Vec::from_iter(asks.cloned()) });
-        layout.around.under(&context.clone().keeping(|clue| clue.facet != Facet::Noun));
+        layout.around.under(&context.keeping(|clue| clue.facet != Facet::Noun));
         layout
     }
 

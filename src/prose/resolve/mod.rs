@@ -25,4 +25,4 @@ pub use quantity::{Form, Quantity};
 pub use query::{Clue, Query, Reach};
 pub use scene::Scene;
 pub use search::search;
-pub use select::{MOST_TRIED, Selection, narrow, prefer};
+pub use select::{MOST_TRIED, Selection, all_alike, narrow, prefer};

@@ -20,11 +20,9 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn new(report: Option<&str>) -> Self {
-        let mut outline = Self::default();
-        if let Some(id) = report {
-            outline.page.set(Said::Report(Name::from(id)), Reach::Page);
-        }
-        outline
+        let mut page = Query::default();
+        report.into_iter().for_each(|id| _ = page.set(Said::Report(Name::from(id)), Reach::Page));
+        Self { page, ..Self::default() }
     }
 
     /// The context of the next block, or of all the cells of the next table.
@@ -60,11 +58,10 @@ impl<'a> Outline<'a> {
 
     fn note(&mut self, passage: &Passage<'a>, depth: usize, context: &Query<'a>) {
         let named = || passage.all().filter(|it| !it.is_aside);
-        for said in passage.terms.iter().filter_map(|term| term.said.as_ref()) {
-            if said.facet() == Facet::Report
-                && self.reports.len() < 2
-                && !self.reports.contains(said)
-            {
+        for said in
+            passage.terms.iter().filter(|it| it.names(Facet::Report)).flat_map(|it| &it.said)
+        {
+            if self.reports.len() < 2 && !self.reports.contains(said) {
                 self.reports.push(said.clone());
             }
         }
@@ -74,9 +71,7 @@ impl<'a> Outline<'a> {
                 query.fill(named(), Reach::Heading);
                 // A heading's own report is not in doubt for those above it.
                 let has_report = query.names(Facet::Report);
-                query.under(
-                    &context.clone().keeping(|it| !(has_report && it.facet == Facet::Report)),
-                );
+                query.under(&context.keeping(|it| !(has_report && it.facet == Facet::Report)));
                 query.under(&self.page);
                 self.headings.push((level, query));
                 self.leads.clear();
@@ -87,25 +82,18 @@ impl<'a> Outline<'a> {
                 let Some(last) = passage.terms.last().map(|term| term.sentence.clone()) else {
                     return;
                 };
-                let is_lead =
-                    passage.at(last.end - 1).is(&[":"]) || passage.block.role != Role::Text;
+                let (role, has_colon) = (passage.block.role, passage.at(last.end - 1).is(&[":"]));
                 query.fill(named().filter(|it| last.contains(&it.at)), Reach::Header);
-                if matches!(passage.block.role, Role::Item(_))
-                    && !passage.at(last.end - 1).is(&[":"])
-                {
+                if !has_colon && matches!(role, Role::Item(_)) {
                     query.clues.retain(|clue| clue.facet.is_subject());
-                }
-                if !is_lead {
+                } else if !has_colon && role == Role::Text {
                     query.clues.retain(|clue| {
                         !matches!(clue.facet, Facet::Label | Facet::Noun | Facet::Doubt)
                     });
                     query.clues.iter_mut().for_each(|clue| clue.reach = Reach::Earlier);
                 }
-                let (mut earlier, mut start) = (Query::default(), 0);
-                while start < last.start {
-                    (earlier, start) =
-                        (after(passage.at(start), &earlier), passage.terms[start].sentence.end);
-                }
+                let firsts = passage.all().take(last.start).filter(|it| it.at == it.sentence.start);
+                let earlier = firsts.fold(Query::default(), |before, it| after(it, &before));
                 query.under(&earlier);
                 self.leads.truncate(depth);
                 query.under(self.leads.last().unwrap_or(&Query::default()));

@@ -85,12 +85,11 @@ impl Quantity {
     pub fn sought(query: &Query, form: Form, unit: Unit) -> &'static [Self] {
         use Quantity::*;
         let has = |word| query.has(word);
-        let measure = query.get(Facet::Measure).map(|clue| clue.reach);
-        let is_changed = query
-            .get(Facet::Change)
-            .is_some_and(|it| Some(it.reach) <= measure.max(Some(Reach::Clause)));
-        let has_arm =
-            query.get(Facet::Arm).is_some_and(|arm| measure.is_none_or(|it| arm.reach < it));
+        let measure = query.reach(Facet::Measure);
+        let is_changed =
+            query.is_within(Facet::Change, Reach::Clause.max(measure.unwrap_or(Reach::Part)));
+        let has_arm = query.reach(Facet::Arm).is_some_and(|arm| measure.is_none_or(|it| arm < it));
+        let is_floor = query.said(Facet::Measure) == [Said::Word(Word::Floor)];
         match unit {
             Unit::Dollars | Unit::Cents => &[Cost],
             Unit::Time(_) => &[Latency],
@@ -100,12 +99,7 @@ impl Quantity {
             _ if has(Word::Tokens) && !query.names(Facet::Metric) => &[Tokens],
             _ if has(Word::Latency) => &[Latency],
             _ if has(Word::Cost) => &[Cost],
-            _ if query.said(Facet::Measure) == [Said::Word(Word::Floor)]
-                && measure == Some(Reach::Part)
-                && !has_arm =>
-            {
-                &[Floor]
-            }
+            _ if is_floor && measure == Some(Reach::Part) && !has_arm => &[Floor],
             _ if has_arm && form != Form::Difference && !is_changed => &[Score],
             _ if form == Form::Level && (has(Word::Lifts) || !has(Word::Lift)) => &[Score],
             _ if has(Word::Lifts) => &[Lift],
@@ -126,18 +120,15 @@ impl Form {
         let (before, next) = (first.back(), own.next());
         let is_change =
             |it: Spot| it.part == own.part && (it.has_any(&Word::CHANGES) || it.has(Word::Lifts));
-        let is_signed = own
-            .claim()
-            .is_some_and(|it| !it.first.sign.is_empty() || it.first.unit == Unit::Points);
-        let is_passed = own.passage.tokens.is(own.tokens.start, &["below", "above"]);
-        let is_end = next.is(&ARROWS)
-            || before.is(&ARROWS)
-            || before.is(&["to", "from"])
-            || (is_passed
-                && is_change(before)
-                && before.letter == DIRECTION
-                && before.prev().letter == MEASURE);
-        let is_under_change = query.get(Facet::Change).is_some_and(|it| it.reach == Reach::Header)
+        let is_signed =
+            own.is_in(Unit::Points) || own.claim().is_some_and(|it| !it.first.sign.is_empty());
+        // "Its score fell below 0.8."
+        let is_passed = own.passage.tokens.is(own.tokens.start, &["below", "above"])
+            && is_change(before)
+            && (before.prev().letter, before.letter) == (MEASURE, DIRECTION);
+        let is_end =
+            next.is(&ARROWS) || before.is(&ARROWS) || before.is(&["to", "from"]) || is_passed;
+        let is_under_change = query.reach(Facet::Change) == Some(Reach::Header)
             && own.list.1 <= 1
             && ![Facet::Measure, Facet::Arm].iter().any(|it| query.is_within(*it, Reach::Part));
         let moves =

@@ -41,7 +41,7 @@ pub struct Query<'a> {
     pub clues: Vec<Clue<'a>>,
 }
 
-impl<'a> Query<'a> {
+impl<'p, 'a: 'p> Query<'a> {
     pub fn get(&self, facet: Facet) -> Option<&Clue<'a>> {
         self.clues.iter().find(|clue| clue.facet == facet)
     }
@@ -53,6 +53,10 @@ impl<'a> Query<'a> {
 
     pub fn names(&self, facet: Facet) -> bool {
         self.get(facet).is_some()
+    }
+
+    pub fn reach(&self, facet: Facet) -> Option<Reach> {
+        self.get(facet).map(|clue| clue.reach)
     }
 
     pub fn is_within(&self, facet: Facet, reach: Reach) -> bool {
@@ -89,9 +93,8 @@ impl<'a> Query<'a> {
         self
     }
 
-    pub fn keeping(mut self, wanted: impl Fn(&Clue) -> bool) -> Self {
-        self.clues.retain(wanted);
-        self
+    pub fn keeping(&self, wanted: impl Fn(&Clue) -> bool) -> Self {
+        Self { clues: self.clues.iter().filter(|it| wanted(it)).cloned().collect() }
     }
 
     /// The noun that a header gives.
@@ -100,20 +103,14 @@ impl<'a> Query<'a> {
         if let Said::Word(noun) = clue.said[0] { Some(noun) } else { None }
     }
 
-    pub fn of<'p>(terms: impl IntoIterator<Item = Spot<'p, 'a>>, reach: Reach) -> Self
-    where
-        'a: 'p,
-    {
+    pub fn of(terms: impl IntoIterator<Item = Spot<'p, 'a>>, reach: Reach) -> Self {
         let mut query = Self::default();
         query.fill(terms, reach);
         query
     }
 
     /// Fills the slots that are still empty from some terms.
-    pub fn fill<'p>(&mut self, terms: impl IntoIterator<Item = Spot<'p, 'a>>, reach: Reach)
-    where
-        'a: 'p,
-    {
+    pub fn fill(&mut self, terms: impl IntoIterator<Item = Spot<'p, 'a>>, reach: Reach) {
         let filled = self.clues.len();
         for term in terms.into_iter().filter(|it| reach == Reach::Header || may_say(*it)) {
             for said in says(term, reach) {
@@ -132,10 +129,7 @@ impl<'a> Query<'a> {
     }
 
     /// Puts what some terms say in place of what their slots had.
-    pub fn over<'p>(&mut self, terms: impl IntoIterator<Item = Spot<'p, 'a>>, reach: Reach)
-    where
-        'a: 'p,
-    {
+    pub fn over(&mut self, terms: impl IntoIterator<Item = Spot<'p, 'a>>, reach: Reach) {
         let new = Self::of(terms, reach);
         self.clues.retain(|clue| !new.names(clue.facet));
         self.clues.extend(new.clues);
@@ -148,10 +142,9 @@ impl<'a> Query<'a> {
             match self.clues.iter_mut().find(|own| own.facet == clue.facet) {
                 None => self.clues.push(clue.clone()),
                 Some(own) if own.facet == Facet::Report && own.reach > Reach::Header => {
+                    let room = 4usize.saturating_sub(own.said.len());
                     let new = clue.said.iter().filter(|said| !own.said.contains(said));
-                    let new: Vec<Said> =
-                        new.take(4usize.saturating_sub(own.said.len())).cloned().collect();
-                    own.said.extend(new);
+                    own.said.extend(Vec::from_iter(new.take(room).cloned()));
                 }
                 Some(_) => {}
             }
@@ -204,17 +197,7 @@ fn says(term: Spot, reach: Reach) -> impl Iterator<Item = Said> {
     // "Each Heron 3 call".
     let is_per_call =
         term.is(&CALLS) && term.back().letter == NAME && term.back().back().has(Word::Every);
-    let words = term
-        .words
-        .iter()
-        .filter(is_said)
-        .chain(is_per_call.then_some(&Word::PerCall))
-        .map(|word| Said::Word(*word));
-    term.said
-        .clone()
-        .filter(lasts)
-        .into_iter()
-        .chain(words)
-        .chain(label)
-        .chain(unit.flatten().map(Said::Unit))
+    let words = term.words.iter().filter(is_said).chain(is_per_call.then_some(&Word::PerCall));
+    let (name, words) = (term.said.clone().filter(lasts), words.map(|word| Said::Word(*word)));
+    name.into_iter().chain(words).chain(label).chain(unit.flatten().map(Said::Unit))
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::query::{Query, Reach};
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Claim, Facet, Passage, Said, Side, Spot, Style, Unit};
+use crate::prose::scan::{Claim, Facet, Passage, Said, Side, Spot, Style};
 use crate::receipt::Mode;
 use crate::term::Word;
 
@@ -28,7 +28,7 @@ pub(super) fn after<'a>(own: Spot<'_, 'a>, before: &Query<'a>) -> Query<'a> {
         own.sentence().filter(|it| !it.is_aside && (!it.names(Facet::Report) || is_listed(it)));
     let mut query = Query::of(lasting, Reach::Earlier);
     let names_skill = query.names(Facet::Skill);
-    query.under(&before.clone().keeping(|clue| !(names_skill && clue.facet == Facet::Case)));
+    query.under(&before.keeping(|clue| !(names_skill && clue.facet == Facet::Case)));
     query
 }
 
@@ -66,12 +66,8 @@ impl<'p, 'a> Scene<'p, 'a> {
         {
             around.push((end, after(passage.at(*start), before)));
         }
-        Self {
-            passage,
-            around,
-            queries: vec![OnceCell::new(); passage.terms.len()],
-            members: Vec::new(),
-        }
+        let queries = vec![OnceCell::new(); passage.terms.len()];
+        Self { passage, around, queries, members: Vec::new() }
     }
 
     /// What stands around a term's sentence.
@@ -92,23 +88,20 @@ impl<'p, 'a> Scene<'p, 'a> {
         let is_tied = |it: &Spot| it.names(Facet::Report) && it.list.1 <= 1 && it.is_tied();
         query.over(own.part().after().filter(is_own).find(is_tied), Reach::Part);
         // A clause that starts with "which" is about the name before it, and so is one in brackets.
-        let name = [own.opening().prev(), own.opening().prev().prev()]
-            .into_iter()
-            .find(|it| it.letter != SILENT);
-        let is_about =
-            |it: &Spot| own.opening().is(&["("]) || (own.is_relative() && it.list.1 <= 1);
-        query.fill(name.into_iter().filter(|it| it.letter == NAME && is_about(it)), Reach::Clause);
+        let opening = own.opening();
+        let name =
+            if opening.prev().letter == SILENT { opening.prev().prev() } else { opening.prev() };
+        if name.letter == NAME && (opening.is(&["("]) || (own.is_relative() && name.list.1 <= 1)) {
+            query.fill([name], Reach::Clause);
+        }
         // Then each other part: those of its clause, those before it, those after it, nearest first.
-        let mut parts = Vec::from_iter(
-            own.sentence().filter(|it| it.part.start == it.at && it.part != own.part),
-        );
+        let firsts = own.sentence().filter(|it| it.part.start == it.at && it.part != own.part);
+        let mut parts = Vec::from_iter(firsts);
         parts.sort_by_key(|it| (it.clause != own.clause, it.at > own.at, it.at.abs_diff(own.at)));
         for first in parts {
             let reach = if first.clause == own.clause { Reach::Clause } else { Reach::Sentence };
-            query.fill(
-                first.part().filter(|it| !skip(*it) && !it.is_aside && lends(own, *it)),
-                reach,
-            );
+            let lent = first.part().filter(|it| !skip(*it) && !it.is_aside && lends(own, *it));
+            query.fill(lent, reach);
         }
         if let Some((word, arm)) = arm_by_name(own).filter(|_| !query.names(Facet::Arm)) {
             query.set(Said::Arm(arm), Reach::Clause).words = word;
@@ -134,11 +127,8 @@ impl<'p, 'a> Scene<'p, 'a> {
             query.set(Said::Rival(names), Reach::Sentence);
         }
         // In "alpha beat bravo (0.9 vs 0.8)", the second figure is the other's.
-        if own.list == (1, 2)
-            && own.prev().has(Word::Against)
-            && own.depth > 0
-            && !own.clause().holds(&[NAME])
-        {
+        let is_second = own.list == (1, 2) && own.prev().has(Word::Against) && own.depth > 0;
+        if is_second && !own.clause().holds(&[NAME]) {
             let is_other = |it: &Spot| it.is_aside && !it.names(Facet::Report);
             query.over(own.sentence().before().rfind(is_other), Reach::Part);
         }
@@ -154,11 +144,8 @@ impl<'p, 'a> Scene<'p, 'a> {
 
     /// A term's numbers, in the unit that its header gives if they have none.
     pub fn in_unit(&self, own: Spot, mut claim: Claim) -> Claim {
-        if let ([Said::Unit(unit)], Unit::None, None) =
-            (self.around(own).said(Facet::Unit), claim.first.unit, claim.total())
-        {
-            claim.first.unit = *unit;
-            claim.second.iter_mut().for_each(|(_, second)| second.unit = *unit);
+        if let [Said::Unit(unit)] = self.around(own).said(Facet::Unit) {
+            claim.assume(*unit);
         }
         claim
     }
@@ -168,12 +155,9 @@ impl<'p, 'a> Scene<'p, 'a> {
         let next = own.part().after().find(|it| it.letter != SILENT).unwrap_or(own);
         let is_verdict =
             next.letter == VERDICT && !(next.way().is_some() && next.next().is(&["to", "by"]));
-        let is_digits =
-            own.is_number() && own.claim().is_some_and(|it| it.first.style == Style::Digits);
-        is_digits
-            && own.is_count()
-            && is_verdict
-            && !self.around(own).is_within(Facet::Skill, Reach::Header)
+        let is_of_skill = self.around(own).is_within(Facet::Skill, Reach::Header);
+        let is_digits = own.claim().is_some_and(|it| it.first.style == Style::Digits);
+        own.is_number() && own.is_count() && is_digits && is_verdict && !is_of_skill
     }
 }
 
@@ -182,19 +166,15 @@ fn arm_by_name<'a>(own: Spot<'_, 'a>) -> Option<(&'a str, Mode)> {
     let is_own =
         |it: &Spot| it.part == own.part || (it.at < own.at && !it.clause().holds(&[NUMBER]));
     own.sentence().rev().filter(|it| it.names(Facet::Skill) && is_own(it)).find_map(|it| {
+        if it.follows(&["without"]) {
+            return Some((it.back().text(), Mode::Baseline));
+        }
         let after = if it.next().has(Word::Linking) { it.next().next() } else { it.next() };
-        let is_on = |it: &Spot| {
-            it.is(&["with"])
-                || ["switched on", "turned on", "turning on", "switching on"]
-                    .contains(&&*it.text().to_lowercase())
-        };
-        let on = [it.back(), it.prev()]
-            .into_iter()
-            .chain((!after.is(&["with"])).then_some(after))
-            .find(is_on)
-            .filter(|_| !own.is_reversed());
-        it.follows(&["without"])
-            .then(|| (it.back().text(), Mode::Baseline))
-            .or(on.map(|it| (it.text(), Mode::WithSkill)))
+        let switches = ["switched on", "turned on", "turning on", "switching on"];
+        let is_switch = |it: &Spot| switches.contains(&&*it.text().to_lowercase());
+        let before =
+            [it.back(), it.prev()].into_iter().find(|it| it.is(&["with"]) || is_switch(it));
+        let on = before.or(Some(after).filter(is_switch))?;
+        (!own.is_reversed()).then(|| (on.text(), Mode::WithSkill))
     })
 }

@@ -1,6 +1,6 @@
 //! `facts --search`: the facts that a few words or a value describe.
 
-use super::fit::{Fit, fit, is_verdict, means};
+use super::fit::{is_verdict, means};
 use super::quantity::described;
 use super::query::{Query, Reach};
 use super::{Form, Quantity};
@@ -17,49 +17,41 @@ pub fn search(
     agrees: fn(&Claim, &Value) -> bool,
 ) -> Vec<Fact> {
     let stem = |word: &str| word.to_lowercase().trim_end_matches('s').to_owned();
+    let is_telling =
+        |it: &Spot| it.letter != class::SILENT || it.has_any(&[Word::Change, Word::Judging]);
     let mut wanted = Vec::new();
-    for term in passage
-        .all()
-        .filter(|it| it.letter != class::SILENT || it.has_any(&[Word::Change, Word::Judging]))
-    {
+    for term in passage.all().filter(is_telling) {
         let query = Query::of([term], Reach::Part);
         let form = if query.names(Facet::Change) { Form::Difference } else { Form::Open };
         let words = term.text().split(|c: char| !c.is_alphanumeric()).map(stem);
         wanted.push((term, Quantity::sought(&query, form, Unit::None), Vec::from_iter(words)));
     }
+    let is_meant = |term: &Spot, quantities: &[Quantity], fact: &Fact| match &term.said {
+        Some(said) => said.fits(fact, facts),
+        None if term.amount.is_some() => term.claim().is_some_and(|it| agrees(it, &fact.value)),
+        None => {
+            fact.counted_label().is_some_and(|label| means(&term.labels, label, fact, facts))
+                || is_verdict(&term.labels, fact, facts)
+                || Quantity::of(fact).is_some_and(|own| quantities.first() == Some(&own))
+                || described(fact.measure).is_some_and(|(_, details)| term.has_any(details))
+                || term.words.iter().any(|word| Said::Word(*word).fits(fact, facts))
+        }
+    };
     // What a term means counts for more than the same letters in a fact's description.
-    let is_meant =
-        |term: &Spot, quantities: &[Quantity], fact: &Fact| match (&term.said, &term.amount) {
-            (Some(said), _) => fit(said, fact, facts) == Fit::Yes,
-            (_, Some(amount)) => {
-                amount.claim.as_ref().is_some_and(|claim| agrees(claim, &fact.value))
-            }
-            _ => {
-                fact.counted_label().is_some_and(|label| means(&term.labels, label, fact, facts))
-                    || is_verdict(&term.labels, fact, facts)
-                    || Quantity::of(fact).is_some_and(|own| quantities.first() == Some(&own))
-                    || described(fact.measure).is_some_and(|(_, details)| term.has_any(details))
-                    || term
-                        .words
-                        .iter()
-                        .any(|word| fit(&Said::Word(*word), fact, facts) == Fit::Yes)
-            }
-        };
     let misses = |fact: &Fact| {
-        let unmeant =
-            wanted.iter().filter(|(term, quantities, _)| !is_meant(term, quantities, fact));
-        unmeant
-            .map(|(term, _, words)| {
-                (term.amount.is_none() && !term.is_measured()).then_some(())?;
-                let kind =
-                    if matches!(fact.value, Value::Band(..)) { "band spread sd" } else { "" };
-                let text =
-                    format!("{} {} {kind}", fact.measure.heading(fact.subject.arm), fact.about());
-                let is_in =
-                    |text: &str| words.iter().all(|word| text.to_lowercase().contains(word));
-                if is_in(&fact.key) { Some(1) } else { is_in(&text).then_some(3) }
-            })
-            .sum::<Option<usize>>()
+        let miss = |(term, quantities, words): &(Spot, &[Quantity], Vec<String>)| {
+            if is_meant(term, quantities, fact) {
+                return Some(0);
+            } else if term.amount.is_some() || term.is_measured() {
+                return None;
+            }
+            let kind = if matches!(fact.value, Value::Band(..)) { "band spread sd" } else { "" };
+            let text =
+                format!("{} {} {kind}", fact.measure.heading(fact.subject.arm), fact.about());
+            let is_in = |text: &str| words.iter().all(|word| text.to_lowercase().contains(word));
+            if is_in(&fact.key) { Some(1) } else { is_in(&text).then_some(3) }
+        };
+        wanted.iter().map(miss).sum::<Option<usize>>()
     };
     let names_model = wanted.iter().any(|(term, ..)| matches!(term.said, Some(Said::Model(_))));
     all.retain(|fact| misses(fact).is_some());

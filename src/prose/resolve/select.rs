@@ -5,7 +5,7 @@ use super::doubt::Doubt;
 use super::fit::{Fit, fit, part_of};
 use super::quantity::Quantity;
 use super::query::{Clue, Query, Reach};
-use crate::fact::{Fact, Facts};
+use crate::fact::{Fact, Facts, Measure};
 use crate::prose::scan::{Facet, Said};
 use crate::receipt::Mode;
 use crate::text::listed;
@@ -27,16 +27,11 @@ impl Clue<'_> {
     /// Yes if any of its names fits. A fact of several models must be of all that are named.
     pub fn fit(&self, fact: &Fact, facts: &Facts) -> Fit {
         let fits = || self.said.iter().map(|said| fit(said, fact, facts));
-        match fits().min().unwrap_or(Fit::Silent) {
-            Fit::Yes
-                if self.facet == Facet::Model
-                    && fact.subject.models.len() == 2
-                    && fits().any(|it| it == Fit::No) =>
-            {
-                Fit::No
-            }
-            fit => fit,
+        let is_pair = self.facet == Facet::Model && fact.subject.models.len() == 2;
+        if is_pair && fits().any(|it| it == Fit::No) {
+            return Fit::No;
         }
+        fits().min().unwrap_or(Fit::Silent)
     }
 }
 
@@ -81,11 +76,8 @@ pub fn narrow(found: &mut Vec<&Fact>, query: &Query, over: &[Facet], facts: &Fac
         _ => false,
     };
     narrow_by(found, query, Facet::Arm, over, facts);
-    if is_open(Facet::Arm) {
-        let _ = prefer(found, |fact| part_of(fact, Facet::Arm).is_none())
-            || prefer(found, |fact| {
-                !matches!(fact.subject.arm, Some(Mode::Baseline | Mode::Placebo))
-            });
+    if is_open(Facet::Arm) && !prefer(found, |fact| part_of(fact, Facet::Arm).is_none()) {
+        prefer(found, |fact| !matches!(fact.subject.arm, Some(Mode::Baseline | Mode::Placebo)));
     }
     let metric = found.first().map(|fact| fact.subject.metric.clone());
     found.retain(|fact| Some(&fact.subject.metric) == metric.as_ref());
@@ -95,8 +87,7 @@ impl<'a> Catalog<'a> {
     /// The reports that a query could be about.
     pub fn owners(&self, query: &Query) -> Vec<Owner> {
         let reports = &self.ledger.facts.reports;
-        let is_named =
-            [Facet::Skill, Facet::Case, Facet::Model].iter().any(|it| query.get(*it).is_some());
+        let is_named = [Facet::Skill, Facet::Case, Facet::Model].iter().any(|it| query.names(*it));
         let ids: Vec<_> = match query.get(Facet::Report) {
             Some(clue) => clue.said.iter().filter_map(Said::report).cloned().collect(),
             None if reports.len() == 1 || (is_named && reports.len() <= MOST_TRIED) => {
@@ -115,6 +106,11 @@ impl<'a> Catalog<'a> {
             Owner { report, version }
         };
         ids.into_iter().map(owner).collect()
+    }
+
+    /// The facts of one measure that a query fits.
+    pub fn measured(&mut self, query: &Query, over: &[Facet], measure: Measure) -> Selection<'a> {
+        self.select(query, over, Family::Only(measure), |_| true)
     }
 
     /// The `wanted` facts of a family that a query fits, if they are all of one report.
@@ -137,33 +133,27 @@ impl<'a> Catalog<'a> {
             narrow(&mut found, query, over, &self.ledger.facts);
             selected.extend((!found.is_empty()).then_some((&*owner.report, found)));
         }
-        match (selected.len(), &owners[..]) {
-            (1, _)
-                if selected[0]
-                    .1
-                    .windows(2)
-                    .any(|it| it[0].subject.comparison != it[1].subject.comparison) =>
-            {
+        // Which report is meant does not matter where they all say the same.
+        let is_one_floor = family == Family::Values(Quantity::Floor)
+            && all_alike(&selected, |(_, found)| &found[0].value);
+        match &selected[..] {
+            [] if owners.is_empty() => Err(Doubt::firm("no report is named")),
+            [] => Err(Doubt::slight("no fact fits its words")),
+            [(_, found)] if !all_alike(found, |it| &it.subject.comparison) => {
                 Err(Doubt::firm("it does not say which comparison is meant"))
             }
-            (1, _) => Ok(selected.remove(0).1),
-            // Which report is meant does not matter where they all say the same.
-            (2.., _)
-                if family == Family::Values(Quantity::Floor)
-                    && selected.windows(2).all(|it| it[0].1[0].value == it[1].1[0].value) =>
-            {
-                Ok(selected.remove(0).1)
-            }
-            (0, []) => Err(Doubt::firm("no report is named")),
-            (0, _) => Err(Doubt::slight("no fact fits its words")),
-            _ => {
+            [_, _, ..] if !is_one_floor => {
                 let mut ids: Vec<&str> = selected.iter().map(|(id, _)| *id).collect();
                 ids.sort_unstable();
-                Err(Doubt::firm(format!(
-                    "it could be about report {}",
-                    listed(&ids).replace(" and ", " or ")
-                )))
+                let ids = listed(&ids).replace(" and ", " or ");
+                Err(Doubt::firm(format!("it could be about report {ids}")))
             }
+            _ => Ok(selected.remove(0).1),
         }
     }
+}
+
+/// Whether some things are all the same in one respect.
+pub fn all_alike<'t, T, K: PartialEq>(all: &'t [T], respect: impl Fn(&'t T) -> K) -> bool {
+    all.windows(2).all(|pair| respect(&pair[0]) == respect(&pair[1]))
 }

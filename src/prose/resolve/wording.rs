@@ -60,13 +60,13 @@ impl Spot<'_, '_> {
     /// For one end of such a change, the other.
     pub fn other_end(self) -> Option<Self> {
         let is_end = |it: Self| it.follows(&["to"]) || it.follows(&ARROWS);
-        let (is_start, is_last) = (self.is_start(), is_end(self));
-        let is_other = |it: &Self| if is_start { is_end(*it) } else { it.is_start() };
-        let others = self
-            .clause()
-            .take_while(|_| is_start || is_last)
-            .filter(|it| it.at != self.at && it.is_number());
-        others.filter(is_other).min_by_key(|it| it.at.abs_diff(self.at))
+        let is_start = self.is_start();
+        if !is_start && !is_end(self) {
+            return None;
+        }
+        let others = self.clause().filter(|it| it.at != self.at && it.is_number());
+        let others = others.filter(|it| if is_start { is_end(*it) } else { it.is_start() });
+        others.min_by_key(|it| it.at.abs_diff(self.at))
     }
 
     /// Whether a word gives an unsigned difference its sign, or else the word that gives it the other.
@@ -104,10 +104,7 @@ impl Spot<'_, '_> {
         let is_turned = is_saving != self.part().any(|it| !it.is_aside && turns(it));
         let way = word.way_for(fact).unwrap_or_default() * if is_turned { -1.0 } else { 1.0 };
         // "It adds −0.1" says what it means.
-        if way * x < 0.0 && (is_unsigned || !word.has(Word::Lifts)) {
-            Err(word)
-        } else {
-            Ok(is_unsigned && x < 0.0)
-        }
+        let is_against = way * x < 0.0 && (is_unsigned || !word.has(Word::Lifts));
+        if is_against { Err(word) } else { Ok(is_unsigned && x < 0.0) }
     }
 }

@@ -221,6 +221,14 @@ fn share_unit(first: &mut Numeral, second: &mut Numeral) {
 }
 
 impl Claim {
+    /// Gives its numbers a unit, if they have none and are no count out of a total.
+    pub fn assume(&mut self, unit: Unit) {
+        if self.first.unit == Unit::None && self.total().is_none() {
+            self.first.unit = unit;
+            self.second.iter_mut().for_each(|(_, second)| second.unit = unit);
+        }
+    }
+
     /// One number, with nothing around it.
     pub fn single(first: Numeral, at: usize) -> Self {
         let (bound, second, percent, all, spread, is_rough) = Default::default();

@@ -27,40 +27,35 @@ pub(super) struct Finder<'f, 'a> {
 impl Finder<'_, '_> {
     /// What the words at a token name, and the token after them.
     pub fn at(&self, at: usize) -> Option<(Said, usize)> {
-        self.tokens.word(at)?;
-        if at >= 2
-            && self.tokens.joins(at - 1)
-            && !self.tokens.is(at, &["run"])
-            && !self.tokens.follows(at, "non -")
-        {
+        let tokens = self.tokens;
+        tokens.word(at)?;
+        let is_joined = at >= 2 && tokens.joins(at - 1);
+        if is_joined && !tokens.is(at, &["run"]) && !tokens.follows(at, "non -") {
             return None;
         }
-        let letter = self
-            .tokens
-            .word(at + 1)
-            .filter(|it| it.len() == 1 && it.starts_with(char::is_uppercase));
-        if let Some(said) = letter
-            .filter(|_| self.tokens.has(at, Word::Scenarios))
-            .and_then(|it| self.names.by_words(&[NOUN, it])?)
-        {
-            return Some((said, at + 2));
+        let named = self.lettered(at).or_else(|| self.whole_cell(at)).or_else(|| self.run(at));
+        named.or_else(|| self.side(at)).or_else(|| self.family(at)).or_else(|| self.by_words(at))
+    }
+
+    fn is_capital(&self, at: usize) -> bool {
+        self.tokens.word(at).is_some_and(|it| it.starts_with(char::is_uppercase))
+    }
+
+    /// "Setup B".
+    fn lettered(&self, at: usize) -> Option<(Said, usize)> {
+        let letter = self.tokens.word(at + 1).filter(|it| it.len() == 1)?;
+        (self.is_capital(at + 1) && self.tokens.has(at, Word::Scenarios)).then_some(())?;
+        Some((self.names.by_words(&[NOUN, letter])??, at + 2))
+    }
+
+    /// "B" or "off", as all that a cell holds.
+    fn whole_cell(&self, at: usize) -> Option<(Said, usize)> {
+        let text = self.in_cell.then(|| self.tokens.text.trim())?;
+        match ARMS_IN_CELLS.iter().find(|(words, _)| text.eq_ignore_ascii_case(words)) {
+            Some((_, mode)) => Some((Said::Arm(*mode), self.tokens.len())),
+            None if text.len() == 1 => Some((self.names.by_words(&[NOUN, text])??, at + 1)),
+            None => None,
         }
-        if let Some(said) = Some(self.tokens.text.trim())
-            .filter(|it| self.in_cell && it.len() == 1)
-            .and_then(|it| self.names.by_words(&[NOUN, it])?)
-        {
-            return Some((said, at + 1));
-        }
-        let arm = ARMS_IN_CELLS
-            .iter()
-            .find(|(words, _)| self.in_cell && self.tokens.text.trim().eq_ignore_ascii_case(words));
-        if let Some((_, mode)) = arm {
-            return Some((Said::Arm(*mode), self.tokens.len()));
-        }
-        self.run(at)
-            .or_else(|| self.side(at))
-            .or_else(|| self.family(at))
-            .or_else(|| self.by_words(at))
     }
 
     /// The model whose name goes on past a token that names another, and the token after it:
@@ -75,25 +70,16 @@ impl Finder<'_, '_> {
         let is_set = is_part && tokens.is(at + 1, &["("]) && tokens.is(at + 3, &[")"]);
         let next = at + 1 + usize::from(is_joined || is_sum || is_set);
         let word = tokens.word(next)?;
-        let is_new = word.starts_with(char::is_uppercase)
-            && !tokens.is_known(next)
-            && self.at(next).is_none();
-        let is_other = match () {
-            _ if is_set => {
-                !ids.iter().any(|id| id.contains(&format!("({word})")))
-                    && ids.iter().any(|id| id.contains('('))
-            }
-            _ if is_sum => word.starts_with(char::is_uppercase),
-            _ => {
-                tokens.has(next, Word::Variant)
-                    || (is_new
-                        && !tokens.is(next, &["instruct", "chat"])
-                        && (is_part
-                            || is_joined
-                            || !tokens
-                                .word(next + 1)
-                                .is_some_and(|it| it.starts_with(char::is_uppercase))))
-            }
+        let is_other = if is_set {
+            let has = |part: &str| ids.iter().any(|id| id.contains(part));
+            has("(") && !has(&format!("({word})"))
+        } else if is_sum {
+            self.is_capital(next)
+        } else {
+            let is_new = self.is_capital(next) && !tokens.is_known(next) && self.at(next).is_none();
+            let is_its = is_part || is_joined || !self.is_capital(next + 1);
+            tokens.has(next, Word::Variant)
+                || (is_new && is_its && !tokens.is(next, &["instruct", "chat"]))
         };
         let end = next + 1 + usize::from(is_set);
         is_other.then(|| self.stranger(at, end))
@@ -140,12 +126,11 @@ impl Finder<'_, '_> {
         }
         let word = word.to_lowercase();
         if word == "run" && !tokens.has(at.wrapping_sub(1), Word::BeforeVerb) {
-            let number = tokens
-                .number(at + 1)
-                .filter(|_| tokens.noun(at + 2).is_none() && !tokens.is(at + 2, &["times"]));
-            let spelled = number.filter(|it| it.style == super::Style::Words)?.magnitude.ok()?;
-            let is_free = !tokens.opens_citation(at + 1) && !tokens.is_determined(at);
-            return is_free.then_some((Said::Run(spelled.try_into().ok()?), at + 2));
+            let spelled = tokens.number(at + 1).filter(|it| it.style == super::Style::Words)?;
+            let counts = tokens.noun(at + 2).is_some() || tokens.is(at + 2, &["times"]);
+            let is_free = !counts && !tokens.opens_citation(at + 1) && !tokens.is_determined(at);
+            return is_free
+                .then_some((Said::Run(spelled.magnitude.ok()?.try_into().ok()?), at + 2));
         }
         let noun = at + 1 + usize::from(tokens.joins(at + 1));
         let place = ORDINALS.iter().position(|it| *it == word).map(|place| place as u32 + 1);
@@ -153,14 +138,12 @@ impl Finder<'_, '_> {
             return Some((Said::Case(Some(format!("expectation {place}").into())), noun + 1));
         }
         // "In the first run, and in the second".
+        let goes_on = tokens.is(noun, &["and", "but", "it", "had", "was", "of"]);
+        let is_run =
+            |at| tokens.has(at, Word::Runs) || matches!(tokens.kind(at), Some(Kind::Runs(_)));
         let is_elided = tokens.follows(at, "the")
-            && (tokens.word(noun).is_none()
-                || tokens.is_known(noun)
-                    && tokens.noun(noun).is_none()
-                    && tokens.is(noun, &["and", "but", "it", "had", "was", "of"]))
-            && (at.saturating_sub(40)..at).any(|it| {
-                tokens.has(it, Word::Runs) || matches!(tokens.kind(it), Some(Kind::Runs(_)))
-            });
+            && (tokens.word(noun).is_none() || (goes_on && tokens.is_known(noun)))
+            && (at.saturating_sub(40)..at).any(is_run);
         let end = if tokens.has(noun, Word::Runs) && !tokens.is_plural(noun) {
             noun + 1
         } else {
@@ -198,14 +181,13 @@ impl Finder<'_, '_> {
     /// A model's name without its number.
     fn family(&self, at: usize) -> Option<(Said, usize)> {
         let tokens = self.tokens;
-        let is_capital = |at| tokens.word(at).is_some_and(|it| it.starts_with(char::is_uppercase));
-        let said =
-            self.names.family(tokens.word(at).filter(|_| is_capital(at) || self.in_cell)?)?;
+        let word = tokens.word(at).filter(|_| self.is_capital(at) || self.in_cell)?;
+        let said = self.names.family(word)?;
         let next = at + 1 + usize::from(tokens.is(at + 1, &["-"]) && tokens.touches(at + 1));
         if tokens.is(next, &["upgrade", "swap", "switch", "bump", "release", "transition"]) {
             return None;
         }
-        if is_capital(next) && !tokens.is_known(next) {
+        if self.is_capital(next) && !tokens.is_known(next) {
             // "Acme Heron" is a family, and "Acme Code" is a product.
             return Some((self.names.family(tokens.text_of(next))?, next + 1));
         }
@@ -214,10 +196,9 @@ impl Finder<'_, '_> {
             && tokens.text_of(next).starts_with(char::is_alphabetic)
         {
             return Some(self.stranger(at, next + 1));
-        } else if tokens.number(next).is_some()
-            && is_capital(next + 1)
-            && tokens.has(next + 1, Word::Variant)
-        {
+        }
+        let is_variant = self.is_capital(next + 1) && tokens.has(next + 1, Word::Variant);
+        if tokens.number(next).is_some() && is_variant {
             return Some(self.stranger(at, next + 2));
         }
         let number = tokens.number(next).filter(|_| !tokens.opens_citation(next));
@@ -251,18 +232,16 @@ impl Finder<'_, '_> {
             Said::Case(_) => tokens.has(at.wrapping_sub(1), Word::Cases),
             Said::Comparison(_) => tokens.has(end, Word::Comparison),
             Said::Skill(_) if is_known => is_called(Word::Skills) && end > at + 1,
-            Said::Skill(_) => {
+            Said::Skill(names) => {
                 let is_thing = tokens.word(end).is_some() && !tokens.is_known(end);
                 let stem = tokens.text_of(at).to_lowercase().trim_end_matches('s').to_owned();
-                let is_start = matches!(said, Said::Skill(names) if names.iter().all(|it| it.to_lowercase().starts_with(&stem)));
+                let is_start = names.iter().all(|it| it.to_lowercase().starts_with(&stem));
                 let has_claim = tokens.is_possessive(end)
-                    || tokens.text_of(end) == "one"
-                    || tokens.is_verdict(end)
-                    || tokens.is(end, &[":"]);
+                    || matches!(tokens.text_of(end), "one" | ":")
+                    || tokens.is_verdict(end);
                 let is_free = !tokens.is_after(at, Word::Determiner) || tokens.noun(end).is_some();
-                is_called(Word::Skills)
-                    || has_claim
-                    || (!is_thing && is_free && (is_start || end > at + 1))
+                let is_name = !is_thing && is_free && (is_start || end > at + 1);
+                is_called(Word::Skills) || has_claim || is_name
             }
             // An arm may be called "a".
             _ if tokens.has(at, Word::Article) => {

@@ -99,20 +99,11 @@ fn is_number(run: &str) -> bool {
 /// `vendor-model-5`.
 pub fn is_same_name(written: &str, id: &str) -> bool {
     let words = |text: &str| {
-        text.split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .map(str::to_lowercase)
-            .collect::<Vec<_>>()
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        Vec::from_iter(words.map(str::to_lowercase))
     };
-    let (said, mut fact) = (
-        words(
-            written
-                .strip_prefix('v')
-                .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-                .unwrap_or(written),
-        ),
-        words(id),
-    );
+    let version = written.strip_prefix('v').filter(|rest| is_number(rest));
+    let (said, mut fact) = (words(version.unwrap_or(written)), words(id));
     fact.pop_if(|last| last.len() == 8 && last.starts_with("20") && said.last() != Some(last));
     let from_a_word = said.first().is_some_and(|word| word.starts_with(char::is_alphabetic));
     said == fact || (from_a_word && fact.ends_with(&said))
@@ -143,14 +134,6 @@ fn date_after(rest: &str, said: Option<&Said>) -> usize {
         matches!(said, Some(Said::Model(ids)) if !ids.iter().any(|it| it.contains("-20")));
     let length = rest.find(|c: char| c != '-' && !c.is_ascii_digit()).unwrap_or(rest.len());
     if is_undated && rest.starts_with("-20") && matches!(length, 9 | 11) { length } else { 0 }
-}
-
-/// One way to write a model's id.
-struct ModelName {
-    id: Name,
-    runs: Vec<String>,
-    /// Whether it leaves off nothing at the end but a date.
-    is_whole: bool,
 }
 
 /// The names in an archive and its reports.
@@ -193,16 +176,10 @@ impl<'a> Known<'a> {
             known.pairs.extend(paired.map(|it| &it.arms));
             let further = paired.filter(|_| comparison.plan.metric > 0).map(|it| &it.metric);
             for metric in board.into_iter().flat_map(|it| &it.metrics).chain(further) {
-                let names = [&*metric.name, &metric.title];
-                let short = ["percent_cases_", "percent_", "pct_"]
-                    .iter()
-                    .find_map(|it| metric.name.strip_prefix(it));
-                known.others.extend(
-                    names
-                        .into_iter()
-                        .chain(short)
-                        .map(|it| (it, Said::Metric(metric.name.clone()))),
-                );
+                let prefixes = ["percent_cases_", "percent_", "pct_"];
+                let short = prefixes.iter().find_map(|it| metric.name.strip_prefix(it));
+                let names = [&*metric.name, &metric.title].into_iter().chain(short);
+                known.others.extend(names.map(|it| (it, Said::Metric(metric.name.clone()))));
             }
             for row in comparison.every_row() {
                 known.models.extend(row.models());
@@ -234,10 +211,8 @@ impl<'a> Known<'a> {
 
 /// An error for each entry of `[aliases]` or `[titles]` that is for a name which the archive does not have.
 pub fn check_aliases(facts: &Facts, config: &Config, source: &Source) -> Vec<Diagnostic> {
-    if (config.aliases.is_empty() && config.titles.is_empty())
-        || facts.archive.has_faults()
-        || !facts.faulty.is_empty()
-    {
+    let is_faulty = facts.archive.has_faults() || !facts.faulty.is_empty();
+    if is_faulty || (config.aliases.is_empty() && config.titles.is_empty()) {
         return Vec::new();
     }
     let known = Known::of(facts);
@@ -280,21 +255,7 @@ impl<'a> Names<'a> {
         for name in COMMON.into_iter().chain(config.names.iter().map(String::as_str)) {
             names.add_loose(&fold(name), None);
         }
-        // "Heron 3" is the start of `heron-3-max` too, but it is `heron-3` where there is one.
-        let (whole, partial): (Vec<_>, Vec<_>) = known
-            .models
-            .iter()
-            .flat_map(|id| names.model_names(id))
-            .partition(|name| name.is_whole);
-        let taken: HashSet<_> = whole.iter().map(|name| name.runs.clone()).collect();
-        for name in
-            whole.into_iter().chain(partial.into_iter().filter(|it| !taken.contains(&it.runs)))
-        {
-            names.add_loose(&name.runs, Some(Said::Model([name.id].into())));
-        }
-        for &id in known.models.iter().filter(|id| has_marks(id)) {
-            names.add_literal(id, Said::Model([id.into()].into()));
-        }
+        names.add_models(&known.models);
         for (name, aliases) in &config.aliases {
             for alias in aliases.get_ref() {
                 names.add_loose(&fold(alias), known.said(name));
@@ -344,21 +305,17 @@ impl<'a> Names<'a> {
             // "Docs" is short for a long first word, and "setup B" is `config-b`.
             let short = words.first().filter(|it| it.len() > 8).and_then(|it| it.get(..3));
             let last = words.last().filter(|it| it.len() == 1 && words.len() > 1);
-            for part in short
-                .map(|it| vec![it.to_owned()])
-                .into_iter()
-                .chain(last.map(|it| vec![NOUN.to_owned(), it.clone()]))
-            {
-                parts.entry(part).or_default()[0].push((*name).into());
-            }
+            let mut add = |part, is_start: bool| {
+                parts.entry(part).or_default()[usize::from(is_start)].push((*name).into());
+            };
+            short.into_iter().for_each(|it| add(vec![it.to_owned()], false));
+            last.into_iter().for_each(|it| add(vec![NOUN.to_owned(), it.clone()], false));
             let is_small = |word: &String| SMALL_WORDS.contains(&word.as_str());
             for length in 1..=words.len().min(LONGEST_PART) {
                 for (start, part) in words.windows(length).enumerate() {
-                    if length == words.len() || !(is_small(&part[0]) || is_small(&part[length - 1]))
-                    {
-                        let is_start = start == 0 && length > 1;
-                        parts.entry(part.to_vec()).or_default()[usize::from(is_start)]
-                            .push((*name).into());
+                    let is_ragged = is_small(&part[0]) || is_small(&part[length - 1]);
+                    if length == words.len() || !is_ragged {
+                        add(part.to_vec(), start == 0 && length > 1);
                     }
                 }
             }
@@ -388,29 +345,38 @@ impl<'a> Names<'a> {
 
     /// A model goes by any part of its id that starts with a word and has its whole version,
     /// with or without a date at the end. Each word before the version names its family.
-    fn model_names(&mut self, id: &str) -> Vec<ModelName> {
-        let mut runs = fold(id);
-        runs.truncate(LONGEST);
+    fn add_models(&mut self, ids: &BTreeSet<&str>) {
         let is_date = |run: &String| is_number(run) && run.len() >= 4;
-        let version = runs.iter().position(|run| is_number(run)).unwrap_or(runs.len());
-        let shortest = version
-            + runs[version..].iter().take_while(|run| is_number(run) && !is_date(run)).count();
-        let name = |start: usize, end: usize| ModelName {
-            id: id.into(),
-            runs: runs[start..end].to_vec(),
-            is_whole: runs.get(end).is_none_or(is_date),
-        };
         // Without one of these, the name is that of a larger model.
         let is_smaller = |run: &String| ["mini", "nano", "micro", "lite"].contains(&run.as_str());
-        let mut names = vec![name(0, runs.len())];
-        for (start, family) in runs[..version].iter().enumerate() {
-            let ends = shortest.max(start + 2)..=runs.len();
-            names.extend(
-                ends.filter(|end| !runs[*end..].iter().any(is_smaller)).map(|end| name(start, end)),
-            );
-            self.families.entry(family.clone()).or_default().push(id.into());
+        // A whole name leaves off nothing at the end but a date.
+        let (mut whole, mut partial) = (Vec::new(), Vec::new());
+        for &id in ids {
+            let mut runs = fold(id);
+            runs.truncate(LONGEST);
+            let version = runs.iter().position(|run| is_number(run)).unwrap_or(runs.len());
+            let numbers = runs[version..].iter().take_while(|run| is_number(run) && !is_date(run));
+            let shortest = version + numbers.count();
+            whole.push((runs.clone(), id));
+            for (start, family) in runs[..version].iter().enumerate() {
+                let ends = shortest.max(start + 2)..=runs.len();
+                for end in ends.filter(|end| !runs[*end..].iter().any(is_smaller)) {
+                    let is_whole = runs.get(end).is_none_or(is_date);
+                    let names = if is_whole { &mut whole } else { &mut partial };
+                    names.push((runs[start..end].to_vec(), id));
+                }
+                self.families.entry(family.clone()).or_default().push(id.into());
+            }
+            if has_marks(id) {
+                self.add_literal(id, Said::Model([id.into()].into()));
+            }
         }
-        names
+        // "Heron 3" is the start of `heron-3-max` too, but it is `heron-3` where there is one.
+        let taken: HashSet<_> = whole.iter().map(|(runs, _)| runs).collect();
+        partial.retain(|(runs, _)| !taken.contains(runs));
+        for (runs, id) in whole.into_iter().chain(partial) {
+            self.add_loose(&runs, Some(Said::Model([id.into()].into())));
+        }
     }
 
     /// What the longest name that `text` starts with says, and its length.

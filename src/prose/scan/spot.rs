@@ -79,7 +79,7 @@ impl<'p, 'a> Spot<'p, 'a> {
 
     /// Whether it is in percent, and not in percentage points.
     pub fn is_percentage(self) -> bool {
-        self.claim().is_some_and(|it| it.first.unit == super::Unit::Percent)
+        self.is_in(super::Unit::Percent)
             && !self.text().contains("point")
             && !self.text().ends_with("pp")
             && !self.next().is(&["percentage", "pp"])
@@ -135,6 +135,10 @@ impl Stretch<'_, '_> {
 
     pub fn holds(mut self, letters: &[Letter]) -> bool {
         self.any(|it| letters.contains(&it.letter))
+    }
+
+    pub fn has_any(mut self, words: &[Word]) -> bool {
+        self.any(|it| it.has_any(words))
     }
 
     pub fn has(mut self, word: Word) -> bool {

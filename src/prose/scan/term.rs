@@ -8,6 +8,7 @@ use super::amount::{self, Amount, Share};
 use super::claim::Claim;
 use super::class::{DIRECTION, Letter, VERDICT};
 use super::mention::Finder;
+use super::numeral::Unit;
 use super::said::{Facet, Said};
 use super::tokens::{Kind, Tokens};
 use crate::prose::extract::{Block, Link};
@@ -62,6 +63,15 @@ impl Term<'_> {
 
     pub fn share(&self) -> Option<Share> {
         self.amount.as_ref()?.share
+    }
+
+    /// Its first number, without the sign.
+    pub fn magnitude(&self) -> Option<Decimal> {
+        self.claim()?.first.magnitude.ok()
+    }
+
+    pub fn is_in(&self, unit: Unit) -> bool {
+        self.claim().is_some_and(|it| it.first.unit == unit)
     }
 
     /// The ten of "three of ten" or "all ten".
@@ -142,14 +152,10 @@ pub(super) fn terms<'a>(
             [] => {
                 // The name in "3 of alpha's 7" goes before its amount.
                 let term = term(finder, at, limit);
-                let inside = term
-                    .tokens
-                    .clone()
-                    .filter(|_| term.amount.is_some())
-                    .flat_map(|it| named(tokens, it));
-                terms.extend(
-                    Vec::from_iter(inside).into_iter().map(|said| name(said, term.tokens.clone())),
-                );
+                if term.amount.is_some() {
+                    let inside = term.tokens.clone().flat_map(|it| named(tokens, it));
+                    terms.extend(inside.map(|said| name(said, term.tokens.clone())));
+                }
                 terms.push(term);
             }
             names => terms.extend(names.iter().map(|said| name(said.clone(), at..at + 1))),
@@ -207,11 +213,8 @@ fn term<'a>(finder: &Finder<'_, 'a>, at: usize, limit: usize) -> Term<'a> {
         Some((meanings, end)) => (&meanings.words[..], &meanings.labels[..], end),
         None => (&[][..], &[][..], at),
     };
-    let after = ["without", "no", "w / o", "non -", "before"]
-        .iter()
-        .find_map(|it| tokens.starts(at, it))
-        .map(|length| at + length);
-    let arm = after.and_then(|at| {
+    let lacking = ["without", "no", "w / o", "non -", "before"];
+    let arm = lacking.iter().find_map(|it| Some(at + tokens.starts(at, it)?)).and_then(|at| {
         named(tokens, at).pop().map(|said| (said, at + 1)).or_else(|| finder.at(at))
     });
     if let Some((Said::NamedArm(arm), end)) = arm {
@@ -233,11 +236,8 @@ fn term<'a>(finder: &Finder<'_, 'a>, at: usize, limit: usize) -> Term<'a> {
     });
     // A hyphenated word that nothing knows is one word.
     let mut end = end.max(at + 1);
-    while phrase.is_none()
-        && tokens.word(at).is_some()
-        && tokens.joins(end)
-        && !tokens.is_possessive(end)
-    {
+    let is_unknown = phrase.is_none() && tokens.word(at).is_some();
+    while is_unknown && tokens.joins(end) && !tokens.is_possessive(end) {
         end += 2;
     }
     let end = end + usize::from(tokens.is_possessive(at));
@@ -256,8 +256,7 @@ fn term<'a>(finder: &Finder<'_, 'a>, at: usize, limit: usize) -> Term<'a> {
 
 fn is_rate(tokens: &Tokens, at: usize) -> bool {
     let is_money = |at| {
-        tokens.has(at, Word::Cost)
-            || tokens.number(at).is_some_and(|it| it.unit == super::Unit::Dollars)
+        tokens.has(at, Word::Cost) || tokens.number(at).is_some_and(|it| it.unit == Unit::Dollars)
     };
     tokens.is(at, &["per", "/"]) || (at.saturating_sub(12)..at + 12).any(is_money)
 }
