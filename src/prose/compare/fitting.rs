@@ -74,10 +74,8 @@ impl<'a> Pass<'a> {
     fn of_row(&self, entry: &Entry<'_, 'a>, pool: &[&'a Fact]) -> Vec<&'a Fact> {
         let is_name = |it: &&Clue| it.facet.is_subject() && it.facet != Facet::Version;
         let names = Vec::from_iter(entry.across.query.clues.iter().filter(is_name));
-        let is_named = |fact: &&Fact| {
-            !names.is_empty() && names.iter().all(|it| it.fit(fact, &self.ledger.facts) == Fit::Yes)
-        };
-        pool.iter().copied().filter(is_named).collect()
+        let fits = |fact| names.iter().all(|it| it.fit(fact, &self.ledger.facts) == Fit::Yes);
+        pool.iter().copied().filter(|fact| !names.is_empty() && fits(*fact)).collect()
     }
 
     /// The one pattern that gives the printed value in three rows and three fifths of a lane, past

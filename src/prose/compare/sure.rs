@@ -184,13 +184,12 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         // "The frobnicator skill" may name another.
         let is_qualified =
             |it: Spot| it.has_any(&[Word::Skills, Word::Rows]) && it.prev().letter == UNKNOWN;
-        let is_nameless = rarity > Rarity::Common
-            && !query.names(Facet::Skill)
-            && !own.clause().any(is_qualified);
+        let is_common = rarity == Rarity::Common;
+        let is_nameless = !query.names(Facet::Skill) && !own.clause().any(is_qualified);
         let is_named = |facet| part_of(fact, facet).is_none() || self.names(facet, fact);
         let is_implied =
             own.clause().has_any(&[Word::Skills, Word::Rows]) || Quantity::of(fact).is_none();
-        let is_skill = is_named(Facet::Skill) || (is_nameless && is_implied);
+        let is_skill = is_named(Facet::Skill) || (is_nameless && is_implied && !is_common);
         let is_report = match (fact.subject.report.as_ref(), rarity) {
             (None, _) => {
                 matches!(fact.measure, Measure::Reports | Measure::ReportTypes | Measure::Essays)
@@ -211,7 +210,7 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             && is_skill
             && narrow.into_iter().all(is_named)
             && (is_named(Facet::Arm) || fact.subject.arm == Some(Mode::WithSkill))
-            && (is_named(Facet::Model) || (rarity > Rarity::Common && fact.subject.skill.is_some()))
+            && (is_named(Facet::Model) || (!is_common && fact.subject.skill.is_some()))
     }
 
     /// Whether the sentence states the figure, of something that the checker could know.

@@ -113,13 +113,11 @@ impl<'a> Pass<'a> {
             let doubt = Doubt::firm("its row does not name one of the facts that its header cites");
             let meaning = |it| is_filled.then(|| vec![it]).ok_or(doubt);
             let labels = Vec::from_iter(own.labels.iter().map(|it| it.name().to_owned()));
-            *reading = Some(match labels[..] {
-                [] => Reading {
-                    is_size: options.contains("abs"),
-                    ..Reading::amount(*own, meaning(filled))
-                },
+            let new = match labels[..] {
+                [] => Reading::amount(*own, meaning(filled)),
                 _ => Reading::test(*own, meaning(Expr::Is(Box::new(filled), labels))),
-            });
+            };
+            *reading = Some(Reading { is_size: options.contains("abs"), ..new });
         }
     }
 
@@ -139,11 +137,9 @@ impl<'a> Pass<'a> {
             entries.iter_mut().flat_map(|it| &mut it.reading).for_each(|it| it.unit = unit);
             self.outcomes(entries, works).into_iter().filter(|it| *it == Some(true)).count()
         };
-        let is_new = entries.iter().flat_map(|it| &it.reading).all(|it| it.unit.is_none());
-        if is_new
-            && entries.iter().any(is_large)
-            && right_in(entries, None) >= right_in(entries, Some(Unit::Percent))
-        {
+        let is_open = entries.iter().flat_map(|it| &it.reading).all(|it| it.unit.is_none())
+            && entries.iter().any(is_large);
+        if is_open && right_in(entries, None) >= right_in(entries, Some(Unit::Percent)) {
             right_in(entries, None);
         }
     }
@@ -238,11 +234,9 @@ impl<'a> Pass<'a> {
                 && clue.said.iter().all(is_other)
         };
         let sought = Quantity::sought(&line.query, Form::Open, Unit::None).first().copied();
-        let is_swapped = matches!(
-            (Quantity::of(fact), sought),
-            (Some(Quantity::Score), Some(Quantity::Lift))
-                | (Some(Quantity::Lift), Some(Quantity::Score))
-        );
+        let both = [Quantity::of(fact), sought];
+        let is_swapped =
+            [Quantity::Score, Quantity::Lift].iter().all(|it| both.contains(&Some(*it)));
         let is_other =
             is_swapped && is_one && !line.query.names(Facet::Change) && !line.has_unknown;
         let measure = line.query.get(Facet::Measure).or(line.query.get(Facet::Arm));

@@ -7,7 +7,7 @@ use super::pass::{Pass, Use, Work};
 use crate::fact::expression::Expr;
 use crate::fact::{Fact, Kind, Measure, Name, Part, Value};
 use crate::prose::grammar::{Check, Reading};
-use crate::prose::resolve::{Doubt, Fit, Owner, Quantity, Reach, Rows, all_alike};
+use crate::prose::resolve::{Clue, Doubt, Fit, Owner, Quantity, Reach, Rows, all_alike};
 use crate::prose::scan::{Claim, Facet, Relation, Spot, Style, Unit, class};
 use crate::reading::Label;
 use crate::term::Word;
@@ -98,17 +98,13 @@ impl<'a> Pass<'a> {
             Owner { report: own.subject.report.clone()?, version: own.subject.version.clone() };
         let row = self.catalog.facts(&owner, Rows::of(query.said(Facet::Skill)));
         let is_start = term.follows(&["from", "was"]) || term.depth > 0;
-        let model = query
-            .within(Facet::Model, Reach::Clause)
-            .filter(|it| !is_start && (it.is_tied || term.other_end().is_some()));
-        let is_beside = |it: &&&Fact| {
-            it.subject.case == own.subject.case
-                && model.is_none_or(|clue| clue.fit(it, &self.ledger.facts) != Fit::No)
-                && it.key != own.key
-                && match it.measure {
-                    Measure::PooledShare => !reading.is_plain || it.subject == own.subject,
-                    _ => !reading.is_plain && Quantity::of(it).is_some(),
-                }
+        let is_its = |it: &&Clue| !is_start && (it.is_tied || term.other_end().is_some());
+        let model = query.within(Facet::Model, Reach::Clause).filter(is_its);
+        let is_beside = |it: &&&Fact| match it.measure {
+            _ if it.key == own.key || it.subject.case != own.subject.case => false,
+            _ if model.is_some_and(|clue| clue.fit(it, &self.ledger.facts) == Fit::No) => false,
+            Measure::PooledShare => !reading.is_plain || it.subject == own.subject,
+            _ => !reading.is_plain && Quantity::of(it).is_some(),
         };
         let is_turned = (!reading.is_plain || term.sentence().has(Word::Down))
             && (term.is_reversed() || term.direction().is_none())
@@ -154,9 +150,9 @@ impl<'a> Pass<'a> {
         fact: &Fact,
     ) -> Result<(), Disagreement> {
         let Some(claim) = claim else { return agree::share(own.amount.as_deref(), &fact.value) };
-        let is_signed = own
-            .sign(claim.first.sign.is_empty(), fact)
-            .map_err(|_| Disagreement::Form("the words give it the other sign"))?;
+        let Ok(is_signed) = own.sign(claim.first.sign.is_empty(), fact) else {
+            return Err(Disagreement::Form("the words give it the other sign"));
+        };
         let is_size = is_signed || (reading.is_size && own.direction().is_none());
         self.compare(claim, fact, is_size, None, own.passage.tokens.text)
     }

@@ -1,7 +1,7 @@
 //! One thing against another: "helped more than", "twice as dear as", "beat".
 
 use super::patterns::Match;
-use super::predicate::{Predicate, Test, Tests, beyond};
+use super::predicate::{Says, Test, Tests, beyond};
 use super::{Reader, Reading, key};
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Measure};
@@ -155,8 +155,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             let is_several = |it: &Expr| Expr::is_one(&it.to_string());
             let size = |test: Test| match test.expression {
                 Expr::Call(way, mut sides) if !sides.iter().any(is_several) => {
-                    sides
-                        .rotate_left(usize::from(is_inverse || (has_way && way == Function::Less)));
+                    let is_turned = is_inverse || (has_way && way == Function::Less);
+                    sides.rotate_left(usize::from(is_turned));
                     Ok(Expr::Call(function, sides))
                 }
                 _ => Err(Doubt::slight("its words fit several facts")),
@@ -169,7 +169,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         } else {
             let (first, is_open) = (self.readings.len(), !query.names(Facet::Measure));
             let doubt = comparison.scale.doubt(&query).filter(|_| cited.is_none());
-            self.said_of(own, &Predicate::Comparison(&comparison), query);
+            self.said_of(Says::Comparison(&comparison).at(own), query);
             let read = self.readings.split_off(first).into_iter();
             self.readings.extend(read.map(|it| Reading { is_open, ..it }.doubted(doubt.clone())));
         }
@@ -177,13 +177,8 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// Each reading of a comparison, as a test of the facts of its first side.
-    pub(super) fn compared(
-        &mut self,
-        comparison: &Comparison<'_, 'a>,
-        query: &Query<'a>,
-        over: &[Facet],
-    ) -> Tests<'a> {
-        let Comparison { scale, other, cited } = comparison;
+    pub(super) fn compared(&mut self, of: &Comparison, query: &Query, over: &[Facet]) -> Tests<'a> {
+        let Comparison { scale, other, cited } = of;
         if let Some([left, right]) = cited {
             let expression = beyond(scale.way(left)?, key(left), key(right));
             return Ok(vec![Test { expression, facts: Vec::new() }]);

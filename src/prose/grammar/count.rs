@@ -1,9 +1,9 @@
 //! How many things a predicate is true of.
 
 use super::patterns::Match;
-use super::predicate::{Predicate, beyond};
+use super::predicate::{Predicate, Says, beyond};
 use super::scope::{Scope, facet_of};
-use super::{Check, Meanings, Reader, Reading, key};
+use super::{Check, Meanings, Reader, Reading, Readings, key};
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, List, Measure, Part, Value};
 use crate::prose::resolve::{Doubt, Family, Query, Reach, means, part_of, prefer};
@@ -49,14 +49,19 @@ fn is_adverb(count: Spot) -> bool {
 
 impl<'r, 'a> Reader<'r, 'a> {
     /// The query of a count, which is of a skill from an earlier sentence only if it points back.
-    pub(super) fn of_count(&self, count: Spot, query: &Query<'a>, noun: Option<Word>) -> Query<'a> {
+    pub(super) fn of_count<'q>(
+        &self,
+        count: Spot,
+        of: &Query<'q>,
+        noun: Option<Word>,
+    ) -> Query<'q> {
         let is_its = |it: Spot| {
             it.has(Word::ThatPart) || it.text().split(' ').any(|it| it.eq_ignore_ascii_case("its"))
         };
         let points_back = count.sentence().any(is_its)
             || matches!(noun, Some(Word::Runs | Word::Models))
             || is_adverb(count);
-        query.keeping(|clue| match clue.facet {
+        of.keeping(|clue| match clue.facet {
             facet if Some(facet) == noun.and_then(facet_of) => false,
             _ if clue.reach != Reach::Earlier => true,
             Facet::Skill | Facet::Case => points_back,
@@ -74,11 +79,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             label.is_some_and(|label| means(labels, label, fact, all)) && noun.is_none_or(is_noun)
         };
         let mut found = self.catalog.select(query, &[], Family::Counts, counts).ok()?;
-        for own in [List::Tally, List::Trials, List::Repeats, List::Rows] {
-            prefer(
-                &mut found,
-                |it| matches!(it.measure, Measure::Verdicts { list, .. } if list == own),
-            );
+        for wanted in [List::Tally, List::Trials, List::Repeats, List::Rows] {
+            let is_in = |it| matches!(it, Measure::Verdicts { list, .. } if list == wanted);
+            prefer(&mut found, |it| is_in(it.measure));
         }
         found.pop().filter(|_| found.is_empty())
     }
@@ -86,20 +89,19 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// How many things a predicate is true of: a report's own count, or else one of a test.
     pub(super) fn count(
         &mut self,
-        own: Spot<'r, 'a>,
-        predicate: &Predicate<'_, 'a>,
-        query: &Query<'a>,
+        said: Predicate,
+        query: &Query,
         noun: Option<Word>,
         also: Option<Facet>,
     ) -> Meanings {
-        let tally = match (predicate, also) {
-            (Predicate::Verdict(labels), None) => self.tally(labels, query, noun),
+        let tally = match (said.says, also) {
+            (Says::Verdict(labels), None) => self.tally(labels, query, noun),
             _ => None,
         };
-        let is_several = |it: Spot| it.magnitude() > Some(1.into());
+        let is_several = said.own.clause().any(|it| it.magnitude() > Some(1.into()));
         let is_narrowed = query.is_within(Facet::Model, Reach::Heading) || query.names(Facet::Run);
         let facet = match (noun, tally) {
-            (None, Some(tally)) if total_of(tally) == Some(1) && own.clause().any(is_several) => {
+            (None, Some(tally)) if total_of(tally) == Some(1) && is_several => {
                 return Err(Doubt::firm("its report has only one row, so it may count cases"));
             }
             (_, Some(tally)) if !is_narrowed => return Ok(vec![key(tally)]),
@@ -112,14 +114,14 @@ impl<'r, 'a> Reader<'r, 'a> {
             _ => noun.and_then(facet_of),
         };
         let over = Vec::from_iter(also.into_iter().chain(facet));
-        let tests = match (self.tests(own, predicate, query, &over), tally) {
+        let tests = match (self.tests(said, query, &over), tally) {
             (Ok(tests), Some(tally)) if total_of(tally) != Some(tests[0].facts.len()) => tests,
             (_, Some(tally)) => return Ok(vec![key(tally)]),
             (tests, None) => tests?,
         };
         // Two cells of one skill are not two skills.
-        let (facts, is_none) =
-            (&tests[0].facts, own.clause().any(|it| it.share() == Some(Share::None)));
+        let is_none = said.own.clause().any(|it| it.share() == Some(Share::None));
+        let facts = &tests[0].facts;
         let is_doubled = matches!(over[..], [facet @ (Facet::Skill | Facet::Model)]
             if !is_none && distinct(facts.iter().map(|it| part_of(it, facet))).len() < facts.len());
         if is_doubled || (facts.len() == 1 && noun == Some(Word::Runs)) {
@@ -142,46 +144,39 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// A predicate with an amount: "three regressed", "on neither model", "none but alpha".
-    pub(super) fn counted(
-        &mut self,
-        own: Spot<'r, 'a>,
-        predicate: &Predicate<'_, 'a>,
-        said: Query<'a>,
-        scope: Scope<'r, 'a>,
-        negation: Option<Spot>,
-    ) -> Vec<Reading<'a>> {
+    pub(super) fn counted(&mut self, said: Predicate, around: Query, scope: Scope) -> Readings<'a> {
+        let (own, negation) = (self.scene.passage.at(said.own.at), said.negation);
         let (count, share) = (scope.count, scope.count.share());
         let noun = scope.noun.or_else(|| self.noun_before(count));
         let (facet, is_none) = (noun.and_then(facet_of), share == Some(Share::None));
-        let skill = said.get(Facet::Skill).filter(|_| noun != Some(Word::Skills));
+        let skill = around.get(Facet::Skill).filter(|_| noun != Some(Word::Skills));
         if let Some(skills) = skill.filter(|it| it.said.len() > 1 && it.reach <= Reach::Sentence) {
             if noun.is_none() && share == Some(Share::All) {
-                return self.of_each(own, predicate, &said, negation.is_some());
+                return self.of_each(said, &around);
             } else if skills.reach <= Reach::Clause && (noun.is_some() || is_none) {
-                let each = skills.said.iter().map(|it| said.clone().with(it.clone()));
-                let each = each.flat_map(|it| self.counted(own, predicate, it, scope, negation));
-                return each.collect();
+                let each = skills.said.iter().map(|it| around.clone().with(it.clone()));
+                return each.flat_map(|it| self.counted(said, it, scope)).collect();
             }
         }
-        let query = self.of_count(count, &said, noun);
+        let query = self.of_count(count, &around, noun);
         let is_all = matches!(share, Some(Share::All | Share::Both));
         let at = if share.is_none() || count.total().is_some() { count } else { own };
         // "Alpha is one of three that improved" and "all three improved skills" say how many there are.
         let is_adjective = own.at == count.at + 1 && own.next().letter == NOUN;
         let is_member = count.text().starts_with("one of")
             && count.back().has(Word::Linking)
-            && said.names(Facet::Skill);
+            && around.names(Facet::Skill);
         if is_member || (is_adjective && is_all) {
             let mut readings =
-                if is_member { self.of_each(own, predicate, &said, false) } else { Vec::new() };
+                if is_member { self.of_each(said.says.at(said.own), &around) } else { Vec::new() };
             let query = query.keeping(|it| !is_member || it.facet != Facet::Skill);
-            let counts = self.count(own, predicate, &query, noun, None);
+            let counts = self.count(said, &query, noun, None);
             let total = count.total().ok_or_else(|| Doubt::firm("it says something else of them"));
             readings.push(Reading::test(at, total.and_then(|total| equal(counts, total))));
             return readings;
         }
         let also = self.second_count(own, count);
-        let counts = also.and_then(|also| self.count(own, predicate, &query, noun, also));
+        let counts = also.and_then(|also| self.count(said, &query, noun, also));
         let is_any = matches!(share, Some(Share::Either | Share::One));
         let reading = match (negation, own.sentence().find(|it| it.letter == EXCEPT)) {
             (None, None) => Reading { at: at.at, ..Reading::amount(count, counts) },
@@ -189,7 +184,7 @@ impl<'r, 'a> Reader<'r, 'a> {
                 Reading::test(at, equal(counts, 0))
             }
             (Some(not), None) if is_all && not.at + 1 == count.at => {
-                let tests = self.tests(own, predicate, &query, facet.as_slice());
+                let tests = self.tests(said, &query, facet.as_slice());
                 let size = tests.map(|tests| Expr::Number(tests[0].facts.len() as f64));
                 let fewer = |size| Ok(vec![beyond(-1.0, counts?.swap_remove(0), size)]);
                 Reading::test(at, size.and_then(fewer))
@@ -197,7 +192,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             (None, Some(except)) if is_none => {
                 let others = except.sentence().after().filter(|it| it.is_aside);
                 let names = Vec::from_iter(others.filter_map(|it| it.said.clone()));
-                Reading::test(at, self.exactly(own, predicate, &query, &names))
+                Reading::test(at, self.exactly(said, &query, &names))
             }
             _ => Reading::test(at, Err(Doubt::firm("it is negated, or has an exception"))),
         };
@@ -231,7 +226,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_amount = is_read && matches!(reading.check, Check::Amount(_));
         if is_apart && is_amount && query.names(Facet::Skill) {
             let of_report = query.keeping(|it| it.facet != Facet::Skill);
-            let counts = self.count(own, predicate, &of_report, noun, None);
+            let counts = self.count(said, &of_report, noun, None);
             reading.meanings.extend(counts.unwrap_or_default());
         }
         let mut readings = Vec::from_iter(self.out_of(count, &reading));
@@ -245,7 +240,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let has_room = size >= named || matches!(share, Some(Share::Some | Share::Most));
         if is_listed && is_sure && has_room && negation.is_none() {
             for member in members {
-                let each = self.of_each(own, predicate, &query.clone().with(member), false);
+                let each = self.of_each(said, &query.clone().with(member));
                 let why = "it may not be one of those counted";
                 readings.extend(each.into_iter().map(|it| it.unsure_if(size != named, why)));
             }
@@ -268,7 +263,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             (Some(Share::All), [it]) if matches!(it.share(), Some(Share::All | Share::Both)) => it,
             _ => return Err(Doubt::firm("it has two counts")),
         };
-        self.take([*second]);
+        self.taken[second.at] = true;
         Ok(second.next().noun().and_then(facet_of))
     }
 
@@ -297,8 +292,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let mut count = |verdict: Spot<'r, 'a>, query| {
             let query = self.of_count(own, &query, noun);
-            let predicate = Predicate::Verdict(&verdict.labels);
-            Ok(self.count(verdict, &predicate, &query, noun, None)?.swap_remove(0))
+            let said = Says::Verdict(&verdict.labels).at(verdict);
+            Ok(self.count(said, &query, noun, None)?.swap_remove(0))
         };
         let counts =
             count(right, other.above(&query)).and_then(|right| Ok([count(left, query)?, right]));

@@ -97,11 +97,13 @@ pub struct Reader<'r, 'a> {
     cited: &'r [Option<Fact>],
     /// For each term, whether a citation or a reading accounts for it.
     taken: &'r mut [bool],
-    readings: Vec<Reading<'a>>,
+    readings: Readings<'a>,
 }
 
 /// What some words could mean, likeliest first, or why that cannot be told.
 type Meanings = Result<Vec<Expr>, Doubt>;
+
+type Readings<'a> = Vec<Reading<'a>>;
 
 fn key(fact: &Fact) -> Expr {
     Expr::Key(fact.key.clone())
@@ -118,7 +120,7 @@ pub fn read<'a>(
     catalog: &mut Catalog<'a>,
     cited: &[Option<Fact>],
     taken: &mut [bool],
-) -> Vec<Reading<'a>> {
+) -> Readings<'a> {
     let facts = &catalog.ledger.facts;
     let mut reader = Reader { scene, facts, catalog, cited, taken, readings: Vec::new() };
     let is_telling = |it: Spot| !matches!(it.letter, SILENT | UNKNOWN | NOUN | NAME);
@@ -197,11 +199,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             let is_of_parts = it.next().letter == UNKNOWN || it.next().has(Word::Groups);
             is_all && is_of_parts && it.letter == QUANTIFIER && it.is_tied() && !self.taken[it.at]
         };
+        let is_wider = !own.is_number() && own.clause().any(is_widened);
         let reading = reading
-            .unread_if(
-                !own.is_number() && own.clause().any(is_widened),
-                "it is said of more than is read",
-            )
+            .unread_if(is_wider, "it is said of more than is read")
             .unsure_if(is_recorded == Some(false), "its version has no record here")
             .unsure_if(own.clause().any(denies), "it may be negated")
             .unread_if(self.has_other_report(own) == Some(true), "it may be of the other report");

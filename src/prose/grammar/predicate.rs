@@ -13,13 +13,28 @@ use crate::prose::scan::{Bound, Claim, Facet, Said, Spot, Unit};
 use crate::reading::Label;
 use crate::term::Word;
 
-pub enum Predicate<'r, 'a> {
+/// What is said, with the term that says it and any word that denies it.
+#[derive(Clone, Copy)]
+pub struct Predicate<'r, 'a> {
+    pub own: Spot<'r, 'a>,
+    pub says: Says<'r, 'a>,
+    pub negation: Option<Spot<'r, 'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Says<'r, 'a> {
     Verdict(&'r [Label]),
     /// A quantity went the way of its word.
     Direction,
     /// A quantity is beyond its number.
     Threshold,
     Comparison(&'r Comparison<'r, 'a>),
+}
+
+impl<'r, 'a> Says<'r, 'a> {
+    pub fn at(self, own: Spot<'r, 'a>) -> Predicate<'r, 'a> {
+        Predicate { own, says: self, negation: None }
+    }
 }
 
 /// A test of each of some facts.
@@ -77,15 +92,12 @@ impl<'r, 'a> Reader<'r, 'a> {
         {
             return self.take([own]);
         }
-        let is_subject = |it: Spot| {
-            (it.letter == MEASURE || it.names(Facet::Arm) || it.names(Facet::Metric))
-                && !it.is_tied()
-        };
+        let is_named = |it: Spot| it.names(Facet::Arm) || it.names(Facet::Metric);
+        let is_subject = |it: Spot| (it.letter == MEASURE || is_named(it)) && !it.is_tied();
         let is_of_measure =
             own.way().is_some() && !own.has(Word::Helping) && own.clause().before().any(is_subject);
-        let predicate =
-            if is_of_measure { Predicate::Direction } else { Predicate::Verdict(&own.labels) };
-        self.said_of(own, &predicate, query);
+        let says = if is_of_measure { Says::Direction } else { Says::Verdict(&own.labels) };
+        self.said_of(says.at(own), query);
     }
 
     pub(super) fn direction(&mut self, own: Spot<'r, 'a>) {
@@ -111,28 +123,23 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_name = (own.prev().has(Word::Definite) && own.next().letter == MEASURE)
             || (own.at == own.sentence.start && own.next().is_measured());
         if has_subject && !has_figure && !goes_on && !is_name {
-            self.said_of(own, &Predicate::Direction, self.scene.query(own));
+            self.said_of(Says::Direction.at(own), self.scene.query(own));
         }
     }
 
     pub(super) fn threshold(&mut self, own: Spot<'r, 'a>) {
         let is_bound = own.claim().is_some_and(|it| it.bound.is_some());
         if is_bound && (self.scope(own).is_some() || own.clause().holds(&[ONLY])) {
-            self.said_of(own, &Predicate::Threshold, self.scene.query(own));
+            self.said_of(Says::Threshold.at(own), self.scene.query(own));
         }
     }
 
     /// A predicate as a test of the facts that a query selects, `over` some facets.
-    pub(super) fn tests(
-        &mut self,
-        own: Spot<'r, 'a>,
-        predicate: &Predicate<'_, 'a>,
-        query: &Query<'a>,
-        over: &[Facet],
-    ) -> Tests<'a> {
-        match predicate {
-            Predicate::Verdict(labels) => self.verdicts(own, labels, query, over),
-            Predicate::Direction => {
+    pub(super) fn tests(&mut self, said: Predicate, query: &Query, over: &[Facet]) -> Tests<'a> {
+        let Predicate { own, says, .. } = said;
+        match says {
+            Says::Verdict(labels) => self.verdicts(own, labels, query, over),
+            Says::Direction => {
                 let is_sign = own.has_any(&[Word::Positive, Word::Negative]);
                 let query = query.keeping(|it| !is_sign || it.facet != Facet::Change);
                 let is_open = is_sign && query.names(Facet::Measure);
@@ -140,15 +147,15 @@ impl<'r, 'a> Reader<'r, 'a> {
                 let sought = Quantity::sought(&query, form, Unit::None);
                 Ok(vec![self.signs(own, &query, over, sought)?])
             }
-            Predicate::Threshold => self.beyond_number(own, query, over),
-            Predicate::Comparison(comparison) => self.compared(comparison, query, over),
+            Says::Threshold => self.beyond_number(own, query, over),
+            Says::Comparison(comparison) => self.compared(comparison, query, over),
         }
     }
 
     fn signs(
         &mut self,
         word: Spot,
-        query: &Query<'a>,
+        query: &Query,
         over: &[Facet],
         sought: &[Quantity],
     ) -> Result<Test<'a>, Doubt> {
@@ -163,7 +170,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         Ok(Test { expression: beyond(way, self.catalog.operand(&facts), Expr::Number(0.0)), facts })
     }
 
-    fn beyond_number(&mut self, own: Spot, query: &Query<'a>, over: &[Facet]) -> Tests<'a> {
+    fn beyond_number(&mut self, own: Spot, query: &Query, over: &[Facet]) -> Tests<'a> {
         let (Some(Claim { first: number, bound: Some(bound), .. }), Some(size)) =
             (own.claim(), own.magnitude().and_then(|it| it.to_f64()))
         else {
@@ -194,20 +201,14 @@ impl<'r, 'a> Reader<'r, 'a> {
         Ok(vec![Test { expression, facts }])
     }
 
-    fn verdicts(
-        &mut self,
-        own: Spot,
-        labels: &[Label],
-        query: &Query<'a>,
-        over: &[Facet],
-    ) -> Tests<'a> {
+    fn verdicts(&mut self, own: Spot, said: &[Label], query: &Query, over: &[Facet]) -> Tests<'a> {
         let all = self.facts;
         // Which verdicts a fact can have is the same for all of its kind.
         let known = std::cell::RefCell::new(foldhash::HashMap::default());
         let meant_of = |fact: &Fact| {
             let of = &fact.subject;
             let kind = (of.report.clone(), of.comparison.clone(), of.case.is_some(), fact.measure);
-            known.borrow_mut().entry(kind).or_insert_with(|| meant(labels, fact, all)).clone()
+            known.borrow_mut().entry(kind).or_insert_with(|| meant(said, fact, all)).clone()
         };
         let found =
             self.catalog.select(query, over, Family::Verdicts, |fact| !meant_of(fact).is_empty());
@@ -225,7 +226,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             comparison_of(test.facts[0], all).is_some_and(|it| it.plan.reading == Reading::Change)
         };
         let is_open = asks && moved.as_ref().map_or(true, is_change);
-        let helped = if is_open { self.own_verdicts(labels, query, over) } else { None };
+        let helped = if is_open { self.helped(said, query, over) } else { None };
         let mut tests: Vec<Test> = match moved {
             Err(doubt) if !asks => return Err(doubt),
             moved => Vec::from_iter(helped.into_iter().chain(moved)),
@@ -233,7 +234,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         // On one side, a skill with a case that fell and one that rose is mixed.
         if let Some(Test { facts, .. }) = tests.first()
             && facts[0].measure == Measure::Direction
-            && labels.contains(&Label::Regressed)
+            && said.contains(&Label::Regressed)
         {
             let expression = is(self.catalog.operand(facts), &[Label::Hurts, Label::Mixed]);
             tests.push(Test { expression, facts: facts.clone() });
@@ -253,12 +254,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// Whether the skill helped, in a report that asks whether the score moved: each receipt's own verdict.
-    fn own_verdicts(
-        &mut self,
-        labels: &[Label],
-        query: &Query,
-        over: &[Facet],
-    ) -> Option<Test<'a>> {
+    fn helped(&mut self, labels: &[Label], query: &Query, over: &[Facet]) -> Option<Test<'a>> {
         let is_of_row = |it: &Fact| it.subject.case.is_none();
         let facts = self.catalog.select(query, over, Family::Only(Measure::Lift), is_of_row);
         let facts = facts.ok().filter(|it| it.len() <= 64)?;

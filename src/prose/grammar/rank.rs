@@ -177,7 +177,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_lasting =
             |facet| matches!(facet, Facet::Report | Facet::Model) || over.contains(&facet);
         let mut query = query.keeping(|it| it.reach != Reach::Earlier || is_lasting(it.facet));
-        let (facts, names) = if let Some(own) = cited {
+        let (names, facts) = if let Some(own) = cited {
             let (of, mut over) = (&own.subject, over.to_vec());
             over.extend(of.case.is_some().then_some(Facet::Case));
             if let Some(name) = &of.comparison {
@@ -187,17 +187,16 @@ impl<'r, 'a> Reader<'r, 'a> {
             let facts = self.catalog.select(&query, &over, Family::Only(own.measure), is_alike)?;
             let around = pattern_of(&facts).unwrap_or_default();
             let names = Pattern(&around).names(own.whole_key()).filter(|it| !it.is_empty());
-            (facts, vec![Expr::Key(names.ok_or_else(|| Doubt::firm(NO_FIELD))?.join("/"))])
+            (vec![Expr::Key(names.ok_or_else(|| Doubt::firm(NO_FIELD))?.join("/"))], facts)
         } else {
             let facts = self.in_any_unit(&query, over, sought, scale.form)?;
-            let (single, lists): (Vec<_>, Vec<_>) =
-                over.iter().map(|it| query.said(*it)).partition(|it| it.len() < 2);
-            let each = |said| [single.concat(), vec![said]].concat();
-            let winners = lists
-                .first()
-                .map_or_else(|| vec![single.concat()], |it| it.iter().cloned().map(each).collect());
-            let names = names_in(&facts, &winners, self.facts)?;
-            (facts, names)
+            let said = over.iter().map(|it| query.said(*it));
+            let (single, lists): (Vec<_>, Vec<_>) = said.partition(|it| it.len() < 2);
+            let winners = match lists.first() {
+                Some(list) => list.chunks(1).map(|it| [&single.concat(), it].concat()).collect(),
+                None => vec![single.concat()],
+            };
+            (names_in(&facts, &winners, self.facts)?, facts)
         };
         let (way, field, name) =
             (scale.way(facts[0])?, self.catalog.operand(&facts), names[0].to_string());

@@ -2,7 +2,7 @@
 
 use super::patterns::{Match, SCOPES};
 use super::predicate::{Predicate, Test};
-use super::{Check, Meanings, Reader, Reading, pattern_of};
+use super::{Check, Meanings, Reader, Reading, Readings, pattern_of};
 use crate::fact::expression::{Expr, Function, Pattern};
 use crate::fact::{Fact, Facts};
 use crate::prose::resolve::{Doubt, Query, Reach, all_alike, part_of};
@@ -95,12 +95,8 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// Reads what the predicate at a term is said of.
-    pub(super) fn said_of(
-        &mut self,
-        own: Spot<'r, 'a>,
-        predicate: &Predicate<'_, 'a>,
-        query: Query<'a>,
-    ) {
+    pub(super) fn said_of(&mut self, said: Predicate<'_, 'a>, query: Query<'a>) {
+        let own = self.scene.passage.at(said.own.at);
         let mut scope = self.scope(own);
         // In "neither alpha nor bravo", it is a negation of what is said of those.
         let denial = scope.take_if(|it| {
@@ -110,15 +106,16 @@ impl<'r, 'a> Reader<'r, 'a> {
         let count = scope.map(|it| it.count);
         let negation = self.negation(own).filter(|it| count.is_none_or(|count| count.at != it.at));
         let negation = denial.map(|it| it.count).or(negation);
-        let only = own.clause().find(|it| it.letter == ONLY);
+        let (said, only) =
+            (Predicate { negation, ..said }, own.clause().find(|it| it.letter == ONLY));
         let readings = match (scope, only) {
-            (Some(scope), _) => self.counted(own, predicate, query, scope, negation),
+            (Some(scope), _) => self.counted(said, query, scope),
             (None, Some(only)) => {
                 let names = self.only(own, only, &query);
-                let reading = Reading::test(own, self.exactly(own, predicate, &query, &names));
+                let reading = Reading::test(own, self.exactly(said, &query, &names));
                 vec![reading.unread_if(negation.is_some(), "it is negated")]
             }
-            (None, None) => self.of_members(own, predicate, query, negation.is_some()),
+            (None, None) => self.of_members(said, query),
         };
         let except = own.sentence().find(|it| it.letter == EXCEPT);
         self.take([Some(own), count, negation, only, except].into_iter().flatten());
@@ -126,13 +123,8 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// A predicate of those that are named, or that a plural noun stands for: "these skills regressed:".
-    fn of_members(
-        &mut self,
-        own: Spot<'r, 'a>,
-        predicate: &Predicate<'_, 'a>,
-        mut query: Query<'a>,
-        is_negated: bool,
-    ) -> Vec<Reading<'a>> {
+    fn of_members(&mut self, said: Predicate, mut query: Query) -> Readings<'a> {
+        let own = said.own;
         let is_tied = |noun: Spot| {
             noun.clause().before().any(|it| it.is_near(noun, 3) && it.has(Word::About))
         };
@@ -152,7 +144,7 @@ impl<'r, 'a> Reader<'r, 'a> {
                 .unread_if(own.sentence().holds(&[EXCEPT]), "it has an exception")
                 .unsure_if(has_count, "it may be said of only some")
         };
-        self.of_each(own, predicate, &query, is_negated).into_iter().map(doubted).collect()
+        self.of_each(said, &query).into_iter().map(doubted).collect()
     }
 
     /// The names of a facet that a sentence lists, or the items of the list that it leads into.
@@ -170,13 +162,8 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// One reading for each case, skill or model that is named.
-    pub(super) fn of_each(
-        &mut self,
-        own: Spot<'r, 'a>,
-        predicate: &Predicate<'_, 'a>,
-        query: &Query<'a>,
-        is_negated: bool,
-    ) -> Vec<Reading<'a>> {
+    pub(super) fn of_each(&mut self, said: Predicate, query: &Query) -> Readings<'a> {
+        let (own, is_negated) = (said.own, said.negation.is_some());
         let listed =
             [Facet::Case, Facet::Skill, Facet::Model].into_iter().find_map(|it| query.get(it));
         let each = match listed.filter(|clue| clue.reach <= Reach::Header) {
@@ -187,8 +174,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_listed = is_list(Facet::Model) || is_list(Facet::Run);
         let is_far =
             listed.is_some_and(|it| it.reach > Reach::Header) && own.clause().holds(&[UNKNOWN]);
-        let read = |query: Query<'a>| {
-            let tests = self.tests(own, predicate, &query, &[]);
+        let read = |query: Query| {
+            let tests = self.tests(said, &query, &[]);
             let facts = tests.as_ref().map_or(&[][..], |tests| &tests[0].facts);
             if !all_alike(facts, |it| part_of(it, Facet::Skill).or(part_of(it, Facet::Model))) {
                 return Reading::test(own, Err(Doubt::firm("it does not say whose it is")));
@@ -218,15 +205,8 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// That a predicate is true of some names, and of no other of their facet.
-    pub(super) fn exactly(
-        &mut self,
-        own: Spot<'r, 'a>,
-        predicate: &Predicate<'_, 'a>,
-        query: &Query<'a>,
-        names: &[Said],
-    ) -> Meanings {
-        let tests =
-            self.tests(own, predicate, query, &[names.first().map_or(Facet::Skill, Said::facet)])?;
+    pub(super) fn exactly(&mut self, said: Predicate, query: &Query, names: &[Said]) -> Meanings {
+        let tests = self.tests(said, query, &[names.first().map_or(Facet::Skill, Said::facet)])?;
         let winners = Vec::from_iter(names.iter().map(|said| vec![said.clone()]));
         let only = |test: Test| {
             let names = names_in(&test.facts, &winners, self.facts)?;

@@ -1,10 +1,10 @@
 //! What a report has as a whole: how many cases or draws, and which judge.
 
-use super::predicate::Predicate;
+use super::predicate::Says;
 use super::{Reader, Reading, key};
 use crate::fact::expression::Expr;
 use crate::fact::{Fact, Measure, Value};
-use crate::prose::resolve::{Doubt, Family, Quantity, Query, Reach, all_alike, prefer};
+use crate::prose::resolve::{Clue, Doubt, Family, Quantity, Query, Reach, all_alike, prefer};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Kind, Said, Share, Spot, is_same_name};
 use crate::term::Word;
@@ -23,16 +23,14 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// "Judged by Heron 3", "dated July 28", and a name beside a report that does not have it.
     pub(super) fn of_whole(&mut self, own: Spot<'r, 'a>) {
-        let is_judge = || {
-            own.back().has(Word::Judging)
-                || (own.follows(&["by", "is", "was"]) && own.clause().before().has(Word::Judging))
-        };
+        let is_agent =
+            || own.follows(&["by", "is", "was"]) && own.clause().before().has(Word::Judging);
         let is = |fact: &Fact, other: Option<&str>| {
             let value = other.map_or_else(|| fact.value.to_string(), str::to_owned);
             vec![Expr::Is(Box::new(key(fact)), vec![value])]
         };
         match (&own.said, own.passage.tokens.kind(own.tokens.start)) {
-            (Some(Said::Model(names)), _) if is_judge() => {
+            (Some(Said::Model(names)), _) if own.back().has(Word::Judging) || is_agent() => {
                 let meaning = self.of_report(own, Measure::Judge).map(|judge| {
                     let name = judge.value.to_string();
                     let is_own =
@@ -52,37 +50,35 @@ impl<'r, 'a> Reader<'r, 'a> {
                 });
                 self.push(Reading::test(own, meaning).unsure_if(true, "it may be some other day"));
             }
-            (Some(Said::Skill(_) | Said::Model(_)), _)
-                if !own.is_aside && own.sentence().names(Facet::Report) =>
-            {
-                let query = self.scene.query(own).keeping(|it| {
-                    it.facet == Facet::Report && it.reach < Reach::Header && it.said.len() == 1
-                });
-                if query.names(Facet::Report) && !own.sentence().holds(&[NEGATION]) {
-                    let query = Query::of([own], Reach::Part).above(&query);
-                    let scores = Family::Values(Quantity::Score);
-                    if self
-                        .catalog
-                        .select(&query, &[], scores, |_| true)
-                        .is_err_and(|it| !it.is_firm)
-                    {
-                        let doubt = Doubt::firm("its report has no scores of that");
-                        self.push(Reading::test(own, Err(doubt)));
-                    }
-                }
+            (Some(Said::Skill(_) | Said::Model(_)), _) if self.is_absent(own) => {
+                self.push(Reading::test(own, Err(Doubt::firm("its report has no scores of that"))));
             }
             _ => {}
         }
+    }
+
+    /// Whether a name stands beside one report, which has no scores of it.
+    fn is_absent(&mut self, own: Spot<'r, 'a>) -> bool {
+        if own.is_aside || !own.sentence().names(Facet::Report) || own.sentence().holds(&[NEGATION])
+        {
+            return false;
+        }
+        let is_beside =
+            |it: &Clue| it.facet == Facet::Report && it.reach < Reach::Header && it.said.len() == 1;
+        let query = Query::of([own], Reach::Part).above(&self.scene.query(own).keeping(is_beside));
+        let mut scores =
+            || self.catalog.select(&query, &[], Family::Values(Quantity::Score), |_| true);
+        query.names(Facet::Report) && scores().is_err_and(|it| !it.is_firm)
     }
 
     /// A count with no predicate beside it: a total, or a cell under a verdict.
     pub(super) fn total(&mut self, own: Spot<'r, 'a>, said: Query<'a>, word: Option<Spot>) {
         let noun = word.and_then(|it| it.noun()).or(said.noun());
         let query = self.of_count(own, &said, noun);
-        if let ([Said::Label(labels)], false) =
-            (said.said(Facet::Label), own.clause().holds(&[UNKNOWN]))
+        if let [Said::Label(labels)] = said.said(Facet::Label)
+            && !own.clause().holds(&[UNKNOWN])
         {
-            let counts = self.count(own, &Predicate::Verdict(labels), &query, noun, None);
+            let counts = self.count(Says::Verdict(labels).at(own), &query, noun, None);
             return self.push(Reading::amount(own, counts));
         }
         // The 3 of "Heron³" counts nothing.
@@ -119,9 +115,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_bare = |it: Spot| {
             matches!(it.letter, SILENT | NAME) && !it.has_any(&[Word::Definite, Word::Owner])
         };
+        let is_restricted = word.is_some_and(|it| it.next().is(&["that", "which"]));
         let is_subject = !is_all
-            && (own.clause().before().all(is_bare)
-                || word.is_some_and(|it| it.next().is(&["that", "which"])))
+            && (own.clause().before().all(is_bare) || is_restricted)
             && (!is_last || own.clause().after().has_any(&[Word::Change, Word::Beats]))
             && matches!(noun, Word::Skills | Word::Models | Word::Rows | Word::Cases);
         let reading = Reading::amount(own, found.map(|fact| vec![key(fact)]))

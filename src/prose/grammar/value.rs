@@ -35,18 +35,13 @@ fn is_plain(own: Spot, query: &Query, sought: &[Quantity], fact: &Fact) -> bool 
 }
 
 /// Whether "fell from 0.5 to 0.8" has a word against its numbers.
-fn is_backwards(own: Spot, fact: &Fact) -> bool {
-    let number = |it: Spot| {
-        let first = &it.claim().filter(|it| it.first.sign.is_empty())?.first;
-        Some((first.unit, first.magnitude.ok()?))
-    };
-    let goes = || {
-        let start = own.other_end().filter(|_| !own.is_start() && !own.is_reversed())?;
-        let ((unit, from), (own_unit, to)) = (number(start)?, number(own)?);
-        let way = start.direction()?.way_for(fact)?;
-        Some(unit == own_unit && from != to && (way > 0.0) != (to > from))
-    };
-    goes() == Some(true)
+fn is_backwards(own: Spot, fact: &Fact) -> Option<bool> {
+    let is_unsigned = |it: &&Claim| it.first.sign.is_empty();
+    let start = own.other_end().filter(|_| !own.is_start() && !own.is_reversed())?;
+    let (from, to) = (start.claim().filter(is_unsigned)?, own.claim().filter(is_unsigned)?);
+    let rise = own.magnitude()?.cmp(&start.magnitude()?);
+    let way = start.direction()?.way_for(fact)?;
+    Some(from.first.unit == to.first.unit && rise.is_ne() && (way > 0.0) != rise.is_gt())
 }
 
 /// Why a number may not be the mean over cases that its unit selects: it is a list price,
@@ -71,19 +66,17 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// The facts of the first of some quantities that a query fits.
     pub(super) fn values(
         &mut self,
-        query: &Query<'a>,
+        query: &Query,
         over: &[Facet],
         sought: &[Quantity],
         form: Form,
     ) -> Selection<'a> {
         let (all, details) = (self.facts, Facet::DETAILS.map(|it| query.get(it)));
         // Of several models, "the median score" is that of their means.
-        let is_of_one =
-            over.is_empty() && [Facet::Model, Facet::Arm].iter().any(|it| query.names(*it));
-        let statistic = query.within(Facet::Statistic, Reach::Header).filter(|it| {
-            it.reach != Reach::Sentence
-                && (is_of_one || !(query.has(Word::Median) || query.has(Word::Extreme)))
-        });
+        let is_of_one = over.is_empty() && (query.names(Facet::Model) || query.names(Facet::Arm));
+        let is_gathered = !is_of_one && (query.has(Word::Median) || query.has(Word::Extreme));
+        let statistic = query.within(Facet::Statistic, Reach::Header);
+        let statistic = statistic.filter(|it| it.reach != Reach::Sentence && !is_gathered);
         let is_of_stage = query.names(Facet::Stage) && !query.names(Facet::Per);
         let is_wanted = |fact: &Fact| match fact.measure {
             _ if statistic.is_some_and(|it| it.fit(fact, all) == Fit::No) => false,
@@ -100,10 +93,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             }
         }
         let mut found = found?;
-        prefer(&mut found, |it| {
-            it.measure == Measure::Price
-                || (it.measure == Measure::Lift && query.names(Facet::Measure))
-        });
+        let is_lift = |it: &Fact| it.measure == Measure::Lift && query.names(Facet::Measure);
+        prefer(&mut found, |it| it.measure == Measure::Price || is_lift(it));
         prefer(&mut found, |it| matches!(it.measure, Measure::Difference(_)));
         prefer(&mut found, |it| details.iter().flatten().any(|clue| clue.fit(it, all) == Fit::Yes));
         prefer(&mut found, |it| Quantity::is_difference(it) == (form == Form::Difference));
@@ -118,7 +109,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// The same for a claim with no number, which is as true per call as per thousand.
     pub(super) fn in_any_unit(
         &mut self,
-        query: &Query<'a>,
+        query: &Query,
         over: &[Facet],
         sought: &[Quantity],
         form: Form,
@@ -153,9 +144,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             nouns.find(|it| it.is_plural() && !first.is_plural()).unwrap_or(first)
         };
         let noun = own.part().after().find(is_telling).filter(|it| it.letter == NOUN).map(last);
-        let is_measured =
-            [Word::Tokens, Word::DrawsNeeded, Word::Rank].iter().any(|it| query.has(*it))
-                || query.names(Facet::Metric);
+        let is_measured = query.names(Facet::Metric)
+            || [Word::Tokens, Word::DrawsNeeded, Word::Rank].iter().any(|it| query.has(*it));
         let is_thing = claim.first.is_count() && matches!(own.next().letter, UNKNOWN | NUMBER);
         if claim.first.is_count() && (noun.is_some() || !is_measured) {
             if noun.is_some() || own.part().after().all(|it| matches!(it.letter, SILENT | NAME)) {
@@ -182,10 +172,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (form, end) = (Form::of(own, &query), self.place_end(own, &mut query));
         let said = Quantity::sought(&query, form, claim.first.unit);
         let is_passed = said.is_empty() && own.back().labels.contains(&Label::Passed);
-        let is_score = said.is_empty()
-            && !is_passed
-            && !own.clause().holds(&[UNKNOWN])
-            && query.is_within(Facet::Model, Reach::Header);
+        let is_of_model = query.is_within(Facet::Model, Reach::Header);
+        let is_score =
+            said.is_empty() && !is_passed && is_of_model && !own.clause().holds(&[UNKNOWN]);
         let sought = if is_score || is_passed { &[Quantity::Score] } else { said };
         let mut found = self.values(&query, &[], sought, form);
         let says_relative = |it: Spot| it.has(Word::Relative) && !it.has(Word::Against);
@@ -206,10 +195,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_turned = own.is_measured_from(Mode::Placebo)
             || (is_difference && own.is_reversed())
             || self.negation(own).is_some();
-        let is_relative = is_difference
-            && own.is_percentage()
-            && Quantity::is_difference(fact)
-            && fact.measure != Measure::Relative;
+        let is_absolute = Quantity::is_difference(fact) && fact.measure != Measure::Relative;
+        let is_relative = is_difference && is_absolute && own.is_percentage();
         let subject = |it| {
             let names = self.scene.query(it).keeping(|it| it.facet.is_subject());
             Vec::from_iter(names.clues.into_iter().map(|it| it.said))
@@ -230,14 +217,15 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_fall = query.is_within(Facet::Change, Reach::Header)
             && query.said(Facet::Change) == [Said::Word(Word::Down)];
         reading.is_size = claim.first.sign.is_empty() && (own.part().has(Word::Change) || is_fall);
-        reading.seems_false = is_backwards(own, fact);
+        let is_backwards = is_backwards(own, fact) == Some(true);
+        reading.seems_false = is_backwards;
         reading.is_plain = is_plain(own, &query, sought, fact);
         let reading = reading
             .unread_if(is_listed, "it does not say which of its list is which")
             .unread_if(is_turned, "it may be negated, or measured the other way")
             .unread_if(is_assumed, "it does not say with the skill or without")
             .unread_if(is_of_all, "the report has this only for all its models")
-            .unread_if(is_backwards(own, fact), "its numbers go the other way")
+            .unread_if(is_backwards, "its numbers go the other way")
             .unread_if(is_of_each, "it is said of each of several")
             .doubted(not_a_mean(own, &query, form, fact))
             .unsure_if(is_relative, "it may be a relative change")
@@ -288,9 +276,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let is_of_skill =
             !query.names(Facet::Arm) && (query.has(Word::Lifts) || !query.has(Word::Lift));
-        let is_of_arms = match models.len() {
-            _ if !is_change => is_of_skill || models.len() < 2,
-            count => is_of_skill && count == 1 && query.has(Word::Lifts),
+        let is_of_arms = if is_change {
+            is_of_skill && models.len() == 1 && query.has(Word::Lifts)
+        } else {
+            is_of_skill || models.len() < 2
         };
         let (said, is_open) = match (arm, models) {
             (Some(arm), [] | [_]) if !is_change => (Said::NamedArm(arm.as_str().into()), false),

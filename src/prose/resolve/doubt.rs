@@ -52,24 +52,21 @@ fn points_away(own: Spot, word: Spot) -> bool {
 
 /// Whether a noun narrows a claim to something that has no name: "on one hard case".
 fn narrows(own: Spot, noun: Spot, query: &Query) -> bool {
+    let is_one = noun.letter == NOUN && !noun.is_plural() && !noun.has(Word::ThatPart);
     let facet = if noun.has(Word::Cases) { Facet::Case } else { Facet::Run };
     let ranges = |it: Spot| it.is_near(noun, 3) && matches!(it.letter, QUANTIFIER | ONLY);
     let is_named = query.is_within(facet, Reach::Header) || noun.prev().letter == NAME;
     let is_counted = own.letter == SUPERLATIVE
         || noun.follows(&["per", "by"])
         || (own.is_count() && noun.at <= own.at + 2);
-    let is_one = noun.letter == NOUN
-        && noun.has_any(&[Word::Cases, Word::Runs])
-        && !noun.is_plural()
-        && !noun.has(Word::ThatPart);
-    is_one && !is_named && !is_counted && !noun.clause().before().any(ranges)
+    let is_part = is_one && noun.has_any(&[Word::Cases, Word::Runs]);
+    is_part && !is_named && !is_counted && !noun.clause().before().any(ranges)
 }
 
 /// Whether a word makes a claim one that no fact answers: "error rate", "on SWE-bench", "significantly more".
 fn renames(own: Spot, word: Spot) -> bool {
-    let is_measure = word.next().is(&["rate"])
-        || word.next().has(Word::Latency)
-        || word.next().names(Facet::Metric);
+    let next = word.next();
+    let is_measure = next.is(&["rate"]) || next.has(Word::Latency) || next.names(Facet::Metric);
     let is_name = word.is_tied() && word.text().chars().filter(|c| c.is_uppercase()).count() > 1;
     let is_stronger = word.is(&["significantly", "statistically", "clearly", "clear"])
         && matches!(own.letter, COMPARATIVE | BEATS | DIRECTION);
@@ -111,11 +108,7 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
     let is_named =
         query.is_within(Facet::Report, Reach::Sentence) || own.clause().any(|it| it.is_measured());
     // "Among the open models, …"
-    let frames = |it: Spot| {
-        it.clause != own.clause
-            && it.letter == UNKNOWN
-            && it.opening().is(&["among", "amongst", "for"])
-    };
+    let frames = |it: Spot| it.letter == UNKNOWN && it.opening().is(&["among", "amongst", "for"]);
     // "It stops short of calling it…", "under a higher floor, it would…"
     let is_governed = own.clause().before().filter(|it| it.letter == UNKNOWN).count() > 1
         && own.letter == VERDICT;
@@ -142,7 +135,7 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         || is_turning
         || (own.sentence.len() > MOST_TERMS && own.sentence().holds(&[UNKNOWN]))
         || is_supposed
-        || own.sentence().before().any(frames)
+        || sentence().before().any(|it| it.clause != own.clause && frames(it))
         || (is_borrowed(Facet::Case) && !points_back)
         || is_of_another
         || (leans && own.sentence().filter(|it| it.letter == UNKNOWN).count() > MOST_UNKNOWN)

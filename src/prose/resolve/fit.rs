@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::quantity::{Quantity, described};
-use crate::fact::{Fact, Facts, List, Measure, Name, Value};
+use crate::fact::{Fact, Facts, List, Measure, Value};
 use crate::project::spec::Reading;
 use crate::prose::scan::{Facet, Said, Side};
 use crate::reading::{Better, Label};
@@ -27,24 +27,19 @@ impl Said {
 }
 
 /// A published record has names as keys spell them.
-fn is_same(said: &Name, own: &Name) -> bool {
-    said == own || *segment(said) == **own
+fn is_same(said: &str, own: &str) -> bool {
+    said == own || *segment(said) == *own
 }
 
 pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
-    let subject = &fact.subject;
+    let (subject, own) = (&fact.subject, |facet| part_of(fact, facet));
     let holds = match said {
         Said::Report(id) => subject.report.as_ref().map(|own| own == id),
         Said::Version(version) => subject.report.as_ref().map(|_| subject.version == *version),
         Said::Comparison(name) => Some(subject.comparison.as_ref() == Some(name)),
-        Said::Skill(names) => {
-            let own = subject.skill.as_ref().or(subject.scenario.as_ref());
-            own.map(|own| names.iter().any(|name| is_same(name, own)))
-        }
+        Said::Skill(names) => own(Facet::Skill).map(|own| names.iter().any(|it| is_same(it, &own))),
         Said::Case(None) => Some(subject.case.is_none()),
-        Said::Case(Some(name)) => {
-            subject.case.as_ref().or(subject.check.as_ref()).map(|own| is_same(name, own))
-        }
+        Said::Case(Some(name)) => own(Facet::Case).map(|own| is_same(name, &own)),
         Said::Model(_) if subject.models.is_empty() => None,
         Said::Model(names) => {
             Some(subject.models.iter().chain(&subject.rival).any(|own| names.contains(own)))
@@ -58,7 +53,7 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
             let arms = &comparison_of(fact, facts)?.paired()?.arms;
             Some(**subject.arm_name.as_ref()? == *arms[usize::from(*side == Side::New)])
         }),
-        Said::Run(run) => part_of(fact, Facet::Run).map(|own| own == run.to_string()),
+        Said::Run(run) => own(Facet::Run).map(|own| own == run.to_string()),
         Said::LastRun => subject.run.map(|own| {
             let rows = comparison_of(fact, facts).map_or(&[][..], |it| &it.rows);
             rows.iter().all(|row| row.id.run <= Some(own))
@@ -225,9 +220,8 @@ fn counts(noun: Word, fact: &Fact, facts: &Facts) -> Option<bool> {
     if noun == own || (noun == Results && fact.measure.counted_label().is_some()) {
         return Some(true);
     }
-    let (plan, rows) = comparison
-        .map(|it| (&it.plan, &it.rows[..]))
-        .filter(|(_, rows)| rows.first().is_some_and(|row| row.bands().is_some()))?;
+    let (plan, rows) = (&comparison?.plan, &comparison?.rows);
+    rows.first()?.bands()?;
     let one_case_each = || rows.iter().all(|row| row.case_verdicts().count() == 1);
     let one_row_each = || rows.windows(2).all(|pair| pair[0].id.name != pair[1].id.name);
     let is_total = matches!(own, Skills | Models | Receipts);

@@ -41,15 +41,12 @@ pub struct Layout<'a> {
     labels: Vec<usize>,
 }
 
-/// A row's cells, each with its place among the table's blocks.
-type Row = [(usize, Cell)];
-
 /// Whether a cell has a figure, a verdict or a citation.
 fn is_data(cell: &Passage) -> bool {
     cell.all().any(|it| it.is_number() || it.letter == VERDICT || it.link.is_some())
 }
 
-fn is_header(number: usize, row: &Row, passages: &[Passage]) -> bool {
+fn is_header(number: usize, row: &[(usize, Cell)], passages: &[Passage]) -> bool {
     let is_of_body = |&(place, cell): &(usize, Cell)| {
         let own = &passages[place];
         is_data(own) || (cell.column == 0 && own.all().any(|it| it.is_measured()))
@@ -134,9 +131,8 @@ impl<'a> Layout<'a> {
         }
         // A first column of 1, 2, 3… numbers the rows, which may be runs.
         let first = Vec::from_iter(rows[headers..].iter().map(|row| row[0]).zip(1u32..));
-        let is_in_order = first
-            .iter()
-            .all(|((place, _), number)| passages[*place].block.text.trim() == number.to_string());
+        let text = |place: usize| passages[place].block.text.trim();
+        let is_in_order = first.iter().all(|((place, _), it)| text(*place) == it.to_string());
         if is_in_order && first.len() > 1 && !corner.names(Facet::Label) && !is_ranked {
             for ((place, cell), number) in first {
                 layout.labels.push(place);

@@ -57,7 +57,6 @@ impl<'a> Outline<'a> {
     }
 
     fn note(&mut self, passage: &Passage<'a>, depth: usize, context: &Query<'a>) {
-        let named = || passage.all().filter(|it| !it.is_aside);
         for said in
             passage.terms.iter().filter(|it| it.names(Facet::Report)).flat_map(|it| &it.said)
         {
@@ -68,7 +67,7 @@ impl<'a> Outline<'a> {
         let mut query = Query::default();
         match passage.block.role {
             Role::Heading(level) => {
-                query.fill(named(), Reach::Heading);
+                query.fill(passage.all().filter(|it| !it.is_aside), Reach::Heading);
                 // A heading's own report is not in doubt for those above it.
                 let has_report = query.names(Facet::Report);
                 query.under(&context.keeping(|it| !(has_report && it.facet == Facet::Report)));
@@ -79,11 +78,9 @@ impl<'a> Outline<'a> {
             Role::Cell(_) => self.leads.clear(),
             Role::Aside => {}
             Role::Text | Role::Item(_) | Role::Caption => {
-                let Some(last) = passage.terms.last().map(|term| term.sentence.clone()) else {
-                    return;
-                };
-                let (role, has_colon) = (passage.block.role, passage.at(last.end - 1).is(&[":"]));
-                query.fill(named().filter(|it| last.contains(&it.at)), Reach::Header);
+                let Some(last) = passage.all().next_back() else { return };
+                let (role, has_colon) = (passage.block.role, last.is(&[":"]));
+                query.fill(last.sentence().filter(|it| !it.is_aside), Reach::Header);
                 if !has_colon && matches!(role, Role::Item(_)) {
                     query.clues.retain(|clue| clue.facet.is_subject());
                 } else if !has_colon && role == Role::Text {
@@ -92,7 +89,8 @@ impl<'a> Outline<'a> {
                     });
                     query.clues.iter_mut().for_each(|clue| clue.reach = Reach::Earlier);
                 }
-                let firsts = passage.all().take(last.start).filter(|it| it.at == it.sentence.start);
+                let before = passage.all().take(last.sentence.start);
+                let firsts = before.filter(|it| it.at == it.sentence.start);
                 let earlier = firsts.fold(Query::default(), |before, it| after(it, &before));
                 query.under(&earlier);
                 self.leads.truncate(depth);

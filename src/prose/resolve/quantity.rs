@@ -72,13 +72,13 @@ impl Quantity {
     /// Whether a fact is one thing minus another, so that a word can give its sign.
     pub fn is_difference(fact: &Fact) -> bool {
         use Measure::*;
-        let is_added = matches!(
-            fact.measure,
-            CostPerCall | CostPer1k | LatencyDelta | InputDelta | OutputDelta | Relative
-        );
-        let own = described(fact.measure).map(|(own, _)| own);
-        fact.part.is_none()
-            && (is_added || matches!(own, Some(Self::Lift | Self::Move | Self::LiftShift)))
+        match described(fact.measure) {
+            _ if fact.part.is_some() => false,
+            Some((Self::Lift | Self::Move | Self::LiftShift | Self::Latency, _)) => true,
+            _ => {
+                [CostPerCall, CostPer1k, InputDelta, OutputDelta, Relative].contains(&fact.measure)
+            }
+        }
     }
 
     /// What some words could be measuring, likeliest first.

@@ -175,11 +175,9 @@ fn says(term: Spot, reach: Reach) -> impl Iterator<Item = Said> {
         Some(Facet::Doubt) if **word == Word::Elsewhere && reach == Reach::Heading => {
             term.tokens.len() > 1
         }
+        Some(Facet::Doubt) if reach < Reach::Header || term.said.is_some() => false,
         Some(Facet::Doubt) => {
-            reach >= Reach::Header
-                && term.said.is_none()
-                && !term.has_any(&[Word::Old, Word::New])
-                && !term.is(&["last", "final", "next"])
+            !term.has_any(&[Word::Old, Word::New]) && !term.is(&["last", "final", "next"])
         }
         Some(Facet::Noun | Facet::Change) if reach == Reach::Heading => false,
         Some(Facet::Noun) => {

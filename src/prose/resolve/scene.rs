@@ -107,23 +107,17 @@ impl<'p, 'a> Scene<'p, 'a> {
             query.set(Said::Arm(arm), Reach::Clause).words = word;
         }
         // "After the upgrade" is the new side of a score, but says nothing of a move.
-        let is_after = |it: &Spot| {
-            it.text().ends_with("upgrade")
-                && it.clause().any(|it| it.text().to_lowercase().starts_with("after"))
-        };
-        let is_level = own.is_size()
-            && own.other_end().is_none()
-            && !query.names(Facet::Model)
-            && query.has(Word::Score)
-            && !query.names(Facet::Change);
-        if let Some(word) = own.sentence().before().filter(|_| is_level).find(is_after) {
+        let is_after = |it: Spot| it.text().to_lowercase().starts_with("after");
+        let is_upgrade = |it: &Spot| it.text().ends_with("upgrade") && it.clause().any(is_after);
+        let is_level = own.is_size() && own.other_end().is_none() && query.has(Word::Score);
+        let is_open = is_level && !query.names(Facet::Model) && !query.names(Facet::Change);
+        if is_open && let Some(word) = own.sentence().before().find(is_upgrade) {
             query.set(Said::Side(Side::New), Reach::Clause).words = word.text();
         }
         let is_rival =
             |it: &Spot| it.is_aside && it.names(Facet::Model) && !it.back().has(Word::Judging);
-        if let Some(Said::Model(names)) =
-            own.sentence().find(is_rival).and_then(|it| it.said.clone())
-        {
+        let rival = own.sentence().find(is_rival);
+        if let Some(Said::Model(names)) = rival.and_then(|it| it.said.clone()) {
             query.set(Said::Rival(names), Reach::Sentence);
         }
         // In "alpha beat bravo (0.9 vs 0.8)", the second figure is the other's.

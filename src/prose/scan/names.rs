@@ -66,9 +66,8 @@ fn runs(text: &str) -> impl Iterator<Item = (&str, usize)> {
         let separator = text[end..].chars().next().filter(|c| end > 0 && "-._/: @".contains(*c));
         let rest = &text[end + usize::from(separator.is_some())..];
         let digits = rest.starts_with(|c: char| c.is_ascii_digit());
-        let length = rest
-            .find(|c: char| if digits { !c.is_ascii_digit() } else { !c.is_alphabetic() })
-            .unwrap_or(rest.len());
+        let is_end = |c: char| if digits { !c.is_ascii_digit() } else { !c.is_alphabetic() };
+        let length = rest.find(is_end).unwrap_or(rest.len());
         // "Model 5 5 improved" is not about Model 5.5.
         let is_apart = separator == Some(' ') && !rest[length..].starts_with(char::is_alphabetic);
         if length == 0 || (after_digit && digits && is_apart) {
@@ -81,10 +80,8 @@ fn runs(text: &str) -> impl Iterator<Item = (&str, usize)> {
 }
 
 fn fold(name: &str) -> Vec<String> {
-    let runs = name
-        .split(|c: char| !c.is_alphanumeric())
-        .flat_map(|word| runs(word).map(|(run, _)| run.to_lowercase()));
-    runs.collect()
+    let words = name.split(|c: char| !c.is_alphanumeric());
+    words.flat_map(runs).map(|(run, _)| run.to_lowercase()).collect()
 }
 
 fn has_marks(name: &str) -> bool {
@@ -426,9 +423,8 @@ impl<'a> Names<'a> {
     pub(super) fn is_hash(&self, run: &str) -> bool {
         let hex = (7..=64).contains(&run.len()) && run.bytes().all(|byte| byte.is_ascii_hexdigit());
         let digits = run.bytes().filter(u8::is_ascii_digit).count();
-        hex && digits > 0
-            && (digits < run.len()
-                || (digits >= 8 && self.facts.archive.with_prefix(run).next().is_some()))
+        let is_known = || digits >= 8 && self.facts.archive.with_prefix(run).next().is_some();
+        hex && digits > 0 && (digits < run.len() || is_known())
     }
 
     pub fn is_report(&self, id: &str) -> bool {

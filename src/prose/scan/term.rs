@@ -107,10 +107,8 @@ impl Term<'_> {
 
     /// Whether it names something that is measured.
     pub fn is_measured(&self) -> bool {
-        matches!(
-            self.said,
-            Some(Said::Skill(_) | Said::Case(Some(_)) | Said::Model(_) | Said::Group(_))
-        )
+        use Said::*;
+        matches!(self.said, Some(Skill(_) | Case(Some(_)) | Model(_) | Group(_)))
     }
 
     /// 1 for a word of rising or of getting better, and −1 for the opposite.
