@@ -20,16 +20,31 @@ pub struct Caution {
     /// Whether it bears on the headline comparison.
     #[serde(skip)]
     pub is_of_headline: bool,
+    /// Whether it moves no figure of the headline, whatever its kind.
+    #[serde(skip)]
+    is_aside: bool,
 }
 
 impl Caution {
     pub fn new(code: Code, summary: impl Into<String>) -> Self {
-        Self { code, summary: summary.into(), details: Vec::new(), is_of_headline: false }
+        Self {
+            code,
+            summary: summary.into(),
+            details: Vec::new(),
+            is_of_headline: false,
+            is_aside: false,
+        }
     }
 
     /// A caution that has something to list, or none.
     pub fn listing(code: Code, summary: impl Into<String>, details: Vec<String>) -> Option<Self> {
         (!details.is_empty()).then(|| Self { details, ..Self::new(code, summary) })
+    }
+}
+
+impl From<Remark> for Caution {
+    fn from(Remark { code, summary, details, is_aside }: Remark) -> Self {
+        Self { details, is_aside, ..Self::new(code, summary) }
     }
 }
 
@@ -74,12 +89,12 @@ pub(super) fn cautions(
     ];
     groups[0].extend(of_report.into_iter().flatten());
     let of_tools = report.columns.iter().filter_map(|column| column.scores()?.of_tool.as_ref());
-    groups[0].extend(of_tools.flat_map(|(_, remarks)| remarks).cloned().map(
-        |Remark { code, summary, details }| Caution { details, ..Caution::new(code, summary) },
-    ));
+    groups[0].extend(of_tools.flat_map(|(_, remarks)| remarks).cloned().map(Caution::from));
     groups[0].iter_mut().for_each(|caution| caution.is_of_headline = true);
     for group in &mut groups {
-        group.sort_by_key(|caution| GRAVEST_FIRST.iter().position(|code| *code == caution.code));
+        group.sort_by_key(|caution| {
+            (caution.is_aside, GRAVEST_FIRST.iter().position(|code| *code == caution.code))
+        });
     }
     groups.into_iter().flatten().collect()
 }

@@ -22,6 +22,8 @@ pub struct Remark {
     pub code: Code,
     pub summary: String,
     pub details: Vec<String>,
+    /// Whether it moves no figure of the headline, and so is the least of a report's doubts.
+    pub is_aside: bool,
 }
 
 #[derive(Debug)]
@@ -86,12 +88,9 @@ impl Sheet<'_> {
             [Role::Group, Role::Run].into_iter().filter(|&role| self.all.names(role).len() == 1);
         let lone: Vec<Role> = lone.collect();
         self.all.all.iter_mut().for_each(|each| each.names = each.names.without(&lone));
-        let mut remarks: Vec<Remark> = Vec::new();
-        for (code, summary, detail) in distinct(self.remarks) {
-            match remarks.iter_mut().find(|own| own.summary == summary) {
-                Some(own) => own.details.push(detail),
-                None => remarks.push(Remark { code, summary, details: vec![detail] }),
-            }
+        let mut remarks = self.remarks;
+        for remark in &mut remarks {
+            remark.details = distinct(remark.details.drain(..));
         }
         Ok(ToolScores { observations: self.all, metrics, subject: self.subject, remarks })
     }
@@ -190,7 +189,7 @@ impl Sheet<'_> {
             "{} states further figures that are no mean of its runs. They are in no table here.",
             self.tool.words()
         );
-        self.remark(Code::ToolCounting, summary, detail);
+        self.remark(Code::ToolCounting, summary, detail).is_aside = true;
     }
 
     /// Puts the stated figures in the place of the runs. A system that has none keeps an empty row.
@@ -316,6 +315,8 @@ impl Sheet<'_> {
         for at in errored().filter(|_| is_lost).collect::<Vec<_>>() {
             self.all.values.iter_mut().for_each(|values| values.scores[at] = None);
         }
-        details.into_iter().for_each(|detail| self.remark(Code::ToolCounting, &summary, detail));
+        for detail in details {
+            self.remark(Code::ToolCounting, &summary, detail);
+        }
     }
 }

@@ -141,11 +141,9 @@ fn read<'a>(logs: &[&'a Log], sheet: &mut Sheet<'a>) -> Result<(), Diagnostic> {
         .count();
     if cached > 0 {
         let summary = "Some answers came from promptfoo's cache, so their time and cost may not be the provider's.";
-        sheet.remark(
-            Code::ToolCounting,
-            summary,
-            format!("{cached} of {}", counted(every().count(), "run")),
-        );
+        let is_headline = matches!(sheet.column.metric.as_deref(), Some("cost" | "latency"));
+        let detail = format!("{cached} of {}", counted(every().count(), "run"));
+        sheet.remark(Code::ToolCounting, summary, detail).is_aside = !is_headline;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::Log;
+use super::Remark;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evidence::scores::LARGEST;
 use crate::number::round;
@@ -67,8 +68,7 @@ pub struct Sheet<'a> {
     pub all: Observations,
     pub runs: Vec<Run>,
     pub stated: Vec<Stated<'a>>,
-    /// A code, a summary and one detail.
-    pub remarks: Vec<(Code, String, String)>,
+    pub remarks: Vec<Remark>,
     seen: HashSet<Dimensions>,
 }
 
@@ -177,8 +177,22 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    pub fn remark(&mut self, code: Code, summary: impl Into<String>, detail: String) {
-        self.remarks.push((code, summary.into(), printable(&detail).into_owned()));
+    /// Adds a detail to the remark with this summary, which is made if it is new.
+    pub fn remark(
+        &mut self,
+        code: Code,
+        summary: impl Into<String>,
+        detail: String,
+    ) -> &mut Remark {
+        let summary = summary.into();
+        let place =
+            self.remarks.iter().position(|own| own.summary == summary).unwrap_or_else(|| {
+                self.remarks.push(Remark { code, summary, details: Vec::new(), is_aside: false });
+                self.remarks.len() - 1
+            });
+        let remark = &mut self.remarks[place];
+        remark.details.push(printable(&detail).into_owned());
+        remark
     }
 
     pub fn stopped_early(&mut self, log: &Log, why: &str) {

@@ -22,6 +22,28 @@ fn a_real_file_has_its_repeats_as_runs_and_its_errors_as_failures() {
     project.run("check").fails(&["recompute-mismatch"]).says("states 3").says("give 1");
 }
 
+#[test]
+fn the_cache_is_a_smaller_doubt_than_few_cases_unless_time_is_the_headline() {
+    let result = |place: usize| {
+        json!({
+            "promptIdx": place % 2, "testIdx": place / 2, "success": place > 0, "latencyMs": 10 + place,
+            "testCase": { "vars": { "q": place / 2 } }, "response": { "cached": true },
+            "provider": { "id": format!("model-{}", place % 2) },
+        })
+    };
+    let project = empty();
+    project.write("out.jsonl", String::from_iter((0..4).map(|it| format!("{}\n", result(it)))));
+    scaffold(&project, "out.jsonl", "paired");
+    let first = || project.run("check").json["diagnostics"][0]["code"].clone();
+    cautions(&project, "tool-counting", &["promptfoo's cache", "4 of 4 runs"]);
+    assert_eq!(first(), "few-cases");
+
+    let settings = project.read("reports/1/index.md");
+    let (settings, _) = settings.rsplit_once("+++").unwrap();
+    project.write("reports/1/index.md", format!("{settings}metric = 'latency'\n+++\n"));
+    assert_eq!(first(), "tool-counting");
+}
+
 /// With no group of repeats, as earlier versions wrote them.
 #[test]
 fn json_lines_of_providers_by_prompts_are_a_leaderboard_under_their_labels() {
