@@ -1,8 +1,8 @@
 //! What a reader sees of some Markdown, as a list of words that two texts can be compared by.
 //!
 //! The Markdown is written as HTML, so that it and any raw HTML in it are read in one way. A tag is
-//! a word, since `<del>` or a `style` changes what is seen. Line breaks, comments, anchors and links
-//! are not: `[10 of 12](fig:…)` is the three words "10", "of" and "12".
+//! a word, or a part of one, since `<del>` or a `style` changes what is seen. Line breaks, comments,
+//! anchors and links are not: `[10 of 12](fig:…)` is the three words "10", "of" and "12".
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -15,7 +15,16 @@ use unicode_normalization::UnicodeNormalization;
 use crate::markdown::{Placed, parse};
 
 /// What parts one paragraph from the next.
-const PARAGRAPH: &str = "¶";
+pub const PARAGRAPH: &str = "¶";
+
+/// What stands for a space inside a tag, so that the tag stays in one word. It is printed as a space.
+const SPACE_IN_TAG: &str = "\u{1f}";
+
+/// The elements that do not part one word from the next.
+const INLINE: [&str; 16] = [
+    "a", "abbr", "b", "code", "del", "em", "i", "ins", "kbd", "mark", "s", "small", "span",
+    "strong", "sub", "sup",
+];
 
 /// The attributes that only make an anchor or a citation, or say how a link opens.
 const UNSEEN: [&[u8]; 5] = [b"data-fig", b"id", b"name", b"rel", b"target"];
@@ -24,6 +33,7 @@ const UNSEEN: [&[u8]; 5] = [b"data-fig", b"id", b"name", b"rel", b"target"];
 const PLAIN: [&[u8]; 3] = [b"a", b"span", b"p"];
 
 pub struct Word {
+    /// Each `<` in it starts a tag. One that was typed is `&lt;`.
     pub text: String,
     /// Where the paragraph, list or table that it is in starts.
     pub block: usize,
@@ -59,6 +69,22 @@ pub fn words(markdown: &str) -> Vec<Word> {
         }
     }
     words
+}
+
+/// A text as it stands in a [`Word`].
+pub fn escaped(text: &str) -> String {
+    text.replace('<', "&lt;")
+}
+
+/// Some words without their tags, and those tags.
+pub fn text_and_tags(words: &str) -> (String, Vec<&str>) {
+    let mut parts = words.split('<');
+    let (mut text, mut tags) = (parts.next().unwrap_or_default().to_owned(), Vec::new());
+    for (tag, after) in parts.filter_map(|part| part.split_once('>')) {
+        tags.push(tag);
+        text += after;
+    }
+    (Vec::from_iter(text.split_whitespace()).join(" "), tags)
 }
 
 /// The events in the order of the page, where a footnote has a number, by first use, and no name.
@@ -123,10 +149,10 @@ impl HtmlReader {
         for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
             match token {
                 Token::String(text) => {
-                    let text = String::from_utf8_lossy(&text).replace('<', "&lt;");
+                    let text = escaped(&String::from_utf8_lossy(&text));
                     let text = if self.is_preformatted { with_layout(&text) } else { text };
                     let tooltip = self.open.last().and_then(|(_, tooltip)| tooltip.clone());
-                    self.push(text.as_bytes(), tooltip);
+                    self.push(&text, tooltip);
                 }
                 Token::StartTag(tag) => self.start(&tag),
                 Token::EndTag(tag) => match tag.name.as_slice() {
@@ -134,7 +160,7 @@ impl HtmlReader {
                     b"p" => self.text.push(' '),
                     name => {
                         self.is_preformatted &= name != b"pre";
-                        self.push(&[b" </", name, b"> "].concat(), None);
+                        self.push_tag(&[b"/", name].concat(), None);
                     }
                 },
                 _ => {}
@@ -151,13 +177,22 @@ impl HtmlReader {
             self.open.push((is_plain, tooltip.clone().or_else(outer)));
         }
         if !is_plain {
-            self.push(&[b" <", name, &look, b"> "].concat(), tooltip);
+            self.push_tag(&[name, &look].concat(), tooltip);
         }
     }
 
-    fn push(&mut self, text: &[u8], tooltip: Option<Rc<str>>) {
+    /// `inside` is what stands between its brackets.
+    fn push_tag(&mut self, inside: &[u8], tooltip: Option<Rc<str>>) {
+        let inside = escaped(&String::from_utf8_lossy(inside)).replace('>', "&gt;");
+        let parts = Vec::from_iter(inside.split_whitespace());
+        let is_inline = parts.first().is_some_and(|name| INLINE.contains(&name.trim_matches('/')));
+        let gap = if is_inline { "" } else { " " };
+        self.push(&format!("{gap}<{}>{gap}", parts.join(SPACE_IN_TAG)), tooltip);
+    }
+
+    fn push(&mut self, text: &str, tooltip: Option<Rc<str>>) {
         let start = self.text.len();
-        self.text += &String::from_utf8_lossy(text);
+        self.text += text;
         self.tooltips.extend(tooltip.map(|tooltip| (start..self.text.len(), tooltip)));
     }
 

@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::{History, Ledger, Record};
 use crate::project::{Inline, Page, PageKind, ReportSource};
-use crate::seen::{self, Word};
+use crate::seen::{self, PARAGRAPH, Word};
 use crate::source::Source;
 use crate::text::printable;
 
@@ -37,6 +37,21 @@ pub enum Piece {
 }
 
 impl TextChange {
+    fn new(pieces: Vec<Piece>, line: usize) -> Self {
+        let (mut before, mut after) = (Vec::new(), Vec::new());
+        for piece in &pieces {
+            match piece {
+                Piece::Kept(text) => {
+                    before.push(text.as_str());
+                    after.push(text.as_str());
+                }
+                Piece::Removed(text) => before.push(text),
+                Piece::Added(text) => after.push(text),
+            }
+        }
+        Self { before: before.join(" "), after: after.join(" "), line, pieces }
+    }
+
     /// The pieces on one line, each made safe by `escape`, and with marks around those that go and come.
     pub fn marked(
         &self,
@@ -113,25 +128,12 @@ pub fn text_changes(id: &str, before: &Source, after: &Source) -> Vec<TextChange
     let steps =
         similar::capture_diff_slices_deadline(Algorithm::Myers, &old_texts, &new_texts, deadline);
     let change = |steps: Vec<DiffOp>| {
-        let (first, last) = (steps.first()?, steps.last()?);
         let changed = steps.iter().find(|step| step.tag() != DiffTag::Equal)?;
         let word = new.get(changed.new_range().start).or(new.last());
-        let pieces = steps.iter().flat_map(|step| {
-            let (old, new) = (&old_texts[step.old_range()], &new_texts[step.new_range()]);
-            let piece = |kind: fn(String) -> Piece, words| {
-                Some(excerpt(words)).filter(|it| !it.is_empty()).map(kind)
-            };
-            match step.tag() {
-                DiffTag::Equal => [piece(Piece::Kept, old), None],
-                _ => [piece(Piece::Removed, old), piece(Piece::Added, new)],
-            }
-        });
-        Some(TextChange {
-            pieces: pieces.flatten().collect(),
-            before: excerpt(&old_texts[first.old_range().start..last.old_range().end]),
-            after: excerpt(&new_texts[first.new_range().start..last.new_range().end]),
-            line: after.line_of(word.map_or(0, |word| word.block)),
-        })
+        let of_step =
+            |step: &DiffOp| pieces(&old_texts[step.old_range()], &new_texts[step.new_range()]);
+        let line = after.line_of(word.map_or(0, |word| word.block));
+        Some(TextChange::new(steps.iter().flat_map(of_step).collect(), line))
     };
     similar::group_diff_ops(steps, CONTEXT).into_iter().filter_map(change).collect()
 }
@@ -140,9 +142,26 @@ fn texts(words: &[Word]) -> Vec<&str> {
     words.iter().map(|word| word.text.as_str()).collect()
 }
 
-/// A typed `<` is compared as `&lt;`, to tell it from a tag's, and shown as it was typed.
-fn excerpt(words: &[&str]) -> String {
-    printable(words.join(" ").trim_matches(['¶', ' '])).replace("&lt;", "<")
+/// Some words and those in their place, as they are shown: with their tags only if those changed.
+fn pieces(old: &[&str], new: &[&str]) -> Vec<Piece> {
+    let [old, new] = [old, new].map(|words| words.join(" "));
+    let [(old_text, old_tags), (new_text, new_tags)] =
+        [&old, &new].map(|words| seen::text_and_tags(words));
+    if old == new {
+        return Vec::from_iter(excerpt(&old_text).map(Piece::Kept));
+    }
+    let shows_tags = old_tags != new_tags || old_text == new_text;
+    let sides = if shows_tags { [&old, &new] } else { [&old_text, &new_text] };
+    // A break between paragraphs is shown where it is all that comes or goes.
+    let [removed, added] =
+        sides.map(|words| excerpt(words).or((words == PARAGRAPH).then(|| words.clone())));
+    removed.map(Piece::Removed).into_iter().chain(added.map(Piece::Added)).collect()
+}
+
+/// Words as they were typed, without a paragraph's mark at either end. None if that leaves nothing.
+fn excerpt(words: &str) -> Option<String> {
+    let words = words.trim_matches(['¶', ' ']);
+    (!words.is_empty()).then(|| printable(words).replace("&lt;", "<"))
 }
 
 /// The words of a setting, after its name, so that a title cannot pass for a first paragraph.
@@ -156,7 +175,7 @@ fn words_of_setting(name: &str, setting: &Inline) -> Vec<Word> {
 fn author_of(page: &Page) -> Option<Word> {
     let name = page.author.as_ref()?.split_whitespace().collect::<Vec<_>>().join(" ");
     let block = page.source.text[..page.body].find("\nauthor").map_or(0, |newline| newline + 1);
-    Some(Word { text: format!("author: {name}"), block, tooltip: None })
+    Some(Word { text: format!("author: {}", seen::escaped(&name)), block, tooltip: None })
 }
 
 /// Makes a tooltip a part of its word, where the same word had another. One may come or go with its link.
@@ -168,8 +187,8 @@ fn add_reworded_tooltips(old: &mut [Word], new: &mut [Word]) {
     for (old, new) in old.iter_mut().zip(new) {
         let both = old.tooltip.clone().zip(new.tooltip.clone()).filter(|(a, b)| a != b);
         if let Some((before, after)) = both.as_ref().filter(|_| both != shown) {
-            old.text += &format!(" (“{before}”)");
-            new.text += &format!(" (“{after}”)");
+            old.text += &format!(" (“{}”)", seen::escaped(before));
+            new.text += &format!(" (“{}”)", seen::escaped(after));
         }
         shown = both;
     }

@@ -129,6 +129,30 @@ fn the_error_and_the_diff_show_the_words_and_an_amendment_settles_it() {
 }
 
 #[test]
+fn markup_is_shown_only_where_it_changed() {
+    let project = Project::small();
+    project.append(
+        PAGE,
+        "\nLed by `ash`. On `speed`, it is *so* far <b title='a > b'>ahead</b>. Well done.\n",
+    );
+    project.run("publish 001").passes();
+    let original = project.read(PAGE);
+    for (old, new, shown) in [
+        ("`ash`", "`elm`", "Led by [-ash.-] {+elm.+} On speed, it is\n"),
+        ("far", "near", "speed, it is so [-far-] {+near+} ahead. Well done.\n"),
+        ("*so*", "~~so~~", "it is [-<em>so</em>-] {+<del>so</del>+} far ahead."),
+        ("*so* far", "so *far*", "[-<em>so</em> far-] {+so <em>far</em>+}"),
+        ("*so* far", "*so*far", "[-so far-] {+sofar+}"),
+        (" Well", "\n\nWell", "ahead. {+¶+} Well done."),
+    ] {
+        project.edit(PAGE, old, new);
+        project.run("check").fails(&["unamended-change"]);
+        project.say("diff 001").exits(0).says(shown);
+        project.write(PAGE, &original);
+    }
+}
+
+#[test]
 fn a_plain_number_cannot_take_a_cited_ones_place_even_without_strict() {
     let project = published();
     project.configure("strict = false");
