@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use crate::diagnostic::{Diagnostic, Fatal, Location, Severity};
+use crate::diagnostic::{Diagnostic, Fatal, Severity};
 use crate::evidence::Store;
 use crate::fact::{Facts, stored_figure_cautions};
 use crate::progress::Progress;
@@ -167,15 +167,9 @@ impl Analysis {
     pub fn cautions(&self) -> Vec<Diagnostic> {
         let notes = self.reports().flat_map(|(report, page)| {
             report.cautions.iter().map(|caution| {
-                let note = Diagnostic::new(
-                    Severity::Note,
-                    caution.code,
-                    format!("Report {}: {}", report.id, caution.summary),
-                );
-                caution
-                    .details
-                    .iter()
-                    .fold(note.at(Location::from(&page.source.name)), Diagnostic::note)
+                let message = format!("Report {}: {}", report.id, caution.summary);
+                let note = Diagnostic::new(Severity::Note, caution.code, message);
+                note.at(&page.source.name).notes(&caution.details)
             })
         });
         notes.collect()

@@ -5,21 +5,16 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::edit::Action;
+use crate::text::counted;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    Note,
-    Warning,
-    Error,
-}
+/// How many things of a longer list a diagnostic names.
+pub const MOST_NAMED: usize = 5;
 
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Note => "note",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        }
+named! {
+    pub enum Severity {
+        Note = "note",
+        Warning = "warning",
+        Error = "error",
     }
 }
 
@@ -211,6 +206,17 @@ impl Diagnostic {
         self
     }
 
+    pub fn notes(self, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        notes.into_iter().fold(self, Self::note)
+    }
+
+    /// The first [`MOST_NAMED`] of some notes, and then one such as "and 3 other facts".
+    pub fn first_notes(self, notes: impl ExactSizeIterator<Item = String>, noun: &str) -> Self {
+        let left = notes.len().saturating_sub(MOST_NAMED);
+        let rest = (left > 0).then(|| format!("and {}", counted(left, &format!("other {noun}"))));
+        self.notes(notes.take(MOST_NAMED).chain(rest))
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.hints.push(Hint::Help(help.into()));
         self
@@ -236,7 +242,7 @@ impl Diagnostic {
     }
 
     /// Lets nothing be done about it without asking.
-    pub fn leave(&mut self) {
+    pub fn leave_to_author(&mut self) {
         self.actions_mut().for_each(|it| it.is_sure = false);
     }
 

@@ -32,7 +32,12 @@ pub struct Found {
     pub link_targets: Vec<PathBuf>,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    /// Of a folder that is no part of a project: all of it, but for its hidden files.
+    pub fn of(folder: &'a Path, name: &'a FileName) -> Self {
+        Self { folder, name, allowed: &[], drafts: true, hidden: false, ignore: None }
+    }
+
     /// Every file below the folder, sorted, as relative paths with forward slashes.
     pub fn files(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<String> {
         self.run(diagnostics).files

@@ -1,16 +1,13 @@
 //! What a report's page takes from elsewhere, and whether that is still what was published.
 
 use crate::analysis::Analysis;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, MOST_NAMED};
 use crate::fact::expression::Expr;
 use crate::fact::{Fact, Key, Measure};
 use crate::project::Page;
 use crate::prose::{Findings, Standing, Strictness};
-use crate::text::{counted, distinct};
-use crate::version::{Citations, Ledger, Record};
-
-/// How many facts a diagnostic names.
-pub(super) const SHOWN: usize = 5;
+use crate::text::distinct;
+use crate::version::{Change, Citations, Ledger, Record};
 
 /// The facts that a page's figures, charts and tables show, but for those that report `id` lists.
 pub fn cited_in(findings: &Findings, id: &str, ledger: &Ledger) -> Citations {
@@ -75,19 +72,14 @@ pub(super) fn changed(last: &Record, page: &Page, analysis: &Analysis) -> Option
         "what Report {id} cites from elsewhere has changed since v{version} was published, and no amendment says so"
     );
     let mut error = Diagnostic::error(Code::UnamendedChange, message).key(&first.key);
-    for change in changes.iter().take(SHOWN) {
-        error = error.note(format!("{}: {}", change.key, change.words()));
-    }
-    if changes.len() > SHOWN {
-        error = error.note(format!("and {}", counted(changes.len() - SHOWN, "other fact")));
-    }
     error = error
+        .first_notes(changes.iter().map(Change::with_key), "fact")
         .help(format!("bring its text up to date, then run `driftpress amend {id} --note \"…\"`"));
     // A chart or a table cannot be of an old version.
     let mut embedded =
         findings.references.iter().flat_map(|link| embedded_facts(&link.target, id, ledger));
     let is_drawn = embedded.any(|fact| changes.iter().any(|change| change.key == fact.key));
-    if changes.len() <= SHOWN && !is_drawn {
+    if changes.len() <= MOST_NAMED && !is_drawn {
         let old = changes.iter().map(|change| ledger.key_of_frozen(&change.key, last));
         if let Some(old) = old.collect::<Option<Vec<_>>>() {
             error = error.help(format!(

@@ -30,7 +30,7 @@ pub fn excuse_site_counts(
     diagnostics: &mut [Diagnostic],
     check_again: impl FnOnce(&Analysis) -> Option<Vec<Diagnostic>>,
 ) {
-    leave_site_counts(analysis, diagnostics);
+    leave_site_counts_to_author(analysis, diagnostics);
     if !analysis.project.selection.drafts || !diagnostics.iter().any(is_wrong_site_count) {
         return;
     }
@@ -48,12 +48,12 @@ pub fn excuse_site_counts(
             Diagnostic { severity: Severity::Warning, hints: Vec::new(), ..found.clone() }
                 .note("it is right without --drafts, until the drafts are finished")
         });
-        found.leave();
+        found.leave_to_author();
     }
 }
 
 /// Keeps `--fix` from writing a count of the site that includes the drafts.
-pub(super) fn leave_site_counts(analysis: &Analysis, diagnostics: &mut [Diagnostic]) {
+pub(super) fn leave_site_counts_to_author(analysis: &Analysis, diagnostics: &mut [Diagnostic]) {
     let is_of_site = |key: &String| {
         is_under(key, "site")
             || analysis.ledger.read_by(key).iter().any(|it| is_under(&it.key, "site"))
@@ -61,7 +61,7 @@ pub(super) fn leave_site_counts(analysis: &Analysis, diagnostics: &mut [Diagnost
     for found in diagnostics.iter_mut().filter(|_| analysis.project.selection.drafts) {
         let keys = found.key.iter().chain(found.sure_action().and_then(|it| it.key.as_ref()));
         if found.sure_action().is_some() && keys.into_iter().any(is_of_site) {
-            found.leave();
+            found.leave_to_author();
         }
     }
 }

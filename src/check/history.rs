@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::citations::{self, SHOWN};
+use super::citations;
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::project::Page;
 use crate::source::Source;
-use crate::text::{counted, cut_short};
+use crate::text::cut_short;
 use crate::version::{History, Record, Snapshot, TextChange, bring_back_report, text_changes};
 
 /// An error for each published report that is not what its last record says.
@@ -48,19 +48,13 @@ fn edited(last: &Record, text: &Source, page: &Page) -> Option<Diagnostic> {
     let message = format!(
         "the text of Report {id} has changed since v{version} was published, and no amendment says so"
     );
-    let mut error = page.source.error(Code::UnamendedChange, start..start, message);
-    for TextChange { before, after, .. } in changes.iter().take(SHOWN) {
-        let [before, after] = [before, after].map(|words| cut_short(words, 160));
-        error = error.note(format!("“{before}” is now “{after}”"));
-    }
-    if changes.len() > SHOWN {
-        error = error.note(format!("and {}", counted(changes.len() - SHOWN, "other change")));
-    }
-    Some(
-        error
-            .help(format!("run `driftpress amend {id} --note \"…\"`"))
-            .help(format!("or put back the words of {}", text.name)),
-    )
+    let note = |TextChange { before, after, .. }: &TextChange| {
+        format!("“{}” is now “{}”", cut_short(before, 160), cut_short(after, 160))
+    };
+    let error = page.source.error(Code::UnamendedChange, start..start, message);
+    let error = error.first_notes(changes.iter().map(note), "change");
+    let error = error.help(format!("run `driftpress amend {id} --note \"…\"`"));
+    Some(error.help(format!("or put back the words of {}", text.name)))
 }
 
 fn gone(last: &Record, analysis: &Analysis) -> Diagnostic {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::analysis::Analysis;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::files::{Walk, extension};
+use crate::files::extension;
 use crate::project::{Folder, PageKind};
 use crate::prose::{Checker, Findings, Format, Prose};
 use crate::source::{Source, read_bytes};
@@ -37,13 +37,9 @@ pub(super) fn check(analysis: &Analysis, checker: &Checker) -> Vec<(Source, Find
     for asset in analysis.assets.iter().filter(|asset| is_html(asset.source.as_ref())) {
         files.push((&project.reports, asset.source.clone(), page_beside(&asset.source)));
     }
-    // What is wrong with the folder itself is reported when the templates are loaded.
-    let templates = Walk { hidden: true, ..project.walk(&project.templates) };
-    for path in templates.files(&mut Vec::new()) {
-        if let Some(address) = path.strip_prefix("static/").filter(|it| is_html(it.as_ref())) {
-            let page = page_beside(&format!("pages/{address}"));
-            files.push((&project.templates, path, page));
-        }
+    for address in project.static_files().iter().filter(|it| is_html(it.as_ref())) {
+        let page = page_beside(&format!("pages/{address}"));
+        files.push((&project.templates, format!("static/{address}"), page));
     }
     let check = |(folder, path, page): &(&Folder, String, PageKind)| {
         let (source, mut findings) = check_file(folder, path, page, checker);
@@ -82,7 +78,7 @@ fn check_file(
     }
     let source = Source::new(name, WINDOWS_1252.decode(&bytes).0);
     let mut findings = check(&source);
-    findings.diagnostics.iter_mut().for_each(Diagnostic::leave);
+    findings.diagnostics.iter_mut().for_each(Diagnostic::leave_to_author);
     findings.diagnostics.insert(0, Diagnostic { severity: Severity::Warning, ..error });
     (source, findings)
 }
@@ -90,7 +86,7 @@ fn check_file(
 /// Nothing in a file that `foreign_html` lists fails a run, or is rewritten.
 pub fn excuse_foreign(findings: &mut Findings) {
     for found in &mut findings.diagnostics {
-        found.leave();
+        found.leave_to_author();
         found.severity = found.severity.min(Severity::Warning);
     }
 }

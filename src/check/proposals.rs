@@ -64,7 +64,7 @@ impl<'t> Proposals<'t> {
                 faults = sure.iter().map(|(at, _)| *at).collect();
             }
             let all = own.text.findings.diagnostics.iter_mut();
-            all.filter(|it| faults.contains(&start(it))).for_each(Diagnostic::leave);
+            all.filter(|it| faults.contains(&start(it))).for_each(Diagnostic::leave_to_author);
         }
         Ok(own)
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::drafts::leave_site_counts;
+use super::drafts::leave_site_counts_to_author;
 use super::html::{excuse_foreign, is_html, page_beside};
 use crate::analysis::Analysis;
 use crate::diagnostic::Diagnostic;
@@ -77,7 +77,7 @@ impl<'a> Texts<'a> {
         {
             excuse_foreign(&mut findings);
         }
-        leave_site_counts(analysis, &mut findings.diagnostics);
+        leave_site_counts_to_author(analysis, &mut findings.diagnostics);
         Ok(Text { page, format, findings })
     }
 }

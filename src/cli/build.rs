@@ -42,7 +42,7 @@ fn build(
     outcome.figures = Some(counts);
     session.add_cautions(analysis, outcome);
     if !args.files.is_empty() {
-        super::check::also(args, analysis, outcome)?;
+        super::check::files_of_build(args, analysis, outcome)?;
     }
     if outcome.failed() {
         return Ok(());

@@ -88,18 +88,11 @@ fn named_files(
             paths.push(argument.clone());
             continue;
         }
-        let walk = Walk {
-            folder: argument,
-            name: &FileName::typed(argument),
-            allowed: &[],
-            drafts: true,
-            hidden: false,
-            ignore: None,
-        };
+
         let folder = files::resolve(argument);
         let is_built =
             |path: &str| !folder.starts_with(&site) && folder.join(path).starts_with(&site);
-        let found: Vec<_> = walk
+        let found: Vec<_> = Walk::of(argument, &FileName::typed(argument))
             .files(diagnostics)
             .into_iter()
             .filter(|path| !is_built(path))
@@ -120,7 +113,11 @@ fn named_files(
 }
 
 /// Checks some files as well as a project that has been checked already.
-pub fn also(build: &Build, analysis: &Analysis, outcome: &mut Outcome) -> Result<(), Fatal> {
+pub fn files_of_build(
+    build: &Build,
+    analysis: &Analysis,
+    outcome: &mut Outcome,
+) -> Result<(), Fatal> {
     let args =
         Check { files: build.files.clone(), strictness: build.strictness, ..Check::default() };
     let of_project = outcome.figures;

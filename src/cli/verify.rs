@@ -11,8 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Fatal, FileName, any_error};
 use crate::files::{self, Walk};
 use crate::project::Project;
 use crate::reading::{Contrast, Label, OwnReason, OwnVerdict, Rule};
-use crate::receipt::Annotations;
-use crate::receipt::{self, Archive, FileKind, Load, Receipt};
+use crate::receipt::{self, Annotations, Archive, FileKind, Load, Receipt};
 use crate::render::{ReceiptUses, said_of};
 use crate::source::Source;
 use crate::text::{counted, printable};
@@ -90,14 +89,8 @@ fn find(
             let owner = project
                 .as_ref()
                 .filter(|project| files::resolve(&project.receipts.path) == files::resolve(path));
-            let walk = Walk {
-                folder: path,
-                name: &name,
-                allowed: &[],
-                drafts: global.drafts,
-                hidden: false,
-                ignore: owner.map(|project| &project.config.ignore),
-            };
+            let ignore = owner.map(|project| &project.config.ignore);
+            let walk = Walk { drafts: global.drafts, ignore, ..Walk::of(path, &name) };
             found.add_folder(&Archive::load(&walk, &Annotations::default(), load, diagnostics));
         } else {
             found.add_file(path, name, diagnostics);
@@ -116,7 +109,7 @@ fn gate(fail_on: &[Label], lift: &Contrast, own: &OwnVerdict) -> Option<Diagnost
     } else if own.label == Label::NotMeasured && !fail_on.is_empty() {
         let message = "this receipt is not measured, so --fail-on cannot fail it";
         let warning = Diagnostic::warning(Code::FailedVerdict, message);
-        return Some(own.reasons.iter().fold(warning, Diagnostic::note));
+        return Some(warning.notes(&own.reasons));
     } else {
         return None;
     };
@@ -124,7 +117,7 @@ fn gate(fail_on: &[Label], lift: &Contrast, own: &OwnVerdict) -> Option<Diagnost
     let message = format!("{} on {} {finding}", receipt.skill, receipt.model);
     let mut error = Diagnostic::error(Code::FailedVerdict, message);
     error = match own.reason {
-        OwnReason::NotMeasured(_) => own.reasons.iter().fold(error, Diagnostic::note),
+        OwnReason::NotMeasured(_) => error.notes(&own.reasons),
         OwnReason::Fell { .. } | OwnReason::NoSeparation { .. } => error,
         _ => error.note(own.reason.words()),
     };

@@ -32,15 +32,14 @@ pub fn scenarios(
     let (mut log, mut scenarios, mut found) = (TrialLog::default(), Vec::new(), Vec::new());
     let (mut graded, mut graded_files) = (Vec::new(), Vec::new());
     for evidence in files.iter() {
-        let path = &evidence.path;
         let result = if evidence.table().is_some() || evidence.json().is_array() {
             log.add(evidence, settings, &mut found);
             Ok(())
         } else if evidence.json()["expectations"].is_array() {
-            graded_files.push(path.to_owned());
-            grading(path, evidence).map(|run| graded.push(run))
+            graded_files.push(evidence.path.clone());
+            grading(evidence).map(|run| graded.push(run))
         } else if evidence.json()["cases"][0]["arms"].is_object() {
-            plugin_eval(path, evidence).map(|found| scenarios.extend(found))
+            plugin_eval(evidence).map(|found| scenarios.extend(found))
         } else {
             Err(evidence.error(
                 None,
@@ -84,24 +83,35 @@ fn is_graded_error(run: &Value) -> bool {
         && run["skippedPaidGraders"] != true
 }
 
+/// One run of a plugin-eval result, by its place among those of its arm.
+fn plugin_run((place, run): (usize, &Value)) -> Run {
+    let number = (place + 1).to_string();
+    // Once the budget is spent the paid graders are skipped, and the run is stored as failed.
+    if run["skippedPaidGraders"] == true {
+        return Run { name: number, passed: None, checks: Vec::new() };
+    }
+    let check = |grader: &Value| {
+        Some((format!("grader/{}", segment(&name(&grader["name"])?)), grader["passed"].as_bool()?))
+    };
+    let is_judged = run["error"].is_null() || is_graded_error(run);
+    let passed = if is_judged { run["passed"].as_bool() } else { None };
+    Run { name: number, passed, checks: list(&run["graders"]).iter().filter_map(check).collect() }
+}
+
 /// For each case of a plugin-eval result that has such runs, its gap with them and without.
 pub fn counted_errors(file: &Evidence) -> Vec<String> {
     let of_case = |case: &Value| {
         let arms = ["with", "without"].map(|arm| list(&case["arms"][arm]));
         let errors = arms.iter().copied().flatten().filter(|run| is_graded_error(run)).count();
         let gap = |with_errors: bool| {
-            let is_counted = |run: &&Value| match is_graded_error(run) {
-                true => with_errors,
-                false => run["error"].is_null() && run["skippedPaidGraders"] != true,
+            let rate = |runs: &[Value]| {
+                let counted =
+                    runs.iter().enumerate().filter(|(_, run)| with_errors || !is_graded_error(run));
+                average(&Vec::from_iter(
+                    counted.filter_map(|run| plugin_run(run).passed.map(f64::from)),
+                ))
             };
-            let passes = |runs: &[Value]| {
-                Vec::from_iter(
-                    runs.iter()
-                        .filter(is_counted)
-                        .filter_map(|run| run["passed"].as_bool().map(f64::from)),
-                )
-            };
-            let [with, without] = arms.map(|runs| average(&passes(runs)));
+            let [with, without] = arms.map(rate);
             with.zip(without).map_or("not measured".to_owned(), |(a, b)| signed(a - b, 2))
         };
         let id = name(&case["name"]).filter(|_| errors > 0)?;
@@ -145,7 +155,7 @@ fn agrees(
 }
 
 /// One run of a skill's own eval, which passes only if every expectation does.
-fn grading(path: &str, evidence: &Evidence) -> Result<Run, Diagnostic> {
+fn grading(evidence: &Evidence) -> Result<Run, Diagnostic> {
     let expectations = list(&evidence.json()["expectations"]);
     let mut checks = Vec::new();
     for expectation in expectations {
@@ -167,12 +177,13 @@ fn grading(path: &str, evidence: &Evidence) -> Result<Run, Diagnostic> {
     agrees(evidence, "summary.passed", &summary["passed"], Some(held as f64))?;
     agrees(evidence, "summary.total", &summary["total"], Some(expectations.len() as f64))?;
     let judged = held < checks.len() || (held == expectations.len() && held > 0);
-    let name = file_name(path).trim_end_matches(".json").trim_end_matches(".grading").to_owned();
+    let name =
+        file_name(&evidence.path).trim_end_matches(".json").trim_end_matches(".grading").to_owned();
     Ok(Run { name, passed: judged.then_some(held == expectations.len()), checks })
 }
 
 /// The result of Claude Code's plugin eval: a scenario for each case.
-fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnostic> {
+fn plugin_eval(evidence: &Evidence) -> Result<Vec<Scenario>, Diagnostic> {
     let plugins: Vec<_> = list(&evidence.json()["suite"]["plugins"])
         .iter()
         .filter_map(|plugin| name(&plugin["name"]))
@@ -184,31 +195,11 @@ fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnos
         for (arm, field, rate) in
             [(Mode::Baseline, "without", "passRateWithout"), (Mode::WithSkill, "with", "passRate")]
         {
-            let runs = list(&case["arms"][field]).iter().enumerate().map(|(place, run)| {
-                let number = (place + 1).to_string();
-                // Once the budget is spent the paid graders are skipped, and the run is stored as failed.
-                if run["skippedPaidGraders"] == true {
-                    return Run { name: number, passed: None, checks: Vec::new() };
-                }
-                let checks = list(&run["graders"]).iter().filter_map(|grader| {
-                    Some((
-                        format!("grader/{}", segment(&name(&grader["name"])?)),
-                        grader["passed"].as_bool()?,
-                    ))
-                });
-                let passed = run["passed"]
-                    .as_bool()
-                    .filter(|_| run["error"].is_null() || is_graded_error(run));
-                Run { name: number, passed, checks: checks.collect() }
-            });
+            let runs = list(&case["arms"][field]).iter().enumerate().map(plugin_run);
             let one = Series { harness: None, arm: Some(arm), runs: runs.collect() };
             if one.count(Label::NotMeasured) == 0 {
-                agrees(
-                    evidence,
-                    &format!("aggregates.{rate}"),
-                    &case["aggregates"][rate],
-                    one.rate(),
-                )?;
+                let stored = &case["aggregates"][rate];
+                agrees(evidence, &format!("aggregates.{rate}"), stored, one.rate())?;
             }
             series.extend((!one.runs.is_empty()).then_some(one));
         }
@@ -217,7 +208,7 @@ fn plugin_eval(path: &str, evidence: &Evidence) -> Result<Vec<Scenario>, Diagnos
             title: format!("{skill}: {id}"),
             case: Some((skill.to_string(), id)),
             series,
-            files: vec![path.to_owned()],
+            files: vec![evidence.path.clone()],
         })
     };
     list(&evidence.json()["cases"]).iter().map(scenario).collect()

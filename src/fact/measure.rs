@@ -9,6 +9,7 @@ use super::value::{Kind, Value};
 use crate::reading::{Arms, Label};
 use crate::receipt::Mode;
 use crate::report::Unit;
+use crate::text::capitalized;
 
 named! {
     /// The list of things that a count of verdicts is over.
@@ -319,12 +320,12 @@ impl Measure {
             (Self::Verdicts { list: List::Cases, label: Label::Regressed, .. }, _) => {
                 "Cases down".into()
             }
-            (Self::Verdicts { label, .. }, _) => crate::text::capitalized(label.words()),
-            (Self::PairVerdict(arms), _) => crate::text::capitalized(&arms.words()),
+            (Self::Verdicts { label, .. }, _) => capitalized(label.words()),
+            (Self::PairVerdict(arms), _) => capitalized(&arms.words()),
             (Self::Difference(Arms { from, to }), _) => {
-                crate::text::capitalized(&format!("{} − {}", to.words(), from.words()))
+                capitalized(&format!("{} − {}", to.words(), from.words()))
             }
-            (Self::Score, Some(arm)) => crate::text::capitalized(arm.words()),
+            (Self::Score, Some(arm)) => capitalized(arm.words()),
             (Self::Move, Some(Mode::Baseline)) => "Baseline move".into(),
             _ => self.spec().heading.into(),
         }
@@ -394,71 +395,25 @@ impl Measure {
     /// Whether this is read from one receipt, or a set of them, with no regard to a comparison.
     pub fn is_of_receipts(self) -> bool {
         use Measure::*;
-        !matches!(
-            self,
-            Verdicts { .. }
-                | PairVerdict(_)
-                | Difference(_)
-                | Quantity
-                | Title
-                | Better
-                | Uncounted
-                | ArmsRead
-                | Class
-                | UncountedRows
-                | Verdict
-                | Direction
-                | Move
-                | LiftShift
-                | ControlResult
-                | ControlMoved
-                | ControlMissing
-                | Rule
-                | Floor
-                | Rows
-                | LowResolution
-                | OutsideBand
-                | Cases
-                | BelowFloor
-                | OnFloor
-                | InputCostCorrelation
-                | LengthCostCorrelation
-                | LargestInputMultiple
-                | Runs
-                | Varying
-        )
+        let of_comparisons = [
+            Quantity, Title, Better, Uncounted, ArmsRead, Class, UncountedRows, Verdict, Direction,
+            Move, LiftShift, ControlResult, ControlMoved, ControlMissing, Rule, Floor, Rows,
+            LowResolution, OutsideBand, Cases, BelowFloor, OnFloor, InputCostCorrelation,
+            LengthCostCorrelation, LargestInputMultiple, Runs, Varying,
+        ];
+        !matches!(self, Verdicts { .. } | PairVerdict(_) | Difference(_))
+            && !of_comparisons.contains(&self)
     }
 
     /// Whether the verdict rules have a part in this measure's value.
     pub fn is_ruled(self) -> bool {
         use Measure::*;
-        matches!(
-            self,
-            Verdicts { .. }
-                | PairVerdict(_)
-                | Class
-                | MeanDifference
-                | Interval
-                | MeanInterval
-                | Rank
-                | Versus
-                | Leader
-                | Verdict
-                | OwnVerdict
-                | BandVerdict
-                | Direction
-                | Resolution
-                | DrawsNeeded
-                | ControlResult
-                | ControlMoved
-                | ControlMissing
-                | Rule
-                | Floor
-                | LowResolution
-                | BelowFloor
-                | OnFloor
-                | Varying
-        )
+        let ruled = [
+            Class, MeanDifference, Interval, MeanInterval, Rank, Versus, Leader, Verdict,
+            OwnVerdict, BandVerdict, Direction, Resolution, DrawsNeeded, ControlResult,
+            ControlMoved, ControlMissing, Rule, Floor, LowResolution, BelowFloor, OnFloor, Varying,
+        ];
+        matches!(self, Verdicts { .. } | PairVerdict(_)) || ruled.contains(&self)
     }
 
     /// A number as a value of this measure.

@@ -84,24 +84,18 @@ impl Outline<'_> {
     fn add(&mut self, working: &Working, level: usize, mark: &str) {
         let text = format!("{mark}{}", self.own_line(working));
         let name = Some(mark.len()..mark.len() + working.name.len());
-        match &working.evidence[..] {
-            // A receipt that is only listed needs no second line to name it again.
+        // A receipt that is only listed needs no second line to name it again.
+        let (receipt, below) = match &working.evidence[..] {
             [Evidence::Receipt { hash, title }]
                 if *title == working.name && working.inputs.is_empty() =>
             {
-                self.steps.push(Step {
-                    level,
-                    text,
-                    receipt: Some(hash.clone()),
-                    file: None,
-                    name,
-                });
-                return self.add_details(working, level);
+                (Some(hash.clone()), &[][..])
             }
-            _ => self.steps.push(Step { level, text, receipt: None, file: None, name }),
-        }
+            all => (None, all),
+        };
+        self.steps.push(Step { level, text, receipt, file: None, name });
         self.add_details(working, level);
-        for evidence in &working.evidence {
+        for evidence in below {
             let (text, receipt, file) = match evidence {
                 Evidence::Receipt { hash, title } => (title.clone(), Some(hash.clone()), None),
                 Evidence::File { path } => (format!("in {path}"), None, Some(path.clone())),

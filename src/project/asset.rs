@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::kind::file_address;
 use super::{Page, PageKind, Project, Target, file_of};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::files::{Walk, extension};
+use crate::files::extension;
 use crate::globs::Globs;
 use crate::links;
 
@@ -100,12 +100,8 @@ impl<'a> AssetSearch<'a> {
         for target in project.config.redirects.values() {
             self.add(self.at_address(target.get_ref(), ""));
         }
-        // What is wrong with the folder itself is reported when the templates are loaded.
-        let templates = Walk { hidden: true, ..project.walk(&project.templates) };
-        for path in templates.files(&mut Vec::new()) {
-            if let Some(address) = path.strip_prefix("static/") {
-                self.linked_from_file(&project.templates.path.join(&path), address);
-            }
+        for address in project.static_files() {
+            self.linked_from_file(&project.templates.path.join("static").join(&address), &address);
         }
     }
 

@@ -40,7 +40,9 @@ impl Input {
     }
 
     fn matched<'a>(&self, archive: &'a Archive) -> impl Iterator<Item = &'a Receipt> {
-        self.globs().flat_map(|glob| files_of(glob, archive)).filter_map(receipt_in)
+        self.globs()
+            .flat_map(|glob| files_of(glob, archive))
+            .filter_map(|file| Some(&**file.receipt()?))
     }
 
     /// An error if it has no glob, or one that matches no file. A `*-draft` folder is not read at all.
@@ -99,8 +101,7 @@ pub fn read_only_by_drafts<'a>(
     }
     // A glob that names nothing is harmless, unless there is a receipt that it may have meant.
     let unclaimed = archive.files_under("").iter().find(|(_, kind)| {
-        receipt_in(kind)
-            .is_some_and(|it| !read.contains(&*it.hash) && !withheld.contains(&*it.hash))
+        kind.receipt().is_some_and(|it| !read.contains(&*it.hash) && !withheld.contains(&*it.hash))
     });
     if let Some((path, _)) = unclaimed {
         let note = format!("no report reads {path}, so it would be published");
@@ -123,10 +124,6 @@ fn draft_folders(project: &Project) -> BTreeSet<String> {
 fn inputs_of(report: &Source) -> Result<Vec<Input>, Diagnostic> {
     let inputs: ReportInputs = FrontMatter::of_page(report, CODE)?.unwrap_or_default().settings;
     Ok(inputs.column.into_iter().chain(inputs.figure).collect())
-}
-
-fn receipt_in(file: &FileKind) -> Option<&Receipt> {
-    if let FileKind::Receipt(receipt) = file { Some(receipt) } else { None }
 }
 
 /// The files that a glob names. What is no glob names none.

@@ -134,18 +134,19 @@ impl Project {
     }
 
     pub fn walk<'a>(&'a self, folder: &'a Folder) -> Walk<'a> {
-        Walk {
-            folder: &folder.path,
-            name: &folder.name,
-            allowed: &self.homes,
-            drafts: self.selection.drafts,
-            hidden: false,
-            ignore: None,
-        }
+        let drafts = self.selection.drafts;
+        Walk { allowed: &self.homes, drafts, ..Walk::of(&folder.path, &folder.name) }
     }
 
     pub fn walk_receipts(&self) -> Walk<'_> {
         Walk { ignore: Some(&self.config.ignore), ..self.walk(&self.receipts) }
+    }
+
+    /// Each file of `templates/static/`, by its address. What is wrong with the folder itself is
+    /// reported when the templates are loaded.
+    pub fn static_files(&self) -> Vec<String> {
+        let paths = Walk { hidden: true, ..self.walk(&self.templates) }.files(&mut Vec::new());
+        paths.iter().filter_map(|path| path.strip_prefix("static/")).map(str::to_owned).collect()
     }
 
     pub fn output(&self) -> PathBuf {

@@ -27,6 +27,12 @@ pub enum FileKind {
     Faulty,
 }
 
+impl FileKind {
+    pub fn receipt(&self) -> Option<&Arc<Receipt>> {
+        if let Self::Receipt(receipt) = self { Some(receipt) } else { None }
+    }
+}
+
 /// The first file that holds a receipt.
 #[derive(Debug, Clone)]
 pub struct Original {

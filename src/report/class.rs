@@ -26,20 +26,19 @@ pub(super) fn classes(
     let Some(name) = spec.classes.keys().next() else { return Some(Vec::new()) };
     let Some(headline) = headline.filter(|headline| headline.plan.reading != Reading::Trials)
     else {
-        return reader.fail(reader.invalid(
+        return reader.refuse(
             name.span(),
             "classes add up the verdicts of rows or cases, and this report's headline has none",
-        ));
+        );
     };
     reader.check_names("class", spec.classes.keys())?;
     let known: Vec<Label> = headline.tally().labels().collect();
     all(spec.classes.iter().map(|(name, labels)| {
         if Label::from_name(name.get_ref()).is_some() {
-            return reader
-                .fail(reader.invalid(name.span(), "a class cannot have the name of a verdict"));
+            return reader.refuse(name.span(), "a class cannot have the name of a verdict");
         }
         if labels.is_empty() {
-            return reader.fail(reader.invalid(name.span(), "this class lists no label"));
+            return reader.refuse(name.span(), "this class lists no label");
         }
         if let Some(unknown) = labels.iter().find(|label| !known.contains(label.get_ref())) {
             let names: Vec<_> = known.iter().map(|label| label.name()).collect();

@@ -10,7 +10,7 @@ use crate::diagnostic::Code;
 use crate::evidence::{self, Scores};
 use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType};
 use crate::reading::Scenario;
-use crate::receipt::{FileKind, Receipt};
+use crate::receipt::Receipt;
 use crate::text::{distinct, listed};
 
 #[derive(Debug, Clone)]
@@ -47,7 +47,7 @@ impl Column {
         let title: Option<Arc<str>> =
             spec.title.as_ref().map(|title| crate::markdown::plain(title).into());
         let globs = glob::matches(&spec.files, reader)?;
-        let is_receipt = |file: &&(String, FileKind)| matches!(file.1, FileKind::Receipt(_));
+        let has_receipts = || globs.iter().flatten().any(|(_, kind)| kind.receipt().is_some());
         let paths = || distinct(globs.iter().flatten().map(|(path, _)| path.as_str()));
         tool::check_settings(spec, reader)?;
         let contents = if let Some(name) = &spec.tool {
@@ -56,7 +56,7 @@ impl Column {
         } else if let Some(mapping) = &spec.scores {
             refuse_narrowing(spec, reader)?;
             Contents::Scores(scores::read(spec, mapping, report, &paths(), reader)?)
-        } else if may_hold_trials(report) && !globs.iter().flatten().any(is_receipt) {
+        } else if may_hold_trials(report) && !has_receipts() {
             refuse_narrowing(spec, reader)?;
             let mut files = all(paths().iter().map(|path| reader.evidence(path)))?;
             let mut scenarios =
@@ -107,34 +107,17 @@ fn receipts(spec: &ColumnSpec, globs: &[glob::Files], reader: &mut Reader) -> Op
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     let wanted = spec.model.as_ref().map(Spanned::get_ref);
     all(spec.files.get_ref().as_slice().iter().zip(globs).map(|(glob, files)| {
-        let entries = files.iter().filter_map(|(path, kind)| match kind {
-            FileKind::Receipt(receipt) => {
-                Some(Entry { receipt: Arc::clone(receipt), path: path.clone(), run: run_of(path) })
-            }
-            _ => None,
-        });
+        let entries = files.iter().filter_map(|(path, kind)| { let receipt = Arc::clone(kind.receipt()?); Some(Entry { receipt, path: path.clone(), run: run_of(path) }) });
         let (kept, others): (Vec<_>, Vec<_>) =
             entries.partition(|entry| wanted.is_none_or(|model| entry.receipt.model == *model));
         if kept.is_empty() {
             let models = distinct(others.iter().map(|entry| entry.receipt.model.as_str()));
-            return reader.fail(match spec.model.as_ref().filter(|_| !models.is_empty()) {
-                Some(model) => reader
-                    .source
-                    .error(
-                        Code::NoMatch,
-                        model.span(),
-                        format!("`{glob}` matches no receipt of {}", model.get_ref()),
-                    )
-                    .note(format!("its receipts are of {}", listed(&models))),
-                None => reader
-                    .source
-                    .error(
-                        Code::NoMatch,
-                        spec.files.span(),
-                        format!("`{glob}` matches files, but no receipt"),
-                    )
-                    .help("to read scores from other files, give the column a `tool` or a `scores` mapping"),
-            });
+            let no_match = |span, what: &str| reader.source.error(Code::NoMatch, span, format!("`{glob}` matches {what}"));
+let error = match &spec.model {
+    Some(model) if !models.is_empty() => no_match(model.span(), &format!("no receipt of {}", model.get_ref())).note(format!("its receipts are of {}", listed(&models))),
+    _ => no_match(spec.files.span(), "files, but no receipt").help("to read scores from other files, give the column a `tool` or a `scores` mapping"),
+};
+return reader.fail(error);
         }
         found.extend(kept.into_iter().filter(|entry| seen.insert(Arc::as_ptr(&entry.receipt))));
         Some(())
@@ -163,9 +146,8 @@ fn choose(mut entries: Vec<Entry>, spec: &ColumnSpec, reader: &mut Reader) -> Op
         wanted.is_none_or(|wanted| is_among(entry, wanted)) && !is_among(entry, &spec.except)
     });
     if entries.is_empty() {
-        return reader.fail(
-            reader.invalid(spec.name.span(), "`skills` and `except` leave this column no receipt"),
-        );
+        return reader
+            .refuse(spec.name.span(), "`skills` and `except` leave this column no receipt");
     }
     Some(entries)
 }
@@ -179,10 +161,8 @@ fn refuse_narrowing(spec: &ColumnSpec, reader: &mut Reader) -> Option<()> {
     ];
     for (name, span) in settings {
         if let Some(span) = span {
-            return reader.fail(
-                reader
-                    .invalid(span, format!("`{name}` narrows receipts, and this column has none")),
-            );
+            return reader
+                .refuse(span, format!("`{name}` narrows receipts, and this column has none"));
         }
     }
     Some(())

@@ -219,16 +219,15 @@ impl Comparison {
     /// How much of the tally's total is a second or later run of one skill, cell or case.
     pub fn repeats(&self) -> usize {
         let mut counted = Vec::new();
-        if self.plan.unit == Unit::Cases {
-            for row in self.rows.iter().filter(|row| row.id.run.is_some()) {
-                for (side, contrast) in row.contrasts().iter().enumerate() {
-                    let cases = contrast.cases.iter().map(|case| Some((side, contrast.id(case))));
-                    counted.extend(cases.map(|case| (row.id.series(), case)));
-                }
+        for row in self.rows.iter().filter(|row| row.id.run.is_some()) {
+            if self.plan.unit != Unit::Cases {
+                counted.push((row.id.series(), None));
+                continue;
             }
-        } else {
-            let runs = self.rows.iter().filter(|row| row.id.run.is_some());
-            counted.extend(runs.map(|row| (row.id.series(), None)));
+            for (side, contrast) in row.contrasts().iter().enumerate() {
+                let cases = contrast.cases.iter().map(|case| Some((side, contrast.id(case))));
+                counted.extend(cases.map(|case| (row.id.series(), case)));
+            }
         }
         counted.len() - distinct(&counted).len()
     }

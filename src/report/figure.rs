@@ -65,7 +65,7 @@ impl Figure {
             _ => {
                 let message = "a figure needs either `files` and `path`, or one of `sum`, \
                                `difference`, `ratio` and `range`";
-                return reader.fail(reader.invalid(spec.name.span(), message));
+                return reader.refuse(spec.name.span(), message);
             }
         };
         Some(Self {
@@ -86,7 +86,7 @@ fn select(
 ) -> Option<Definition> {
     let query = match Query::parse(path.get_ref()) {
         Ok(query) => query,
-        Err(message) => return reader.fail(reader.invalid(path.span(), message)),
+        Err(message) => return reader.refuse(path.span(), message),
     };
     let files =
         distinct(glob::matches(globs, reader)?.into_iter().flatten().map(|(path, _)| path.clone()));
@@ -105,7 +105,7 @@ fn select(
             values: selection.first,
             value: selection.value,
         }),
-        Err(Fault::Path(message)) => reader.fail(reader.invalid(path.span(), message)),
+        Err(Fault::Path(message)) => reader.refuse(path.span(), message),
         Err(Fault::File(error)) => reader.fail(error.note(used_by)),
     }
 }

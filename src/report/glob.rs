@@ -18,7 +18,7 @@ pub(super) fn matches<'a>(
     reader: &mut Reader<'a>,
 ) -> Option<Vec<Files<'a>>> {
     if globs.get_ref().as_slice().is_empty() {
-        return reader.fail(reader.invalid(globs.span(), "this list names no file"));
+        return reader.refuse(globs.span(), "this list names no file");
     }
     all(globs.get_ref().as_slice().iter().map(|typed| match select(typed, globs.span(), reader) {
         Ok(files) => {

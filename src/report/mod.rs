@@ -104,6 +104,15 @@ impl Reader<'_> {
         self.source.error(Code::InvalidReport, span, message)
     }
 
+    /// Fails at a setting that cannot be as it is.
+    fn refuse<T>(&mut self, span: Range<usize>, message: impl Into<String>) -> Option<T> {
+        self.fail(self.invalid(span, message))
+    }
+
+    fn incomparable(&self, span: &Range<usize>, message: String) -> Diagnostic {
+        self.source.error(Code::Incomparable, span.clone(), message)
+    }
+
     /// The note on an error in a file, which says why the file was read.
     fn read_for(&self, column: &str, span: Range<usize>) -> String {
         format!(
@@ -142,9 +151,9 @@ impl Reader<'_> {
             match fault.or_else(|| {
                 (!seen.insert(name.get_ref())).then(|| format!("another {what} has it"))
             }) {
-                Some(fault) => self.fail(
-                    self.invalid(name.span(), format!("a {what} cannot have this name: {fault}")),
-                ),
+                Some(fault) => {
+                    self.refuse(name.span(), format!("a {what} cannot have this name: {fault}"))
+                }
                 None => Some(()),
             }
         }))
@@ -223,9 +232,7 @@ impl Report {
         };
         all(report.untallied().map(|column| pairing::index(&[column], true, reader)))?;
         if let Some(column) = report.untallied().find(|column| column.holds_scores()) {
-            return reader.fail(
-                reader.invalid(column.span.clone(), "this column of scores is in no comparison"),
-            );
+            return reader.refuse(column.span.clone(), "this column of scores is in no comparison");
         }
         report.cautions = caution::cautions(&report, config.judge.as_deref(), &reader.used);
         Some(report)

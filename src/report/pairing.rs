@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Column, Entry, Plan, Reader, RowId, Sources, all};
-use crate::diagnostic::Code;
 
 const NO_PARTNER: &str =
     "restore the missing receipt, or narrow the globs so that the row is in no column";
@@ -54,7 +53,7 @@ pub(super) fn rows<'a>(
             member.copied().or_else(|| {
                 let message = format!("{id} has no partner in column `{}`", column.name);
                 let mut error =
-                    reader.source.error(Code::Incomparable, column.span.clone(), message);
+                    reader.incomparable(&column.span, message);
                 for (other, entry) in found.iter().flatten() {
                     error = error.note(format!("column `{}` has {}", other.name, entry.path));
                 }
@@ -90,7 +89,7 @@ pub(super) fn index<'a>(
                 } else {
                     "narrow the column with `model = \"…\"`"
                 };
-                let error = reader.source.error(Code::Incomparable, column.span.clone(), message);
+                let error = reader.incomparable(&column.span, message);
                 reader.fail(
                     error.note(format!("they are {} and {}", first.path, entry.path)).help(help),
                 )

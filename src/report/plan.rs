@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::Unit;
 use crate::project::Inline;
-use crate::project::spec::{Allowance, PairedMeasure, Reading, ReportSpec, ReportType};
+use crate::project::spec::{Allowance, PairedMeasure, Reading, ReportType};
 use crate::reading::interval::IntervalMethod;
 use crate::reading::{Arms, ControlKind, Label, Rule};
 
@@ -98,30 +98,6 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// A plan with no columns, and every setting at its default.
-    pub(super) fn bare(report: &ReportSpec, reading: Reading) -> Self {
-        Self {
-            name: reading.name().to_owned(),
-            title: None,
-            kind: *report.kind.get_ref(),
-            reading,
-            columns: Vec::new(),
-            rule: Rule::OWN,
-            arms: Arms::LIFT,
-            arm_names: None,
-            measure: PairedMeasure::Score,
-            metric: 0,
-            interval: None,
-            rollup: Rollup::Release,
-            unit: Unit::Skills,
-            row_unit: Unit::Skills,
-            control: ControlKind::None,
-            allow: BTreeMap::new(),
-            rows: None,
-            span: report.kind.span(),
-        }
-    }
-
     pub fn interval_method(&self) -> IntervalMethod {
         self.interval.unwrap_or(IntervalMethod::T)
     }

@@ -43,9 +43,31 @@ impl Settings<'_> {
                 || report.control.is_some()))
     }
 
-    fn rows(&self) -> Option<Spanned<usize>> {
-        let of_report = self.report.rows.clone().filter(|_| self.headline);
-        self.own.and_then(|own| own.rows.clone()).or(of_report)
+    /// Its plan, with the default for every setting that only some rules have.
+    fn into_plan(self, reading: Reading) -> Plan {
+        let Self { report, own, headline, .. } = self;
+        let rows =
+            own.and_then(|own| own.rows.as_ref()).or(report.rows.as_ref().filter(|_| headline));
+        Plan {
+            name: own.map_or(reading.name(), |own| own.name.get_ref()).to_owned(),
+            title: own.and_then(|own| own.title.clone()),
+            kind: *report.kind.get_ref(),
+            reading,
+            rule: Rule::OWN,
+            arms: Arms::LIFT,
+            arm_names: None,
+            measure: PairedMeasure::Score,
+            metric: 0,
+            interval: None,
+            rollup: Rollup::Release,
+            unit: Unit::Skills,
+            row_unit: Unit::Skills,
+            control: ControlKind::None,
+            allow: Default::default(),
+            rows: rows.cloned(),
+            span: self.span(),
+            columns: self.places,
+        }
     }
 }
 
@@ -64,9 +86,7 @@ pub(super) fn plans(
         if let Some(interval) = interval
             && !is_used
         {
-            return reader.fail(
-                reader.invalid(interval.span(), "only a paired comparison has an `interval`"),
-            );
+            return reader.refuse(interval.span(), "only a paired comparison has an `interval`");
         }
     }
     plans.extend(of_further_metrics(&plans, spec, columns, reader)?);
@@ -85,10 +105,10 @@ fn of_further_metrics(
     if let Some(metric) =
         spec.metric.first().filter(|_| spec.column.iter().all(|own| own.scores.is_none()))
     {
-        return reader.fail(reader.invalid(
+        return reader.refuse(
             metric.name.span(),
             "a [[metric]] is read from a column with `scores`, and this report has none",
-        ));
+        );
     }
     let mut further = Vec::new();
     for (number, plan) in of_scores.filter(|plan| plan.reading == Reading::Paired).enumerate() {
@@ -103,10 +123,10 @@ fn of_further_metrics(
         for (place, (own, span)) in metrics.into_iter().enumerate() {
             let name = if number == 0 { own.to_owned() } else { format!("{}-{own}", plan.name) };
             if plans.iter().chain(&further).any(|other| other.name == name) {
-                return reader.fail(reader.invalid(
+                return reader.refuse(
                     span,
                     format!("this metric's comparison would be called `{name}`, as another is"),
-                ));
+                );
             }
             further.push(Plan { name, title: None, metric: place + 1, rows: None, ..plan.clone() });
         }
@@ -147,26 +167,21 @@ fn named_columns(
     columns: &[Column],
     reader: &mut Reader,
 ) -> Option<Vec<usize>> {
-    let names: Vec<(&String, Range<usize>)> =
-        match (&spec.from, &spec.to, &spec.of) {
-            (Some(from), Some(to), None) => {
-                vec![(from.get_ref(), from.span()), (to.get_ref(), to.span())]
-            }
-            (None, None, Some(of)) if !of.get_ref().as_slice().is_empty() => {
-                of.get_ref().as_slice().iter().map(|name| (name, of.span())).collect()
-            }
-            _ => {
-                return reader.fail(reader.invalid(
-                    spec.name.span(),
-                    "a comparison needs either `from` and `to`, or `of`",
-                ));
-            }
-        };
+    let names: Vec<(&String, Range<usize>)> = match (&spec.from, &spec.to, &spec.of) {
+        (Some(from), Some(to), None) => {
+            vec![(from.get_ref(), from.span()), (to.get_ref(), to.span())]
+        }
+        (None, None, Some(of)) if !of.get_ref().as_slice().is_empty() => {
+            of.get_ref().as_slice().iter().map(|name| (name, of.span())).collect()
+        }
+        _ => {
+            return reader
+                .refuse(spec.name.span(), "a comparison needs either `from` and `to`, or `of`");
+        }
+    };
     all(names.iter().enumerate().map(|(place, (name, span))| {
         if names[..place].iter().any(|(earlier, _)| earlier == name) {
-            return reader.fail(
-                reader.invalid(span.clone(), format!("this comparison names `{name}` twice")),
-            );
+            return reader.refuse(span.clone(), format!("this comparison names `{name}` twice"));
         }
         columns.iter().position(|column| *column.name == ***name).or_else(|| {
             let error = reader.invalid(span.clone(), format!("there is no column named `{name}`"));
@@ -180,6 +195,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
     let Settings { report, own, headline, ref places } = settings;
     let (kind, span) = (*report.kind.get_ref(), settings.span());
     let trials = places.iter().filter(|&&place| columns[place].holds_trials()).count();
+    let has_scores = places.iter().any(|&place| columns[place].holds_scores());
     let directed = own.map(|own| own.from.is_some());
     let reading = own
         .and_then(|own| own.reading)
@@ -187,7 +203,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
         .unwrap_or(match (kind, directed) {
             (Leaderboard, _) => Reading::Ranking,
             _ if trials > 0 => Reading::Trials,
-            _ if places.iter().any(|&place| columns[place].holds_scores()) => Reading::Paired,
+            _ if has_scores => Reading::Paired,
             (Paired, _) => Reading::Paired,
             (DriftEval, _) => Reading::Trials,
             (SubstrateDurability | CapabilityGap, _) => Reading::Lift,
@@ -203,8 +219,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
     if let Some(measure) =
         own.and_then(|own| own.measure.as_ref()).or(report.measure.as_ref().filter(|_| headline))
     {
-        return reader
-            .fail(reader.invalid(measure.span(), "only a paired comparison has a `measure`"));
+        return reader.refuse(measure.span(), "only a paired comparison has a `measure`");
     }
     let rule_kind = own.and_then(|own| own.rule).or(report.rule).unwrap_or(match kind {
         SkillLift | PlaceboControl => RuleKind::Power,
@@ -212,8 +227,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
     });
     let floor = own.and_then(|own| own.floor.as_ref()).or(report.floor.as_ref());
     if let Some(floor) = floor.filter(|floor| !(0.0..=1.0).contains(floor.get_ref())) {
-        return reader
-            .fail(reader.invalid(floor.span(), "the floor is a move in score, from 0 to 1"));
+        return reader.refuse(floor.span(), "the floor is a move in score, from 0 to 1");
     }
     let scenarios = || places.iter().flat_map(|&place| columns[place].scenarios());
     let logged = scenarios().filter(|scenario| scenario.is_logged()).count();
@@ -227,9 +241,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
         _ => Rollup::Release,
     };
     let fault = match reading {
-        _ if places.iter().any(|&place| columns[place].holds_scores()) => {
-            Some("a column of scores is read only by the paired rule")
-        }
+        _ if has_scores => Some("a column of scores is read only by the paired rule"),
         Reading::Trials if trials < places.len() => {
             Some("the trials reading takes trial files, not receipts")
         }
@@ -248,7 +260,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
         _ => None,
     };
     if let Some(fault) = fault {
-        return reader.fail(reader.invalid(span, fault));
+        return reader.refuse(span, fault);
     }
 
     let takes_arms = reading == Reading::Lift && matches!(rollup, Rollup::Own | Rollup::Release);
@@ -290,11 +302,9 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
     let mut allow = report.allow.clone();
     allow.extend(own.iter().flat_map(|own| own.allow.clone()));
     if let Some(reason) = allow.values().find(|reason| reason.get_ref().trim().is_empty()) {
-        return reader.fail(reader.invalid(reason.span(), "say why this difference is allowed"));
+        return reader.refuse(reason.span(), "say why this difference is allowed");
     }
     Some(Plan {
-        name: own.map_or(reading.name(), |own| own.name.get_ref()).to_owned(),
-        title: own.and_then(|own| own.title.clone()),
         rule: Rule::new(rule_kind, floor.map_or(DEFAULT_FLOOR, |floor| *floor.get_ref()))
             .between(arms),
         arms,
@@ -303,10 +313,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
         row_unit,
         control: if reading == Reading::Change { control } else { ControlKind::None },
         allow,
-        rows: settings.rows(),
-        columns: settings.places,
-        span,
-        ..Plan::bare(report, reading)
+        ..settings.into_plan(reading)
     })
 }
 
@@ -314,8 +321,7 @@ fn plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<P
 fn check_figures(report: &ReportSpec, reader: &mut Reader) -> Option<()> {
     let span = report.kind.span();
     if !report.column.is_empty() || !report.comparison.is_empty() {
-        return reader
-            .fail(reader.invalid(span, "a report of this type has no column and no comparison"));
+        return reader.refuse(span, "a report of this type has no column and no comparison");
     }
     if report.figure.is_empty() {
         return reader.fail(
@@ -350,19 +356,10 @@ fn ranking_plan(
         None
     };
     if let Some(fault) = fault {
-        return reader.fail(reader.invalid(settings.span(), fault));
+        return reader.refuse(settings.span(), fault);
     }
-    Some(Plan {
-        name: own.map_or(reading.name(), |own| own.name.get_ref()).to_owned(),
-        title: own.and_then(|own| own.title.clone()),
-        rollup: Rollup::Leader,
-        unit: Unit::Models,
-        row_unit: Unit::Models,
-        rows: settings.rows(),
-        span: settings.span(),
-        columns: settings.places,
-        ..Plan::bare(report, reading)
-    })
+    let unit = Unit::Models;
+    Some(Plan { rollup: Rollup::Leader, unit, row_unit: unit, ..settings.into_plan(reading) })
 }
 
 fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> Option<Plan> {
@@ -387,7 +384,7 @@ fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> O
             None
         };
     if let Some(fault) = fault {
-        return reader.fail(reader.invalid(span, fault));
+        return reader.refuse(span, fault);
     }
 
     let of_columns = directed.map(|(from, to)| {
@@ -408,7 +405,6 @@ fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> O
     let default_name = if of_scores && !headline { "scores" } else { Reading::Paired.name() };
     Some(Plan {
         name: own.map_or(default_name, |own| own.name.get_ref()).to_owned(),
-        title: own.and_then(|own| own.title.clone()),
         arms,
         arm_names,
         measure: measure.map_or(PairedMeasure::Score, |measure| *measure.get_ref()),
@@ -416,10 +412,7 @@ fn paired_plan(settings: Settings, columns: &[Column], reader: &mut Reader) -> O
         rollup: Rollup::Interval,
         unit,
         row_unit: unit,
-        rows: settings.rows(),
-        columns: settings.places,
-        span,
-        ..Plan::bare(report, Reading::Paired)
+        ..settings.into_plan(Reading::Paired)
     })
 }
 
@@ -444,7 +437,7 @@ fn receipt_arms(
         modes.push(mode);
     }
     if modes[0] == modes[1] {
-        return reader.fail(reader.invalid(names.span(), "name two different arms"));
+        return reader.refuse(names.span(), "name two different arms");
     }
     Some(Arms { from: modes[0], to: modes[1] })
 }

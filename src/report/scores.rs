@@ -23,12 +23,12 @@ pub(super) fn read(
 ) -> Option<Scores> {
     let (span, spec) = (spec.span(), spec.get_ref());
     if let Some(fault) = fault(spec, report) {
-        return reader.fail(reader.invalid(span, fault));
+        return reader.refuse(span, fault);
     }
     let of_path = spec.records.as_ref().map_or(span.clone(), Spanned::span);
     let mapping = match Mapping::new(spec, spec.metrics(&report.metric), &column.csv) {
         Ok(mapping) => mapping,
-        Err(message) => return reader.fail(reader.invalid(of_path, message)),
+        Err(message) => return reader.refuse(of_path, message),
     };
     reader.reads_index |= mapping.reads_index();
     let mut scores = ScoreReader::new(&mapping, naming(column.name.get_ref(), spec, report));
@@ -38,7 +38,7 @@ pub(super) fn read(
         reader.rests_on(&file);
         match scores.add(&file) {
             Ok(()) => {}
-            Err(Fault::Path(message)) => return reader.fail(reader.invalid(of_path, message)),
+            Err(Fault::Path(message)) => return reader.refuse(of_path, message),
             Err(Fault::File(error)) => {
                 return reader.fail(error.note(reader.read_for(column.name.get_ref(), span)));
             }
@@ -46,7 +46,7 @@ pub(super) fn read(
     }
     match scores.finish() {
         Ok(scores) => Some(scores),
-        Err(message) => reader.fail(reader.invalid(span, message)),
+        Err(message) => reader.refuse(span, message),
     }
 }
 
@@ -215,14 +215,9 @@ impl<'a> Gathered<'a> {
         let ways = distinct(fields.iter().filter_map(|fields| fields.better));
         if units.len() > 1 || ways.len() > 1 {
             let what = if units.len() > 1 { "units" } else { "settings of `better`" };
-            return reader.fail(
-                reader
-                    .invalid(
-                        plan.span.clone(),
-                        format!("the columns of this comparison have different {what}"),
-                    )
-                    .help("make them alike, or give each column its own [[comparison]]"),
-            );
+            let message = format!("the columns of this comparison have different {what}");
+            let help = "make them alike, or give each column its own [[comparison]]";
+            return reader.fail(reader.invalid(plan.span.clone(), message).help(help));
         }
         let stated = units.first().copied();
         slips::check_scales(&self.columns, place, stated, spec, reader)?;

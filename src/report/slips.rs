@@ -128,14 +128,10 @@ pub fn check_errors(
     let wide = all.values[metric].errors.iter().filter(|(_, error)| **error > top / 2.0);
     let Some((&at, error)) = wide.min_by_key(|(at, _)| **at) else { return Some(()) };
     let message = format!("{error} is too large for the standard error of a value from 0 to {top}");
-    let error = error_at(
-        all,
-        at,
-        |mapping| mapping.metrics(&spec.metric)[metric].stderr.as_deref().unwrap_or(""),
-        &message,
-        spec,
-        reader,
-    )?;
+    let field = |mapping| {
+        ScoresSpec::metrics(mapping, &spec.metric)[metric].stderr.as_deref().unwrap_or("")
+    };
+    let error = error_at(all, at, field, &message, spec, reader)?;
     reader.fail(error.help(format!(
         "write it on the value's scale or, if the values may be any number, set `unit = \"number\"` in {}",
         settings_of(metric)

@@ -34,7 +34,7 @@ pub(super) fn check_settings(spec: &ColumnSpec, reader: &mut Reader) -> Option<(
         }
         _ => return Some(()),
     };
-    reader.fail(reader.invalid(spec.name.span(), fault))
+    reader.refuse(spec.name.span(), fault)
 }
 
 /// Files that are not the tool's results, such as the index of a folder of logs, are passed over.

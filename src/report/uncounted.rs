@@ -31,7 +31,7 @@ pub(super) fn check(spec: &ReportSpec, columns: &[Column], reader: &mut Reader) 
         scores.flat_map(|scores| scores.observations.names(role)).map(|name| &**name).collect();
     all(spec.uncounted.iter().map(|(name, why)| {
         if why.get_ref().trim().is_empty() {
-            return reader.fail(reader.invalid(why.span(), "say why this is not counted"));
+            return reader.refuse(why.span(), "say why this is not counted");
         }
         if scored.contains(&name.get_ref().as_str())
             || receipts().any(|receipt| receipt.is_named(name.get_ref()))

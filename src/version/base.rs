@@ -70,7 +70,7 @@ impl Base {
             ));
             let tree = repository.tree(&tip)?;
             for id in tree.reports() {
-                base.remarks.extend(comparison.news(&tree.published(&id).chain, &id));
+                base.remarks.extend(comparison.missed_version(&tree.published(&id).chain, &id));
             }
         }
         Ok(base)
@@ -132,7 +132,7 @@ impl Comparison<'_> {
 
     /// A remark on a version that the revision has and this branch has not. It is a warning if this
     /// branch has one of its own too, since the two cannot both be kept.
-    fn news(&mut self, theirs: &Chain, id: &str) -> Option<String> {
+    fn missed_version(&mut self, theirs: &Chain, id: &str) -> Option<String> {
         let (ours, revision) = (Chain::on_disk(self.project, id), self.revision);
         let version = &theirs.records().find(|record| !ours.has(record))?.version;
         let Some(own) = ours.records().find(|record| !theirs.has(record)) else {

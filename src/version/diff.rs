@@ -278,18 +278,13 @@ fn replacements(before: &Snapshot, after: &Snapshot) -> Vec<Replacement> {
             differs,
         )
     });
-    let paths: BTreeSet<_> = before
-        .evidence
-        .keys()
-        .chain(after.evidence.keys())
-        .filter(|_| !before.same_evidence(after))
-        .collect();
+    let mut paths = BTreeSet::new();
+    if !before.same_evidence(after) {
+        paths.extend(before.evidence.keys().chain(after.evidence.keys()));
+    }
     let files = paths.into_iter().filter_map(|path| {
-        replacement(
-            path.clone(),
-            [before, after].map(|snapshot| snapshot.evidence.get(path)),
-            Vec::new(),
-        )
+        let hashes = [before, after].map(|snapshot| snapshot.evidence.get(path));
+        replacement(path.clone(), hashes, Vec::new())
     });
     receipts.chain(files).collect()
 }

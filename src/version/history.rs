@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::chain::{Chain, folder, pending};
-use super::{Citations, Record, Snapshot, Version, published, repair};
+use super::chain::{Chain, files_of, folder, pending};
+use super::{Change, Citations, Record, Snapshot, Version, published, repair};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::FactSet;
 use crate::project::Project;
@@ -77,11 +77,8 @@ impl History {
             .map(|(key, _)| key)
             .collect();
         for key in keys {
-            let (report, version, note) = (
-                record.report.clone(),
-                record.version.to_string(),
-                record.note.clone().unwrap_or_default(),
-            );
+            let (report, version) = (record.report.clone(), record.version.to_string());
+            let note = record.note.clone().unwrap_or_default();
             self.caveats.entry(key.clone()).or_default().push(Caveat { report, version, note });
         }
         self.records.push(record);
@@ -128,7 +125,6 @@ impl History {
 
     /// An error if `now` has lost or changed anything that was last published. New facts are no change.
     pub fn unamended(&self, now: &Snapshot) -> Option<Diagnostic> {
-        const SHOWN: usize = 5;
         let last = self.last()?;
         let mut changes = last.snapshot.changes(now);
         changes.retain(|change| change.before.is_some());
@@ -149,12 +145,7 @@ impl History {
             meaning.measure.topic(&meaning.subject)
         });
         error.key = changes.first().map(|change| change.key.clone());
-        for change in changes.iter().take(SHOWN) {
-            error = error.note(format!("{}: {}", change.key, change.words()));
-        }
-        if changes.len() > SHOWN {
-            error = error.note(format!("and {}", counted(changes.len() - SHOWN, "other fact")));
-        }
+        error = error.first_notes(changes.iter().map(Change::with_key), "fact");
         if !same_evidence {
             error =
                 error.note("its receipts or evidence files are not the ones that were published");
@@ -204,8 +195,8 @@ impl History {
         let Some((record, text)) = self.last().zip(self.texts.last()) else { return Ok(()) };
         let record = record.clone().sealed();
         let folder = folder(project, &record.report).path;
-        let path = |extension| folder.join(format!("v{}.{extension}", record.version));
-        let (pending, target) = (folder.join(pending(&record.version)), path("tsv"));
+        let [target, text_file] = files_of(&record.version).map(|file| folder.join(file));
+        let pending = folder.join(pending(&record.version));
         if target.symlink_metadata().is_ok() {
             let error = Diagnostic::io("write", &target, "something else has that name");
             return Err(error.help("move it away, or choose another number with --version"));
@@ -222,12 +213,12 @@ impl History {
         let write = || -> io::Result<()> {
             fs::create_dir_all(&folder)?;
             write_synced(&pending, &lines)?;
-            write_synced(&path("md"), &text.text)?;
+            write_synced(&text_file, &text.text)?;
             fs::rename(&pending, &target)
         };
         write().map_err(|error| {
             // The text first: without the pending record it would look like a removed version.
-            if fs::remove_file(path("md")).is_ok() || !path("md").exists() {
+            if fs::remove_file(&text_file).is_ok() || !text_file.exists() {
                 fs::remove_file(&pending).ok();
             }
             Diagnostic::io("write", &target, error)

@@ -211,15 +211,8 @@ impl Ledger {
         let superseded = cited
             .superseded_by
             .map(|next| format!(" v{} superseded it on {}.", next.version, next.date));
-        working.notes.insert(
-            0,
-            format!(
-                "Published in v{} on {}.{}",
-                record.version,
-                record.date,
-                superseded.unwrap_or_default()
-            ),
-        );
+        let published = format!("Published in v{} on {}.", record.version, record.date);
+        working.notes.insert(0, published + &superseded.unwrap_or_default());
         working
     }
 
@@ -286,10 +279,9 @@ impl Ledger {
     pub fn caveats_on(&self, key: &str) -> &[Caveat] {
         let Some(history) = self.histories.get(Key::parse(key).owner) else { return &[] };
         let is_published = history.last().is_some_and(|last| last.snapshot.facts.contains_key(key));
-        let whole = if is_published {
-            key
-        } else {
-            Key::whole_and_part(key).map_or(key, |(whole, _)| whole)
+        let whole = match Key::whole_and_part(key) {
+            Some((whole, _)) if !is_published => whole,
+            _ => key,
         };
         history.caveats().get(whole).map_or(&[], Vec::as_slice)
     }

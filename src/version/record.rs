@@ -110,16 +110,9 @@ impl Record {
         );
         lines.extend(snapshot.evidence.iter().map(|(path, hash)| line(["#evidence", path, hash])));
         for (key, Method { name, reading, unit, rule, floor, columns, arms }) in &snapshot.methods {
+            let (columns, arms) = (columns.join(","), arms.map(Arms::key).unwrap_or_default());
             lines.push(line([
-                "#comparison",
-                key,
-                name,
-                reading,
-                unit,
-                rule,
-                floor,
-                &columns.join(","),
-                &arms.map(Arms::key).unwrap_or_default(),
+                "#comparison", key, name, reading, unit, rule, floor, &columns, &arms,
             ]));
         }
         for ((column, row), sealed) in &snapshot.receipts {
@@ -201,16 +194,11 @@ impl Record {
         };
         for (index, line) in lines() {
             let fields: Vec<Cow<str>> = line.split('\t').map(unescape).collect();
-            record.read_line(&fields.iter().map(Cow::as_ref).collect::<Vec<_>>()).ok_or_else(
-                || {
-                    let start = source.line_start(index + 1);
-                    source.error(
-                        CODE,
-                        start..start + line.len(),
-                        "this line of a published record cannot be read",
-                    )
-                },
-            )?;
+            if record.read_line(&fields.iter().map(Cow::as_ref).collect::<Vec<_>>()).is_none() {
+                let start = source.line_start(index + 1);
+                let message = "this line of a published record cannot be read";
+                return Err(source.error(CODE, start..start + line.len(), message));
+            }
         }
         Ok(record)
     }

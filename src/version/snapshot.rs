@@ -184,12 +184,13 @@ impl Snapshot {
 }
 
 impl Change {
-    /// "3 → 2", with a total that both sides share left out.
-    pub fn words(&self) -> String {
+    /// "7/tally/mixed: 3 → 2".
+    pub fn with_key(&self) -> String {
         let [before, after] = self.sides();
-        format!("{before} → {after}")
+        format!("{}: {before} → {after}", self.key)
     }
 
+    /// Before and after, with a total that both share left out.
     pub fn sides(&self) -> [String; 2] {
         let sides = [&self.before, &self.after];
         let show = |how: fn(&Value) -> String| {

@@ -143,7 +143,7 @@ impl Server<'_> {
     }
 
     fn publish(&mut self) {
-        for params in self.published.news(&self.documents, &self.workspaces) {
+        for params in self.published.notifications(&self.documents, &self.workspaces) {
             self.send(Notification::new("textDocument/publishDiagnostics".into(), params));
         }
     }

@@ -88,7 +88,7 @@ impl Published {
     }
 
     /// The parameters of each notification that brings the editor up to date.
-    pub fn news(
+    pub fn notifications(
         &mut self,
         documents: &HashMap<String, Document>,
         workspaces: &HashMap<Place, Workspace>,

@@ -28,15 +28,7 @@ impl Inputs {
                 Self::of(home.to_owned(), FileName::typed(home), vec![slashed(Path::new(file))])
             }
             _ => {
-                let walk = Walk {
-                    folder: typed,
-                    name: &name,
-                    allowed: &[],
-                    drafts: true,
-                    hidden: false,
-                    ignore: None,
-                };
-                let paths = walk.files(diagnostics);
+                let paths = Walk::of(typed, &name).files(diagnostics);
                 Self::of(typed.to_owned(), name, paths)
             }
         }

@@ -15,15 +15,10 @@ pub fn scaffold(
     files: &[(String, FileKind)],
     only: Option<&str>,
 ) -> Result<Option<Scaffold>, Fatal> {
-    let receipts =
-        |is_inside: fn(&str) -> bool| -> Vec<&Receipt> {
-            let matching = files.iter().filter(|(path, _)| is_inside(&path[folder.len()..]));
-            matching
-                .filter_map(|(_, kind)| {
-                    if let FileKind::Receipt(receipt) = kind { Some(&**receipt) } else { None }
-                })
-                .collect()
-        };
+    let receipts = |is_inside: fn(&str) -> bool| -> Vec<&Receipt> {
+        let matching = files.iter().filter(|(path, _)| is_inside(&path[folder.len()..]));
+        matching.filter_map(|(_, kind)| Some(&**kind.receipt()?)).collect()
+    };
     let direct = receipts(|path| !path.contains('/'));
     let repeated = receipts(|path| path.starts_with("run-") && path.matches('/').count() == 1);
     if !direct.is_empty() {

@@ -31,30 +31,21 @@ pub fn row(comparison: &Comparison, row: &Row, bands: &Bands, sink: &mut Sink) {
 /// A row that is one receipt.
 fn alone(row: &Row, bands: &Bands, sink: &mut Sink) {
     let only = bands.first();
-    sink.scope(
-        "",
-        |subject| receipt::about(only, subject),
-        |sink| {
-            receipt::summary(only, sink);
-            receipt::own_verdict(only, sink);
-            sink.number(Measure::Price, worth::price(only, row.verdict), || price(only));
-            sink.number(Measure::Saving, worth::saving(only, row.verdict), || {
-                Working::of(Operation::Size, [costs::cost_per_1k(only)])
-                    .read_from([Evidence::of(only)])
-            });
-        },
-    );
+    sink.in_receipt("", only, |sink| {
+        receipt::summary(only, sink);
+        receipt::own_verdict(only, sink);
+        sink.number(Measure::Price, worth::price(only, row.verdict), || price(only));
+        sink.number(Measure::Saving, worth::saving(only, row.verdict), || {
+            Working::of(Operation::Size, [costs::cost_per_1k(only)]).read_from([Evidence::of(only)])
+        });
+    });
     case::cases(&row.contrasts()[0], sink);
 }
 
 /// What a row has where it reads other arms than the baseline and the skill.
 fn other_arms(comparison: &Comparison, row: &Row, bands: &Bands, sink: &mut Sink) {
     let (only, arms) = (bands.first(), comparison.plan.arms);
-    sink.scope(
-        "",
-        |subject| receipt::about(only, subject),
-        |sink| receipt::arm_score(only, Mode::Placebo, sink),
-    );
+    sink.in_receipt("", only, |sink| receipt::arm_score(only, Mode::Placebo, sink));
     if row.withheld.is_none() {
         sink.put(Measure::Difference(arms), Value::lift(arms.difference(only)), || {
             let scores = [arms.to, arms.from].map(|mode| receipt::score(only, mode));
@@ -89,13 +80,7 @@ fn sides(comparison: &Comparison, row: &Row, sink: &mut Sink) {
             (subject.column, subject.models) = (Some(name.clone()), models([&*entry.receipt]));
         };
         sink.scope(name, narrow, |sink| {
-            sink.scope(
-                "",
-                |subject| receipt::about(&entry.receipt, subject),
-                |sink| {
-                    receipt::summary(&entry.receipt, sink);
-                },
-            );
+            sink.in_receipt("", &entry.receipt, |sink| receipt::summary(&entry.receipt, sink));
             if comparison.contrast_segment(place).is_some() {
                 let contrast = &row.contrasts()[place];
                 sink.put(Measure::Direction, contrast.direction(), || {
@@ -134,13 +119,9 @@ fn between_sides(comparison: &Comparison, row: &Row, bands: &Bands, sink: &mut S
         (Mode::WithSkill, unless_withheld(bands.moved(Mode::WithSkill))),
         (Mode::Baseline, bands.moved(Mode::Baseline)),
     ] {
-        sink.scope(
-            "",
-            |subject| subject.arm = Some(mode),
-            |sink| {
-                sink.number(Measure::Move, moved, || difference(&|end| receipt::score(end, mode)));
-            },
-        );
+        sink.in_arm("", mode, |sink| {
+            sink.number(Measure::Move, moved, || difference(&|end| receipt::score(end, mode)));
+        });
     }
     case::cases(&row.contrasts()[0], sink);
     if let Some(run) = &bands.control {

@@ -194,13 +194,9 @@ pub fn cases(contrast: &Contrast, sink: &mut Sink) {
             };
             pair.emit(difference, || receipts_of(contrast), sink);
             if let Some((mode, third)) = contrast.third_mode().zip(contrast.third_arm(case)) {
-                sink.scope(
-                    mode.slug(),
-                    |subject| subject.arm = Some(mode),
-                    |sink| {
-                        arm(third, || Evidence::of(&contrast.to.receipt), sink);
-                    },
-                );
+                sink.in_arm(mode.slug(), mode, |sink| {
+                    arm(third, || Evidence::of(&contrast.to.receipt), sink)
+                });
             }
             for ((side, models), measured) in sides.iter().zip(pair.arms) {
                 let Some(measured) = measured else { continue };
@@ -225,14 +221,10 @@ pub fn pair_verdicts(contrast: &Contrast, sink: &mut Sink) {
     }
     for case in &contrast.cases {
         let id = contrast.id(case);
-        sink.scope(
-            &format!("case/{}", segment(id)),
-            |subject| subject.case = Some(id.into()),
-            |sink| {
-                sink.put(Measure::PairVerdict(contrast.modes()), case.result.verdict, || {
-                    Pair::of(contrast, case).verdict().read_from(receipts_of(contrast))
-                });
-            },
-        );
+        sink.in_case(id, |sink| {
+            sink.put(Measure::PairVerdict(contrast.modes()), case.result.verdict, || {
+                Pair::of(contrast, case).verdict().read_from(receipts_of(contrast))
+            });
+        });
     }
 }

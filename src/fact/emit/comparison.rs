@@ -10,8 +10,6 @@ use crate::fact::working::Working;
 use crate::receipt::Receipt;
 use crate::report::{Comparison, Method, Report, Rollup, Row, Tally, Unit};
 
-pub const SETTING: &str = "set by the report's front matter, or by its type";
-
 pub fn receipts<'r>(rows: impl IntoIterator<Item = &'r Row>) -> impl Iterator<Item = &'r Receipt> {
     rows.into_iter().flat_map(Row::entries).map(|entry| &*entry.receipt)
 }

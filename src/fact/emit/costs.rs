@@ -105,9 +105,7 @@ pub fn input_delta(receipt: &Receipt) -> Working {
 }
 
 pub fn input_multiple(receipt: &Receipt) -> Working {
-    let length =
-        Working::given("the skill's length in tokens", receipt.skill_tokens.map(Value::count));
-    Working::of(Operation::Ratio, [input_delta(receipt), length])
+    Working::of(Operation::Ratio, [input_delta(receipt), super::receipt::skill_length(receipt)])
 }
 
 /// Adds what the skill adds to a call.

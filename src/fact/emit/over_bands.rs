@@ -1,6 +1,6 @@
 //! The facts of a comparison by the band rule or the power rule, over all its rows.
 
-use super::comparison::{SETTING, receipts};
+use super::comparison::receipts;
 use super::row::members;
 use super::sink::{Sink, models, name_row};
 use super::{costs, receipt, verdicts};
@@ -16,10 +16,10 @@ use crate::text::distinct;
 
 pub fn comparison(comparison: &Comparison, sink: &mut Sink) {
     let (plan, rows) = (&comparison.plan, &comparison.rows[..]);
-    sink.put(Measure::Rule, Value::text(plan.rule.kind.name()), || Working::stated(SETTING));
-    sink.number(Measure::Floor, plan.rule.floor, || Working::stated(SETTING));
+    sink.setting(Measure::Rule, Value::text(plan.rule.kind.name()));
+    sink.setting(Measure::Floor, Measure::Floor.value(plan.rule.floor));
     if plan.arms != Arms::LIFT {
-        sink.put(Measure::ArmsRead, Value::text(plan.arms.words()), || Working::stated(SETTING));
+        sink.setting(Measure::ArmsRead, Value::text(plan.arms.words()));
     }
     of_rows(comparison, sink);
     of_cases(comparison, sink);

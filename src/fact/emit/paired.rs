@@ -1,6 +1,5 @@
 //! The facts of a comparison by the paired rule.
 
-use super::comparison::SETTING;
 use super::row::evidence;
 use super::sink::Sink;
 use crate::fact::measure::Measure;
@@ -14,10 +13,8 @@ use crate::text::{counted, segment};
 
 pub fn comparison(paired: &Paired, sink: &mut Sink) {
     let [from, to] = &paired.arms;
-    sink.put(Measure::ArmsRead, Value::text(format!("{to} against {from}")), || {
-        Working::stated(SETTING)
-    });
-    sink.put(Measure::Quantity, Value::text(&paired.metric.title), || Working::stated(SETTING));
+    sink.setting(Measure::ArmsRead, Value::text(format!("{to} against {from}")));
+    sink.setting(Measure::Quantity, Value::text(&paired.metric.title));
 }
 
 pub fn row(paired: &Paired, row: &Row, own: &PairedArms, sink: &mut Sink) {
@@ -71,22 +68,18 @@ fn in_arm(arm: &ScoredArm, sink: &mut Sink, emit: impl FnOnce(&mut Sink)) {
 }
 
 fn case(steps: &Steps, case: &PairedCase, sink: &mut Sink) {
-    sink.scope(
-        &format!("case/{}", segment(&case.id)),
-        |subject| subject.case = Some(case.id.clone()),
-        |sink| {
-            sink.put(Measure::MeanDifference, steps.difference(Some(case.difference())), || {
-                steps.sourced(steps.case(case))
-            });
-            for side in [0, 1] {
-                in_arm(steps.arms[side], sink, |sink| {
-                    sink.put(Measure::ArmMean, Value::number(steps.kind, case.means[side]), || {
-                        steps.sourced(steps.case_mean(case, side))
-                    });
+    sink.in_case(&case.id, |sink| {
+        sink.put(Measure::MeanDifference, steps.difference(Some(case.difference())), || {
+            steps.sourced(steps.case(case))
+        });
+        for side in [0, 1] {
+            in_arm(steps.arms[side], sink, |sink| {
+                sink.put(Measure::ArmMean, Value::number(steps.kind, case.means[side]), || {
+                    steps.sourced(steps.case_mean(case, side))
                 });
-            }
-        },
-    );
+            });
+        }
+    });
 }
 
 /// Some scores as one count out of a total, if each is such a count.

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::comparison::SETTING;
 use super::paired::{added_up, by_case, mean_of_runs};
 use super::row::evidence;
 use super::sink::Sink;
@@ -21,13 +20,10 @@ const MOST_NAMED: usize = 1_000;
 
 pub fn comparison(comparison: &Comparison, board: &Board, sink: &mut Sink) {
     let (rows, first) = (&comparison.rows, &board.metrics[0]);
-    sink.put(Measure::Quantity, Value::text(&first.title), || Working::stated(SETTING));
+    sink.setting(Measure::Quantity, Value::text(&first.title));
     for metric in &board.metrics[1..] {
-        let narrow = |subject: &mut Subject| {
-            (subject.metric, subject.better) = (Some(metric.name.clone()), metric.better)
-        };
-        sink.scope(&format!("metric/{}", metric.name), narrow, |sink| {
-            sink.put(Measure::Quantity, Value::text(&metric.title), || Working::stated(SETTING));
+        in_metric(&format!("metric/{}", metric.name), metric, sink, |sink| {
+            sink.setting(Measure::Quantity, Value::text(&metric.title));
         });
     }
     sink.total(Measure::Models, rows.len(), || rows.iter().map(Row::title).collect());
@@ -88,11 +84,15 @@ fn means(
 /// Runs `emit` in the scope of each metric, with its place.
 pub fn each_metric(board: &Board, sink: &mut Sink, emit: impl Fn(usize, &Metric, &mut Sink)) {
     for (place, metric) in board.metrics.iter().enumerate() {
-        let narrow = |subject: &mut Subject| {
-            (subject.metric, subject.better) = (Some(metric.name.clone()), metric.better)
-        };
-        sink.scope(&metric.name, narrow, |sink| emit(place, metric, sink));
+        in_metric(&metric.name, metric, sink, |sink| emit(place, metric, sink));
     }
+}
+
+fn in_metric(segments: &str, metric: &Metric, sink: &mut Sink, emit: impl FnOnce(&mut Sink)) {
+    let narrow = |subject: &mut Subject| {
+        (subject.metric, subject.better) = (Some(metric.name.clone()), metric.better)
+    };
+    sink.scope(segments, narrow, emit);
 }
 
 fn in_part(role: Role, name: &Arc<str>, sink: &mut Sink, emit: impl FnOnce(&mut Sink)) {

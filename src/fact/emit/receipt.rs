@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::case::{self, Pair};
-use super::sink::{Sink, models};
+use super::sink::Sink;
 use super::{costs, draws, verdicts};
 use crate::fact::measure::Measure;
-use crate::fact::subject::Subject;
+
 use crate::fact::value::{Kind, Value};
 use crate::fact::working::{Evidence, Operation, Working};
 use crate::reading::{OwnVerdict, Rule, RuleKind, worth};
 use crate::receipt::{Band, Case, Mode, Receipt, Spread};
-use crate::text::{counted, segment};
+use crate::text::counted;
 
 type Read = fn(&Receipt) -> Option<Value>;
 
@@ -24,51 +24,34 @@ pub const STATED: [(Measure, Read); 5] = [
     (Measure::Runner, |receipt| receipt.runner.as_deref().map(Value::text)),
 ];
 
-/// Makes a subject that of one receipt's own figures.
-pub fn about(receipt: &Receipt, subject: &mut Subject) {
-    subject.skill = Some(receipt.skill.as_str().into());
-    subject.models = models([receipt]);
-    subject.receipt = Some(receipt.hash.as_str().into());
-}
-
 /// Adds every fact of a receipt, under the digits of its hash that it was asked for by.
 pub fn receipt(digits: &str, receipt: &Arc<Receipt>, sink: &mut Sink) {
     let stated = || Working::stated("as the receipt records it").read_from([Evidence::of(receipt)]);
-    sink.scope(
-        &format!("r/{digits}"),
-        |subject| about(receipt, subject),
-        |sink| {
-            own_verdict(receipt, sink);
-            sink.put(Measure::Skill, Value::text(&receipt.skill), || {
-                match &receipt.recorded_skill {
-                    Some(name) => Working::stated(format!(
-                        "the project's name for what the receipt calls {name}"
-                    ))
-                    .read_from([Evidence::of(receipt)]),
-                    None => stated(),
-                }
-            });
-            for (measure, read) in STATED {
-                sink.put(measure, read(receipt), stated);
-            }
-            sink.put(Measure::Date, receipt.date.map(Value::Date), stated);
-            sink.put(Measure::Cases, Value::count(receipt.cases.len()), || {
-                Working::listing(receipt.cases.iter().map(|case| &case.id))
+    sink.in_receipt(&format!("r/{digits}"), receipt, |sink| {
+        own_verdict(receipt, sink);
+        sink.put(Measure::Skill, Value::text(&receipt.skill), || match &receipt.recorded_skill {
+            Some(name) => {
+                Working::stated(format!("the project's name for what the receipt calls {name}"))
                     .read_from([Evidence::of(receipt)])
-            });
-            arm_score(receipt, Mode::Placebo, sink);
-            summary(receipt, sink);
-            if sink.wants_cases() {
-                for case in &receipt.cases {
-                    let narrow =
-                        |subject: &mut Subject| subject.case = Some(case.id.as_str().into());
-                    sink.scope(&format!("case/{}", segment(&case.id)), narrow, |sink| {
-                        own_case(receipt, case, sink)
-                    });
-                }
             }
-        },
-    );
+            None => stated(),
+        });
+        for (measure, read) in STATED {
+            sink.put(measure, read(receipt), stated);
+        }
+        sink.put(Measure::Date, receipt.date.map(Value::Date), stated);
+        sink.put(Measure::Cases, Value::count(receipt.cases.len()), || {
+            Working::listing(receipt.cases.iter().map(|case| &case.id))
+                .read_from([Evidence::of(receipt)])
+        });
+        arm_score(receipt, Mode::Placebo, sink);
+        summary(receipt, sink);
+        if sink.wants_cases() {
+            for case in &receipt.cases {
+                sink.in_case(&case.id, |sink| own_case(receipt, case, sink));
+            }
+        }
+    });
 }
 
 pub fn own_verdict(receipt: &Arc<Receipt>, sink: &mut Sink) {
@@ -93,13 +76,7 @@ pub fn own_case(receipt: &Receipt, case: &Case, sink: &mut Sink) {
     });
     for &mode in Mode::ALL {
         if let Some(arm) = case.arm(mode) {
-            sink.scope(
-                mode.slug(),
-                |subject| subject.arm = Some(mode),
-                |sink| {
-                    case::arm(arm, || Evidence::of(receipt), sink);
-                },
-            );
+            sink.in_arm(mode.slug(), mode, |sink| case::arm(arm, || Evidence::of(receipt), sink));
         }
     }
 }
@@ -137,15 +114,9 @@ pub fn skill_length(receipt: &Receipt) -> Working {
 
 pub fn arm_score(receipt: &Receipt, mode: Mode, sink: &mut Sink) {
     let Some(value) = Value::band(receipt.aggregate(mode)) else { return };
-    sink.scope(
-        "",
-        |subject| subject.arm = Some(mode),
-        |sink| {
-            sink.put(Measure::Score, value, || {
-                score(receipt, mode).read_from([Evidence::of(receipt)])
-            });
-        },
-    );
+    sink.in_arm("", mode, |sink| {
+        sink.put(Measure::Score, value, || score(receipt, mode).read_from([Evidence::of(receipt)]));
+    });
 }
 
 /// Adds what a report's row says of each of its receipts.
@@ -203,16 +174,12 @@ fn paired(receipt: &Receipt, sink: &mut Sink) {
         here(Working::listing(shared().map(|case| &case.id)))
     });
     for mode in modes {
-        sink.scope(
-            "",
-            |subject| subject.arm = Some(mode),
-            |sink| {
-                sink.put(
-                    Measure::ArmCases,
-                    receipt.aggregate(mode).map(|band| Value::count(band.n)),
-                    || here(Working::listing(scored_cases(receipt, mode).map(|case| &case.id))),
-                );
-            },
-        );
+        sink.in_arm("", mode, |sink| {
+            sink.put(
+                Measure::ArmCases,
+                receipt.aggregate(mode).map(|band| Value::count(band.n)),
+                || here(Working::listing(scored_cases(receipt, mode).map(|case| &case.id))),
+            );
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! The facts of a report as a whole, and of its columns.
 
-use super::sink::{Sink, models};
+use super::sink::{Sink, models, name_receipt};
 use super::{comparison, costs, draws, receipt, trials};
 use crate::fact::measure::Measure;
 use crate::fact::subject::Subject;
@@ -15,11 +15,8 @@ fn in_report(report: &Report, sink: &mut Sink, emit: impl FnOnce(&mut Sink)) {
 }
 
 fn in_column(column: &Column, sink: &mut Sink, emit: impl FnOnce(&mut Sink)) {
-    sink.scope(
-        &format!("column/{}", column.name),
-        |subject| subject.column = Some(column.name.clone()),
-        emit,
-    );
+    let narrow = |subject: &mut Subject| subject.column = Some(column.name.clone());
+    sink.scope(&format!("column/{}", column.name), narrow, emit);
 }
 
 pub fn report(report: &Report, sink: &mut Sink) {
@@ -65,7 +62,7 @@ pub fn report(report: &Report, sink: &mut Sink) {
 /// A receipt of a column that is in no comparison.
 pub fn untallied_row(report: &Report, column: &Column, entry: &Entry, sink: &mut Sink) {
     let narrow = |subject: &mut Subject| {
-        receipt::about(&entry.receipt, subject);
+        name_receipt(&entry.receipt, subject);
         subject.run = entry.run;
     };
     in_report(report, sink, |sink| {
@@ -97,29 +94,24 @@ pub fn totals(receipts: &[&Receipt], sink: &mut Sink) {
 /// Adds what is true of some receipts together.
 fn set(receipts: &[&Receipt], sink: &mut Sink) {
     let Some(first) = receipts.first() else { return };
-    sink.scope(
-        "",
-        |subject| subject.models = models(receipts.iter().copied()),
-        |sink| {
-            totals(receipts, sink);
-            let suite_cases: fn(&Receipt) -> _ = |receipt| Some(Value::count(receipt.suite_cases));
-            for (measure, read) in
-                receipt::STATED.into_iter().chain([(Measure::SuiteCases, suite_cases)])
-            {
-                let value = read(first);
-                if receipts.iter().all(|receipt| read(receipt) == value) {
-                    sink.put(measure, value, || {
-                        Working::of(
-                            Operation::Same,
-                            receipts
-                                .iter()
-                                .map(|receipt| Working::of_receipt(receipt, read(receipt))),
-                        )
-                    });
-                }
+    let narrow = |subject: &mut Subject| subject.models = models(receipts.iter().copied());
+    sink.scope("", narrow, |sink| {
+        totals(receipts, sink);
+        let suite_cases: fn(&Receipt) -> _ = |receipt| Some(Value::count(receipt.suite_cases));
+        for (measure, read) in
+            receipt::STATED.into_iter().chain([(Measure::SuiteCases, suite_cases)])
+        {
+            let value = read(first);
+            if receipts.iter().all(|receipt| read(receipt) == value) {
+                sink.put(measure, value, || {
+                    Working::of(
+                        Operation::Same,
+                        receipts.iter().map(|receipt| Working::of_receipt(receipt, read(receipt))),
+                    )
+                });
             }
-            draws::totals(receipts, sink);
-            costs::spent(receipts, sink);
-        },
-    );
+        }
+        draws::totals(receipts, sink);
+        costs::spent(receipts, sink);
+    });
 }

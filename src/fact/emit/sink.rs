@@ -8,9 +8,9 @@ use crate::fact::subject::{Name, Subject};
 use crate::fact::value::Value;
 use crate::fact::working::{Operation, Working};
 use crate::reading::Label;
-use crate::receipt::Receipt;
+use crate::receipt::{Mode, Receipt};
 use crate::report::{Comparison, Report, Row, RowId, RowKind, Tally};
-use crate::text::distinct;
+use crate::text::{distinct, segment};
 
 /// What is wanted of the facts that are put into a sink.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,6 +46,13 @@ pub fn name_row(id: &RowId, subject: &mut Subject) {
         RowKind::Model => {}
     }
     subject.run = id.run;
+}
+
+/// Makes a subject that of one receipt's own figures.
+pub fn name_receipt(receipt: &Receipt, subject: &mut Subject) {
+    subject.skill = Some(receipt.skill.as_str().into());
+    subject.models = models([receipt]);
+    subject.receipt = Some(receipt.hash.as_str().into());
 }
 
 fn push_segments(key: &mut String, segments: &str) {
@@ -97,6 +104,24 @@ impl<'k> Sink<'k> {
         emit(self);
         self.key.truncate(length);
         self.subject = outer;
+    }
+
+    /// The scope of one arm, which adds `segments` to the key. Some measures spell their arm themselves.
+    pub fn in_arm(&mut self, segments: &str, arm: Mode, emit: impl FnOnce(&mut Self)) {
+        self.scope(segments, |subject| subject.arm = Some(arm), emit);
+    }
+
+    pub fn in_case(&mut self, id: &str, emit: impl FnOnce(&mut Self)) {
+        self.scope(
+            &format!("case/{}", segment(id)),
+            |subject| subject.case = Some(id.into()),
+            emit,
+        );
+    }
+
+    /// The scope of one receipt's own figures.
+    pub fn in_receipt(&mut self, segments: &str, receipt: &Receipt, emit: impl FnOnce(&mut Self)) {
+        self.scope(segments, |subject| name_receipt(receipt, subject), emit);
     }
 
     /// The scope of one of a report's comparisons.
@@ -167,6 +192,13 @@ impl<'k> Sink<'k> {
         self.put(measure, measure.value(x), working);
     }
 
+    /// Adds a fact that the report's settings give.
+    pub fn setting(&mut self, measure: Measure, value: impl Into<Option<Value>>) {
+        self.put(measure, value, || {
+            Working::stated("set by the report's front matter, or by its type")
+        });
+    }
+
     /// Adds the number of some things, each of which has a name.
     pub fn total(&mut self, measure: Measure, n: usize, names: impl FnOnce() -> Vec<String>) {
         self.put(measure, Value::count(n), || Working::listing(names()));
@@ -187,18 +219,14 @@ impl<'k> Sink<'k> {
         for class in &report.classes {
             let parts = tally.parts.iter().filter(|(label, _)| class.includes(*label));
             let value = Value::share(parts.map(|(_, count)| count).sum(), tally.total);
-            self.scope(
-                "",
-                |subject| subject.class = Some(class.name.as_str().into()),
-                |sink| {
-                    sink.put(Measure::Class, value, || {
-                        let words: Vec<_> =
-                            class.labels.iter().map(|label| label.words()).collect();
-                        Working::of(Operation::Count, members(&|verdict| class.includes(verdict)))
-                            .note(format!("“{}” is {}", class.name, words.join(", or ")))
-                    });
-                },
-            );
+            let narrow = |subject: &mut Subject| subject.class = Some(class.name.as_str().into());
+            self.scope("", narrow, |sink| {
+                sink.put(Measure::Class, value, || {
+                    let words: Vec<_> = class.labels.iter().map(|label| label.words()).collect();
+                    Working::of(Operation::Count, members(&|verdict| class.includes(verdict)))
+                        .note(format!("“{}” is {}", class.name, words.join(", or ")))
+                });
+            });
         }
     }
 

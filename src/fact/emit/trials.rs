@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::sink::{Sink, name_row};
 use crate::fact::measure::{List, Measure};
+use crate::fact::subject::Subject;
 use crate::fact::value::{Kind, Value};
 use crate::fact::working::{Evidence, Operation, RollUp, Working};
 use crate::reading::{Harness, Label, Run, Scenario, Series};
@@ -117,22 +118,18 @@ pub fn of_scenario(scenario: &Scenario, sink: &mut Sink) {
         sink.put(Measure::Verdict, scenario.cross_check(), || cross_check(scenario));
     }
     for harness in distinct(scenario.series.iter().map(|series| series.harness)) {
-        sink.scope(
-            harness.map_or("", Harness::name),
-            |subject| subject.harness = harness,
-            |sink| {
-                sink.number(Measure::RateDelta, scenario.delta(harness), || {
-                    delta(scenario, harness).read_from(files([scenario]))
+        let narrow = |subject: &mut Subject| subject.harness = harness;
+        sink.scope(harness.map_or("", Harness::name), narrow, |sink| {
+            sink.number(Measure::RateDelta, scenario.delta(harness), || {
+                delta(scenario, harness).read_from(files([scenario]))
+            });
+            for each in scenario.series.iter().filter(|series| series.harness == harness) {
+                let narrow = |subject: &mut Subject| subject.arm = each.arm;
+                sink.scope(each.arm.map_or("", Mode::slug), narrow, |sink| {
+                    series(scenario, each, sink)
                 });
-                for each in scenario.series.iter().filter(|series| series.harness == harness) {
-                    sink.scope(
-                        each.arm.map_or("", Mode::slug),
-                        |subject| subject.arm = each.arm,
-                        |sink| series(scenario, each, sink),
-                    );
-                }
-            },
-        );
+            }
+        });
     }
 }
 
@@ -163,13 +160,10 @@ fn checks<'a>(runs: impl Iterator<Item = Placed<'a>>, sink: &mut Sink) {
         }
     }
     for (check, results) in results {
-        sink.scope(
-            check,
-            |subject| subject.check = Some(check.replace('/', " ").into()),
-            |sink| {
-                count(List::Trials, Label::Passed, &results, sink);
-                count(List::Trials, Label::Failed, &results, sink);
-            },
-        );
+        let narrow = |subject: &mut Subject| subject.check = Some(check.replace('/', " ").into());
+        sink.scope(check, narrow, |sink| {
+            count(List::Trials, Label::Passed, &results, sink);
+            count(List::Trials, Label::Failed, &results, sink);
+        });
     }
 }

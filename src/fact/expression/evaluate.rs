@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Expr, Function, Pattern};
 use crate::fact::{Fact, Kind, LookupError, Measure, Operation, Subject, Value, Working};
+use crate::number::median;
 use crate::reading::Label;
 use crate::text::{cut_short, listed};
 
@@ -330,9 +331,7 @@ impl<'f> Evaluator<'f> {
         let (operation, x) = match function {
             Function::Sum => (Operation::Sum("figure"), sum),
             Function::Mean => (Operation::Mean("figure"), sum / count as f64),
-            Function::Median => {
-                (Operation::Median("figure"), (all[(count - 1) / 2] + all[count / 2]) / 2.0)
-            }
+            Function::Median => (Operation::Median("figure"), median(&all).unwrap_or(min)),
             Function::Min => (Operation::Min, min),
             Function::Max => (Operation::Max, max),
             _ => (Operation::Range, max),

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::json::{Json, span_of};
 use crate::source::Source;
-use crate::text::printable;
+use crate::text::{cut_short, printable};
 
 #[derive(Clone, Copy)]
 enum Step<'a> {
@@ -199,9 +199,5 @@ impl<'a> Node<'a> {
 }
 
 fn show(json: &Json) -> String {
-    let text = json.canonical(None, 0);
-    match text.char_indices().nth(80) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text,
-    }
+    cut_short(&json.canonical(None, 0), 80)
 }

@@ -1,7 +1,6 @@
 //! What a comparison holds constant, and whether the receipts bear that out.
 
 use super::files;
-use crate::diagnostic::Code;
 use crate::project::Inline;
 use crate::project::spec::{Allowance, Reading, ReportType};
 use crate::receipt::Receipt;
@@ -32,6 +31,12 @@ const fn factor(
     Factor { words, read, binding, listed: Listed::Always }
 }
 
+impl Factor {
+    fn listed(self, listed: Listed) -> Self {
+        Self { listed, ..self }
+    }
+}
+
 fn factors(plan: &Plan) -> Vec<Factor> {
     let revision = plan.kind == ReportType::RevisionDrift;
     let judge = Some(Allowance::Judge);
@@ -41,21 +46,13 @@ fn factors(plan: &Plan) -> Vec<Factor> {
     }
     factors.extend([
         factor("judge", judge, |r| r.judge.identity()),
-        Factor {
-            listed: Listed::IfRecorded,
-            ..factor("judge prompt", judge, |r| r.judge.template.clone())
-        },
-        Factor {
-            listed: Listed::IfRecorded,
-            ..factor("judge temperature", judge, |r| r.judge.temperature.map(|t| t.to_string()))
-        },
+        factor("judge prompt", judge, |r| r.judge.template.clone()).listed(Listed::IfRecorded),
+        factor("judge temperature", judge, |r| r.judge.temperature.map(|t| t.to_string()))
+            .listed(Listed::IfRecorded),
         factor("judge sample count", None, |r| r.judge.samples.map(|n| n.to_string())),
         factor("runner", None, |r| r.runner.clone()),
-        Factor {
-            listed: Listed::IfDifferent,
-            ..factor("kind of subject", None, |r| r.unit.clone())
-        },
-        Factor { listed: Listed::IfDifferent, ..factor("delivery", None, |r| r.delivery.clone()) },
+        factor("kind of subject", None, |r| r.unit.clone()).listed(Listed::IfDifferent),
+        factor("delivery", None, |r| r.delivery.clone()).listed(Listed::IfDifferent),
     ]);
     if plan.kind != ReportType::SubstrateDurability {
         factors.extend([
@@ -131,7 +128,7 @@ fn check_factor(
                 "{} cannot be compared: its {} differs, from {moved}",
                 row.id, factor.words
             );
-            let error = reader.source.error(Code::Incomparable, plan.span.clone(), message);
+            let error = reader.incomparable(&plan.span, message);
             let help = format!("to compare them anyway, add allow = {{ {binding} = \"why\" }}");
             reader.diagnostics.push(error.note(files(row)).help(help));
             refused = true;
@@ -181,6 +178,5 @@ fn check_pair(plan: &Plan, row: &Row, reader: &mut Reader) -> Option<()> {
         return Some(());
     };
     let message = format!("{} cannot be compared: {fault}", row.id);
-    reader
-        .fail(reader.source.error(Code::Incomparable, plan.span.clone(), message).note(files(row)))
+    reader.fail(reader.incomparable(&plan.span, message).note(files(row)))
 }

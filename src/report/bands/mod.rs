@@ -10,7 +10,6 @@ pub use held_constant::{Constancy, HeldConstant};
 pub use row::Bands;
 
 use super::{Column, Method, Plan, Reader, Rollup, Row, all, pairing};
-use crate::diagnostic::Code;
 use crate::project::spec::Reading;
 use crate::reading::{Arms, ControlKind, Label, RuleKind};
 use crate::receipt::Mode;
@@ -39,9 +38,7 @@ pub(super) fn read(
             "{} has no cost: a value report needs each call's usage and the model's price",
             row.id
         );
-        reader.fail::<()>(
-            reader.source.error(Code::Incomparable, plan.span.clone(), message).note(files(row)),
-        )
+        reader.fail::<()>(reader.incomparable(&plan.span, message).note(files(row)))
     }));
     let held_constant = if plan.has_sides() {
         held_constant::check(plan, &standing, reader)

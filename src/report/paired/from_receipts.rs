@@ -1,7 +1,6 @@
 //! Paired rows from one measure of each receipt's draws.
 
 use super::{Paired, PairedArms};
-use crate::diagnostic::Code;
 use crate::project::spec::PairedMeasure;
 use crate::reading::paired::Pairing;
 use crate::reading::{Label, Metric, MetricUnit, Score, ScoredArm};
@@ -22,7 +21,7 @@ pub fn read(plan: &Plan, columns: &[Column], reader: &mut Reader) -> Option<(Pai
         .all(|arm| arm.scores().next().is_none())
     {
         let message = format!("no draw of these receipts records its {}", metric.title);
-        return reader.fail(reader.source.error(Code::Incomparable, plan.span.clone(), message));
+        return reader.fail(reader.incomparable(&plan.span, message));
     }
     let arms = [plan.arms.from, plan.arms.to].map(|mode| mode.slug().to_owned());
     Some((Paired { arms, metric, method: plan.interval_method(), is_of_receipts: true }, rows))

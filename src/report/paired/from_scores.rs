@@ -28,7 +28,7 @@ pub fn read(
     }
     if scores.names(Role::Model) && scores.column_without(Role::Model).is_some() {
         let message = "only some columns of this comparison name a `model` in `scores`";
-        return reader.fail(reader.invalid(plan.span.clone(), message));
+        return reader.refuse(plan.span.clone(), message);
     }
     let metric =
         scores.checked(Some([&arms[0], &arms[1]]), plan, spec, reader)?.swap_remove(plan.metric);
@@ -58,23 +58,14 @@ fn two_arms(plan: &Plan, scores: &Gathered, reader: &mut Reader) -> Option<[Stri
         listed(&known.iter().map(|arm| format!("`{arm}`")).collect::<Vec<_>>())
     );
     let Some(named) = &plan.arm_names else {
-        return match known[..] {
-            [from, to] if !scores.names(Role::Arm) => Some([from.to_owned(), to.to_owned()]),
-            [_] => reader.fail(
-                reader
-                    .invalid(plan.span.clone(), "a paired comparison needs two arms")
-                    .note(note)
-                    .help("name the field that has the arm in `scores`, or give each arm a column"),
-            ),
-            _ => reader.fail(
-                reader
-                    .invalid(
-                        plan.span.clone(),
-                        "say which two arms to compare, as `arms = [\"from\", \"to\"]`",
-                    )
-                    .note(note),
-            ),
+        let invalid = |message| reader.invalid(plan.span.clone(), message).note(note);
+        let error = match known[..] {
+            [from, to] if !scores.names(Role::Arm) => return Some([from, to].map(str::to_owned)),
+            [_] => invalid("a paired comparison needs two arms")
+                .help("name the field that has the arm in `scores`, or give each arm a column"),
+            _ => invalid("say which two arms to compare, as `arms = [\"from\", \"to\"]`"),
         };
+        return reader.fail(error);
     };
     let [from, to] = named.get_ref();
     if let Some(unknown) = [from, to].into_iter().find(|name| !known.contains(&name.as_str())) {
@@ -86,7 +77,7 @@ fn two_arms(plan: &Plan, scores: &Gathered, reader: &mut Reader) -> Option<[Stri
         return reader.fail(error.note(note));
     }
     if from == to {
-        return reader.fail(reader.invalid(named.span(), "name two different arms"));
+        return reader.refuse(named.span(), "name two different arms");
     }
     Some([from.clone(), to.clone()])
 }
