@@ -68,7 +68,8 @@ impl<'a> Pass<'a> {
             let is_excused = is_price && it.said == [Said::Word(Word::PerThousand)];
             is_near && !is_excused && it.fit(fact, &self.ledger.facts) == Fit::No
         };
-        let mut details = Facet::DETAILS.iter().filter_map(|it| query.within(*it, Reach::Header));
+        let details = Facet::DETAILS.iter().chain(&[Facet::Statistic]);
+        let mut details = details.filter_map(|it| query.within(*it, Reach::Header));
         let is_over_baseline = own.is_measured_from(Mode::Baseline)
             || own.part().after().any(|it| it.has(Word::Lift) && it.text().ends_with("baseline"));
         let is_relative = own.next().letter == COMPARATIVE || own.sentence().has(Word::Relative);

@@ -24,6 +24,7 @@ pub fn facet_of(noun: Word) -> Option<Facet> {
         Word::Cases => Facet::Case,
         Word::Models => Facet::Model,
         Word::Runs => Facet::Run,
+        Word::Groups => Facet::Group,
         _ => return None,
     })
 }
@@ -50,8 +51,9 @@ fn matched<'r, 'a>(own: Spot, found: &Match<'r, 'a>) -> Option<Scope<'r, 'a>> {
         }
         _ => false,
     };
-    let is_pronoun =
-        noun.is_none() && matches!(count.share(), Some(Share::Both | Share::Either | Share::Some));
+    let is_pronoun = noun.is_none()
+        && (matches!(count.share(), Some(Share::Both | Share::Either | Share::Some))
+            || (count.is(&["one"]) && count.prev().letter == ONLY));
     (counts && !is_pronoun).then_some(Scope { count, noun })
 }
 
@@ -167,7 +169,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_member = |it: &Spot| {
             let is_free =
                 it.clause == own.clause || !it.clause().holds(&[VERDICT, DIRECTION, NEGATION]);
-            is_free && (!it.is_aside || it.back().has(Word::Including))
+            is_free && (!it.is_aside || it.sentence().before().has(Word::Including))
         };
         let named = own
             .sentence()

@@ -97,7 +97,7 @@ impl Quantity {
             Unit::None if has(Word::Rank) && measure <= Some(Reach::Header) => &[Rank],
             _ if has(Word::Correlation) => &[Correlation],
             _ if has(Word::DrawsNeeded) => &[DrawsNeeded],
-            _ if has(Word::Tokens) => &[Tokens],
+            _ if has(Word::Tokens) && !query.names(Facet::Metric) => &[Tokens],
             _ if has(Word::Latency) => &[Latency],
             _ if has(Word::Cost) => &[Cost],
             _ if query.said(Facet::Measure) == [Said::Word(Word::Floor)]
@@ -129,7 +129,14 @@ impl Form {
         let is_signed = own
             .claim()
             .is_some_and(|it| !it.first.sign.is_empty() || it.first.unit == Unit::Points);
-        let is_end = next.is(&ARROWS) || before.is(&ARROWS) || before.is(&["to", "from"]);
+        let is_passed = own.passage.tokens.is(own.tokens.start, &["below", "above"]);
+        let is_end = next.is(&ARROWS)
+            || before.is(&ARROWS)
+            || before.is(&["to", "from"])
+            || (is_passed
+                && is_change(before)
+                && before.letter == DIRECTION
+                && before.prev().letter == MEASURE);
         let is_under_change = query.get(Facet::Change).is_some_and(|it| it.reach == Reach::Header)
             && own.list.1 <= 1
             && ![Facet::Measure, Facet::Arm].iter().any(|it| query.is_within(*it, Reach::Part));
