@@ -138,9 +138,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         let earlier = count.sentence().before().rfind(is_noun);
         let noun = earlier.and_then(|it| it.clause().find(is_noun)?.noun());
+        let per_case = count.sentence().before().has(Word::PerCase).then_some(Word::Cases);
+        let noun = noun.or(per_case).or(self.scene.around(count).noun());
         let counted = [Word::Skills, Word::Cases, Word::Runs, Word::Rows];
-        noun.or(self.scene.around(count).noun())
-            .filter(|it| counted.contains(it) && !is_adverb(count))
+        noun.filter(|it| counted.contains(it) && !is_adverb(count))
     }
 
     /// A predicate with an amount: "three regressed", "on neither model", "none but alpha".
