@@ -245,7 +245,10 @@ pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Sp
         }
         _ => false,
     };
-    let is_read = |it: &Spot| it.sentence().any(|it| work.taken[it.at] && it.link.is_none());
+    // The names around a citation are held against its fact.
+    let is_read = |it: &Spot| {
+        it.sentence().any(|it| work.taken[it.at]) && it.sentence().all(|it| it.link.is_none())
+    };
     let is_text = matches!(block.role, Role::Text | Role::Item(_));
     work.passage.all().filter(|_| is_text && !used.is_empty()).filter(is_unused).find(is_read)
 }

@@ -174,7 +174,9 @@ impl<'c, 'a> Citing<'c, 'a> {
             None if word.is(&["earlier", "old", "previous", "original"]) => {
                 word.prev().has(Word::Definite) && side_of(fact, facts) == Some(Side::New)
             }
-            Some(Said::Model(names)) if word.back().has(Word::Against) => {
+            Some(Said::Model(names))
+                if word.is_aside && word.clause.start == own.sentence.start =>
+            {
                 fact.subject.models.len() == 2
                     && !fact.subject.models.iter().any(|it| names.contains(it))
             }

@@ -210,7 +210,10 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             && is_skill
             && narrow.into_iter().all(is_named)
             && (is_named(Facet::Arm) || fact.subject.arm == Some(Mode::WithSkill))
-            && (is_named(Facet::Model) || (!is_common && fact.subject.skill.is_some()))
+            && (is_named(Facet::Model)
+                || (!is_common
+                    && fact.subject.skill.is_some()
+                    && !own.sentence().names(Facet::Model)))
     }
 
     /// Whether the sentence states the figure, of something that the checker could know.

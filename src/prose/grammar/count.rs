@@ -210,10 +210,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_bare = noun.is_none() && share.is_some() && !own.sentence().holds(&[NAME]);
         let is_borrowed =
             query.reach(Facet::Model) == Some(Reach::Earlier) && !query.names(Facet::Skill);
-        let is_whole = count.prev().text() == "out of"
+        let is_whole = matches!(count.prev().text(), "out of" | "in")
             || count.passage.tokens.follows(count.tokens.start, "s");
         let is_base = (is_adjective && count.total().is_some())
-            || (share == Some(Share::All) && own.prev().has(Word::Definite))
+            || (matches!(share, Some(Share::All | Share::Both)) && own.prev().has(Word::Definite))
             || count.follows(&["from", "than", "between"])
             || (is_whole && count.clause().before().holds(&[NUMBER]));
         let next = count.next();

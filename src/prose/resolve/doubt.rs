@@ -120,10 +120,12 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         || (sentence().says(&["but", "while", "whereas"])
             && sentence().holds(&[UNKNOWN, NEGATION]));
     // "Before we added the skill, …"
-    let is_earlier = own
-        .passage
-        .tokens
-        .is(own.passage.at(own.sentence.start).tokens.start, &["before", "until"]);
+    let first = own.passage.at(own.sentence.start).tokens.start;
+    let is_earlier = own.passage.tokens.is(first, &["before", "until"]);
+    // "They fall in the mixed group", "the fall in that case".
+    let is_idiom = own.letter == DIRECTION
+        && (own.clause().holds(&[VERDICT, AS])
+            || (own.prev().is(&["the"]) && own.next().is(&["in"])));
     let is_twofold = own.letter == COMPARATIVE
         && own.sentence().any(|it| it.letter == COMPARATIVE && it.at != own.at);
     // "The runner waits 300 s" and "temperatures went from 0.2 to 0.9" have subjects of their own.
@@ -135,6 +137,7 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         };
     is_governed
         || is_earlier
+        || is_idiom
         || is_twofold
         || is_turning
         || (own.sentence.len() > MOST_TERMS && own.sentence().holds(&[UNKNOWN]))
@@ -190,7 +193,7 @@ impl<'a> Scene<'_, 'a> {
         };
         // "Outside Heron 3, …"
         let opens = |it: &Spot| {
-            it.at == own.sentence.start && it.has(Word::Narrowing) && it.tokens.len() == 1
+            it.at == own.sentence.start && it.has(Word::Narrowing) && !it.text().starts_with("Of ")
         };
         let is_wider = |it: &Spot| is_against(it) || frames(it) || opens(it);
         // The 4 of "Llama-4" or "Heron 4" is part of a name that the archive lacks.

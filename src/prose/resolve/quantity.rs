@@ -134,6 +134,7 @@ impl Form {
         let moves =
             |it: Spot| it.letter != VERDICT && it.has(Word::Change) && !it.has(Word::Stating);
         let is_moved = before.is(&["by"])
+            || next.is(&["above", "below"])
             || is_change(if before.is(&["of", "is", "was"]) { before.back() } else { before })
             || (is_change(next) && next.letter != MEASURE);
         if (is_signed && !is_end) || (next.is(&["to", "off"]) && is_change(before)) {

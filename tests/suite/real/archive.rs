@@ -78,9 +78,11 @@ fn the_source_names_no_report_skill_or_model() {
         names.join("|")
     );
     let named = regex::Regex::new(&named).unwrap();
-    // The fuzzer's seeds are about the simulated project.
+    // The fuzzer's seeds and the examples in the help are about simulated projects.
     let source = tree(format!("{REPOSITORY}/src")).into_iter();
-    for (path, bytes) in source.filter(|(path, _)| !path.starts_with("fuzz/")) {
+    for (path, bytes) in
+        source.filter(|(path, _)| !path.starts_with("fuzz/") && path != "cli/args.rs")
+    {
         assert_eq!(
             named.find(&String::from_utf8(bytes).unwrap()).map(|name| name.as_str()),
             None,
