@@ -33,6 +33,10 @@ pub fn is_verdict(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
     own.letter == VERDICT && !own.has(Word::EverydayLabel) && is_beside
 }
 
+fn is_text(work: &Work) -> bool {
+    matches!(work.passage.block.role, Role::Text | Role::Item(_))
+}
+
 fn is_quantity(it: Spot) -> bool {
     it.letter == MEASURE || (it.has(Word::Change) && it.prev().has(Word::Definite))
 }
@@ -44,26 +48,22 @@ fn is_result(it: Spot) -> bool {
 
 /// Whether a term is a verdict, a comparison or a quantifier beside the name of something measured.
 pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
-    if reading.is_some_and(|it| it.seems_false)
-        && !own.is_asked()
-        && !own.clause().has(Word::Supposing)
-    {
-        return true;
-    }
+    let seems_false = reading.is_some_and(|it| it.seems_false);
+    // "Alpha trails the leader."
     let is_between = || {
         own.clause().before().any(|it| it.is_measured())
             && own.clause().after().any(|it| it.is_measured() || it.has(Word::Elsewhere))
+            && !own.clause().any(|it| work.taken[it.at])
     };
-    if own.has_any(&[Word::Beats, Word::LosesTo])
-        && own.letter == SILENT
-        && is_between()
-        && !own.clause().any(|it| work.taken[it.at])
+    if (seems_false && !own.is_asked() && !own.clause().has(Word::Supposing))
+        || (own.has_any(&[Word::Beats, Word::LosesTo]) && own.letter == SILENT && is_between())
     {
         return true;
     }
+    let is_level = own.has(Word::Level);
     let is_plain = matches!(own.letter, SILENT | NAME | NOUN | NEGATION)
         || (own.letter == UNKNOWN && own.text().starts_with(char::is_alphabetic));
-    if is_plain && reading.is_none() && !own.has(Word::Level) {
+    if is_plain && reading.is_none() && !is_level {
         return false;
     }
     let (was_tried, is_meant) =
@@ -81,15 +81,15 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
         [Facet::Skill, Facet::Case, Facet::Group].iter().any(|facet| it.names(*facet))
             || it.has(Word::Scenarios)
     }) || (is_named && own.is_relative());
-    let is_cell_of_row = matches!(role, Role::Cell(_))
-        && [Facet::Skill, Facet::Model]
-            .iter()
-            .any(|it| work.scene.around(own).is_within(*it, Reach::Header));
-    let subject = if own.back().has_any(&[Word::Linking, Word::Stating]) {
-        own.back().back()
-    } else {
-        own.back()
+    let is_under = |facets: [Facet; 2], reach| {
+        facets.iter().any(|it| work.scene.around(own).is_within(*it, reach))
     };
+    let is_cell_of_row =
+        matches!(role, Role::Cell(_)) && is_under([Facet::Skill, Facet::Model], Reach::Header);
+    let is_of_model = own.sentence().names(Facet::Model) && !own.sentence().names(Facet::Skill);
+    let is_everyday = is_adjective && own.next().next().letter != NOUN;
+    let has_verb = own.back().has_any(&[Word::Linking, Word::Stating]);
+    let subject = if has_verb { own.back().back() } else { own.back() };
     let is_said = subject.is_measured() && !subject.is_owner();
     let is_trigger = match own.letter {
         _ if own.is_asked() => false,
@@ -104,40 +104,21 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
         VERDICT => true,
         COMPARATIVE | SUPERLATIVE if is_cell_of_row && is_free => true,
         // A right number beside "comes third" or "matching" does not make those so.
-        _ if own.has(Word::Level)
-            && own.link.is_none()
-            && !is_adjective
-            && own.sentence().names(Facet::Model)
-            && !own.sentence().names(Facet::Skill) =>
-        {
-            true
-        }
+        _ if is_level && is_of_model && own.link.is_none() && !is_adjective => true,
         // Beside a citation, a word with no reading most likely speaks of that.
         _ if !is_meant && near(&|it| it.link.is_some() && it.letter == NUMBER) => false,
         // "Alpha tops the chart", "alpha is #1".
-        SUPERLATIVE
-            if (is_free && is_said)
-                || (is_named && own.next().is(&["of"]) && !near(&|it| it.link.is_some())) =>
-        {
-            true
-        }
+        SUPERLATIVE if is_free && is_said => true,
+        SUPERLATIVE if is_named && own.next().is(&["of"]) && !near(&|it| it.link.is_some()) => true,
         UNKNOWN if own.text().starts_with(|c: char| c == '#' || c.is_ascii_digit()) => is_said,
-        SUPERLATIVE | ONLY
-            if !was_tried && (!is_free || (is_adjective && own.next().next().letter != NOUN)) =>
-        {
-            false
-        }
+        SUPERLATIVE | ONLY if !was_tried && (!is_free || is_everyday) => false,
         BEATS | THAN | ONLY | EXCEPT | SUPERLATIVE => {
             is_named || holds(&[MEASURE, VERDICT, NOUN, NAME])
         }
         COMPARATIVE if was_tried && holds(&[THAN]) => true,
         COMPARATIVE | DIRECTION => {
-            is_free
-                && (is_meant
-                    || is_of_row
-                    || (is_named
-                        && !is_adjective
-                        && near(&|it| it.letter == MEASURE || it.is_measured())))
+            let is_beside = near(&|it| it.letter == MEASURE || it.is_measured());
+            is_free && (is_meant || is_of_row || (is_named && !is_adjective && is_beside))
         }
         // A sentence of a name and a measure says something, though nothing in it was read.
         MEASURE => {
@@ -146,46 +127,31 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
                     && it.link.is_none()
                     && matches!(it.letter, SILENT | UNKNOWN | NAME | NOUN | MEASURE | AS)
             };
-            is_named
-                && !is_adjective
-                && matches!(role, Role::Text | Role::Item(_))
-                && own.sentence().all(is_idle)
-        }
-        NUMBER
-            if own.claim().is_some_and(|it| it.first.unit == Unit::Times) && holds(&[AS, THAN]) =>
-        {
-            true
+            is_named && !is_adjective && is_text(work) && own.sentence().all(is_idle)
         }
         NUMBER => {
-            was_tried
-                && (own.is_size()
-                    || own.claim().is_some_and(|it| it.bound.is_some())
-                    || holds(&[VERDICT, DIRECTION, COMPARATIVE]))
+            let (unit, bound) = own.claim().map(|it| (it.first.unit, it.bound)).unzip();
+            let is_said = own.is_size() || bound.flatten().is_some();
+            (unit == Some(Unit::Times) && holds(&[AS, THAN]))
+                || (was_tried && (is_said || holds(&[VERDICT, DIRECTION, COMPARATIVE])))
         }
         QUANTIFIER if !was_tried && !own.has_any(&[Word::Single, Word::Several]) => {
-            is_free
-                && own.next().letter == NOUN
-                && is_result(own.next())
-                && (is_named || holds(&[MEASURE]))
+            let is_of_results = own.next().letter == NOUN && is_result(own.next());
+            is_free && is_of_results && (is_named || holds(&[MEASURE]))
         }
         _ => {
-            was_tried
-                || (own.has(Word::Level)
-                    && is_free
-                    && (near(&|it| {
-                        is_result(it) || is_quantity(it) || (it.is_measured() && !it.is_aside)
-                    }) || own.next().is(&[":"])))
+            let is_object =
+                |it: Spot| is_result(it) || is_quantity(it) || (it.is_measured() && !it.is_aside);
+            was_tried || (is_level && is_free && (near(&is_object) || own.next().is(&[":"])))
         }
     };
-    let is_around = [Facet::Report, Facet::Skill]
-        .iter()
-        .any(|it| work.scene.around(own).is_within(*it, Reach::Heading));
+    let is_around = is_under([Facet::Report, Facet::Skill], Reach::Heading);
     is_trigger
         && (is_named
             || is_meant
             || is_cell_of_row
             || own.sentence().names(Facet::Report)
-            || (own.has(Word::Level) && is_free && own.clause().before().any(is_quantity))
+            || (is_level && is_free && own.clause().before().any(is_quantity))
             || (is_around && (was_tried || near(&is_result))))
 }
 
@@ -203,9 +169,7 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
     let is_of_report = last.sentence().names(Facet::Report)
         || (last.sentence.start > 0
             && work.scene.around(last).is_within(Facet::Report, Reach::Earlier));
-    let is_open = matches!(work.passage.block.role, Role::Text | Role::Item(_))
-        && (is_of_report || is_headed)
-        && last.sentence().all(is_idle);
+    let is_open = is_text(work) && (is_of_report || is_headed) && last.sentence().all(is_idle);
     last.sentence().filter(|_| is_open).find(|word| match word.letter {
         QUANTIFIER if word.has(Word::Every) && word.clause().after().any(is_result) => true,
         _ if !is_of_report => false,
@@ -249,6 +213,5 @@ pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Sp
     let is_read = |it: &Spot| {
         it.sentence().any(|it| work.taken[it.at]) && it.sentence().all(|it| it.link.is_none())
     };
-    let is_text = matches!(block.role, Role::Text | Role::Item(_));
-    work.passage.all().filter(|_| is_text && !used.is_empty()).filter(is_unused).find(is_read)
+    work.passage.all().filter(|_| is_text(work) && !used.is_empty()).filter(is_unused).find(is_read)
 }
