@@ -42,10 +42,10 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 impl Usage {
-    pub fn median(runs: &[Self]) -> Self {
+    pub fn typical(runs: &[Self]) -> Self {
         Self {
             seconds: median(runs.iter().map(|run| run.seconds)),
-            user_seconds: median(runs.iter().map(|run| run.user_seconds)),
+            user_seconds: runs.iter().map(|run| run.user_seconds).sum::<f64>() / runs.len() as f64,
             mebibytes: median(runs.iter().map(|run| run.mebibytes)),
         }
     }

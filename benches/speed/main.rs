@@ -22,33 +22,35 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// What each job took on one project.
 type Timings = BTreeMap<Job, Usage>;
 
-const ROUNDS: usize = 3;
+/// The kernel only samples user time, so short runs need more rounds.
+const ROUNDS_IF_USUAL: usize = 9;
+const ROUNDS_IF_LARGE: usize = 3;
 
-fn measure(project: &Project, jobs: &[Job]) -> Result<Timings> {
+fn measure(project: &Project, jobs: &[Job], rounds: usize) -> Result<Timings> {
     eprintln!("timing {}", project.root.display());
     let mut runs: BTreeMap<Job, Vec<Usage>> = BTreeMap::new();
     // In turns, so that a slow spell of the machine falls on all of them.
-    for round in 0..ROUNDS {
+    for round in 0..rounds {
         // One run of `serve` builds the site four times.
         for &job in jobs.iter().filter(|job| round == 0 || **job != Job::Serve) {
             runs.entry(job).or_default().push(job.run(project, round)?);
         }
     }
-    Ok(runs.into_iter().map(|(job, runs)| (job, Usage::median(&runs))).collect())
+    Ok(runs.into_iter().map(|(job, runs)| (job, Usage::typical(&runs))).collect())
 }
 
 /// At its usual size, and at ten times that.
 fn measure_kind(kind: &Kind, scratch: &Path) -> Result<[Timings; 2]> {
-    let at = |size: usize| {
+    let at = |size: usize, rounds| {
         let project = kind.project(&scratch.join(format!("{}-{size}", kind.name)), size)?;
         let has_rivals = kind.name == RECEIPTS && size > kind.size;
         if has_rivals {
             hugo::mirror(&project.root)?;
         }
         let rivals = if has_rivals { &Job::RIVALS[..] } else { &[] };
-        measure(&project, &[&Job::OWN, rivals].concat())
+        measure(&project, &[&Job::OWN, rivals].concat(), rounds)
     };
-    Ok([at(kind.size)?, at(kind.size * 10)?])
+    Ok([at(kind.size, ROUNDS_IF_USUAL)?, at(kind.size * 10, ROUNDS_IF_LARGE)?])
 }
 
 fn main() -> Result<()> {
@@ -64,7 +66,8 @@ fn main() -> Result<()> {
 
     let mut real = None;
     if let Some(archive) = std::env::var_os("DRIFTPROOF").filter(|_| is_wanted("real")) {
-        real = Some(measure(&Project::real(&scratch.join("real"), archive.as_ref())?, &Job::OWN)?);
+        let project = Project::real(&scratch.join("real"), archive.as_ref())?;
+        real = Some(measure(&project, &Job::OWN, ROUNDS_IF_USUAL)?);
     }
     let mut kinds = Vec::new();
     for kind in KINDS.iter().filter(|kind| is_wanted(kind.name)) {

@@ -10,7 +10,7 @@ const MOST_GROWTH: f64 = 12.0;
 
 pub fn print(kinds: &[Measured], real: Option<&Timings>) {
     targets(kinds, real);
-    let milliseconds = |usage: Usage| format!("{:.0}", usage.seconds * 1000.0);
+    let milliseconds = |usage: Usage| format!("{:.0}", (usage.seconds * 1000.0).ceil());
     let of_real = real.map(|real| ("real", Job::OWN.map(|job| milliseconds(real[&job]))));
     let times =
         cells(kinds, |usual, large| format!("{} / {}", milliseconds(usual), milliseconds(large)));
