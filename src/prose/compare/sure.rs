@@ -234,13 +234,16 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             && (!is_of_several || is_whole)
     }
 
-    /// Whether the sentence has the first word of another named figure, and lacks that of this one.
+    /// Whether the sentence has more words of another named figure than of this one.
     fn names_another_figure(&self, fact: &Fact) -> bool {
         let said = Vec::from_iter(self.own.sentence().flat_map(|it| stems(it.text())));
-        let is_said = |name: &str| stems(name).next().is_some_and(|it| said.contains(&it));
+        // A long number tells figures apart itself, so only what they are of counts then.
+        let most = if self.rarity == Rarity::Rare { 1 } else { usize::MAX };
+        let words = |name: &str| stems(name).take(most).filter(|it| said.contains(it)).count();
         let report = fact.subject.report.as_deref().and_then(|id| self.facts.reports.get(id));
         let mut siblings = report.into_iter().flat_map(|it| &it.figures);
-        !fact.key.rsplit('/').take(1).any(is_said) && siblings.any(|it| is_said(&it.name))
+        let own = fact.key.split_once("/figure/").map(|(_, name)| words(name));
+        own.is_some_and(|own| siblings.any(|it| words(&it.name) > own))
     }
 
     /// The one fact that the figure surely is, of some that have its value and that no word objects
@@ -252,10 +255,11 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         // An author's own figure may be said in any words.
         let is_own = |it: &Fact| {
             let is_figure = it.measure == Measure::Figure && it.part.is_none();
-            is_figure && self.rarity == Rarity::Rare && !self.names_another_figure(it)
+            is_figure && self.rarity == Rarity::Rare
         };
         let is_said = |fact: &&Fact| {
             (fitting.is_empty() || fitting.iter().any(|it| it.key == fact.key))
+                && !self.names_another_figure(fact)
                 && (self.says(fact) || (is_own(fact) && self.sought.len() < 2))
                 && self.is_its_subject(fact, near)
                 && (!fact.measure.is_total() || self.rarity == Rarity::Rare || self.is_of_all(fact))

@@ -213,6 +213,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_whole = count.prev().text() == "out of"
             || count.passage.tokens.follows(count.tokens.start, "s");
         let is_base = (is_adjective && count.total().is_some())
+            || (share == Some(Share::All) && own.prev().has(Word::Definite))
             || count.follows(&["from", "than", "between"])
             || (is_whole && count.clause().before().holds(&[NUMBER]));
         let next = count.next();

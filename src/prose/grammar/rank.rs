@@ -24,7 +24,14 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
     let nouns = Vec::from_iter(own.clause().filter(is_noun).filter_map(|it| facet_of(it.noun()?)));
     let is_field = |it: Spot| match it.at < own.at {
         true => it.is_tied() || (it.is_owner() && it.clause == own.clause && it.is_near(own, 2)),
-        false if it.at == own.at + 1 && it.names(Facet::Model) => true,
+        // "The best Heron 3 score", "its worst api-docs lift".
+        false
+            if it.is_near(own, 2)
+                && (it.next().letter == MEASURE
+                    || it.at == own.at + 1 && it.names(Facet::Model)) =>
+        {
+            true
+        }
         false => {
             let is_said = it.clause().before().any(|it| it.at > own.at && it.has(Word::Linking));
             it.is_tied() && !it.follows(&["from"]) && it.clause == own.clause && !is_said

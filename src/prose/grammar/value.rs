@@ -123,8 +123,9 @@ impl<'r, 'a> Reader<'r, 'a> {
     pub(super) fn value(&mut self, own: Spot<'r, 'a>) {
         let Some(claim) = own.claim().map(|it| self.scene.in_unit(own, it.clone())) else { return };
         let (query, is_times) = (self.scene.query(own), claim.first.unit == Unit::Times);
-        let is_judged =
-            is_times && own.clause().any(|it| it.has(Word::Judging) || it.is(&["judged"]));
+        let is_judged = is_times
+            && !query.has(Word::Cost)
+            && own.clause().any(|it| it.has(Word::Judging) || it.is(&["judged"]));
         let (is_n, is_floor) = (own.back().has(Word::Samples), own.next().has(Word::Floor));
         if is_judged || is_n || is_floor {
             let measure = if is_floor { Measure::Floor } else { Measure::JudgeSamples };
@@ -133,7 +134,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             return self.push(reading.unsure_if(is_n, "n may count something else"));
         }
         let is_bracketed = claim.second.is_some() && own.prev().is(&["["]);
-        if is_bracketed || own.part().before().has(Word::Interval) {
+        let is_end = own.other_end().is_some() && own.sentence().before().has(Word::Interval);
+        if is_bracketed || is_end || own.part().before().has(Word::Interval) {
             return self.interval(own, &claim, &query);
         }
         let is_telling = |it: &Spot| it.letter != NAME && !it.is(&["-"]) && !it.has(Word::Filler);
@@ -212,7 +214,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             && !query.names(Facet::Arm)
             && query.get(Facet::Skill).is_some_and(|it| it.is_tied);
         let is_of_all = query.is_within(Facet::Model, Reach::Part) && fact.subject.models.len() > 2;
-        let is_of_each = claim.bound.is_some() && own.clause().before().has(Word::Every);
+        let is_of_each = claim.bound.is_some() && own.clause().has(Word::Every);
         let is_unmeasured = is_score || (sought == [Quantity::Rank] && !query.names(Facet::Metric));
         let is_fall = query.is_within(Facet::Change, Reach::Header)
             && query.said(Facet::Change) == [Said::Word(Word::Down)];

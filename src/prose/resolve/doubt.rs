@@ -58,6 +58,7 @@ fn narrows(own: Spot, noun: Spot, query: &Query) -> bool {
     let is_named = query.is_within(facet, Reach::Header) || noun.prev().letter == NAME;
     let is_counted = own.letter == SUPERLATIVE
         || noun.follows(&["per", "by"])
+        || noun.has(Word::PerCase)
         || (own.is_count() && noun.at <= own.at + 2);
     let is_part = is_one && noun.has_any(&[Word::Cases, Word::Runs]);
     is_part && !is_named && !is_counted && !noun.clause().before().any(ranges)
@@ -119,7 +120,10 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         || (sentence().says(&["but", "while", "whereas"])
             && sentence().holds(&[UNKNOWN, NEGATION]));
     // "Before we added the skill, …"
-    let is_earlier = own.passage.at(own.sentence.start).is(&["before", "until"]);
+    let is_earlier = own
+        .passage
+        .tokens
+        .is(own.passage.at(own.sentence.start).tokens.start, &["before", "until"]);
     let is_twofold = own.letter == COMPARATIVE
         && own.sentence().any(|it| it.letter == COMPARATIVE && it.at != own.at);
     // "The runner waits 300 s" and "temperatures went from 0.2 to 0.9" have subjects of their own.
@@ -185,7 +189,9 @@ impl<'a> Scene<'_, 'a> {
             it.at < own.clause.start && is_cases && is_bare() && is_open()
         };
         // "Outside Heron 3, …"
-        let opens = |it: &Spot| it.at == own.sentence.start && it.is(&["outside", "ignoring"]);
+        let opens = |it: &Spot| {
+            it.at == own.sentence.start && it.has(Word::Narrowing) && it.tokens.len() == 1
+        };
         let is_wider = |it: &Spot| is_against(it) || frames(it) || opens(it);
         // The 4 of "Llama-4" or "Heron 4" is part of a name that the archive lacks.
         let word = if own.prev().is(&["-"]) { own.prev().prev() } else { own.prev() };

@@ -240,7 +240,9 @@ impl Finder<'_, '_> {
                     || matches!(tokens.text_of(end), "one" | ":")
                     || tokens.is_verdict(end);
                 let is_free = !tokens.is_after(at, Word::Determiner) || tokens.noun(end).is_some();
-                let is_name = !is_thing && is_free && (is_start || end > at + 1);
+                let is_long = end > at + 1;
+                let is_name =
+                    is_free && ((is_start && is_long) || (!is_thing && (is_start || is_long)));
                 is_called(Word::Skills) || has_claim || is_name
             }
             // An arm may be called "a".
