@@ -55,6 +55,7 @@ fn targets(kinds: &[Measured], real: Option<&Timings>) {
     println!("| | At most | Measured |\n|---|--:|--:|");
     let row = |name: &str, most: f64, measured: f64| {
         let places = if most >= 100.0 { 0 } else { 2 };
+        let measured = if places == 0 { measured.ceil() } else { measured };
         let mark = if measured <= most { "" } else { "**" };
         println!("| {name} | {most} | {mark}{measured:.places$}{mark} |");
     };

@@ -1,14 +1,17 @@
 //! The facts that a query could select, without making all of a large report's.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::fit::{Fit, fit};
+use super::fit::part_of;
 use super::quantity::Quantity;
 use crate::fact::expression::{Expr, Pattern};
 use crate::fact::{Fact, Group, Measure, Name, Value};
-use crate::prose::scan::Said;
+use crate::prose::scan::{Facet, Said};
+use crate::text::segment;
 use crate::version::Ledger;
 
 /// A report, as it stands or as one version published it.
@@ -64,25 +67,31 @@ impl Rows {
 }
 
 type Wanted = (Owner, Rows, Option<Family>);
+type BySkill<'a> = HashMap<Option<Cow<'a, str>>, Vec<usize>>;
 
 pub struct Catalog<'a> {
     pub ledger: &'a Ledger,
     /// For a frozen text, the version of its own report that it speaks of.
     pub(super) frozen: Option<Owner>,
     found: HashMap<Wanted, Rc<[&'a Fact]>>,
+    /// For each published version, the places of its facts by their skill.
+    by_skill: HashMap<Owner, BySkill<'a>>,
     /// How many facts each pattern selects.
     sizes: HashMap<String, usize>,
 }
 
 impl<'a> Catalog<'a> {
     pub fn new(ledger: &'a Ledger, frozen: Option<Owner>) -> Self {
-        Self { ledger, frozen, found: HashMap::default(), sizes: HashMap::default() }
+        let (found, by_skill, sizes) = Default::default();
+        Self { ledger, frozen, found, by_skill, sizes }
     }
 
     pub fn facts(&mut self, owner: &Owner, rows: Rows) -> Rc<[&'a Fact]> {
-        let ledger = self.ledger;
+        let (ledger, by_skill) = (self.ledger, &mut self.by_skill);
         let entry = self.found.entry((owner.clone(), rows, None));
-        entry.or_insert_with_key(|(owner, rows, _)| find(ledger, owner, rows).into()).clone()
+        entry
+            .or_insert_with_key(|(owner, rows, _)| find(ledger, owner, rows, by_skill).into())
+            .clone()
     }
 
     pub fn of_family(&mut self, owner: &Owner, rows: Rows, family: Family) -> Rc<[&'a Fact]> {
@@ -104,7 +113,12 @@ impl<'a> Catalog<'a> {
     }
 }
 
-fn find<'a>(ledger: &'a Ledger, owner: &Owner, rows: &Rows) -> Vec<&'a Fact> {
+fn find<'a>(
+    ledger: &'a Ledger,
+    owner: &Owner,
+    rows: &Rows,
+    by_skill: &mut HashMap<Owner, BySkill<'a>>,
+) -> Vec<&'a Fact> {
     let Some(version) = &owner.version else {
         if let Rows::OfSkills(names) = rows {
             return ledger.facts.of_rows_named(&owner.report, names.iter().map(|name| &**name));
@@ -122,8 +136,18 @@ fn find<'a>(ledger: &'a Ledger, owner: &Owner, rows: &Rows) -> Vec<&'a Fact> {
         Rows::All => published.iter().collect(),
         Rows::None => published.iter().filter(|it| it.subject.skill.is_none()).collect(),
         Rows::OfSkills(names) => {
-            let skills = Said::Skill(names.as_slice().into());
-            published.iter().filter(|it| fit(&skills, it, &ledger.facts) != Fit::No).collect()
+            let index = by_skill.entry(owner.clone()).or_insert_with(|| {
+                let mut index = BySkill::default();
+                for (place, fact) in published.iter().enumerate() {
+                    index.entry(part_of(fact, Facet::Skill)).or_default().push(place);
+                }
+                index
+            });
+            // A published record may have names as keys spell them.
+            let spellings = names.iter().flat_map(|it| [it.to_string(), segment(it).into_owned()]);
+            let skills = spellings.map(|it| Some(it.into())).chain([None]);
+            let places = BTreeSet::from_iter(skills.filter_map(|it| index.get(&it)).flatten());
+            places.into_iter().map(|&place| &published[place]).collect()
         }
     }
 }
