@@ -10,7 +10,7 @@ const MOST_GROWTH: f64 = 12.0;
 
 pub fn print(kinds: &[Measured], real: Option<&Timings>) {
     targets(kinds, real);
-    let milliseconds = |usage: Usage| format!("{:.0}", usage.seconds * 1000.0);
+    let milliseconds = |usage: Usage| format!("{:.0}", (usage.seconds * 1000.0).ceil());
     let of_real = real.map(|real| ("real", Job::OWN.map(|job| milliseconds(real[&job]))));
     let times =
         cells(kinds, |usual, large| format!("{} / {}", milliseconds(usual), milliseconds(large)));
@@ -55,6 +55,7 @@ fn targets(kinds: &[Measured], real: Option<&Timings>) {
     println!("| | At most | Measured |\n|---|--:|--:|");
     let row = |name: &str, most: f64, measured: f64| {
         let places = if most >= 100.0 { 0 } else { 2 };
+        let measured = if places == 0 { measured.ceil() } else { measured };
         let mark = if measured <= most { "" } else { "**" };
         println!("| {name} | {most} | {mark}{measured:.places$}{mark} |");
     };
