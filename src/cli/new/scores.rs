@@ -168,8 +168,10 @@ pub fn of_table(
         Some(pair) => {
             let skill =
                 stem.filter(|stem| is_telling(stem) && files.len() == 1).unwrap_or("scores");
-            settings +=
-                &format!("skill = {}  # what was tested\n{}", quoted(skill), arms(args, pair)?);
+            if scores.iter().all(|(name, _)| name != "skill") {
+                settings += &format!("skill = {}  # what was tested\n", quoted(skill));
+            }
+            settings += &arms(args, pair)?;
             (ReportType::Paired, "two arms were run on the same cases")
         }
         None if wanted == Some(true) => {

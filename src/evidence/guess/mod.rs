@@ -41,6 +41,10 @@ fn setting(name: &str, text: &str) -> Setting {
     (name.to_owned(), toml_string(text))
 }
 
+fn is_skill(field: &Field) -> bool {
+    field.name.eq_ignore_ascii_case("skill") && field.is_label()
+}
+
 /// The field in each role.
 #[derive(Default, Clone, Copy)]
 struct Roles<'a> {
@@ -228,6 +232,10 @@ impl<'a> Guesser<'a> {
             run: self.named("run", Kind::Run)?,
             are_runs: false,
         };
+        // Each skill has a row of its own, as each model would.
+        if roles.arm.is_some() && self.is_free("model", roles.model) {
+            roles.model = self.frame.fields.iter().find(|field| is_skill(field));
+        }
         let score = self.score(&self.measures(&roles)).ok();
         roles.are_runs = score.is_some_and(Field::is_binary);
         if roles.model.or(roles.case).is_none() && !self.is_wide() && !roles.are_runs {
@@ -476,7 +484,7 @@ impl<'a> Guesser<'a> {
                 ("model", roles.model.map(|own| &*own.name).filter(|_| is_paired)),
             ],
             (Some(model), Some(arm)) => vec![
-                ("model", Some(&*model.name)),
+                (if is_paired && is_skill(model) { "skill" } else { "model" }, Some(&*model.name)),
                 (if is_paired { "arm" } else { "variant" }, Some(&*arm.name)),
             ],
             (model, arm) => vec![(system, model.or(arm).map(|own| &*own.name))],

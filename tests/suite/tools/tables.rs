@@ -47,6 +47,19 @@ fn the_same_scores_give_the_same_figures_in_every_shape() {
 }
 
 #[test]
+fn a_column_of_skills_gives_a_row_for_each_whatever_their_cases_are_called() {
+    for (docs, plans) in [("a b", "a b"), ("a b", "c d")] {
+        let rows = |skill: &str, cases: &str, with: f64| -> String {
+            let row = |case| format!("{skill},{case},baseline,0.25\n{skill},{case},with,{with}\n");
+            cases.split(' ').map(row).collect()
+        };
+        let (docs, plans) = (rows("docs", docs, 0.75), rows("plans", plans, 0.5));
+        read("a.csv", &format!("Skill,case,arm,score\n{docs}{plans}"), "", "paired")
+            .has("1/skill", &[("docs/delta", "0.5"), ("plans/delta", "0.25")]);
+    }
+}
+
+#[test]
 fn two_arms_are_paired_from_the_one_that_is_compared_with() {
     let nested = r#"{"cases": {"x": {"with_rule": {"passed": 4, "total": 4}, "baseline": {"passed": 1, "total": 4}},
         "y": {"with_rule": {"passed": 1, "total": 2}, "baseline": {"passed": 1, "total": 2}}}}"#;
