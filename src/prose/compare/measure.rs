@@ -97,7 +97,7 @@ impl<'a> Pass<'a> {
         if let Err(word) = own.sign(claim?.first.sign.is_empty(), fact) {
             return Some(Objection::new(word.text(), fact, "is", &fact.value));
         }
-        let start = own.other_end().filter(|_| !own.is_start() && !own.is_reversed())?;
+        let start = own.came_from()?;
         let (from, word) = (work.cited[start.at].as_ref()?, start.direction().or(own.direction()));
         let moved = fact.value.scalar()?.1 - from.value.scalar()?.1;
         let is_named = own.clause().filter(|it| it.names(Facet::Model)).count() > 1;

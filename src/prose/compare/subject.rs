@@ -11,7 +11,7 @@ use crate::diagnostic::Code;
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Facts, Key, Measure};
 use crate::prose::resolve::{
-    Clue, Family, Fit, Query, Reach, comparison_of, fit, part_of, side_of,
+    Clue, Family, Fit, Query, Reach, comparison_of, fit, part_of, report_of, side_of,
 };
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Said, Side, Spot};
@@ -140,7 +140,7 @@ impl<'c, 'a> Citing<'c, 'a> {
     /// plugin", "the earlier text", "against Heron 2", or what tells a named figure from its twin.
     fn hint(&self, facts: &Facts) -> Option<Spot<'c, 'a>> {
         let Self { own, fact, .. } = *self;
-        let report = facts.reports.get(fact.subject.report.as_deref()?)?;
+        let report = report_of(fact, facts)?;
         let name = fact.key.split_once("/figure/").map_or("", |(_, name)| name);
         let is_twins = |word: Spot| {
             let is_swapped = |twin: &str, own_word: &str| {
@@ -161,11 +161,8 @@ impl<'c, 'a> Citing<'c, 'a> {
                 && word.is_of_merit()
                 && !word.clause().holds(&[NEGATION, THAN]) =>
             {
-                let way = fact.counted_label().and_then(|it| {
-                    [Label::Regressed, Label::Improved].iter().position(|own| *own == it)
-                });
-                way.is_some_and(|way| (way == 1) != word.has(Word::Better))
-                    && !own.sentence().holds(&[VERDICT])
+                let other = if word.has(Word::Better) { Label::Regressed } else { Label::Improved };
+                fact.counted_label() == Some(other) && !own.sentence().holds(&[VERDICT])
             }
             _ if word.at > own.at => false,
             None if word.is(&["without"]) && word.at == own.sentence.start => {

@@ -9,7 +9,9 @@ use super::counted::Counted;
 use super::pass::Work;
 use crate::fact::{Fact, Facts, List, Measure, Name, Value};
 use crate::prose::grammar::Reading;
-use crate::prose::resolve::{Fit, Form, Quantity, Query, Reach, means, part_of, side_of};
+use crate::prose::resolve::{
+    Fit, Form, Quantity, Query, Reach, means, part_of, report_of, side_of,
+};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Numeral, Relation, Said, Share, Side, Spot, Unit};
 use crate::receipt::Mode;
@@ -67,7 +69,7 @@ fn label<'p, 'a>(own: Spot<'p, 'a>) -> Option<Spot<'p, 'a>> {
 }
 
 fn is_on_both_sides(fact: &Fact, facts: &Facts) -> bool {
-    let report = fact.subject.report.as_deref().and_then(|id| facts.reports.get(id));
+    let report = report_of(fact, facts);
     let has_it =
         |it: &&Column| it.models().into_iter().eq(fact.subject.models.iter().map(|it| &**it));
     report.is_some_and(|it| it.columns.iter().filter(has_it).count() > 1)
@@ -243,8 +245,7 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         // A long number tells figures apart itself, so only what they are of counts then.
         let most = if self.rarity == Rarity::Rare { 1 } else { usize::MAX };
         let words = |name: &str| stems(name).take(most).filter(|it| said.contains(it)).count();
-        let report = fact.subject.report.as_deref().and_then(|id| self.facts.reports.get(id));
-        let mut siblings = report.into_iter().flat_map(|it| &it.figures);
+        let mut siblings = report_of(fact, self.facts).into_iter().flat_map(|it| &it.figures);
         let own = fact.key.split_once("/figure/").map(|(_, name)| words(name));
         own.is_some_and(|own| siblings.any(|it| words(&it.name) > own))
     }

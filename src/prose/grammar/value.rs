@@ -37,7 +37,7 @@ fn is_plain(own: Spot, query: &Query, sought: &[Quantity], fact: &Fact) -> bool 
 /// Whether "fell from 0.5 to 0.8" has a word against its numbers.
 fn is_backwards(own: Spot, fact: &Fact) -> Option<bool> {
     let is_unsigned = |it: &&Claim| it.first.sign.is_empty();
-    let start = own.other_end().filter(|_| !own.is_start() && !own.is_reversed())?;
+    let start = own.came_from()?;
     let (from, to) = (start.claim().filter(is_unsigned)?, own.claim().filter(is_unsigned)?);
     let rise = own.magnitude()?.cmp(&start.magnitude()?);
     let way = start.direction()?.way_for(fact)?;

@@ -8,7 +8,7 @@ use crate::project::spec::Reading;
 use crate::prose::scan::{Facet, Said, Side};
 use crate::reading::{Better, Label};
 use crate::receipt::Mode;
-use crate::report::{Comparison, Unit};
+use crate::report::{Comparison, Report, Unit};
 use crate::term::Word;
 use crate::text::segment;
 
@@ -137,9 +137,14 @@ pub fn is_verdict(labels: &[Label], fact: &Fact, facts: &Facts) -> bool {
         || (own == Label::Refused && labels.contains(&Label::NotMeasured))
 }
 
+/// The report that a fact is of, as it stands.
+pub fn report_of<'f>(fact: &Fact, facts: &'f Facts) -> Option<&'f Report> {
+    facts.reports.get(fact.subject.report.as_deref()?)
+}
+
 /// The comparison that a fact is of, as it stands.
 pub fn comparison_of<'f>(fact: &Fact, facts: &'f Facts) -> Option<&'f Comparison> {
-    let report = facts.reports.get(fact.subject.report.as_deref()?)?;
+    let report = report_of(fact, facts)?;
     match &fact.subject.comparison {
         Some(name) => report.others().iter().find(|other| *other.plan.name == **name),
         None => report.headline(),

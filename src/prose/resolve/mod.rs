@@ -18,7 +18,7 @@ mod wording;
 
 pub use catalog::{Catalog, Family, Owner, Rows};
 pub use doubt::Doubt;
-pub use fit::{Fit, comparison_of, fit, is_verdict, means, part_of, side_of};
+pub use fit::{Fit, comparison_of, fit, is_verdict, means, part_of, report_of, side_of};
 pub use layout::{Layout, Line, Place};
 pub use outline::Outline;
 pub use quantity::{Form, Quantity};

@@ -69,6 +69,11 @@ impl Spot<'_, '_> {
         others.min_by_key(|it| it.at.abs_diff(self.at))
     }
 
+    /// For the end of such a change, its start, unless a word may turn it round.
+    pub fn came_from(self) -> Option<Self> {
+        self.other_end().filter(|_| !self.is_start() && !self.is_reversed())
+    }
+
     /// Whether a word gives an unsigned difference its sign, or else the word that gives it the other.
     pub fn sign(self, is_unsigned: bool, fact: &Fact) -> Result<bool, Self> {
         let is_saving = fact.measure == Measure::Saving;
