@@ -34,6 +34,7 @@ named! {
         Helping = "helping",
         Average = "average",
         Median = "median",
+        Spread = "spread",
 
         // Which way it went.
         Change = "change",

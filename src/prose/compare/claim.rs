@@ -8,7 +8,7 @@ use crate::prose::findings::{Figure, Standing};
 use crate::prose::grammar::Reading;
 use crate::prose::resolve::Reach;
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Numeral, Said, Spot, Unit};
+use crate::prose::scan::{Facet, Kind, Numeral, Said, Spot, Unit};
 use crate::term::Word;
 use crate::text::segment;
 
@@ -155,34 +155,42 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
             || (is_around && (was_tried || near(&is_result))))
 }
 
-/// In a paragraph's last sentence, if that is about a report and none of it was read: a word that
-/// is unknown beside a name, or one that denies or compares.
+/// A word that says something of a name, in a paragraph's last sentence, if none of that was read.
 pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
-    let last = work.passage.all().next_back().filter(|it| !it.is(&[":", "?"]))?;
+    let last = work.passage.all().next_back().filter(|it| is_text(work) && !it.is(&[":", "?"]))?;
     let is_idle = |it: Spot| {
         !work.taken[it.at]
             && work.uses[it.tokens.start] == Use::Free
             && !work.linked[it.tokens.start]
     };
-    let is_headed = last.sentence.start == 0
-        && work.scene.around(last).get(Facet::Report).is_some_and(|it| it.reach == Reach::Heading);
-    let is_of_report = last.sentence().names(Facet::Report)
-        || (last.sentence.start > 0
-            && work.scene.around(last).is_within(Facet::Report, Reach::Earlier));
-    let is_open = is_text(work) && (is_of_report || is_headed) && last.sentence().all(is_idle);
-    last.sentence().filter(|_| is_open).find(|word| match word.letter {
-        QUANTIFIER if word.has(Word::Every) && word.clause().after().any(is_result) => true,
-        _ if !is_of_report => false,
-        UNKNOWN => word.clause().any(|it| it.is_measured() || it.names(Facet::Model)),
-        VERDICT => word.sentence().any(|it| it.is_measured()),
-        // "They are alpha and bravo."
-        NAME => word.is_measured() && word.opening().is(&["they", "these", "those", "that"]),
-        NEGATION | QUANTIFIER | DIRECTION | COMPARATIVE | SUPERLATIVE => {
-            let is_named = word.letter != NEGATION && word.clause().any(|it| it.is_measured());
-            is_named
-                || (word.clause().names(Facet::Report) && word.clause().holds(&[NOUN, MEASURE]))
+    let query = work.scene.query(last);
+    let is_of_report =
+        query.is_within(Facet::Report, Reach::Earlier) || last.sentence().names(Facet::Report);
+    let names = last.sentence().filter(|it| it.is_measured() && it.list.0 == 0).count();
+    let is_named = names > usize::from(!is_of_report);
+    let is_headed = last.sentence.start == 0 && query.is_within(Facet::Report, Reach::Heading);
+    last.sentence().all(is_idle).then_some(())?;
+    last.sentence().find(|word| match word.letter {
+        QUANTIFIER if word.has(Word::Every) && word.clause().after().any(is_result) => {
+            is_headed || is_of_report
         }
-        _ => false,
+        SILENT => {
+            is_named
+                && matches!(
+                    word.passage.tokens.kind(word.tokens.start),
+                    Some(Kind::Version(_) | Kind::Date(_))
+                )
+        }
+        // "They are alpha and bravo."
+        NAME => {
+            is_of_report
+                && word.is_measured()
+                && word.opening().is(&["they", "these", "those", "that"])
+        }
+        NOUN | COLON | AS => false,
+        UNKNOWN | MEASURE => is_named,
+        NUMBER if word.is_count() => is_named,
+        _ => is_named || (is_of_report && word.clause().names(Facet::Report)),
     })
 }
 

@@ -100,7 +100,15 @@ impl Pass<'_> {
         let label = fact.counted_label().or(passes.then_some(Label::Passed));
         let is_said = counted.verdict.is_some() && !counted.is_negated;
         if let Some(label) = label.filter(|_| !labels.is_empty()) {
-            let is_class = labels.len() > 1 && labels.iter().all(|it| label.includes(*it));
+            // "[10] cleared cells cost more" are those of a class that are priced.
+            let is_its_way = |it: Spot| {
+                it.has(Word::Cost)
+                    && it.has(Word::Up) == (label == Label::Priced)
+                    && it.way().is_some()
+            };
+            let is_class = (labels.len() > 1 && labels.iter().all(|it| label.includes(*it)))
+                || (label.classes().any(|it| labels.contains(&it))
+                    && own.sentence().any(is_its_way));
             let is_negated = counted.is_negated && n != 0;
             if is_negated == (is_class || means(labels, label, fact, facts)) {
                 let said = if is_negated { format!("not {said}") } else { said.to_owned() };

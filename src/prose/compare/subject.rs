@@ -171,12 +171,6 @@ impl<'c, 'a> Citing<'c, 'a> {
             None if word.is(&["earlier", "old", "previous", "original"]) => {
                 word.prev().has(Word::Definite) && side_of(fact, facts) == Some(Side::New)
             }
-            Some(Said::Model(names))
-                if word.is_aside && word.clause.start == own.sentence.start =>
-            {
-                fact.subject.models.len() == 2
-                    && !fact.subject.models.iter().any(|it| names.contains(it))
-            }
             _ => false,
         })
     }
@@ -193,8 +187,10 @@ impl<'c, 'a> Citing<'c, 'a> {
             (_, Facet::Case) if clue.said != [Said::Case(None)] => true,
             _ => clue.reach < Reach::Earlier,
         };
-        let is_named =
-            || clue.reach > Reach::Part && own.sentence().any(|it| it.said.iter().any(is_own));
+        let is_placed = clue.reach == Reach::Part
+            || clue.said.len() > 1
+            || self.name(clue).is_some_and(|it| it.list.1 > 1);
+        let is_named = || !is_placed && own.sentence().any(|it| it.said.iter().any(is_own));
         let is_excused = || is_named() || self.is_anothers(clue, facts) || self.is_left(clue);
         is_wrong && clue.reach != Reach::Page && !is_excused()
     }

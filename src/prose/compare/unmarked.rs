@@ -7,7 +7,7 @@ use super::pass::{Pass, Use, Work};
 use crate::fact::expression::Expr;
 use crate::fact::{Fact, Kind, Measure, Name, Part, Value};
 use crate::prose::grammar::{Check, Reading};
-use crate::prose::resolve::{Clue, Doubt, Fit, Owner, Quantity, Reach, Rows, all_alike};
+use crate::prose::resolve::{Clue, Doubt, Owner, Quantity, Reach, Rows, all_alike};
 use crate::prose::scan::{Claim, Facet, Relation, Spot, Style, Unit, class};
 use crate::reading::Label;
 use crate::term::Word;
@@ -98,11 +98,22 @@ impl<'a> Pass<'a> {
             Owner { report: own.subject.report.clone()?, version: own.subject.version.clone() };
         let row = self.catalog.facts(&owner, Rows::of(query.said(Facet::Skill)));
         let is_start = term.follows(&["from", "was"]) || term.depth > 0;
-        let is_its = |it: &&Clue| !is_start && (it.is_tied || term.other_end().is_some());
-        let model = query.within(Facet::Model, Reach::Clause).filter(is_its);
+        // A name that has no rival in its sentence is the figure's own.
+        let is_sole = |it: &&Clue| {
+            let mut names = term.sentence().filter(|name| name.names(it.facet));
+            let is_its =
+                !it.is_loose && (it.is_tied || !term.clause().before().holds(&[class::UNKNOWN]));
+            !is_start
+                && is_its
+                && it.facet.is_subject()
+                && it.reach <= Reach::Header
+                && names.nth(1).is_none()
+        };
+        let named = Vec::from_iter(query.clues.iter().filter(is_sole));
+        let facts = &self.ledger.facts;
         let is_beside = |it: &&&Fact| match it.measure {
             _ if it.key == own.key || it.subject.case != own.subject.case => false,
-            _ if model.is_some_and(|clue| clue.fit(it, &self.ledger.facts) == Fit::No) => false,
+            _ if named.iter().any(|clue| clue.fit(it, facts) > clue.fit(own, facts)) => false,
             Measure::PooledShare => !reading.is_plain || it.subject == own.subject,
             _ => !reading.is_plain && Quantity::of(it).is_some(),
         };
@@ -120,6 +131,12 @@ impl<'a> Pass<'a> {
         let mut claim = own.claim().filter(|_| own.share().is_none())?.clone();
         if !matches!(fact.value, Value::Count { .. }) {
             claim = work.scene.in_unit(own, claim);
+        }
+        // A score that is no share is in points already.
+        if matches!(fact.value, Value::Number(Kind::Number, _))
+            && matches!(claim.first.unit, Unit::Points | Unit::Percent)
+        {
+            claim.first.unit = Unit::None;
         }
         // People write a share of 0.436 as 43.6.
         let is_share =

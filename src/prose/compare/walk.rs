@@ -72,7 +72,11 @@ impl<'a> Pass<'a> {
     fn members(&self, lead: &Passage, after: &'a [Block]) -> Vec<Said> {
         let depth = if let Role::Item(depth) = lead.block.role { depth } else { 0 };
         let has_claim = |passage: &Passage| {
-            passage.terms.iter().any(|it| matches!(it.letter, class::VERDICT | class::DIRECTION))
+            let is_bound = |it: Spot| it.claim().is_some_and(|it| it.bound.is_some());
+            passage.all().any(|it| {
+                matches!(it.letter, class::VERDICT | class::DIRECTION | class::SUPERLATIVE)
+                    || is_bound(it)
+            })
         };
         let items =
             after.iter().take_while(|it| has_claim(lead) && it.role == Role::Item(depth + 1));
@@ -116,12 +120,13 @@ impl<'a> Pass<'a> {
         let is_figure =
             |it: Spot| it.is_number() || it.letter == class::VERDICT || it.link.is_some();
         let figured = passages.iter().zip(&layout.places).filter(|(it, _)| it.all().any(is_figure));
-        let figured: HashSet<_> = figured.filter_map(|(_, it)| Some((*it)?.column)).collect();
+        let (columns, rows): (HashSet<_>, HashSet<_>) =
+            figured.filter_map(|(_, it)| it.map(|it| (it.column, it.row))).unzip();
         let is_named = passages.iter().flat_map(Passage::all).any(|it| it.is_measured());
-        for (column, line) in layout.columns.range(1..) {
-            if is_named && !figured.contains(column) {
-                line.header.into_iter().for_each(|it| self.header_claim(&works[it]));
-            }
+        let columns = layout.columns.range(1..).filter(|(at, _)| !columns.contains(at));
+        let lines = columns.chain(layout.rows.iter().filter(|(at, _)| !rows.contains(at)));
+        for header in lines.filter_map(|(_, line)| line.header).filter(|_| is_named) {
+            self.header_claim(&works[header]);
         }
 
         let mut cells = Vec::new();

@@ -13,7 +13,7 @@ use crate::term::Word;
 
 /// What a word such as "more" or "most" measures, and which way.
 pub struct Scale<'r, 'a> {
-    word: Spot<'r, 'a>,
+    pub word: Spot<'r, 'a>,
     /// This may turn it round: to "fall more" is to be lower.
     pub verb: Option<Spot<'r, 'a>>,
     pub form: Form,
@@ -24,7 +24,7 @@ pub struct Scale<'r, 'a> {
 pub struct Comparison<'r, 'a> {
     scale: Scale<'r, 'a>,
     /// What is different on the other side.
-    other: Query<'a>,
+    pub other: Query<'a>,
     /// The facts that the two sides cite, if both do.
     cited: Option<[&'r Fact; 2]>,
 }
@@ -124,10 +124,14 @@ impl<'r, 'a> Reader<'r, 'a> {
         let margin = than.clause().after().find(|it| it.is_number() && it.follows(&["by"]));
         let by = found.get("by").or(margin);
         let amount = by.and_then(|by| by.term().amount.as_ref());
-        let is_ratio = amount.is_some_and(|it| {
-            it.unit() == Unit::Times || matches!(it.share, Some(Share::Fraction(..)))
-        });
-        let has_way = matches!(own.letter, COMPARATIVE | BEATS);
+        let is_ratio = !matches!(own.letter, DIRECTION | VERDICT)
+            && amount.is_some_and(|it| {
+                it.unit() == Unit::Times || matches!(it.share, Some(Share::Fraction(..)))
+            });
+        let is_rival = own.way().is_some()
+            && [own.back(), than].iter().all(|it| it.names(Facet::Model))
+            && than.follows(&["on", "over"]);
+        let has_way = matches!(own.letter, COMPARATIVE | BEATS) || is_rival;
         let next = than.clause().after().find(|it| it.letter != SILENT);
         if let Some(any) = next.filter(|it| has_way && it.letter == QUANTIFIER) {
             // "Higher than any other skill" is a rank.
@@ -151,6 +155,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let comparison = Comparison { scale: Scale::of(own, &query), other, cited };
         if let Some(by) = by.filter(|by| self.cited[by.at].is_none()) {
             let function = if is_ratio { Function::Ratio } else { Function::Difference };
+            let is_tally = by.is_count() && by.is_in(Unit::None) && own.next().letter == NOUN;
             let is_inverse = own.next().is(&["fast", "quick", "quickly", "cheap", "short"]);
             let is_several = |it: &Expr| Expr::is_one(&it.to_string());
             let size = |test: Test| match test.expression {
@@ -165,6 +170,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             let reading =
                 Reading::amount(by, tests.and_then(|it| it.into_iter().map(size).collect()));
             let reading = reading.unread_if(self.negation(own).is_some(), "it is negated");
+            let reading = reading.unread_if(is_tally, "it is a difference of counts");
             self.push(reading.unsure_if(by.is_percentage(), "it may be relative"));
         } else {
             let (first, is_open) = (self.readings.len(), !query.names(Facet::Measure));
@@ -187,11 +193,15 @@ impl<'r, 'a> Reader<'r, 'a> {
         let test = |sought: &&[Quantity]| {
             let facts = self.in_any_unit(query, over, sought, scale.form)?;
             let others = self.in_any_unit(&other.clone().above(query), &own, sought, scale.form)?;
+            let [left, mut right] = [&facts, &others].map(|it| self.catalog.operand(it));
             if over.is_empty() && facts.iter().any(|it| others.iter().any(|own| own.key == it.key))
             {
-                return Err(Doubt::slight("its two sides are the same"));
+                // "Slower with the skill than without" is one fact.
+                let is_added = other.said(Facet::Arm) == [Said::Arm(Mode::Baseline)];
+                let zero =
+                    (is_added && Quantity::is_difference(facts[0])).then_some(Expr::Number(0.0));
+                right = zero.ok_or_else(|| Doubt::slight("its two sides are the same"))?;
             }
-            let [left, right] = [&facts, &others].map(|it| self.catalog.operand(it));
             Ok(Test { expression: beyond(scale.way(facts[0])?, left, right), facts })
         };
         let (tests, doubts): (Vec<_>, Vec<_>) =

@@ -39,7 +39,8 @@ fn is_partial(own: Spot, count: Spot) -> bool {
     };
     let is_one =
         count.text().eq_ignore_ascii_case("one") && !count.prev().is(&["only", "just", "exactly"]);
-    is_one || own.clause().any(qualifies) || count.sentence().before().any(frames)
+    let is_picked = count.at == own.sentence.start && own.prev().is(&["that"]);
+    is_one || is_picked || own.clause().any(qualifies) || count.sentence().before().any(frames)
 }
 
 /// Whether it is a count such as "never", which is of the runs or the models of one skill.
@@ -62,7 +63,10 @@ impl<'r, 'a> Reader<'r, 'a> {
             || matches!(noun, Some(Word::Runs | Word::Models))
             || is_adverb(count);
         of.keeping(|clue| match clue.facet {
-            facet if Some(facet) == noun.and_then(facet_of) => false,
+            // "Both Heron models" are of that family.
+            facet if Some(facet) == noun.and_then(facet_of) => {
+                count.next().names(facet) && clue.reach == Reach::Part
+            }
             _ if clue.reach != Reach::Earlier => true,
             Facet::Skill | Facet::Case => points_back,
             Facet::Model => !self.scene.is_tally(count),
@@ -113,7 +117,13 @@ impl<'r, 'a> Reader<'r, 'a> {
             }
             _ => noun.and_then(facet_of),
         };
-        let over = Vec::from_iter(also.into_iter().chain(facet));
+        let mut over = Vec::from_iter(also.into_iter().chain(facet.filter(|it| !query.names(*it))));
+        // "Nothing beat alpha on Heron 3" is of all that alpha and Heron 3 are among.
+        if let (Says::Comparison(of), None) = (said.says, facet) {
+            let is_open =
+                |it: &Facet| !query.names(*it) || (noun.is_some() && *it != Facet::Report);
+            over.extend(of.other.clues.iter().map(|it| it.facet).filter(is_open));
+        }
         let tests = match (self.tests(said, query, &over), tally) {
             (Ok(tests), Some(tally)) if total_of(tally) != Some(tests[0].facts.len()) => tests,
             (_, Some(tally)) => return Ok(vec![key(tally)]),
@@ -122,7 +132,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         // Two cells of one skill are not two skills.
         let is_none = said.own.clause().any(|it| it.share() == Some(Share::None));
         let facts = &tests[0].facts;
-        let is_doubled = matches!(over[..], [facet @ (Facet::Skill | Facet::Model)]
+        let is_doubled = matches!((also, facet), (None, Some(facet @ (Facet::Skill | Facet::Model)))
             if !is_none && distinct(facts.iter().map(|it| part_of(it, facet))).len() < facts.len());
         if is_doubled || (facts.len() == 1 && noun == Some(Word::Runs)) {
             return Err(Doubt::firm("the report does not have one result for each of them"));
@@ -154,7 +164,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         if let Some(skills) = skill.filter(|it| it.said.len() > 1 && it.reach <= Reach::Sentence) {
             if noun.is_none() && share == Some(Share::All) {
                 return self.of_each(said, &around);
-            } else if skills.reach <= Reach::Clause && (noun.is_some() || is_none) {
+            } else if skills.reach <= Reach::Clause
+                && (noun.is_some() || is_none)
+                && !count.prev().has(Word::Definite)
+            {
                 let each = skills.said.iter().map(|it| around.clone().with(it.clone()));
                 return each.flat_map(|it| self.counted(said, it, scope)).collect();
             }
@@ -179,6 +192,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let also = self.second_count(own, count);
         let counts = also.and_then(|also| self.count(said, &query, noun, also));
         let is_any = matches!(share, Some(Share::Either | Share::One));
+        let is_some = share == Some(Share::Either) && negation.is_none();
         let reading = match (negation, own.sentence().find(|it| it.letter == EXCEPT)) {
             (None, None) => Reading { at: at.at, ..Reading::amount(count, counts) },
             (Some(not), None) if is_any || (is_all && not.at > count.at) => {
@@ -213,6 +227,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_whole = matches!(count.prev().text(), "out of" | "in")
             || count.passage.tokens.follows(count.tokens.start, "s");
         let is_base = (is_adjective && count.total().is_some())
+            || is_some
+            || (share.is_some() && !is_none && own.prev().is(&["that"]))
+            || (own.is_relative() && own.opening().sentence().before().holds(&[NOUN]) && is_none)
             || (matches!(share, Some(Share::All | Share::Both)) && own.prev().has(Word::Definite))
             || count.follows(&["from", "than", "between"])
             || (is_whole && count.clause().before().holds(&[NUMBER]));
@@ -288,8 +305,11 @@ impl<'r, 'a> Reader<'r, 'a> {
             None => self.sides(own, than),
         };
         let right = found.get("right").unwrap_or(left);
-        let noun = found.noun().and_then(|it| it.noun());
-        if right.at == left.at && other.clues.is_empty() {
+        let noun = found.noun().and_then(|it| it.noun()).or_else(|| self.noun_before(own));
+        let is_of_amount = own.letter == COMPARATIVE && !own.is(&["more", "fewer", "less"]);
+        if is_of_amount
+            || (right.at == left.at && other.clues.iter().all(|it| it.said == query.said(it.facet)))
+        {
             return;
         }
         let mut count = |verdict: Spot<'r, 'a>, query| {

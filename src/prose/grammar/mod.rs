@@ -13,6 +13,8 @@ mod scope;
 mod total;
 mod value;
 
+use foldhash::HashSet;
+
 use self::patterns::{CLAIMS, Kind, Shape};
 use super::resolve::{Catalog, Doubt, Scene};
 use super::scan::class::*;
@@ -137,7 +139,15 @@ pub fn read<'a>(
         }
     }
     scene.passage.all().filter(|it| it.link.is_none()).for_each(|it| reader.of_whole(it));
-    reader.readings
+    let Reader { taken, readings, .. } = reader;
+    let unread =
+        HashSet::from_iter(readings.iter().filter(|it| it.meanings.is_empty()).map(|it| it.at));
+    let is_read = |it: Spot| taken[it.at] && !unread.contains(&it.at);
+    let doubted = |it: Reading<'a>| {
+        let own = scene.passage.at(it.at);
+        it.doubted(own.leftovers(is_read).filter(|_| !scene.is_tally(own)))
+    };
+    readings.into_iter().map(doubted).collect()
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
@@ -199,7 +209,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             let is_of_parts = it.next().letter == UNKNOWN || it.next().has(Word::Groups);
             is_all && is_of_parts && it.letter == QUANTIFIER && it.is_tied() && !self.taken[it.at]
         };
-        let is_wider = !own.is_number() && own.clause().any(is_widened);
+        let is_tie = |it: Spot| it.has(Word::Level) && it.next().is(&["or"]);
+        let is_wider =
+            own.sentence().any(is_tie) || !own.is_number() && own.clause().any(is_widened);
         let reading = reading
             .unread_if(is_wider, "it is said of more than is read")
             .unsure_if(is_recorded == Some(false), "its version has no record here")
@@ -222,7 +234,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let report = self.facts.reports.get(&**first.said.as_ref()?.report()?)?;
         let is_compared = !report.others().is_empty() && own.sentence().has(Word::Against);
         let is_source = other.depth > own.depth && other.at > own.at;
-        let is_beside = own.clause().any(|it| it.names(Facet::Report) && it.is_aside);
+        let is_beside = own.clause().any(|it| it.names(Facet::Report) && it.is_aside)
+            && !matches!(own.letter, COMPARATIVE | BEATS);
         Some(is_compared || is_source || is_beside)
     }
 }

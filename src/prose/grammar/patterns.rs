@@ -38,7 +38,7 @@ const fn pattern(text: &'static str) -> Pattern {
 /// What a clause can claim, in the order in which they are tried. `at` is the claim's own term, `by`
 /// its amount, and `than` where its other side starts. A clause needs one of the letters before a
 /// pattern to match it.
-pub static CLAIMS: [(Kind, &[Letter], Pattern); 12] = [
+pub static CLAIMS: [(Kind, &[Letter], Pattern); 14] = [
     // More skills improved than regressed.
     (Counts, b"t", pattern("(?<at>c)(?<noun>n)?(?<left>v)(?<noun2>n)?N*(?<than>t)n?(?<right>v)?")),
     // Twice as many improved as regressed.
@@ -47,6 +47,8 @@ pub static CLAIMS: [(Kind, &[Letter], Pattern); 12] = [
         b"a",
         pattern("(?<by>9)(?<at>a)_(?<noun>n)?(?<left>v)(?<noun2>n)?N*(?<than>a)n?(?<right>v)?"),
     ),
+    // Improved skills outnumber regressed ones.
+    (Counts, b"b", pattern("(?<left>v)(?<noun>n)?N*(?<at>(?<than>b))(?<right>v)")),
     // Alpha's lift is 0.05 higher than bravo's.
     (Comparison, b"t", pattern("(?:(?<by>[9$])[m_]?)?(?<at>c)[^tc]*(?<than>t)")),
     // Alpha costs twice as much as bravo.
@@ -55,12 +57,14 @@ pub static CLAIMS: [(Kind, &[Letter], Pattern); 12] = [
     (Comparison, b"9q", pattern("(?<by>(?<at>[9q]))(?<than>[mN])")),
     // Alpha beat bravo by 0.1.
     (Comparison, b"b", pattern("(?<at>(?<than>b))")),
+    // Heron 3 improves on Heron 2; it gains 0.1 over Heron 2.
+    (Comparison, b"dv", pattern("N(?<at>[dv])(?<by>9)?(?<than>N)")),
     // Alpha had the largest lift.
     (Rank, b"s", pattern("(?<at>s)")),
     // Alpha regressed.
     (Verdict, b"v", pattern("(?<at>v)")),
     // Every skill scored above 0.8.
-    (Threshold, b"9", pattern("[9qo].*?(?<at>9)(?:[^n9]|qn)*$")),
+    (Threshold, b"9", pattern("(?<at>9)(?:[^n9]|[9q]N?n)*$")),
     // Alpha's score fell; its lift was negative.
     (Direction, b"dc", pattern("(?<at>[dc])")),
     // Alpha adds 0.13; Report 7 has 21 cases.
@@ -70,13 +74,15 @@ pub static CLAIMS: [(Kind, &[Letter], Pattern); 12] = [
 ];
 
 /// How many things a predicate is said of, in the order in which they are tried.
-pub static SCOPES: [Pattern; 7] = [
+pub static SCOPES: [Pattern; 8] = [
     // Regressed: 2
     pattern("(?:^|[^9])(?<noun>n)?P(?<noun2>n)?:(?<at>9)"),
     // Two regressed skills; three improved.
     pattern("(?<at>[9q])N?!?P(?<noun>n)?"),
     // Three cases of alpha regressed.
     pattern("(?<at>[9q])[N_v]{0,2}(?<noun>n)[^9qvP]{0,7}P"),
+    // Every lift on Heron 3 was positive.
+    pattern("(?<at>q)N{0,2}m[Nd]{0,4}P"),
     // It improved in two of three runs.
     pattern("P[^9qv]{0,5}(?<at>[9q])[N_]?(?<noun>n)"),
     // It passed 3 of 5; it failed twice; it helped everywhere.

@@ -58,6 +58,12 @@ fn meant(labels: &[Label], fact: &Fact, facts: &Facts) -> Vec<Label> {
     if labels.contains(&Label::Helps) && possible.contains(&Label::Cleared) {
         return vec![Label::Cleared, Label::DriverOnly];
     }
+    // A skill that is read on each of several models separated unless it is flat.
+    if labels.contains(&Label::Separated) && !possible.contains(&Label::NoSeparation) {
+        let still = [Label::NoEffect, Label::Flat, Label::NotMeasured, Label::Measured];
+        possible.retain(|it| !still.contains(it));
+        return crate::text::distinct(possible);
+    }
     possible.retain(|label| means(labels, *label, fact, facts));
     crate::text::distinct(possible)
 }
@@ -110,7 +116,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_figure = |it: Spot| it.is_size() || (it.is_number() && it.next().letter != NOUN);
         let has_figure = own.clause().any(|it| is_figure(it) && !is_end(it))
             || own.sentence().any(|it| self.cited[it.at].is_some() && !is_end(it));
-        let goes_on = own.next().letter == UNKNOWN
+        let goes_on = matches!(own.next().letter, UNKNOWN | DIRECTION)
             || own.next().is(&["to"]) && own.clause().names(Facet::Model)
             || own.clause().holds(&[THAN]);
         let is_measure =
@@ -129,7 +135,11 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     pub(super) fn threshold(&mut self, own: Spot<'r, 'a>) {
         let is_bound = own.claim().is_some_and(|it| it.bound.is_some());
-        if is_bound && (self.scope(own).is_some() || own.clause().holds(&[ONLY])) {
+        if is_bound
+            && (self.scope(own).is_some()
+                || own.clause().holds(&[ONLY])
+                || !self.scene.members.is_empty())
+        {
             self.said_of(Says::Threshold.at(own), self.scene.query(own));
         }
     }
@@ -177,9 +187,13 @@ impl<'r, 'a> Reader<'r, 'a> {
             return Err(Doubt::firm("its bound cannot be read"));
         };
         let form = Form::of(own, query);
-        let facts = self.values(query, over, Quantity::sought(query, form, number.unit), form)?;
+        let sought = Some(Quantity::sought(query, form, number.unit)).filter(|it| !it.is_empty());
+        let facts = self.values(query, over, sought.unwrap_or(&[Quantity::Score]), form)?;
         let scale = match (number.unit, facts[0].value.scalar()) {
-            (Unit::Percent | Unit::Points, Some((Kind::Percent | Kind::Points, _))) => 1.0,
+            (
+                Unit::Percent | Unit::Points,
+                Some((Kind::Percent | Kind::Points | Kind::Number, _)),
+            ) => 1.0,
             (Unit::Percent | Unit::Points | Unit::Cents, _) => 0.01,
             (Unit::Time(ms), Some((Kind::Seconds, _))) => f64::from(ms) / 1000.0,
             (Unit::Time(ms), _) => f64::from(ms),
@@ -220,6 +234,18 @@ impl<'r, 'a> Reader<'r, 'a> {
         // A case of scores has no verdict, so it improved if it rose.
         if moved.is_err() && over == [Facet::Case] && own.way().is_some() {
             return Ok(vec![self.signs(own, query, over, &[Quantity::Lift])?]);
+        }
+        // A case that is marked right or wrong passed if it scored one.
+        if let (Err(_), [label @ (Label::Passed | Label::Failed)]) = (&moved, said)
+            && (over.contains(&Facet::Case) || query.names(Facet::Case))
+        {
+            self.catalog.measured(query, over, Measure::Pooled)?;
+            let facts = self.values(query, over, &[Quantity::Score], Form::Level)?;
+            let score = vec![u8::from(*label == Label::Passed).to_string()];
+            return Ok(vec![Test {
+                expression: Expr::Is(Box::new(self.catalog.operand(&facts)), score),
+                facts,
+            }]);
         }
         let asks = query.names(Facet::Question);
         let is_change = |test: &Test| {

@@ -6,7 +6,7 @@ use super::scope::{facet_of, names_in};
 use super::{Reader, Reading, key, pattern_of};
 use crate::fact::expression::{Expr, Function, Pattern};
 use crate::fact::{Fact, Measure};
-use crate::prose::resolve::{Doubt, Family, Fit, Form, Quantity, Query, Reach};
+use crate::prose::resolve::{Clue, Doubt, Family, Fit, Form, Quantity, Query, Reach};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Said, Spot, Unit};
 use crate::term::Word;
@@ -22,16 +22,14 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
         it.letter == NOUN && !it.prev().is_measured() && !it.follows(&["with", "without", "from"])
     };
     let nouns = Vec::from_iter(own.clause().filter(is_noun).filter_map(|it| facet_of(it.noun()?)));
+    let is_head = |it: Spot| it.at > own.at && it.is_near(own, 3) && it.next().letter == MEASURE;
     let is_field = |it: Spot| match it.at < own.at {
-        true => it.is_tied() || (it.is_owner() && it.clause == own.clause && it.is_near(own, 2)),
-        // "The best Heron 3 score", "its worst api-docs lift".
-        false
-            if it.is_near(own, 2)
-                && (it.next().letter == MEASURE
-                    || it.at == own.at + 1 && it.names(Facet::Model)) =>
-        {
-            true
+        true => {
+            let owner = if it.next().letter == NOUN { it.next() } else { it };
+            it.is_tied() || it.next().is(&["only"]) || (owner.is_owner() && owner.is_near(own, 2))
         }
+        // "The best Heron 3 score", "its worst api-docs lift".
+        false if is_head(it) || (it.at == own.at + 1 && it.names(Facet::Model)) => true,
         false => {
             let is_said = it.clause().before().any(|it| it.at > own.at && it.has(Word::Linking));
             it.is_tied() && !it.follows(&["from"]) && it.clause == own.clause && !is_said
@@ -40,7 +38,11 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
     let all = Vec::from_iter(RANKED.into_iter().filter(|it| named(*it).is_some()));
     let bare = Vec::from_iter(all.iter().copied().filter(|it| !named(*it).is_some_and(is_field)));
     let place = |facet| named(facet).map_or(0, |it| it.at);
-    match (RANKED.into_iter().find(|it| nouns.contains(it)), &bare[..], &all[..]) {
+    match (
+        RANKED.into_iter().chain([Facet::Group]).find(|it| nouns.contains(it)),
+        &bare[..],
+        &all[..],
+    ) {
         (Some(facet), ..) => vec![vec![facet]],
         // "Its best lift" is among its own.
         _ if own.clause().before().says(&["its"]) => {
@@ -48,7 +50,8 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
             let owner = owner.and_then(|it| it.facet()).unwrap_or(Facet::Skill);
             let is_later = |facet: &Facet| place(*facet) > own.at;
             let is_open = |it: &Facet| *it != owner && (is_later(it) || !all.iter().any(is_later));
-            vec![all.iter().copied().filter(is_open).collect()]
+            let all = all.iter().copied().filter(|it| !named(*it).is_some_and(is_head));
+            vec![all.filter(is_open).chain(named(Facet::Group).and(Some(Facet::Group))).collect()]
         }
         (_, _, [_, ..]) if own.clause().has_any(&[Word::OfAll, Word::Rows]) => vec![all],
         (_, [], _) if is_cited => vec![Vec::new()],
@@ -101,7 +104,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let has_measure = own.clause().any(|it| it.says_measure());
         if own.way().is_none()
             || own.prev().is(&["at"])
-            || (own.is(&["top", "bottom"]) && own.next().is_number() && own.follows(&["of"]))
+            || (own.next().is_number() && own.follows(&["of"]))
             || (own.next().letter == UNKNOWN && !has_measure)
         {
             return;
@@ -111,6 +114,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         let head = [own].into_iter().chain(own.clause().after().take(2).take_while(is_head));
         let (cited, mut query) =
             (self.winner(own, &Query::of(head.clone(), Reach::Part)), self.scene.query(own));
+        if let Some(first) = self.scene.members.first() {
+            query.set(first.clone(), Reach::Part).said = self.scene.members.clone();
+        }
         query.over(head.filter(|it| it.has_any(&Word::MEASURES)), Reach::Part);
         if let Some(id) = cited.and_then(|it| it.subject.report.clone())
             && !query.is_within(Facet::Report, Reach::Header)
@@ -124,39 +130,50 @@ impl<'r, 'a> Reader<'r, 'a> {
             own.sentence().before().filter(frames).filter_map(|it| facet_of(it.noun()?));
         let framed = framed.find(|it| query.names(*it) && !ranges.contains(&vec![*it]));
         ranges.splice(0..0, framed.map(|it| vec![it]));
-        let (mut meanings, mut ties, mut doubt) = (Vec::new(), Vec::new(), Doubt::firm(NO_FIELD));
+        let (mut meanings, mut ties, mut doubt) = (Vec::new(), Vec::new(), None);
         for (over, sought) in
             ranges.iter().flat_map(|over| scale.sought.iter().map(move |it| (over, it)))
         {
             match self.ranked(&query, over, &scale, sought, cited) {
                 Ok((meaning, tied)) => (meanings.push(meaning), ties.extend(tied)).0,
-                Err(why) => doubt = why,
+                Err(why) => doubt = Some(why).filter(|it| it.is_firm).or(doubt),
             }
         }
         meanings.append(&mut ties);
         meanings.dedup();
+        let (is_lacking, doubt) = (doubt.is_some(), doubt.unwrap_or_else(|| Doubt::firm(NO_FIELD)));
         let mut reading =
             Reading::test(own, if meanings.is_empty() { Err(doubt) } else { Ok(meanings) });
         reading.is_open = ranges.len() > 1;
+        // "The top three" are as many as it names.
+        let count = [own.prev(), own.next()].into_iter().find(|it| it.is_number() && it.is_count());
+        let named = ranges.iter().flatten().map(|it| query.said(*it).len()).max();
+        let count = count.filter(|_| own.is(&["top", "bottom"]) || own.prev().is_number());
 
         let is_placed =
             own.clause().before().has_any(&[Word::Level, Word::Including, Word::Roughly])
-                || own.prev().letter == NUMBER
+                || count.is_some_and(|it| it.magnitude() != named.map(Into::into))
                 || own.back().has(Word::LosesTo)
                 || own.clause().holds(&[EXCEPT])
                 || self.negation(own).is_some();
         // With a number and no subject, it gives the value and not the winner.
         let is_value = own.sentence().any(|it| it.is_size() && self.cited[it.at].is_none())
             && !own.sentence().any(|it| it.is_measured() && !it.is_tied());
-        let is_wider = own.sentence().any(|it| it.is(&["either"]) && it.next().letter == NAME);
+        let is_wider = own.sentence().any(|it| it.is(&["either"]) && it.next().letter == NAME)
+            || query.said(Facet::Group).len() > 1;
+        let is_measure =
+            |it: &Clue| it.facet == Facet::Arm || (it.facet == Facet::Measure && it.is_tied);
+        let is_unmeasured =
+            !has_measure && query.names(Facet::Skill) && !query.clues.iter().any(is_measure);
         let is_price = own.next().is(&["price"]) && cited.is_none() && !query.names(Facet::Metric);
-        let is_of_some = !has_measure || is_value || is_price || is_narrowed(own, &scale);
+        let is_of_some =
+            is_unmeasured || is_lacking || is_value || is_price || is_narrowed(own, &scale);
         let reading = reading
             .unread_if(is_placed, "it is negated, or not of the first place")
             .unread_if(is_wider, "it may be the first of more than those named")
             .doubted(scale.doubt(&query).filter(|_| cited.is_none()));
         self.push(reading.unsure_if(is_of_some, "it may be the first of only some"));
-        self.take(scale.verb);
+        self.take(scale.verb.into_iter().chain(count));
     }
 
     /// The cited fact that is said to be first. In "the lowest baseline gained [0.5]", none is.
@@ -172,7 +189,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         (is_ranked && fact.measure != Measure::SkillTokens).then_some(fact)
     }
 
-    /// That some names are first, and, if they are one fact, that none is beyond it.
+    /// That some names are in their place, and, if they are one fact and first, that none is beyond it.
     fn ranked(
         &mut self,
         query: &Query<'a>,
@@ -209,11 +226,15 @@ impl<'r, 'a> Reader<'r, 'a> {
             (scale.way(facts[0])?, self.catalog.operand(&facts), names[0].to_string());
         let is_named =
             |it: &&&Fact| name.split('/').all(|part| it.key.split('/').any(|own| own == part));
-        let tied = match Vec::from_iter(facts.iter().filter(is_named))[..] {
+        let ahead = match Vec::from_iter(facts.iter().filter(is_named))[..] {
             [own] if names.len() == 1 => Some(beyond(way, field.clone(), key(own))),
             _ => None,
         };
-        let tied = tied.map(|beyond| Expr::call(Function::None, [beyond]));
+        if let count @ 1.. = scale.word.ahead() {
+            let ahead = Expr::call(Function::Count, [ahead.ok_or_else(|| Doubt::firm(NO_FIELD))?]);
+            return Ok((Expr::Is(Box::new(ahead), vec![count.to_string()]), None));
+        }
+        let tied = ahead.map(|ahead| Expr::call(Function::None, [ahead]));
         let function = if way > 0.0 { Function::Top } else { Function::Bottom };
         Ok((Expr::call(function, [field].into_iter().chain(names)), tied))
     }

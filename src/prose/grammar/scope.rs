@@ -10,6 +10,8 @@ use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Said, Share, Spot, Unit};
 use crate::term::Word;
 
+const MOST_READINGS: usize = 400;
+
 /// An amount that says how many things a predicate is true of, and their noun.
 #[derive(Clone, Copy)]
 pub struct Scope<'r, 'a> {
@@ -135,13 +137,16 @@ impl<'r, 'a> Reader<'r, 'a> {
         let members = facet.map(|facet| self.members(own, facet)).unwrap_or_default();
         let has_count =
             own.clause().after().any(|it| it.is_number() && it.is_count() && it.is_tied());
-        let is_open = noun.is_some() && members.is_empty();
+        let is_named = facet.is_none() && query.is_within(Facet::Skill, Reach::Clause);
+        let is_open = noun.is_some() && members.is_empty() && !is_named;
         if let Some(first) = members.first().cloned() {
             query.set(first, Reach::Part).said = members;
         }
+        let is_compared = own.letter == VERDICT && own.clause().holds(&[THAN]);
         let doubted = |it: Reading<'a>| {
             it.unread_if(is_open, "it does not say how many")
                 .unread_if(own.sentence().holds(&[EXCEPT]), "it has an exception")
+                .unread_if(is_compared, "it is compared with something")
                 .unsure_if(has_count, "it may be said of only some")
         };
         self.of_each(said, &query).into_iter().map(doubted).collect()
@@ -162,14 +167,21 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     /// One reading for each case, skill or model that is named.
-    pub(super) fn of_each(&mut self, said: Predicate, query: &Query) -> Readings<'a> {
+    pub(super) fn of_each<'q>(&mut self, said: Predicate, query: &Query<'q>) -> Readings<'a> {
         let (own, is_negated) = (said.own, said.negation.is_some());
         let listed =
             [Facet::Case, Facet::Skill, Facet::Model].into_iter().find_map(|it| query.get(it));
-        let each = match listed.filter(|clue| clue.reach <= Reach::Header) {
-            Some(clue) => clue.said.iter().map(|it| query.clone().with(it.clone())).collect(),
-            None => vec![query.clone()],
-        };
+        let lists = [
+            listed,
+            query.get(Facet::Group),
+            query.get(Facet::Report).filter(|_| own.clause().says(&["both"])),
+        ];
+        let mut each = vec![query.clone()];
+        for clue in lists.into_iter().flatten().filter(|clue| clue.reach <= Reach::Header) {
+            let with =
+                |one: Query<'q>| clue.said.iter().map(move |it| one.clone().with(it.clone()));
+            each = each.into_iter().flat_map(with).take(MOST_READINGS).collect();
+        }
         let is_list = |facet| query.within(facet, Reach::Part).is_some_and(|it| it.said.len() > 1);
         let is_listed = is_list(Facet::Model) || is_list(Facet::Run);
         let is_far =

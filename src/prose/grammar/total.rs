@@ -7,6 +7,7 @@ use crate::fact::{Fact, Measure, Value};
 use crate::prose::resolve::{Clue, Doubt, Family, Quantity, Query, Reach, all_alike, prefer};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Kind, Said, Share, Spot, is_same_name};
+use crate::reading::Label;
 use crate::term::Word;
 use crate::text::segment;
 
@@ -48,7 +49,15 @@ impl<'r, 'a> Reader<'r, 'a> {
                     let is_own = matches!(fact.value, Value::Date(right) if fits(right));
                     is(fact, (!is_own).then_some(&segment(own.text())))
                 });
-                self.push(Reading::test(own, meaning).unsure_if(true, "it may be some other day"));
+                let is_its = own.clause().all(|it| {
+                    it.at == own.at
+                        || it.is(&["dated", "published"])
+                        || it.letter == SILENT
+                        || it.names(Facet::Report)
+                });
+                self.push(
+                    Reading::test(own, meaning).unsure_if(!is_its, "it may be some other day"),
+                );
             }
             (Some(Said::Skill(_) | Said::Model(_)), _) if self.is_absent(own) => {
                 self.push(Reading::test(own, Err(Doubt::firm("its report has no scores of that"))));
@@ -75,9 +84,14 @@ impl<'r, 'a> Reader<'r, 'a> {
     pub(super) fn total(&mut self, own: Spot<'r, 'a>, said: Query<'a>, word: Option<Spot>) {
         let noun = word.and_then(|it| it.noun()).or(said.noun());
         let query = self.of_count(own, &said, noun);
-        if let [Said::Label(labels)] = said.said(Facet::Label)
-            && !own.clause().holds(&[UNKNOWN])
-        {
+        // "5/6" on its own is how many passed.
+        let is_pooled =
+            own.total().is_some() && self.catalog.measured(&query, &[], Measure::Pooled).is_ok();
+        let labels = match said.said(Facet::Label) {
+            [Said::Label(labels)] => Some(&labels[..]),
+            _ => (is_pooled && own.is_number()).then_some(&[Label::Passed][..]),
+        };
+        if let Some(labels) = labels.filter(|_| !own.clause().holds(&[UNKNOWN])) {
             let counts = self.count(Says::Verdict(labels).at(own), &query, noun, None);
             return self.push(Reading::amount(own, counts));
         }
@@ -86,7 +100,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             return;
         }
         let (Some(noun), Some(claim)) = (noun, own.claim()) else { return };
-        if claim.total().is_some() || !(claim.first.is_figure() || own.prev().is(&["only", "just"]))
+        if own.share().is_some_and(|it| it != Share::All)
+            || claim.total().is_some()
+            || !(claim.first.is_figure() || own.prev().is(&["only", "just"]))
         {
             return;
         }
@@ -107,8 +123,12 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_all = own.back().has(Word::Covers)
             || own.passage.tokens.is_after(own.tokens.start, Word::Covers)
             || (own.share() == Some(Share::All) && !own.text().starts_with("each of"))
-            || (!matches!(noun, Word::Skills | Word::Models | Word::Rows)
-                && said.is_within(Facet::Report, Reach::Clause));
+            || (!matches!(noun, Word::Skills | Word::Models | Word::Rows | Word::Cases)
+                && said.is_within(Facet::Report, Reach::Clause))
+            || (noun == Word::Cases && own.clause().before().names(Facet::Report))
+            || own.prev().has(Word::Definite)
+                && noun == Word::Cases
+                && said.is_within(Facet::Report, Reach::Clause);
         let is_known = !own.clause().holds(&[UNKNOWN]) || (is_all && own.prev().is(&["the"]));
         let is_whole = word.is_none() || (is_plain && is_all) || (is_more && is_known);
         // "Five skills took a beating" is not true for there being five.
@@ -130,7 +150,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// How many of some things a report has, or each of its suites has.
     fn whole(&mut self, query: Query<'a>, noun: Word, is_of_suite: bool) -> Selected<'a> {
         let query = query.keeping(|it| match it.facet {
-            Facet::Model => it.reach <= Reach::Header,
+            Facet::Model => it.reach <= Reach::Header && noun != Word::Models,
             Facet::Skill => !is_of_suite && !matches!(noun, Word::Models | Word::Cases),
             _ => true,
         });

@@ -2,7 +2,7 @@
 
 use super::{Reader, Reading, key};
 use crate::fact::expression::{Expr, Function};
-use crate::fact::{Fact, Measure, Value};
+use crate::fact::{Fact, Measure, Part, Value};
 use crate::project::spec::Reading as Compared;
 use crate::prose::resolve::{
     Doubt, Family, Fit, Form, Owner, Quantity, Query, Reach, Selection, all_alike, prefer,
@@ -174,7 +174,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (form, end) = (Form::of(own, &query), self.place_end(own, &mut query));
         let said = Quantity::sought(&query, form, claim.first.unit);
         let is_passed = said.is_empty() && own.back().labels.contains(&Label::Passed);
-        let is_of_model = query.is_within(Facet::Model, Reach::Header);
+        let is_of_model = query.is_within(Facet::Model, Reach::Earlier);
         let is_score =
             said.is_empty() && !is_passed && is_of_model && !own.clause().holds(&[UNKNOWN]);
         let sought = if is_score || is_passed { &[Quantity::Score] } else { said };
@@ -203,8 +203,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             let names = self.scene.query(it).keeping(|it| it.facet.is_subject());
             Vec::from_iter(names.clues.into_iter().map(|it| it.said))
         };
-        let is_fellow =
-            |it: &Spot| it.at != own.at && it.is_number() && it.list.1.min(own.list.1) > 1;
+        let is_fellow = |it: &Spot| {
+            it.at != own.at && it.is_in(claim.first.unit) && it.list.1.min(own.list.1) > 1
+        };
         let is_listed = own.other_end().is_none()
             && own.part().find(is_fellow).is_some_and(|other| subject(other) == subject(own));
         let is_framed =
@@ -215,7 +216,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             && query.get(Facet::Skill).is_some_and(|it| it.is_tied);
         let is_of_all = query.is_within(Facet::Model, Reach::Part) && fact.subject.models.len() > 2;
         let is_of_each = claim.bound.is_some() && own.clause().has(Word::Every);
-        let is_unmeasured = is_score || (sought == [Quantity::Rank] && !query.names(Facet::Metric));
+        let is_unmeasured = (is_score && fact.subject.skill.is_some())
+            || (sought == [Quantity::Rank] && !query.names(Facet::Metric));
         let is_fall = query.is_within(Facet::Change, Reach::Header)
             && query.said(Facet::Change) == [Said::Word(Word::Down)];
         reading.is_size = claim.first.sign.is_empty() && (own.part().has(Word::Change) || is_fall);
@@ -246,7 +248,13 @@ impl<'r, 'a> Reader<'r, 'a> {
                 let function = if is_median { Function::Median } else { Function::Mean };
                 Ok(vec![Expr::call(function, [self.catalog.operand(all)])])
             }
-            Ok(all) if !is_median && all_alike(all, |it| &it.value) => Ok(vec![key(all[0])]),
+            Ok(all) if !is_median && all_alike(all, |it| &it.value) => {
+                let is_spread = own.prev().is(&["±"]) || own.part().before().has(Word::Spread);
+                let spread = all[0]
+                    .part(Part::Sd)
+                    .filter(|_| is_spread && own.claim().is_some_and(|it| it.second.is_none()));
+                Ok(vec![key(spread.as_ref().unwrap_or(all[0]))])
+            }
             Ok(_) => Err(Doubt::slight("its words fit several facts")),
             Err(doubt) => Err(doubt.clone()),
         };

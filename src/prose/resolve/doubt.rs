@@ -80,10 +80,10 @@ fn qualifies(own: Spot, word: Spot) -> bool {
     let (is_verdict, is_later) = (own.letter == VERDICT, word.at > own.at);
     if word.letter != UNKNOWN {
         // "We improved alpha" and "it improved by a tenth" give no verdict.
-        let is_object = (word.is_measured() && !own.has(Word::Helping))
+        let is_object = word.is_measured()
             || word.is(&["its", "their", "our"])
             || (word.is(&["by", "to"]) && own.way().is_some());
-        return (is_verdict && word.at == own.at + 1 && is_object)
+        return (is_verdict && !own.has(Word::Helping) && word.at == own.at + 1 && is_object)
             || (own.is_number() && word.letter == SUPERLATIVE);
     }
     let is_owned = word.next().is(&["of", "for", "about"])
@@ -147,6 +147,27 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         || is_of_another
         || (leans && own.sentence().filter(|it| it.letter == UNKNOWN).count() > MOST_UNKNOWN)
         || (defines && !is_named)
+}
+
+impl Spot<'_, '_> {
+    /// A doubt if its sentence has words that no reading accounts for. Any of them could be what
+    /// makes the claim true, and a misreading seldom leaves only one.
+    pub fn leftovers(self, is_read: impl Fn(Spot) -> bool) -> Option<Doubt> {
+        let is_verdict = self.letter == VERDICT && !self.has(Word::EverydayLabel);
+        let is_left = |it: &Spot| match it.letter {
+            SILENT | NAME | COLON | AS => false,
+            UNKNOWN if is_verdict && it.clause != self.clause => false,
+            MEASURE | NOUN => it.clause != self.clause && !is_read(*it) && it.prev().letter != NAME,
+            _ => !is_read(*it),
+        };
+        let left = Vec::from_iter(self.sentence().filter(is_left).map(Spot::text));
+        // A verdict or a measure pins its clause down, and an earlier sentence loosens it.
+        let is_pinned = self.letter == VERDICT || self.clause().holds(&[MEASURE]);
+        let room = 1 + usize::from(is_pinned) - usize::from(self.sentence.start > 0);
+        (left.len() > room).then(|| {
+            Doubt::slight(format!("nothing accounts for “{}”", left[..=room].join("”, “")))
+        })
+    }
 }
 
 impl<'a> Scene<'_, 'a> {

@@ -37,6 +37,13 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
         Said::Report(id) => subject.report.as_ref().map(|own| own == id),
         Said::Version(version) => subject.report.as_ref().map(|_| subject.version == *version),
         Said::Comparison(name) => Some(subject.comparison.as_ref() == Some(name)),
+        Said::Against(id) => report_of(fact, facts).and_then(|report| {
+            let is_titled =
+                |at: &usize| report.columns[*at].title.iter().any(|it| it.contains(&**id));
+            let own =
+                report.others().iter().find(|it| it.plan.columns.iter().take(1).any(is_titled))?;
+            Some(subject.comparison.as_deref() == Some(&*own.plan.name))
+        }),
         Said::Skill(names) => own(Facet::Skill).map(|own| names.iter().any(|it| is_same(it, &own))),
         Said::Case(None) => Some(subject.case.is_none()),
         Said::Case(Some(name)) => own(Facet::Case).map(|own| is_same(name, &own)),
@@ -46,7 +53,7 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
         }
         Said::Rival(names) => {
             let is_pair = subject.models.len() == 2;
-            (is_pair && subject.models.iter().any(|own| names.contains(own))).then_some(true)
+            is_pair.then(|| subject.models.iter().any(|own| names.contains(own)))
         }
         // "Before" and "after" are a paired report's arms too.
         Said::Side(side) => side_of(fact, facts).map(|own| own == *side).or_else(|| {

@@ -45,9 +45,13 @@ impl<'a> Outline<'a> {
             it.reach != Reach::Earlier || it.facet == Facet::Report || !is_headed(it.facet)
         });
         context.under(headings.map_or(&self.page, |(_, query)| query));
-        if let ([only], None) = (&self.reports[..], context.get(Facet::Report))
-            && passage.terms.iter().all(|it| it.facet() != Some(Facet::Report))
-        {
+        let named = passage.all().filter(|it| it.names(Facet::Report) && !passage.block.is_tooltip);
+        for said in named.flat_map(|it| &it.term().said) {
+            if self.reports.len() < 2 && !self.reports.contains(said) {
+                self.reports.push(said.clone());
+            }
+        }
+        if let ([only], None) = (&self.reports[..], context.get(Facet::Report)) {
             context.set(only.clone(), Reach::Page);
         }
         if !passage.block.is_tooltip {
@@ -57,13 +61,6 @@ impl<'a> Outline<'a> {
     }
 
     fn note(&mut self, passage: &Passage<'a>, depth: usize, context: &Query<'a>) {
-        for said in
-            passage.terms.iter().filter(|it| it.names(Facet::Report)).flat_map(|it| &it.said)
-        {
-            if self.reports.len() < 2 && !self.reports.contains(said) {
-                self.reports.push(said.clone());
-            }
-        }
         let mut query = Query::default();
         match passage.block.role {
             Role::Heading(level) => {
@@ -96,6 +93,12 @@ impl<'a> Outline<'a> {
                 self.leads.truncate(depth);
                 query.under(self.leads.last().unwrap_or(&Query::default()));
                 self.leads.resize(depth, self.leads.last().cloned().unwrap_or_default());
+                // "Model: Heron 3" holds for the items after it.
+                if let (Some(lead), true) =
+                    (self.leads.last_mut(), last.prev().is(&[":"]) && last.said.is_some())
+                {
+                    *lead = query.clone();
+                }
                 self.leads.push(query);
             }
         }

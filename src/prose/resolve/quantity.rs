@@ -89,6 +89,8 @@ impl Quantity {
         let is_changed =
             query.is_within(Facet::Change, Reach::Clause.max(measure.unwrap_or(Reach::Part)));
         let has_arm = query.reach(Facet::Arm).is_some_and(|arm| measure.is_none_or(|it| arm < it));
+        let is_headed =
+            query.reach(Facet::Model) == Some(Reach::Header) && query.said(Facet::Model).len() == 1;
         let is_floor = query.said(Facet::Measure) == [Said::Word(Word::Floor)];
         match unit {
             Unit::Dollars | Unit::Cents => &[Cost],
@@ -103,7 +105,9 @@ impl Quantity {
             _ if has_arm && form != Form::Difference && !is_changed => &[Score],
             _ if form == Form::Level && (has(Word::Lifts) || !has(Word::Lift)) => &[Score],
             _ if has(Word::Lifts) => &[Lift],
-            _ if has(Word::Lift) && is_changed && form == Form::Difference => &[LiftShift, Lift],
+            _ if has(Word::Lift) && is_changed && form == Form::Difference && !is_headed => {
+                &[LiftShift, Lift]
+            }
             _ if has(Word::Lift) => &[Lift],
             _ if form == Form::Difference => &[Move, Lift],
             _ if has(Word::Score) || query.names(Facet::Arm) => &[Score],
@@ -123,14 +127,13 @@ impl Form {
         let is_signed =
             own.is_in(Unit::Points) || own.claim().is_some_and(|it| !it.first.sign.is_empty());
         // "Its score fell below 0.8."
-        let is_passed = own.passage.tokens.is(own.tokens.start, &["below", "above"])
-            && is_change(before)
-            && (before.prev().letter, before.letter) == (MEASURE, DIRECTION);
+        let is_passed = own.passage.tokens.is(own.tokens.start, &["below", "above"]);
         let is_end =
             next.is(&ARROWS) || before.is(&ARROWS) || before.is(&["to", "from"]) || is_passed;
         let is_under_change = query.reach(Facet::Change) == Some(Reach::Header)
             && own.list.1 <= 1
             && ![Facet::Measure, Facet::Arm].iter().any(|it| query.is_within(*it, Reach::Part));
+        let is_of_one_side = matches!(query.said(Facet::Model), [Said::Side(_)]);
         let moves =
             |it: Spot| it.letter != VERDICT && it.has(Word::Change) && !it.has(Word::Stating);
         let is_moved = before.is(&["by"])
@@ -139,7 +142,7 @@ impl Form {
             || (is_change(next) && next.letter != MEASURE);
         if (is_signed && !is_end) || (next.is(&["to", "off"]) && is_change(before)) {
             Self::Difference
-        } else if is_end || before.is(&["at"]) {
+        } else if is_end || before.is(&["at"]) || (is_under_change && is_of_one_side) {
             Self::Level
         } else if is_moved || is_under_change || own.part().before().any(moves) {
             Self::Difference

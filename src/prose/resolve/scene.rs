@@ -35,24 +35,28 @@ pub(super) fn after<'a>(own: Spot<'_, 'a>, before: &Query<'a>) -> Query<'a> {
 /// Whether a term in another part of its sentence says something of a claim.
 fn lends(own: Spot, other: Spot) -> bool {
     let has_claim = || other.part().holds(&[NUMBER, VERDICT, QUANTIFIER]);
+    // "…, with the skill", "…, going by lift".
+    let is_bare = || !has_claim() && !other.clause().holds(&[UNKNOWN]) && !other.is_relative();
     let (is_later, is_inner) = (other.at > own.at, other.depth > own.depth);
     let is_passed = || !is_later && other.is_relative() && other.opening().at > own.sentence.start;
     match other.facet() {
-        Some(Facet::Report | Facet::Version) => {
+        Some(Facet::Report | Facet::Version | Facet::Comparison) => {
             !(is_passed() && other.opening().sentence().before().names(Facet::Report))
         }
         _ if other.letter == SILENT && other.words.is_empty() || is_passed() => false,
         // "Though its score fell, alpha is mixed."
         Some(Facet::Skill) if is_later && !is_inner && own.clause().says(&["its"]) => true,
-        Some(Facet::Arm) if is_later => !has_claim() && !other.clause().holds(&[UNKNOWN]),
+        Some(Facet::Arm) if is_later => is_bare(),
         Some(Facet::Arm) => {
             !has_claim()
                 || own.other_end().is_some_and(|it| it.part == other.part && it.at > other.at)
         }
         Some(facet) if (is_later || is_inner) && has_claim() => {
-            facet != Facet::Case && other.is_tied() && !is_inner
+            let is_end = own.other_end().is_some_and(|it| it.part == other.part);
+            (facet != Facet::Case || is_end) && other.is_tied() && !is_inner
         }
         Some(_) => true,
+        None if other.letter == MEASURE && other.is_tied() && is_bare() => true,
         None => !is_later || other.words.iter().any(|it| Facet::of_word(*it) == Some(Facet::Per)),
     }
 }
@@ -109,16 +113,17 @@ impl<'p, 'a> Scene<'p, 'a> {
         // "After the upgrade" is the new side of a score, but says nothing of a move.
         let is_after = |it: Spot| it.text().to_lowercase().starts_with("after");
         let is_upgrade = |it: &Spot| it.text().ends_with("upgrade") && it.clause().any(is_after);
-        let is_level = own.is_size() && own.other_end().is_none() && query.has(Word::Score);
+        let is_level = own.is_size() && own.other_end().is_none() && query.names(Facet::Measure);
         let is_open = is_level && !query.names(Facet::Model) && !query.names(Facet::Change);
-        if is_open && let Some(word) = own.sentence().before().find(is_upgrade) {
+        if is_open && let Some(word) = own.sentence().find(is_upgrade) {
             query.set(Said::Side(Side::New), Reach::Clause).words = word.text();
         }
         let is_rival =
             |it: &Spot| it.is_aside && it.names(Facet::Model) && !it.back().has(Word::Judging);
         let rival = own.sentence().find(is_rival);
         if let Some(Said::Model(names)) = rival.and_then(|it| it.said.clone()) {
-            query.set(Said::Rival(names), Reach::Sentence);
+            let clue = query.set(Said::Rival(names), Reach::Sentence);
+            (clue.words, clue.is_loose) = (rival.map_or("", Spot::text), true);
         }
         // In "alpha beat bravo (0.9 vs 0.8)", the second figure is the other's.
         let is_second = own.list == (1, 2) && own.prev().has(Word::Against) && own.depth > 0;

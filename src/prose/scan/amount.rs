@@ -13,6 +13,7 @@ pub enum Share {
     Some,
     Most,
     All,
+    AllBut(usize),
     Both,
     /// All, or none after a negation.
     Either,
@@ -69,6 +70,7 @@ impl Amount {
             Some(Share::Most) => 2 * n > of,
             Some(Share::All) if self.is_rough => 4 * n >= 3 * of,
             Some(Share::All | Share::Either) => n == of,
+            Some(Share::AllBut(rest)) => of.checked_sub(rest) == Some(n),
             Some(Share::Both) => n == 2 && of == 2,
             Some(Share::Fraction(parts, whole)) => {
                 let (own, said) = (n * whole, parts * of);
@@ -105,7 +107,9 @@ fn end_of_figure(tokens: &Tokens, at: usize) -> usize {
         || (tokens.is(end, &["and"]) && tokens.follows(at, "between"))
         || (tokens.is(end, &["to"]) && (at.saturating_sub(4)..at).any(is_interval))
         || is_bracketed(tokens, at, end + 1);
-    let is_odds = tokens.is(end, &["in"]) && is_count(at) && is_count(end + 1);
+    let size = |at| tokens.number(at).and_then(|it| it.magnitude.ok());
+    let is_odds =
+        tokens.is(end, &["in"]) && is_count(at) && is_count(end + 1) && size(at) <= size(end + 1);
     let is_band = matches!(tokens.text_of(end), "±" | "+/-" | "+/−");
     let second = match denominator_at(tokens, end) {
         Some(total) if is_count(at) && is_count(total) => total,
@@ -132,7 +136,11 @@ pub(super) fn at(tokens: &Tokens, start: usize, limit: usize) -> Option<(Amount,
         return None;
     }
     let (bound, is_rough) = (bound.map(|(_, bound)| bound), rough.is_some());
-    if let Some((end, share)) = longest(tokens, at, &SHARES) {
+    let rest = tokens.starts(at, "all but").and_then(|_| tokens.number(at + 2)?.magnitude.ok());
+    let all_but = rest.and_then(|it| Some((at + 3, Share::AllBut(it.try_into().ok()?))));
+    if let Some((end, share)) =
+        all_but.filter(|_| !tokens.opens_citation(at + 2)).or_else(|| longest(tokens, at, &SHARES))
+    {
         if bound.is_some() && !matches!(share, Share::Fraction(..)) {
             return None;
         }
@@ -144,7 +152,7 @@ pub(super) fn at(tokens: &Tokens, start: usize, limit: usize) -> Option<(Amount,
         return Some((Amount { share: Some(share), claim, bound, is_rough }, end.min(limit)));
     }
     let is_once = tokens.is(at, &["once"]) && tokens.is(at.wrapping_sub(1), &["only", "just"]);
-    if tokens.number(at).is_none() && !is_once && !tokens.is(at, &["twice", "double"]) {
+    if tokens.number(at).is_none() && !is_once && !tokens.is(at, &["twice", "double", "triple"]) {
         return None;
     }
     let first = if tokens.follows(at, "between") { at } else { start };

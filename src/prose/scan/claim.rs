@@ -127,6 +127,7 @@ fn quantifier_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
         "once" => (1, Unit::Times),
         "both" => (2, Unit::None),
         "twice" | "double" => (2, Unit::Times),
+        "triple" => (3, Unit::Times),
         _ => return None,
     };
     Some(Numeral { unit, ..Numeral::spelled(value, tokens.list[at].range.clone()) })
@@ -134,7 +135,10 @@ fn quantifier_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
 
 /// The token of the number in an "of the 10", "out of 10" or "/10" that starts at `at`.
 pub fn denominator_at(tokens: &Tokens, at: usize) -> Option<usize> {
-    let length = ["of", "out of", "/", "- of -"].iter().find_map(|it| tokens.starts(at, it))?;
+    let is_streak = tokens.is(at.wrapping_sub(2), &["went", "goes", "going"]);
+    let ways =
+        ["of", "out of", "/", "- of -", "- for -"].into_iter().chain(is_streak.then_some("for"));
+    let length = ways.into_iter().find_map(|it| tokens.starts(at, it))?;
     let at = after_owner(tokens, at + length);
     tokens.number(at).map(|_| at)
 }

@@ -58,7 +58,9 @@ pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
         let is_determiner = next.is_some_and(counts) || tokens.is(start + 1, &["of"]);
         let is_best = is_most && (!is_determiner || tokens.follows(start, "the"));
         // In "both alpha and bravo", the names say it all.
-        let is_of_names = tokens.is(start, &["both", "either"]) && names_next;
+        let is_of_names = tokens.is(start, &["both", "either"])
+            && (names_next && !terms.get(at + 2).is_some_and(|it| it.has(Word::Models))
+                || tokens.is(start + 1, &["a", "an"]));
         return match amount.share {
             None => NUMBER,
             Some(_) if is_best => SUPERLATIVE,
@@ -69,6 +71,16 @@ pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
     if term.said.is_some() {
         return NAME;
     }
+    let is_first = before.is_none_or(|it| tokens.ends_sentence(it.tokens.end - 1));
+    let is_object = |it: &Term| match term.labels[..] {
+        [] if term.has(Word::Negation) && !it.labels.is_empty() => false,
+        [] => names_next || !it.labels.is_empty() || it.has(Word::Every) || it.says_measure(),
+        _ => it.is_measured(),
+    };
+    let has_object = next.is_some_and(|it| is_object(it) && !it.has(Word::Floor));
+    if term.has_any(&[Word::Beats, Word::LosesTo]) && has_object && !is_first {
+        return BEATS;
+    }
     // "Measured" and "failed to" are verbs far more often than verdicts.
     let is_verb = term.has(Word::Stating)
         && !tokens.is_after(start, Word::Linking)
@@ -76,12 +88,9 @@ pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
     if !term.labels.is_empty() && !is_verb && !term.has(Word::Negation) {
         return VERDICT;
     }
-    let is_first = before.is_none_or(|it| tokens.ends_sentence(it.tokens.end - 1));
-    let is_object = |it: &Term| {
-        (it.has_any(&Word::MEASURES) && !it.has(Word::Floor)) || it.has(Word::Every) || names_next
-    };
-    if term.has_any(&[Word::Beats, Word::LosesTo]) && next.is_some_and(is_object) && !is_first {
-        return BEATS;
+    // "Turned down" and "stepping up" are verbs of their own.
+    if tokens.is(start, &["up", "down"]) && before.is_some_and(|it| it.letter == UNKNOWN) {
+        return UNKNOWN;
     }
     if term.has(Word::Only) {
         let is_sole = tokens.is_after(start, Word::Definite)
@@ -130,7 +139,13 @@ pub(super) fn as_verb(terms: &mut [Term], at: usize) {
     let has_object = object.is_some_and(|it| it.has(Score) || it.names(super::Facet::Model));
     let no_verbs = [Comparative, Largest, Smallest, Beats, LosesTo, Positive, Negative];
     let is_verb = term.has(Lift) || (term.way().is_some() && !term.has_any(&no_verbs));
-    if has_object && is_verb && term.amount.is_none() && !term.has_any(&[Cost, Latency]) {
+    let is_everyday = term.labels.is_empty() || !term.has(Helping) || term.has(EverydayLabel);
+    if has_object
+        && is_verb
+        && is_everyday
+        && term.amount.is_none()
+        && !term.has_any(&[Cost, Latency])
+    {
         terms[at].words = match (term.way() == Some(-1.0), term.has(Helping)) {
             (true, true) => &[Lifts, Worse, Helping, EverydayLabel],
             (false, true) => &[Lifts, Better, Helping, EverydayLabel],

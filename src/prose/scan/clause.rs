@@ -95,6 +95,12 @@ fn asides(terms: &mut [Term], tokens: &Tokens) {
             aside = if terms[at].list.0 == 0 { is_aside(terms, at, tokens) } else { aside };
             terms[at].is_aside = aside;
         }
+        if let Some(Said::Report(id)) = &terms[at].said
+            && tokens.is_after(terms[at].tokens.start, Word::Against)
+            && !tokens.is_possessive(terms[at].tokens.end)
+        {
+            (terms[at].said, terms[at].is_aside) = (Some(Said::Against(id.clone())), false);
+        }
     }
 }
 
@@ -110,7 +116,8 @@ fn is_aside(terms: &[Term], at: usize, tokens: &Tokens) -> bool {
     let start = terms[at].tokens.start;
     let has_article = tokens.is_after(start, Article) || tokens.is_after(start, Owner);
     let is_next = word.tokens.end + usize::from(has_article) >= start;
-    let is_contrast = word.has_any(&[Contrast, Judging]) && is_next;
+    let is_judge = word.has(Judging) && matches!(terms[at].said, Some(Said::Model(_)));
+    let is_contrast = (word.has(Contrast) || is_judge) && is_next;
     match terms[at].said {
         Some(Said::Version(_) | Said::Case(None)) => false,
         Some(Said::Report(_)) if word.letter == SILENT && word.has_any(&[Beats, LosesTo]) => false,
@@ -129,6 +136,7 @@ fn clauses(terms: &mut [Term], tokens: &Tokens, in_list: &[bool]) -> Vec<Vec<usi
         let is_dash = tokens.is(start, &["-", "–"]) && !tokens.touches(start);
         let is_labelled = term.letter == COLON
             && letter(at + 1) == NUMBER
+            && letter(at + 3) != VERDICT
             && matches!(letter(at.wrapping_sub(1)), VERDICT | MEASURE | NOUN);
         let is_conjunction = term.has(Word::Conjunction) && !term.has(Word::Which);
         // "Three skills, sadly, regressed" is one clause.

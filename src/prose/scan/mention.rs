@@ -1,12 +1,12 @@
 //! Names that only the words around them make: "the docs skill", "Heron", "the second run".
 
-use super::names::{LONGEST_PART, NOUN, Names, is_same_name};
+use super::names::{LONGEST_PART, NOUN, Names, is_same_name, stem};
 use super::said::{Said, Side};
 use super::tokens::{Kind, Tokens};
 use crate::receipt::Mode;
 use crate::term::Word;
 
-const ORDINALS: [&str; 10] =
+pub(super) const ORDINALS: [&str; 10] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 
 /// These name an arm only where they are all that a cell holds.
@@ -121,10 +121,10 @@ impl Finder<'_, '_> {
     fn run(&self, at: usize) -> Option<(Said, usize)> {
         let (tokens, word) = (self.tokens, self.tokens.text_of(at));
         let is_place = tokens.is(at, &ORDINALS) || word.starts_with(|c: char| c.is_ascii_digit());
-        if !is_place && !tokens.is(at, &["run", "last", "final"]) {
+        if !is_place && !tokens.is(at, &["run", "last", "final", "opening", "closing"]) {
             return None;
         }
-        let word = word.to_lowercase();
+        let word = word.to_lowercase().replace("opening", "first");
         if word == "run" && !tokens.has(at.wrapping_sub(1), Word::BeforeVerb) {
             let spelled = tokens.number(at + 1).filter(|it| it.style == super::Style::Words)?;
             let counts = tokens.noun(at + 2).is_some() || tokens.is(at + 2, &["times"]);
@@ -152,7 +152,7 @@ impl Finder<'_, '_> {
         let digits = || word.trim_end_matches(char::is_alphabetic).parse().ok();
         match place.or_else(digits) {
             Some(run) => Some((Said::Run(run), end)),
-            None => matches!(&*word, "last" | "final").then_some((Said::LastRun, end)),
+            None => matches!(&*word, "last" | "final" | "closing").then_some((Said::LastRun, end)),
         }
     }
 
@@ -213,7 +213,11 @@ impl Finder<'_, '_> {
             let end = next + 1;
             let is_hyphenated = tokens.joins(end) && !tokens.is_possessive(end);
             let Some(said) = self.names.by_words(&words) else { break };
-            if let Some(said) = said.filter(|said| !is_hyphenated && self.is_meant(said, at, end)) {
+            if is_hyphenated && tokens.is(end + 1, &["skill"]) {
+                found = said.map(|it| (it, end + 2)).or(found);
+            } else if let Some(said) =
+                said.filter(|it| !is_hyphenated && self.is_meant(it, at, end))
+            {
                 found = Some((said, end));
             }
             next = end + usize::from(is_hyphenated);
@@ -234,12 +238,15 @@ impl Finder<'_, '_> {
             Said::Skill(_) if is_known => is_called(Word::Skills) && end > at + 1,
             Said::Skill(names) => {
                 let is_thing = tokens.word(end).is_some() && !tokens.is_known(end);
-                let stem = tokens.text_of(at).to_lowercase().trim_end_matches('s').to_owned();
+                let stem = stem(tokens.text_of(at));
                 let is_start = names.iter().all(|it| it.to_lowercase().starts_with(&stem));
                 let has_claim = tokens.is_possessive(end)
                     || matches!(tokens.text_of(end), "one" | ":")
                     || tokens.is_verdict(end);
-                let is_free = !tokens.is_after(at, Word::Determiner) || tokens.noun(end).is_some();
+                let heads = [Word::Lift, Word::Score, Word::Baseline, Word::Better, Word::Cost];
+                let is_free = !tokens.is_after(at, Word::Determiner)
+                    || tokens.noun(end).is_some()
+                    || heads.iter().any(|it| tokens.has(end, *it));
                 let is_long = end > at + 1;
                 let is_name =
                     is_free && ((is_start && is_long) || (!is_thing && (is_start || is_long)));

@@ -106,13 +106,16 @@ pub fn is_same_name(written: &str, id: &str) -> bool {
     said == fact || (from_a_word && fact.ends_with(&said))
 }
 
-/// Some words as a key of `by_words`. A plural is the same as its singular.
+/// A word in lower case, without its ending: "plans" and "planning" are both "plan".
+pub fn stem(word: &str) -> String {
+    let word = lower(word);
+    let bare = |ending| word.strip_suffix(ending).filter(|it| it.len() > 2);
+    ["ning", "ing", "ly"].into_iter().find_map(bare).unwrap_or(word.trim_end_matches('s')).into()
+}
+
+/// Some words as a key of `by_words`.
 fn part_key<S: AsRef<str>>(words: &[S]) -> String {
-    let mut key = String::new();
-    for (place, word) in words.iter().enumerate() {
-        key.extend([if place == 0 { "" } else { " " }, lower(word.as_ref()).trim_end_matches('s')]);
-    }
-    key
+    Vec::from_iter(words.iter().map(|it| stem(it.as_ref()))).join(" ")
 }
 
 /// Most words are in lower case already.
@@ -293,7 +296,7 @@ impl<'a> Names<'a> {
         self.by_words.entry(part_key(words)).or_default()
     }
 
-    /// A skill goes by any words of its name. Where several have them, those that start so.
+    /// A skill goes by a run of its name's words, or any two. Where several have them, those that start so.
     fn add_skills(&mut self, skills: &BTreeSet<&str>) {
         let mut parts: HashMap<Vec<String>, [Vec<Name>; 2]> = HashMap::default();
         for name in skills {
@@ -316,11 +319,15 @@ impl<'a> Names<'a> {
                     }
                 }
             }
+            let large = || words.iter().take(LONGEST_PART).filter(|it| !is_small(it));
+            let pairs = large().flat_map(|a| large().map(move |b| vec![a.clone(), b.clone()]));
+            pairs.for_each(|pair| add(pair, false));
         }
         let mut parts = Vec::from_iter(parts);
         parts.sort();
         for (part, [within, starting]) in parts {
-            let names = if starting.is_empty() { within } else { starting };
+            let mut names = if starting.is_empty() { within } else { starting };
+            names.dedup();
             self.entry(&part).get_or_insert(Said::Skill(names.into()));
         }
     }

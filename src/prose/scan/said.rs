@@ -21,6 +21,8 @@ pub enum Said {
     /// None is the report as it stands.
     Version(Option<Name>),
     Comparison(Name),
+    /// The comparison with this other report.
+    Against(Name),
     /// Each skill, or scenario of trials, that the words could name.
     Skill(Arc<[Name]>),
     /// None is the whole suite.
@@ -130,7 +132,7 @@ impl Said {
         match self {
             Self::Report(_) => Facet::Report,
             Self::Version(_) => Facet::Version,
-            Self::Comparison(_) => Facet::Comparison,
+            Self::Comparison(_) | Self::Against(_) => Facet::Comparison,
             Self::Skill(_) => Facet::Skill,
             Self::Case(_) => Facet::Case,
             Self::Model(_) | Self::Side(_) => Facet::Model,

@@ -3,6 +3,7 @@
 use std::ops::{Deref, Range};
 
 use super::class::{Letter, SILENT};
+use super::mention::ORDINALS;
 use super::passage::Passage;
 use super::said::Facet;
 use super::term::Term;
@@ -83,6 +84,13 @@ impl<'p, 'a> Spot<'p, 'a> {
             && !self.text().contains("point")
             && !self.text().ends_with("pp")
             && !self.next().is(&["percentage", "pp"])
+    }
+
+    /// How many stand before the place that it names: two, for "the third largest".
+    pub fn ahead(self) -> usize {
+        let place = |at| ORDINALS.iter().position(|it| self.passage.tokens.is(at, &[it]));
+        let is_runner_up = self.text().to_lowercase().starts_with("runner");
+        self.tokens.clone().find_map(place).unwrap_or(is_runner_up.into())
     }
 
     /// Whether its sentence is a question.

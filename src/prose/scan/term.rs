@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use super::amount::{self, Amount, Share};
 use super::claim::Claim;
 use super::class::{DIRECTION, Letter, VERDICT};
-use super::mention::Finder;
+use super::mention::{Finder, ORDINALS};
 use super::numeral::Unit;
 use super::said::{Facet, Said};
 use super::tokens::{Kind, Tokens};
@@ -211,6 +211,13 @@ fn term<'a>(finder: &Finder<'_, 'a>, at: usize, limit: usize) -> Term<'a> {
         Some((meanings, end)) => (&meanings.words[..], &meanings.labels[..], end),
         None => (&[][..], &[][..], at),
     };
+    // "Third-highest", "the second most costly".
+    let after = tokens.longest(at + 1 + usize::from(tokens.joins(at + 1)), |_| true);
+    if let Some((rest, end)) = after.filter(|_| tokens.is(at, &ORDINALS[1..]))
+        && rest.words.iter().any(|it| matches!(it, Word::Largest | Word::Smallest))
+    {
+        return Term { tokens: at..end, words: &rest.words, ..Term::default() };
+    }
     let lacking = ["without", "no", "w / o", "non -", "before"];
     let arm = lacking.iter().find_map(|it| Some(at + tokens.starts(at, it)?)).and_then(|at| {
         named(tokens, at).pop().map(|said| (said, at + 1)).or_else(|| finder.at(at))

@@ -78,7 +78,8 @@ impl<'a> Tokens<'a> {
     /// Notes the phrases that start at a token. None starts or ends inside a hyphenated word.
     fn find_phrases(&mut self, start: usize, vocabulary: &'a Vocabulary, pieces: &mut String) {
         let is_hyphen = |at: usize| self.joins(at) && !self.is_possessive(at);
-        if start >= 2 && is_hyphen(start - 1) && self.word(start - 2).is_some() {
+        let is_inside = start >= 2 && is_hyphen(start - 1) && self.word(start - 2).is_some();
+        if is_inside && !self.is(start - 2, &super::mention::ORDINALS) {
             return;
         }
         let (mut found, mut at) = (Vec::new(), start);

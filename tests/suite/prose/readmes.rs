@@ -31,6 +31,10 @@ fn shares_groups_and_multiples() {
             ("Wren 1 solves 75% of the tasks.", "Wren 1 solves 79% of the tasks."),
             ("wren-1-20260101 scores 0.75.", "wren-1-20260101 scores 0.79."),
             ("Wren 1 beats Lark 1 in every category.", "Wren 1 beats Kite 1 in every category."),
+            (
+                "Kite 1 comes second with a score of 0.65.",
+                "Kite 1 comes third with a score of 0.65.",
+            ),
             ("Wren 1 costs twice as much as Kite 1.", "Kite 1 costs twice as much as Wren 1."),
             ("Lark 1 is twice as cheap as Kite 1.", "Kite 1 is twice as cheap as Lark 1."),
             (
@@ -63,7 +67,6 @@ fn another_model_or_statistic_is_neither_checked_nor_called_false() {
             "Wren 1's median score is 0.75.",
             "Wren 1 has a total cost of $1.60.",
             "Wren 1 is the best model on every metric.",
-            "Kite 1 comes third with a score of 0.65.",
             "Kite 1 trails the leader.",
             "Tuning Kite 1 raises its score from 0.65 to 0.75.",
             "| Model | Score |\n|-|-|\n| Wren 1 | 0.75 ± 0.13 |",
@@ -82,7 +85,7 @@ fn benchmarks_of_aggregates_go_by_their_names() {
     let project = project("leaderboard", table, settings);
     tells_apart(&project, "1", &[("Wren 1 scores 88.7% on QUIZ.", "Wren 1 scores 87.7% on QUIZ.")]);
     assert_eq!(project.check(&row("QUIZ | SUMS8K")).passes().figures(), [2, 0, 0]);
-    assert_eq!(project.check(&row("SUMS8K | QUIZ")).figures(), [0, 0, 2]);
+    project.check(&row("SUMS8K | QUIZ")).fails(&["figure-mismatch"; 2]);
 }
 
 #[test]
