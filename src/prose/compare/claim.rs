@@ -73,6 +73,7 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
     let (is_named, role) = (own.sentence().any(|it| it.is_measured()), own.passage.block.role);
     let is_figure = |it: Spot| {
         it.is_number()
+            && !(it.is_count() && work.taken[it.at] && it.link.is_none())
             && own.passage.tokens.number(it.tokens.end - 1).is_none_or(Numeral::is_figure)
     };
     let (is_free, is_adjective) =
@@ -81,11 +82,11 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
         [Facet::Skill, Facet::Case, Facet::Group].iter().any(|facet| it.names(*facet))
             || it.has(Word::Scenarios)
     }) || (is_named && own.is_relative());
-    let is_under = |facets: [Facet; 2], reach| {
+    let is_under = |facets: &[Facet], reach| {
         facets.iter().any(|it| work.scene.around(own).is_within(*it, reach))
     };
-    let is_cell_of_row =
-        matches!(role, Role::Cell(_)) && is_under([Facet::Skill, Facet::Model], Reach::Header);
+    let is_cell_of_row = matches!(role, Role::Cell(_))
+        && is_under(&[Facet::Skill, Facet::Model, Facet::Case], Reach::Header);
     let is_of_model = own.sentence().names(Facet::Model) && !own.sentence().names(Facet::Skill);
     let is_everyday = is_adjective && own.next().next().letter != NOUN;
     let has_verb = own.back().has_any(&[Word::Linking, Word::Stating]);
@@ -96,6 +97,7 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
         VERDICT if own.has(Word::EverydayLabel) => {
             (is_meant && !own.clause().has(Word::Supposing))
                 || is_of_row
+                || is_cell_of_row
                 || holds(&[QUANTIFIER])
                 || ((own.has(Word::Helping) || (was_tried && holds(&[NUMBER, NOUN])))
                     && own.sentence().names(Facet::Report))
@@ -145,7 +147,7 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
             was_tried || (is_level && is_free && (near(&is_object) || own.next().is(&[":"])))
         }
     };
-    let is_around = is_under([Facet::Report, Facet::Skill], Reach::Heading);
+    let is_around = is_under(&[Facet::Report, Facet::Skill], Reach::Heading);
     is_trigger
         && (is_named
             || is_meant
@@ -157,7 +159,12 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
 
 /// A word that says something of a name, in a paragraph's last sentence, if none of that was read.
 pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
-    let last = work.passage.all().next_back().filter(|it| is_text(work) && !it.is(&[":", "?"]))?;
+    let is_listed = !work.scene.members.is_empty();
+    let last = work
+        .passage
+        .all()
+        .next_back()
+        .filter(|it| is_text(work) && (is_listed || !it.is(&[":", "?"])))?;
     let is_idle = |it: Spot| {
         !work.taken[it.at]
             && work.uses[it.tokens.start] == Use::Free
@@ -166,8 +173,11 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
     let query = work.scene.query(last);
     let is_of_report =
         query.is_within(Facet::Report, Reach::Earlier) || last.sentence().names(Facet::Report);
-    let names = last.sentence().filter(|it| it.is_measured() && it.list.0 == 0).count();
+    let names = last.sentence().filter(|it| it.is_measured() && it.list.0 == 0).count()
+        + usize::from(is_listed);
     let is_named = names > usize::from(!is_of_report);
+    let first = work.passage.at(last.sentence.start);
+    let is_answer = first.prev().is(&["?"]) || first.is(&["they", "these", "those", "that"]);
     let is_headed = last.sentence.start == 0 && query.is_within(Facet::Report, Reach::Heading);
     last.sentence().all(is_idle).then_some(())?;
     last.sentence().find(|word| match word.letter {
@@ -182,15 +192,12 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
                 )
         }
         // "They are alpha and bravo."
-        NAME => {
-            is_of_report
-                && word.is_measured()
-                && word.opening().is(&["they", "these", "those", "that"])
-        }
+        NAME => is_of_report && word.is_measured() && is_answer,
         NOUN | COLON | AS => false,
-        UNKNOWN | MEASURE => is_named,
+        UNKNOWN => is_named,
+        MEASURE => names > 0,
         NUMBER if word.is_count() => is_named,
-        _ => is_named || (is_of_report && word.clause().names(Facet::Report)),
+        _ => names > 0 || (is_of_report && word.clause().names(Facet::Report)),
     })
 }
 

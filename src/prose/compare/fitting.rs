@@ -113,10 +113,17 @@ impl<'a> Pass<'a> {
             let is_most = 5 * rows.len() >= 3 * tried.len();
             claims.len() >= 3 && is_most && claims.values().sum::<f64>() >= chance
         });
+        let around = works[entries[0].block].scene.around(entries[0].own);
         let ((shape, _), rows) = fits.iter().min_by_key(|((shape, version), rows)| {
             let key = rows.values().next().map(|it| (it.key.len(), it.key.as_str()));
             let (is_part, is_other) = (shape.part.is_some(), shape.subject.comparison.is_some());
-            (Reverse(rows.len()), version.is_some(), is_part, is_other, key)
+            let is_against =
+                |it: &Clue| rows.values().any(|fact| it.fit(fact, &self.ledger.facts) == Fit::No);
+            let against = around
+                .clues
+                .iter()
+                .filter(|it| !entries[0].across.query.names(it.facet) && is_against(it));
+            (Reverse(rows.len()), version.is_some(), against.count(), is_part, is_other, key)
         })?;
         let read = |entry: &Entry<'_, 'a>| {
             let (query, mut found) = (works[entry.block].scene.around(entry.own), Vec::new());

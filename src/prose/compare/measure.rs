@@ -38,7 +38,9 @@ fn other_share<'a>(citing: &Citing<'_, 'a>, sought: &[Quantity]) -> Option<&'a s
     let is_said = match clue.reach {
         Reach::Part if clue.facet == Facet::Arm => {
             let is_of_arm = own.follows(&["of"]) && own.back().back().names(Facet::Arm);
-            own.back().has(Word::Linking) || (fact != Quantity::Score && is_of_arm)
+            own.back().has(Word::Linking)
+                || own.back().back().has(Word::Stating)
+                || (fact != Quantity::Score && is_of_arm)
         }
         Reach::Part => head.is_some_and(|it| it.letter == MEASURE),
         reach => reach == Reach::Header && head.is_none(),
@@ -102,7 +104,12 @@ impl<'a> Pass<'a> {
         let moved = fact.value.scalar()?.1 - from.value.scalar()?.1;
         let is_named = own.clause().filter(|it| it.names(Facet::Model)).count() > 1;
         let sides = [from, fact].map(|it| side_of(it, &self.ledger.facts));
-        if !is_named && sides == [Some(Side::New), Some(Side::Old)] {
+        let is_removed = [from, fact].map(|it| it.subject.arm)
+            == [Some(Mode::WithSkill), Some(Mode::Baseline)]
+            && !own
+                .sentence()
+                .any(|it| it.names(Facet::Arm) || it.letter == UNKNOWN || it.has(Word::Down));
+        if is_removed || (!is_named && sides == [Some(Side::New), Some(Side::Old)]) {
             return Some(Objection::new("to", fact, "came before", &from.key));
         }
         let word = word.filter(|it| it.way_for(fact).is_some_and(|way| way * moved < 0.0))?;

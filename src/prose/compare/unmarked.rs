@@ -114,7 +114,9 @@ impl<'a> Pass<'a> {
         let is_beside = |it: &&&Fact| match it.measure {
             _ if it.key == own.key || it.subject.case != own.subject.case => false,
             _ if named.iter().any(|clue| clue.fit(it, facts) > clue.fit(own, facts)) => false,
-            Measure::PooledShare => !reading.is_plain || it.subject == own.subject,
+            Measure::PooledShare | Measure::Pooled => {
+                !reading.is_plain || it.subject == own.subject
+            }
             _ => !reading.is_plain && Quantity::of(it).is_some(),
         };
         let is_turned = (!reading.is_plain || term.sentence().has(Word::Down))

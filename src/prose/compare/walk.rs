@@ -78,12 +78,16 @@ impl<'a> Pass<'a> {
                     || is_bound(it)
             })
         };
-        let items =
-            after.iter().take_while(|it| has_claim(lead) && it.role == Role::Item(depth + 1));
+        let is_lead = has_claim(lead) || lead.block.text.trim_end().ends_with(':');
+        let items = after.iter().take_while(|it| is_lead && it.role == Role::Item(depth + 1));
         let name = |block| {
             let item = self.scanner.scan(block, self.prose.page);
             let first = item.terms.iter().find(|it| it.letter != class::SILENT)?;
-            first.said.clone().filter(|it| it.facet() != Facet::Report && !has_claim(&item))
+            first.said.clone().filter(|it| {
+                it.facet() != Facet::Report
+                    && !has_claim(&item)
+                    && (has_claim(lead) || !item.all().any(|it| it.is_number()))
+            })
         };
         items.take(MOST_MEMBERS).map(name).collect::<Option<_>>().unwrap_or_default()
     }

@@ -122,7 +122,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     pub(super) fn comparison(&mut self, own: Spot<'r, 'a>, found: &Match<'r, 'a>) {
         let Some(than) = found.get("than") else { return };
         let margin = than.clause().after().find(|it| it.is_number() && it.follows(&["by"]));
-        let by = found.get("by").or(margin);
+        let by = found.get("by").filter(|it| own.letter != BEATS || it.at + 1 == own.at).or(margin);
         let amount = by.and_then(|by| by.term().amount.as_ref());
         let is_ratio = !matches!(own.letter, DIRECTION | VERDICT)
             && amount.is_some_and(|it| {
@@ -133,7 +133,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             && than.follows(&["on", "over"]);
         let has_way = matches!(own.letter, COMPARATIVE | BEATS) || is_rival;
         let next = than.clause().after().find(|it| it.letter != SILENT);
-        if let Some(any) = next.filter(|it| has_way && it.letter == QUANTIFIER) {
+        if let Some(any) =
+            next.filter(|it| has_way && it.letter == QUANTIFIER && it.share() != Some(Share::None))
+        {
             // "Higher than any other skill" is a rank.
             self.take([than, any]);
             return self.rank(own);

@@ -65,7 +65,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         of.keeping(|clue| match clue.facet {
             // "Both Heron models" are of that family.
             facet if Some(facet) == noun.and_then(facet_of) => {
-                count.next().names(facet) && clue.reach == Reach::Part
+                count.part().after().take(3).any(|it| it.names(facet) && it.next().letter == NOUN)
             }
             _ if clue.reach != Reach::Earlier => true,
             Facet::Skill | Facet::Case => points_back,
@@ -134,7 +134,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let facts = &tests[0].facts;
         let is_doubled = matches!((also, facet), (None, Some(facet @ (Facet::Skill | Facet::Model)))
             if !is_none && distinct(facts.iter().map(|it| part_of(it, facet))).len() < facts.len());
-        if is_doubled || (facts.len() == 1 && noun == Some(Word::Runs)) {
+        if is_doubled || (facts.len() == 1 && matches!(noun, None | Some(Word::Runs))) {
             return Err(Doubt::firm("the report does not have one result for each of them"));
         }
         Ok(tests.into_iter().map(|test| Expr::call(Function::Count, [test.expression])).collect())
@@ -225,6 +225,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_borrowed =
             query.reach(Facet::Model) == Some(Reach::Earlier) && !query.names(Facet::Skill);
         let is_whole = matches!(count.prev().text(), "out of" | "in")
+            || (count.is_number() && count.prev().is(&["of", "on"]) && count.next().letter != NOUN)
             || count.passage.tokens.follows(count.tokens.start, "s");
         let is_base = (is_adjective && count.total().is_some())
             || is_some
@@ -271,7 +272,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// A second quantifier may only widen the first: "no skill, on either model".
     fn second_count(&mut self, own: Spot<'r, 'a>, count: Spot) -> Result<Option<Facet>, Doubt> {
         let is_second = |it: &Spot| {
-            let is_range = it.letter == QUANTIFIER || it.follows(&["in", "on"]);
+            let is_range = it.letter == QUANTIFIER || it.follows(&["in", "on", "by"]);
             let counts = it.is_count() && it.next().letter == NOUN && is_range;
             counts && it.at != count.at && !self.taken[it.at]
         };

@@ -56,7 +56,7 @@ pub static CLAIMS: [(Kind, &[Letter], Pattern); 14] = [
     // Alpha is ten times the length of bravo.
     (Comparison, b"9q", pattern("(?<by>(?<at>[9q]))(?<than>[mN])")),
     // Alpha beat bravo by 0.1.
-    (Comparison, b"b", pattern("(?<at>(?<than>b))")),
+    (Comparison, b"b", pattern("(?<by>9)?(?<at>(?<than>b))")),
     // Heron 3 improves on Heron 2; it gains 0.1 over Heron 2.
     (Comparison, b"dv", pattern("N(?<at>[dv])(?<by>9)?(?<than>N)")),
     // Alpha had the largest lift.

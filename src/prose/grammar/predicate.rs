@@ -9,7 +9,7 @@ use crate::fact::{Fact, Facts, Kind, Measure, Value};
 use crate::project::spec::Reading;
 use crate::prose::resolve::{Doubt, Family, Form, Quantity, Query, comparison_of, means};
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Bound, Claim, Facet, Said, Spot, Unit};
+use crate::prose::scan::{Bound, Claim, Facet, Said, Spot, Style, Unit};
 use crate::reading::Label;
 use crate::term::Word;
 
@@ -118,7 +118,9 @@ impl<'r, 'a> Reader<'r, 'a> {
             || own.sentence().any(|it| self.cited[it.at].is_some() && !is_end(it));
         let goes_on = matches!(own.next().letter, UNKNOWN | DIRECTION)
             || own.next().is(&["to"]) && own.clause().names(Facet::Model)
-            || own.clause().holds(&[THAN]);
+            || own.clause().holds(&[THAN])
+            || own.letter == COMPARATIVE
+                && own.sentence().before().holds(&[COMPARATIVE, DIRECTION]);
         let is_measure =
             |it: Spot| it.has_any(&Word::MEASURES) && (it.at != own.at || !it.has(Word::Lifts));
         let has_subject = own.clause().any(is_measure)
@@ -134,7 +136,9 @@ impl<'r, 'a> Reader<'r, 'a> {
     }
 
     pub(super) fn threshold(&mut self, own: Spot<'r, 'a>) {
-        let is_bound = own.claim().is_some_and(|it| it.bound.is_some());
+        let is_bound = own.claim().is_some_and(|it| {
+            it.bound.is_some() && (it.first.style == Style::Digits || it.first.unit != Unit::None)
+        });
         if is_bound
             && (self.scope(own).is_some()
                 || own.clause().holds(&[ONLY])

@@ -25,7 +25,7 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
     let is_head = |it: Spot| it.at > own.at && it.is_near(own, 3) && it.next().letter == MEASURE;
     let is_field = |it: Spot| match it.at < own.at {
         true => {
-            let owner = if it.next().letter == NOUN { it.next() } else { it };
+            let owner = if it.next().has(Word::Skills) { it.next() } else { it };
             it.is_tied() || it.next().is(&["only"]) || (owner.is_owner() && owner.is_near(own, 2))
         }
         // "The best Heron 3 score", "its worst api-docs lift".
@@ -80,6 +80,7 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
 fn is_narrowed(own: Spot, scale: &Scale) -> bool {
     let narrows = |it: Spot| match it.letter {
         UNKNOWN | VERDICT if it.at < own.at => it.opening().is(&["of", "among", "for"]),
+        NUMBER if it.at < own.at && it.is_size() => it.opening().is(&["of", "among"]),
         VERDICT => it.next().letter == NOUN,
         // "The cheapest Acme model", "the cheapest model that scores over 50%".
         NAME | NOUN if it.at == own.at + 1 => {

@@ -130,7 +130,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_tied = |noun: Spot| {
             noun.clause().before().any(|it| it.is_near(noun, 3) && it.has(Word::About))
         };
-        let noun = own.clause().find(|it| it.letter == NOUN && it.is_plural() && !is_tied(*it));
+        let noun = own.clause().find(|it| {
+            it.letter == NOUN && it.is_plural() && (!is_tied(*it) || it.next().is(&["that"]))
+        });
         let item =
             self.scene.members.first().filter(|_| !query.is_within(Facet::Skill, Reach::Sentence));
         let facet = noun.and_then(|it| facet_of(it.noun()?)).or(item.map(Said::facet));

@@ -28,7 +28,10 @@ fn is_plain(own: Spot, query: &Query, sought: &[Quantity], fact: &Fact) -> bool 
     let is_turned = own.other_end().is_some()
         || own.is_reversed()
         || (query.has(Word::Lifts) && query.names(Facet::Arm));
-    let is_simple = is_one && !is_turned && !own.sentence().any(complicates);
+    let is_simple = is_one
+        && !is_turned
+        && (fact.subject.arm.is_none() || query.names(Facet::Arm))
+        && !own.sentence().any(complicates);
     (is_headed && sought == [Quantity::Score])
         || sought == [Quantity::Rank]
         || (is_simple && !matches!(fact.measure, Measure::Difference(_)))

@@ -126,8 +126,6 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
     let is_idiom = own.letter == DIRECTION
         && (own.clause().holds(&[VERDICT, AS])
             || (own.prev().is(&["the"]) && own.next().is(&["in"])));
-    let is_twofold = own.letter == COMPARATIVE
-        && own.sentence().any(|it| it.letter == COMPARATIVE && it.at != own.at);
     // "The runner waits 300 s" and "temperatures went from 0.2 to 0.9" have subjects of their own.
     let is_of_another = !points_back
         && own.clause().find(|it| it.letter != SILENT).is_some_and(|it| it.letter == UNKNOWN)
@@ -138,7 +136,6 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
     is_governed
         || is_earlier
         || is_idiom
-        || is_twofold
         || is_turning
         || (own.sentence.len() > MOST_TERMS && own.sentence().holds(&[UNKNOWN]))
         || is_supposed
@@ -162,8 +159,11 @@ impl Spot<'_, '_> {
         };
         let left = Vec::from_iter(self.sentence().filter(is_left).map(Spot::text));
         // A verdict or a measure pins its clause down, and an earlier sentence loosens it.
-        let is_pinned = self.letter == VERDICT || self.clause().holds(&[MEASURE]);
-        let room = 1 + usize::from(is_pinned) - usize::from(self.sentence.start > 0);
+        let is_counted = self.clause().any(|it| it.is_count() && is_read(it));
+        let is_pinned = (self.letter == VERDICT && !is_counted) || self.clause().holds(&[MEASURE]);
+        let is_loose =
+            self.sentence.start > 0 || self.clause().any(|it| it.is_number() && is_left(&it));
+        let room = 1 + usize::from(is_pinned) - usize::from(is_loose);
         (left.len() > room).then(|| {
             Doubt::slight(format!("nothing accounts for “{}”", left[..=room].join("”, “")))
         })
@@ -214,7 +214,12 @@ impl<'a> Scene<'_, 'a> {
         };
         // "Outside Heron 3, …"
         let opens = |it: &Spot| {
-            it.at == own.sentence.start && it.has(Word::Narrowing) && !it.text().starts_with("Of ")
+            let is_of = it.text().to_lowercase().starts_with("of ");
+            it.at < own.at
+                && it.clause.start == own.sentence.start
+                && !is_of
+                && !it.has(Word::Filler)
+                && it.has_any(&[Word::Narrowing, Word::Summed])
         };
         let is_wider = |it: &Spot| is_against(it) || frames(it) || opens(it);
         // The 4 of "Llama-4" or "Heron 4" is part of a name that the archive lacks.

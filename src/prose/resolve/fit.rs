@@ -192,7 +192,7 @@ fn has_detail(word: Word, measure: Measure) -> Option<bool> {
     let own = *own.iter().find(|own| Facet::of_word(**own) == Facet::of_word(word))?;
     match (measure, word) {
         // A skill's own text is input.
-        (Measure::InputDelta, Word::Length) | (Measure::SkillTokens, Word::Input) => None,
+        (Measure::SkillTokens, Word::Input) => None,
         _ => Some(own == word),
     }
 }

@@ -101,6 +101,11 @@ impl Quantity {
             _ if has(Word::Tokens) && !query.names(Facet::Metric) => &[Tokens],
             _ if has(Word::Latency) => &[Latency],
             _ if has(Word::Cost) => &[Cost],
+            _ if query.is_within(Facet::Text, Reach::Clause)
+                && (has(Word::Input) || has(Word::Output)) =>
+            {
+                &[Tokens]
+            }
             _ if is_floor && measure == Some(Reach::Part) && !has_arm => &[Floor],
             _ if has_arm && form != Form::Difference && !is_changed => &[Score],
             _ if form == Form::Level && (has(Word::Lifts) || !has(Word::Lift)) => &[Score],

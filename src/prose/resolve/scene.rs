@@ -53,7 +53,10 @@ fn lends(own: Spot, other: Spot) -> bool {
         }
         Some(facet) if (is_later || is_inner) && has_claim() => {
             let is_end = own.other_end().is_some_and(|it| it.part == other.part);
-            (facet != Facet::Case || is_end) && other.is_tied() && !is_inner
+            (facet != Facet::Case || is_end)
+                && other.is_tied()
+                && !is_inner
+                && !other.clause().holds(&[QUANTIFIER])
         }
         Some(_) => true,
         None if other.letter == MEASURE && other.is_tied() && is_bare() => true,

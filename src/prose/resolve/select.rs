@@ -43,8 +43,8 @@ fn narrow_by(found: &mut Vec<&Fact>, query: &Query, facet: Facet, over: &[Facet]
         && !prefer(found, |fact| clue.fit(fact, facts) == Fit::Yes)
     {
         let is_near = clue.reach <= Reach::Header;
-        let is_needed =
-            is_near && matches!(facet, Facet::Skill | Facet::Case | Facet::Run | Facet::Group);
+        let is_needed = (facet == Facet::Group && !query.names(Facet::Case))
+            || is_near && matches!(facet, Facet::Skill | Facet::Case | Facet::Run);
         let is_binding = is_near || matches!(facet, Facet::Skill | Facet::Model);
         found.retain(|fact| !(is_needed || is_binding && clue.fit(fact, facts) == Fit::No));
     }

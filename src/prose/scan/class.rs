@@ -1,5 +1,6 @@
 //! The letter of each term, which is all that the grammar's patterns see of it.
 
+use super::said::Facet;
 use super::term::Term;
 use super::tokens::{Kind, Tokens};
 use crate::term::Word;
@@ -70,6 +71,10 @@ pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
     }
     if term.said.is_some() {
         return NAME;
+    } else if tokens.is(start, &["skill", "suite"])
+        && before.is_some_and(|it| it.names(Facet::Skill))
+    {
+        return SILENT;
     }
     let is_first = before.is_none_or(|it| tokens.ends_sentence(it.tokens.end - 1));
     let is_object = |it: &Term| match term.labels[..] {
@@ -136,7 +141,7 @@ pub(super) fn as_verb(terms: &mut [Term], at: usize) {
     use Word::*;
     let term = &terms[at];
     let object = terms[at + 1..].iter().take(3).find(|it| !it.has_any(&[Article, Owner]));
-    let has_object = object.is_some_and(|it| it.has(Score) || it.names(super::Facet::Model));
+    let has_object = object.is_some_and(|it| it.has(Score) || it.names(Facet::Model));
     let no_verbs = [Comparative, Largest, Smallest, Beats, LosesTo, Positive, Negative];
     let is_verb = term.has(Lift) || (term.way().is_some() && !term.has_any(&no_verbs));
     let is_everyday = term.labels.is_empty() || !term.has(Helping) || term.has(EverydayLabel);

@@ -11,7 +11,7 @@ use super::split::{ends_at, word_length};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Facts, Name};
 use crate::project::Config;
-use crate::reading::{Harness, Metric};
+use crate::reading::{Harness, Metric, Role};
 use crate::receipt::Mode;
 use crate::source::Source;
 
@@ -161,6 +161,9 @@ impl<'a> Known<'a> {
             known.cases.extend(receipt.cases.iter().map(|case| case.id.as_str()));
         }
         let columns = facts.reports.values().flat_map(|report| &report.columns);
+        let scores = columns.clone().filter_map(|column| column.scores());
+        let groups = scores.flat_map(|scores| scores.observations.names(Role::Group));
+        known.others.extend(groups.map(|it| (&**it, Said::Group(it.clone()))));
         let scenarios = columns.flat_map(|column| column.scenarios());
         known.skills.extend(scenarios.map(|scenario| scenario.name.as_str()));
         for comparison in facts.reports.values().flat_map(|report| report.comparisons()) {
@@ -171,7 +174,6 @@ impl<'a> Known<'a> {
             let (board, paired) = (comparison.board(), comparison.paired());
             if let Some(board) = board {
                 known.cases.extend(board.cases.keys().filter(|_| !board.is_stated).map(|it| &**it));
-                known.others.extend(board.groups.iter().map(|it| (&**it, Said::Group(it.clone()))));
             }
             known.pairs.extend(paired.map(|it| &it.arms));
             let further = paired.filter(|_| comparison.plan.metric > 0).map(|it| &it.metric);

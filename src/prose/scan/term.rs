@@ -108,7 +108,7 @@ impl Term<'_> {
     /// Whether it names something that is measured.
     pub fn is_measured(&self) -> bool {
         use Said::*;
-        matches!(self.said, Some(Skill(_) | Case(Some(_)) | Model(_) | Group(_)))
+        matches!(self.said, Some(Skill(_) | Case(Some(_)) | Model(_) | Group(_) | NamedArm(_)))
     }
 
     /// 1 for a word of rising or of getting better, and −1 for the opposite.
