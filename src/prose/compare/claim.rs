@@ -8,7 +8,7 @@ use crate::prose::findings::{Figure, Standing};
 use crate::prose::grammar::Reading;
 use crate::prose::resolve::Reach;
 use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Kind, Numeral, Said, Spot, Unit};
+use crate::prose::scan::{Facet, Kind, Said, Spot, Unit};
 use crate::term::Word;
 use crate::text::segment;
 
@@ -26,19 +26,21 @@ pub fn likely(own: Spot) -> &'static str {
 /// Whether a term is a verdict beside the name of something measured, and no everyday word.
 pub fn is_verdict(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
     let is_meant = reading.is_some_and(|it| !it.meanings.is_empty());
-    let mut names = if is_meant { own.sentence() } else { own.clause() };
-    let is_cell = matches!(own.passage.block.role, Role::Cell(_));
-    let is_beside = names.any(|it| it.is_measured())
-        || (is_cell && work.scene.around(own).is_within(Facet::Skill, Reach::Header));
-    own.letter == VERDICT && !own.has(Word::EverydayLabel) && is_beside
+    let names = if is_meant { own.sentence() } else { own.clause() };
+    own.letter == VERDICT
+        && !own.has(Word::EverydayLabel)
+        && (names.has_name() || is_of_row(work, own))
+}
+
+/// Whether a term is in a table, and its headers name something that is measured.
+fn is_of_row(work: &Work, own: Spot) -> bool {
+    let is_named = |it| work.scene.around(own).is_within(it, Reach::Header);
+    matches!(own.passage.block.role, Role::Cell(_))
+        && [Facet::Skill, Facet::Model, Facet::Case].map(is_named).contains(&true)
 }
 
 fn is_text(work: &Work) -> bool {
     matches!(work.passage.block.role, Role::Text | Role::Item(_))
-}
-
-fn is_quantity(it: Spot) -> bool {
-    it.letter == MEASURE || (it.has(Word::Change) && it.prev().has(Word::Definite))
 }
 
 fn is_result(it: Spot) -> bool {
@@ -48,160 +50,82 @@ fn is_result(it: Spot) -> bool {
 
 /// Whether a term is a verdict, a comparison or a quantifier beside the name of something measured.
 pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
-    let seems_false = reading.is_some_and(|it| it.seems_false);
-    // "Alpha trails the leader."
-    let is_between = || {
-        own.clause().before().any(|it| it.is_measured())
-            && own.clause().after().any(|it| it.is_measured() || it.has(Word::Elsewhere))
-            && !own.clause().any(|it| work.taken[it.at])
+    // "#1", "1st", "the leanest".
+    let is_place = own.text().starts_with(|c: char| c == '#' || c.is_ascii_digit())
+        || (own.text().ends_with("est") && own.prev().has(Word::Determiner));
+    let is_claiming = match own.letter {
+        _ if reading.is_some() || own.has(Word::Level) => true,
+        SILENT => own.has_any(&[Word::Beats, Word::LosesTo]) && own.back().is_measured(),
+        UNKNOWN => is_place && own.clause().has_name(),
+        QUANTIFIER if own.has_any(&[Word::Single, Word::Several]) => false,
+        QUANTIFIER => is_result(own.next()) || (own.is_tied() && own.has(Word::Every)),
+        letter => !matches!(letter, NAME | NOUN | MEASURE | NUMBER | NEGATION | AS | COLON),
     };
-    if (seems_false && !own.is_asked() && !own.clause().has(Word::Supposing))
-        || (own.has_any(&[Word::Beats, Word::LosesTo]) && own.letter == SILENT && is_between())
-    {
-        return true;
-    }
-    let is_level = own.has(Word::Level);
-    let is_plain = matches!(own.letter, SILENT | NAME | NOUN | NEGATION)
-        || (own.letter == UNKNOWN && own.text().starts_with(char::is_alphabetic));
-    if is_plain && reading.is_none() && !is_level {
+    if !is_claiming || own.is_asked() {
         return false;
     }
-    let (was_tried, is_meant) =
-        (reading.is_some(), reading.is_some_and(|it| !it.meanings.is_empty()));
     let near = |wanted: &dyn Fn(Spot) -> bool| own.clause().any(|it| it.at != own.at && wanted(it));
-    let holds = |letters: &[Letter]| near(&|it| letters.contains(&it.letter));
-    let (is_named, role) = (own.sentence().any(|it| it.is_measured()), own.passage.block.role);
-    let is_figure = |it: Spot| {
-        it.is_number()
-            && !(it.is_count() && work.taken[it.at] && it.link.is_none())
-            && own.passage.tokens.number(it.tokens.end - 1).is_none_or(Numeral::is_figure)
+    let (around, is_of_report) = (work.scene.around(own), own.sentence().names(Facet::Report));
+    let is_meant = reading.is_some_and(|it| !it.meanings.is_empty());
+    let is_everyday = own.letter != VERDICT || own.has(Word::EverydayLabel);
+    let (is_level, is_cited) = (own.has(Word::Level), near(&|it| it.link.is_some()));
+    // A word of degree most likely speaks of the figure beside it, or of the thing after it.
+    let has_figure = match is_level {
+        true => is_cited && own.sentence().names(Facet::Skill),
+        false => is_cited || near(&|it| it.is_size()),
     };
-    let (is_free, is_adjective) =
-        (!near(&|it| is_figure(it) || it.link.is_some()), own.next().letter == UNKNOWN);
-    let is_of_row = near(&|it| {
-        [Facet::Skill, Facet::Case, Facet::Group].iter().any(|facet| it.names(*facet))
-            || it.has(Word::Scenarios)
-    }) || (is_named && own.is_relative());
-    let is_under = |facets: &[Facet], reach| {
-        facets.iter().any(|it| work.scene.around(own).is_within(*it, reach))
+    let is_adjective =
+        own.next().letter == UNKNOWN && reading.is_none() && own.letter != QUANTIFIER;
+    let is_explained = is_everyday && (has_figure || is_adjective) && own.letter != EXCEPT;
+    // An everyday word needs a name in its own clause, or else more to show that it is of a result.
+    let has_name = own.sentence().has_name() || !work.scene.members.is_empty();
+    let is_of_result =
+        reading.is_some() || is_level || own.letter == THAN || near(&|it| it.letter == MEASURE);
+    let is_beside = match is_everyday {
+        true if near(&|it| it.is_measured() || (is_level && it.letter == MEASURE)) => true,
+        true if own.letter == QUANTIFIER && reading.is_none() => false,
+        true => is_of_result && (has_name || is_of_report),
+        false => has_name || is_of_report || around.is_within(Facet::Report, Reach::Heading),
     };
-    let is_cell_of_row = matches!(role, Role::Cell(_))
-        && is_under(&[Facet::Skill, Facet::Model, Facet::Case], Reach::Header);
-    let is_of_model = own.sentence().names(Facet::Model) && !own.sentence().names(Facet::Skill);
-    let is_everyday = is_adjective && own.next().next().letter != NOUN;
-    let has_verb = own.back().has_any(&[Word::Linking, Word::Stating]);
-    let subject = if has_verb { own.back().back() } else { own.back() };
-    let is_said = subject.is_measured() && !subject.is_owner();
-    let is_trigger = match own.letter {
-        _ if own.is_asked() => false,
-        VERDICT if own.has(Word::EverydayLabel) => {
-            (is_meant && !own.clause().has(Word::Supposing))
-                || is_of_row
-                || is_cell_of_row
-                || holds(&[QUANTIFIER])
-                || ((own.has(Word::Helping) || (was_tried && holds(&[NUMBER, NOUN])))
-                    && own.sentence().names(Facet::Report))
-                || matches!(role, Role::Heading(_))
-        }
-        VERDICT => true,
-        COMPARATIVE | SUPERLATIVE if is_cell_of_row && is_free => true,
-        // A right number beside "comes third" or "matching" does not make those so.
-        _ if is_level && is_of_model && own.link.is_none() && !is_adjective => true,
-        // Beside a citation, a word with no reading most likely speaks of that.
-        _ if !is_meant && near(&|it| it.link.is_some() && it.letter == NUMBER) => false,
-        // "Alpha tops the chart", "alpha is #1".
-        SUPERLATIVE if is_free && is_said => true,
-        SUPERLATIVE if is_named && own.next().is(&["of"]) && !near(&|it| it.link.is_some()) => true,
-        UNKNOWN if own.text().starts_with(|c: char| c == '#' || c.is_ascii_digit()) => is_said,
-        SUPERLATIVE | ONLY if !was_tried && (!is_free || is_everyday) => false,
-        BEATS | THAN | ONLY | EXCEPT | SUPERLATIVE => {
-            is_named || holds(&[MEASURE, VERDICT, NOUN, NAME])
-        }
-        COMPARATIVE if was_tried && holds(&[THAN]) => true,
-        COMPARATIVE | DIRECTION => {
-            let is_beside = near(&|it| it.letter == MEASURE || it.is_measured());
-            is_free && (is_meant || is_of_row || (is_named && !is_adjective && is_beside))
-        }
-        // A sentence of a name and a measure says something, though nothing in it was read.
-        MEASURE => {
-            let is_idle = |it: Spot| {
-                !work.taken[it.at]
-                    && it.link.is_none()
-                    && matches!(it.letter, SILENT | UNKNOWN | NAME | NOUN | MEASURE | AS)
-            };
-            is_named && !is_adjective && is_text(work) && own.sentence().all(is_idle)
-        }
-        NUMBER => {
-            let (unit, bound) = own.claim().map(|it| (it.first.unit, it.bound)).unzip();
-            let is_said = own.is_size() || bound.flatten().is_some();
-            (unit == Some(Unit::Times) && holds(&[AS, THAN]))
-                || (was_tried && (is_said || holds(&[VERDICT, DIRECTION, COMPARATIVE])))
-        }
-        QUANTIFIER if !was_tried && !own.has_any(&[Word::Single, Word::Several]) => {
-            let is_of_results = own.next().letter == NOUN && is_result(own.next());
-            is_free && is_of_results && (is_named || holds(&[MEASURE]))
-        }
-        _ => {
-            let is_object =
-                |it: Spot| is_result(it) || is_quantity(it) || (it.is_measured() && !it.is_aside);
-            was_tried || (is_level && is_free && (near(&is_object) || own.next().is(&[":"])))
-        }
-    };
-    let is_around = is_under(&[Facet::Report, Facet::Skill], Reach::Heading);
-    is_trigger
-        && (is_named
-            || is_meant
-            || is_cell_of_row
-            || own.sentence().names(Facet::Report)
-            || (is_level && is_free && own.clause().before().any(is_quantity))
-            || (is_around && (was_tried || near(&is_result))))
+    is_meant || (!is_explained && (is_of_row(work, own) || is_beside))
 }
 
 /// A word that says something of a name, in a paragraph's last sentence, if none of that was read.
 pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
-    let is_listed = !work.scene.members.is_empty();
-    let last = work
-        .passage
-        .all()
-        .next_back()
-        .filter(|it| is_text(work) && (is_listed || !it.is(&[":", "?"])))?;
+    let (last, is_listed) = (work.passage.all().next_back()?, !work.scene.members.is_empty());
     let is_idle = |it: Spot| {
         !work.taken[it.at]
             && work.uses[it.tokens.start] == Use::Free
             && !work.linked[it.tokens.start]
     };
-    let query = work.scene.query(last);
-    let is_of_report =
-        query.is_within(Facet::Report, Reach::Earlier) || last.sentence().names(Facet::Report);
-    let names = last.sentence().filter(|it| it.is_measured() && it.list.0 == 0).count()
-        + usize::from(is_listed);
+    let is_open = is_text(work) && (is_listed || !last.is(&[":", "?"]));
+    (is_open && last.sentence().all(is_idle)).then_some(())?;
+    let is_of_report = work.scene.query(last).is_within(Facet::Report, Reach::Earlier);
+    // With no report named, an unknown word must stand between two names.
+    let names = last
+        .sentence()
+        .filter(|it| (it.is_measured() || it.names(Facet::Metric)) && it.list.0 == 0)
+        .count();
+    let names = names + usize::from(is_listed);
     let is_named = names > usize::from(!is_of_report);
+    // "Which regressed? Alpha and bravo."
     let first = work.passage.at(last.sentence.start);
     let is_answer = first.prev().is(&["?"]) || first.is(&["they", "these", "those", "that"]);
-    let is_headed = last.sentence.start == 0 && query.is_within(Facet::Report, Reach::Heading);
-    last.sentence().all(is_idle).then_some(())?;
-    last.sentence().find(|word| match word.letter {
-        QUANTIFIER if word.has(Word::Every) && word.clause().after().any(is_result) => {
-            is_headed || is_of_report
+    last.sentence().find(|word| match (word.letter, word.passage.tokens.kind(word.tokens.start)) {
+        (NUMBER, _) if word.is_in(Unit::Times) => is_of_report,
+        (UNKNOWN | NUMBER, _) | (SILENT, Some(Kind::Version(_) | Kind::Date(_))) => is_named,
+        (NAME, _) => is_named && is_answer,
+        (SILENT | NOUN | COLON | AS, _) => false,
+        (MEASURE, _) => names > 0,
+        _ => {
+            names > 0
+                || (is_of_report
+                    && word.sentence().any(|it| is_result(it) || it.names(Facet::Report)))
         }
-        SILENT => {
-            is_named
-                && matches!(
-                    word.passage.tokens.kind(word.tokens.start),
-                    Some(Kind::Version(_) | Kind::Date(_))
-                )
-        }
-        // "They are alpha and bravo."
-        NAME => is_of_report && word.is_measured() && is_answer,
-        NOUN | COLON | AS => false,
-        UNKNOWN => is_named,
-        MEASURE => names > 0,
-        NUMBER if word.is_count() => is_named,
-        _ => names > 0 || (is_of_report && word.clause().names(Facet::Report)),
     })
 }
 
-/// A report, skill, case or run that a checked sentence names, and that no figure of its paragraph is
+/// A report, skill or case that a checked sentence names, and that no figure of its paragraph is
 /// about. Something is said of it, which was not read.
 pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Spot<'p, 'a>> {
     let block = work.passage.block;
@@ -209,19 +133,14 @@ pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Sp
     let keys = figures.iter().rev().take_while(|it| it.span.start >= start).filter_map(|it| {
         if let Standing::Checked { key, .. } = &it.standing { Some(key) } else { None }
     });
-    let used = HashSet::from_iter(
-        keys.flat_map(|key| key.split(['/', ',', '(', ')', '{', '}', '=', '@'])),
-    );
+    let used = HashSet::from_iter(keys.flat_map(|key| key.split(|c| "/,(){}=@".contains(c))));
     let is_unused = |it: &Spot| match &it.said {
         _ if it.is_aside || it.link.is_some() => false,
         Some(Said::Skill(names)) => !names.iter().any(|name| used.contains(&*segment(name))),
-        Some(Said::Case(Some(name))) => {
-            !used.contains(&*segment(name)) && !used.contains("expectation")
+        Some(Said::Case(Some(it))) => {
+            !used.contains(&*segment(it)) && !used.contains("expectation")
         }
         Some(Said::Report(id)) if it.follows(&["in"]) => !used.contains(&**id),
-        Some(Said::Run(run)) if it.text().to_lowercase().contains("run") => {
-            ![format!("run-{run}"), run.to_string()].iter().any(|it| used.contains(&**it))
-        }
         _ => false,
     };
     // The names around a citation are held against its fact.

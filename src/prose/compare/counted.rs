@@ -71,7 +71,12 @@ impl<'p, 'a> Counted<'p, 'a> {
         }
         let before = own.part().before().rfind(|it| !matches!(it.letter, SILENT | NAME | COLON));
         let is_free = |it: &Spot| it.link.is_none() && class_of(*it).is_none();
-        let before = before.filter(|it| it.letter == VERDICT && is_free(it));
+        // "It measured [3 of 3]" is no count of those refused.
+        let is_denied = own.prev().labels == [Label::Measured]
+            && fact.counted_label().is_some_and(|it| Label::NotMeasured.includes(it));
+        let before = before
+            .filter(|it| it.letter == VERDICT && is_free(it))
+            .or(is_denied.then(|| own.prev()));
         if own.prev().is(&[":"]) && own.prev().prev().letter == VERDICT {
             counted.verdict = Some(own.prev().prev());
         } else if is_share && !own.back().has(Word::Linking) {

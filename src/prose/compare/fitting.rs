@@ -11,7 +11,7 @@ use super::table::Entry;
 use crate::fact::expression::Expr;
 use crate::fact::{Fact, Measure, Name, Part, Subject};
 use crate::prose::grammar::Reading;
-use crate::prose::resolve::{Clue, Family, Fit, Owner, Query, Rows};
+use crate::prose::resolve::{Clue, Family, Owner, Query, Rows};
 use crate::prose::scan::{Claim, Facet, Unit};
 
 /// A fit is looked for in a lane's first rows only.
@@ -74,7 +74,7 @@ impl<'a> Pass<'a> {
     fn of_row(&self, entry: &Entry<'_, 'a>, pool: &[&'a Fact]) -> Vec<&'a Fact> {
         let is_name = |it: &&Clue| it.facet.is_subject() && it.facet != Facet::Version;
         let names = Vec::from_iter(entry.across.query.clues.iter().filter(is_name));
-        let fits = |fact| names.iter().all(|it| it.fit(fact, &self.ledger.facts) == Fit::Yes);
+        let fits = |fact| names.iter().all(|it| it.fits(fact, &self.ledger.facts));
         pool.iter().copied().filter(|fact| !names.is_empty() && fits(*fact)).collect()
     }
 
@@ -118,11 +118,8 @@ impl<'a> Pass<'a> {
             let key = rows.values().next().map(|it| (it.key.len(), it.key.as_str()));
             let (is_part, is_other) = (shape.part.is_some(), shape.subject.comparison.is_some());
             let is_against =
-                |it: &Clue| rows.values().any(|fact| it.fit(fact, &self.ledger.facts) == Fit::No);
-            let against = around
-                .clues
-                .iter()
-                .filter(|it| !entries[0].across.query.names(it.facet) && is_against(it));
+                |it: &&Clue| rows.values().all(|fact| it.rules_out(fact, &self.ledger.facts));
+            let against = around.clues.iter().filter(is_against);
             (Reverse(rows.len()), version.is_some(), against.count(), is_part, is_other, key)
         })?;
         let read = |entry: &Entry<'_, 'a>| {

@@ -3,7 +3,7 @@
 use super::pass::Pass;
 use super::subject::{Citing, Objection};
 use crate::fact::{Kind, Measure};
-use crate::prose::resolve::{Clue, Family, Fit, Form, Quantity, Reach, side_of};
+use crate::prose::resolve::{Clue, Family, Form, Quantity, Reach, side_of};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Said, Side, Spot};
 use crate::reading::Arms;
@@ -25,22 +25,19 @@ fn other_share<'a>(citing: &Citing<'_, 'a>, sought: &[Quantity]) -> Option<&'a s
     let is_share = |it: &Quantity| {
         matches!(it, Quantity::Score | Quantity::Lift | Quantity::Move | Quantity::LiftShift)
     };
-    let is_lift = query.has(Word::Lift) && !query.has(Word::Lifts) && !query.names(Facet::Change);
+    let is_lift = query.has(Word::Lift) && !query.has(Word::Lifts);
     // A verb such as "raised" suits any difference, and may have a score for its object.
-    let is_difference =
-        Form::of(own, query) == Form::Difference || own.part().before().says(&["minus"]);
+    let is_difference = Form::of(own, query) == Form::Difference;
     let is_open =
         (is_difference && fact != Quantity::Score && !(is_lift && fact == Quantity::Move))
-            || (query.has(Word::Lifts) && (query.names(Facet::Arm) || own.next().has(Word::Score)));
+            || (query.has(Word::Lifts) && (query.names(Facet::Arm)));
     let is_head = |it: &Spot| matches!(it.letter, MEASURE | UNKNOWN | DIRECTION | COMPARATIVE);
     let head = own.part().before().rfind(is_head);
     let clue = query.get(Facet::Measure).or(query.get(Facet::Arm))?;
     let is_said = match clue.reach {
         Reach::Part if clue.facet == Facet::Arm => {
             let is_of_arm = own.follows(&["of"]) && own.back().back().names(Facet::Arm);
-            own.back().has(Word::Linking)
-                || own.back().back().has(Word::Stating)
-                || (fact != Quantity::Score && is_of_arm)
+            own.back().back().has(Word::Stating) || (fact != Quantity::Score && is_of_arm)
         }
         Reach::Part => head.is_some_and(|it| it.letter == MEASURE),
         reach => reach == Reach::Header && head.is_none(),
@@ -60,15 +57,13 @@ impl<'a> Pass<'a> {
         let quantity = Quantity::of(fact).filter(|_| fact.part.is_none())?;
         let sought = Quantity::sought(query, Form::of(own, query), unit);
         // The price of a lift is per thousand calls too.
-        let says_price = |it: Spot| {
-            it.has_any(&[Word::Lift, Word::PerLiftStep]) || it.text().starts_with("price")
-        };
+        let says_price = |it: Spot| it.has_any(&[Word::Lift, Word::PerLiftStep, Word::ListPrice]);
         let is_price = fact.measure == Measure::Price && own.sentence().any(says_price);
         let is_other = |it: &&Clue| {
             let is_near = matches!(it.reach, Reach::Part | Reach::Header)
                 || (it.facet == Facet::Per && !it.is_loose);
             let is_excused = is_price && it.said == [Said::Word(Word::PerThousand)];
-            is_near && !is_excused && it.fit(fact, &self.ledger.facts) == Fit::No
+            is_near && !is_excused && it.rules_out(fact, &self.ledger.facts)
         };
         let details = Facet::DETAILS.iter().chain(&[Facet::Statistic]);
         let mut details = details.filter_map(|it| query.within(*it, Reach::Header));
@@ -78,6 +73,9 @@ impl<'a> Pass<'a> {
         let is_in_points = matches!(fact.value.scalar(), Some((Kind::Move | Kind::Points, _)));
         let (said, meant) = match fact.measure {
             _ if let Some(clue) = details.find(is_other) => (clue.words, quantity),
+            Measure::LatencyDelta if own.next().has(Word::Tokens) => {
+                (own.next().text(), Quantity::Tokens)
+            }
             _ if let Some(words) = other_share(citing, sought) => (words, sought[0]),
             Measure::Lift if own.is_measured_from(Mode::Placebo) => ("over the placebo", quantity),
             Measure::Difference(Arms::PLACEBO) if is_over_baseline => {
@@ -104,11 +102,10 @@ impl<'a> Pass<'a> {
         let moved = fact.value.scalar()?.1 - from.value.scalar()?.1;
         let is_named = own.clause().filter(|it| it.names(Facet::Model)).count() > 1;
         let sides = [from, fact].map(|it| side_of(it, &self.ledger.facts));
-        let is_removed = [from, fact].map(|it| it.subject.arm)
-            == [Some(Mode::WithSkill), Some(Mode::Baseline)]
-            && !own
-                .sentence()
-                .any(|it| it.names(Facet::Arm) || it.letter == UNKNOWN || it.has(Word::Down));
+        let arms = [from, fact].map(|it| it.subject.arm);
+        let is_removed = arms == [Some(Mode::WithSkill), Some(Mode::Baseline)]
+            && !own.sentence().holds(&[UNKNOWN, DIRECTION])
+            && !own.sentence().names(Facet::Arm);
         if is_removed || (!is_named && sides == [Some(Side::New), Some(Side::Old)]) {
             return Some(Objection::new("to", fact, "came before", &from.key));
         }

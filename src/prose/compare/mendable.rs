@@ -86,7 +86,7 @@ impl<'a> Pass<'a> {
         let is_bounded =
             bound_before(tokens, start, 0).is_some() || tokens.is_after(start, Word::Roughly);
         let is_other = |it: &Clue| {
-            it.facet.is_subject() && it.reach < Reach::Page && it.fit(fact, facts) == Fit::No
+            it.facet.is_subject() && it.reach < Reach::Page && it.rules_out(fact, facts)
         };
         let is_worded = own.direction().is_some() || own.part().holds(&[MEASURE]);
         let is_relative = !was_true
@@ -148,13 +148,13 @@ impl<'a> Pass<'a> {
         {
             return Some(format!("what {} leaves over, which is {rest}", fact.key));
         }
-        let fits = query.keeping(|it| it.reach <= Reach::Header && it.fit(fact, facts) == Fit::Yes);
+        let fits = query.keeping(|it| it.reach <= Reach::Header && it.fits(fact, facts));
         self.find_beside(fact, |other| {
             let is_rival = other.measure == fact.measure
                 && differences(fact, other) == 1
                 && is_of_one_rank(fact, other)
                 && is_nearer(&other.value)
-                && fits.clues.iter().all(|clue| clue.fit(other, facts) != Fit::No);
+                && fits.clues.iter().all(|clue| !clue.rules_out(other, facts));
             is_rival.then(|| format!("{}, which is {}", other.key, other.value))
         })
     }

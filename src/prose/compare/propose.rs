@@ -17,7 +17,7 @@ use crate::fact::expression::Pattern;
 use crate::fact::{Fact, Measure, Part, Value};
 use crate::prose::grammar::Reading;
 use crate::prose::input::Asked;
-use crate::prose::resolve::{Clue, Fit, Form, MOST_TRIED, Quantity, Query, Reach, Rows};
+use crate::prose::resolve::{Clue, Form, MOST_TRIED, Quantity, Query, Reach, Rows};
 use crate::prose::scan::class::UNKNOWN;
 use crate::prose::scan::{Claim, Facet, Passage, Said, Spot, numeral_at};
 use crate::text::distinct;
@@ -74,7 +74,7 @@ impl<'a> Pass<'a> {
     fn is_ruled_out(&self, query: &Query, fact: &Fact) -> bool {
         let mut names =
             query.clues.iter().filter(|it| it.facet.is_subject() && it.reach <= Reach::Header);
-        names.any(|it| it.fit(fact, &self.ledger.facts) == Fit::No)
+        names.any(|it| it.rules_out(fact, &self.ledger.facts))
     }
 
     /// The keys that the number at a token could have, best first: those that its words fit,
@@ -227,9 +227,8 @@ impl<'a> Pass<'a> {
             let words = format!("{}, and its like in each row", first.fact.in_words());
             // A heading is too far off to make the fit an error, but is reason enough to ask.
             let around = works[entries[0].block].scene.around(entries[0].own);
-            let is_other = |it: &Clue| {
-                it.facet.is_subject() && it.fit(&first.fact, &self.ledger.facts) == Fit::No
-            };
+            let is_other =
+                |it: &Clue| it.facet.is_subject() && it.rules_out(&first.fact, &self.ledger.facts);
             let is_right = !around.clues.iter().any(is_other)
                 && !self.outcomes(entries, works).contains(&Some(false));
             let is_sure = is_right && !edits.is_empty();

@@ -10,13 +10,9 @@ use super::pass::{Pass, Work};
 use crate::diagnostic::Code;
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Facts, Key, Measure};
-use crate::prose::resolve::{
-    Clue, Family, Fit, Query, Reach, comparison_of, fit, part_of, report_of, side_of,
-};
+use crate::prose::resolve::{Clue, Family, Fit, Query, Reach, comparison_of, part_of, report_of};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Said, Side, Spot};
-use crate::reading::Label;
-use crate::receipt::Mode;
 use crate::term::Word;
 use crate::text::segment;
 
@@ -69,10 +65,7 @@ impl<'c, 'a> Citing<'c, 'a> {
 
     /// Whether it is the subject of a verb whose object the figure is: "Report 7 could not repeat the…".
     fn is_apart(&self, clue: &Clue) -> bool {
-        let is_verb = |it: Spot| {
-            matches!(it.letter, UNKNOWN | NEGATION)
-                || it.has_any(&[Word::Contrast, Word::Beats, Word::LosesTo])
-        };
+        let is_verb = |it: Spot| matches!(it.letter, UNKNOWN | NEGATION);
         let (own, Some(name)) = (self.own, self.name(clue)) else { return false };
         let is_definite = own.sentence().before().any(|it| it.is_near(own, 4) && it.is(&["the"]));
         let mut between =
@@ -85,19 +78,14 @@ impl<'c, 'a> Citing<'c, 'a> {
         let Self { own, fact, .. } = *self;
         let cited = |it: Spot| self.work.cited[it.at].as_ref();
         let is_sibling = |it: &Fact| {
-            let is_alike = it.measure == fact.measure
-                && part_of(it, Facet::Skill) == part_of(fact, Facet::Skill);
-            is_alike && clue.fit(it, facts) == Fit::Yes
+            (it.measure, &it.subject.skill) == (fact.measure, &fact.subject.skill)
+                && clue.fits(it, facts)
         };
         let is_attached = clue.reach == Reach::Part
             && own.list.1 <= 1
             && self.name(clue).is_some_and(|it| it.at > own.at);
         let is_alone = own.sentence().filter(|it| it.names(clue.facet)).count() <= 1;
-        // After another figure, words that the checker does not know may be this one's name.
-        let is_renamed = clue.reach == Reach::Sentence && own.part().before().holds(&[UNKNOWN]);
-        (is_alone && !is_attached && own.sentence().filter_map(cited).any(is_sibling))
-            || (is_renamed
-                && self.name(clue).is_some_and(|it| it.part().any(|it| cited(it).is_some())))
+        is_alone && !is_attached && own.sentence().filter_map(cited).any(is_sibling)
     }
 
     /// Whether the words give the figure to something that has no name here: "up from", "its predecessor".
@@ -108,14 +96,10 @@ impl<'c, 'a> Citing<'c, 'a> {
             Reach::Part | Reach::Clause => clue.facet == Facet::Model && !clue.is_tied,
             reach => reach != Reach::Header,
         };
-        let is_end = clue.reach > Reach::Part
-            || clue.said[0] == Said::Side(Side::New)
-            || self.name(clue).is_some_and(|it| it.at < own.at);
+        let is_end = clue.reach > Reach::Part || clue.said[0] == Said::Side(Side::New);
         (points_away && is_far)
+            || (self.work.scene.around(own).has(Word::Elsewhere) && clue.reach >= Reach::Header)
             || (own.follows(&["from"]) && is_end && matches!(clue.facet, Facet::Model | Facet::Arm))
-            || (self.work.scene.around(own).has(Word::Elsewhere)
-                && clue.reach >= Reach::Header
-                && clue.facet != Facet::Skill)
     }
 
     /// Whether it makes the figure a narrower fact: "within alpha", "on that case".
@@ -136,12 +120,11 @@ impl<'c, 'a> Citing<'c, 'a> {
                 || (is_count && clue.facet == Facet::Skill))
     }
 
-    /// A word that is no name, and yet points to another fact than the cited one: "without the
-    /// plugin", "the earlier text", "against Heron 2", or what tells a named figure from its twin.
+    /// A word that would make a named figure its twin, if it stood in its name.
     fn hint(&self, facts: &Facts) -> Option<Spot<'c, 'a>> {
         let Self { own, fact, .. } = *self;
         let report = report_of(fact, facts)?;
-        let name = fact.key.split_once("/figure/").map_or("", |(_, name)| name);
+        let (_, name) = fact.key.split_once("/figure/")?;
         let is_twins = |word: Spot| {
             let is_swapped = |twin: &str, own_word: &str| {
                 !own.sentence().any(|it| it.text().to_lowercase().contains(own_word))
@@ -152,32 +135,12 @@ impl<'c, 'a> Citing<'c, 'a> {
             };
             report.figures.iter().any(|twin| name.split('-').any(|it| is_swapped(&twin.name, it)))
         };
-        let is_sole = own.sentence().filter(|it| it.is_number()).count() == 1;
-        own.sentence().find(|word| match &word.said {
-            _ if !name.is_empty() => matches!(word.letter, UNKNOWN | NAME) && is_twins(*word),
-            _ if !is_sole => false,
-            // "[6] cases where it made things better."
-            None if word.letter == COMPARATIVE
-                && word.is_of_merit()
-                && !word.clause().holds(&[NEGATION, THAN]) =>
-            {
-                let other = if word.has(Word::Better) { Label::Regressed } else { Label::Improved };
-                fact.counted_label() == Some(other) && !own.sentence().holds(&[VERDICT])
-            }
-            _ if word.at > own.at => false,
-            None if word.is(&["without"]) && word.at == own.sentence.start => {
-                fact.subject.arm == Some(Mode::WithSkill)
-            }
-            None if word.is(&["earlier", "old", "previous", "original"]) => {
-                word.prev().has(Word::Definite) && side_of(fact, facts) == Some(Side::New)
-            }
-            _ => false,
-        })
+        own.sentence().find(|it| matches!(it.letter, UNKNOWN | NAME) && is_twins(*it))
     }
 
     fn conflicts(&self, clue: &Clue, facts: &Facts) -> bool {
         let Self { own, fact, .. } = *self;
-        let is_own = |it: &Said| it.facet() == clue.facet && fit(it, fact, facts) == Fit::Yes;
+        let is_own = |it: &Said| it.facet() == clue.facet && it.fits(fact, facts);
         let is_wrong = match (clue.fit(fact, facts), clue.facet) {
             (Fit::Yes, _) => false,
             (Fit::Silent, _) => self.narrows(clue, facts),
@@ -242,7 +205,7 @@ impl<'a> Pass<'a> {
     pub(super) fn selected(&mut self, citing: &Citing<'_, 'a>, family: Family) -> Option<Fact> {
         let (facts, fact, of) = (&self.ledger.facts, citing.fact, &citing.fact.subject);
         let mut query = citing.query.keeping(|it| {
-            it.reach <= Reach::Header || (it.reach < Reach::Page && it.fit(fact, facts) == Fit::No)
+            it.reach <= Reach::Header || (it.reach < Reach::Page && it.rules_out(fact, facts))
         });
         let own = [
             of.report.clone().map(Said::Report),
@@ -258,7 +221,7 @@ impl<'a> Pass<'a> {
             }
         }
         let details = || Facet::DETAILS.iter().filter_map(|it| query.get(*it));
-        let fits = |it: &Fact| details().all(|clue| clue.fit(it, facts) != Fit::No);
+        let fits = |it: &Fact| details().all(|clue| !clue.rules_out(it, facts));
         Some(self.catalog.select(&query, &[], family, fits).ok()?[0].clone())
     }
 

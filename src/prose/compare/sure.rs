@@ -110,7 +110,7 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
     }
 
     fn names(&self, facet: Facet, fact: &Fact) -> bool {
-        self.query.get(facet).is_some_and(|it| it.fit(fact, self.facts) == Fit::Yes)
+        self.query.get(facet).is_some_and(|it| it.fits(fact, self.facts))
             || (facet == Facet::Comparison
                 && part_of(fact, facet).is_some_and(|it| self.spells(&it)))
     }
@@ -163,8 +163,7 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
                 && (!matches!(it.letter, SILENT | NAME | NOUN | COLON)
                     || it.has_any(&[Word::Change, Word::Beats]))
         };
-        let is_of_site =
-            fact.subject.report.is_none() && !own.sentence().any(|it| it.is_measured());
+        let is_of_site = fact.subject.report.is_none() && !own.sentence().has_name();
         let is_listed = own.prev().is(&[":"]) && noun.next().is(&[","]);
         let is_restricted = noun.next().is(&["that", "which", "with", "where", "whose"]);
         let is_whole = is_definite || is_of_site || is_listed || own.text().ends_with("times");

@@ -201,11 +201,13 @@ impl<'a> Pass<'a> {
         false
     }
 
-    /// Whether a heading names another run or model than that of the pattern which a lane fits.
+    /// Whether a heading or a lead-in names another run or model than that of the pattern which a lane fits.
     fn is_under_other_heading(&self, work: &Work, entry: &Entry, fact: &Fact) -> bool {
         let clues = [Facet::Run, Facet::Model].map(|it| work.scene.around(entry.own).get(it));
-        let is_other =
-            |it: &Clue| it.reach == Reach::Heading && it.fit(fact, &self.ledger.facts) == Fit::No;
+        let is_other = |it: &Clue| {
+            matches!(it.reach, Reach::Earlier | Reach::Heading)
+                && it.rules_out(fact, &self.ledger.facts)
+        };
         clues.into_iter().flatten().any(is_other)
     }
 

@@ -10,7 +10,6 @@ use crate::prose::grammar::{Check, Reading};
 use crate::prose::resolve::{Clue, Doubt, Owner, Quantity, Reach, Rows, all_alike};
 use crate::prose::scan::{Claim, Facet, Relation, Spot, Style, Unit, class};
 use crate::reading::Label;
-use crate::term::Word;
 use crate::version::Cited;
 
 const AMBIGUOUS: &str = "its words fit facts that answer different questions";
@@ -66,8 +65,7 @@ impl<'a> Pass<'a> {
             && total == Some(of.into())
         {
             // "Eight of ten avoided a regression" counts the rest.
-            let is_rest = claim.first.magnitude == Ok(of.saturating_sub(n).into())
-                && work.passage.at(reading.at).clause().holds(&[class::UNKNOWN]);
+            let is_rest = claim.first.magnitude == Ok(of.saturating_sub(n).into());
             reading.doubt.take_if(|it| !it.is_firm && !is_rest);
         }
         let crosses = |floor| agree::crosses_floor(&claim, &fact.value, floor);
@@ -103,14 +101,11 @@ impl<'a> Pass<'a> {
             let mut names = term.sentence().filter(|name| name.names(it.facet));
             let is_its =
                 !it.is_loose && (it.is_tied || !term.clause().before().holds(&[class::UNKNOWN]));
-            !is_start
-                && is_its
-                && it.facet.is_subject()
-                && it.reach <= Reach::Header
-                && names.nth(1).is_none()
+            let is_near = it.facet.is_subject() && it.reach <= Reach::Header;
+            !is_start && is_its && is_near && names.nth(1).is_none()
         };
-        let named = Vec::from_iter(query.clues.iter().filter(is_sole));
-        let facts = &self.ledger.facts;
+        let (named, facts) =
+            (Vec::from_iter(query.clues.iter().filter(is_sole)), &self.ledger.facts);
         let is_beside = |it: &&&Fact| match it.measure {
             _ if it.key == own.key || it.subject.case != own.subject.case => false,
             _ if named.iter().any(|clue| clue.fit(it, facts) > clue.fit(own, facts)) => false,
@@ -119,9 +114,8 @@ impl<'a> Pass<'a> {
             }
             _ => !reading.is_plain && Quantity::of(it).is_some(),
         };
-        let is_turned = (!reading.is_plain || term.sentence().has(Word::Down))
-            && (term.is_reversed() || term.direction().is_none())
-            && agree::is_either_way(&claim, &own.value);
+        let is_unsigned = !reading.is_plain && term.direction().is_none();
+        let is_turned = is_unsigned && agree::is_either_way(&claim, &own.value);
         let other = row.iter().filter(is_beside).find(|it| agree::is_either_way(&claim, &it.value));
         other.copied().or(is_turned.then_some(own)).map(|it| it.key.as_str())
     }

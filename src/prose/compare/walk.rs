@@ -11,7 +11,8 @@ use crate::prose::findings::{Findings, Reference};
 use crate::prose::grammar;
 use crate::prose::input::Asked;
 use crate::prose::resolve::{Layout, Outline, Place, Query, Scene};
-use crate::prose::scan::{Facet, Passage, Said, Spot, class};
+use crate::prose::scan::class::*;
+use crate::prose::scan::{Facet, Passage, Said, Spot};
 use crate::text::counted;
 
 /// The most items of a list that are read as the members which its lead-in speaks of.
@@ -71,23 +72,14 @@ impl<'a> Pass<'a> {
     /// The names that start the items which follow a lead-in, if they say no more than that.
     fn members(&self, lead: &Passage, after: &'a [Block]) -> Vec<Said> {
         let depth = if let Role::Item(depth) = lead.block.role { depth } else { 0 };
-        let has_claim = |passage: &Passage| {
-            let is_bound = |it: Spot| it.claim().is_some_and(|it| it.bound.is_some());
-            passage.all().any(|it| {
-                matches!(it.letter, class::VERDICT | class::DIRECTION | class::SUPERLATIVE)
-                    || is_bound(it)
-            })
-        };
-        let is_lead = has_claim(lead) || lead.block.text.trim_end().ends_with(':');
+        let is_bound = |it: Spot| it.claim().is_some_and(|it| it.bound.is_some());
+        let says = |it: Spot| matches!(it.letter, VERDICT | DIRECTION | SUPERLATIVE);
+        let is_lead = lead.all().any(|it| says(it) || is_bound(it) || it.letter == QUANTIFIER);
         let items = after.iter().take_while(|it| is_lead && it.role == Role::Item(depth + 1));
         let name = |block| {
             let item = self.scanner.scan(block, self.prose.page);
-            let first = item.terms.iter().find(|it| it.letter != class::SILENT)?;
-            first.said.clone().filter(|it| {
-                it.facet() != Facet::Report
-                    && !has_claim(&item)
-                    && (has_claim(lead) || !item.all().any(|it| it.is_number()))
-            })
+            let first = item.terms.iter().find(|it| it.letter != SILENT)?;
+            first.said.clone().filter(|it| it.facet() != Facet::Report && !item.all().any(says))
         };
         items.take(MOST_MEMBERS).map(name).collect::<Option<_>>().unwrap_or_default()
     }
@@ -121,8 +113,7 @@ impl<'a> Pass<'a> {
         }
         self.bind_table(&layout, &mut works);
         // A column of names or ticks under "Winner" or "Helped?" has no figure to report.
-        let is_figure =
-            |it: Spot| it.is_number() || it.letter == class::VERDICT || it.link.is_some();
+        let is_figure = |it: Spot| it.is_number() || it.letter == VERDICT || it.link.is_some();
         let figured = passages.iter().zip(&layout.places).filter(|(it, _)| it.all().any(is_figure));
         let (columns, rows): (HashSet<_>, HashSet<_>) =
             figured.filter_map(|(_, it)| it.map(|it| (it.column, it.row))).unzip();

@@ -133,9 +133,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             && than.follows(&["on", "over"]);
         let has_way = matches!(own.letter, COMPARATIVE | BEATS) || is_rival;
         let next = than.clause().after().find(|it| it.letter != SILENT);
-        if let Some(any) =
-            next.filter(|it| has_way && it.letter == QUANTIFIER && it.share() != Some(Share::None))
-        {
+        if let Some(any) = next.filter(|it| has_way && it.letter == QUANTIFIER && !it.is(&["no"])) {
             // "Higher than any other skill" is a rank.
             self.take([than, any]);
             return self.rank(own);

@@ -29,18 +29,14 @@ fn is_partial(own: Spot, count: Spot) -> bool {
     let (start, end) = (count.at.min(own.at), count.at.max(own.at));
     let qualifies = |it: Spot| {
         let is_adverb = it.at > own.at && it.words.is_empty() && it.text().ends_with("ly");
-        let is_unknown = it.letter == UNKNOWN && !it.prev().has(Word::Contrast);
-        let is_near = (start + 1..=end + 2).contains(&it.at) && it.at != end;
-        is_near && (is_unknown || is_adverb || it.is_size())
+        (start + 1..=end + 2).contains(&it.at) && (it.letter == UNKNOWN || is_adverb)
     };
-    let frames = |it: Spot| {
-        let is_frame = || it.opening().has(Word::About) || it.opening().next().is(&["of"]);
-        it.clause != own.clause && matches!(it.letter, UNKNOWN | SUPERLATIVE) && is_frame()
-    };
+    let frames =
+        |it: Spot| matches!(it.letter, UNKNOWN | SUPERLATIVE) && it.opening().has(Word::About);
     let is_one =
         count.text().eq_ignore_ascii_case("one") && !count.prev().is(&["only", "just", "exactly"]);
     let is_picked = count.at == own.sentence.start && own.prev().is(&["that"]);
-    is_one || is_picked || own.clause().any(qualifies) || count.sentence().before().any(frames)
+    is_one || is_picked || own.clause().any(qualifies) || own.lead_in().any(frames)
 }
 
 /// Whether it is a count such as "never", which is of the runs or the models of one skill.
@@ -56,12 +52,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         of: &Query<'q>,
         noun: Option<Word>,
     ) -> Query<'q> {
-        let is_its = |it: Spot| {
-            it.has(Word::ThatPart) || it.text().split(' ').any(|it| it.eq_ignore_ascii_case("its"))
-        };
-        let points_back = count.sentence().any(is_its)
-            || matches!(noun, Some(Word::Runs | Word::Models))
-            || is_adverb(count);
+        let is_its = |it: Spot| it.has(Word::ThatPart) || it.text().contains(" its ");
+        let points_back = count.sentence().any(is_its) || noun == Some(Word::Runs);
         of.keeping(|clue| match clue.facet {
             // "Both Heron models" are of that family.
             facet if Some(facet) == noun.and_then(facet_of) => {
@@ -103,7 +95,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             _ => None,
         };
         let is_several = said.own.clause().any(|it| it.magnitude() > Some(1.into()));
-        let is_narrowed = query.is_within(Facet::Model, Reach::Heading) || query.names(Facet::Run);
+        let is_narrowed = query.is_within(Facet::Model, Reach::Heading);
         let facet = match (noun, tally) {
             (None, Some(tally)) if total_of(tally) == Some(1) && is_several => {
                 return Err(Doubt::firm("its report has only one row, so it may count cases"));
@@ -120,8 +112,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let mut over = Vec::from_iter(also.into_iter().chain(facet.filter(|it| !query.names(*it))));
         // "Nothing beat alpha on Heron 3" is of all that alpha and Heron 3 are among.
         if let (Says::Comparison(of), None) = (said.says, facet) {
-            let is_open =
-                |it: &Facet| !query.names(*it) || (noun.is_some() && *it != Facet::Report);
+            let is_open = |it: &Facet| !query.names(*it) || noun.is_some() && *it != Facet::Report;
             over.extend(of.other.clues.iter().map(|it| it.facet).filter(is_open));
         }
         let tests = match (self.tests(said, query, &over), tally) {
@@ -142,10 +133,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// The noun of a count that has none of its own: "of the 70 cases, seven separated".
     fn noun_before(&self, count: Spot) -> Option<Word> {
-        let is_noun = |it: &Spot| {
-            let is_several = it.is_plural() || it.follows(&["per", "by"]);
-            it.letter == NOUN && is_several && !it.back().has(Word::Negation)
-        };
+        let is_noun = |it: &Spot| it.letter == NOUN && (it.is_plural() || it.follows(&["by"]));
         let earlier = count.sentence().before().rfind(is_noun);
         let noun = earlier.and_then(|it| it.clause().find(is_noun)?.noun());
         let per_case = count.sentence().before().has(Word::PerCase).then_some(Word::Cases);
@@ -165,7 +153,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             if noun.is_none() && share == Some(Share::All) {
                 return self.of_each(said, &around);
             } else if skills.reach <= Reach::Clause
-                && (noun.is_some() || is_none)
+                && (noun.is_some())
                 && !count.prev().has(Word::Definite)
             {
                 let each = skills.said.iter().map(|it| around.clone().with(it.clone()));
@@ -174,7 +162,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let query = self.of_count(count, &around, noun);
         let is_all = matches!(share, Some(Share::All | Share::Both));
-        let at = if share.is_none() || count.total().is_some() { count } else { own };
+        let at = if share.is_none() { count } else { own };
         // "Alpha is one of three that improved" and "all three improved skills" say how many there are.
         let is_adjective = own.at == count.at + 1 && own.next().letter == NOUN;
         let is_member = count.text().starts_with("one of")
@@ -192,7 +180,6 @@ impl<'r, 'a> Reader<'r, 'a> {
         let also = self.second_count(own, count);
         let counts = also.and_then(|also| self.count(said, &query, noun, also));
         let is_any = matches!(share, Some(Share::Either | Share::One));
-        let is_some = share == Some(Share::Either) && negation.is_none();
         let reading = match (negation, own.sentence().find(|it| it.letter == EXCEPT)) {
             (None, None) => Reading { at: at.at, ..Reading::amount(count, counts) },
             (Some(not), None) if is_any || (is_all && not.at > count.at) => {
@@ -213,33 +200,25 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         // A skill that is not tied to it may be only one of those that are counted.
         let is_apart = skill.is_some_and(|it| match it.reach {
-            Reach::Earlier => {
-                !query.names(Facet::Skill) && !query.is_within(Facet::Report, Reach::Sentence)
-            }
-            _ if matches!(noun, Some(Word::Runs | Word::Models)) => false,
+            Reach::Earlier => !query.names(Facet::Skill),
             _ if count.back().has(Word::Linking) || is_adverb(count) => false,
-            Reach::Sentence => it.is_loose || !it.is_tied,
+            Reach::Sentence => !it.is_tied || it.is_loose,
             reach => reach < Reach::Sentence && !it.is_tied && noun.is_none(),
         });
         let is_bare = noun.is_none() && share.is_some() && !own.sentence().holds(&[NAME]);
-        let is_borrowed =
-            query.reach(Facet::Model) == Some(Reach::Earlier) && !query.names(Facet::Skill);
-        let is_whole = matches!(count.prev().text(), "out of" | "in")
-            || (count.is_number() && count.prev().is(&["of", "on"]) && count.next().letter != NOUN)
-            || count.passage.tokens.follows(count.tokens.start, "s");
+        // "Two readings of nine", "two of alpha's seven".
+        let is_whole = count.claim().is_some()
+            && (count.is_tied() || count.passage.tokens.follows(count.tokens.start, "s"));
         let is_base = (is_adjective && count.total().is_some())
-            || is_some
-            || (share.is_some() && !is_none && own.prev().is(&["that"]))
-            || (own.is_relative() && own.opening().sentence().before().holds(&[NOUN]) && is_none)
-            || (matches!(share, Some(Share::All | Share::Both)) && own.prev().has(Word::Definite))
-            || count.follows(&["from", "than", "between"])
-            || (is_whole && count.clause().before().holds(&[NUMBER]));
-        let next = count.next();
-        let is_unknown = next.letter == UNKNOWN && next.is_plural() && next.at + 1 == own.at;
-        let is_of_some = is_apart || is_bare || is_borrowed || is_partial(own, count);
+            || (is_all && own.prev().has(Word::Definite))
+            || (is_whole && count.clause().before().any(|it| it.is_number() && it.is_count()))
+            || count.follows(&["from", "than", "between"]);
+        let is_of_some = is_apart
+            || is_bare
+            || (share == Some(Share::Either) && negation.is_none())
+            || is_partial(own, count);
         let mut reading = reading
             .unread_if(is_base, "it may be what another count is out of, or set against")
-            .unread_if(is_unknown && noun.is_none(), "what it counts is not known")
             .doubted(self.scene.doubt(own, true))
             .unsure_if(is_of_some, "it may count only some of them");
         let is_read = !reading.meanings.is_empty();
@@ -254,11 +233,10 @@ impl<'r, 'a> Reader<'r, 'a> {
         let members = self.members(own, facet.unwrap_or(Facet::Skill));
         let is_listed =
             noun.is_some() || skill.is_none_or(|it| it.reach == Reach::Sentence && !it.is_tied);
-        let is_sure = is_read && reading.doubt.as_ref().is_none_or(|it| !it.is_firm);
         let size = share.map_or(count.magnitude(), |it| (it == Share::One).then_some(1.into()));
         let named = Some(members.len().into());
         let has_room = size >= named || matches!(share, Some(Share::Some | Share::Most));
-        if is_listed && is_sure && has_room && negation.is_none() {
+        if is_listed && is_read && has_room && negation.is_none() {
             for member in members {
                 let each = self.of_each(said, &query.clone().with(member));
                 let why = "it may not be one of those counted";
@@ -307,10 +285,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         let right = found.get("right").unwrap_or(left);
         let noun = found.noun().and_then(|it| it.noun()).or_else(|| self.noun_before(own));
-        let is_of_amount = own.letter == COMPARATIVE && !own.is(&["more", "fewer", "less"]);
-        if is_of_amount
-            || (right.at == left.at && other.clues.iter().all(|it| it.said == query.said(it.facet)))
-        {
+        let is_same =
+            right.at == left.at && other.clues.iter().all(|it| it.said == query.said(it.facet));
+        if is_same || (own.letter == COMPARATIVE && !own.is(&["more", "fewer", "less"])) {
             return;
         }
         let mut count = |verdict: Spot<'r, 'a>, query| {

@@ -18,7 +18,7 @@ use foldhash::HashSet;
 use self::patterns::{CLAIMS, Kind, Shape};
 use super::resolve::{Catalog, Doubt, Scene};
 use super::scan::class::*;
-use super::scan::{Facet, Said, Share, Spot, Unit};
+use super::scan::{Facet, Said, Spot, Unit};
 use crate::fact::expression::{Expr, Pattern};
 use crate::fact::{Fact, Facts};
 use crate::reading::Label;
@@ -189,7 +189,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         self.take([own]);
         let mut reading = reading.doubted(self.scene.doubt(own, true));
         let is_recorded = self.version(own);
-        if self.scene.is_tally(own) && !reading.meanings.is_empty() {
+        if self.scene.is_tally(own) {
             // A quoted or an earlier tally is that of its version, and "of which" may follow a class.
             let is_of_class = own.sentence().before().any(|it| it.labels.contains(&Label::Cleared));
             let is_sure =
@@ -203,17 +203,9 @@ impl<'r, 'a> Reader<'r, 'a> {
                 && !(it.is(&["neither", "nor"]) && own.clause().says(&["nor"]))
                 && !self.taken[it.at]
         };
-        // "On every metric" says more than a test of one.
-        let is_widened = |it: Spot| {
-            let is_all = matches!(it.share(), Some(Share::All | Share::Both | Share::Most));
-            let is_of_parts = it.next().letter == UNKNOWN || it.next().has(Word::Groups);
-            is_all && is_of_parts && it.letter == QUANTIFIER && it.is_tied() && !self.taken[it.at]
-        };
         let is_tie = |it: Spot| it.has(Word::Level) && it.next().is(&["or"]);
-        let is_wider =
-            own.sentence().any(is_tie) || !own.is_number() && own.clause().any(is_widened);
         let reading = reading
-            .unread_if(is_wider, "it is said of more than is read")
+            .unread_if(own.sentence().any(is_tie), "it allows a tie")
             .unsure_if(is_recorded == Some(false), "its version has no record here")
             .unsure_if(own.clause().any(denies), "it may be negated")
             .unread_if(self.has_other_report(own) == Some(true), "it may be of the other report");
@@ -234,8 +226,6 @@ impl<'r, 'a> Reader<'r, 'a> {
         let report = self.facts.reports.get(&**first.said.as_ref()?.report()?)?;
         let is_compared = !report.others().is_empty() && own.sentence().has(Word::Against);
         let is_source = other.depth > own.depth && other.at > own.at;
-        let is_beside = own.clause().any(|it| it.names(Facet::Report) && it.is_aside)
-            && !matches!(own.letter, COMPARATIVE | BEATS);
-        Some(is_compared || is_source || is_beside)
+        Some(is_compared || is_source)
     }
 }

@@ -6,8 +6,11 @@ use super::Reader;
 use super::comparison::Comparison;
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Facts, Kind, Measure, Value};
+use crate::number::round;
 use crate::project::spec::Reading;
-use crate::prose::resolve::{Doubt, Family, Form, Quantity, Query, comparison_of, means};
+use crate::prose::resolve::{
+    Doubt, Family, Form, Quantity, Query, comparison_of, means, report_of,
+};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Bound, Claim, Facet, Said, Spot, Style, Unit};
 use crate::reading::Label;
@@ -62,9 +65,9 @@ fn meant(labels: &[Label], fact: &Fact, facts: &Facts) -> Vec<Label> {
     if labels.contains(&Label::Separated) && !possible.contains(&Label::NoSeparation) {
         let still = [Label::NoEffect, Label::Flat, Label::NotMeasured, Label::Measured];
         possible.retain(|it| !still.contains(it));
-        return crate::text::distinct(possible);
+    } else {
+        possible.retain(|label| means(labels, *label, fact, facts));
     }
-    possible.retain(|label| means(labels, *label, fact, facts));
     crate::text::distinct(possible)
 }
 
@@ -210,8 +213,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             Bound::Under => (-1.0, 0.0),
             Bound::AtMost => (-1.0, 1e-9),
         };
-        let x =
-            crate::number::round(size * scale * if number.negative { -1.0 } else { 1.0 } + step, 9);
+        let x = round(if number.negative { -size } else { size } * scale + step, 9);
         let fall =
             own.direction().filter(|_| Quantity::is_difference(facts[0]) && number.sign.is_empty());
         let sign = fall.and_then(|word| word.way_for(facts[0])).unwrap_or(1.0);
@@ -246,10 +248,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             self.catalog.measured(query, over, Measure::Pooled)?;
             let facts = self.values(query, over, &[Quantity::Score], Form::Level)?;
             let score = vec![u8::from(*label == Label::Passed).to_string()];
-            return Ok(vec![Test {
-                expression: Expr::Is(Box::new(self.catalog.operand(&facts)), score),
-                facts,
-            }]);
+            let expression = Expr::Is(Box::new(self.catalog.operand(&facts)), score);
+            return Ok(vec![Test { expression, facts }]);
         }
         let asks = query.names(Facet::Question);
         let is_change = |test: &Test| {
@@ -279,6 +279,13 @@ impl<'r, 'a> Reader<'r, 'a> {
         if has_measure && !own.has(Word::Helping) && own.way().is_some() {
             tests.extend(self.signs(own, query, over, &[Quantity::Lift]));
             tests.extend(self.signs(own, query, over, &[Quantity::Move]));
+        }
+        // A word that is not known may name another of the report's comparisons.
+        let is_open = !query.names(Facet::Comparison) && own.sentence().holds(&[UNKNOWN]);
+        let report = tests.first().filter(|_| is_open).and_then(|it| report_of(it.facts[0], all));
+        for other in report.into_iter().flat_map(|it| it.others()) {
+            let query = query.clone().with(Said::Comparison(other.plan.name.as_str().into()));
+            tests.extend(self.verdicts(own, said, &query, over).unwrap_or_default());
         }
         if tests.is_empty() { Err(Doubt::slight("no fact fits its words")) } else { Ok(tests) }
     }

@@ -4,9 +4,9 @@ use super::comparison::Scale;
 use super::predicate::beyond;
 use super::scope::{facet_of, names_in};
 use super::{Reader, Reading, key, pattern_of};
+use crate::fact::Fact;
 use crate::fact::expression::{Expr, Function, Pattern};
-use crate::fact::{Fact, Measure};
-use crate::prose::resolve::{Clue, Doubt, Family, Fit, Form, Quantity, Query, Reach};
+use crate::prose::resolve::{Doubt, Family, Form, Quantity, Query, Reach};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Said, Spot, Unit};
 use crate::term::Word;
@@ -16,17 +16,15 @@ const RANKED: [Facet; 4] = [Facet::Case, Facet::Skill, Facet::Model, Facet::Run]
 
 /// The facets that it could be the first over, likeliest first. The other names narrow the field.
 fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
-    let is_name = |it: &Spot| !it.is_aside && it.said != Some(Said::Case(None));
+    let is_name = |it: &Spot| !it.is_aside;
     let named = |facet| own.sentence().find(|it| it.names(facet) && is_name(it));
-    let is_noun = |it: &Spot| {
-        it.letter == NOUN && !it.prev().is_measured() && !it.follows(&["with", "without", "from"])
-    };
+    let is_noun = |it: &Spot| it.letter == NOUN && !it.prev().is_measured();
     let nouns = Vec::from_iter(own.clause().filter(is_noun).filter_map(|it| facet_of(it.noun()?)));
     let is_head = |it: Spot| it.at > own.at && it.is_near(own, 3) && it.next().letter == MEASURE;
     let is_field = |it: Spot| match it.at < own.at {
         true => {
             let owner = if it.next().has(Word::Skills) { it.next() } else { it };
-            it.is_tied() || it.next().is(&["only"]) || (owner.is_owner() && owner.is_near(own, 2))
+            it.is_tied() || it.next().is(&["only"]) || (owner.is_owner() && owner.is_near(own, 3))
         }
         // "The best Heron 3 score", "its worst api-docs lift".
         false if is_head(it) || (it.at == own.at + 1 && it.names(Facet::Model)) => true,
@@ -38,11 +36,8 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
     let all = Vec::from_iter(RANKED.into_iter().filter(|it| named(*it).is_some()));
     let bare = Vec::from_iter(all.iter().copied().filter(|it| !named(*it).is_some_and(is_field)));
     let place = |facet| named(facet).map_or(0, |it| it.at);
-    match (
-        RANKED.into_iter().chain([Facet::Group]).find(|it| nouns.contains(it)),
-        &bare[..],
-        &all[..],
-    ) {
+    let noun = RANKED.into_iter().chain([Facet::Group]).find(|it| nouns.contains(it));
+    match (noun, &bare[..], &all[..]) {
         (Some(facet), ..) => vec![vec![facet]],
         // "Its best lift" is among its own.
         _ if own.clause().before().says(&["its"]) => {
@@ -65,10 +60,7 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
         {
             vec![all, bare]
         }
-        // "Alpha helped most on Heron 3" may rank the models, and "Heron 3 did best on alpha" the skills.
-        (_, [Facet::Skill], [_, other]) if (own.at + 1..=own.at + 2).contains(&place(*other)) => {
-            vec![bare.clone(), vec![*other]]
-        }
+        // "Heron 3 did best on alpha" may rank the skills.
         (_, [Facet::Model], [Facet::Skill, _]) if place(Facet::Skill) > own.at => {
             vec![bare, vec![Facet::Skill]]
         }
@@ -87,16 +79,12 @@ fn is_narrowed(own: Spot, scale: &Scale) -> bool {
             it.next().letter == NOUN && it.letter == NAME && it.names(Facet::Model)
                 || it.next().is(&["that", "which"])
         }
-        _ => (it.is_aside && it.is_measured()) || it.has(Word::Narrowing),
+        _ => it.is_aside && it.is_measured(),
     };
     let is_least = scale.verb.is_some_and(|it| it.at > own.at)
         && own.has(Word::Smallest)
         && !own.is_of_merit();
-    let is_open = own.next().letter == UNKNOWN
-        || (own.next().letter == SILENT && own.next().has(Word::Change));
-    let is_figure = |it: Spot| it.is_number() && it.next().noun().and_then(facet_of).is_none();
-    let is_of_number = own.next().is(&["of"]) && own.clause().after().take(4).any(is_figure);
-    is_least || is_open || is_of_number || own.sentence().any(narrows)
+    is_least || own.next().letter == UNKNOWN || own.sentence().any(narrows)
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
@@ -105,7 +93,6 @@ impl<'r, 'a> Reader<'r, 'a> {
         let has_measure = own.clause().any(|it| it.says_measure());
         if own.way().is_none()
             || own.prev().is(&["at"])
-            || (own.next().is_number() && own.follows(&["of"]))
             || (own.next().letter == UNKNOWN && !has_measure)
         {
             return;
@@ -126,15 +113,13 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let (scale, mut ranges) = (Scale::of(own, &query), ranges(own, &query, cited.is_some()));
         // "Among the three models, …"
-        let frames = |it: &Spot| it.letter == NOUN && it.is_plural() && it.clause != own.clause;
-        let mut framed =
-            own.sentence().before().filter(frames).filter_map(|it| facet_of(it.noun()?));
+        let frames = own.lead_in().filter(|it| it.letter == NOUN && it.is_plural());
+        let mut framed = frames.filter_map(|it| facet_of(it.noun()?));
         let framed = framed.find(|it| query.names(*it) && !ranges.contains(&vec![*it]));
         ranges.splice(0..0, framed.map(|it| vec![it]));
         let (mut meanings, mut ties, mut doubt) = (Vec::new(), Vec::new(), None);
-        for (over, sought) in
-            ranges.iter().flat_map(|over| scale.sought.iter().map(move |it| (over, it)))
-        {
+        let each = ranges.iter().flat_map(|over| scale.sought.iter().map(move |it| (over, it)));
+        for (over, sought) in each {
             match self.ranked(&query, over, &scale, sought, cited) {
                 Ok((meaning, tied)) => (meanings.push(meaning), ties.extend(tied)).0,
                 Err(why) => doubt = Some(why).filter(|it| it.is_firm).or(doubt),
@@ -143,9 +128,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         meanings.append(&mut ties);
         meanings.dedup();
         let (is_lacking, doubt) = (doubt.is_some(), doubt.unwrap_or_else(|| Doubt::firm(NO_FIELD)));
-        let mut reading =
-            Reading::test(own, if meanings.is_empty() { Err(doubt) } else { Ok(meanings) });
-        reading.is_open = ranges.len() > 1;
+        let meanings = if meanings.is_empty() { Err(doubt) } else { Ok(meanings) };
+        let reading = Reading { is_open: ranges.len() > 1, ..Reading::test(own, meanings) };
         // "The top three" are as many as it names.
         let count = [own.prev(), own.next()].into_iter().find(|it| it.is_number() && it.is_count());
         let named = ranges.iter().flatten().map(|it| query.said(*it).len()).max();
@@ -157,18 +141,11 @@ impl<'r, 'a> Reader<'r, 'a> {
                 || own.back().has(Word::LosesTo)
                 || own.clause().holds(&[EXCEPT])
                 || self.negation(own).is_some();
-        // With a number and no subject, it gives the value and not the winner.
-        let is_value = own.sentence().any(|it| it.is_size() && self.cited[it.at].is_none())
-            && !own.sentence().any(|it| it.is_measured() && !it.is_tied());
-        let is_wider = own.sentence().any(|it| it.is(&["either"]) && it.next().letter == NAME)
-            || query.said(Facet::Group).len() > 1;
-        let is_measure =
-            |it: &Clue| it.facet == Facet::Arm || (it.facet == Facet::Measure && it.is_tied);
-        let is_unmeasured =
-            !has_measure && query.names(Facet::Skill) && !query.clues.iter().any(is_measure);
-        let is_price = own.next().is(&["price"]) && cited.is_none() && !query.names(Facet::Metric);
-        let is_of_some =
-            is_unmeasured || is_lacking || is_value || is_price || is_narrowed(own, &scale);
+        let is_wider = query.said(Facet::Group).len() > 1;
+        let is_by =
+            query.names(Facet::Arm) || query.get(Facet::Measure).is_some_and(|it| it.is_tied);
+        let is_unmeasured = !has_measure && !is_by && query.names(Facet::Skill);
+        let is_of_some = is_unmeasured || is_lacking || is_narrowed(own, &scale);
         let reading = reading
             .unread_if(is_placed, "it is negated, or not of the first place")
             .unread_if(is_wider, "it may be the first of more than those named")
@@ -185,9 +162,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         let nearest = cited.min_by_key(|it| (it.clause != own.clause, it.at.abs_diff(own.at)))?;
         let fact = self.cited[nearest.at].as_ref()?;
         let sought = Quantity::sought(head, Form::Open, Unit::None);
-        let is_arm = head.get(Facet::Arm).is_none_or(|it| it.fit(fact, self.facts) == Fit::Yes);
-        let is_ranked = is_arm && (sought.is_empty() || sought.contains(&Quantity::of(fact)?));
-        (is_ranked && fact.measure != Measure::SkillTokens).then_some(fact)
+        let is_arm = head.get(Facet::Arm).is_none_or(|it| it.fits(fact, self.facts));
+        let is_ranked = is_arm && (sought.contains(&Quantity::of(fact)?));
+        (is_ranked).then_some(fact)
     }
 
     /// That some names are in their place, and, if they are one fact and first, that none is beyond it.
@@ -199,8 +176,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         sought: &[Quantity],
         cited: Option<&Fact>,
     ) -> Result<(Expr, Option<Expr>), Doubt> {
-        let is_lasting =
-            |facet| matches!(facet, Facet::Report | Facet::Model) || over.contains(&facet);
+        let is_lasting = |facet| matches!(facet, Facet::Report | Facet::Model);
         let mut query = query.keeping(|it| it.reach != Reach::Earlier || is_lasting(it.facet));
         let (names, facts) = if let Some(own) = cited {
             let (of, mut over) = (&own.subject, over.to_vec());

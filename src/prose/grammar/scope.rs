@@ -38,20 +38,18 @@ fn matched<'r, 'a>(own: Spot, found: &Match<'r, 'a>) -> Option<Scope<'r, 'a>> {
     let noun =
         found.noun().filter(|it| it.at <= own.at + 1 || count.at > own.at).and_then(|it| it.noun());
     let is_part = count.at < own.at || count.share().is_some() || count.total().is_some();
-    let is_said = count.prev().is(&[":"]) || count.back().has(Word::Linking);
+    let is_said = count.prev().is(&[":"]);
     let is_base = count.follows(&["of", "across", "among", "over"]);
     let counts = match count.amount.as_ref()?.unit() {
         Unit::None => count.is_count() && (is_part || ((noun.is_some() || is_said) && !is_base)),
-        Unit::Percent => noun.is_some() || (count.at < own.at && own.letter == VERDICT),
+        Unit::Percent => count.at < own.at && own.letter == VERDICT,
         Unit::Times if own.letter == VERDICT => {
             return Some(Scope { count, noun: noun.or(Some(Word::Runs)) });
         }
         _ => false,
     };
-    let is_pronoun = noun.is_none()
-        && (matches!(count.share(), Some(Share::Both | Share::Either | Share::Some))
-            || (count.is(&["one"]) && count.prev().letter == ONLY));
-    (counts && !is_pronoun).then_some(Scope { count, noun })
+    let is_pronoun = matches!(count.share(), Some(Share::Both | Share::Either | Share::Some));
+    (counts && !(is_pronoun && noun.is_none())).then_some(Scope { count, noun })
 }
 
 /// For each of some subjects, the segments that tell its facts from the others of a selection.
@@ -77,7 +75,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             let is_part =
                 (it.letter == QUANTIFIER || it.total().is_some()) && it.next().letter == NOUN;
             let is_plain =
-                |it: Spot| matches!(it.letter, SILENT | NAME | NOUN | QUANTIFIER | NUMBER);
+                |it: Spot| it.amount.is_some() || matches!(it.letter, SILENT | NAME | NOUN);
             let is_free = !self.taken[it.at] && it.follows(&["in", "on", "for", "across"]);
             is_part && is_free && it.clause().all(is_plain)
         };
@@ -89,7 +87,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// The negation that stands before a term in its clause.
     pub(super) fn negation(&self, own: Spot<'r, 'a>) -> Option<Spot<'r, 'a>> {
         own.clause().before().rfind(|it| {
-            let is_next = !self.taken[it.at] && (it.at + 1 == own.at || it.is(&["neither"]));
+            let is_next = !self.taken[it.at] && (it.at + 1 == own.at);
             it.letter == NEGATION
                 || it.has(Word::Never)
                 || (it.has(Word::Denial) && it.said.is_none() && is_next)
@@ -108,8 +106,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let count = scope.map(|it| it.count);
         let negation = self.negation(own).filter(|it| count.is_none_or(|count| count.at != it.at));
         let negation = denial.map(|it| it.count).or(negation);
-        let (said, only) =
-            (Predicate { negation, ..said }, own.clause().find(|it| it.letter == ONLY));
+        let said = Predicate { negation, ..said };
+        let only = own.clause().find(|it| it.letter == ONLY);
         let readings = match (scope, only) {
             (Some(scope), _) => self.counted(said, query, scope),
             (None, Some(only)) => {
@@ -137,8 +135,6 @@ impl<'r, 'a> Reader<'r, 'a> {
             self.scene.members.first().filter(|_| !query.is_within(Facet::Skill, Reach::Sentence));
         let facet = noun.and_then(|it| facet_of(it.noun()?)).or(item.map(Said::facet));
         let members = facet.map(|facet| self.members(own, facet)).unwrap_or_default();
-        let has_count =
-            own.clause().after().any(|it| it.is_number() && it.is_count() && it.is_tied());
         let is_named = facet.is_none() && query.is_within(Facet::Skill, Reach::Clause);
         let is_open = noun.is_some() && members.is_empty() && !is_named;
         if let Some(first) = members.first().cloned() {
@@ -149,7 +145,10 @@ impl<'r, 'a> Reader<'r, 'a> {
             it.unread_if(is_open, "it does not say how many")
                 .unread_if(own.sentence().holds(&[EXCEPT]), "it has an exception")
                 .unread_if(is_compared, "it is compared with something")
-                .unsure_if(has_count, "it may be said of only some")
+                .unsure_if(
+                    own.clause().after().any(|it| it.is_number() && it.is_count() && it.is_tied()),
+                    "it may be said of only some",
+                )
         };
         self.of_each(said, &query).into_iter().map(doubted).collect()
     }
@@ -173,11 +172,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (own, is_negated) = (said.own, said.negation.is_some());
         let listed =
             [Facet::Case, Facet::Skill, Facet::Model].into_iter().find_map(|it| query.get(it));
-        let lists = [
-            listed,
-            query.get(Facet::Group),
-            query.get(Facet::Report).filter(|_| own.clause().says(&["both"])),
-        ];
+        let reports = query.get(Facet::Report).filter(|_| own.clause().says(&["both"]));
+        let lists = [listed, query.get(Facet::Group), reports];
         let mut each = vec![query.clone()];
         for clue in lists.into_iter().flatten().filter(|clue| clue.reach <= Reach::Header) {
             let with =
@@ -186,22 +182,18 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let is_list = |facet| query.within(facet, Reach::Part).is_some_and(|it| it.said.len() > 1);
         let is_listed = is_list(Facet::Model) || is_list(Facet::Run);
-        let is_far =
-            listed.is_some_and(|it| it.reach > Reach::Header) && own.clause().holds(&[UNKNOWN]);
         let read = |query: Query| {
             let tests = self.tests(said, &query, &[]);
             let facts = tests.as_ref().map_or(&[][..], |tests| &tests[0].facts);
             if !all_alike(facts, |it| part_of(it, Facet::Skill).or(part_of(it, Facet::Model))) {
                 return Reading::test(own, Err(Doubt::firm("it does not say whose it is")));
             }
-            let is_open = is_far || (facts.len() > 1 && is_negated && !is_listed);
             let meaning = |it: Test| {
                 if is_negated { Expr::call(Function::None, [it.expression]) } else { it.expression }
             };
             let meanings = tests.map(|all| all.into_iter().map(meaning).collect());
             let check = if is_listed { Check::Holds } else { Check::HoldsOfThoseMeant };
-            let reading = Reading { check, ..Reading::test(own, meanings) };
-            reading.unsure_if(is_open, "it does not say which is meant")
+            Reading { check, ..Reading::test(own, meanings) }
         };
         each.into_iter().map(read).collect()
     }
@@ -212,8 +204,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let word = if only.is(&["alone"]) { only.prev() } else { next };
         let facet =
             word.facet().filter(|it| *it != Facet::Report).or_else(|| facet_of(word.noun()?));
-        let has_case = query.is_within(Facet::Case, Reach::Sentence);
-        let facet = facet.unwrap_or(if has_case { Facet::Case } else { Facet::Skill });
+        let facet = facet.unwrap_or(Facet::Skill);
         let names = self.members(own, facet);
         if names.is_empty() { query.said(facet).to_vec() } else { names }
     }

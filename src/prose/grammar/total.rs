@@ -3,7 +3,7 @@
 use super::predicate::Says;
 use super::{Reader, Reading, key};
 use crate::fact::expression::Expr;
-use crate::fact::{Fact, Measure, Value};
+use crate::fact::{Fact, Measure, Name, Value};
 use crate::prose::resolve::{Clue, Doubt, Family, Quantity, Query, Reach, all_alike, prefer};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Kind, Said, Share, Spot, is_same_name};
@@ -34,9 +34,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             (Some(Said::Model(names)), _) if own.back().has(Word::Judging) || is_agent() => {
                 let meaning = self.of_report(own, Measure::Judge).map(|judge| {
                     let name = judge.value.to_string();
-                    let is_own =
-                        names.iter().any(|it| is_same_name(it, &name) || is_same_name(&name, it));
-                    is(judge, (!is_own).then_some(&names[0]))
+                    let is_own = |it: &Name| is_same_name(it, &name) || is_same_name(&name, it);
+                    is(judge, (!names.iter().any(is_own)).then_some(&names[0]))
                 });
                 self.push(Reading::test(own, meaning));
             }
@@ -49,15 +48,7 @@ impl<'r, 'a> Reader<'r, 'a> {
                     let is_own = matches!(fact.value, Value::Date(right) if fits(right));
                     is(fact, (!is_own).then_some(&segment(own.text())))
                 });
-                let is_its = own.clause().all(|it| {
-                    it.at == own.at
-                        || it.is(&["dated", "published"])
-                        || it.letter == SILENT
-                        || it.names(Facet::Report)
-                });
-                self.push(
-                    Reading::test(own, meaning).unsure_if(!is_its, "it may be some other day"),
-                );
+                self.push(Reading::test(own, meaning));
             }
             (Some(Said::Skill(_) | Said::Model(_)), _) if self.is_absent(own) => {
                 self.push(Reading::test(own, Err(Doubt::firm("its report has no scores of that"))));
@@ -68,16 +59,14 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// Whether a name stands beside one report, which has no scores of it.
     fn is_absent(&mut self, own: Spot<'r, 'a>) -> bool {
-        if own.is_aside || !own.sentence().names(Facet::Report) || own.sentence().holds(&[NEGATION])
-        {
+        if own.is_aside || !own.sentence().names(Facet::Report) {
             return false;
         }
         let is_beside =
             |it: &Clue| it.facet == Facet::Report && it.reach < Reach::Header && it.said.len() == 1;
         let query = Query::of([own], Reach::Part).above(&self.scene.query(own).keeping(is_beside));
-        let mut scores =
-            || self.catalog.select(&query, &[], Family::Values(Quantity::Score), |_| true);
-        query.names(Facet::Report) && scores().is_err_and(|it| !it.is_firm)
+        let scores = self.catalog.select(&query, &[], Family::Values(Quantity::Score), |_| true);
+        query.names(Facet::Report) && scores.is_err_and(|it| !it.is_firm)
     }
 
     /// A count with no predicate beside it: a total, or a cell under a verdict.
@@ -85,11 +74,11 @@ impl<'r, 'a> Reader<'r, 'a> {
         let noun = word.and_then(|it| it.noun()).or(said.noun());
         let query = self.of_count(own, &said, noun);
         // "5/6" on its own is how many passed.
-        let is_pooled =
-            own.total().is_some() && self.catalog.measured(&query, &[], Measure::Pooled).is_ok();
+        let mut is_pooled = || self.catalog.measured(&query, &[], Measure::Pooled).is_ok();
         let labels = match said.said(Facet::Label) {
             [Said::Label(labels)] => Some(&labels[..]),
-            _ => (is_pooled && own.is_number()).then_some(&[Label::Passed][..]),
+            _ => (own.is_number() && own.total().is_some() && is_pooled())
+                .then_some(&[Label::Passed][..]),
         };
         if let Some(labels) = labels.filter(|_| !own.clause().holds(&[UNKNOWN])) {
             let counts = self.count(Says::Verdict(labels).at(own), &query, noun, None);
@@ -100,16 +89,12 @@ impl<'r, 'a> Reader<'r, 'a> {
             return;
         }
         let (Some(noun), Some(claim)) = (noun, own.claim()) else { return };
-        if own.share().is_some_and(|it| it != Share::All)
-            || claim.total().is_some()
-            || !(claim.first.is_figure() || own.prev().is(&["only", "just"]))
-        {
+        let is_share = own.share().is_some_and(|it| it != Share::All) || claim.total().is_some();
+        if is_share || !(claim.first.is_figure() || own.prev().is(&["only", "just"])) {
             return;
         }
-        let is_every = |it: Spot| it.has(Word::Every) && it.at != own.at;
-        let is_each = own.clause().any(is_every) || own.clause().says(&["per", "apiece"]);
-        let is_of_skill =
-            query.get(Facet::Skill).is_some_and(|it| it.reach != Reach::Sentence || it.is_tied);
+        let is_each = own.clause().any(|it| it.has(Word::Every) && it.at != own.at);
+        let is_of_skill = query.get(Facet::Skill).is_some_and(|it| it.reach != Reach::Sentence);
         let is_of_suite =
             noun == Word::Samples || (noun == Word::Cases && (is_each || is_of_skill));
         let found = self.whole(query, noun, is_of_suite);
@@ -119,18 +104,13 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_last = own.clause().after().all(|it| {
             matches!(it.letter, SILENT | NAME) || word.is_some_and(|word| word.at == it.at)
         });
-        let is_plain = is_last && !own.clause().before().holds(&[DIRECTION]);
-        let is_all = own.back().has(Word::Covers)
-            || own.passage.tokens.is_after(own.tokens.start, Word::Covers)
-            || (own.share() == Some(Share::All) && !own.text().starts_with("each of"))
-            || (!matches!(noun, Word::Skills | Word::Models | Word::Rows | Word::Cases)
-                && said.is_within(Facet::Report, Reach::Clause))
-            || (noun == Word::Cases && own.clause().before().names(Facet::Report))
-            || own.prev().has(Word::Definite)
-                && noun == Word::Cases
-                && said.is_within(Facet::Report, Reach::Clause);
+        let is_picked = matches!(noun, Word::Skills | Word::Models | Word::Rows)
+            || (noun == Word::Cases && !own.prev().has(Word::Definite));
+        let is_all = own.passage.tokens.is_after(own.tokens.start, Word::Covers)
+            || own.share().is_some()
+            || (!is_picked && said.is_within(Facet::Report, Reach::Clause));
         let is_known = !own.clause().holds(&[UNKNOWN]) || (is_all && own.prev().is(&["the"]));
-        let is_whole = word.is_none() || (is_plain && is_all) || (is_more && is_known);
+        let is_whole = word.is_none() || (is_last && is_all) || (is_more && is_known);
         // "Five skills took a beating" is not true for there being five.
         let is_bare = |it: Spot| {
             matches!(it.letter, SILENT | NAME) && !it.has_any(&[Word::Definite, Word::Owner])
@@ -143,7 +123,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let reading = Reading::amount(own, found.map(|fact| vec![key(fact)]))
             .unread_if(is_each && !is_of_suite, "it may be a count for each of them")
             .unread_if(is_subject, "what it says of them is not understood")
-            .unsure_if(!is_whole || noun == Word::Runs, "it may count only some of them");
+            .unsure_if(!is_whole, "it may count only some of them");
         self.push(reading);
     }
 

@@ -5,7 +5,7 @@ use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Measure, Part, Value};
 use crate::project::spec::Reading as Compared;
 use crate::prose::resolve::{
-    Doubt, Family, Fit, Form, Owner, Quantity, Query, Reach, Selection, all_alike, prefer,
+    Doubt, Family, Form, Owner, Quantity, Query, Reach, Selection, all_alike, prefer,
 };
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Relation, Said, Side, Spot, Unit};
@@ -19,22 +19,16 @@ const UNMEASURED: &str = "it does not say what is measured";
 fn is_plain(own: Spot, query: &Query, sought: &[Quantity], fact: &Fact) -> bool {
     let complicates = |it: Spot| {
         let is_other = it.is_number() && it.at != own.at && it.list.1.max(own.list.1) <= 1;
-        let is_unknown = it.letter == UNKNOWN && it.clause == own.clause && it.is_near(own, 4);
-        is_other || is_unknown || it.is_aside
+        is_other || (it.letter == UNKNOWN && it.clause == own.clause && it.is_near(own, 4))
     };
-    let is_headed = query.reach(Facet::Arm) == Some(Reach::Header) && own.depth == 0;
-    let is_one = (sought.len() == 1 && !(query.has(Word::Lifts) && query.has(Word::Score)))
-        || (!query.names(Facet::Model) && query.is_within(Facet::Change, Reach::Sentence));
-    let is_turned = own.other_end().is_some()
-        || own.is_reversed()
-        || (query.has(Word::Lifts) && query.names(Facet::Arm));
-    let is_simple = is_one
-        && !is_turned
-        && (fact.subject.arm.is_none() || query.names(Facet::Arm))
-        && !own.sentence().any(complicates);
-    (is_headed && sought == [Quantity::Score])
-        || sought == [Quantity::Rank]
-        || (is_simple && !matches!(fact.measure, Measure::Difference(_)))
+    let has_arm = query.names(Facet::Arm);
+    let is_open = if has_arm {
+        query.has(Word::Lifts)
+    } else {
+        Quantity::of(fact) == Some(Quantity::Score) && fact.subject.arm.is_some()
+    };
+    let is_one = sought.len() == 1 || own.direction().is_some();
+    is_one && !is_open && !own.is_reversed() && !own.sentence().any(complicates)
 }
 
 /// Whether "fell from 0.5 to 0.8" has a word against its numbers.
@@ -53,16 +47,12 @@ fn not_a_mean(own: Spot, query: &Query, form: Form, fact: &Fact) -> Option<Doubt
     let is_score = Quantity::of(fact) == Some(Quantity::Score);
     let is_named =
         [Facet::Measure, Facet::Metric].iter().any(|it| query.is_within(*it, Reach::Heading));
-    if !matches!(fact.measure, Measure::Mean | Measure::ArmMean) {
-        None
-    } else if form == Form::Difference && own.direction().is_some() {
-        Some(Doubt::firm("it may be a difference"))
-    } else if !is_score && query.has(Word::ListPrice) {
-        Some(Doubt::slight("it may not be a mean over the cases"))
-    } else {
-        (!is_score && !is_named && own.clause().holds(&[UNKNOWN]))
-            .then(|| Doubt::slight(UNMEASURED))
+    let is_other = query.has(Word::ListPrice) || (!is_named && own.clause().holds(&[UNKNOWN]));
+    matches!(fact.measure, Measure::Mean | Measure::ArmMean).then_some(())?;
+    if form == Form::Difference && own.direction().is_some() {
+        return Some(Doubt::firm("it may be a difference"));
     }
+    (!is_score && is_other).then(|| Doubt::slight("it may not be a mean over the cases"))
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
@@ -82,12 +72,12 @@ impl<'r, 'a> Reader<'r, 'a> {
         let statistic = statistic.filter(|it| it.reach != Reach::Sentence && !is_gathered);
         let is_of_stage = query.names(Facet::Stage) && !query.names(Facet::Per);
         let is_wanted = |fact: &Fact| match fact.measure {
-            _ if statistic.is_some_and(|it| it.fit(fact, all) == Fit::No) => false,
+            _ if statistic.is_some_and(|it| it.rules_out(fact, all)) => false,
             Measure::Saving | Measure::SealedJudgeCost => false,
             Measure::Mean if query.has(Word::PerThousand) => false,
             Measure::Price if !query.has(Word::PerLiftStep) => false,
             Measure::JudgeCost | Measure::GenerationCost if !is_of_stage => false,
-            _ => details.iter().flatten().all(|clue| clue.fit(fact, all) != Fit::No),
+            _ => details.iter().flatten().all(|clue| !clue.rules_out(fact, all)),
         };
         let mut found = Err(Doubt::slight(UNMEASURED));
         for quantity in sought {
@@ -97,9 +87,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let mut found = found?;
         let is_lift = |it: &Fact| it.measure == Measure::Lift && query.names(Facet::Measure);
-        prefer(&mut found, |it| it.measure == Measure::Price || is_lift(it));
+        prefer(&mut found, |it| is_lift(it));
         prefer(&mut found, |it| matches!(it.measure, Measure::Difference(_)));
-        prefer(&mut found, |it| details.iter().flatten().any(|clue| clue.fit(it, all) == Fit::Yes));
+        prefer(&mut found, |it| details.iter().flatten().any(|clue| clue.fits(it, all)));
         prefer(&mut found, |it| Quantity::is_difference(it) == (form == Form::Difference));
         // A skill is as long on one model as on another.
         found.dedup_by(|a, b| {
@@ -133,8 +123,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         if is_judged || is_n || is_floor {
             let measure = if is_floor { Measure::Floor } else { Measure::JudgeSamples };
             let meaning = self.of_report(own, measure).map(|fact| vec![key(fact)]);
-            let reading = Reading::amount(own, meaning);
-            return self.push(reading.unsure_if(is_n, "n may count something else"));
+            return self.push(Reading::amount(own, meaning));
         }
         let is_bracketed = claim.second.is_some() && own.prev().is(&["["]);
         let is_end = own.other_end().is_some() && own.sentence().before().has(Word::Interval);
@@ -142,13 +131,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             return self.interval(own, &claim, &query);
         }
         let is_telling = |it: &Spot| it.letter != NAME && !it.is(&["-"]) && !it.has(Word::Filler);
-        // In "skill and model pairs", the last is the noun.
-        let last = |first: Spot<'r, 'a>| {
-            let rest = first.sentence().after().take(3);
-            let mut nouns = rest.take_while(|it| it.letter == NOUN || it.has(Word::Joiner));
-            nouns.find(|it| it.is_plural() && !first.is_plural()).unwrap_or(first)
-        };
-        let noun = own.part().after().find(is_telling).filter(|it| it.letter == NOUN).map(last);
+        let noun = own.part().after().find(is_telling).filter(|it| it.letter == NOUN);
         let is_measured = query.names(Facet::Metric)
             || [Word::Tokens, Word::DrawsNeeded, Word::Rank].iter().any(|it| query.has(*it));
         let is_thing = claim.first.is_count() && matches!(own.next().letter, UNKNOWN | NUMBER);
@@ -200,7 +183,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let is_turned = own.is_measured_from(Mode::Placebo)
             || (is_difference && own.is_reversed())
             || self.negation(own).is_some();
-        let is_absolute = Quantity::is_difference(fact) && fact.measure != Measure::Relative;
+        let is_absolute = fact.measure != Measure::Relative;
         let is_relative = is_difference && is_absolute && own.is_percentage();
         let subject = |it| {
             let names = self.scene.query(it).keeping(|it| it.facet.is_subject());
@@ -211,19 +194,13 @@ impl<'r, 'a> Reader<'r, 'a> {
         };
         let is_listed = own.other_end().is_none()
             && own.part().find(is_fellow).is_some_and(|other| subject(other) == subject(own));
-        let is_framed =
-            own.sentence().before().any(|it| it.letter == UNKNOWN && it.clause != own.clause);
-        let is_assumed = is_framed
-            && fact.subject.arm.is_some()
+        let is_assumed = fact.subject.arm.is_some()
             && !query.names(Facet::Arm)
+            && own.lead_in().holds(&[UNKNOWN])
             && query.get(Facet::Skill).is_some_and(|it| it.is_tied);
-        let is_of_all = query.is_within(Facet::Model, Reach::Part) && fact.subject.models.len() > 2;
         let is_of_each = claim.bound.is_some() && own.clause().has(Word::Every);
-        let is_unmeasured = (is_score && fact.subject.skill.is_some())
-            || (sought == [Quantity::Rank] && !query.names(Facet::Metric));
-        let is_fall = query.is_within(Facet::Change, Reach::Header)
-            && query.said(Facet::Change) == [Said::Word(Word::Down)];
-        reading.is_size = claim.first.sign.is_empty() && (own.part().has(Word::Change) || is_fall);
+        let is_unmeasured = sought == [Quantity::Rank] && !query.names(Facet::Metric);
+        reading.is_size = claim.first.sign.is_empty() && own.part().has(Word::Change);
         let is_backwards = is_backwards(own, fact) == Some(true);
         reading.seems_false = is_backwards;
         reading.is_plain = is_plain(own, &query, sought, fact);
@@ -231,7 +208,6 @@ impl<'r, 'a> Reader<'r, 'a> {
             .unread_if(is_listed, "it does not say which of its list is which")
             .unread_if(is_turned, "it may be negated, or measured the other way")
             .unread_if(is_assumed, "it does not say with the skill or without")
-            .unread_if(is_of_all, "the report has this only for all its models")
             .unread_if(is_backwards, "its numbers go the other way")
             .unread_if(is_of_each, "it is said of each of several")
             .doubted(not_a_mean(own, &query, form, fact))
@@ -253,9 +229,8 @@ impl<'r, 'a> Reader<'r, 'a> {
             }
             Ok(all) if !is_median && all_alike(all, |it| &it.value) => {
                 let is_spread = own.prev().is(&["±"]) || own.part().before().has(Word::Spread);
-                let spread = all[0]
-                    .part(Part::Sd)
-                    .filter(|_| is_spread && own.claim().is_some_and(|it| it.second.is_none()));
+                let is_one = own.claim().is_some_and(|it| it.second.is_none());
+                let spread = all[0].part(Part::Sd).filter(|_| is_spread && is_one);
                 Ok(vec![key(spread.as_ref().unwrap_or(all[0]))])
             }
             Ok(_) => Err(Doubt::slight("its words fit several facts")),
@@ -268,12 +243,8 @@ impl<'r, 'a> Reader<'r, 'a> {
     fn place_end(&mut self, own: Spot<'r, 'a>, query: &mut Query<'a>) -> Option<Doubt> {
         let (other, end) = (own.other_end()?, usize::from(!own.is_start()));
         let is_placed = |facet| {
-            let is_headed = own.list.1 > 1
-                && self.scene.around(own).said(facet).len() > 1
-                && query.said(facet).len() == 1;
-            is_headed
-                || (own.part().after().names(facet)
-                    && (other.part().after().names(facet) || (facet, end) == (Facet::Arm, 0)))
+            let is_headed = own.list.1 > 1 && self.scene.around(own).said(facet).len() > 1;
+            is_headed || (own.part().after().names(facet) && other.part().after().names(facet))
         };
         let facets = [Facet::Arm, Facet::Model, Facet::Run, Facet::Group, Facet::Report];
         if facets.into_iter().any(is_placed) {

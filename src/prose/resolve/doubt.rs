@@ -7,11 +7,6 @@ use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Spot};
 use crate::term::Word;
 
-/// With more unknown words than this, a sentence is too little understood to be called false.
-const MOST_UNKNOWN: usize = 3;
-/// Nor is one with more terms than this.
-const MOST_TERMS: usize = 28;
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct Doubt {
     pub why: String,
@@ -44,10 +39,8 @@ fn supposes(own: Spot, word: Spot) -> bool {
 /// Whether a word makes a claim one of something else: "the previous", "together", "of those".
 fn points_away(own: Spot, word: Spot) -> bool {
     let is_rest = word.is(&["other"]) && own.clause().holds(&[SUPERLATIVE, COMPARATIVE, BEATS]);
-    let is_time =
-        word.is(&["before"]) && (word.next().letter != SILENT || word.next().has(Word::Determiner));
-    let is_plain = word.letter == SILENT && word.link.is_none() && !is_rest && !is_time;
-    is_plain && word.has_any(&[Word::Elsewhere, Word::Summed, Word::Narrowing])
+    let is_plain = word.letter == SILENT && word.link.is_none() && !word.is(&["before"]);
+    is_plain && !is_rest && word.has_any(&[Word::Elsewhere, Word::Summed, Word::Narrowing])
 }
 
 /// Whether a noun narrows a claim to something that has no name: "on one hard case".
@@ -56,10 +49,7 @@ fn narrows(own: Spot, noun: Spot, query: &Query) -> bool {
     let facet = if noun.has(Word::Cases) { Facet::Case } else { Facet::Run };
     let ranges = |it: Spot| it.is_near(noun, 3) && matches!(it.letter, QUANTIFIER | ONLY);
     let is_named = query.is_within(facet, Reach::Header) || noun.prev().letter == NAME;
-    let is_counted = own.letter == SUPERLATIVE
-        || noun.follows(&["per", "by"])
-        || noun.has(Word::PerCase)
-        || (own.is_count() && noun.at <= own.at + 2);
+    let is_counted = noun.has(Word::PerCase) || (own.is_count() && noun.at <= own.at + 2);
     let is_part = is_one && noun.has_any(&[Word::Cases, Word::Runs]);
     is_part && !is_named && !is_counted && !noun.clause().before().any(ranges)
 }
@@ -88,62 +78,34 @@ fn qualifies(own: Spot, word: Spot) -> bool {
     }
     let is_owned = word.next().is(&["of", "for", "about"])
         && word.clause().after().take(3).any(|it| it.is_measured());
-    let is_object =
-        word.follows(&["on", "in", "to", "for", "at"]) || (is_verdict && word.back().at == own.at);
+    let is_object = is_verdict && word.back().at == own.at;
     let is_verb = word.prev().is_measured() && word.text().ends_with("ed");
     let is_subject = is_verdict && word.at + 1 == own.at && !is_verb;
     let opens_clause = word.next().is(&["that", "once", "when"]);
     is_owned || is_subject || if is_later { is_object } else { opens_clause }
 }
 
-/// Whether a claim leans on other clauses in a sentence with much that is not understood, or
-/// stands in a clause that may define or narrow something.
+/// Whether a claim stands in a sentence that may suppose it, define something by it, or set one
+/// part against another in a way that is not read.
 fn is_far_fetched(own: Spot, query: &Query) -> bool {
-    let is_borrowed =
-        |facet| query.get(facet).is_some_and(|it| it.is_loose || it.reach == Reach::Earlier);
-    let leans = own.clause().holds(&[UNKNOWN])
-        || [Facet::Skill, Facet::Case, Facet::Measure].map(is_borrowed).contains(&true);
-    let points_back = own.clause().has_any(&[Word::Pronoun, Word::Which, Word::ThatPart]);
-    let (opening, sentence) = (own.opening(), || own.sentence());
+    let (opening, says) = (own.opening(), |words| own.sentence().says(words));
     let defines = opening.at > own.sentence.start && opening.is(&["when", "where", "once"]);
-    let is_named =
-        query.is_within(Facet::Report, Reach::Sentence) || own.clause().any(|it| it.is_measured());
-    // "Among the open models, …"
-    let frames = |it: Spot| it.letter == UNKNOWN && it.opening().is(&["among", "amongst", "for"]);
-    // "It stops short of calling it…", "under a higher floor, it would…"
-    let is_governed = own.clause().before().filter(|it| it.letter == UNKNOWN).count() > 1
-        && own.letter == VERDICT;
-    let is_supposed = own.sentence().says(&["would", "could", "might"])
-        || (own.sentence().says(&["will"]) && own.claim().is_none_or(|it| it.bound.is_some()));
-    // One part is set against another, so their slots may differ in a way that is not read.
-    let is_turning = sentence().says(&["yet", "still", "since", "because", "though", "although"])
-        || (sentence().says(&["but", "while", "whereas"])
-            && sentence().holds(&[UNKNOWN, NEGATION]));
-    // "Before we added the skill, …"
+    let is_named = query.is_within(Facet::Report, Reach::Sentence);
+    // "It stops short of calling it…"
+    let is_governed = own.clause().before().filter(|it| it.letter == UNKNOWN).count() > 1;
     let first = own.passage.at(own.sentence.start).tokens.start;
-    let is_earlier = own.passage.tokens.is(first, &["before", "until"]);
-    // "They fall in the mixed group", "the fall in that case".
-    let is_idiom = own.letter == DIRECTION
-        && (own.clause().holds(&[VERDICT, AS])
-            || (own.prev().is(&["the"]) && own.next().is(&["in"])));
-    // "The runner waits 300 s" and "temperatures went from 0.2 to 0.9" have subjects of their own.
-    let is_of_another = !points_back
-        && own.clause().find(|it| it.letter != SILENT).is_some_and(|it| it.letter == UNKNOWN)
-        && match query.reach(Facet::Skill) {
-            Some(Reach::Earlier) if own.opening().has(Word::Article) => true,
-            _ => own.other_end().is_some() && !own.clause().holds(&[NAME, MEASURE]),
-        };
-    is_governed
-        || is_earlier
-        || is_idiom
-        || is_turning
-        || (own.sentence.len() > MOST_TERMS && own.sentence().holds(&[UNKNOWN]))
-        || is_supposed
-        || sentence().before().any(|it| it.clause != own.clause && frames(it))
-        || (is_borrowed(Facet::Case) && !points_back)
-        || is_of_another
-        || (leans && own.sentence().filter(|it| it.letter == UNKNOWN).count() > MOST_UNKNOWN)
+    // "Temperatures went from 0.2 to 0.9" has a subject of its own.
+    let is_of_another = own.other_end().is_some()
+        && own.clause().holds(&[UNKNOWN])
+        && !own.clause().holds(&[NAME, MEASURE]);
+    says(&["would", "could", "might", "yet", "still", "since", "because", "though", "although"])
+        || (says(&["will"]) && !own.is_size())
+        || (says(&["but"]) && own.sentence().holds(&[NEGATION]))
+        || own.passage.tokens.is(first, &["before", "until"])
+        || (own.letter == VERDICT && is_governed)
+        || (own.letter == DIRECTION && own.clause().holds(&[VERDICT, AS]))
         || (defines && !is_named)
+        || is_of_another
 }
 
 impl Spot<'_, '_> {
@@ -161,12 +123,8 @@ impl Spot<'_, '_> {
         // A verdict or a measure pins its clause down, and an earlier sentence loosens it.
         let is_counted = self.clause().any(|it| it.is_count() && is_read(it));
         let is_pinned = (self.letter == VERDICT && !is_counted) || self.clause().holds(&[MEASURE]);
-        let is_loose =
-            self.sentence.start > 0 || self.clause().any(|it| it.is_number() && is_left(&it));
-        let room = 1 + usize::from(is_pinned) - usize::from(is_loose);
-        (left.len() > room).then(|| {
-            Doubt::slight(format!("nothing accounts for “{}”", left[..=room].join("”, “")))
-        })
+        let room = usize::from(is_pinned) + usize::from(self.sentence.start == 0);
+        Some(Doubt::slight(format!("nothing accounts for “{}”", left.get(..=room)?.join("”, “"))))
     }
 }
 
@@ -176,12 +134,11 @@ impl<'a> Scene<'_, 'a> {
         if let Some(word) = own.sentence().find(|it| supposes(own, *it)) {
             return Some(Doubt::firm(format!("“{}” may mean that it is not stated", word.text())));
         }
-        let (block, start) =
-            (own.passage.block, own.passage.tokens.list[own.tokens.start].range.start);
+        let start = own.passage.tokens.list[own.tokens.start].range.start;
         let marks = own.sentence().before().filter(|it| it.is(&["\"", "“", "”"])).count();
         // A verdict on its own in quotation marks is only a term.
         let is_term = own.letter == VERDICT && own.prev().is(&["\"", "“"]);
-        let is_quoted = (marks % 2 == 1 && !is_term) || covers(&block.disowned, start);
+        let is_quoted = (marks % 2 == 1 && !is_term) || covers(&own.passage.block.disowned, start);
         let is_asked = own.is_asked() || own.passage.at(own.sentence.start).is(&["had"]);
         let reasons = [
             (is_quoted, "it is quoted, or struck out"),
@@ -196,32 +153,20 @@ impl<'a> Scene<'_, 'a> {
     pub fn doubt(&self, own: Spot<'_, 'a>, can_narrow: bool) -> Option<Doubt> {
         let because = |word: Spot| format!("“{}” may make it another figure", word.text());
         let query = self.query(own);
-        let is_against =
-            |it: &Spot| it.at < own.at && it.back().has(Word::Against) && points_away(own, *it);
         let is_other = |it: &Spot| {
-            // Of what leads up to a colon, only the last few words govern what follows it.
-            let is_cut_off =
-                own.clause().before().any(|mark| mark.letter == COLON && mark.at > it.at + 3);
-            let is_narrowed = can_narrow && narrows(own, *it, &query);
-            !is_cut_off && (points_away(own, *it) || is_narrowed || renames(own, *it))
+            points_away(own, *it) || renames(own, *it) || (can_narrow && narrows(own, *it, &query))
         };
-        // "At case level, …"
+        // "At case level, …", "outside Heron 3, …", "among open models, …"
         let frames = |it: &Spot| {
-            let is_bare = || it.clause().all(|it| !it.is_number() && it.said.is_none());
-            let is_cases = it.text().split([' ', '-']).any(|word| matches!(word, "case" | "cases"));
-            let is_open = || !query.names(Facet::Case) && !own.clause().any(|it| it.is_number());
-            it.at < own.clause.start && is_cases && is_bare() && is_open()
+            let is_cases = it.text().split([' ', '-']).any(|word| word == "case") && it.is_tied();
+            let is_open = !query.names(Facet::Case) && !own.clause().any(|it| it.is_number());
+            let is_among = it.letter == UNKNOWN && it.opening().is(&["among", "amongst"]);
+            let is_first = it.clause.start == own.sentence.start && !it.has(Word::Filler);
+            (is_cases && is_open)
+                || is_among
+                || (it.has(Word::Elsewhere) && it.back().has(Word::Against))
+                || (is_first && it.has_any(&[Word::Narrowing, Word::Summed]))
         };
-        // "Outside Heron 3, …"
-        let opens = |it: &Spot| {
-            let is_of = it.text().to_lowercase().starts_with("of ");
-            it.at < own.at
-                && it.clause.start == own.sentence.start
-                && !is_of
-                && !it.has(Word::Filler)
-                && it.has_any(&[Word::Narrowing, Word::Summed])
-        };
-        let is_wider = |it: &Spot| is_against(it) || frames(it) || opens(it);
         // The 4 of "Llama-4" or "Heron 4" is part of a name that the archive lacks.
         let word = if own.prev().is(&["-"]) { own.prev().prev() } else { own.prev() };
         let is_name = word.letter == UNKNOWN
@@ -231,15 +176,12 @@ impl<'a> Scene<'_, 'a> {
             Some(Doubt::firm("it may be part of a name"))
         } else if let Some(doubt) = self.unasserted(own) {
             Some(doubt)
-        } else if let Some(word) =
-            own.clause().find(is_other).or_else(|| own.sentence().find(is_wider))
-        {
+        } else if let Some(word) = own.clause().find(is_other).or(own.lead_in().find(frames)) {
             Some(Doubt::firm(because(word)))
         } else if let Some(word) = own.clause().find(|it| qualifies(own, *it)) {
             Some(Doubt::slight(because(word)))
         } else {
-            is_far_fetched(own, &query)
-                .then(|| Doubt::slight("much of its sentence is not understood"))
+            is_far_fetched(own, &query).then(|| Doubt::slight("it may be meant another way"))
         }
     }
 }

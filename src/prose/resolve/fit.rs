@@ -38,10 +38,9 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
         Said::Version(version) => subject.report.as_ref().map(|_| subject.version == *version),
         Said::Comparison(name) => Some(subject.comparison.as_ref() == Some(name)),
         Said::Against(id) => report_of(fact, facts).and_then(|report| {
-            let is_titled =
-                |at: &usize| report.columns[*at].title.iter().any(|it| it.contains(&**id));
+            let title = |it: &Comparison| report.columns[*it.plan.columns.first()?].title.clone();
             let own =
-                report.others().iter().find(|it| it.plan.columns.iter().take(1).any(is_titled))?;
+                report.others().iter().find(|it| title(it).is_some_and(|it| it.contains(&**id)))?;
             Some(subject.comparison.as_deref() == Some(&*own.plan.name))
         }),
         Said::Skill(names) => own(Facet::Skill).map(|own| names.iter().any(|it| is_same(it, &own))),

@@ -36,14 +36,11 @@ impl<'a> Outline<'a> {
         if let Role::Heading(level) = role {
             self.headings.retain(|(own, _)| *own < level);
         }
-        let mut context =
-            self.leads[..depth.min(self.leads.len())].last().cloned().unwrap_or_default();
+        let mut context = self.leads.iter().take(depth).next_back().cloned().unwrap_or_default();
         let headings = self.headings.last().filter(|_| role != Role::Aside);
         // A paragraph that is no lead-in says less of a list than its heading does.
         let is_headed = |facet| headings.is_some_and(|(_, query)| query.names(facet));
-        context.clues.retain(|it| {
-            it.reach != Reach::Earlier || it.facet == Facet::Report || !is_headed(it.facet)
-        });
+        context.clues.retain(|it| it.facet == Facet::Report || !is_headed(it.facet));
         context.under(headings.map_or(&self.page, |(_, query)| query));
         let named = passage.all().filter(|it| it.names(Facet::Report) && !passage.block.is_tooltip);
         for said in named.flat_map(|it| &it.term().said) {
@@ -94,10 +91,8 @@ impl<'a> Outline<'a> {
                 query.under(self.leads.last().unwrap_or(&Query::default()));
                 self.leads.resize(depth, self.leads.last().cloned().unwrap_or_default());
                 // "Model: Heron 3" holds for the items after it.
-                if let (Some(lead), true) =
-                    (self.leads.last_mut(), last.prev().is(&[":"]) && last.said.is_some())
-                {
-                    *lead = query.clone();
+                if last.prev().is(&[":"]) && last.said.is_some() {
+                    self.leads.last_mut().into_iter().for_each(|lead| *lead = query.clone());
                 }
                 self.leads.push(query);
             }

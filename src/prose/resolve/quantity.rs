@@ -84,13 +84,12 @@ impl Quantity {
     /// What some words could be measuring, likeliest first.
     pub fn sought(query: &Query, form: Form, unit: Unit) -> &'static [Self] {
         use Quantity::*;
-        let has = |word| query.has(word);
+        let (has, is_difference) = (|word| query.has(word), form == Form::Difference);
         let measure = query.reach(Facet::Measure);
         let is_changed =
             query.is_within(Facet::Change, Reach::Clause.max(measure.unwrap_or(Reach::Part)));
         let has_arm = query.reach(Facet::Arm).is_some_and(|arm| measure.is_none_or(|it| arm < it));
-        let is_headed =
-            query.reach(Facet::Model) == Some(Reach::Header) && query.said(Facet::Model).len() == 1;
+        let is_headed = query.reach(Facet::Model) == Some(Reach::Header);
         let is_floor = query.said(Facet::Measure) == [Said::Word(Word::Floor)];
         match unit {
             Unit::Dollars | Unit::Cents => &[Cost],
@@ -101,20 +100,14 @@ impl Quantity {
             _ if has(Word::Tokens) && !query.names(Facet::Metric) => &[Tokens],
             _ if has(Word::Latency) => &[Latency],
             _ if has(Word::Cost) => &[Cost],
-            _ if query.is_within(Facet::Text, Reach::Clause)
-                && (has(Word::Input) || has(Word::Output)) =>
-            {
-                &[Tokens]
-            }
+            _ if query.is_within(Facet::Text, Reach::Clause) && !has(Word::Length) => &[Tokens],
             _ if is_floor && measure == Some(Reach::Part) && !has_arm => &[Floor],
-            _ if has_arm && form != Form::Difference && !is_changed => &[Score],
+            _ if has_arm && !is_difference && !is_changed => &[Score],
             _ if form == Form::Level && (has(Word::Lifts) || !has(Word::Lift)) => &[Score],
             _ if has(Word::Lifts) => &[Lift],
-            _ if has(Word::Lift) && is_changed && form == Form::Difference && !is_headed => {
-                &[LiftShift, Lift]
-            }
+            _ if has(Word::Lift) && is_changed && is_difference && !is_headed => &[LiftShift, Lift],
             _ if has(Word::Lift) => &[Lift],
-            _ if form == Form::Difference => &[Move, Lift],
+            _ if is_difference => &[Move, Lift],
             _ if has(Word::Score) || query.names(Facet::Arm) => &[Score],
             _ if query.names(Facet::Metric) => &[Score, Cost, Latency],
             _ => &[],
@@ -133,8 +126,7 @@ impl Form {
             own.is_in(Unit::Points) || own.claim().is_some_and(|it| !it.first.sign.is_empty());
         // "Its score fell below 0.8."
         let is_passed = own.passage.tokens.is(own.tokens.start, &["below", "above"]);
-        let is_end =
-            next.is(&ARROWS) || before.is(&ARROWS) || before.is(&["to", "from"]) || is_passed;
+        let is_end = next.is(&ARROWS) || before.is(&["to", "from", "→", "⇒"]) || is_passed;
         let is_under_change = query.reach(Facet::Change) == Some(Reach::Header)
             && own.list.1 <= 1
             && ![Facet::Measure, Facet::Arm].iter().any(|it| query.is_within(*it, Reach::Part));

@@ -4,8 +4,6 @@ use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Said, Spot, Unit};
 use crate::term::Word;
 
-const CALLS: [&str; 2] = ["call", "request"];
-
 /// How far from a claim the words of a clue are, nearest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
@@ -163,7 +161,7 @@ impl<'p, 'a: 'p> Query<'a> {
 
 /// Whether a term outside a header could say anything, as most cannot.
 fn may_say(term: Spot) -> bool {
-    term.said.is_some() || !term.words.is_empty() || term.is(&CALLS)
+    term.said.is_some() || !term.words.is_empty()
 }
 
 /// What a term says. Only a header says a verdict, a unit or a doubt for a figure that it is not
@@ -179,10 +177,8 @@ fn says(term: Spot, reach: Reach) -> impl Iterator<Item = Said> {
         Some(Facet::Doubt) => {
             !term.has_any(&[Word::Old, Word::New]) && !term.is(&["last", "final", "next"])
         }
-        Some(Facet::Noun | Facet::Change) if reach == Reach::Heading => false,
-        Some(Facet::Noun) => {
-            term.letter == NOUN && !term.prev().is_measured() && term.prev().letter != NEGATION
-        }
+
+        Some(Facet::Noun) => term.letter == NOUN && !term.prev().is_measured(),
         facet => facet.is_some(),
     };
     let lasts = |said: &Said| {
@@ -192,10 +188,9 @@ fn says(term: Spot, reach: Reach) -> impl Iterator<Item = Said> {
     let is_unit = is_header && (term.depth > 0 || term.is(&["%"]) || term.prev().is(&["in", ","]));
     let unit = is_unit
         .then(|| if term.is(&["$"]) { Some(Unit::Dollars) } else { Unit::named(term.text()) });
-    // "Each Heron 3 call".
-    let is_per_call =
-        term.is(&CALLS) && term.back().letter == NAME && term.back().back().has(Word::Every);
-    let words = term.words.iter().filter(is_said).chain(is_per_call.then_some(&Word::PerCall));
-    let (name, words) = (term.said.clone().filter(lasts), words.map(|word| Said::Word(*word)));
-    name.into_iter().chain(words).chain(label).chain(unit.flatten().map(Said::Unit))
+    let (name, words) = (term.said.clone().filter(lasts), term.term().words.iter().filter(is_said));
+    name.into_iter()
+        .chain(words.map(|it| Said::Word(*it)))
+        .chain(label)
+        .chain(unit.flatten().map(Said::Unit))
 }

@@ -23,10 +23,8 @@ pub(super) fn after<'a>(own: Spot<'_, 'a>, before: &Query<'a>) -> Query<'a> {
     let is_mentioned = |it: &Spot| it.is_owner() && before.names(Facet::Report);
     let report =
         own.sentence().find(|it| it.names(Facet::Report) && !it.is_aside && !is_mentioned(it));
-    let is_listed = |it: &Spot| it.list.0 > 0 || report.is_some_and(|report| report.at == it.at);
-    let lasting =
-        own.sentence().filter(|it| !it.is_aside && (!it.names(Facet::Report) || is_listed(it)));
-    let mut query = Query::of(lasting, Reach::Earlier);
+    let names = own.sentence().filter(|it| !it.is_aside && !it.names(Facet::Report));
+    let mut query = Query::of(names.chain(report), Reach::Earlier);
     let names_skill = query.names(Facet::Skill);
     query.under(&before.keeping(|clue| !(names_skill && clue.facet == Facet::Case)));
     query
@@ -38,14 +36,12 @@ fn lends(own: Spot, other: Spot) -> bool {
     // "…, with the skill", "…, going by lift".
     let is_bare = || !has_claim() && !other.clause().holds(&[UNKNOWN]) && !other.is_relative();
     let (is_later, is_inner) = (other.at > own.at, other.depth > own.depth);
-    let is_passed = || !is_later && other.is_relative() && other.opening().at > own.sentence.start;
     match other.facet() {
-        Some(Facet::Report | Facet::Version | Facet::Comparison) => {
-            !(is_passed() && other.opening().sentence().before().names(Facet::Report))
+        // "Report 2, which followed Report 1, has…"
+        Some(Facet::Report) if !is_later && other.is_relative() => {
+            !other.lead_in().names(Facet::Report)
         }
-        _ if other.letter == SILENT && other.words.is_empty() || is_passed() => false,
-        // "Though its score fell, alpha is mixed."
-        Some(Facet::Skill) if is_later && !is_inner && own.clause().says(&["its"]) => true,
+        Some(Facet::Report | Facet::Version | Facet::Comparison) => true,
         Some(Facet::Arm) if is_later => is_bare(),
         Some(Facet::Arm) => {
             !has_claim()
@@ -60,7 +56,7 @@ fn lends(own: Spot, other: Spot) -> bool {
         }
         Some(_) => true,
         None if other.letter == MEASURE && other.is_tied() && is_bare() => true,
-        None => !is_later || other.words.iter().any(|it| Facet::of_word(*it) == Some(Facet::Per)),
+        None => !is_later || other.has_any(&[Word::PerCall, Word::PerThousand]),
     }
 }
 
@@ -95,9 +91,8 @@ impl<'p, 'a> Scene<'p, 'a> {
         let is_tied = |it: &Spot| it.names(Facet::Report) && it.list.1 <= 1 && it.is_tied();
         query.over(own.part().after().filter(is_own).find(is_tied), Reach::Part);
         // A clause that starts with "which" is about the name before it, and so is one in brackets.
-        let opening = own.opening();
-        let name =
-            if opening.prev().letter == SILENT { opening.prev().prev() } else { opening.prev() };
+        let (opening, before) = (own.opening(), own.opening().prev());
+        let name = if before.letter == SILENT { before.prev() } else { before };
         if name.letter == NAME && (opening.is(&["("]) || (own.is_relative() && name.list.1 <= 1)) {
             query.fill([name], Reach::Clause);
         }
@@ -114,12 +109,14 @@ impl<'p, 'a> Scene<'p, 'a> {
             query.set(Said::Arm(arm), Reach::Clause).words = word;
         }
         // "After the upgrade" is the new side of a score, but says nothing of a move.
-        let is_after = |it: Spot| it.text().to_lowercase().starts_with("after");
-        let is_upgrade = |it: &Spot| it.text().ends_with("upgrade") && it.clause().any(is_after);
         let is_level = own.is_size() && own.other_end().is_none() && query.names(Facet::Measure);
         let is_open = is_level && !query.names(Facet::Model) && !query.names(Facet::Change);
-        if is_open && let Some(word) = own.sentence().find(is_upgrade) {
-            query.set(Said::Side(Side::New), Reach::Clause).words = word.text();
+        if let Some(word) = own.sentence().find(|it| is_open && it.text().ends_with("upgrade")) {
+            let says = |start| word.clause().any(|it| it.text().to_lowercase().starts_with(start));
+            let side =
+                [("before", Side::Old), ("after", Side::New)].into_iter().find(|it| says(it.0));
+            side.into_iter()
+                .for_each(|it| query.set(Said::Side(it.1), Reach::Clause).words = word.text());
         }
         let is_rival =
             |it: &Spot| it.is_aside && it.names(Facet::Model) && !it.back().has(Word::Judging);

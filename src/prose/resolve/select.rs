@@ -33,6 +33,14 @@ impl Clue<'_> {
         }
         fits().min().unwrap_or(Fit::Silent)
     }
+
+    pub fn fits(&self, fact: &Fact, facts: &Facts) -> bool {
+        self.fit(fact, facts) == Fit::Yes
+    }
+
+    pub fn rules_out(&self, fact: &Fact, facts: &Facts) -> bool {
+        self.fit(fact, facts) == Fit::No
+    }
 }
 
 fn narrow_by(found: &mut Vec<&Fact>, query: &Query, facet: Facet, over: &[Facet], facts: &Facts) {
@@ -40,13 +48,13 @@ fn narrow_by(found: &mut Vec<&Fact>, query: &Query, facet: Facet, over: &[Facet]
         let has_it = prefer(found, |fact| part_of(fact, facet).is_some());
         found.retain(|_| has_it || !matches!(facet, Facet::Case | Facet::Group));
     } else if let Some(clue) = query.get(facet)
-        && !prefer(found, |fact| clue.fit(fact, facts) == Fit::Yes)
+        && !prefer(found, |fact| clue.fits(fact, facts))
     {
         let is_near = clue.reach <= Reach::Header;
         let is_needed = (facet == Facet::Group && !query.names(Facet::Case))
             || is_near && matches!(facet, Facet::Skill | Facet::Case | Facet::Run);
         let is_binding = is_near || matches!(facet, Facet::Skill | Facet::Model);
-        found.retain(|fact| !(is_needed || is_binding && clue.fit(fact, facts) == Fit::No));
+        found.retain(|fact| !(is_needed || is_binding && clue.rules_out(fact, facts)));
     }
 }
 

@@ -108,8 +108,7 @@ fn end_of_figure(tokens: &Tokens, at: usize) -> usize {
         || (tokens.is(end, &["to"]) && (at.saturating_sub(4)..at).any(is_interval))
         || is_bracketed(tokens, at, end + 1);
     let size = |at| tokens.number(at).and_then(|it| it.magnitude.ok());
-    let is_odds =
-        tokens.is(end, &["in"]) && is_count(at) && is_count(end + 1) && size(at) <= size(end + 1);
+    let is_odds = tokens.is(end, &["in"]) && is_count(at) && size(at) <= size(end + 1);
     let is_band = matches!(tokens.text_of(end), "±" | "+/-" | "+/−");
     let second = match denominator_at(tokens, end) {
         Some(total) if is_count(at) && is_count(total) => total,
@@ -136,11 +135,10 @@ pub(super) fn at(tokens: &Tokens, start: usize, limit: usize) -> Option<(Amount,
         return None;
     }
     let (bound, is_rough) = (bound.map(|(_, bound)| bound), rough.is_some());
-    let rest = tokens.starts(at, "all but").and_then(|_| tokens.number(at + 2)?.magnitude.ok());
+    let rest = tokens.starts(at, "all but").filter(|_| !tokens.opens_citation(at + 2));
+    let rest = rest.and_then(|_| tokens.number(at + 2)?.magnitude.ok());
     let all_but = rest.and_then(|it| Some((at + 3, Share::AllBut(it.try_into().ok()?))));
-    if let Some((end, share)) =
-        all_but.filter(|_| !tokens.opens_citation(at + 2)).or_else(|| longest(tokens, at, &SHARES))
-    {
+    if let Some((end, share)) = all_but.or_else(|| longest(tokens, at, &SHARES)) {
         if bound.is_some() && !matches!(share, Share::Fraction(..)) {
             return None;
         }

@@ -136,9 +136,8 @@ fn quantifier_at(tokens: &Tokens, at: usize) -> Option<Numeral> {
 /// The token of the number in an "of the 10", "out of 10" or "/10" that starts at `at`.
 pub fn denominator_at(tokens: &Tokens, at: usize) -> Option<usize> {
     let is_streak = tokens.is(at.wrapping_sub(2), &["went", "goes", "going"]);
-    let ways =
-        ["of", "out of", "/", "- of -", "- for -"].into_iter().chain(is_streak.then_some("for"));
-    let length = ways.into_iter().find_map(|it| tokens.starts(at, it))?;
+    let ways = ["of", "out of", "/", "- of -", if is_streak { "for" } else { "- for -" }];
+    let length = ways.iter().find_map(|it| tokens.starts(at, it))?;
     let at = after_owner(tokens, at + length);
     tokens.number(at).map(|_| at)
 }

@@ -71,16 +71,14 @@ pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
     }
     if term.said.is_some() {
         return NAME;
-    } else if tokens.is(start, &["skill", "suite"])
-        && before.is_some_and(|it| it.names(Facet::Skill))
-    {
+    } else if tokens.is(start, &["skill", "suite"]) && before.is_some_and(Term::is_measured) {
         return SILENT;
     }
     let is_first = before.is_none_or(|it| tokens.ends_sentence(it.tokens.end - 1));
-    let is_object = |it: &Term| match term.labels[..] {
-        [] if term.has(Word::Negation) && !it.labels.is_empty() => false,
-        [] => names_next || !it.labels.is_empty() || it.has(Word::Every) || it.says_measure(),
-        _ => it.is_measured(),
+    let is_object = |it: &Term| match (term.labels.is_empty(), it.labels.is_empty()) {
+        (true, true) => names_next || it.has(Word::Every) || it.says_measure(),
+        (true, false) => !term.has(Word::Negation),
+        (false, _) => it.is_measured(),
     };
     let has_object = next.is_some_and(|it| is_object(it) && !it.has(Word::Floor));
     if term.has_any(&[Word::Beats, Word::LosesTo]) && has_object && !is_first {
@@ -119,21 +117,13 @@ pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
         _ if tokens.follows(start, "as") && tokens.is(term.tokens.end - 1, &["as"]) => AS,
         Some(Kind::Mark(':')) => COLON,
         Some(Kind::Word) if !term.words.is_empty() => SILENT,
-        Some(Kind::Word) if is_superlative(tokens, term) => SUPERLATIVE,
+
         Some(Kind::Word) if !tokens.text_of(start).ends_with("ly") => UNKNOWN,
         Some(Kind::Opaque | Kind::Name(_)) => UNKNOWN,
         // These may be a measure that the evidence does not have.
         _ if term.has(Word::Errors) => UNKNOWN,
         _ => SILENT,
     }
-}
-
-/// Whether an unknown word looks like one: "the leanest".
-fn is_superlative(tokens: &Tokens, term: &Term) -> bool {
-    let (at, word) = (term.tokens.start, tokens.text_of(term.tokens.end - 1));
-    let is_other =
-        ["quest", "erest", "onest", "ifest", "igest", "ntest"].iter().any(|it| word.ends_with(it));
-    word.len() > 5 && word.ends_with("est") && !is_other && tokens.is_after(at, Word::Determiner)
 }
 
 /// A verb with a score or a model for its object says what a skill does: "lifts Heron 3 by".

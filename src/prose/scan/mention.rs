@@ -1,6 +1,6 @@
 //! Names that only the words around them make: "the docs skill", "Heron", "the second run".
 
-use super::names::{LONGEST_PART, NOUN, Names, is_same_name, stem};
+use super::names::{LONGEST_PART, NOUN, Names, is_same_name};
 use super::said::{Said, Side};
 use super::tokens::{Kind, Tokens};
 use crate::receipt::Mode;
@@ -64,8 +64,7 @@ impl Finder<'_, '_> {
         let tokens = self.tokens;
         let Some(Kind::Name(Some(Said::Model(ids)))) = tokens.kind(at) else { return None };
         let is_part = !ids.iter().any(|id| is_same_name(tokens.text_of(at), id));
-        let is_joined =
-            tokens.is(at + 1, &["-"]) && tokens.touches(at + 1) && tokens.touches(at + 2);
+        let is_joined = tokens.is_glued(at + 1, &["-"]);
         let is_sum = tokens.is(at + 1, &["+", "plus"]);
         let is_set = is_part && tokens.is(at + 1, &["("]) && tokens.is(at + 3, &[")"]);
         let next = at + 1 + usize::from(is_joined || is_sum || is_set);
@@ -213,13 +212,10 @@ impl Finder<'_, '_> {
             let end = next + 1;
             let is_hyphenated = tokens.joins(end) && !tokens.is_possessive(end);
             let Some(said) = self.names.by_words(&words) else { break };
-            if is_hyphenated && tokens.is(end + 1, &["skill"]) {
-                found = said.map(|it| (it, end + 2)).or(found);
-            } else if let Some(said) =
-                said.filter(|it| !is_hyphenated && self.is_meant(it, at, end))
-            {
-                found = Some((said, end));
-            }
+            let is_called = is_hyphenated && tokens.is(end + 1, &["skill"]);
+            let is_meant = |it: &Said| is_called || (!is_hyphenated && self.is_meant(it, at, end));
+            found =
+                said.filter(is_meant).map(|it| (it, end + 2 * usize::from(is_called))).or(found);
             next = end + usize::from(is_hyphenated);
         }
         found
@@ -238,8 +234,11 @@ impl Finder<'_, '_> {
             Said::Skill(_) if is_known => is_called(Word::Skills) && end > at + 1,
             Said::Skill(names) => {
                 let is_thing = tokens.word(end).is_some() && !tokens.is_known(end);
-                let stem = stem(tokens.text_of(at));
-                let is_start = names.iter().all(|it| it.to_lowercase().starts_with(&stem));
+                let word = tokens.text_of(at).to_lowercase();
+                let rest = |name: &str| {
+                    Some(!name.strip_prefix(word.trim_end_matches('s'))?.starts_with("ing"))
+                };
+                let is_start = names.iter().all(|it| rest(&it.to_lowercase()) == Some(true));
                 let has_claim = tokens.is_possessive(end)
                     || matches!(tokens.text_of(end), "one" | ":")
                     || tokens.is_verdict(end);
@@ -248,9 +247,8 @@ impl Finder<'_, '_> {
                     || tokens.noun(end).is_some()
                     || heads.iter().any(|it| tokens.has(end, *it));
                 let is_long = end > at + 1;
-                let is_name =
-                    is_free && ((is_start && is_long) || (!is_thing && (is_start || is_long)));
-                is_called(Word::Skills) || has_claim || is_name
+                let is_name = if is_thing { is_start && is_long } else { is_start || is_long };
+                is_called(Word::Skills) || has_claim || (is_free && is_name)
             }
             // An arm may be called "a".
             _ if tokens.has(at, Word::Article) => {

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use super::said::Said;
+use super::said::{Said, Side};
 use super::spelled;
 use super::split::{ends_at, word_length};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Facts, Name};
 use crate::project::Config;
+use crate::project::spec::ReportType;
 use crate::reading::{Harness, Metric, Role};
 use crate::receipt::Mode;
 use crate::source::Source;
@@ -107,7 +108,7 @@ pub fn is_same_name(written: &str, id: &str) -> bool {
 }
 
 /// A word in lower case, without its ending: "plans" and "planning" are both "plan".
-pub fn stem(word: &str) -> String {
+fn stem(word: &str) -> String {
     let word = lower(word);
     let bare = |ending| word.strip_suffix(ending).filter(|it| it.len() > 2);
     ["ning", "ing", "ly"].into_iter().find_map(bare).unwrap_or(word.trim_end_matches('s')).into()
@@ -161,6 +162,12 @@ impl<'a> Known<'a> {
             known.cases.extend(receipt.cases.iter().map(|case| case.id.as_str()));
         }
         let columns = facts.reports.values().flat_map(|report| &report.columns);
+        for report in facts.reports.values().filter(|it| it.kind == ReportType::RevisionDrift) {
+            let sides = report.columns.iter().zip([Side::Old, Side::New]);
+            known.others.extend(
+                sides.filter_map(|(it, side)| Some((it.title.as_deref()?, Said::Side(side)))),
+            );
+        }
         let scores = columns.clone().filter_map(|column| column.scores());
         let groups = scores.flat_map(|scores| scores.observations.names(Role::Group));
         known.others.extend(groups.map(|it| (&**it, Said::Group(it.clone()))));

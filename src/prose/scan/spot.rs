@@ -125,6 +125,11 @@ impl<'p, 'a> Spot<'p, 'a> {
         self.clause().next().unwrap_or(self)
     }
 
+    /// What stands before its clause in its sentence.
+    pub fn lead_in(self) -> Stretch<'p, 'a> {
+        self.opening().sentence().before()
+    }
+
     /// Whether its clause starts with a word such as "which".
     pub fn is_relative(self) -> bool {
         self.clause().take(2).any(|it| it.has(Word::Which))
@@ -143,6 +148,11 @@ impl Stretch<'_, '_> {
 
     pub fn holds(mut self, letters: &[Letter]) -> bool {
         self.any(|it| letters.contains(&it.letter))
+    }
+
+    /// Whether it names something that is measured.
+    pub fn has_name(mut self) -> bool {
+        self.any(|it| it.is_measured())
     }
 
     pub fn has_any(mut self, words: &[Word]) -> bool {

@@ -226,9 +226,8 @@ fn term<'a>(finder: &Finder<'_, 'a>, at: usize, limit: usize) -> Term<'a> {
         return name(Said::OtherArm(arm), at..end);
     }
     let is_sign = words.contains(&Word::Positive) || words.contains(&Word::Negative);
-    if let Some((amount, own)) =
-        amount::at(tokens, at, limit).filter(|(_, own)| *own > end || (*own == end && !is_sign))
-    {
+    let amount = amount::at(tokens, at, limit);
+    if let Some((amount, own)) = amount.filter(|(_, own)| *own >= end + usize::from(is_sign)) {
         let words = if amount.share.is_some() { words } else { &[] };
         return Term { tokens: at..own, words, amount: Some(Box::new(amount)), ..Term::default() };
     }
@@ -239,6 +238,10 @@ fn term<'a>(finder: &Finder<'_, 'a>, at: usize, limit: usize) -> Term<'a> {
         let now = words.contains(&Word::Now).then_some(Said::Version(None));
         now.or(words.contains(&Word::WholeSuite).then_some(Said::Case(None)))
     });
+    // "Each Heron 3 call".
+    let is_each =
+        tokens.is(at, &["call", "request"]) && tokens.is_after(at.max(1) - 1, Word::Every);
+    let words = if is_each { &[Word::PerCall] } else { words };
     // A hyphenated word that nothing knows is one word.
     let mut end = end.max(at + 1);
     let is_unknown = phrase.is_none() && tokens.word(at).is_some();
