@@ -191,7 +191,8 @@ impl<'a> Pass<'a> {
                 _ if is_share => agree::share(own.amount.as_deref(), &fact.value),
                 Value::Date(_) => in_words::date(passage, text, fact),
                 Value::Label(_) => in_words::verdict(work, &bound, fact, &pass.ledger.facts),
-                _ => in_words::name(passage.words(text.clone()), fact),
+                _ if is_same_name(passage.words(text.clone()), &fact.value.to_string()) => Ok(()),
+                _ => Err(agree::Disagreement::Value(Vec::new())),
             }),
         };
 

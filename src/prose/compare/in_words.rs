@@ -7,7 +7,7 @@ use super::judge::Bound;
 use super::pass::Work;
 use crate::fact::{Fact, Facts, Value};
 use crate::prose::resolve::is_verdict;
-use crate::prose::scan::{Kind, Passage, Spot, class, is_same_name};
+use crate::prose::scan::{Kind, Passage, Spot, class};
 use crate::term::Word;
 use crate::text::capitalized;
 
@@ -15,11 +15,6 @@ use crate::text::capitalized;
 pub fn verdicts<'p, 'a>(passage: &'p Passage<'a>, tokens: &Range<usize>) -> Vec<Spot<'p, 'a>> {
     let is_verdict = |it: &Spot| !it.labels.is_empty() && it.letter != class::NEGATION;
     passage.terms_in(tokens.clone()).filter(is_verdict).collect()
-}
-
-pub fn name(written: &str, fact: &Fact) -> Outcome {
-    let is_same = is_same_name(written, &fact.value.to_string());
-    if is_same { Ok(()) } else { Err(Disagreement::Value(Vec::new())) }
 }
 
 /// Checks the verdicts among a figure's words.

@@ -73,7 +73,7 @@ impl<'a> Pass<'a> {
         let is_in_points = matches!(fact.value.scalar(), Some((Kind::Move | Kind::Points, _)));
         let (said, meant) = match fact.measure {
             _ if let Some(clue) = details.find(is_other) => (clue.words, quantity),
-            Measure::LatencyDelta if own.next().has(Word::Tokens) => {
+            Measure::LatencyDelta if own.next().is(&["token", "tokens"]) => {
                 (own.next().text(), Quantity::Tokens)
             }
             _ if let Some(words) = other_share(citing, sought) => (words, sought[0]),

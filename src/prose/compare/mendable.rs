@@ -14,7 +14,7 @@ use crate::diagnostic::Diagnostic;
 use crate::edit::Remedy;
 use crate::fact::{Fact, Facts, Key, Kind, Measure, Part, Value};
 use crate::prose::extract::Role;
-use crate::prose::resolve::{Clue, Family, Fit, Owner, Reach, Rows, fit, means};
+use crate::prose::resolve::{Family, Fit, Owner, Reach, Rows, fit, means};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Said, Spot, Unit, bound_before};
 use crate::reading::Label;
@@ -85,9 +85,7 @@ impl<'a> Pass<'a> {
         };
         let is_bounded =
             bound_before(tokens, start, 0).is_some() || tokens.is_after(start, Word::Roughly);
-        let is_other = |it: &Clue| {
-            it.facet.is_subject() && it.reach < Reach::Page && it.rules_out(fact, facts)
-        };
+
         let is_worded = own.direction().is_some() || own.part().holds(&[MEASURE]);
         let is_relative = !was_true
             && claim.is_some_and(|it| it.bound.is_none() && it.first.unit == Unit::Percent)
@@ -95,7 +93,7 @@ impl<'a> Pass<'a> {
         let is_doubtful = work.scene.unasserted(own).is_some()
             || own.sentence().any(makes_another)
             || is_bounded
-            || work.scene.query(own).clues.iter().any(is_other)
+            || work.scene.query(own).rules_out(Reach::Heading, fact, facts)
             || own.clause().before().holds(&[NEGATION, THAN])
             || (is_worded && is_relative);
         let is_words = matches!(fact.value, Value::Label(_) | Value::Date(_) | Value::Text(_));

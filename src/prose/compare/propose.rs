@@ -17,7 +17,7 @@ use crate::fact::expression::Pattern;
 use crate::fact::{Fact, Measure, Part, Value};
 use crate::prose::grammar::Reading;
 use crate::prose::input::Asked;
-use crate::prose::resolve::{Clue, Form, MOST_TRIED, Quantity, Query, Reach, Rows};
+use crate::prose::resolve::{Form, MOST_TRIED, Quantity, Query, Reach, Rows};
 use crate::prose::scan::class::UNKNOWN;
 use crate::prose::scan::{Claim, Facet, Passage, Said, Spot, numeral_at};
 use crate::text::distinct;
@@ -71,12 +71,6 @@ impl<'a> Pass<'a> {
         query
     }
 
-    fn is_ruled_out(&self, query: &Query, fact: &Fact) -> bool {
-        let mut names =
-            query.clues.iter().filter(|it| it.facet.is_subject() && it.reach <= Reach::Header);
-        names.any(|it| it.rules_out(fact, &self.ledger.facts))
-    }
-
     /// The keys that the number at a token could have, best first: those that its words fit,
     /// whatever their values, or else those with its value that its words do not rule out.
     pub(super) fn candidates(
@@ -92,13 +86,14 @@ impl<'a> Pass<'a> {
         let mut keys = Vec::from_iter(agreeing.chain(few).take(CANDIDATES));
         // A short number, or one of some other thing, is some fact's by chance.
         if Rarity::of(&claim) > Rarity::Common && term.next().letter != UNKNOWN {
-            let query = work.scene.query(term);
+            let (query, all) = (work.scene.query(term), &self.ledger.facts);
             let sought = Quantity::sought(&query, Form::of(term, &query), claim.first.unit);
             let is_sought = |it: &Fact| {
                 sought.is_empty() || Quantity::of(it).is_none_or(|it| sought.contains(&it))
             };
             let found = self.pool(&query, NAMED).0.into_iter().filter_map(|it| having(it, &claim));
-            let found = found.filter(|it| is_sought(it) && !self.is_ruled_out(&query, it));
+            let found =
+                found.filter(|it| is_sought(it) && !query.rules_out(Reach::Header, it, all));
             keys.extend(found.map(|it| it.key).take(CANDIDATES));
         }
         keys.extend(fitting.iter().take(CANDIDATES).map(|it| it.key.clone()));
@@ -193,7 +188,9 @@ impl<'a> Pass<'a> {
             let is_tally = matches!(it.value, Value::Count { .. }) && it.subject.skill.is_none();
             figure.says(it) || (is_tally && query.names(Facet::Report))
         };
-        found.retain(|it| !self.is_ruled_out(&query, it) && (!is_whole_number || is_likely(it)));
+        found.retain(|it| {
+            !query.rules_out(Reach::Header, it, all) && (!is_whole_number || is_likely(it))
+        });
         // Among many cases, some one has any short number.
         let is_hidden = |it: &Fact| it.subject.case.is_some() && !query.names(Facet::Case);
         found.retain(|it| !is_hidden(it) || (figure.rarity == Rarity::Rare && figure.says(it)));
@@ -227,9 +224,7 @@ impl<'a> Pass<'a> {
             let words = format!("{}, and its like in each row", first.fact.in_words());
             // A heading is too far off to make the fit an error, but is reason enough to ask.
             let around = works[entries[0].block].scene.around(entries[0].own);
-            let is_other =
-                |it: &Clue| it.facet.is_subject() && it.rules_out(&first.fact, &self.ledger.facts);
-            let is_right = !around.clues.iter().any(is_other)
+            let is_right = !around.rules_out(Reach::Page, &first.fact, &self.ledger.facts)
                 && !self.outcomes(entries, works).contains(&Some(false));
             let is_sure = is_right && !edits.is_empty();
             let cite =
@@ -255,7 +250,7 @@ impl<'a> Pass<'a> {
         let mut keys = Vec::from_iter(read.flat_map(|it| &it.meanings).map(ToString::to_string));
         let (mut pool, all) = (self.pool(&self.widened(&query), usize::MAX).0, &self.ledger.facts);
         pool.extend(all.of_site().all());
-        pool.retain(|it| !self.is_ruled_out(&query, it));
+        pool.retain(|it| !query.rules_out(Reach::Header, it, all));
         let figure = Figure::new(work, own, own.claim(), &query, all);
         let agrees =
             |fact: &Fact| own.claim().is_some_and(|it| agree::is_either_way(it, &fact.value));

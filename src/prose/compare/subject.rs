@@ -10,9 +10,12 @@ use super::pass::{Pass, Work};
 use crate::diagnostic::Code;
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Facts, Key, Measure};
-use crate::prose::resolve::{Clue, Family, Fit, Query, Reach, comparison_of, part_of, report_of};
+use crate::prose::resolve::{
+    Clue, Family, Fit, Query, Reach, comparison_of, part_of, report_of, side_of,
+};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Said, Side, Spot};
+use crate::receipt::Mode;
 use crate::term::Word;
 use crate::text::segment;
 
@@ -120,22 +123,28 @@ impl<'c, 'a> Citing<'c, 'a> {
                 || (is_count && clue.facet == Facet::Skill))
     }
 
-    /// A word that would make a named figure its twin, if it stood in its name.
+    /// A word that is no name, and yet points to another fact: one that would make a named figure its
+    /// twin, or that of "the earlier text" or "Without the plugin, …".
     fn hint(&self, facts: &Facts) -> Option<Spot<'c, 'a>> {
         let Self { own, fact, .. } = *self;
-        let report = report_of(fact, facts)?;
-        let (_, name) = fact.key.split_once("/figure/")?;
-        let is_twins = |word: Spot| {
-            let is_swapped = |twin: &str, own_word: &str| {
-                !own.sentence().any(|it| it.text().to_lowercase().contains(own_word))
-                    && word
-                        .text()
-                        .split([' ', '-'])
-                        .any(|it| name.replace(own_word, &it.to_lowercase()) == twin)
+        let Some((_, name)) = fact.key.split_once("/figure/") else {
+            let is_old = |it: Spot| it.is(&["earlier", "old", "previous", "original"]);
+            let is_other = |it: &Spot| match it.is(&["without"]) && it.at == own.sentence.start {
+                true => fact.subject.arm == Some(Mode::WithSkill),
+                false => is_old(*it) && side_of(fact, facts) == Some(Side::New),
             };
-            report.figures.iter().any(|twin| name.split('-').any(|it| is_swapped(&twin.name, it)))
+            let is_sole = own.sentence().filter(|it| it.is_number()).count() == 1;
+            return own.sentence().before().find(|it| is_sole && it.said.is_none() && is_other(it));
         };
-        own.sentence().find(|it| matches!(it.letter, UNKNOWN | NAME) && is_twins(*it))
+        let is_twins = |word: Spot, twin: &str| {
+            let is_said = |part| own.sentence().any(|it| it.text().to_lowercase().contains(part));
+            let words = || word.text().split([' ', '-']).map(str::to_lowercase);
+            name.split('-')
+                .any(|part| words().any(|it| name.replace(part, &it) == twin) && !is_said(part))
+        };
+        let twins = &report_of(fact, facts)?.figures;
+        let mut words = own.sentence().filter(|it| matches!(it.letter, UNKNOWN | NAME));
+        words.find(|word| twins.iter().any(|twin| is_twins(*word, &twin.name)))
     }
 
     fn conflicts(&self, clue: &Clue, facts: &Facts) -> bool {

@@ -203,12 +203,10 @@ impl<'a> Pass<'a> {
 
     /// Whether a heading or a lead-in names another run or model than that of the pattern which a lane fits.
     fn is_under_other_heading(&self, work: &Work, entry: &Entry, fact: &Fact) -> bool {
-        let clues = [Facet::Run, Facet::Model].map(|it| work.scene.around(entry.own).get(it));
-        let is_other = |it: &Clue| {
-            matches!(it.reach, Reach::Earlier | Reach::Heading)
-                && it.rules_out(fact, &self.ledger.facts)
-        };
-        clues.into_iter().flatten().any(is_other)
+        let names = work.scene.around(entry.own).keeping(|it| {
+            matches!(it.facet, Facet::Run | Facet::Model) && it.reach > Reach::Header
+        });
+        names.rules_out(Reach::Heading, fact, &self.ledger.facts)
     }
 
     /// The words of a lane's header that are not true of the pattern which it fits.

@@ -2,6 +2,7 @@
 
 use super::patterns::Match;
 use super::predicate::{Says, Test, Tests, beyond};
+use super::value::in_any_unit;
 use super::{Reader, Reading, key};
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Measure};
@@ -191,8 +192,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let own = Vec::from_iter(over.iter().copied().filter(|it| !other.names(*it)));
         let test = |sought: &&[Quantity]| {
-            let facts = self.in_any_unit(query, over, sought, scale.form)?;
-            let others = self.in_any_unit(&other.clone().above(query), &own, sought, scale.form)?;
+            let facts = in_any_unit(self.values(query, over, sought, scale.form)?)?;
+            let others =
+                in_any_unit(self.values(&other.clone().above(query), &own, sought, scale.form)?)?;
             let [left, mut right] = [&facts, &others].map(|it| self.catalog.operand(it));
             if over.is_empty() && facts.iter().any(|it| others.iter().any(|own| own.key == it.key))
             {

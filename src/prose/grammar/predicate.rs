@@ -4,6 +4,7 @@ use rust_decimal::prelude::ToPrimitive;
 
 use super::Reader;
 use super::comparison::Comparison;
+use super::value::in_any_unit;
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Facts, Kind, Measure, Value};
 use crate::number::round;
@@ -176,7 +177,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         over: &[Facet],
         sought: &[Quantity],
     ) -> Result<Test<'a>, Doubt> {
-        let facts = self.in_any_unit(query, over, sought, Form::Difference)?;
+        let facts = in_any_unit(self.values(query, over, sought, Form::Difference)?)?;
         let is_reversed = word.clause().any(|it| match &it.said {
             None => it.has(Word::Reversing),
             Some(said) => matches!(said, Said::OtherArm(_)),

@@ -3,6 +3,7 @@
 use super::comparison::Scale;
 use super::predicate::beyond;
 use super::scope::{facet_of, names_in};
+use super::value::in_any_unit;
 use super::{Reader, Reading, key, pattern_of};
 use crate::fact::Fact;
 use crate::fact::expression::{Expr, Function, Pattern};
@@ -190,7 +191,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             let names = Pattern(&around).names(own.whole_key()).filter(|it| !it.is_empty());
             (vec![Expr::Key(names.ok_or_else(|| Doubt::firm(NO_FIELD))?.join("/"))], facts)
         } else {
-            let facts = self.in_any_unit(&query, over, sought, scale.form)?;
+            let facts = in_any_unit(self.values(&query, over, sought, scale.form)?)?;
             let said = over.iter().map(|it| query.said(*it));
             let (single, lists): (Vec<_>, Vec<_>) = said.partition(|it| it.len() < 2);
             let winners = match lists.first() {

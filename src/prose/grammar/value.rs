@@ -55,6 +55,13 @@ fn not_a_mean(own: Spot, query: &Query, form: Form, fact: &Fact) -> Option<Doubt
     (!is_score && is_other).then(|| Doubt::slight("it may not be a mean over the cases"))
 }
 
+/// The facts for a claim with no number, which is as true per call as per thousand.
+pub(super) fn in_any_unit(mut found: Vec<&Fact>) -> Selection<'_> {
+    prefer(&mut found, |it| it.measure == Measure::CostPer1k);
+    let is_one = all_alike(&found, |it| it.measure);
+    is_one.then_some(found).ok_or_else(|| Doubt::firm("it does not say which measure is meant"))
+}
+
 impl<'r, 'a> Reader<'r, 'a> {
     /// The facts of the first of some quantities that a query fits.
     pub(super) fn values(
@@ -97,20 +104,6 @@ impl<'r, 'a> Reader<'r, 'a> {
                 && (&a.subject.skill, &a.value) == (&b.subject.skill, &b.value)
         });
         Ok(found)
-    }
-
-    /// The same for a claim with no number, which is as true per call as per thousand.
-    pub(super) fn in_any_unit(
-        &mut self,
-        query: &Query,
-        over: &[Facet],
-        sought: &[Quantity],
-        form: Form,
-    ) -> Selection<'a> {
-        let mut found = self.values(query, over, sought, form)?;
-        prefer(&mut found, |it| it.measure == Measure::CostPer1k);
-        let is_one = all_alike(&found, |it| it.measure);
-        is_one.then_some(found).ok_or_else(|| Doubt::firm("it does not say which measure is meant"))
     }
 
     pub(super) fn value(&mut self, own: Spot<'r, 'a>) {

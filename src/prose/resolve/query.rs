@@ -1,5 +1,6 @@
 //! The slots that say which fact is meant, and the words that fill them.
 
+use crate::fact::{Fact, Facts};
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Facet, Said, Spot, Unit};
 use crate::term::Word;
@@ -95,6 +96,12 @@ impl<'p, 'a: 'p> Query<'a> {
         Self { clues: self.clues.iter().filter(|it| wanted(it)).cloned().collect() }
     }
 
+    /// Whether a name within some reach is not a fact's.
+    pub fn rules_out(&self, reach: Reach, fact: &Fact, facts: &Facts) -> bool {
+        let mut names = self.clues.iter().filter(|it| it.facet.is_subject() && it.reach <= reach);
+        names.any(|it| it.rules_out(fact, facts))
+    }
+
     /// The noun that a header gives.
     pub fn noun(&self) -> Option<Word> {
         let clue = self.get(Facet::Noun).filter(|it| it.reach == Reach::Header)?;
@@ -177,7 +184,6 @@ fn says(term: Spot, reach: Reach) -> impl Iterator<Item = Said> {
         Some(Facet::Doubt) => {
             !term.has_any(&[Word::Old, Word::New]) && !term.is(&["last", "final", "next"])
         }
-
         Some(Facet::Noun) => term.letter == NOUN && !term.prev().is_measured(),
         facet => facet.is_some(),
     };
