@@ -55,6 +55,7 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
         || (own.text().ends_with("est") && own.prev().has(Word::Determiner));
     let is_claiming = match own.letter {
         _ if reading.is_some() || own.has(Word::Level) => true,
+        SILENT if own.is(&[">", "<"]) => own.prev().is_measured() && own.next().is_measured(),
         SILENT => own.has_any(&[Word::Beats, Word::LosesTo]) && own.back().is_measured(),
         UNKNOWN => is_place && own.clause().has_name(),
         QUANTIFIER if own.has_any(&[Word::Single, Word::Several]) => false,
@@ -79,8 +80,12 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
     let is_explained = is_everyday && (has_figure || is_adjective) && own.letter != EXCEPT;
     // An everyday word needs a name in its own clause, or else more to show that it is of a result.
     let has_name = own.sentence().has_name() || !work.scene.members.is_empty();
-    let is_of_result =
-        reading.is_some() || is_level || own.letter == THAN || near(&|it| it.letter == MEASURE);
+    let is_of_result = reading.is_some()
+        || is_level
+        || own.letter == THAN
+        || own
+            .clause()
+            .any(|it| it.letter == MEASURE || (it.letter == COMPARATIVE && it.says_measure()));
     let is_beside = match is_everyday {
         true if near(&|it| it.is_measured() || (is_level && it.letter == MEASURE)) => true,
         true if own.letter == QUANTIFIER && reading.is_none() => false,
@@ -125,8 +130,8 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
     })
 }
 
-/// A report, skill or case that a checked sentence names, and that no figure of its paragraph is
-/// about. Something is said of it, which was not read.
+/// A report, skill, case or ranked model that a checked sentence names, and that no figure of its
+/// paragraph is about. Something is said of it, which was not read.
 pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Spot<'p, 'a>> {
     let block = work.passage.block;
     let start = block.span(0..block.text.len()).start;
@@ -137,6 +142,9 @@ pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Sp
     let is_unused = |it: &Spot| match &it.said {
         _ if it.is_aside || it.link.is_some() => false,
         Some(Said::Skill(names)) => !names.iter().any(|name| used.contains(&*segment(name))),
+        Some(Said::Model(names)) if used.contains("model") && !used.contains("*") => {
+            !names.iter().any(|name| used.contains(&*segment(name)))
+        }
         Some(Said::Case(Some(it))) => {
             !used.contains(&*segment(it)) && !used.contains("expectation")
         }

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::agree::is_either_way;
 use super::mendable::Quotation;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::fact::expression::Expr;
+use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Kind, LookupError, Value};
 use crate::prose::extract::{Format, Link, covers};
 use crate::prose::findings::{Figure, Findings, Standing};
@@ -51,7 +51,8 @@ pub struct Work<'p, 'a> {
 }
 
 impl Work<'_, '_> {
-    /// Accounts for each bound in a term's clause that an expression has too: "two score above 80%".
+    /// Accounts for each bound in a term's clause that an expression has too: "two score above 80%",
+    /// "the top three".
     pub fn take_bounds(&mut self, own: Spot, expression: &Expr) {
         let kinds = [Kind::Score, Kind::Percent, Kind::Money, Kind::Seconds, Kind::Milliseconds];
         let numbers = expression.numbers();
@@ -59,7 +60,11 @@ impl Work<'_, '_> {
             let bare = Claim { bound: None, ..claim.clone() };
             let is_it =
                 |x: &f64| kinds.iter().any(|it| is_either_way(&bare, &Value::Number(*it, *x)));
-            if (claim.bound.is_some() || term.follows(&["than"])) && numbers.iter().any(is_it) {
+            let is_bound = claim.bound.is_some() || term.follows(&["than"]);
+            let is_places = matches!(expression, Expr::Call(Function::Top | Function::Bottom, all) if term.magnitude() == Some((all.len() - 1).into()));
+            // A list of them has an order too, which is not read.
+            let is_top = is_places && term.is_near(own, 1) && self.scene.members.is_empty();
+            if is_top || (is_bound && numbers.iter().any(is_it)) {
                 self.uses[term.tokens.clone()].fill(Use::Taken);
                 self.taken[term.at] = true;
             }

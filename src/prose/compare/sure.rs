@@ -69,10 +69,9 @@ fn label<'p, 'a>(own: Spot<'p, 'a>) -> Option<Spot<'p, 'a>> {
 }
 
 fn is_on_both_sides(fact: &Fact, facts: &Facts) -> bool {
-    let report = report_of(fact, facts);
-    let has_it =
-        |it: &&Column| it.models().into_iter().eq(fact.subject.models.iter().map(|it| &**it));
-    report.is_some_and(|it| it.columns.iter().filter(has_it).count() > 1)
+    let is_its = |model: &str| fact.subject.models.iter().any(|it| **it == *model);
+    let has_it = |it: &&Column| it.models().into_iter().any(is_its);
+    report_of(fact, facts).is_some_and(|it| it.columns.iter().filter(has_it).count() > 1)
 }
 
 impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
@@ -200,9 +199,11 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             _ => rarity == Rarity::Rare,
         };
         // A model that stands on both sides does not say which is meant.
-        let is_side = side_of(fact, facts) != Some(Side::Old)
-            || query.said(Facet::Model).contains(&Said::Side(Side::Old))
-            || (self.names(Facet::Model, fact) && !is_on_both_sides(fact, facts));
+        let is_side = side_of(fact, facts).is_none_or(|side| {
+            let is_meant = side == Side::New || self.names(Facet::Model, fact);
+            query.said(Facet::Model).contains(&Said::Side(side))
+                || (is_meant && !is_on_both_sides(fact, facts))
+        });
         let narrow = [Facet::Case, Facet::Group, Facet::Run, Facet::Harness, Facet::Comparison];
         !Facet::SUBJECT.into_iter().any(is_other)
             && is_side
@@ -241,9 +242,13 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
     /// Whether the sentence has more words of another named figure than of this one.
     fn names_another_figure(&self, fact: &Fact) -> bool {
         let said = Vec::from_iter(self.own.sentence().flat_map(|it| stems(it.text())));
-        // A long number tells figures apart itself, so only what they are of counts then.
-        let most = if self.rarity == Rarity::Rare { 1 } else { usize::MAX };
-        let words = |name: &str| stems(name).take(most).filter(|it| said.contains(it)).count();
+        // A long number tells figures apart itself, so only what they are of counts then, and its noun.
+        let noun = stems(label(self.own).unwrap_or(self.own.next()).text()).last();
+        let counts = |(place, word): &(usize, String)| {
+            said.contains(word)
+                && (self.rarity < Rarity::Rare || *place == 0 || noun.as_ref() == Some(word))
+        };
+        let words = |name: &str| stems(name).enumerate().filter(counts).count();
         let mut siblings = report_of(fact, self.facts).into_iter().flat_map(|it| &it.figures);
         let own = fact.key.split_once("/figure/").map(|(_, name)| words(name));
         own.is_some_and(|own| siblings.any(|it| words(&it.name) > own))

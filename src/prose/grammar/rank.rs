@@ -65,6 +65,10 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
         (_, [Facet::Model], [Facet::Skill, _]) if place(Facet::Skill) > own.at => {
             vec![bare, vec![Facet::Skill]]
         }
+        // "Heron 3 is weakest on algebra" may rank the groups.
+        _ if place(Facet::Group) > own.at && own.prev().is(&["is", "was"]) && own.is_of_merit() => {
+            vec![bare, vec![Facet::Group]]
+        }
         _ => vec![bare],
     }
 }
@@ -135,11 +139,11 @@ impl<'r, 'a> Reader<'r, 'a> {
         let count = [own.prev(), own.next()].into_iter().find(|it| it.is_number() && it.is_count());
         let named = ranges.iter().flatten().map(|it| query.said(*it).len()).max();
         let count = count.filter(|_| own.is(&["top", "bottom"]) || own.prev().is_number());
-
         let is_placed =
             own.clause().before().has_any(&[Word::Level, Word::Including, Word::Roughly])
                 || count.is_some_and(|it| it.magnitude() != named.map(Into::into))
                 || own.back().has(Word::LosesTo)
+                || own.follows(&["of", "over"])
                 || own.clause().holds(&[EXCEPT])
                 || self.negation(own).is_some();
         let is_wider = query.said(Facet::Group).len() > 1;

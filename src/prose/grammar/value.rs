@@ -173,8 +173,16 @@ impl<'r, 'a> Reader<'r, 'a> {
         let Some(&fact) = reading.candidates.first() else { return self.push(reading) };
 
         let is_difference = form == Form::Difference;
+        // "It falls to 4.9 s" is no difference, and "68% of its accuracy" no score.
+        let is_end = own.follows(&["to"]) && fact.measure == Measure::MeanDifference;
+        let after = own.clause().after().find(|it| it.letter != SILENT);
+        let is_part = own.is_percentage()
+            && after.is_some_and(|it| it.letter == MEASURE && it.follows(&["of"]));
         let is_turned = own.is_measured_from(Mode::Placebo)
             || (is_difference && own.is_reversed())
+            || (is_difference
+                && own.next().letter == SILENT
+                && own.next().has_any(&[Word::Beats, Word::LosesTo]))
             || self.negation(own).is_some();
         let is_absolute = fact.measure != Measure::Relative;
         let is_relative = is_difference && is_absolute && own.is_percentage();
@@ -202,6 +210,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             .unread_if(is_turned, "it may be negated, or measured the other way")
             .unread_if(is_assumed, "it does not say with the skill or without")
             .unread_if(is_backwards, "its numbers go the other way")
+            .unread_if((is_end && form == Form::Level) || is_part, UNMEASURED)
             .unread_if(is_of_each, "it is said of each of several")
             .doubted(not_a_mean(own, &query, form, fact))
             .unsure_if(is_relative, "it may be a relative change")

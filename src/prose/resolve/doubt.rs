@@ -38,7 +38,9 @@ fn supposes(own: Spot, word: Spot) -> bool {
 
 /// Whether a word makes a claim one of something else: "the previous", "together", "of those".
 fn points_away(own: Spot, word: Spot) -> bool {
-    let is_rest = word.is(&["other"]) && own.clause().holds(&[SUPERLATIVE, COMPARATIVE, BEATS]);
+    const RANKING: [Letter; 3] = [SUPERLATIVE, COMPARATIVE, BEATS];
+    let is_subject = word.prev().has(Word::Every) && !word.clause().before().holds(&RANKING);
+    let is_rest = word.is(&["other"]) && own.clause().holds(&RANKING) && !is_subject;
     let is_plain = word.letter == SILENT && word.link.is_none() && !word.is(&["before"]);
     is_plain && !is_rest && word.has_any(&[Word::Elsewhere, Word::Summed, Word::Narrowing])
 }

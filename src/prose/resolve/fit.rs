@@ -176,7 +176,9 @@ fn is_statistic(word: Word, fact: &Fact, facts: &Facts) -> Option<bool> {
         || comparison_of(fact, facts).and_then(Comparison::board).is_some_and(|it| it.is_stated);
     let is_not = match word {
         Word::Success => is_share && of.better == Some(Better::Lower),
-        Word::Errors => is_share && of.better == Some(Better::Higher),
+        Word::Errors => {
+            is_share && (of.better == Some(Better::Higher) || fact.value.scalar()?.1 > 100.0)
+        }
         Word::PerCase => is_called("total"),
         Word::Total => !is_share && !is_called("total") && (is_called("per") || !is_stated()),
         Word::Median | Word::Extreme => !is_stated(),

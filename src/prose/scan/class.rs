@@ -117,7 +117,6 @@ pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
         _ if tokens.follows(start, "as") && tokens.is(term.tokens.end - 1, &["as"]) => AS,
         Some(Kind::Mark(':')) => COLON,
         Some(Kind::Word) if !term.words.is_empty() => SILENT,
-
         Some(Kind::Word) if !tokens.text_of(start).ends_with("ly") => UNKNOWN,
         Some(Kind::Opaque | Kind::Name(_)) => UNKNOWN,
         // These may be a measure that the evidence does not have.

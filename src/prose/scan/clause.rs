@@ -137,6 +137,7 @@ fn clauses(terms: &mut [Term], tokens: &Tokens, in_list: &[bool]) -> Vec<Vec<usi
         let is_labelled = term.letter == COLON
             && letter(at + 1) == NUMBER
             && letter(at + 3) != VERDICT
+            && [letter(at.wrapping_sub(1)), letter(at + 2)] != [NOUN; 2]
             && matches!(letter(at.wrapping_sub(1)), VERDICT | MEASURE | NOUN);
         let is_conjunction = term.has(Word::Conjunction) && !term.has(Word::Which);
         // "Three skills, sadly, regressed" is one clause.

@@ -68,6 +68,20 @@ fn counts_and_quantifiers() {
             ),
             ("It tested all seven skills.", "It tested all eight skills."),
             ("The 14 cases were hard.", "The 25 cases ran."),
+            (
+                "Improved skills outnumber regressed ones.",
+                "Regressed skills outnumber improved ones.",
+            ),
+            ("All but one skill separated.", "All but two skills separated."),
+            ("Every lift on Heron 3 was positive.", "Every lift on Heron 3 was negative."),
+            (
+                "Scores with the skill on Heron 3 were above 0.65 for every skill.",
+                "Scores with the skill on Heron 3 were above 0.75 for every skill.",
+            ),
+            (
+                "No skill scored more than 0.9 with the skill on Heron 3.",
+                "No skill scored more than 0.8 with the skill on Heron 3.",
+            ),
             ("More skills improved than regressed.", "Fewer skills improved than regressed."),
             (
                 "Twice as many skills regressed as were mixed.",
@@ -124,6 +138,14 @@ fn comparisons_and_ranks() {
             ),
             ("On Heron 3, alpha beat echo.", "On Heron 3, echo beat alpha."),
             ("Echo had the smallest lift on Heron 3.", "Delta had the smallest lift on Heron 3."),
+            (
+                "Delta had the second-smallest lift on Heron 3.",
+                "Foxtrot had the second-smallest lift on Heron 3.",
+            ),
+            (
+                "On Heron 3, alpha scored higher with the skill than without.",
+                "On Heron 3, alpha scored lower with the skill than without.",
+            ),
             ("The steepest fall was echo's.", "The steepest fall was delta's."),
             (
                 "Alpha ([+0.35](fig:001/skill/alpha/new/lift)) helped more than echo ([+0.20](fig:001/skill/echo/new/lift)).",
@@ -131,6 +153,21 @@ fn comparisons_and_ranks() {
             ),
         ],
     );
+}
+
+#[test]
+fn a_false_reading_with_words_left_over_is_reported_and_not_called_false() {
+    let project = Project::small();
+    project.check("In Report 001, alpha regressed.").fails(&["figure-mismatch"]);
+    let text = "In Report 001, alpha regressed among shy weekend testers.";
+    project.check(text).fails(&["unchecked-figure"]);
+}
+
+#[test]
+fn a_report_may_be_named_after_the_claim() {
+    let project = Project::small();
+    project.check("Delta regressed. That is from Report 001.").passes();
+    project.check("Alpha regressed. That is from Report 001.").fails(&["figure-mismatch"]);
 }
 
 #[test]
@@ -155,6 +192,7 @@ fn the_samples_other_types_of_report() {
         &project,
         "011",
         &[
+            ("The baseline went 34 for 60.", "The baseline went 36 for 60."),
             ("Migration-rules improved.", "Migration-rules regressed."),
             ("The baseline passed 34 of 60.", "The baseline passed 56 of 59."),
             (
@@ -235,6 +273,10 @@ fn a_leaderboards_models_metrics_and_groups() {
         &[
             ("Wren 1 scores 0.75.", "Wren 1 scores 0.79."),
             ("Wren 1 is in the lead.", "Kite 1 is in the lead."),
+            ("Kite 1 is the runner-up.", "Lark 1 is the runner-up."),
+            ("The top two are Wren 1 and Kite 1.", "The top two are Wren 1 and Lark 1."),
+            ("Wren 1 improves on Lark 1.", "Lark 1 improves on Wren 1."),
+            ("Wren 1 gains 0.55 over Lark 1.", "Wren 1 gains 0.45 over Lark 1."),
             ("Lark 1 is the cheapest.", "Kite 1 is the cheapest."),
             ("Lark 1 has the best price.", "Wren 1 has the best price."),
             ("Wren 1 is twice as dear as Kite 1.", "Wren 1 is twice as dear as Lark 1."),
@@ -256,6 +298,35 @@ fn a_leaderboards_models_metrics_and_groups() {
             ),
         ],
     );
+}
+
+#[test]
+fn an_order_that_no_pattern_reads_is_reported() {
+    let project = leaderboard();
+    for text in [
+        "Kite 1 > Wren 1 > Lark 1.",
+        "Wren 1 leads, followed by Lark 1 and then Kite 1.",
+        "Lark 1 places sixth, with 0.20.",
+        "Wren 1 scores higher than Kite 1 and is cheaper.",
+    ] {
+        let outcome = project.check(&format!("# Report 1\n\n{text}"));
+        assert!(outcome.diagnostics().iter().any(|it| it["code"] == "unread-claim"), "{text}");
+    }
+}
+
+#[test]
+fn a_true_claim_with_a_false_likeness_is_not_called_false() {
+    let project = leaderboard();
+    for text in [
+        "Wren 1 wins, 0.10 clear of second place.",
+        "Wren 1 is weakest on poetry.",
+        "Every other model does better than Lark 1.",
+        "Wren 1 holds a margin of 0.10 over Kite 1 in mean score.",
+        "Kite 1 delivers 87% of the accuracy of Wren 1 at 50% of the cost.",
+    ] {
+        let outcome = project.check(&format!("# Report 1\n\n{text}"));
+        assert!(outcome.errors().iter().all(|it| it["code"] == "unchecked-figure"), "{text}");
+    }
 }
 
 #[test]

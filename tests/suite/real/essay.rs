@@ -84,7 +84,7 @@ fn cite_links_what_is_sure_in_the_unedited_essay() {
     let right = "\
         site/report-types site/reports 001/skills 005/tally/separated \
         005/correlation/length-cost 005/skill/requesting-code-review/gpt-5.6-sol/skill-tokens \
-        005/largest-input-multiple 006/rows 006/figure/probe-calls 006/figure/review-lowest \
+        005/largest-input-multiple 006/figure/probe-calls 006/figure/review-lowest \
         006/figure/review-highest 006/figure/spread-ratios 007/rows \
         007/skill/code-review-and-quality/claude-fable-5/lift \
         007/skill/git-workflow-and-versioning/claude-sonnet-5/lift \

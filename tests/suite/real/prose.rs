@@ -97,7 +97,7 @@ fn after_cite_the_true_twin_passes_and_the_false_one_does_not() {
     let told_apart = twins.iter().filter(|it| **it == [true, false]).count();
     let passed = twins.iter().filter(|[_, is_passed]| *is_passed).count();
     println!("of {} pairs, {told_apart} told apart; {passed} false ones pass", twins.len());
-    assert!(100 * told_apart >= 65 * twins.len() && 100 * passed <= 3 * twins.len());
+    assert!(100 * told_apart >= 65 * twins.len() && 100 * passed <= 2 * twins.len());
 }
 
 /// Of the false twins, three fifths are refused and at most one in fifty is passed in silence. Half
@@ -108,7 +108,7 @@ fn meets_the_bar(lines: &str, alarms: usize) {
     let all = |truth| rates.get(truth).map_or(0, |it: &Rates| it.error + it.lesser + it.none);
     let called_false = rates.iter().filter(|(truth, _)| **truth != "false").map(|(_, it)| it.error);
     assert!(5 * rates["false"].error >= 3 * all("false"));
-    assert!(alarms > 4 || 50 * rates["false"].none <= all("false"));
+    assert!(alarms > 2 || 50 * rates["false"].none <= all("false"));
     assert!(rates.get("true").is_none_or(|it| 2 * it.none >= all("true")));
     assert!(100 * called_false.sum::<usize>() <= alarms * (all("true") + all("hard")));
 }
@@ -122,7 +122,7 @@ fn the_acceptance_claims_are_told_apart() {
 #[test]
 #[ignore = "needs Driftproof's archive"]
 fn our_own_passages_are_told_apart() {
-    for (name, alarms) in [("claims", 1), ("tuning", 1), ("tempting", 10), ("unseen", 4)] {
+    for (name, alarms) in [("claims", 1), ("tuning", 1), ("tempting", 10), ("unseen", 2)] {
         print!("{name}: ");
         let path = format!("{REPOSITORY}/tests/suite/real/passages/{name}.jsonl");
         meets_the_bar(&fs::read_to_string(path).unwrap(), alarms);

@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::support::Project;
+use crate::support::{Project, run_of};
+use simulator::Run;
 
 /// A text after `cite --yes`.
 fn cited(project: &Project, name: &str, text: &str) -> String {
@@ -57,6 +58,23 @@ fn a_number_that_is_right_only_for_something_else_is_left() {
     ] {
         assert_eq!(cited(&project, "note.md", text), text);
         assert!(!project.run("check note.md").diagnostics().is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn a_model_on_both_sides_does_not_say_which_text_a_score_is_of() {
+    let project = Project::new();
+    for (skill, model) in [("alpha", "heron-2"), ("bravo", "heron-3")] {
+        project.receipt(&format!("old/{skill}.json"), &run_of(skill, model, &[(0.5, 0.713)]));
+        let revised = Run { text: 2, ..run_of(skill, model, &[(0.5, 0.924)]) };
+        project.receipt(&format!("new/{skill}.json"), &revised);
+    }
+    project.report("001", "revision-drift", "", &["old", "new"]);
+    for text in [
+        "In Report 001, the revised alpha skill scored 0.713 on Heron 2.",
+        "In Report 001, the unrevised alpha skill scored 0.924 on Heron 2.",
+    ] {
+        assert_eq!(cited(&project, "note.md", text), text);
     }
 }
 
