@@ -48,6 +48,11 @@ fn is_result(it: Spot) -> bool {
         || it.has_any(&[Word::Skills, Word::Cases, Word::Models, Word::Runs, Word::Rows])
 }
 
+/// Whether a term's clause speaks of every skill, case or the like.
+fn is_of_every(own: Spot) -> bool {
+    own.clause().any(|it| it.has(Word::Every) && it.clause().after().take(2).any(is_result))
+}
+
 /// Whether a term is a verdict, a comparison or a quantifier beside the name of something measured.
 pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
     // "#1", "1st", "the leanest".
@@ -60,7 +65,9 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
         UNKNOWN => is_place && own.clause().has_name(),
         QUANTIFIER if own.has_any(&[Word::Single, Word::Several]) => false,
         QUANTIFIER => is_result(own.next()) || (own.is_tied() && own.has(Word::Every)),
-        letter => !matches!(letter, NAME | NOUN | MEASURE | NUMBER | NEGATION | AS | COLON),
+        // "Alpha lost its lift."
+        NEGATION => own.back().is_measured() && own.text().ends_with(" its"),
+        letter => !matches!(letter, NAME | NOUN | MEASURE | NUMBER | AS | COLON),
     };
     if !is_claiming || own.is_asked() {
         return false;
@@ -75,8 +82,11 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
         true => is_cited && own.sentence().names(Facet::Skill),
         false => is_cited || near(&|it| it.is_size()),
     };
+    // "Alpha is the best performer" says it of alpha.
+    let is_said = (own.back().has(Word::Linking) && own.clause().before().has_name())
+        || (own.letter == DIRECTION && own.prev().is_measured());
     let is_adjective =
-        own.next().letter == UNKNOWN && reading.is_none() && own.letter != QUANTIFIER;
+        own.next().letter == UNKNOWN && reading.is_none() && own.letter != QUANTIFIER && !is_said;
     let is_explained = is_everyday && (has_figure || is_adjective) && own.letter != EXCEPT;
     // An everyday word needs a name in its own clause, or else more to show that it is of a result.
     let has_name = own.sentence().has_name() || !work.scene.members.is_empty();
@@ -86,11 +96,12 @@ pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
         || own
             .clause()
             .any(|it| it.letter == MEASURE || (it.letter == COMPARATIVE && it.says_measure()));
+    let is_headed = around.is_within(Facet::Report, Reach::Heading);
     let is_beside = match is_everyday {
         true if near(&|it| it.is_measured() || (is_level && it.letter == MEASURE)) => true,
         true if own.letter == QUANTIFIER && reading.is_none() => false,
-        true => is_of_result && (has_name || is_of_report),
-        false => has_name || is_of_report || around.is_within(Facet::Report, Reach::Heading),
+        true => is_of_result && (has_name || is_of_report || (is_headed && is_of_every(own))),
+        false => has_name || is_of_report || is_headed,
     };
     is_meant || (!is_explained && (is_of_row(work, own) || is_beside))
 }
@@ -105,7 +116,8 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
     };
     let is_open = is_text(work) && (is_listed || !last.is(&[":", "?"]));
     (is_open && last.sentence().all(is_idle)).then_some(())?;
-    let is_of_report = work.scene.query(last).is_within(Facet::Report, Reach::Earlier);
+    let report = work.scene.query(last).reach(Facet::Report);
+    let is_of_report = report.is_some_and(|it| it <= Reach::Earlier);
     // With no report named, an unknown word must stand between two names.
     let names = last
         .sentence()
@@ -119,6 +131,7 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
     last.sentence().find(|word| match (word.letter, word.passage.tokens.kind(word.tokens.start)) {
         (NUMBER, _) if word.is_in(Unit::Times) => is_of_report,
         (UNKNOWN | NUMBER, _) | (SILENT, Some(Kind::Version(_) | Kind::Date(_))) => is_named,
+        (QUANTIFIER, _) if report == Some(Reach::Heading) && is_of_every(*word) => true,
         (NAME, _) => is_named && is_answer,
         (SILENT | NOUN | COLON | AS, _) => false,
         (MEASURE, _) => names > 0,
@@ -130,7 +143,7 @@ pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
     })
 }
 
-/// A report, skill, case or ranked model that a checked sentence names, and that no figure of its
+/// A report, skill, case, run or ranked model that a checked sentence names, and that no figure of its
 /// paragraph is about. Something is said of it, which was not read.
 pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Spot<'p, 'a>> {
     let block = work.passage.block;
@@ -147,6 +160,9 @@ pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Sp
         }
         Some(Said::Case(Some(it))) => {
             !used.contains(&*segment(it)) && !used.contains("expectation")
+        }
+        Some(Said::Run(run)) if it.text().to_lowercase().contains("run") => {
+            ![format!("run-{run}"), run.to_string()].iter().any(|it| used.contains(&**it))
         }
         Some(Said::Report(id)) if it.follows(&["in"]) => !used.contains(&**id),
         _ => false,

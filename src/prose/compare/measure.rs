@@ -27,17 +27,20 @@ fn other_share<'a>(citing: &Citing<'_, 'a>, sought: &[Quantity]) -> Option<&'a s
     };
     let is_lift = query.has(Word::Lift) && !query.has(Word::Lifts);
     // A verb such as "raised" suits any difference, and may have a score for its object.
-    let is_difference = Form::of(own, query) == Form::Difference;
+    let is_difference =
+        Form::of(own, query) == Form::Difference || own.part().before().says(&["minus"]);
     let is_open =
         (is_difference && fact != Quantity::Score && !(is_lift && fact == Quantity::Move))
-            || (query.has(Word::Lifts) && (query.names(Facet::Arm)));
+            || (query.has(Word::Lifts) && (query.names(Facet::Arm) || own.next().has(Word::Score)));
     let is_head = |it: &Spot| matches!(it.letter, MEASURE | UNKNOWN | DIRECTION | COMPARATIVE);
     let head = own.part().before().rfind(is_head);
     let clue = query.get(Facet::Measure).or(query.get(Facet::Arm))?;
     let is_said = match clue.reach {
         Reach::Part if clue.facet == Facet::Arm => {
             let is_of_arm = own.follows(&["of"]) && own.back().back().names(Facet::Arm);
-            own.back().back().has(Word::Stating) || (fact != Quantity::Score && is_of_arm)
+            own.back().has(Word::Linking)
+                || own.back().back().has(Word::Stating)
+                || (fact != Quantity::Score && is_of_arm)
         }
         Reach::Part => head.is_some_and(|it| it.letter == MEASURE),
         reach => reach == Reach::Header && head.is_none(),

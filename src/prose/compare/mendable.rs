@@ -85,7 +85,6 @@ impl<'a> Pass<'a> {
         };
         let is_bounded =
             bound_before(tokens, start, 0).is_some() || tokens.is_after(start, Word::Roughly);
-
         let is_worded = own.direction().is_some() || own.part().holds(&[MEASURE]);
         let is_relative = !was_true
             && claim.is_some_and(|it| it.bound.is_none() && it.first.unit == Unit::Percent)

@@ -15,6 +15,7 @@ use crate::prose::resolve::{
 };
 use crate::prose::scan::class::*;
 use crate::prose::scan::{Claim, Facet, Said, Side, Spot};
+use crate::reading::Label;
 use crate::receipt::Mode;
 use crate::term::Word;
 use crate::text::segment;
@@ -68,7 +69,10 @@ impl<'c, 'a> Citing<'c, 'a> {
 
     /// Whether it is the subject of a verb whose object the figure is: "Report 7 could not repeat the…".
     fn is_apart(&self, clue: &Clue) -> bool {
-        let is_verb = |it: Spot| matches!(it.letter, UNKNOWN | NEGATION);
+        let is_verb = |it: Spot| {
+            matches!(it.letter, UNKNOWN | NEGATION)
+                || it.has_any(&[Word::Contrast, Word::Beats, Word::LosesTo])
+        };
         let (own, Some(name)) = (self.own, self.name(clue)) else { return false };
         let is_definite = own.sentence().before().any(|it| it.is_near(own, 4) && it.is(&["the"]));
         let mut between =
@@ -99,9 +103,13 @@ impl<'c, 'a> Citing<'c, 'a> {
             Reach::Part | Reach::Clause => clue.facet == Facet::Model && !clue.is_tied,
             reach => reach != Reach::Header,
         };
-        let is_end = clue.reach > Reach::Part || clue.said[0] == Said::Side(Side::New);
+        let is_end = clue.reach > Reach::Part
+            || clue.said[0] == Said::Side(Side::New)
+            || self.name(clue).is_some_and(|it| it.at < own.at);
         (points_away && is_far)
-            || (self.work.scene.around(own).has(Word::Elsewhere) && clue.reach >= Reach::Header)
+            || (self.work.scene.around(own).has(Word::Elsewhere)
+                && clue.reach >= Reach::Header
+                && clue.facet != Facet::Skill)
             || (own.follows(&["from"]) && is_end && matches!(clue.facet, Facet::Model | Facet::Arm))
     }
 
@@ -123,28 +131,42 @@ impl<'c, 'a> Citing<'c, 'a> {
                 || (is_count && clue.facet == Facet::Skill))
     }
 
-    /// A word that is no name, and yet points to another fact: one that would make a named figure its
-    /// twin, or that of "the earlier text" or "Without the plugin, …".
+    /// A word that would make a named figure its twin, if it stood in its name.
+    fn twin(&self, facts: &Facts) -> Option<Spot<'c, 'a>> {
+        let Self { own, fact, .. } = *self;
+        let ((_, name), twins) =
+            (fact.key.split_once("/figure/")?, &report_of(fact, facts)?.figures);
+        let is_said = |part| own.sentence().any(|it| it.text().to_lowercase().contains(part));
+        let swaps = |word: &str| {
+            let is_twin = |new: String| twins.iter().any(|it| it.name == new);
+            name.split('-').any(|part| is_twin(name.replace(part, word)) && !is_said(part))
+        };
+        let mut words = own.sentence().filter(|it| matches!(it.letter, UNKNOWN | NAME));
+        words.find(|it| it.text().to_lowercase().split([' ', '-']).any(swaps))
+    }
+
+    /// A word that is no name, and yet gives a lone figure to another fact: "the earlier text",
+    /// "Without the plugin, …", "[6] cases did better".
     fn hint(&self, facts: &Facts) -> Option<Spot<'c, 'a>> {
         let Self { own, fact, .. } = *self;
-        let Some((_, name)) = fact.key.split_once("/figure/") else {
-            let is_old = |it: Spot| it.is(&["earlier", "old", "previous", "original"]);
-            let is_other = |it: &Spot| match it.is(&["without"]) && it.at == own.sentence.start {
-                true => fact.subject.arm == Some(Mode::WithSkill),
-                false => is_old(*it) && side_of(fact, facts) == Some(Side::New),
-            };
-            let is_sole = own.sentence().filter(|it| it.is_number()).count() == 1;
-            return own.sentence().before().find(|it| is_sole && it.said.is_none() && is_other(it));
+        let is_other = |it: &Spot| match it.letter {
+            _ if it.said.is_some() => false,
+            COMPARATIVE if it.is_of_merit() && !it.clause().holds(&[NEGATION, THAN]) => {
+                let other = if it.has(Word::Better) { Label::Regressed } else { Label::Improved };
+                fact.counted_label() == Some(other) && !own.sentence().holds(&[VERDICT])
+            }
+            _ if it.at > own.at => false,
+            _ if it.is(&["without"]) && it.at == own.sentence.start => {
+                fact.subject.arm == Some(Mode::WithSkill)
+            }
+            _ => {
+                it.is(&["earlier", "old", "previous", "original"])
+                    && it.prev().has(Word::Definite)
+                    && side_of(fact, facts) == Some(Side::New)
+            }
         };
-        let is_twins = |word: Spot, twin: &str| {
-            let is_said = |part| own.sentence().any(|it| it.text().to_lowercase().contains(part));
-            let words = || word.text().split([' ', '-']).map(str::to_lowercase);
-            name.split('-')
-                .any(|part| words().any(|it| name.replace(part, &it) == twin) && !is_said(part))
-        };
-        let twins = &report_of(fact, facts)?.figures;
-        let mut words = own.sentence().filter(|it| matches!(it.letter, UNKNOWN | NAME));
-        words.find(|word| twins.iter().any(|twin| is_twins(*word, &twin.name)))
+        let is_sole = own.sentence().filter(|it| it.is_number()).count() == 1;
+        own.sentence().find(|it| is_sole && is_other(it))
     }
 
     fn conflicts(&self, clue: &Clue, facts: &Facts) -> bool {
@@ -173,7 +195,8 @@ impl<'a> Pass<'a> {
     pub(super) fn objection(&mut self, citing: &Citing<'_, 'a>) -> Option<Objection> {
         let (count, subject) = (self.other_count(citing), self.other_subject(citing));
         let measure = self.other_measure(citing).or_else(|| self.other_way(citing));
-        let hint = citing.hint(&self.ledger.facts).map(|word| {
+        let facts = &self.ledger.facts;
+        let hint = citing.twin(facts).or_else(|| citing.hint(facts)).map(|word| {
             Objection::new(word.text(), citing.fact, "is about", citing.fact.subject.words())
                 .doubtful()
         });

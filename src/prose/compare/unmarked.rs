@@ -178,6 +178,18 @@ impl<'a> Pass<'a> {
             return match self.holds(work.passage.at(at), reading, claim.as_ref(), &fact) {
                 // Such a number was never meant as this fact.
                 Err(Disagreement::Form(why)) if !why.contains("sign") => None,
+                // It may be the total of all the cases.
+                Err(Disagreement::Size)
+                    if fact.measure == Measure::Mean
+                        && Quantity::of(&fact) != Some(Quantity::Score)
+                        && work.passage.at(at).clause().holds(&[
+                            class::UNKNOWN,
+                            class::QUANTIFIER,
+                            class::NOUN,
+                        ]) =>
+                {
+                    None
+                }
                 outcome => Some(outcome.is_ok()),
             };
         }

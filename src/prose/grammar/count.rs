@@ -52,7 +52,9 @@ impl<'r, 'a> Reader<'r, 'a> {
         of: &Query<'q>,
         noun: Option<Word>,
     ) -> Query<'q> {
-        let is_its = |it: Spot| it.has(Word::ThatPart) || it.text().contains(" its ");
+        let is_its = |it: Spot| {
+            it.has(Word::ThatPart) || it.text().split(' ').any(|it| it.eq_ignore_ascii_case("its"))
+        };
         let points_back = count.sentence().any(is_its) || noun == Some(Word::Runs);
         of.keeping(|clue| match clue.facet {
             // "Both Heron models" are of that family.
@@ -153,7 +155,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             if noun.is_none() && share == Some(Share::All) {
                 return self.of_each(said, &around);
             } else if skills.reach <= Reach::Clause
-                && (noun.is_some())
+                && noun.is_some()
                 && !count.prev().has(Word::Definite)
             {
                 let each = skills.said.iter().map(|it| around.clone().with(it.clone()));
@@ -213,12 +215,15 @@ impl<'r, 'a> Reader<'r, 'a> {
             || (is_all && own.prev().has(Word::Definite))
             || (is_whole && count.clause().before().any(|it| it.is_number() && it.is_count()))
             || count.follows(&["from", "than", "between"]);
+        let next = count.next();
+        let is_unknown = next.letter == UNKNOWN && next.is_plural() && next.at + 1 == own.at;
         let is_of_some = is_apart
             || is_bare
             || (share == Some(Share::Either) && negation.is_none())
             || is_partial(own, count);
         let mut reading = reading
             .unread_if(is_base, "it may be what another count is out of, or set against")
+            .unread_if(is_unknown && noun.is_none(), "what it counts is not known")
             .doubted(self.scene.doubt(own, true))
             .unsure_if(is_of_some, "it may count only some of them");
         let is_read = !reading.meanings.is_empty();

@@ -18,7 +18,7 @@ use foldhash::HashSet;
 use self::patterns::{CLAIMS, Kind, Shape};
 use super::resolve::{Catalog, Doubt, Scene};
 use super::scan::class::*;
-use super::scan::{Facet, Said, Spot, Unit};
+use super::scan::{Facet, Said, Share, Spot, Unit};
 use crate::fact::expression::{Expr, Pattern};
 use crate::fact::{Fact, Facts};
 use crate::reading::Label;
@@ -203,8 +203,16 @@ impl<'r, 'a> Reader<'r, 'a> {
                 && !(it.is(&["neither", "nor"]) && own.clause().says(&["nor"]))
                 && !self.taken[it.at]
         };
+        // "On every metric" says more than a test of one.
+        let is_widened = |it: Spot| {
+            let is_all = matches!(it.share(), Some(Share::All | Share::Both | Share::Most));
+            let is_of_parts = it.next().letter == UNKNOWN || it.next().has(Word::Groups);
+            is_all && is_of_parts && it.letter == QUANTIFIER && it.is_tied() && !self.taken[it.at]
+        };
+        let is_wider = !own.is_number() && own.clause().any(is_widened);
         let is_tie = |it: Spot| it.has(Word::Level) && it.next().is(&["or"]);
         let reading = reading
+            .unread_if(is_wider, "it is said of more than is read")
             .unread_if(own.sentence().any(is_tie), "it allows a tie")
             .unsure_if(is_recorded == Some(false), "its version has no record here")
             .unsure_if(own.clause().any(denies), "it may be negated")

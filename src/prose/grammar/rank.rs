@@ -61,7 +61,10 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
         {
             vec![all, bare]
         }
-        // "Heron 3 did best on alpha" may rank the skills.
+        // "Alpha helped most on Heron 3" may rank the models, and "Heron 3 did best on alpha" the skills.
+        (_, [Facet::Skill], [_, other]) if (own.at + 1..=own.at + 2).contains(&place(*other)) => {
+            vec![bare.clone(), vec![*other]]
+        }
         (_, [Facet::Model], [Facet::Skill, _]) if place(Facet::Skill) > own.at => {
             vec![bare, vec![Facet::Skill]]
         }
@@ -84,7 +87,7 @@ fn is_narrowed(own: Spot, scale: &Scale) -> bool {
             it.next().letter == NOUN && it.letter == NAME && it.names(Facet::Model)
                 || it.next().is(&["that", "which"])
         }
-        _ => it.is_aside && it.is_measured(),
+        _ => (it.is_aside && it.is_measured()) || it.has(Word::Narrowing),
     };
     let is_least = scale.verb.is_some_and(|it| it.at > own.at)
         && own.has(Word::Smallest)
@@ -146,11 +149,17 @@ impl<'r, 'a> Reader<'r, 'a> {
                 || own.follows(&["of", "over"])
                 || own.clause().holds(&[EXCEPT])
                 || self.negation(own).is_some();
-        let is_wider = query.said(Facet::Group).len() > 1;
+        let is_wider = query.said(Facet::Group).len() > 1
+            || own.sentence().any(|it| it.is(&["either"]) && it.next().letter == NAME);
         let is_by =
             query.names(Facet::Arm) || query.get(Facet::Measure).is_some_and(|it| it.is_tied);
         let is_unmeasured = !has_measure && !is_by && query.names(Facet::Skill);
-        let is_of_some = is_unmeasured || is_lacking || is_narrowed(own, &scale);
+        // With a number and no subject, it gives the value and not the winner.
+        let is_value = own.sentence().any(|it| it.is_size() && self.cited[it.at].is_none())
+            && !own.sentence().any(|it| it.is_measured() && !it.is_tied());
+        let is_price = own.next().is(&["price"]) && cited.is_none() && !query.names(Facet::Metric);
+        let is_of_some =
+            is_value || is_price || is_unmeasured || is_lacking || is_narrowed(own, &scale);
         let reading = reading
             .unread_if(is_placed, "it is negated, or not of the first place")
             .unread_if(is_wider, "it may be the first of more than those named")
@@ -168,8 +177,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let fact = self.cited[nearest.at].as_ref()?;
         let sought = Quantity::sought(head, Form::Open, Unit::None);
         let is_arm = head.get(Facet::Arm).is_none_or(|it| it.fits(fact, self.facts));
-        let is_ranked = is_arm && (sought.contains(&Quantity::of(fact)?));
-        (is_ranked).then_some(fact)
+        (is_arm && sought.contains(&Quantity::of(fact)?)).then_some(fact)
     }
 
     /// That some names are in their place, and, if they are one fact and first, that none is beyond it.

@@ -42,13 +42,14 @@ fn matched<'r, 'a>(own: Spot, found: &Match<'r, 'a>) -> Option<Scope<'r, 'a>> {
     let is_base = count.follows(&["of", "across", "among", "over"]);
     let counts = match count.amount.as_ref()?.unit() {
         Unit::None => count.is_count() && (is_part || ((noun.is_some() || is_said) && !is_base)),
-        Unit::Percent => count.at < own.at && own.letter == VERDICT,
+        Unit::Percent => own.letter == VERDICT && (noun.is_some() || count.at < own.at),
         Unit::Times if own.letter == VERDICT => {
             return Some(Scope { count, noun: noun.or(Some(Word::Runs)) });
         }
         _ => false,
     };
-    let is_pronoun = matches!(count.share(), Some(Share::Both | Share::Either | Share::Some));
+    let is_pronoun = matches!(count.share(), Some(Share::Both | Share::Either | Share::Some))
+        || (count.is(&["one"]) && count.prev().letter == ONLY);
     (counts && !(is_pronoun && noun.is_none())).then_some(Scope { count, noun })
 }
 
@@ -87,7 +88,7 @@ impl<'r, 'a> Reader<'r, 'a> {
     /// The negation that stands before a term in its clause.
     pub(super) fn negation(&self, own: Spot<'r, 'a>) -> Option<Spot<'r, 'a>> {
         own.clause().before().rfind(|it| {
-            let is_next = !self.taken[it.at] && (it.at + 1 == own.at);
+            let is_next = !self.taken[it.at] && (it.at + 1 == own.at || it.is(&["neither"]));
             it.letter == NEGATION
                 || it.has(Word::Never)
                 || (it.has(Word::Denial) && it.said.is_none() && is_next)
@@ -140,15 +141,14 @@ impl<'r, 'a> Reader<'r, 'a> {
         if let Some(first) = members.first().cloned() {
             query.set(first, Reach::Part).said = members;
         }
+        let has_count =
+            own.clause().after().any(|it| it.is_number() && it.is_count() && it.is_tied());
         let is_compared = own.letter == VERDICT && own.clause().holds(&[THAN]);
         let doubted = |it: Reading<'a>| {
             it.unread_if(is_open, "it does not say how many")
                 .unread_if(own.sentence().holds(&[EXCEPT]), "it has an exception")
                 .unread_if(is_compared, "it is compared with something")
-                .unsure_if(
-                    own.clause().after().any(|it| it.is_number() && it.is_count() && it.is_tied()),
-                    "it may be said of only some",
-                )
+                .unsure_if(has_count, "it may be said of only some")
         };
         self.of_each(said, &query).into_iter().map(doubted).collect()
     }
@@ -182,18 +182,22 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
         let is_list = |facet| query.within(facet, Reach::Part).is_some_and(|it| it.said.len() > 1);
         let is_listed = is_list(Facet::Model) || is_list(Facet::Run);
+        let is_far =
+            listed.is_some_and(|it| it.reach > Reach::Header) && own.clause().holds(&[UNKNOWN]);
         let read = |query: Query| {
             let tests = self.tests(said, &query, &[]);
             let facts = tests.as_ref().map_or(&[][..], |tests| &tests[0].facts);
             if !all_alike(facts, |it| part_of(it, Facet::Skill).or(part_of(it, Facet::Model))) {
                 return Reading::test(own, Err(Doubt::firm("it does not say whose it is")));
             }
+            let is_open = is_far || (facts.len() > 1 && is_negated && !is_listed);
             let meaning = |it: Test| {
                 if is_negated { Expr::call(Function::None, [it.expression]) } else { it.expression }
             };
             let meanings = tests.map(|all| all.into_iter().map(meaning).collect());
             let check = if is_listed { Check::Holds } else { Check::HoldsOfThoseMeant };
-            Reading { check, ..Reading::test(own, meanings) }
+            let reading = Reading { check, ..Reading::test(own, meanings) };
+            reading.unsure_if(is_open, "it does not say which is meant")
         };
         each.into_iter().map(read).collect()
     }
@@ -204,7 +208,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let word = if only.is(&["alone"]) { only.prev() } else { next };
         let facet =
             word.facet().filter(|it| *it != Facet::Report).or_else(|| facet_of(word.noun()?));
-        let facet = facet.unwrap_or(Facet::Skill);
+        let has_case = query.is_within(Facet::Case, Reach::Sentence);
+        let facet = facet.unwrap_or(if has_case { Facet::Case } else { Facet::Skill });
         let names = self.members(own, facet);
         if names.is_empty() { query.said(facet).to_vec() } else { names }
     }

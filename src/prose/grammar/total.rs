@@ -48,7 +48,7 @@ impl<'r, 'a> Reader<'r, 'a> {
                     let is_own = matches!(fact.value, Value::Date(right) if fits(right));
                     is(fact, (!is_own).then_some(&segment(own.text())))
                 });
-                self.push(Reading::test(own, meaning));
+                self.push(Reading::test(own, meaning).unsure_if(true, "it may be some other day"));
             }
             (Some(Said::Skill(_) | Said::Model(_)), _) if self.is_absent(own) => {
                 self.push(Reading::test(own, Err(Doubt::firm("its report has no scores of that"))));
@@ -59,7 +59,8 @@ impl<'r, 'a> Reader<'r, 'a> {
 
     /// Whether a name stands beside one report, which has no scores of it.
     fn is_absent(&mut self, own: Spot<'r, 'a>) -> bool {
-        if own.is_aside || !own.sentence().names(Facet::Report) {
+        if own.is_aside || !own.sentence().names(Facet::Report) || own.sentence().holds(&[NEGATION])
+        {
             return false;
         }
         let is_beside =
@@ -93,7 +94,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         if is_share || !(claim.first.is_figure() || own.prev().is(&["only", "just"])) {
             return;
         }
-        let is_each = own.clause().any(|it| it.has(Word::Every) && it.at != own.at);
+        let is_every = |it: Spot| it.has(Word::Every) && it.at != own.at;
+        let is_each = own.clause().any(is_every) || own.clause().says(&["per", "apiece"]);
         let is_of_skill = query.get(Facet::Skill).is_some_and(|it| it.reach != Reach::Sentence);
         let is_of_suite =
             noun == Word::Samples || (noun == Word::Cases && (is_each || is_of_skill));
@@ -123,7 +125,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         let reading = Reading::amount(own, found.map(|fact| vec![key(fact)]))
             .unread_if(is_each && !is_of_suite, "it may be a count for each of them")
             .unread_if(is_subject, "what it says of them is not understood")
-            .unsure_if(!is_whole, "it may count only some of them");
+            .unsure_if(!is_whole || noun == Word::Runs, "it may count only some of them");
         self.push(reading);
     }
 

@@ -116,7 +116,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         if is_judged || is_n || is_floor {
             let measure = if is_floor { Measure::Floor } else { Measure::JudgeSamples };
             let meaning = self.of_report(own, measure).map(|fact| vec![key(fact)]);
-            return self.push(Reading::amount(own, meaning));
+            let reading = Reading::amount(own, meaning);
+            return self.push(reading.unsure_if(is_n, "n may count something else"));
         }
         let is_bracketed = claim.second.is_some() && own.prev().is(&["["]);
         let is_end = own.other_end().is_some() && own.sentence().before().has(Word::Interval);
@@ -199,6 +200,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             && !query.names(Facet::Arm)
             && own.lead_in().holds(&[UNKNOWN])
             && query.get(Facet::Skill).is_some_and(|it| it.is_tied);
+        let is_of_all = query.is_within(Facet::Model, Reach::Part) && fact.subject.models.len() > 2;
         let is_of_each = claim.bound.is_some() && own.clause().has(Word::Every);
         let is_unmeasured = sought == [Quantity::Rank] && !query.names(Facet::Metric);
         reading.is_size = claim.first.sign.is_empty() && own.part().has(Word::Change);
@@ -209,6 +211,7 @@ impl<'r, 'a> Reader<'r, 'a> {
             .unread_if(is_listed, "it does not say which of its list is which")
             .unread_if(is_turned, "it may be negated, or measured the other way")
             .unread_if(is_assumed, "it does not say with the skill or without")
+            .unread_if(is_of_all, "the report has this only for all its models")
             .unread_if(is_backwards, "its numbers go the other way")
             .unread_if((is_end && form == Form::Level) || is_part, UNMEASURED)
             .unread_if(is_of_each, "it is said of each of several")
@@ -246,7 +249,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         let (other, end) = (own.other_end()?, usize::from(!own.is_start()));
         let is_placed = |facet| {
             let is_headed = own.list.1 > 1 && self.scene.around(own).said(facet).len() > 1;
-            is_headed || (own.part().after().names(facet) && other.part().after().names(facet))
+            let is_other = other.part().after().names(facet) || (facet, end) == (Facet::Arm, 0);
+            is_headed || (own.part().after().names(facet) && is_other)
         };
         let facets = [Facet::Arm, Facet::Model, Facet::Run, Facet::Group, Facet::Report];
         if facets.into_iter().any(is_placed) {

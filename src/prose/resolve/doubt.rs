@@ -80,7 +80,8 @@ fn qualifies(own: Spot, word: Spot) -> bool {
     }
     let is_owned = word.next().is(&["of", "for", "about"])
         && word.clause().after().take(3).any(|it| it.is_measured());
-    let is_object = is_verdict && word.back().at == own.at;
+    let is_object =
+        word.follows(&["on", "in", "to", "for", "at"]) || (is_verdict && word.back().at == own.at);
     let is_verb = word.prev().is_measured() && word.text().ends_with("ed");
     let is_subject = is_verdict && word.at + 1 == own.at && !is_verb;
     let opens_clause = word.next().is(&["that", "once", "when"]);
@@ -96,10 +97,22 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
     // "It stops short of calling it…"
     let is_governed = own.clause().before().filter(|it| it.letter == UNKNOWN).count() > 1;
     let first = own.passage.at(own.sentence.start).tokens.start;
-    // "Temperatures went from 0.2 to 0.9" has a subject of its own.
-    let is_of_another = own.other_end().is_some()
-        && own.clause().holds(&[UNKNOWN])
-        && !own.clause().holds(&[NAME, MEASURE]);
+    // "The runner waits 300 s" and "temperatures went from 0.2 to 0.9" have subjects of their own.
+    let points_back = own.clause().has_any(&[Word::Pronoun, Word::Which, Word::ThatPart]);
+    let is_borrowed = |facet| query.reach(facet) == Some(Reach::Earlier) && !points_back;
+    let is_strange =
+        own.clause().find(|it| it.letter != SILENT).is_some_and(|it| it.letter == UNKNOWN)
+            && !own.clause().has_name();
+    let is_of_another = match own.other_end() {
+        Some(_) if own.clause().holds(&[UNKNOWN]) && !own.clause().holds(&[NAME, MEASURE]) => true,
+        _ => {
+            is_borrowed(Facet::Case)
+                || (is_strange
+                    && (is_borrowed(Facet::Skill) || opening.is(&["but", "while", "whereas"])))
+        }
+    };
+    let is_twofold = own.letter == COMPARATIVE
+        && own.sentence().any(|it| it.letter == COMPARATIVE && it.at != own.at);
     says(&["would", "could", "might", "yet", "still", "since", "because", "though", "although"])
         || (says(&["will"]) && !own.is_size())
         || (says(&["but"]) && own.sentence().holds(&[NEGATION]))
@@ -107,7 +120,9 @@ fn is_far_fetched(own: Spot, query: &Query) -> bool {
         || (own.letter == VERDICT && is_governed)
         || (own.letter == DIRECTION && own.clause().holds(&[VERDICT, AS]))
         || (defines && !is_named)
+        || (own.clause().holds(&[ONLY]) && own.clause().before().says(&["where"]))
         || is_of_another
+        || is_twofold
 }
 
 impl Spot<'_, '_> {

@@ -4,7 +4,8 @@ use super::query::{Query, Reach};
 use super::scene::after;
 use crate::fact::Name;
 use crate::prose::extract::Role;
-use crate::prose::scan::{Facet, Passage, Said};
+use crate::prose::scan::class::NOUN;
+use crate::prose::scan::{Facet, Passage, Said, Spot};
 
 #[derive(Default)]
 pub struct Outline<'a> {
@@ -40,7 +41,9 @@ impl<'a> Outline<'a> {
         let headings = self.headings.last().filter(|_| role != Role::Aside);
         // A paragraph that is no lead-in says less of a list than its heading does.
         let is_headed = |facet| headings.is_some_and(|(_, query)| query.names(facet));
-        context.clues.retain(|it| it.facet == Facet::Report || !is_headed(it.facet));
+        context.clues.retain(|it| {
+            it.reach != Reach::Earlier || it.facet == Facet::Report || !is_headed(it.facet)
+        });
         context.under(headings.map_or(&self.page, |(_, query)| query));
         let named = passage.all().filter(|it| it.names(Facet::Report) && !passage.block.is_tooltip);
         for said in named.flat_map(|it| &it.term().said) {
@@ -91,7 +94,8 @@ impl<'a> Outline<'a> {
                 query.under(self.leads.last().unwrap_or(&Query::default()));
                 self.leads.resize(depth, self.leads.last().cloned().unwrap_or_default());
                 // "Model: Heron 3" holds for the items after it.
-                if last.prev().is(&[":"]) && last.said.is_some() {
+                let is_key = |it: Spot| it.at == last.sentence.start && it.letter == NOUN;
+                if last.prev().is(&[":"]) && last.said.is_some() && is_key(last.prev().prev()) {
                     self.leads.last_mut().into_iter().for_each(|lead| *lead = query.clone());
                 }
                 self.leads.push(query);

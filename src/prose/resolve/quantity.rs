@@ -126,7 +126,11 @@ impl Form {
             own.is_in(Unit::Points) || own.claim().is_some_and(|it| !it.first.sign.is_empty());
         // "Its score fell below 0.8."
         let is_passed = own.passage.tokens.is(own.tokens.start, &["below", "above"]);
-        let is_end = next.is(&ARROWS) || before.is(&["to", "from", "→", "⇒"]) || is_passed;
+        let tokens = &own.passage.tokens;
+        let has_arrow = tokens.starts(own.tokens.end, "- >").is_some()
+            || tokens.follows(own.tokens.start, "- >");
+        let is_end =
+            next.is(&ARROWS) || has_arrow || before.is(&["to", "from", "→", "⇒"]) || is_passed;
         let is_under_change = query.reach(Facet::Change) == Some(Reach::Header)
             && own.list.1 <= 1
             && ![Facet::Measure, Facet::Arm].iter().any(|it| query.is_within(*it, Reach::Part));

@@ -23,8 +23,10 @@ pub(super) fn after<'a>(own: Spot<'_, 'a>, before: &Query<'a>) -> Query<'a> {
     let is_mentioned = |it: &Spot| it.is_owner() && before.names(Facet::Report);
     let report =
         own.sentence().find(|it| it.names(Facet::Report) && !it.is_aside && !is_mentioned(it));
-    let names = own.sentence().filter(|it| !it.is_aside && !it.names(Facet::Report));
-    let mut query = Query::of(names.chain(report), Reach::Earlier);
+    let is_listed = |it: &Spot| it.list.0 > 0 || report.is_some_and(|report| report.at == it.at);
+    let lasting =
+        own.sentence().filter(|it| !it.is_aside && (!it.names(Facet::Report) || is_listed(it)));
+    let mut query = Query::of(lasting, Reach::Earlier);
     let names_skill = query.names(Facet::Skill);
     query.under(&before.keeping(|clue| !(names_skill && clue.facet == Facet::Case)));
     query
@@ -42,6 +44,14 @@ fn lends(own: Spot, other: Spot) -> bool {
             !other.lead_in().names(Facet::Report)
         }
         Some(Facet::Report | Facet::Version | Facet::Comparison) => true,
+        // "Alpha, which ran beside bravo, improved."
+        Some(Facet::Skill)
+            if !is_later && other.is_relative() && other.lead_in().names(Facet::Skill) =>
+        {
+            false
+        }
+        // "Though its score fell, alpha is mixed."
+        Some(Facet::Skill) if is_later && !is_inner && own.clause().says(&["its"]) => true,
         Some(Facet::Arm) if is_later => is_bare(),
         Some(Facet::Arm) => {
             !has_claim()

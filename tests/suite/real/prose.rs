@@ -2,8 +2,10 @@
 //!
 //! The passages in `passages/` were written and labelled by language models, from the fact table.
 //! The checker was tuned on `tuning.jsonl`, on `claims.jsonl`, which has pairs of a true and a false
-//! claim, and on `tempting.jsonl`, which was written to draw false alarms. `unseen.jsonl` is for
-//! measuring only: tune on it, and it measures nothing.
+//! claim, and on `tempting.jsonl`, which was written to draw false alarms. `guarded.jsonl` has sentences
+//! that were written to reach each of the checker's doubts. `unseen.jsonl` is for
+//! measuring only, and so are the simulated benchmarks in `readmes/`, with their model-labelled
+//! passages: tune on them, and they measure nothing.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -127,6 +129,36 @@ fn our_own_passages_are_told_apart() {
         let path = format!("{REPOSITORY}/tests/suite/real/passages/{name}.jsonl");
         meets_the_bar(&fs::read_to_string(path).unwrap(), alarms);
     }
+}
+
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn no_guarded_passage_passes_if_false_or_is_refused_if_true() {
+    let path = format!("{REPOSITORY}/tests/suite/real/passages/guarded.jsonl");
+    let rates = rates(&project(), &fs::read_to_string(path).unwrap());
+    assert_eq!((rates["false"].none, rates["true"].error), (0, 0));
+}
+
+#[test]
+fn readmes_beside_their_scores_are_told_apart() {
+    let mut all: BTreeMap<&str, Rates> = BTreeMap::new();
+    for name in ["briefnote", "hintprobe", "patchlane", "queryforge", "unitsense"] {
+        let read = |end| {
+            fs::read_to_string(format!("{REPOSITORY}/tests/suite/real/readmes/{name}.{end}"))
+                .unwrap()
+        };
+        let project = Project::new();
+        project.write(&format!("{name}.csv"), read("csv"));
+        project.run(&format!("new 001 {name}.csv")).passes();
+        for (truth, own) in rates(&project, &read("jsonl")) {
+            let sum = all.entry(truth).or_default();
+            (sum.error, sum.lesser, sum.none) =
+                (sum.error + own.error, sum.lesser + own.lesser, sum.none + own.none);
+        }
+    }
+    println!("in all: {all:?}");
+    assert!(all["false"].error >= 84 && all["false"].none <= 9);
+    assert!(all["true"].error + all["hard"].error <= 15);
 }
 
 #[test]
