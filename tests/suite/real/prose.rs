@@ -2,10 +2,9 @@
 //!
 //! The passages in `passages/` were written and labelled by language models, from the fact table.
 //! The checker was tuned on `tuning.jsonl`, on `claims.jsonl`, which has pairs of a true and a false
-//! claim, and on `tempting.jsonl`, which was written to draw false alarms. `guarded.jsonl` has sentences
-//! that were written to reach each of the checker's doubts. `unseen.jsonl` is for
-//! measuring only, and so are the simulated benchmarks in `readmes/`, with their model-labelled
-//! passages: tune on them, and they measure nothing.
+//! claim, on `tempting.jsonl`, which was written to draw false alarms, and on `guarded.jsonl`, which
+//! was written to reach each of its doubts. `unseen.jsonl` and the simulated benchmarks in `readmes/`
+//! are for measuring only: tune on them, and they measure nothing.
 
 use std::collections::BTreeMap;
 use std::fs;
