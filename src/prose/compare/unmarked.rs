@@ -9,7 +9,7 @@ use crate::fact::{Fact, Kind, Measure, Name, Part, Value};
 use crate::prose::grammar::{Check, Reading};
 use crate::prose::resolve::{Clue, Doubt, Owner, Quantity, Reach, Rows, all_alike};
 use crate::prose::scan::{Claim, Facet, Relation, Spot, Style, Unit, class};
-use crate::reading::Label;
+use crate::reading::{Arms, Label};
 use crate::version::Cited;
 
 const AMBIGUOUS: &str = "its words fit facts that answer different questions";
@@ -112,6 +112,8 @@ impl<'a> Pass<'a> {
             Measure::PooledShare | Measure::Pooled => {
                 !reading.is_plain || it.subject == own.subject
             }
+            // With a placebo, "it dropped" may be from the baseline.
+            Measure::Lift if own.measure == Measure::Difference(Arms::PLACEBO) => true,
             _ => !reading.is_plain && Quantity::of(it).is_some(),
         };
         let is_unsigned = !reading.is_plain && term.direction().is_none();

@@ -133,6 +133,8 @@ impl Spot<'_, '_> {
         let is_left = |it: &Spot| match it.letter {
             SILENT | NAME | COLON | AS => false,
             UNKNOWN if is_verdict && it.clause != self.clause => false,
+            // "The score was 0.5 without it, and 0.9 with it."
+            MEASURE if it.clause().any(|it| it.is_size() && is_read(it)) => false,
             MEASURE | NOUN => it.clause != self.clause && !is_read(*it) && it.prev().letter != NAME,
             _ => !is_read(*it),
         };
