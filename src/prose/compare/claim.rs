@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::pass::{Use, Work};
+use crate::fact::Name;
 use crate::prose::extract::Role;
 use crate::prose::findings::{Figure, Standing};
 use crate::prose::grammar::Reading;
@@ -152,15 +153,14 @@ pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Sp
         if let Standing::Checked { key, .. } = &it.standing { Some(key) } else { None }
     });
     let used = HashSet::from_iter(keys.flat_map(|key| key.split(|c| "/,(){}=@".contains(c))));
+    let is_used = |name: &Name| used.contains(&*segment(name));
     let is_unused = |it: &Spot| match &it.said {
         _ if it.is_aside || it.link.is_some() => false,
-        Some(Said::Skill(names)) => !names.iter().any(|name| used.contains(&*segment(name))),
+        Some(Said::Skill(names)) => !names.iter().any(is_used),
         Some(Said::Model(names)) if used.contains("model") && !used.contains("*") => {
-            !names.iter().any(|name| used.contains(&*segment(name)))
+            !names.iter().any(is_used)
         }
-        Some(Said::Case(Some(it))) => {
-            !used.contains(&*segment(it)) && !used.contains("expectation")
-        }
+        Some(Said::Case(Some(name))) => !is_used(name) && !used.contains("expectation"),
         Some(Said::Run(run)) if it.text().to_lowercase().contains("run") => {
             ![format!("run-{run}"), run.to_string()].iter().any(|it| used.contains(&**it))
         }

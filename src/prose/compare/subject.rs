@@ -166,7 +166,7 @@ impl<'c, 'a> Citing<'c, 'a> {
             }
         };
         let is_sole = own.sentence().filter(|it| it.is_number()).count() == 1;
-        own.sentence().find(|it| is_sole && is_other(it))
+        is_sole.then(|| own.sentence().find(is_other))?
     }
 
     fn conflicts(&self, clue: &Clue, facts: &Facts) -> bool {

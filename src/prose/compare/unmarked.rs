@@ -15,6 +15,13 @@ use crate::version::Cited;
 const AMBIGUOUS: &str = "its words fit facts that answer different questions";
 const MIXED: &str = "it is true of only some of the facts that its words fit";
 
+/// Whether a number that is far from a mean cost or time may be the total of all its cases.
+fn may_be_total(own: Spot, fact: &Fact) -> bool {
+    fact.measure == Measure::Mean
+        && Quantity::of(fact) != Some(Quantity::Score)
+        && own.clause().holds(&[class::UNKNOWN, class::QUANTIFIER, class::NOUN])
+}
+
 impl<'a> Pass<'a> {
     /// Checks each reading that is true, or false however it is meant. The others stay unread.
     pub(super) fn unmarked(&mut self, work: &mut Work<'_, 'a>) {
@@ -180,18 +187,7 @@ impl<'a> Pass<'a> {
             return match self.holds(work.passage.at(at), reading, claim.as_ref(), &fact) {
                 // Such a number was never meant as this fact.
                 Err(Disagreement::Form(why)) if !why.contains("sign") => None,
-                // It may be the total of all the cases.
-                Err(Disagreement::Size)
-                    if fact.measure == Measure::Mean
-                        && Quantity::of(&fact) != Some(Quantity::Score)
-                        && work.passage.at(at).clause().holds(&[
-                            class::UNKNOWN,
-                            class::QUANTIFIER,
-                            class::NOUN,
-                        ]) =>
-                {
-                    None
-                }
+                Err(Disagreement::Size) if may_be_total(work.passage.at(at), &fact) => None,
                 outcome => Some(outcome.is_ok()),
             };
         }

@@ -195,7 +195,9 @@ impl<'a> Scene<'_, 'a> {
             Some(Doubt::firm("it may be part of a name"))
         } else if let Some(doubt) = self.unasserted(own) {
             Some(doubt)
-        } else if let Some(word) = own.clause().find(is_other).or(own.lead_in().find(frames)) {
+        } else if let Some(word) =
+            own.clause().find(is_other).or_else(|| own.lead_in().find(frames))
+        {
             Some(Doubt::firm(because(word)))
         } else if let Some(word) = own.clause().find(|it| qualifies(own, *it)) {
             Some(Doubt::slight(because(word)))

@@ -38,18 +38,11 @@ fn lends(own: Spot, other: Spot) -> bool {
     // "…, with the skill", "…, going by lift".
     let is_bare = || !has_claim() && !other.clause().holds(&[UNKNOWN]) && !other.is_relative();
     let (is_later, is_inner) = (other.at > own.at, other.depth > own.depth);
+    let is_passed = |facet| !is_later && other.is_relative() && other.lead_in().names(facet);
     match other.facet() {
-        // "Report 2, which followed Report 1, has…"
-        Some(Facet::Report) if !is_later && other.is_relative() => {
-            !other.lead_in().names(Facet::Report)
-        }
+        // "Report 2, which followed Report 1, has…", "alpha, which ran beside bravo, improved".
+        Some(facet @ (Facet::Report | Facet::Skill)) if is_passed(facet) => false,
         Some(Facet::Report | Facet::Version | Facet::Comparison) => true,
-        // "Alpha, which ran beside bravo, improved."
-        Some(Facet::Skill)
-            if !is_later && other.is_relative() && other.lead_in().names(Facet::Skill) =>
-        {
-            false
-        }
         // "Though its score fell, alpha is mixed."
         Some(Facet::Skill) if is_later && !is_inner && own.clause().says(&["its"]) => true,
         Some(Facet::Arm) if is_later => is_bare(),
