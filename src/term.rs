@@ -190,6 +190,8 @@ impl Word {
         Self::DrawsNeeded,
     ];
 
+    pub const WINS: [Self; 2] = [Self::Beats, Self::LosesTo];
+
     pub const BOUNDS: [Self; 4] = [Self::Over, Self::AtLeast, Self::Under, Self::AtMost];
 }
 

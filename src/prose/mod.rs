@@ -81,8 +81,9 @@ impl<'a> Checker<'a> {
         };
         let exempt = if is_page { marker::refused } else { marker::between };
         let (exempt, faults) = exempt(&markers, prose.source);
-        let pass = compare::Pass::new(self.ledger, &self.scanner, prose, self.strictness, exempt);
-        let mut findings = pass.walk(&blocks);
+        let catalog = resolve::Catalog::new(self.ledger, prose.page.report().zip(prose.as_of));
+        let pass = compare::Pass::new(&catalog, prose, self.strictness, exempt);
+        let mut findings = pass.walk(&self.scanner, &blocks);
         findings.diagnostics.extend(faults);
         findings.diagnostics.sort_by_key(|it| it.position().map(|at| (at.line, at.column)));
         findings.figures.sort_by_key(|figure| figure.span.start);

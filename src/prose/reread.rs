@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::extract::{Block, Role};
-use super::resolve::{Outline, Reach, Scene};
-use super::scan::class::*;
-use super::scan::{Facet, Said, Scanner, Spot};
+use super::extract::Block;
+use super::resolve::Outline;
+use super::scan::cue::*;
+use super::scan::{Facet, Reach, Said, Scanner, Spot};
 use crate::project::PageKind;
 use crate::reading::Label;
 use crate::text::segment;
@@ -45,7 +45,7 @@ impl Changed<'_> {
     }
 
     /// Whether a term names something whose facts changed.
-    fn is_named_by<'a>(&self, term: Spot<'_, 'a>, scene: &Scene<'_, 'a>) -> bool {
+    fn is_named_by(&self, term: Spot) -> bool {
         let is_moved = |name: &str| self.moved.names.contains(&*segment(name));
         let is_name = match &term.said {
             Some(Said::Skill(names) | Said::Model(names)) => names.iter().all(|it| is_moved(it)),
@@ -55,12 +55,11 @@ impl Changed<'_> {
         let is_changed = |said: &Label| self.moved.labels.iter().any(|it| said.includes(*it));
         let is_verdict = term.labels.iter().any(is_changed);
         // "Report 7's largest drop" is of all its rows.
-        let is_of_all =
-            matches!(term.letter, SUPERLATIVE | ONLY) && term.sentence().names(Facet::Report);
+        let is_of_all = term.is(SUPERLATIVE | ONLY) && term.sentence().has(Facet::Report);
         if !is_name && !is_verdict && !is_of_all {
             return false;
         }
-        let query = scene.query(term);
+        let query = term.query();
         let is_of_other_rows = query.is_within(Facet::Skill, Reach::Clause) && !is_name;
         let is_ours = |it: &Said| it.report().is_some_and(|id| **id == *self.report);
         !is_of_other_rows
@@ -68,23 +67,20 @@ impl Changed<'_> {
     }
 }
 
-pub(super) fn sentences<'a>(
-    blocks: &'a [Block],
-    scanner: &'a Scanner<'a>,
+pub(super) fn sentences(
+    blocks: &[Block],
+    scanner: &Scanner,
     page: &PageKind,
     changed: &Changed,
 ) -> Vec<Reread> {
     let (mut outline, mut found) = (Outline::new(page.about()), Vec::new());
     for block in blocks {
-        let passage = scanner.scan(block, page);
-        let scene = Scene::new(&passage, outline.enter(&passage));
-        let whole = block.span(0..block.text.len());
-        let is_touched = changed.has_figure(whole.clone()) && !matches!(block.role, Role::Cell(_));
+        let (mut passage, whole) = (scanner.scan(block, page), block.whole());
+        passage.place(outline.enter(&passage));
+        let is_touched = changed.has_figure(whole.clone()) && block.cell().is_none();
         let span = |terms: &Range<usize>| passage.span(passage.tokens_of(terms));
-        let is_open = |it: &Spot<'_, 'a>| {
-            changed.is_named_by(*it, &scene) && !changed.has_figure(span(&it.clause))
-        };
-        for first in passage.all().filter(|it| it.at == it.sentence.start) {
+        let is_open = |it: &Spot| changed.is_named_by(*it) && !changed.has_figure(span(&it.clause));
+        for first in passage.sentences() {
             let span = span(&first.sentence);
             let (reason, term) = match first.sentence().find(is_open) {
                 Some(term) => (Reason::Names, term),

@@ -2,16 +2,28 @@
 
 use foldhash::HashSet;
 
-use super::pass::{Use, Work};
 use crate::fact::Name;
 use crate::prose::extract::Role;
 use crate::prose::findings::{Figure, Standing};
 use crate::prose::grammar::Reading;
-use crate::prose::resolve::Reach;
-use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Kind, Said, Spot, Unit};
-use crate::term::Word;
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Facet, Kind, Passage, Reach, Said, Spot, Unit, Use};
 use crate::text::segment;
+
+const RESULT: Like = Like(|it| {
+    it.is(MEASURE | VERDICT | Word::Skills | Word::Cases | Word::Models | Word::Runs | Word::Rows)
+});
+
+/// Its clause speaks of every skill, case or the like.
+const OF_EVERY: Like =
+    Like(|it| it.is(amid(Word::Every & like(|it| it.clause().after().take(2).has(RESULT)))));
+
+/// It is in a table, and its headers name something that is measured.
+const OF_ROW: Like = Like(|it| {
+    let is_named = |facet: &Facet| it.around().is_within(*facet, Reach::Header);
+    it.passage.block.cell().is_some()
+        && [Facet::Skill, Facet::Model, Facet::Case].iter().any(is_named)
+});
 
 /// The form of expression that a claim of some kind has.
 pub fn likely(own: Spot) -> &'static str {
@@ -25,137 +37,97 @@ pub fn likely(own: Spot) -> &'static str {
 }
 
 /// Whether a term is a verdict beside the name of something measured, and no everyday word.
-pub fn is_verdict(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
-    let is_meant = reading.is_some_and(|it| !it.meanings.is_empty());
-    let names = if is_meant { own.sentence() } else { own.clause() };
-    own.letter == VERDICT
-        && !own.has(Word::EverydayLabel)
-        && (names.has_name() || is_of_row(work, own))
-}
-
-/// Whether a term is in a table, and its headers name something that is measured.
-fn is_of_row(work: &Work, own: Spot) -> bool {
-    let is_named = |it| work.scene.around(own).is_within(it, Reach::Header);
-    matches!(own.passage.block.role, Role::Cell(_))
-        && [Facet::Skill, Facet::Model, Facet::Case].map(is_named).contains(&true)
-}
-
-fn is_text(work: &Work) -> bool {
-    matches!(work.passage.block.role, Role::Text | Role::Item(_))
-}
-
-fn is_result(it: Spot) -> bool {
-    matches!(it.letter, MEASURE | VERDICT)
-        || it.has_any(&[Word::Skills, Word::Cases, Word::Models, Word::Runs, Word::Rows])
-}
-
-/// Whether a term's clause speaks of every skill, case or the like.
-fn is_of_every(own: Spot) -> bool {
-    own.clause().any(|it| it.has(Word::Every) && it.clause().after().take(2).any(is_result))
+pub fn is_verdict(own: Spot, reading: Option<&Reading>) -> bool {
+    let names = if reading.is_some_and(Reading::is_read) { own.sentence() } else { own.clause() };
+    own.is(VERDICT & !Word::EverydayLabel & (OF_ROW | names.has(SUBJECT)))
 }
 
 /// Whether a term is a verdict, a comparison or a quantifier beside the name of something measured.
-pub fn is_claim(work: &Work, own: Spot, reading: Option<&Reading>) -> bool {
-    // "#1", "1st", "the leanest".
-    let is_place = own.text().starts_with(|c: char| c == '#' || c.is_ascii_digit())
-        || (own.text().ends_with("est") && own.prev().has(Word::Determiner));
+pub fn is_claim(own: Spot, reading: Option<&Reading>) -> bool {
+    let (has_reading, is_level) = (reading.is_some(), own.is(Word::Level));
     let is_claiming = match own.letter {
-        _ if reading.is_some() || own.has(Word::Level) => true,
-        SILENT if own.is(&[">", "<"]) => own.prev().is_measured() && own.next().is_measured(),
-        SILENT => own.has_any(&[Word::Beats, Word::LosesTo]) && own.back().is_measured(),
-        UNKNOWN => is_place && own.clause().has_name(),
-        QUANTIFIER if own.has_any(&[Word::Single, Word::Several]) => false,
-        QUANTIFIER => is_result(own.next()) || (own.is_tied() && own.has(Word::Every)),
+        _ if has_reading || is_level => true,
+        SILENT => {
+            own.is((prev(SUBJECT) & next(SUBJECT) & [">", "<"]) | And(Word::WINS, back(SUBJECT)))
+        }
+        // "#1", "1st", "the leanest".
+        UNKNOWN => {
+            let is_place = own.text().starts_with(|c: char| c == '#' || c.is_ascii_digit());
+            own.is(((ending("est") & prev(Word::Determiner)) | is_place) & amid(SUBJECT))
+        }
+        QUANTIFIER => {
+            own.is(!(Word::Single | Word::Several) & (next(RESULT) | (Word::Every & TIED)))
+        }
         // "Alpha lost its lift."
-        NEGATION => own.back().is_measured() && own.text().ends_with(" its"),
+        NEGATION => own.is(back(SUBJECT) & ending(" its")),
         letter => !matches!(letter, NAME | NOUN | MEASURE | NUMBER | AS | COLON),
     };
     if !is_claiming || own.is_asked() {
         return false;
+    } else if reading.is_some_and(Reading::is_read) {
+        return true;
     }
-    let near = |wanted: &dyn Fn(Spot) -> bool| own.clause().any(|it| it.at != own.at && wanted(it));
-    let (around, is_of_report) = (work.scene.around(own), own.sentence().names(Facet::Report));
-    let is_meant = reading.is_some_and(|it| !it.meanings.is_empty());
-    let is_everyday = own.letter != VERDICT || own.has(Word::EverydayLabel);
-    let (is_level, is_cited) = (own.has(Word::Level), near(&|it| it.link.is_some()));
+    let has_name =
+        own.sentence().has(SUBJECT | Facet::Report) || !own.passage.setting.members.is_empty();
+    let is_headed = own.around().is_within(Facet::Report, Reach::Heading);
+    if own.is(VERDICT & !Word::EverydayLabel) {
+        return has_name || is_headed || own.is(OF_ROW);
+    }
     // A word of degree most likely speaks of the figure beside it, or of the thing after it.
-    let has_figure = match is_level {
-        true => is_cited && own.sentence().names(Facet::Skill),
-        false => is_cited || near(&|it| it.is_size()),
-    };
+    let figure = (IN_LINK & (!is_level || own.sentence().has(Facet::Skill))) | (SIZE & !is_level);
     // "Alpha is the best performer" says it of alpha.
-    let is_said = (own.back().has(Word::Linking) && own.clause().before().has_name())
-        || (own.letter == DIRECTION && own.prev().is_measured());
-    let is_adjective =
-        own.next().letter == UNKNOWN && reading.is_none() && own.letter != QUANTIFIER && !is_said;
-    let is_explained = is_everyday && (has_figure || is_adjective) && own.letter != EXCEPT;
+    let said =
+        (back(Word::Linking) & own.clause().before().has(SUBJECT)) | (DIRECTION & prev(SUBJECT));
+    let adjective = next(UNKNOWN) & !(QUANTIFIER | said | has_reading);
     // An everyday word needs a name in its own clause, or else more to show that it is of a result.
-    let has_name = own.sentence().has_name() || !work.scene.members.is_empty();
-    let is_of_result = reading.is_some()
-        || is_level
-        || own.letter == THAN
-        || own
-            .clause()
-            .any(|it| it.letter == MEASURE || (it.letter == COMPARATIVE && it.says_measure()));
-    let is_headed = around.is_within(Facet::Report, Reach::Heading);
-    let is_beside = match is_everyday {
-        true if near(&|it| it.is_measured() || (is_level && it.letter == MEASURE)) => true,
-        true if own.letter == QUANTIFIER && reading.is_none() => false,
-        true => is_of_result && (has_name || is_of_report || (is_headed && is_of_every(own))),
-        false => has_name || is_of_report || is_headed,
-    };
-    is_meant || (!is_explained && (is_of_row(work, own) || is_beside))
+    let named = amid(!own & (SUBJECT | (MEASURE & is_level)));
+    let of_result =
+        (!QUANTIFIER & (THAN | amid(MEASURE | (COMPARATIVE & MEASURING)) | is_level)) | has_reading;
+    let is_beside = own.is(OF_ROW | named | (of_result & ((OF_EVERY & is_headed) | has_name)));
+    is_beside && own.is(EXCEPT | !(amid(figure & !own) | adjective))
+}
+
+fn is_text(passage: &Passage) -> bool {
+    matches!(passage.block.role, Role::Text | Role::Item(_))
 }
 
 /// A word that says something of a name, in a paragraph's last sentence, if none of that was read.
-pub fn unknown_claim<'p, 'a>(work: &Work<'p, 'a>) -> Option<Spot<'p, 'a>> {
-    let (last, is_listed) = (work.passage.all().next_back()?, !work.scene.members.is_empty());
-    let is_idle = |it: Spot| {
-        !work.taken[it.at]
-            && work.uses[it.tokens.start] == Use::Free
-            && !work.linked[it.tokens.start]
-    };
-    let is_open = is_text(work) && (is_listed || !last.is(&[":", "?"]));
-    (is_open && last.sentence().all(is_idle)).then_some(())?;
-    let report = work.scene.query(last).reach(Facet::Report);
+pub fn unknown_claim<'p>(passage: &'p Passage) -> Option<Spot<'p>> {
+    let (last, is_listed) = (passage.all().next_back()?, !passage.setting.members.is_empty());
+    let used = like(|it| it.token().used() != Use::Free || it.token().is_linked());
+    if !is_text(passage) || (last.is([":", "?"]) && !is_listed) || last.sentence().has(TAKEN | used)
+    {
+        return None;
+    }
+    let report = last.query().reach(Facet::Report);
     let is_of_report = report.is_some_and(|it| it <= Reach::Earlier);
     // With no report named, an unknown word must stand between two names.
-    let names = last
-        .sentence()
-        .filter(|it| (it.is_measured() || it.names(Facet::Metric)) && it.list.0 == 0)
-        .count();
-    let names = names + usize::from(is_listed);
+    let names = last.sentence().each(SUBJECT | Facet::Metric).filter(|it| it.list.0 == 0).count()
+        + usize::from(is_listed);
     let is_named = names > usize::from(!is_of_report);
     // "Which regressed? Alpha and bravo."
-    let first = work.passage.at(last.sentence.start);
-    let is_answer = first.prev().is(&["?"]) || first.is(&["they", "these", "those", "that"]);
-    last.sentence().find(|word| match (word.letter, word.passage.tokens.kind(word.tokens.start)) {
-        (NUMBER, _) if word.is_in(Unit::Times) => is_of_report,
+    let is_answer = last.sentence().has(OPENING & (prev("?") | ["they", "these", "those", "that"]));
+    last.sentence().find(|word| match (word.letter, word.token().kind()) {
+        (NUMBER, _) if word.is(Unit::Times) => is_of_report,
         (UNKNOWN | NUMBER, _) | (SILENT, Some(Kind::Version(_) | Kind::Date(_))) => is_named,
-        (QUANTIFIER, _) if report == Some(Reach::Heading) && is_of_every(*word) => true,
+        (QUANTIFIER, _) if report == Some(Reach::Heading) && word.is(OF_EVERY) => true,
         (NAME, _) => is_named && is_answer,
         (SILENT | NOUN | COLON | AS, _) => false,
         (MEASURE, _) => names > 0,
-        _ => {
-            names > 0
-                || (is_of_report
-                    && word.sentence().any(|it| is_result(it) || it.names(Facet::Report)))
-        }
+        _ => names > 0 || (is_of_report && word.sentence().has(RESULT | Facet::Report)),
     })
 }
 
 /// A report, skill, case, run or ranked model that a checked sentence names, and that no figure of its
 /// paragraph is about. Something is said of it, which was not read.
-pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Spot<'p, 'a>> {
-    let block = work.passage.block;
-    let start = block.span(0..block.text.len()).start;
-    let keys = figures.iter().rev().take_while(|it| it.span.start >= start).filter_map(|it| {
+pub fn unused_name<'p>(passage: &'p Passage, figures: &[Figure]) -> Option<Spot<'p>> {
+    let own = figures.iter().rev().take_while(|it| it.span.start >= passage.block.whole().start);
+    let keys = own.filter_map(|it| {
         if let Standing::Checked { key, .. } = &it.standing { Some(key) } else { None }
     });
     let used = HashSet::from_iter(keys.flat_map(|key| key.split(|c| "/,(){}=@".contains(c))));
     let is_used = |name: &Name| used.contains(&*segment(name));
-    let is_unused = |it: &Spot| match &it.said {
-        _ if it.is_aside || it.link.is_some() => false,
+    let unused = like(|it| match &it.said {
         Some(Said::Skill(names)) => !names.iter().any(is_used),
         Some(Said::Model(names)) if used.contains("model") && !used.contains("*") => {
             !names.iter().any(is_used)
@@ -164,12 +136,10 @@ pub fn unused_name<'p, 'a>(work: &Work<'p, 'a>, figures: &[Figure]) -> Option<Sp
         Some(Said::Run(run)) if it.text().to_lowercase().contains("run") => {
             ![format!("run-{run}"), run.to_string()].iter().any(|it| used.contains(&**it))
         }
-        Some(Said::Report(id)) if it.follows(&["in"]) => !used.contains(&**id),
+        Some(Said::Report(id)) => it.follows("in") && !used.contains(&**id),
         _ => false,
-    };
+    });
     // The names around a citation are held against its fact.
-    let is_read = |it: &Spot| {
-        it.sentence().any(|it| work.taken[it.at]) && it.sentence().all(|it| it.link.is_none())
-    };
-    work.passage.all().filter(|_| is_text(work) && !used.is_empty()).filter(is_unused).find(is_read)
+    let read = like(|it| it.sentence().has(TAKEN) && !it.sentence().has(IN_LINK));
+    passage.all().first(NAME & (is_text(passage) && !used.is_empty()) & !ASIDE & unused & read)
 }

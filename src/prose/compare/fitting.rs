@@ -6,13 +6,13 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::agree;
-use super::pass::{Pass, Work};
-use super::table::Entry;
+
+use super::table::{Entry, Lane};
 use crate::fact::expression::Expr;
 use crate::fact::{Fact, Measure, Name, Part, Subject};
 use crate::prose::grammar::Reading;
-use crate::prose::resolve::{Clue, Family, Owner, Query, Rows};
-use crate::prose::scan::{Claim, Facet, Unit};
+use crate::prose::resolve::{Family, Owner, Rows};
+use crate::prose::scan::{Claim, Clue, Facet, Query, Unit};
 
 /// A fit is looked for in a lane's first rows only.
 const ROWS_TRIED: usize = 30;
@@ -69,31 +69,28 @@ fn forms(claim: &Claim, fact: &Fact) -> Vec<(Option<&'static str>, bool)> {
     parts.into_iter().flatten().chain([(None, fact.value.clone())]).filter_map(form).collect()
 }
 
-impl<'a> Pass<'a> {
+impl<'p> Lane<'p, '_> {
     /// Those of some facts that a row names.
-    fn of_row(&self, entry: &Entry<'_, 'a>, pool: &[&'a Fact]) -> Vec<&'a Fact> {
+    fn of_row(&self, entry: &Entry, pool: &[&'p Fact]) -> Vec<&'p Fact> {
         let is_name = |it: &&Clue| it.facet.is_subject() && it.facet != Facet::Version;
         let names = Vec::from_iter(entry.across.query.clues.iter().filter(is_name));
-        let fits = |fact| names.iter().all(|it| it.fits(fact, &self.ledger.facts));
+        let fits = |fact| names.iter().all(|it| it.fits(fact, &self.catalog.ledger.facts));
         pool.iter().copied().filter(|fact| !names.is_empty() && fits(*fact)).collect()
     }
 
     /// The one pattern that gives the printed value in three rows and three fifths of a lane, past
     /// all chance: one of its facts, and its reading of each entry.
-    pub(super) fn fit(
-        &mut self,
-        entries: &[Entry<'_, 'a>],
-        works: &[Work<'_, 'a>],
-    ) -> Option<(&'a Fact, Vec<Option<Reading<'a>>>)> {
-        let tried = entries.iter().take(ROWS_TRIED).filter_map(|it| Some((it, it.own.claim()?)));
+    pub(super) fn fit(&self) -> Option<(&'p Fact, Vec<Option<Reading<'p>>>)> {
+        let tried =
+            self.entries.iter().take(ROWS_TRIED).filter_map(|it| Some((it, it.own.claim()?)));
         let tried = Some(Vec::from_iter(tried)).filter(|it| it.len() >= 3)?;
         // For each pattern and version, the rows that it fits, each with its fact.
-        let mut fits = HashMap::<(Shape, Option<Name>), BTreeMap<usize, &'a Fact>>::default();
+        let mut fits = HashMap::<(Shape, Option<Name>), BTreeMap<usize, &Fact>>::default();
         let mut patterns = 1;
         for (row, &(entry, claim)) in tried.iter().enumerate() {
-            let (query, mut seen) = (works[entry.block].scene.around(entry.own), 0);
+            let (query, mut seen) = (entry.own.around(), 0);
             for owner in self.with_history(query) {
-                let pool = self.catalog.facts(&owner, Rows::of(query.said(Facet::Skill)));
+                let pool = self.catalog.facts(&owner, Rows::of(query));
                 for fact in self.of_row(entry, &pool) {
                     seen += usize::from(owner.version.is_none());
                     for (part, is_percent) in forms(claim, fact) {
@@ -113,20 +110,21 @@ impl<'a> Pass<'a> {
             let is_most = 5 * rows.len() >= 3 * tried.len();
             claims.len() >= 3 && is_most && claims.values().sum::<f64>() >= chance
         });
-        let around = works[entries[0].block].scene.around(entries[0].own);
+        let around = self.entries[0].own.around();
         let ((shape, _), rows) = fits.iter().min_by_key(|((shape, version), rows)| {
             let key = rows.values().next().map(|it| (it.key.len(), it.key.as_str()));
             let (is_part, is_other) = (shape.part.is_some(), shape.subject.comparison.is_some());
-            let is_against =
-                |it: &&Clue| rows.values().all(|fact| it.rules_out(fact, &self.ledger.facts));
+            let is_against = |it: &&Clue| {
+                rows.values().all(|fact| it.rules_out(fact, &self.catalog.ledger.facts))
+            };
             let against = around.clues.iter().filter(is_against);
             (Reverse(rows.len()), version.is_some(), against.count(), is_part, is_other, key)
         })?;
-        let read = |entry: &Entry<'_, 'a>| {
-            let (query, mut found) = (works[entry.block].scene.around(entry.own), Vec::new());
+        let read = |entry: &Entry<'p>| {
+            let (query, mut found) = (entry.own.around(), Vec::new());
             for owner in self.catalog.owners(query) {
-                let rows = Rows::of(query.said(Facet::Skill));
-                let pool = self.catalog.of_family(&owner, rows, Family::Only(shape.measure));
+                let pool =
+                    self.catalog.of_family(&owner, Rows::of(query), Family::Only(shape.measure));
                 found.extend(self.of_row(entry, &pool));
             }
             found.retain(|it| Shape::of(it, &entry.across.query).subject == shape.subject);
@@ -135,14 +133,15 @@ impl<'a> Pass<'a> {
             let reading = Reading::amount(entry.own, Ok(vec![Expr::Key(key)]));
             Some(Reading { unit: shape.is_percent.then_some(Unit::Percent), ..reading })
         };
-        Some((rows.values().next()?, entries.iter().map(read).collect()))
+        Some((rows.values().next()?, self.entries.iter().map(read).collect()))
     }
 
     /// The reports that a query could be about, and their superseded versions.
     fn with_history(&self, query: &Query) -> Vec<Owner> {
         let mut owners = self.catalog.owners(query);
         if let [Owner { report, version: None }] = &owners.clone()[..] {
-            let records = self.ledger.histories.get(&**report).map_or(&[][..], |it| &it.records);
+            let records =
+                self.catalog.ledger.histories.get(&**report).map_or(&[][..], |it| &it.records);
             for record in records.iter().rev().skip(1).take(8) {
                 let version = Some(record.version.to_string().into());
                 owners.push(Owner { report: report.clone(), version });

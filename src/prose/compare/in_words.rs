@@ -3,38 +3,33 @@
 use std::ops::Range;
 
 use super::agree::{Disagreement, Outcome};
-use super::judge::Bound;
-use super::pass::Work;
+use super::judge::Binding;
 use crate::fact::{Fact, Facts, Value};
 use crate::prose::resolve::is_verdict;
-use crate::prose::scan::{Kind, Passage, Spot, class};
-use crate::term::Word;
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Kind, Passage, Spot};
 use crate::text::capitalized;
 
 /// The verdicts among some tokens.
-pub fn verdicts<'p, 'a>(passage: &'p Passage<'a>, tokens: &Range<usize>) -> Vec<Spot<'p, 'a>> {
-    let is_verdict = |it: &Spot| !it.labels.is_empty() && it.letter != class::NEGATION;
-    passage.terms_in(tokens.clone()).filter(is_verdict).collect()
+pub fn verdicts<'p>(passage: &'p Passage, tokens: &Range<usize>) -> Vec<Spot<'p>> {
+    passage.terms_in(tokens.clone()).each(LABELLED & !NEGATION).collect()
 }
 
 /// Checks the verdicts among a figure's words.
-pub fn verdict(work: &Work, bound: &Bound, fact: &Fact, facts: &Facts) -> Outcome {
-    let (passage, verdicts) = (work.passage, verdicts(work.passage, &bound.tokens));
+pub fn verdict(bound: &Binding, fact: &Fact, facts: &Facts) -> Outcome {
+    let (passage, verdicts) = (bound.own.passage, verdicts(bound.own.passage, &bound.tokens));
     // "Had it not [regressed]" says that it did.
-    let is_asserted = work.scene.unasserted(passage.at(bound.at)).is_none();
-    let since = bound.tokens.start.saturating_sub(usize::from(is_asserted));
-    let negates = |it: Spot| {
-        it.tokens.end > since && it.has_any(&[Word::Negation, Word::Denial, Word::Never])
-    };
+    let since = bound.tokens.start.saturating_sub(usize::from(bound.own.unasserted().is_none()));
+    let negation = (Word::Negation | Word::Denial | Word::Never) & like(|it| it.tokens.end > since);
     let Value::Label(label) = fact.value else {
         return Err(Disagreement::Form("it is not a verdict"));
     };
     match verdicts[..] {
-        _ if verdicts.iter().map(|it| it.back()).any(negates) => {
+        _ if verdicts.iter().any(|it| it.follows(negation)) => {
             Err(Disagreement::Form("the text negates the verdict; cite the verdict that it has"))
         }
         _ if verdicts.iter().all(|it| is_verdict(&it.labels, fact, facts)) => Ok(()),
-        [only] if !only.prev().is(&["a", "an"]) => {
+        [only] if !only.prev().is(["a", "an"]) => {
             let (words, is_capital) = (label.words(), only.text().starts_with(char::is_uppercase));
             let words = if is_capital { capitalized(words) } else { words.to_owned() };
             Err(Disagreement::Value(vec![(passage.tokens.range(only.tokens.clone()), words)]))

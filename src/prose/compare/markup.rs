@@ -11,7 +11,7 @@ use url::Url;
 use super::pass::Pass;
 use crate::diagnostic::Code;
 use crate::prose::extract::{Block, Format, Link, covers};
-use crate::prose::scan::Passage;
+use crate::prose::scan::{Cursor, Passage};
 
 /// `[^note]`, or `[text][label]` and `[label][]`. A lone `[label]` is as likely to be "[sic]".
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
@@ -35,8 +35,10 @@ impl Pass<'_> {
             }
             _ => "in Markdown a key has no spaces, and a reason stands in straight quotes",
         };
-        for at in (1..tokens.len()).filter(|at| tokens.starts(at - 1, "] ( fig :").is_some()) {
-            self.report(self.error(Code::InvalidCitation, passage, at..at + 3, message).help(help));
+        for Cursor { at, .. } in tokens.all().filter(|it| it.is("] ( fig :")) {
+            self.report(
+                self.error(Code::InvalidCitation, passage, at + 1..at + 4, message).help(help),
+            );
         }
     }
 

@@ -7,18 +7,18 @@
 use rust_decimal::Decimal;
 
 use super::agree;
-use super::judge::Bound;
-use super::pass::{Pass, Work};
+use super::counted::label_of;
+use super::judge::Binding;
+use super::pass::Pass;
 use super::subject::Citing;
 use crate::diagnostic::Diagnostic;
 use crate::edit::Remedy;
-use crate::fact::{Fact, Facts, Key, Kind, Measure, Part, Value};
+use crate::fact::{Fact, Key, Kind, Measure, Part, Value};
 use crate::prose::extract::Role;
-use crate::prose::resolve::{Family, Fit, Owner, Reach, Rows, fit, means};
-use crate::prose::scan::class::*;
-use crate::prose::scan::{Claim, Said, Spot, Unit, bound_before};
+use crate::prose::resolve::{Catalog, Family, Owner, Rows, means};
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Claim, Reach, Said, Spot, Unit};
 use crate::reading::Label;
-use crate::term::Word;
 
 /// How many terms on each side of a citation are kept, to tell it from another of its key.
 const AROUND: usize = 12;
@@ -46,16 +46,20 @@ fn is_pasted(quotations: &[Quotation]) -> bool {
     quotations.array_windows().any(|[a, b]| a.group == b.group || differ(a, b))
 }
 
-impl<'a> Pass<'a> {
+impl Pass<'_> {
     /// Notes a citation, and where its correction starts if `--fix` may make that.
-    pub(super) fn quote(&mut self, citing: &Citing<'_, 'a>, correction: Option<usize>) {
-        let Citing { work, own, fact, claim, .. } = *citing;
+    pub(super) fn quote(&mut self, citing: &Citing, correction: Option<usize>) {
+        let Citing { own, fact, claim, .. } = *citing;
         let exact =
             claim.filter(|it| it.bound.is_none() && !it.all && !it.spread).map(|it| &it.first);
         let number = exact.and_then(|it| Some((it.magnitude.ok()?, (it.unit, it.scale))));
-        let near = own.sentence().filter(|it| it.is_near(own, AROUND) && it.link.is_none());
-        let around = work.scene.around(own).clues.iter().map(|it| it.words);
-        let words = near.map(Spot::text).chain(around).collect();
+        let around = own.around().clues.iter().map(|it| &*it.words);
+        let words = own
+            .sentence()
+            .each(near(own, AROUND) & !IN_LINK)
+            .map(Spot::text)
+            .chain(around)
+            .collect();
         let is_running = !matches!(own.passage.block.role, Role::Cell(_) | Role::Item(_));
         let group = (self.group, if is_running { own.sentence.start } else { 0 });
         let all = self.quotations.entry(fact.key.clone()).or_default();
@@ -72,39 +76,65 @@ impl<'a> Pass<'a> {
                 && action.edits.first().is_some_and(|edit| sure.contains(&edit.span.start));
         }
     }
+}
 
+impl Citing<'_, '_> {
     /// Whether a citation's words leave no doubt. It `was_true` if an earlier version had its number.
-    pub(super) fn is_mendable(&self, citing: &Citing<'_, 'a>, was_true: bool) -> bool {
-        let Citing { work, own, counted, fact, claim, .. } = *citing;
-        let (tokens, facts) = (&own.passage.tokens, &self.ledger.facts);
-        let start = own.link.map_or(own.tokens.start, |link| tokens.within(&link.range).start);
-        // "It originally had [3]", "the two together add [0.4]", "more than [0.15]".
-        let makes_another = |it: Spot| {
-            let is_near = it.at < own.at || it.clause == own.clause;
-            is_near && it.said.is_none() && it.has_any(&[Word::Elsewhere, Word::Summed])
-        };
-        let is_bounded =
-            bound_before(tokens, start, 0).is_some() || tokens.is_after(start, Word::Roughly);
-        let is_worded = own.direction().is_some() || own.part().holds(&[MEASURE]);
+    pub(super) fn is_mendable(&self, was_true: bool) -> bool {
+        let Self { own, fact, facts, claim, .. } = *self;
+        let tokens = &own.passage.tokens;
+        let start =
+            own.link.map_or(own.token(), |link| tokens.at(tokens.within(&link.range).start));
         let is_relative = !was_true
             && claim.is_some_and(|it| it.bound.is_none() && it.first.unit == Unit::Percent)
             && matches!(fact.value.scalar(), Some((Kind::Move, _)));
-        let is_doubtful = work.scene.unasserted(own).is_some()
-            || own.sentence().any(makes_another)
-            || is_bounded
-            || work.scene.query(own).rules_out(Reach::Heading, fact, facts)
-            || own.clause().before().holds(&[NEGATION, THAN])
-            || (is_worded && is_relative);
+        // "It originally had [3]", "the two together add [0.4]", "more than [0.15]".
+        let is_doubtful = own.unasserted().is_some()
+            || own
+                .sentence()
+                .has((Word::Elsewhere | Word::Summed) & !NAME & (before(own) | beside(own)))
+            || start.follows(Word::Roughly | Word::BOUNDS)
+            || own.query().rules_out(Reach::Heading, fact, facts)
+            || own.clause().before().has(NEGATION | THAN)
+            || (is_relative && (own.direction().is_some() || own.part().has(MEASURE)));
         let is_words = matches!(fact.value, Value::Label(_) | Value::Date(_) | Value::Text(_));
-        let has_its_noun = has_its_noun(counted.noun.unwrap_or(own), fact, facts);
-        !is_doubtful && (is_words || (has_its_noun && is_its_share(citing, facts)))
+        !is_doubtful && (is_words || (self.has_its_noun() && self.is_its_share()))
     }
 
+    /// Whether a count's noun, if it has one, is surely what its fact counts.
+    fn has_its_noun(&self) -> bool {
+        let Some(noun) = self.counted.noun.and_then(|it| it.noun()) else { return true };
+        let fits = |noun| Said::Word(noun).fits(self.fact, self.facts);
+        if Word::NOUNS.into_iter().any(fits) {
+            return fits(noun);
+        }
+        // Cases, skills and the like have counts of their own, and this fact is none of them.
+        self.fact.measure == Measure::Figure
+            || matches!(noun, Word::Runs | Word::Draws | Word::OtherThings)
+    }
+
+    /// Whether the words surely speak of the part that a share counts, and not of some other part.
+    /// Unless they name its verdict, they must all be understood, and none may pick out a part.
+    fn is_its_share(&self) -> bool {
+        let is_own = |labels: &[Label]| {
+            label_of(self.fact).is_some_and(|it| means(labels, it, self.fact, self.facts))
+        };
+        let other =
+            (VERDICT & like(|it| !is_own(&it.labels))) | UNKNOWN | (!VERDICT & Word::CHANGES);
+        match self.fact.value {
+            _ if is_own(self.counted.labels) && !self.counted.is_negated => true,
+            Value::Count { of: Some(_), .. } => !self.own.is(amid(other)),
+            _ => !self.own.is(amid(Label::Failed)),
+        }
+    }
+}
+
+impl Binding<'_> {
     /// A fact that differs from the bound one in a single respect, and of which a claim is true.
-    pub(super) fn neighbour(&mut self, bound: &Bound, claim: &Claim) -> Option<Fact> {
-        let fact = &bound.cited.fact;
+    pub(super) fn neighbour(&self, claim: &Claim, catalog: &Catalog) -> Option<Fact> {
+        let fact = &self.cited.fact;
         // Any other figure was bound by its words alone, and is never rewritten.
-        if bound.link.is_none() && !bound.is_plain_tally {
+        if self.link.is_none() && !self.is_plain_tally {
             return None;
         }
         // Many facts share a short number by chance.
@@ -112,8 +142,8 @@ impl<'a> Pass<'a> {
             || claim.first.magnitude.is_ok_and(|it| it.normalize().mantissa() >= 100);
         let could_be_meant = |other: &&Fact| {
             // "2 improved" is not about those that regressed, however many they are.
-            let is_ruled_out = !bound.labels.is_empty()
-                && other.counted_label().is_some_and(|it| !bound.labels.contains(&it));
+            let is_ruled_out = !self.labels.is_empty()
+                && other.counted_label().is_some_and(|it| !self.labels.contains(&it));
             // "Under 900" is true of nearly any other measure.
             let is_too_loose = claim.bound.is_some() && other.measure != fact.measure;
             let is_near = differences(fact, other) <= 1 && (is_rare || is_of_one_rank(fact, other));
@@ -127,26 +157,26 @@ impl<'a> Pass<'a> {
             let mut forms = whole.into_iter().chain(parts);
             forms.find(|it| it.key != fact.key && agree::is_either_way(claim, &it.value))
         };
-        self.find_beside(fact, |other| Some(other).filter(could_be_meant).and_then(as_claimed))
+        find_beside(catalog, fact, |other| Some(other).filter(could_be_meant).and_then(as_claimed))
     }
 
     /// What a citation's number is less than half as far from as from its fact, and its words do not
     /// rule out: the rest of a share, or the same measure of another subject.
-    pub(super) fn nearer(&mut self, work: &Work, bound: &Bound, claim: &Claim) -> Option<String> {
-        if bound.link.is_none() || claim.bound.is_some() || claim.spread {
+    pub(super) fn nearer(&self, claim: &Claim, catalog: &Catalog) -> Option<String> {
+        if self.link.is_none() || claim.bound.is_some() || claim.spread {
             return None;
         }
-        let (query, fact) = (work.scene.query(work.passage.at(bound.at)), &bound.cited.fact);
-        let (own, facts) = (agree::distance(claim, &fact.value)?, &self.ledger.facts);
+        let (query, fact) = (self.own.query(), &self.cited.fact);
+        let (own, facts) = (agree::distance(claim, &fact.value)?, &catalog.ledger.facts);
         let is_nearer =
             |value: &Value| agree::distance(claim, value).is_some_and(|it| it < own / Decimal::TWO);
-        if !fact.counted_label().is_some_and(|own| bound.labels.contains(&own))
+        if !fact.counted_label().is_some_and(|own| self.labels.contains(&own))
             && let Some(rest) = rest_of(fact).filter(is_nearer)
         {
             return Some(format!("what {} leaves over, which is {rest}", fact.key));
         }
         let fits = query.keeping(|it| it.reach <= Reach::Header && it.fits(fact, facts));
-        self.find_beside(fact, |other| {
+        find_beside(catalog, fact, |other| {
             let is_rival = other.measure == fact.measure
                 && differences(fact, other) == 1
                 && is_of_one_rank(fact, other)
@@ -155,17 +185,16 @@ impl<'a> Pass<'a> {
             is_rival.then(|| format!("{}, which is {}", other.key, other.value))
         })
     }
+}
 
-    /// Searches the facts of the same measure in a fact's report, and then those of its row.
-    fn find_beside<T>(&mut self, fact: &Fact, find: impl Fn(&Fact) -> Option<T>) -> Option<T> {
-        let Some(report) = fact.subject.report.clone() else {
-            return self.ledger.under(&Key::parse(&fact.key).root()).iter().find_map(find);
-        };
-        let owner = Owner { report, version: fact.subject.version.clone() };
-        let row = fact.subject.skill.clone().map_or(Rows::None, |it| Rows::OfSkills(vec![it]));
-        let alike = self.catalog.of_family(&owner, Rows::All, Family::Only(fact.measure));
-        alike.iter().chain(&*self.catalog.facts(&owner, row)).copied().find_map(find)
-    }
+/// Searches the facts of the same measure in a fact's report, and then those of its row.
+fn find_beside<T>(catalog: &Catalog, fact: &Fact, find: impl Fn(&Fact) -> Option<T>) -> Option<T> {
+    let Some(owner) = Owner::of(fact) else {
+        return catalog.ledger.under(&Key::parse(&fact.key).root()).iter().find_map(find);
+    };
+    let row = fact.subject.skill.clone().map_or(Rows::None, |it| Rows::OfSkills(vec![it]));
+    let alike = catalog.of_family(&owner, Rows::All, Family::Only(fact.measure));
+    alike.iter().chain(&*catalog.facts(&owner, row)).copied().find_map(find)
 }
 
 /// The complement of a share, such as the runs that did not pass.
@@ -212,31 +241,4 @@ fn is_of_one_rank(a: &Fact, b: &Fact) -> bool {
         ([&of.skill, &of.scenario, &of.case, &of.figure].map(Option::is_some), list, kind)
     };
     rank(a) == rank(b)
-}
-
-/// Whether a count's noun, if it has one, is surely what its fact counts.
-fn has_its_noun(word: Spot, fact: &Fact, facts: &Facts) -> bool {
-    let (Value::Count { .. }, Some(noun)) = (&fact.value, word.noun()) else { return true };
-    let fits = |noun| fit(&Said::Word(noun), fact, facts) == Fit::Yes;
-    if Word::NOUNS.into_iter().any(fits) {
-        return fits(noun);
-    }
-    // Cases, skills and the like have counts of their own, and this fact is none of them.
-    fact.measure == Measure::Figure || matches!(noun, Word::Runs | Word::Draws | Word::OtherThings)
-}
-
-/// Whether the words surely speak of the part that a share counts, and not of some other part.
-/// Unless they name its verdict, they must all be understood, and none may pick out a part.
-fn is_its_share(&Citing { own, counted, fact, .. }: &Citing, facts: &Facts) -> bool {
-    let passes = matches!(fact.measure, Measure::Pooled | Measure::Checks);
-    let label = fact.counted_label().or(passes.then_some(Label::Passed));
-    let is_own = |labels: &[Label]| label.is_some_and(|it| means(labels, it, fact, facts));
-    match fact.value {
-        _ if is_own(&counted.labels) && !counted.is_negated => true,
-        Value::Count { of: Some(_), .. } => own.clause().all(|it| match it.letter {
-            VERDICT => is_own(&it.labels),
-            letter => letter != UNKNOWN && !it.has_any(&Word::CHANGES),
-        }),
-        _ => !own.clause().any(|it| it.labels.contains(&Label::Failed)),
-    }
 }

@@ -7,19 +7,19 @@ use std::ops::Range;
 
 use super::agree;
 use super::counted::Counted;
-use super::pass::{Pass, Work};
+use super::pass::Pass;
 use super::subject::Citing;
-use super::sure::{Figure, Rarity};
-use super::table::Entry;
+use super::sure::{Rarity, Worded};
+use super::table::Lane;
 use crate::diagnostic::{Code, Diagnostic, Hint, Severity};
 use crate::edit::{Action, Remedy};
 use crate::fact::expression::Pattern;
 use crate::fact::{Fact, Measure, Part, Value};
 use crate::prose::grammar::Reading;
 use crate::prose::input::Asked;
-use crate::prose::resolve::{Form, MOST_TRIED, Quantity, Query, Reach, Rows};
-use crate::prose::scan::class::UNKNOWN;
-use crate::prose::scan::{Claim, Facet, Passage, Said, Spot, numeral_at};
+use crate::prose::resolve::{Form, MOST_TRIED, Quantity, Rows};
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Claim, Cursor, Facet, Passage, Query, Reach, Said, Spot};
 use crate::text::distinct;
 
 /// How many candidates a diagnostic has, and how many of them its note names.
@@ -43,219 +43,247 @@ fn having(fact: &Fact, claim: &Claim) -> Option<Fact> {
 }
 
 /// The number at a token, on its own.
-fn single(passage: &Passage, at: usize) -> Option<Claim> {
-    Some(Claim::single(numeral_at(&passage.tokens, at)?, at))
+fn single(token: Cursor) -> Option<Claim> {
+    Some(Claim::single(token.numeral()?, token.at))
 }
 
 impl<'a> Pass<'a> {
     /// The facts of the first few reports that a query could be about, and whether that is all of them.
-    fn pool(&mut self, query: &Query<'a>, reports: usize) -> (Vec<&'a Fact>, bool) {
+    fn pool(&self, query: &Query, reports: usize) -> (Vec<&'a Fact>, bool) {
         let (owners, mut pool) = (self.catalog.owners(query), Vec::new());
         let mut is_whole = owners.len() <= reports;
         for owner in owners.iter().take(reports) {
-            let facts = self.catalog.facts(owner, Rows::of(query.said(Facet::Skill)));
+            let facts = self.catalog.facts(owner, Rows::of(query));
             is_whole &= facts.len() <= MOST_SEARCHED;
             pool.extend(facts.iter().take(MOST_SEARCHED));
         }
         (pool, is_whole)
     }
 
-    /// A query that names no report, as one that names each, if they are few.
-    fn widened(&self, query: &Query<'a>) -> Query<'a> {
-        let (mut query, reports) = (query.clone(), &self.ledger.facts.reports);
-        let mut all = reports.keys().map(|id| Said::Report(id.as_str().into()));
-        let is_open = !query.names(Facet::Report) && reports.len() <= MOST_TRIED;
-        if is_open && let Some(first) = all.next() {
-            query.set(first, Reach::Page).said.extend(all);
-        }
-        query
+    /// The same of every report, if they are few and it names none, with the counts of the site.
+    fn whole_pool(&self, query: &Query) -> (Vec<&'a Fact>, bool) {
+        let facts = &self.catalog.ledger.facts;
+        let is_open = !query.names(Facet::Report) && facts.reports.len() <= MOST_TRIED;
+        let all =
+            facts.reports.keys().take_while(|_| is_open).map(|id| Said::Report(id.as_str().into()));
+        let (mut pool, is_whole) =
+            self.pool(&query.clone().with_all(all.collect(), Reach::Page), usize::MAX);
+        pool.extend(facts.of_site().all());
+        (pool, is_whole)
     }
 
     /// The keys that the number at a token could have, best first: those that its words fit,
     /// whatever their values, or else those with its value that its words do not rule out.
-    pub(super) fn candidates(
-        &mut self,
-        work: &Work<'_, 'a>,
-        at: usize,
-        fitting: &[&'a Fact],
-    ) -> Vec<String> {
-        let term = work.passage.term_at(at);
-        let Some(claim) = single(work.passage, at) else { return Vec::new() };
-        let few = fitting.iter().filter(|_| fitting.len() <= NAMED).map(|it| it.key.clone());
-        let agreeing = fitting.iter().filter_map(|it| Some(having(it, &claim)?.key));
-        let mut keys = Vec::from_iter(agreeing.chain(few).take(CANDIDATES));
+    pub(super) fn candidates(&self, term: Spot, token: Cursor, fitting: &[&Fact]) -> Vec<String> {
+        let Some(claim) = single(token) else { return Vec::new() };
+        let mut keys = Vec::from_iter(
+            fitting.iter().filter_map(|it| Some(having(it, &claim)?.key)).take(CANDIDATES),
+        );
+        let fitting = || fitting.iter().take(CANDIDATES).map(|it| it.key.clone());
+        if fitting().len() <= NAMED {
+            keys.extend(fitting());
+        }
         // A short number, or one of some other thing, is some fact's by chance.
-        if Rarity::of(&claim) > Rarity::Common && term.next().letter != UNKNOWN {
-            let (query, all) = (work.scene.query(term), &self.ledger.facts);
-            let sought = Quantity::sought(&query, Form::of(term, &query), claim.first.unit);
+        if Rarity::of(&claim) > Rarity::Common && !term.next().is(UNKNOWN) {
+            let (query, all) = (term.query(), &self.catalog.ledger.facts);
+            let sought = Quantity::sought(query, Form::of(term, query), claim.first.unit);
             let is_sought = |it: &Fact| {
                 sought.is_empty() || Quantity::of(it).is_none_or(|it| sought.contains(&it))
             };
-            let found = self.pool(&query, NAMED).0.into_iter().filter_map(|it| having(it, &claim));
+            let found = self.pool(query, NAMED).0.into_iter().filter_map(|it| having(it, &claim));
             let found =
                 found.filter(|it| is_sought(it) && !query.rules_out(Reach::Header, it, all));
             keys.extend(found.map(|it| it.key).take(CANDIDATES));
         }
-        keys.extend(fitting.iter().take(CANDIDATES).map(|it| it.key.clone()));
-        distinct(keys).into_iter().take(CANDIDATES).collect()
+        distinct(keys.into_iter().chain(fitting())).into_iter().take(CANDIDATES).collect()
     }
 
-    fn wants_actions(&self, passage: &Passage, tokens: Range<usize>) -> bool {
-        let span = passage.span(tokens);
+    fn wants_actions(&self, span: Range<usize>) -> bool {
         matches!(&self.prose.asked, Asked::Actions(part) if part.start <= span.end && span.start <= part.end)
+    }
+
+    /// The link from some tokens to a key.
+    fn cite(
+        &self,
+        passage: &Passage,
+        tokens: Range<usize>,
+        key: &str,
+        words: String,
+        is_sure: bool,
+    ) -> Action {
+        let edits = self.link(passage, tokens, Some(key));
+        Action {
+            is_sure: is_sure && !edits.is_empty(),
+            ..Action::new(Remedy::Cite, Some(key), words, edits)
+        }
     }
 
     /// Adds to the diagnostic at a token the keys that it could cite. If links are asked for, it
     /// gets those that would be true, with their edits.
     pub(super) fn offer(
-        &mut self,
+        &self,
         mut diagnostic: Diagnostic,
-        work: &Work<'_, 'a>,
-        at: usize,
-        reading: Option<&Reading<'a>>,
+        own: Spot,
+        token: Cursor,
+        reading: Option<&Reading>,
         keys: Vec<String>,
     ) -> Diagnostic {
-        let (passage, own) = (work.passage, work.passage.term_at(at));
-        if !self.wants_actions(passage, own.tokens.clone()) {
+        let (passage, at) = (own.passage, token.at);
+        if !self.wants_actions(passage.span(own.tokens.clone())) {
             let cite =
                 |key: String| Action::new(Remedy::Cite, Some(&key), String::new(), Vec::new());
             return diagnostic.offer(keys.into_iter().map(cite));
         }
         // The link goes around all of "9 of 10", and around the ten alone of "all ten".
-        let (mut tokens, claim) = match own.claim().filter(|_| own.share().is_none()) {
-            Some(claim) if claim.tokens.start == at => (own.tokens.clone(), Some(claim.clone())),
-            Some(_) => return diagnostic,
-            None if passage.tokens.number(at).is_some() => (at..at + 1, single(passage, at)),
-            None => (own.tokens.clone(), None),
+        let (mut tokens, claim) = match (own.claim(), own.share()) {
+            (Some(claim), None) if claim.tokens.start == at => {
+                (own.tokens.clone(), Some(claim.clone()))
+            }
+            (Some(_), None) => return diagnostic,
+            _ if token.number().is_some() => (at..at + 1, single(token)),
+            _ => (own.tokens.clone(), None),
         };
         let (mut sure, mut facts) =
-            claim.map(|it| self.by_value(work, own, it, reading)).unwrap_or_default();
+            claim.map(|it| self.by_value(own, it, reading)).unwrap_or_default();
         // "From 0.3 to 0.8" may be two facts, or one range.
         let range = own.tokens.start..own.next().next().tokens.end;
-        if let (true, None) = (own.next().is(&["to"]) && own.next().next().is_number(), &sure)
+        if sure.is_none()
+            && own.next().is(next(NUMBER) & "to")
             && let Ok(claim) = Claim::read(&passage.tokens, range.clone(), None)
-            && let (one, ranges) = self.by_value(work, own, claim, None)
+            && let (one, ranges) = self.by_value(own, claim, None)
             && !ranges.is_empty()
         {
             (tokens, sure, facts) = (range, one, ranges);
         }
-        let meanings =
-            reading.into_iter().flat_map(|it| it.meanings.iter().map(move |one| (it, one)));
-        let meant = meanings.filter_map(|(reading, meaning)| {
-            self.outcome(work, reading, meaning).filter(|is_true| *is_true)?;
-            Some(self.fact(&meaning.to_string()).ok()?.fact)
+        let meant = reading.iter().flat_map(|it| {
+            it.meanings.iter().filter(|one| it.outcome(one, self.catalog) == Some(true))
         });
-        facts.splice(0..0, sure.iter().cloned().chain(meant));
+        facts
+            .splice(0..0, sure.iter().cloned().chain(meant.filter_map(|it| self.catalog.fact(it))));
         let mut seen = foldhash::HashSet::default();
-        facts.retain(|it| seen.insert(it.key.clone()));
-        facts.truncate(CANDIDATES);
-        for (place, fact) in facts.iter().enumerate() {
-            let tested = self.test(&fact.key).filter(|_| fact.measure == Measure::Test);
-            let words = tested.map_or_else(|| fact.in_words(), |it| format!("True, as {}", it.1));
-            let edits = self.link(passage, tokens.clone(), Some(&fact.key));
-            let is_sure = place == 0 && sure.is_some() && !edits.is_empty();
-            let cite = Action::new(Remedy::Cite, Some(&fact.key), words, edits);
-            diagnostic = diagnostic.offer([Action { is_sure, ..cite }]);
+        for (place, fact) in
+            facts.iter().filter(|it| seen.insert(&it.key)).take(CANDIDATES).enumerate()
+        {
+            let words = match self.catalog.test(&fact.key) {
+                Some(tested) if fact.measure == Measure::Test => format!("True, as {}", tested.1),
+                _ => fact.in_words(),
+            };
+            diagnostic = diagnostic.offer([self.cite(
+                passage,
+                tokens.clone(),
+                &fact.key,
+                words,
+                place == 0 && sure.is_some(),
+            )]);
         }
-        let attribute = self.link(passage, tokens.clone(), None);
         diagnostic.hints.push(Hint::Sentence(passage.sentence(&tokens, SHOWN)));
-        diagnostic.offer([Action::new(Remedy::Attribute, None, String::new(), attribute)])
+        diagnostic.offer([Action::new(
+            Remedy::Attribute,
+            None,
+            String::new(),
+            self.link(passage, tokens, None),
+        )])
     }
 
     /// The fact that a number surely is, and all that have its value and that its words allow.
-    fn by_value<'p>(
-        &mut self,
-        work: &Work<'p, 'a>,
-        own: Spot<'p, 'a>,
+    fn by_value(
+        &self,
+        own: Spot,
         claim: Claim,
-        reading: Option<&Reading<'a>>,
+        reading: Option<&Reading>,
     ) -> (Option<Fact>, Vec<Fact>) {
-        let (query, all) = (work.scene.query(own), &self.ledger.facts);
-        let claim = if claim.first.is_count() { claim } else { work.scene.in_unit(own, claim) };
         // A bound is true of too many.
         if claim.bound.is_some() {
             return Default::default();
         }
-        let (pool, is_whole) = self.pool(&self.widened(&query), usize::MAX);
-        let site = all.of_site().all();
-        let dated = Vec::from_iter(site.iter().filter_map(|it| self.as_dated(it)));
-        let pool = pool.into_iter().chain(site).chain(&dated);
-        let mut found = Vec::from_iter(pool.filter_map(|it| having(it, &claim)));
-        let figure = Figure::new(work, own, Some(&claim), &query, all);
-        // Any number rounds to some short one.
-        let is_whole_number = claim.first.is_count() && figure.rarity < Rarity::Rare;
+        let (query, all) = (own.query(), &self.catalog.ledger.facts);
+        let claim = if claim.first.is_count() { claim } else { own.in_unit(&claim) };
+        let ((pool, is_whole), figure) =
+            (self.whole_pool(query), Worded::new(own, Some(&claim), all));
+        let dated = Vec::from_iter(all.of_site().all().iter().filter_map(|it| self.as_dated(it)));
+        // Any number rounds to some short one, and among many cases, some one has any short number.
+        let is_short = claim.first.is_count() && figure.rarity < Rarity::Rare;
         let is_likely = |it: &Fact| {
-            let is_tally = matches!(it.value, Value::Count { .. }) && it.subject.skill.is_none();
-            figure.says(it) || (is_tally && query.names(Facet::Report))
+            let is_count = matches!(it.value, Value::Count { .. });
+            let is_tally = is_count && it.subject.skill.is_none() && query.names(Facet::Report);
+            let is_hidden = it.subject.case.is_some() && !query.names(Facet::Case);
+            !query.rules_out(Reach::Header, it, all)
+                && (!is_short || is_tally || figure.says(it))
+                && (!is_hidden || (figure.rarity == Rarity::Rare && figure.says(it)))
+                && (is_count || claim.total().is_none())
         };
-        found.retain(|it| {
-            !query.rules_out(Reach::Header, it, all) && (!is_whole_number || is_likely(it))
-        });
-        // Among many cases, some one has any short number.
-        let is_hidden = |it: &Fact| it.subject.case.is_some() && !query.names(Facet::Case);
-        found.retain(|it| !is_hidden(it) || (figure.rarity == Rarity::Rare && figure.says(it)));
-        found.retain(|it| claim.total().is_none() || matches!(it.value, Value::Count { .. }));
+        let mut found = Vec::from_iter(
+            pool.into_iter().chain(&dated).filter_map(|it| having(it, &claim)).filter(is_likely),
+        );
         found.sort_by_cached_key(|it| figure.distance(it));
         let is_whole = is_whole && found.get(RANKED).is_none_or(|it| !figure.says(it));
         found.truncate(RANKED);
         found.retain(|fact| {
-            let counted = &Counted::of(own, own.tokens.end, work.scene.around(own), fact);
             let is_size = matches!(own.sign(claim.first.sign.is_empty(), fact), Ok(true));
-            let citing = Citing { work, own, query: &query, counted, fact, claim: Some(&claim) };
-            self.compare(&claim, fact, is_size, None, own.passage.tokens.text).is_ok()
-                && self.objection(&citing).is_none()
+            let counted = Counted::of(own, own.tokens.end, fact);
+            self.catalog.compare(own, &claim, fact, is_size, None).is_ok()
+                && Citing { counted, ..Citing::new(self.catalog, own, fact, Some(&claim)) }
+                    .objection()
+                    .is_none()
         });
-        if is_whole_number && found.first().is_some_and(|it| figure.says(it)) {
+        if is_short && found.first().is_some_and(|it| figure.says(it)) {
             found.retain(|it| figure.says(it));
         }
-        (figure.surely(&found, reading).filter(|_| is_whole).cloned(), found)
+        (if is_whole { figure.surely(&found, reading).cloned() } else { None }, found)
     }
 
     /// Offers to cite, in a column's header, the pattern that its fit has bound it to.
-    pub(super) fn offer_header(&mut self, works: &[Work], header: usize, entries: &[Entry]) {
-        let header = works[header].passage;
-        let tokens = 0..header.tokens.len();
-        let keys = Vec::from_iter(entries.iter().filter_map(Entry::key));
-        let pattern = Pattern::around(&Vec::from_iter(keys.iter().map(String::as_str)));
-        let (Some(pattern), false) = (pattern, tokens.is_empty()) else { return };
-        let Some(first) = keys.first().and_then(|it| self.fact(it).ok()) else { return };
-        if self.wants_actions(header, tokens.clone()) {
-            let edits = self.link(header, tokens.clone(), Some(&pattern));
-            let words = format!("{}, and its like in each row", first.fact.in_words());
-            // A heading is too far off to make the fit an error, but is reason enough to ask.
-            let around = works[entries[0].block].scene.around(entries[0].own);
-            let is_right = !around.rules_out(Reach::Page, &first.fact, &self.ledger.facts)
-                && !self.outcomes(entries, works).contains(&Some(false));
-            let is_sure = is_right && !edits.is_empty();
-            let cite =
-                Action { is_sure, ..Action::new(Remedy::Cite, Some(&pattern), words, edits) };
-            let message = "this column is bound only by how it fits";
-            let mut note = self.error(Code::FittedColumn, header, tokens.clone(), message);
-            note.hints.push(Hint::Sentence(header.sentence(&tokens, SHOWN)));
-            self.report(Diagnostic { severity: Severity::Note, ..note.offer([cite]) });
+    pub(super) fn offer_header(&mut self, header: &Passage, lane: &Lane) {
+        let tokens = 0..header.tokens.list.len();
+        if tokens.is_empty() || !self.wants_actions(header.span(tokens.clone())) {
+            return;
         }
+        let keys =
+            Vec::from_iter(lane.entries.iter().filter_map(|it| Some(it.meaning()?.to_string())));
+        let pattern = Pattern::around(&Vec::from_iter(keys.iter().map(String::as_str)));
+        let (Some(pattern), Some(first)) =
+            (pattern, keys.first().and_then(|it| self.catalog.fact(it)))
+        else {
+            return;
+        };
+        // A heading is too far off to make the fit an error, but is reason enough to ask.
+        let is_other =
+            lane.entries[0].own.around().rules_out(Reach::Page, &first, &self.catalog.ledger.facts);
+        let ((right, read), words) =
+            (lane.tally(), format!("{}, and its like in each row", first.in_words()));
+        let cite = self.cite(header, tokens.clone(), &pattern, words, right == read && !is_other);
+        let mut note = self.error(
+            Code::FittedColumn,
+            header,
+            tokens.clone(),
+            "this column is bound only by how it fits",
+        );
+        note.hints.push(Hint::Sentence(header.sentence(&tokens, SHOWN)));
+        self.report(Diagnostic { severity: Severity::Note, ..note.offer([cite]) });
     }
 
     /// Ranks the keys for the place that is asked about, if that is in this block.
-    pub(super) fn rank_keys(&mut self, work: &Work<'_, 'a>) {
-        let (passage, Asked::Keys(offset)) = (work.passage, &self.prose.asked) else { return };
-        let whole = passage.block.span(0..passage.block.text.len());
+    pub(super) fn rank_keys(&mut self, passage: &Passage, readings: &[Reading]) {
+        let (whole, Asked::Keys(offset)) = (passage.block.whole(), &self.prose.asked) else {
+            return;
+        };
         if !(whole.start..=whole.end + 1).contains(offset) || passage.block.is_tooltip {
             return;
         }
-        let mut rest = passage.all().filter(|it| passage.span(it.tokens.clone()).end > *offset);
-        let Some(own) = rest.next().or(passage.all().next_back()) else { return };
-        let query = work.scene.query(own);
-        let read = work.readings.iter().filter(|it| it.at == own.at);
-        let mut keys = Vec::from_iter(read.flat_map(|it| &it.meanings).map(ToString::to_string));
-        let (mut pool, all) = (self.pool(&self.widened(&query), usize::MAX).0, &self.ledger.facts);
-        pool.extend(all.of_site().all());
-        pool.retain(|it| !query.rules_out(Reach::Header, it, all));
-        let figure = Figure::new(work, own, own.claim(), &query, all);
+        let own = passage.all().find(|it| passage.span(it.tokens.clone()).end > *offset);
+        let Some(own) = own.or(passage.all().next_back()) else { return };
+        let (mut pool, all) = (self.whole_pool(own.query()).0, &self.catalog.ledger.facts);
+        pool.retain(|it| !own.query().rules_out(Reach::Header, it, all));
+        let figure = Worded::new(own, own.claim(), all);
         let agrees =
             |fact: &Fact| own.claim().is_some_and(|it| agree::is_either_way(it, &fact.value));
         pool.sort_by_cached_key(|it| (!(agrees(it) && figure.says(it)), figure.distance(it)));
-        keys.extend(pool.iter().take(RANKED).map(|it| it.key.clone()));
-        self.findings.keys = distinct(keys);
+        let read = readings
+            .iter()
+            .filter(|it| it.own.is(own))
+            .flat_map(|it| &it.meanings)
+            .map(ToString::to_string);
+        self.findings.keys =
+            distinct(read.chain(pool.iter().take(RANKED).map(|it| it.key.clone())));
     }
 }

@@ -6,17 +6,15 @@
 use std::cmp::Reverse;
 
 use super::counted::Counted;
-use super::pass::Work;
 use crate::fact::{Fact, Facts, List, Measure, Name, Value};
 use crate::prose::grammar::Reading;
-use crate::prose::resolve::{
-    Fit, Form, Quantity, Query, Reach, means, part_of, report_of, side_of,
+use crate::prose::resolve::{Fit, Form, Quantity, means, part_of, report_of, side_of};
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{
+    Claim, Facet, Numeral, Query, Reach, Relation, Said, Share, Side, Spot, Unit,
 };
-use crate::prose::scan::class::*;
-use crate::prose::scan::{Claim, Facet, Numeral, Relation, Said, Share, Side, Spot, Unit};
 use crate::receipt::Mode;
 use crate::report::Column;
-use crate::term::Word;
 
 /// How few facts have a number by chance.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,11 +44,10 @@ impl Rarity {
 }
 
 /// A figure, with the words around it.
-pub struct Figure<'f, 'p, 'a> {
-    work: &'f Work<'p, 'a>,
-    own: Spot<'p, 'a>,
-    query: &'f Query<'a>,
-    facts: &'f Facts,
+pub struct Worded<'p> {
+    own: Spot<'p>,
+    query: &'p Query,
+    facts: &'p Facts,
     sought: &'static [Quantity],
     pub rarity: Rarity,
     /// The words of its clause.
@@ -64,8 +61,8 @@ fn stems(text: &str) -> impl Iterator<Item = String> {
 }
 
 /// The word that a number is joined to, as in "738-token".
-fn label<'p, 'a>(own: Spot<'p, 'a>) -> Option<Spot<'p, 'a>> {
-    own.next().is(&["-"]).then(|| own.next().next())
+fn label(own: Spot) -> Option<Spot> {
+    own.next().is("-").then(|| own.next().next())
 }
 
 fn is_on_both_sides(fact: &Fact, facts: &Facts) -> bool {
@@ -74,15 +71,9 @@ fn is_on_both_sides(fact: &Fact, facts: &Facts) -> bool {
     report_of(fact, facts).is_some_and(|it| it.columns.iter().filter(has_it).count() > 1)
 }
 
-impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
-    pub fn new(
-        work: &'f Work<'p, 'a>,
-        own: Spot<'p, 'a>,
-        claim: Option<&Claim>,
-        query: &'f Query<'a>,
-        facts: &'f Facts,
-    ) -> Self {
-        let unit = claim.map_or(Unit::None, |it| it.first.unit);
+impl<'p> Worded<'p> {
+    pub fn new(own: Spot<'p>, claim: Option<&Claim>, facts: &'p Facts) -> Self {
+        let (query, unit) = (own.query(), claim.map_or(Unit::None, |it| it.first.unit));
         let labelled = label(own).map(|it| Query::of([it], Reach::Part));
         let sought = match labelled {
             Some(words) if words.has(Word::Length) => &[Quantity::Tokens],
@@ -90,7 +81,7 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         };
         let stems = own.clause().flat_map(|it| stems(it.text())).collect();
         let rarity = claim.map_or(Rarity::Common, Rarity::of);
-        Self { work, own, query, facts, sought, rarity, stems }
+        Self { own, query, facts, sought, rarity, stems }
     }
 
     /// How poorly the words describe a fact.
@@ -122,22 +113,21 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
         } else if let Some(quantity) = Quantity::of(fact) {
             return self.sought.contains(&quantity);
         }
-        let counted = Counted::of(own, own.tokens.end, self.work.scene.around(own), fact);
-        let name = fact.heading();
-        let is_repeated =
-            |verbs: &[&str]| own.text().ends_with("times") && own.sentence().says(verbs);
+        let (counted, name) = (Counted::of(own, own.tokens.end, fact), fact.heading());
+        let (runs, samples) =
+            (fact.measure == Measure::Runs, fact.measure == Measure::JudgeSamples);
+        let repeating = And(runs, ["ran", "run", "repeated"]) | And(samples, ["judge", "judged"]);
         let is_next = |it: Spot| stems(it.text()).last() == stems(&name).last();
         match (fact.counted_label(), &fact.value) {
             (Some(label), _) if counted.labels.is_empty() => {
                 own.total().is_some()
-                    && !own.clause().holds(&[NEGATION])
+                    && !own.is(amid(NEGATION))
                     && own.clause().after().any(|it| means(&it.labels, label, fact, facts))
             }
-            (Some(label), _) => means(&counted.labels, label, fact, facts) && !counted.is_negated,
-            (_, Value::Label(_)) => own.letter == VERDICT,
+            (Some(label), _) => means(counted.labels, label, fact, facts) && !counted.is_negated,
+            (_, Value::Label(_)) => own.is(VERDICT),
             _ if counted.verdict.is_some() => false,
-            _ if fact.measure == Measure::Runs && is_repeated(&["ran", "run", "repeated"]) => true,
-            _ if fact.measure == Measure::JudgeSamples && is_repeated(&["judge", "judged"]) => true,
+            _ if own.is(ending("times")) && own.sentence().has(repeating) => true,
             _ if fact.measure.is_total() => {
                 let noun = counted.noun.and_then(|it| it.noun());
                 noun.is_some_and(|it| Said::Word(it).fits(fact, facts))
@@ -152,21 +142,14 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
     /// "the three skills", but not "three skills took a beating".
     fn is_of_all(&self, fact: &Fact) -> bool {
         let own = self.own;
-        let noun =
-            own.part().after().take(4).filter(|it| it.letter == NOUN).last().unwrap_or(own.next());
-        let defines =
-            |it: Spot| it.has_any(&[Word::Definite, Word::Every]) || it.text().ends_with("same");
-        let is_definite = own.share().is_some() || own.part().before().rev().take(2).any(defines);
-        let says_more = |it: Spot| {
-            !(own.at..=noun.at).contains(&it.at)
-                && (!matches!(it.letter, SILENT | NAME | NOUN | COLON)
-                    || it.has_any(&[Word::Change, Word::Beats]))
-        };
-        let is_of_site = fact.subject.report.is_none() && !own.sentence().has_name();
-        let is_listed = own.prev().is(&[":"]) && noun.next().is(&[","]);
-        let is_restricted = noun.next().is(&["that", "which", "with", "where", "whose"]);
-        let is_whole = is_definite || is_of_site || is_listed || own.text().ends_with("times");
-        !is_restricted && (is_whole || !own.clause().any(says_more))
+        let noun = own.part().after().take(4).each(NOUN).last().unwrap_or(own.next());
+        let is_whole = own.is(QUANTIFIER | ending("times") | (prev(COLON) & noun.next().is(",")))
+            || own.part().before().rev().take(2).has(Word::Definite | Word::Every | ending("same"))
+            || (fact.subject.report.is_none() && !own.sentence().has(SUBJECT));
+        let more = (before(own) | after(noun))
+            & (!(SILENT | NAME | NOUN | COLON) | Word::Change | Word::Beats);
+        !noun.next().is(["that", "which", "with", "where", "whose"])
+            && (is_whole || !own.is(amid(more)))
     }
 
     /// Whether the words name no other subject than a fact's, and enough of its own. `near` is the
@@ -181,14 +164,11 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
                 Fit::Silent => is_narrow && it.reach <= Reach::Header,
             })
         };
+        let (is_common, noun) = (rarity == Rarity::Common, Word::Skills | Word::Rows);
         // "The frobnicator skill" may name another.
-        let is_qualified =
-            |it: Spot| it.has_any(&[Word::Skills, Word::Rows]) && it.prev().letter == UNKNOWN;
-        let is_common = rarity == Rarity::Common;
-        let is_nameless = !query.names(Facet::Skill) && !own.clause().any(is_qualified);
+        let is_nameless = !query.names(Facet::Skill) && !own.is(amid(noun & prev(UNKNOWN)));
         let is_named = |facet| part_of(fact, facet).is_none() || self.names(facet, fact);
-        let is_implied =
-            own.clause().has_any(&[Word::Skills, Word::Rows]) || Quantity::of(fact).is_none();
+        let is_implied = own.is(amid(noun)) || Quantity::of(fact).is_none();
         let is_skill = is_named(Facet::Skill) || (is_nameless && is_implied && !is_common);
         let is_report = match (fact.subject.report.as_ref(), rarity) {
             (None, _) => {
@@ -215,28 +195,22 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
             && (is_named(Facet::Model)
                 || (!is_common
                     && fact.subject.skill.is_some()
-                    && !own.sentence().names(Facet::Model)))
+                    && !own.sentence().has(Facet::Model)))
     }
 
     /// Whether the sentence states the figure, of something that the checker could know.
     fn is_stated(&self, reading: Option<&Reading>, fact: &Fact) -> bool {
         let own = self.own;
-        let is_strange_name = |it: Spot| {
-            let is_name = it.at > own.sentence.start && it.text().starts_with(char::is_uppercase);
-            it.letter == UNKNOWN
-                && (it.text().contains(char::is_numeric) || (is_name && it.is_tied()))
-        };
-        // A figure that is said of "both" or "every" is more than one fact.
-        let is_of_several =
-            own.clause().any(|it| it.letter == QUANTIFIER && it.share() != Some(Share::One));
+        let stranger =
+            (STRANGER & TIED) | (UNKNOWN & like(|it| it.text().contains(char::is_numeric)));
         // What is counted over a whole report, and so seldom by chance, has no narrower twin.
         let is_whole = fact.subject.skill.is_none() && Quantity::of(fact).is_none();
         let can_narrow = !(is_whole && (self.rarity == Rarity::Rare || fact.measure.is_total()));
+        // A figure that is said of "both" or "every" is more than one fact.
+        let several = QUANTIFIER & !Share::One & !is_whole;
         !reading.is_some_and(|it| it.seems_false)
-            && self.work.scene.doubt(own, can_narrow).is_none_or(|it| !it.is_firm)
-            && !own.clause().before().holds(&[NEGATION])
-            && !own.clause().any(is_strange_name)
-            && (!is_of_several || is_whole)
+            && own.doubt(can_narrow).is_none_or(|it| !it.is_firm)
+            && !own.is(amid(stranger | several | (NEGATION & before(own))))
     }
 
     /// Whether the sentence has more words of another named figure than of this one.
@@ -257,7 +231,7 @@ impl<'f, 'p, 'a> Figure<'f, 'p, 'a> {
     /// The one fact that the figure surely is, of some that have its value and that no word objects
     /// to. They are in order of their distance.
     pub fn surely<'r>(&self, found: &'r [Fact], reading: Option<&Reading>) -> Option<&'r Fact> {
-        let reading = reading.filter(|_| label(self.own).is_none());
+        let reading = if label(self.own).is_none() { reading } else { None };
         let near = self.own.passage.all().find_map(|it| it.term().said.as_ref()?.report());
         let fitting = reading.map_or(&[][..], |it| &it.candidates);
         // An author's own figure may be said in any words.

@@ -1,15 +1,15 @@
 //! The claims that nothing has accounted for, and references to reports that do not exist.
 
+use foldhash::{HashMap, HashSet};
+
 use super::claim::{is_claim, is_verdict, likely, unknown_claim, unused_name};
-use super::pass::{Pass, Use, Work};
+use super::pass::Pass;
 use super::propose::NAMED;
-use crate::diagnostic::{Code, Diagnostic, Hint};
-use crate::fact::Fact;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::prose::extract::Format;
 use crate::prose::grammar::Reading;
-use crate::prose::scan::class::*;
-use crate::prose::scan::{Kind, Numeral, Spot};
-use crate::term::Word;
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Cursor, Kind, Numeral, Passage, Spot, Use};
 use crate::text::cut_short;
 
 const NOT_OURS: &str =
@@ -30,92 +30,108 @@ fn how_to_cite(written: &str, key: &str, format: Format) -> String {
     }
 }
 
-impl<'a> Pass<'a> {
-    pub(super) fn unchecked(&mut self, work: &Work<'_, 'a>) {
-        let (passage, mut attributed) = (work.passage, None);
-        let mut told = foldhash::HashSet::default();
-        for (at, token) in passage.tokens.list.iter().enumerate() {
-            // The 1,000 of "per 1,000 calls" is part of a phrase.
-            let is_phrase = |it: Spot| it.amount.is_none() && !it.words.is_empty();
-            let is_figure =
-                |it: &Numeral| it.is_figure() && !work.is_label && !is_phrase(passage.term_at(at));
-            match (&token.kind, work.uses[at]) {
-                (Kind::Report { id, known: false }, Use::Free) if !self.is_exempt(passage, at) => {
-                    let message = format!("there is no report {id}");
-                    let error = self.error(Code::UnknownReport, passage, at..at + 1, message);
+impl Pass<'_> {
+    /// `unread` has each reading that could not be judged, by the place of its term.
+    pub(super) fn unchecked(&mut self, passage: &Passage, unread: &HashMap<usize, Reading>) {
+        let (mut told, mut attributed) = (HashSet::default(), None);
+        for token @ Cursor { at, .. } in passage.tokens.all() {
+            match (token.kind(), token.used()) {
+                (Some(Kind::Report(id, false)), Use::Free) if !self.is_exempt(passage, at) => {
+                    let error = self.error(
+                        Code::UnknownReport,
+                        passage,
+                        at..at + 1,
+                        format!("there is no report {id}"),
+                    );
                     self.report(error.help(NOT_OURS));
                 }
-                (Kind::Number(numeral), used) if used != Use::Taken && is_figure(numeral) => {
-                    told.insert(passage.term_at(at).clause.start);
+                (Some(Kind::Number(numeral)), used)
+                    if used != Use::Checked && numeral.is_figure() =>
+                {
+                    let term = passage.term_at(at);
+                    // The 1,000 of "per 1,000 calls" is part of a phrase.
+                    if passage.setting.is_label || (term.amount.is_none() && !term.words.is_empty())
+                    {
+                        continue;
+                    }
+                    told.insert(term.clause.start);
                     match used {
                         Use::Sourced(link) if attributed.replace(link) == Some(link) => {}
                         Use::Sourced(link) => {
                             self.attribute(passage, &passage.block.links[link], None)
                         }
                         _ if self.is_exempt(passage, at) => self.findings.counts.attributed += 1,
-                        _ => self.unchecked_number(work, at, numeral),
+                        _ => self.unchecked_number(term, token, numeral, unread.get(&term.at)),
                     }
                 }
                 _ => {}
             }
         }
-        let terms = passage.all().filter(|_| !work.is_header);
+        let terms = passage.all().each(!passage.setting.is_header);
         // A verdict is the weightier, so it is looked for first.
-        for own in terms.clone().filter(|it| it.letter == VERDICT).chain(terms) {
-            let reading = work.unread.get(&own.at);
-            let is_left = match work.uses[own.tokens.start] {
+        for own in terms.clone().each(VERDICT).chain(terms) {
+            let reading = unread.get(&own.at);
+            let is_left = match own.token().used() {
                 Use::Sourced(_) => false,
-                _ if self.is_exempt(passage, own.tokens.start) => false,
-                used => reading.is_some() || (used == Use::Free && !work.taken[own.at]),
+                used => reading.is_some() || (used == Use::Free && !own.is(TAKEN)),
             };
-            if is_left && is_claim(work, own, reading) && told.insert(own.clause.start) {
-                self.unread(work, own, reading);
+            if is_left
+                && is_claim(own, reading)
+                && !self.is_exempt(passage, own.tokens.start)
+                && told.insert(own.clause.start)
+            {
+                self.unread(own, reading);
             }
         }
         if told.is_empty() {
-            let left = unknown_claim(work).or_else(|| unused_name(work, &self.findings.figures));
-            left.into_iter().for_each(|it| self.unread(work, it, None));
+            let left =
+                unknown_claim(passage).or_else(|| unused_name(passage, &self.findings.figures));
+            left.into_iter().for_each(|it| self.unread(it, None));
         }
-    }
-
-    /// Reports a header that ranks or judges, over cells with no figure.
-    pub(super) fn header_claim(&mut self, work: &Work<'_, 'a>) {
-        let claims = |it: &Spot| {
-            matches!(it.letter, VERDICT | SUPERLATIVE | COMPARATIVE)
-                || it.has_any(&[Word::Level, Word::Rank])
-        };
-        let own = work.passage.all().find(|it| it.link.is_none() && claims(it));
-        own.into_iter().for_each(|it| self.unread(work, it, None));
     }
 
     /// Notes why a reading is unread, and gives what it most likely means.
-    fn explain(&mut self, error: &mut Diagnostic, reading: Option<&Reading<'a>>) -> Vec<String> {
+    fn explain(
+        &self,
+        mut error: Diagnostic,
+        reading: Option<&Reading>,
+    ) -> (Diagnostic, Vec<String>) {
         if let Some(doubt) = reading.and_then(|it| it.doubt.as_ref()) {
-            error.hints.push(Hint::Note(format!("it is not read, since {}", doubt.why)));
+            error = error.note(format!("it is not read, since {}", doubt.why));
         }
         let meanings = reading.into_iter().flat_map(|it| &it.meanings).map(ToString::to_string);
         let meanings = Vec::from_iter(meanings.filter(|it| it.len() < 1000));
-        for key in &meanings {
-            if let Ok(Fact { value, .. }) = self.fact(key).map(|it| it.fact) {
-                error.hints.push(Hint::Note(format!("it may mean {key}, which is {value}")));
-            }
+        for (key, fact) in meanings.iter().filter_map(|key| Some((key, self.catalog.fact(key)?))) {
+            error = error.note(format!("it may mean {key}, which is {}", fact.value));
         }
-        meanings
+        (error, meanings)
     }
 
-    fn unread(&mut self, work: &Work<'_, 'a>, term: Spot, reading: Option<&Reading<'a>>) {
-        let (passage, written) = (work.passage, cut_short(term.text(), 40));
+    pub(super) fn unread(&mut self, term: Spot, reading: Option<&Reading>) {
+        let (passage, written) = (term.passage, cut_short(term.text(), 40));
         if self.is_exempt(passage, term.tokens.start) {
             return;
         }
-        let is_verdict = is_verdict(work, term, reading);
-        let message = format!("nothing checks “{written}”");
-        let mut error = self.error(Code::UncheckedFigure, passage, term.tokens.clone(), message);
-        let meanings = self.explain(&mut error, reading);
-        let key = meanings.first().map_or(likely(term), String::as_str);
-        let error = error.help(how_to_cite(&written, key, self.format_of(passage)));
-        let error = self.offer(error, work, term.tokens.start, reading, meanings);
-        if is_verdict {
+        let error = self.error(
+            Code::UncheckedFigure,
+            passage,
+            term.tokens.clone(),
+            format!("nothing checks “{written}”"),
+        );
+        let (error, meanings) = self.explain(error, reading);
+        let help = how_to_cite(
+            &written,
+            meanings.first().map_or(likely(term), String::as_str),
+            self.format_of(passage),
+        );
+        let error = self.offer(
+            error.help(help),
+            passage.term_at(term.tokens.start),
+            term.token(),
+            reading,
+            meanings,
+        );
+        if is_verdict(term, reading) {
             return self.report_unchecked(error);
         }
         self.findings.counts.unread += 1;
@@ -123,25 +139,32 @@ impl<'a> Pass<'a> {
         self.report_as(false, Diagnostic { code: Code::UnreadClaim, message, ..error });
     }
 
-    fn unchecked_number(&mut self, work: &Work<'_, 'a>, at: usize, numeral: &Numeral) {
-        let (passage, term) = (work.passage, work.passage.term_at(at));
-        let written: String = passage.tokens.text_of(at).chars().take(40).collect();
-        let message = format!("nothing checks “{written}”");
-        let mut error = self.error(Code::UncheckedFigure, passage, at..at + 1, message);
-        let reading = work.unread.get(&term.at);
-        let mut keys = self.explain(&mut error, reading);
+    fn unchecked_number(
+        &mut self,
+        term: Spot,
+        token: Cursor,
+        numeral: &Numeral,
+        reading: Option<&Reading>,
+    ) {
+        let (passage, written) = (term.passage, String::from_iter(token.text().chars().take(40)));
+        let error = self.error(
+            Code::UncheckedFigure,
+            passage,
+            token.at..token.at + 1,
+            format!("nothing checks “{written}”"),
+        );
+        let (mut error, mut keys) = self.explain(error, reading);
         if let Err(why) = numeral.magnitude {
             error = error.note(why);
         } else if keys.is_empty() && !cfg!(fuzzing) {
-            keys = self.candidates(work, at, reading.map_or(&[], |it| &it.candidates));
+            keys = self.candidates(term, token, reading.map_or(&[], |it| &it.candidates));
             error = match keys.len() {
                 0 => error,
                 1..=NAMED => error.note(format!("it could be {}", keys.join(" or "))),
                 _ => error.note(format!("it could be {}, or another", keys[..NAMED].join(", "))),
             };
         }
-        let help = how_to_cite(&written, "KEY", self.format_of(passage));
-        let error = self.offer(error.help(help), work, at, reading, keys);
-        self.report_unchecked(error);
+        let error = error.help(how_to_cite(&written, "KEY", self.format_of(passage)));
+        self.report_unchecked(self.offer(error, term, token, reading, keys));
     }
 }

@@ -1,145 +1,38 @@
 //! Judges what the grammar has read.
 
-use super::agree::{self, Disagreement};
+use super::agree::{self, Disagreement, Outcome};
 use super::counted::Counted;
-use super::judge::Bound;
-use super::pass::{Pass, Use, Work};
+use super::judge::Binding;
+use super::pass::Pass;
 use crate::fact::expression::Expr;
-use crate::fact::{Fact, Kind, Measure, Name, Part, Value};
+use crate::fact::{Fact, Kind, Measure, Part, Value};
 use crate::prose::grammar::{Check, Reading};
-use crate::prose::resolve::{Clue, Doubt, Owner, Quantity, Reach, Rows, all_alike};
-use crate::prose::scan::{Claim, Facet, Relation, Spot, Style, Unit, class};
+use crate::prose::resolve::{Catalog, Doubt, Owner, Quantity, Rows, all_alike};
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Claim, Clue, Facet, Reach, Relation, Spot, Style, Unit, Use};
 use crate::reading::{Arms, Label};
-use crate::version::Cited;
 
 const AMBIGUOUS: &str = "its words fit facts that answer different questions";
 const MIXED: &str = "it is true of only some of the facts that its words fit";
+const OTHER_SIGN: &str = "the words give it the other sign";
 
-/// Whether a number that is far from a mean cost or time may be the total of all its cases.
-fn may_be_total(own: Spot, fact: &Fact) -> bool {
-    fact.measure == Measure::Mean
-        && Quantity::of(fact) != Some(Quantity::Score)
-        && own.clause().holds(&[class::UNKNOWN, class::QUANTIFIER, class::NOUN])
+/// The number after the "±" of a claim, which is then left with the one before it.
+fn take_spread(claim: &mut Claim) -> Option<Claim> {
+    let (_, spread) = claim.second.take_if(|(how, _)| *how == Relation::PlusOrMinus)?;
+    let end = std::mem::replace(&mut claim.tokens.end, claim.tokens.start + 1);
+    Some(Claim::single(spread, end - 1))
 }
 
-impl<'a> Pass<'a> {
-    /// Checks each reading that is true, or false however it is meant. The others stay unread.
-    pub(super) fn unmarked(&mut self, work: &mut Work<'_, 'a>) {
-        for mut reading in std::mem::take(&mut work.readings) {
-            if reading.meanings.is_empty()
-                && let Some(report) = self.faulty_report(work, reading.at)
-            {
-                let tokens = work.passage.terms[reading.at].tokens.clone();
-                work.uses[tokens.clone()].fill(Use::Taken);
-                self.block(work.passage.span(tokens), &report);
-                continue;
-            }
-            let outcomes =
-                Vec::from_iter(reading.meanings.iter().map(|it| self.outcome(work, &reading, it)));
-            let likeliest = outcomes.first().copied().flatten();
-            if likeliest == Some(false)
-                && let Some(other) = self.right_for(work, &reading)
-            {
-                reading = reading.unsure_if(true, &format!("it is right for {other}"));
-            }
-            self.weigh(work, &mut reading);
-            reading.seems_false |= likeliest == Some(false);
-            let is_agreed = all_alike(&outcomes, |it| *it);
-            let is_open = likeliest == Some(true) && reading.is_open && !is_agreed;
-            reading = reading.unread_if(is_open, AMBIGUOUS);
-            match (likeliest, &reading.doubt) {
-                (Some(true), None | Some(Doubt { is_firm: false, .. })) => {
-                    self.settle(work, &reading)
-                }
-                (Some(false), None) if is_agreed => self.settle(work, &reading),
-                _ => {
-                    let why = if outcomes.len() > 1 { AMBIGUOUS } else { MIXED };
-                    reading.doubt.get_or_insert_with(|| Doubt::firm(why));
-                    work.unread.insert(reading.at, reading);
-                }
-            }
-        }
-    }
-
-    /// A count that is out of its fact's own total is of that fact, and a number that is only
-    /// rounded too far is not false.
-    fn weigh(&mut self, work: &Work, reading: &mut Reading) {
-        let cited = reading.meanings.first().and_then(|it| self.fact(&it.to_string()).ok());
-        let Some(Cited { fact, .. }) = &cited else { return };
-        let Some(claim) = Self::claim_of(work, reading, fact) else { return };
-        let total = claim.total().and_then(|it| it.magnitude.ok());
-        if let Value::Count { n, of: Some(of @ 3..) } = fact.value
-            && total == Some(of.into())
-        {
-            // "Eight of ten avoided a regression" counts the rest.
-            let is_rest = claim.first.magnitude == Ok(of.saturating_sub(n).into());
-            reading.doubt.take_if(|it| !it.is_firm && !is_rest);
-        }
-        let crosses = |floor| agree::crosses_floor(&claim, &fact.value, floor);
-        let why = if self.floor_of(fact).is_some_and(crosses)
-            && agree::is_either_way(&claim, &fact.value)
-        {
-            "rounding carries it across the floor"
-        } else if agree::is_coarse(&claim, &fact.value) {
-            "it is rounded too far"
-        } else {
-            return;
-        };
-        reading.doubt = Some(Doubt::firm(format!("{why}: quote it to more places")));
-    }
-
-    /// The report that a claim is about, if that is faulty and so has no facts.
-    fn faulty_report(&self, work: &Work, at: usize) -> Option<Name> {
-        let faulty = Some(&self.ledger.facts.faulty).filter(|faulty| !faulty.is_empty())?;
-        let owners = self.catalog.owners(&work.scene.query(work.passage.at(at)));
-        owners.into_iter().map(|it| it.report).find(|id| faulty.contains(&**id))
-    }
-
-    /// Another fact of the same row that has a reading's number. Plain words leave only the pooled share.
-    fn right_for(&mut self, work: &Work<'_, 'a>, reading: &Reading<'a>) -> Option<&'a str> {
-        let (own, term) = (*reading.candidates.first()?, work.passage.at(reading.at));
-        let (claim, query) = (Self::claim_of(work, reading, own)?, work.scene.query(term));
-        let owner =
-            Owner { report: own.subject.report.clone()?, version: own.subject.version.clone() };
-        let row = self.catalog.facts(&owner, Rows::of(query.said(Facet::Skill)));
-        let is_start = term.follows(&["from", "was"]) || term.depth > 0;
-        // A name that has no rival in its sentence is the figure's own.
-        let is_sole = |it: &&Clue| {
-            let mut names = term.sentence().filter(|name| name.names(it.facet));
-            let is_its =
-                !it.is_loose && (it.is_tied || !term.clause().before().holds(&[class::UNKNOWN]));
-            let is_near = it.facet.is_subject() && it.reach <= Reach::Header;
-            !is_start && is_its && is_near && names.nth(1).is_none()
-        };
-        let (named, facts) =
-            (Vec::from_iter(query.clues.iter().filter(is_sole)), &self.ledger.facts);
-        let is_beside = |it: &&&Fact| match it.measure {
-            _ if it.key == own.key || it.subject.case != own.subject.case => false,
-            _ if named.iter().any(|clue| clue.fit(it, facts) > clue.fit(own, facts)) => false,
-            Measure::PooledShare | Measure::Pooled => {
-                !reading.is_plain || it.subject == own.subject
-            }
-            // With a placebo, "it dropped" may be from the baseline.
-            Measure::Lift if own.measure == Measure::Difference(Arms::PLACEBO) => true,
-            _ => !reading.is_plain && Quantity::of(it).is_some(),
-        };
-        let is_unsigned = !reading.is_plain && term.direction().is_none();
-        let is_turned = is_unsigned && agree::is_either_way(&claim, &own.value);
-        let other = row.iter().filter(is_beside).find(|it| agree::is_either_way(&claim, &it.value));
-        other.copied().or(is_turned.then_some(own)).map(|it| it.key.as_str())
-    }
-
-    /// The numbers of a reading's amount, unless it is a share in words.
-    pub(super) fn claim_of(work: &Work, reading: &Reading, fact: &Fact) -> Option<Claim> {
-        let Check::Amount(at) = reading.check else { return None };
-        let own = work.passage.at(at);
-        let mut claim = own.claim().filter(|_| own.share().is_none())?.clone();
-        if !matches!(fact.value, Value::Count { .. }) {
-            claim = work.scene.in_unit(own, claim);
-        }
+impl<'p> Reading<'p> {
+    /// The numbers of its amount, unless that is a share in words.
+    fn claim(&self, fact: &Fact) -> Option<Claim> {
+        let Check::Amount(own) = self.check else { return None };
+        let (Some(claim), None) = (own.claim(), own.share()) else { return None };
+        let mut claim =
+            if let Value::Count { .. } = fact.value { claim.clone() } else { own.in_unit(claim) };
         // A score that is no share is in points already.
-        if matches!(fact.value, Value::Number(Kind::Number, _))
-            && matches!(claim.first.unit, Unit::Points | Unit::Percent)
+        if let (Value::Number(Kind::Number, _), Unit::Points | Unit::Percent) =
+            (&fact.value, claim.first.unit)
         {
             claim.first.unit = Unit::None;
         }
@@ -148,117 +41,213 @@ impl<'a> Pass<'a> {
             matches!(fact.measure, Measure::Mean | Measure::ArmMean | Measure::MeanDifference)
                 && matches!(fact.value.scalar(), Some((Kind::Score | Kind::Rate | Kind::Move, _)));
         let percent = (is_share && own.magnitude() > Some(1.into())).then_some(Unit::Percent);
-        reading.unit.or(percent).into_iter().for_each(|unit| claim.assume(unit));
-        // A mean with no spread is checked, and the number after its "±" is left.
-        if matches!(fact.value, Value::Number(..))
-            && claim.second.take_if(|(how, _)| *how == Relation::PlusOrMinus).is_some()
-        {
-            claim.tokens.end = claim.tokens.start + 1;
-        }
-        // In "over 10 skills" and "under two setups", that may be all of them.
-        let is_all = matches!(fact.value, Value::Count { n, .. } if fact.measure.is_total() && claim.first.magnitude == Ok(n.into()));
-        if is_all && work.passage.tokens.is(own.tokens.start, &["over", "under"]) {
-            claim.bound = None;
+        self.unit.or(percent).into_iter().for_each(|unit| claim.assume(unit));
+        match fact.value {
+            // A mean with no spread is checked, and the number after its "±" is left.
+            Value::Number(..) => _ = take_spread(&mut claim),
+            // In "over 10 skills" and "under two setups", that may be all of them.
+            Value::Count { n, .. }
+                if fact.measure.is_total() && own.magnitude() == Some(n.into()) =>
+            {
+                claim.bound.take_if(|_| own.is(starting(["over", "under"])));
+            }
+            _ => {}
         }
         Some(claim)
     }
 
-    /// Whether an amount is a fact's value.
-    fn holds(
-        &mut self,
-        own: Spot,
-        reading: &Reading,
-        claim: Option<&Claim>,
-        fact: &Fact,
-    ) -> Result<(), Disagreement> {
+    /// Whether its amount is a fact's value.
+    fn holds(&self, own: Spot, claim: Option<&Claim>, fact: &Fact, catalog: &Catalog) -> Outcome {
         let Some(claim) = claim else { return agree::share(own.amount.as_deref(), &fact.value) };
-        let Ok(is_signed) = own.sign(claim.first.sign.is_empty(), fact) else {
-            return Err(Disagreement::Form("the words give it the other sign"));
-        };
-        let is_size = is_signed || (reading.is_size && own.direction().is_none());
-        self.compare(claim, fact, is_size, None, own.passage.tokens.text)
+        let is_signed =
+            own.sign(claim.first.sign.is_empty(), fact).or(Err(Disagreement::Form(OTHER_SIGN)))?;
+        catalog.compare(
+            own,
+            claim,
+            fact,
+            is_signed || (self.is_size && own.direction().is_none()),
+            None,
+        )
     }
 
-    /// Whether one meaning of a reading is true. None if that cannot be told.
-    pub(super) fn outcome(&mut self, work: &Work, reading: &Reading, of: &Expr) -> Option<bool> {
-        if let Check::Amount(at) = reading.check {
-            let fact = self.fact(&of.to_string()).ok()?.fact;
-            let claim = Self::claim_of(work, reading, &fact);
-            return match self.holds(work.passage.at(at), reading, claim.as_ref(), &fact) {
-                // Such a number was never meant as this fact.
-                Err(Disagreement::Form(why)) if !why.contains("sign") => None,
-                Err(Disagreement::Size) if may_be_total(work.passage.at(at), &fact) => None,
-                outcome => Some(outcome.is_ok()),
-            };
+    /// Whether one of its meanings is true. None if that cannot be told.
+    pub(super) fn outcome(&self, meaning: &Expr, catalog: &Catalog) -> Option<bool> {
+        let Check::Amount(own) = self.check else {
+            let tests = &catalog.test(meaning)?.0;
+            let is_mixed = tests.contains(&true) && tests.contains(&false);
+            return (!(is_mixed && matches!(self.check, Check::HoldsOfThoseMeant)))
+                .then(|| !tests.contains(&false));
+        };
+        let fact = &catalog.fact(meaning)?;
+        // A number that is far from a mean cost or time may be the total of all its cases.
+        let is_spent = fact.measure == Measure::Mean && Quantity::of(fact) != Some(Quantity::Score);
+        match self.holds(own, self.claim(fact).as_ref(), fact, catalog) {
+            // Such a number was never meant as this fact.
+            Err(Disagreement::Form(why)) if why != OTHER_SIGN => None,
+            Err(Disagreement::Size) if is_spent && own.is(amid(UNKNOWN | QUANTIFIER | NOUN)) => {
+                None
+            }
+            outcome => Some(outcome.is_ok()),
         }
-        let tests = &self.test(&of.to_string())?.0;
-        let is_mixed = tests.contains(&true) && tests.contains(&false);
-        (!(is_mixed && matches!(reading.check, Check::HoldsOfThoseMeant)))
-            .then(|| !tests.contains(&false))
+    }
+
+    /// A count that is out of its fact's own total is of that fact, and a number that is only
+    /// rounded too far is not false.
+    fn weigh(&mut self, catalog: &Catalog) {
+        let Some(fact) = &self.meanings.first().and_then(|it| catalog.fact(it)) else { return };
+        let Some(claim) = &self.claim(fact) else { return };
+        if let Value::Count { n, of: Some(of @ 3..) } = fact.value
+            && claim.total().is_some_and(|it| it.magnitude == Ok(of.into()))
+        {
+            // "Eight of ten avoided a regression" counts the rest.
+            let is_rest = claim.first.magnitude == Ok(of.saturating_sub(n).into());
+            self.doubt.take_if(|it| !it.is_firm && !is_rest);
+        }
+        let why = if catalog.crossed_floor(claim, fact).is_some()
+            && agree::is_either_way(claim, &fact.value)
+        {
+            "rounding carries it across the floor"
+        } else if agree::is_coarse(claim, &fact.value) {
+            "it is rounded too far"
+        } else {
+            return;
+        };
+        self.doubt = Some(Doubt::firm(format!("{why}: quote it to more places")));
+    }
+
+    /// Another fact of the same row that has its number. Plain words leave only the pooled share.
+    fn right_for(&self, catalog: &'p Catalog) -> Option<&'p Fact> {
+        let (own, term, facts) = (*self.candidates.first()?, self.own, &catalog.ledger.facts);
+        let (claim, row) =
+            (self.claim(own)?, catalog.facts(&Owner::of(own)?, Rows::of(term.query())));
+        let is_start = term.follows(["from", "was"]) || term.depth > 0;
+        // A name that has no rival in its sentence is the figure's own.
+        let is_sole = |it: &&Clue| {
+            let is_its = !it.is_loose && (it.is_tied || !term.clause().before().has(UNKNOWN));
+            !is_start && is_its && term.sentence().each(it.facet).count() < 2
+        };
+        let named = Vec::from_iter(term.query().subjects(Reach::Header).filter(is_sole));
+        let is_beside = |it: &&Fact| match it.measure {
+            _ if it.key == own.key || it.subject.case != own.subject.case => false,
+            _ if named.iter().any(|clue| clue.fit(it, facts) > clue.fit(own, facts)) => false,
+            Measure::PooledShare | Measure::Pooled => !self.is_plain || it.subject == own.subject,
+            // With a placebo, "it dropped" may be from the baseline.
+            Measure::Lift if own.measure == Measure::Difference(Arms::PLACEBO) => true,
+            _ => !self.is_plain && Quantity::of(it).is_some(),
+        };
+        let turned = (!self.is_plain && term.direction().is_none()).then_some(own);
+        row.iter()
+            .copied()
+            .filter(is_beside)
+            .chain(turned)
+            .find(|it| agree::is_either_way(&claim, &it.value))
+    }
+}
+
+impl Pass<'_> {
+    /// Checks a reading that is true, or false however it is meant. Any other stays unread.
+    pub(super) fn unmarked<'p>(&mut self, mut reading: Reading<'p>) -> Option<Reading<'p>> {
+        let (catalog, own, faulty) = (self.catalog, reading.own, &self.catalog.ledger.facts.faulty);
+        // A faulty report has no facts.
+        if !reading.is_read()
+            && !faulty.is_empty()
+            && let Some(owner) =
+                catalog.owners(own.query()).iter().find(|it| faulty.contains(&*it.report))
+        {
+            own.passage.tokens.mark(own.tokens.clone(), Use::Checked);
+            self.block(own.passage.span(own.tokens.clone()), &owner.report);
+            return None;
+        }
+        let outcomes =
+            Vec::from_iter(reading.meanings.iter().map(|it| reading.outcome(it, catalog)));
+        let (likeliest, is_agreed) =
+            (outcomes.first().copied().flatten(), all_alike(&outcomes, |it| *it));
+        if likeliest == Some(false) {
+            let other = reading
+                .right_for(catalog)
+                .map(|it| Doubt::slight(format!("it is right for {}", it.key)));
+            reading = Reading { seems_false: true, ..reading }.doubted(other);
+        }
+        reading.weigh(catalog);
+        let is_open = likeliest == Some(true) && reading.is_open && !is_agreed;
+        reading = reading.unread_if(is_open, AMBIGUOUS);
+        match (likeliest, &reading.doubt) {
+            (Some(true), None | Some(Doubt { is_firm: false, .. })) => self.settle(&reading),
+            (Some(false), None) if is_agreed => self.settle(&reading),
+            _ => {
+                reading.doubt.get_or_insert_with(|| {
+                    Doubt::firm(if outcomes.len() > 1 { AMBIGUOUS } else { MIXED })
+                });
+                return Some(reading);
+            }
+        }
+        None
     }
 
     /// Records a reading as checked, and reports it if it is false.
-    fn settle(&mut self, work: &mut Work<'_, 'a>, reading: &Reading<'a>) {
-        let (passage, meaning) = (work.passage, &reading.meanings[0]);
-        let at = if let Check::Amount(at) = reading.check { at } else { reading.at };
-        let verdict = match meaning {
-            Expr::Is(operand, words) if !Expr::is_one(&operand.to_string()) => {
-                let labels: Option<Vec<_>> = words.iter().map(|it| Label::from_name(it)).collect();
-                labels.map(|it| (operand, it))
-            }
-            _ => None,
+    fn settle(&mut self, reading: &Reading) {
+        let (tokens, meaning) = (&reading.own.passage.tokens, &reading.meanings[0]);
+        let own = if let Check::Amount(own) = reading.check { own } else { reading.own };
+        let (operand, labels) = match meaning {
+            Expr::Is(operand, words) if !Expr::is_one(&operand.to_string()) => (
+                &**operand,
+                words.iter().map(|it| Label::from_name(it)).collect::<Option<Vec<_>>>(),
+            ),
+            _ => (meaning, None),
         };
-        let key = verdict.as_ref().map_or_else(|| meaning.to_string(), |(key, _)| key.to_string());
-        let Ok(cited) = self.fact(&key) else { return };
-        let own = passage.at(at);
-        let mut bound = Bound::new(cited, at, own.tokens.clone());
-        work.uses[bound.tokens.clone()].fill(Use::Taken);
-        work.take_bounds(own, meaning);
-        work.uses[passage.terms[reading.at].tokens.clone()].fill(Use::Taken);
-        let mut claim = Self::claim_of(work, reading, &bound.cited.fact);
-        if let Some(claim) = &claim
-            && own.claim().is_some_and(|it| it.second.is_some() && claim.second.is_none())
-        {
-            work.uses[claim.tokens.end..bound.tokens.end].fill(Use::Free);
-            bound.tokens.end = claim.tokens.end;
-        }
-        if let Some((_, labels)) = verdict {
-            self.judge(work, &bound, None, |_, fact| match fact.value {
-                Value::Label(own) if labels.iter().any(|it| it.includes(own)) => Ok(()),
-                _ => Err(Disagreement::Value(Vec::new())),
-            });
-        } else if matches!(reading.check, Check::Amount(_)) {
-            let (fact, query, next) = (bound.cited.fact.clone(), work.scene.query(own), own.next());
-            let is_tally = fact.counted_label().is_some() && next.letter == class::VERDICT;
-            // A band's spread is a figure of its own, and a count's verdict is part of its figure.
-            if let Some(claim) = &mut claim
-                && let Ok(spread) = self.fact(&format!("{key}/{}", Part::Sd))
-                && let Some((_, sd)) =
-                    claim.second.take_if(|(relation, _)| *relation == Relation::PlusOrMinus)
-            {
-                let last = claim.tokens.end - 1;
-                let own = Bound::new(spread, at, last..bound.tokens.end);
-                self.judge_claim(work, &own, &Claim::single(sd, last), None);
-                claim.tokens.end = claim.tokens.start + 1;
-                bound.tokens.end = claim.tokens.end;
-            } else if is_tally && next.link.is_none() {
-                bound.tokens.end = next.tokens.end;
+        let key = if labels.is_some() { operand } else { meaning }.to_string();
+        let Ok(cited) = self.catalog.cited(&key) else { return };
+        let bound = Binding::new(cited, own, own.tokens.clone());
+        bound.take_numbers_of(meaning);
+        [own, reading.own].iter().for_each(|it| tokens.mark(it.tokens.clone(), Use::Checked));
+        match (labels, reading.check) {
+            (Some(labels), _) => {
+                self.judge(&bound, None, |fact| match fact.value {
+                    Value::Label(own) if labels.iter().any(|it| it.includes(own)) => Ok(()),
+                    _ => Err(Disagreement::Value(Vec::new())),
+                });
             }
-            // Only "Report 7 has 3 improved" is sure enough of its fact to be rewritten.
-            bound.labels = Counted::of(own, own.tokens.end, work.scene.around(own), &fact).labels;
-            let is_exact = |it: &Claim| it.first.style == Style::Digits && it.bound.is_none();
-            bound.is_plain_tally = is_tally
-                && claim.as_ref().is_some_and(is_exact)
-                && query.is_within(Facet::Report, Reach::Sentence)
-                && query.clues.iter().all(|it| it.facet == Facet::Report || !it.facet.is_subject())
-                && !own.sentence().before().holds(&[class::UNKNOWN]);
-            let wrong = self.judge(work, &bound, claim.as_ref(), |pass, fact| {
-                pass.holds(own, reading, claim.as_ref(), fact)
-            });
-            let wrong = wrong.filter(|it| bound.is_plain_tally && !it.was_true);
-            self.sure_corrections.extend(wrong.and_then(|it| it.correction));
-        } else {
-            self.judge_test(work, &bound);
+            (None, Check::Amount(_)) => self.settle_amount(reading, bound, &key),
+            (None, _) => self.judge_test(&bound),
         }
+    }
+
+    fn settle_amount(&mut self, reading: &Reading, mut bound: Binding, key: &str) {
+        let (catalog, own, fact) = (self.catalog, bound.own, &bound.cited.fact);
+        let (mut claim, is_tally) =
+            (reading.claim(fact), fact.counted_label().is_some() && own.next().is(VERDICT));
+        // A band's spread is a figure of its own, and a count's verdict is part of its figure.
+        if let (Some(claim), Some(Claim { second: Some(_), .. })) = (&mut claim, own.claim()) {
+            if claim.second.is_none() {
+                own.passage.tokens.mark(claim.tokens.end..own.tokens.end, Use::Free);
+            } else if let Ok(cited) = catalog.cited(&format!("{key}/{}", Part::Sd))
+                && let Some(spread) = take_spread(claim)
+            {
+                self.judge_claim(
+                    &Binding::new(cited, own, spread.tokens.start..own.tokens.end),
+                    &spread,
+                    None,
+                );
+            }
+            bound.tokens.end =
+                if claim.second.is_none() { claim.tokens.end } else { own.tokens.end };
+        }
+        if is_tally && own.next().is(!IN_LINK) {
+            bound.tokens.end = own.next().tokens.end;
+        }
+        // Only "Report 7 has 3 improved" is sure enough of its fact to be rewritten.
+        bound.labels = Counted::of(own, own.tokens.end, fact).labels;
+        bound.is_plain_tally = is_tally
+            && claim
+                .as_ref()
+                .is_some_and(|it| it.first.style == Style::Digits && it.bound.is_none())
+            && own.query().is_within(Facet::Report, Reach::Sentence)
+            && own.query().subjects(Reach::Page).count() == 1
+            && !own.sentence().before().has(UNKNOWN);
+        let wrong = self
+            .judge(&bound, claim.as_ref(), |it| reading.holds(own, claim.as_ref(), it, catalog));
+        self.sure_corrections.extend(
+            wrong.filter(|it| bound.is_plain_tally && !it.was_true).and_then(|it| it.correction),
+        );
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::agree::Correction;
-use super::judge::Bound;
+use super::judge::Binding;
 use super::pass::Pass;
 use crate::edit::{Action, Edit, REASON, Remedy};
 use crate::fact::Fact;
@@ -52,13 +52,7 @@ impl Pass<'_> {
     }
 
     /// Makes a figure cite another fact. A citation can only if its key is written in its link.
-    pub(super) fn cite_instead(
-        &self,
-        remedy: Remedy,
-        passage: &Passage,
-        bound: &Bound,
-        fact: &Fact,
-    ) -> Action {
+    pub(super) fn cite_instead(&self, remedy: Remedy, bound: &Binding, fact: &Fact) -> Action {
         let relink = |link: &Link| {
             let old = link.citation()?.split('?').next()?;
             let raw = self.prose.source.text.get(link.origin.clone())?;
@@ -67,7 +61,7 @@ impl Pass<'_> {
         };
         let edits = match bound.link {
             Some(link) => relink(link).into_iter().collect(),
-            None => self.link(passage, bound.tokens.clone(), Some(&fact.key)),
+            None => self.link(bound.own.passage, bound.tokens.clone(), Some(&fact.key)),
         };
         Action::new(remedy, Some(&fact.key), fact.in_words(), edits)
     }

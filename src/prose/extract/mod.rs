@@ -108,6 +108,19 @@ pub fn covers(ranges: &[Range<usize>], at: usize) -> bool {
 }
 
 impl Block {
+    pub fn citations(&self) -> impl Iterator<Item = &Link> {
+        self.links.iter().filter(|link| link.citation().is_some())
+    }
+
+    pub fn cell(&self) -> Option<Cell> {
+        if let Role::Cell(cell) = self.role { Some(cell) } else { None }
+    }
+
+    /// Where all of it stands in the source.
+    pub fn whole(&self) -> Range<usize> {
+        self.span(0..self.text.len())
+    }
+
     /// The source that a part of the text came from.
     pub fn span(&self, range: Range<usize>) -> Range<usize> {
         let after_last = self.origins.last().map_or(0, |origin| origin.1);

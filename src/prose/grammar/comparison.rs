@@ -2,48 +2,48 @@
 
 use super::patterns::Match;
 use super::predicate::{Says, Test, Tests, beyond};
+use super::scope::negation;
 use super::value::in_any_unit;
 use super::{Reader, Reading, key};
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Measure};
-use crate::prose::resolve::{Doubt, Form, Quantity, Query, Reach};
-use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Said, Share, Side, Spot, Unit};
+use crate::prose::resolve::{Doubt, Form, Quantity};
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Facet, Query, Reach, Said, Share, Side, Spot, Unit};
 use crate::receipt::Mode;
-use crate::term::Word;
+
+const VERB: Like = Like(|it| it.is((VERDICT | DIRECTION) & WAY));
 
 /// What a word such as "more" or "most" measures, and which way.
-pub struct Scale<'r, 'a> {
-    pub word: Spot<'r, 'a>,
+pub struct Scale<'p> {
+    pub word: Spot<'p>,
     /// This may turn it round: to "fall more" is to be lower.
-    pub verb: Option<Spot<'r, 'a>>,
+    pub verb: Option<Spot<'p>>,
     pub form: Form,
     /// The quantities of each reading of it, likeliest first.
     pub sought: Vec<&'static [Quantity]>,
 }
 
-pub struct Comparison<'r, 'a> {
-    scale: Scale<'r, 'a>,
+pub struct Comparison<'p> {
+    scale: Scale<'p>,
     /// What is different on the other side.
-    pub other: Query<'a>,
+    pub other: Query,
     /// The facts that the two sides cite, if both do.
-    cited: Option<[&'r Fact; 2]>,
+    cited: Option<(&'p Fact, &'p Fact)>,
 }
 
-impl<'r, 'a> Scale<'r, 'a> {
-    pub fn of(word: Spot<'r, 'a>, query: &Query) -> Self {
+impl<'p> Scale<'p> {
+    pub fn of(word: Spot<'p>, query: &Query) -> Self {
         use Quantity::{Lift, Move, Score};
-        let verbs = word.part().filter(|it| it.at != word.at && is_verb(it));
-        let verb = verbs.min_by_key(|it| it.at.abs_diff(word.at));
-        let neutral = ["go", "goes", "went", "took", "takes"];
-        let moves = |it: Spot| it.has(Word::Change) && it.letter == SILENT && !it.is(&neutral);
-        let form =
-            if verb.is_some() || word.part().any(moves) { Form::Difference } else { Form::Open };
+        let verb = word.part().nearest(VERB & !word);
+        let moves =
+            word.part().has(Word::Change & SILENT & Not(["go", "goes", "went", "took", "takes"]));
+        let form = if verb.is_some() || moves { Form::Difference } else { Form::Open };
         let query = query.keeping(|it| it.facet != Facet::Change || form == Form::Difference);
         let is_of_skills =
             query.get(Facet::Skill).map_or(query.has(Word::Skills), |it| !it.is_tied);
         let sought: Vec<&[_]> = match Quantity::sought(&query, form, Unit::None) {
-            _ if verb.is_some_and(|it| it.has(Word::Helping)) && !query.has(Word::Cost) => {
+            _ if verb.into_iter().has(Word::Helping) && !query.has(Word::Cost) => {
                 vec![&[Lift]]
             }
             [] if is_of_skills => vec![&[Lift], &[Score]],
@@ -59,7 +59,7 @@ impl<'r, 'a> Scale<'r, 'a> {
         let own = self.word.way_for(fact).unwrap_or(1.0);
         let verb = if fact.measure == Measure::Saving { None } else { self.verb };
         match verb.and_then(|verb| verb.way_for(fact)) {
-            Some(way) if !self.word.is_of_merit() => Ok(own * way),
+            Some(way) if !self.word.is(MERIT) => Ok(own * way),
             None if self.form == Form::Difference && fact.measure == Measure::Move => {
                 Err(Doubt::firm("it does not say which way they moved"))
             }
@@ -70,18 +70,13 @@ impl<'r, 'a> Scale<'r, 'a> {
     /// A doubt if it may be of something that the checker has no word for, or of a ratio.
     pub fn doubt(&self, query: &Query) -> Option<Doubt> {
         let word = self.word;
-        let is_open = !word.clause().any(|it| it.says_measure())
+        let is_open = !word.is(amid(MEASURING))
             && query.within(Facet::Measure, Reach::Header).is_none_or(|it| it.is_loose);
-        let is_near =
-            |it: &Spot| it.letter == UNKNOWN && it.clause == word.clause && it.is_near(word, 2);
-        let is_rate = |it: &Spot| it.prev().is(&["per"]) && it.letter != NAME;
-        let unknown = word.sentence().find(|it| (is_open && is_near(it)) || is_rate(it));
-        unknown.map(|it| Doubt::firm(format!("“{}” may say what is compared", it.text())))
+        let other = word
+            .sentence()
+            .first((UNKNOWN & is_open & beside(word) & near(word, 2)) | (prev("per") & !NAME))?;
+        Some(Doubt::firm(format!("“{}” may say what is compared", other.text())))
     }
-}
-
-fn is_verb(it: &Spot) -> bool {
-    matches!(it.letter, VERDICT | DIRECTION) && it.way().is_some()
 }
 
 /// The one of two that a name is not.
@@ -96,97 +91,96 @@ fn opposite(said: &Said) -> Option<Said> {
     })
 }
 
-impl<'r, 'a> Reader<'r, 'a> {
-    /// The query of the side before `than`, and what differs after it.
-    pub(super) fn sides(&self, own: Spot<'r, 'a>, than: Spot<'r, 'a>) -> (Query<'a>, Query<'a>) {
-        let is_after = |it: Spot| it.clause == own.clause && it.at >= than.at;
-        let is_right = |it: &Spot| it.at > than.at || matches!(it.letter, NAME | MEASURE);
-        let after = || own.clause().filter(|it| is_after(*it) && is_right(it));
-        let first = after().find_map(|it| it.facet());
-        let start = if own.at == than.at && own.at > own.sentence.start { own.prev() } else { own };
-        let mut left = self.scene.query_without(start, is_after);
-        let right = Query::of(after(), Reach::Part);
-        left.remove(Facet::Rival);
-        // What is named only after the other side is of both: "alpha beat bravo on Heron 3".
-        for clue in right.clues.iter().filter(|it| it.facet != Facet::Change) {
-            match opposite(&clue.said[0]) {
-                _ if left.is_within(clue.facet, Reach::Sentence) => {}
-                _ if Some(clue.facet) != first => {
-                    *left.set(clue.said[0].clone(), clue.reach) = clue.clone()
-                }
-                own => own.into_iter().for_each(|said| _ = left.set(said, Reach::Part)),
+/// The query of the side before `than`, and what differs after it.
+pub fn sides(own: Spot, than: Spot) -> (Query, Query) {
+    let later = beside(own) & !before(than);
+    let named = || own.clause().each(later & (after(than) | NAME | MEASURE));
+    let start = if own.is(than & !OPENING) { own.prev() } else { own };
+    let (mut left, right) = (start.query_without(later), Query::of(named(), Reach::Part));
+    left.remove(Facet::Rival);
+    // What is named only after the other side is of both: "alpha beat bravo on Heron 3".
+    for clue in right.clues.iter().filter(|it| it.facet != Facet::Change) {
+        match opposite(&clue.said[0]) {
+            _ if left.is_within(clue.facet, Reach::Sentence) => {}
+            _ if !named().each(NAME).take(1).has(clue.facet) => {
+                *left.set(clue.said[0].clone(), clue.reach) = clue.clone()
             }
+            own => own.into_iter().for_each(|said| _ = left.set(said, Reach::Part)),
         }
-        (left, right.keeping(|it| it.facet.is_subject() || Facet::DETAILS.contains(&it.facet)))
     }
+    (left, right.keeping(|it| it.facet.is_subject() || Facet::DETAILS.contains(&it.facet)))
+}
 
-    pub(super) fn comparison(&mut self, own: Spot<'r, 'a>, found: &Match<'r, 'a>) {
+impl<'p> Reader<'p, '_> {
+    pub(super) fn comparison(&mut self, own: Spot<'p>, found: &Match<'p>) {
         let Some(than) = found.get("than") else { return };
-        let margin = than.clause().after().find(|it| it.is_number() && it.follows(&["by"]));
-        let by = found.get("by").filter(|it| own.letter != BEATS || it.at + 1 == own.at).or(margin);
-        let amount = by.and_then(|by| by.term().amount.as_ref());
-        let is_ratio = !matches!(own.letter, DIRECTION | VERDICT)
-            && amount.is_some_and(|it| {
-                it.unit() == Unit::Times || matches!(it.share, Some(Share::Fraction(..)))
-            });
-        let is_rival = own.way().is_some()
-            && [own.back(), than].iter().all(|it| it.names(Facet::Model))
-            && than.follows(&["on", "over"]);
-        let has_way = matches!(own.letter, COMPARATIVE | BEATS) || is_rival;
-        let next = than.clause().after().find(|it| it.letter != SILENT);
-        if let Some(any) = next.filter(|it| has_way && it.letter == QUANTIFIER && !it.is(&["no"])) {
-            // "Higher than any other skill" is a rank.
-            self.take([than, any]);
+        let margin = than.clause().after().first(NUMBER & back("by"));
+        let by = found.get("by").filter(|it| own.is(!BEATS | prev(*it))).or(margin);
+        let multiple = Unit::Times | like(|it| matches!(it.share(), Some(Share::Fraction(..))));
+        let is_ratio = !own.is(DIRECTION | VERDICT) && by.into_iter().has(multiple);
+        let is_rival =
+            own.is(WAY & back(Facet::Model)) && than.is(Facet::Model & back(["on", "over"]));
+        let has_way = own.is(COMPARATIVE | BEATS) || is_rival;
+        // "Higher than any other skill" is a rank.
+        if let Some(any) =
+            than.clause().after().each(!SILENT).take(1).first(QUANTIFIER & has_way & Not("no"))
+        {
+            [than, any].into_iter().for_each(Spot::take);
             return self.rank(own);
         }
         let cites = |is_left: bool| {
             let is_own = |it: &Spot| {
-                (it.at < than.at) == is_left && (it.clause == own.clause || it.depth > own.depth)
+                (it.at < than.at) == is_left && (it.is(beside(own)) || it.depth > own.depth)
             };
-            let figures =
-                own.sentence().filter(|it| is_own(it) && by.is_none_or(|by| by.at != it.at));
-            figures.flat_map(|it| &self.cited[it.at]).find(|it| Quantity::of(it).is_some())
+            own.sentence()
+                .each(Not(by))
+                .filter(is_own)
+                .filter_map(Spot::cited)
+                .find(|it| Quantity::of(it).is_some())
         };
-        let (cited, (query, other)) =
-            (cites(true).zip(cites(false)).map(<[_; 2]>::from), self.sides(own, than));
-        let has_other = other.clues.iter().any(|it| it.facet.is_subject() || than.letter == THAN);
+        let (cited, (query, other)) = (cites(true).zip(cites(false)), sides(own, than));
+        let has_other = other.clues.iter().any(|it| it.facet.is_subject() || than.is(THAN));
         if !(has_way || is_ratio) || !(has_other || cited.is_some()) {
             return;
         }
         let comparison = Comparison { scale: Scale::of(own, &query), other, cited };
-        if let Some(by) = by.filter(|by| self.cited[by.at].is_none()) {
+        if let Some(by) = by.filter(|by| !by.is(CITED)) {
             let function = if is_ratio { Function::Ratio } else { Function::Difference };
-            let is_tally = by.is_count() && by.is_in(Unit::None) && own.next().letter == NOUN;
-            let is_inverse = own.next().is(&["fast", "quick", "quickly", "cheap", "short"]);
-            let is_several = |it: &Expr| Expr::is_one(&it.to_string());
+            let is_inverse = own.next().is(["fast", "quick", "quickly", "cheap", "short"]);
             let size = |test: Test| match test.expression {
-                Expr::Call(way, mut sides) if !sides.iter().any(is_several) => {
-                    let is_turned = is_inverse || (has_way && way == Function::Less);
-                    sides.rotate_left(usize::from(is_turned));
+                Expr::Call(way, mut sides)
+                    if !sides.iter().any(|it| Expr::is_one(&it.to_string())) =>
+                {
+                    sides
+                        .rotate_left(usize::from(is_inverse || (has_way && way == Function::Less)));
                     Ok(Expr::Call(function, sides))
                 }
                 _ => Err(Doubt::slight("its words fit several facts")),
             };
-            let tests = self.compared(&comparison, &query, &[]);
-            let reading =
-                Reading::amount(by, tests.and_then(|it| it.into_iter().map(size).collect()));
-            let reading = reading.unread_if(self.negation(own).is_some(), "it is negated");
-            let reading = reading.unread_if(is_tally, "it is a difference of counts");
-            self.push(reading.unsure_if(by.is_percentage(), "it may be relative"));
+            let sizes = self
+                .compared(&comparison, &query, &[])
+                .and_then(|it| it.into_iter().map(size).collect());
+            let reading = Reading::amount(by, sizes)
+                .unread_if(negation(own).is_some(), "it is negated")
+                .unread_if(
+                    by.is(COUNT & Unit::None) && own.next().is(NOUN),
+                    "it is a difference of counts",
+                );
+            self.push(reading.unsure_if(by.is(PERCENTAGE), "it may be relative"));
         } else {
             let (first, is_open) = (self.readings.len(), !query.names(Facet::Measure));
-            let doubt = comparison.scale.doubt(&query).filter(|_| cited.is_none());
-            self.said_of(Says::Comparison(&comparison).at(own), query);
+            let doubt = if cited.is_none() { comparison.scale.doubt(&query) } else { None };
+            self.said_of(Says::Comparison(&comparison).at(own), &query);
             let read = self.readings.split_off(first).into_iter();
             self.readings.extend(read.map(|it| Reading { is_open, ..it }.doubted(doubt.clone())));
         }
-        self.take(than.clause().before().filter(is_verb).chain([own, than]));
+        than.clause().before().each(VERB).chain([own, than]).for_each(Spot::take);
     }
 
     /// Each reading of a comparison, as a test of the facts of its first side.
-    pub(super) fn compared(&mut self, of: &Comparison, query: &Query, over: &[Facet]) -> Tests<'a> {
+    pub(super) fn compared(&self, of: &Comparison, query: &Query, over: &[Facet]) -> Tests<'p> {
         let Comparison { scale, other, cited } = of;
-        if let Some([left, right]) = cited {
+        if let Some((left, right)) = cited {
             let expression = beyond(scale.way(left)?, key(left), key(right));
             return Ok(vec![Test { expression, facts: Vec::new() }]);
         }

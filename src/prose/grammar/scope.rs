@@ -5,17 +5,16 @@ use super::predicate::{Predicate, Test};
 use super::{Check, Meanings, Reader, Reading, Readings, pattern_of};
 use crate::fact::expression::{Expr, Function, Pattern};
 use crate::fact::{Fact, Facts};
-use crate::prose::resolve::{Doubt, Query, Reach, all_alike, part_of};
-use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Said, Share, Spot, Unit};
-use crate::term::Word;
+use crate::prose::resolve::{Doubt, all_alike, part_of};
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Facet, Query, Reach, Said, Share, Spot, Unit};
 
 const MOST_READINGS: usize = 400;
 
 /// An amount that says how many things a predicate is true of, and their noun.
 #[derive(Clone, Copy)]
-pub struct Scope<'r, 'a> {
-    pub count: Spot<'r, 'a>,
+pub struct Scope<'p> {
+    pub count: Spot<'p>,
     pub noun: Option<Word>,
 }
 
@@ -31,26 +30,42 @@ pub fn facet_of(noun: Word) -> Option<Facet> {
     })
 }
 
-/// The scope that a pattern has matched, if its amount can be one.
-fn matched<'r, 'a>(own: Spot, found: &Match<'r, 'a>) -> Option<Scope<'r, 'a>> {
-    let count = found.get("at")?;
-    // "Both regressions are single cases" counts no cases.
-    let noun =
-        found.noun().filter(|it| it.at <= own.at + 1 || count.at > own.at).and_then(|it| it.noun());
-    let is_part = count.at < own.at || count.share().is_some() || count.total().is_some();
-    let is_said = count.prev().is(&[":"]);
-    let is_base = count.follows(&["of", "across", "among", "over"]);
-    let counts = match count.amount.as_ref()?.unit() {
-        Unit::None => count.is_count() && (is_part || ((noun.is_some() || is_said) && !is_base)),
-        Unit::Percent => own.letter == VERDICT && (noun.is_some() || count.at < own.at),
-        Unit::Times if own.letter == VERDICT => {
-            return Some(Scope { count, noun: noun.or(Some(Word::Runs)) });
-        }
-        _ => false,
-    };
-    let is_pronoun = matches!(count.share(), Some(Share::Both | Share::Either | Share::Some))
-        || (count.is(&["one"]) && count.prev().letter == ONLY);
-    (counts && !(is_pronoun && noun.is_none())).then_some(Scope { count, noun })
+impl<'p> Scope<'p> {
+    pub fn of(own: Spot<'p>) -> Option<Self> {
+        let matched = |found: Match<'p>| Self::matched(own, &found);
+        let scope =
+            SCOPES.iter().find_map(|it| it.matches(own, Some(own)).into_iter().find_map(matched));
+        // It may have a clause of its own: "On both models, alpha helped."
+        let part = (QUANTIFIER | like(|it| it.total().is_some())) & next(NOUN) & !TAKEN;
+        let plain = AMOUNT | SILENT | NAME | NOUN;
+        let apart = part & back(["in", "on", "for", "across"]) & !amid(!plain);
+        scope.or_else(|| {
+            own.sentence().first(apart).map(|count| Self { count, noun: count.next().noun() })
+        })
+    }
+
+    /// The scope that a pattern has matched, if its amount can be one.
+    fn matched(own: Spot, found: &Match<'p>) -> Option<Self> {
+        let count = found.get("at")?;
+        // "Both regressions are single cases" counts no cases.
+        let noun = found
+            .noun()
+            .filter(|it| it.at <= own.at + 1 || count.at > own.at)
+            .and_then(|it| it.noun());
+        let part = before(own) | QUANTIFIER | count.total().is_some();
+        let later = (prev(COLON) | noun.is_some()) & !back(["of", "across", "among", "over"]);
+        let counts = match count.unit() {
+            Unit::None => count.is(COUNT & (part | later)),
+            Unit::Percent => own.is(VERDICT & (after(count) | noun.is_some())),
+            Unit::Times if own.is(VERDICT) => {
+                return Some(Self { count, noun: noun.or(Some(Word::Runs)) });
+            }
+            _ => false,
+        };
+        let is_pronoun = noun.is_none()
+            && count.is(Share::Both | Share::Either | Share::Some | (prev(ONLY) & "one"));
+        (counts && !is_pronoun).then_some(Self { count, noun })
+    }
 }
 
 /// For each of some subjects, the segments that tell its facts from the others of a selection.
@@ -66,124 +81,112 @@ pub fn names_in(facts: &[&Fact], subjects: &[Vec<Said>], all: &Facts) -> Meaning
     names.ok_or_else(|| Doubt::firm("it does not name one of those that it is among"))
 }
 
-impl<'r, 'a> Reader<'r, 'a> {
-    pub(super) fn scope(&self, own: Spot<'r, 'a>) -> Option<Scope<'r, 'a>> {
-        let shape = self.shape(own, Some(own.at));
-        let scope =
-            SCOPES.iter().find_map(|it| shape.matches(it).iter().find_map(|it| matched(own, it)));
-        // It may have a clause of its own: "On both models, alpha helped."
-        let is_apart = |it: &Spot| {
-            let is_part =
-                (it.letter == QUANTIFIER || it.total().is_some()) && it.next().letter == NOUN;
-            let is_plain =
-                |it: Spot| it.amount.is_some() || matches!(it.letter, SILENT | NAME | NOUN);
-            let is_free = !self.taken[it.at] && it.follows(&["in", "on", "for", "across"]);
-            is_part && is_free && it.clause().all(is_plain)
-        };
-        scope.or_else(|| {
-            own.sentence().find(is_apart).map(|count| Scope { count, noun: count.next().noun() })
-        })
-    }
+/// The negation that stands before a term in its clause.
+pub fn negation(own: Spot) -> Option<Spot> {
+    let denial = Word::Denial & !NAME & !TAKEN & (next(own) | "neither");
+    own.clause().before().rev().first(NEGATION | Word::Never | denial)
+}
 
-    /// The negation that stands before a term in its clause.
-    pub(super) fn negation(&self, own: Spot<'r, 'a>) -> Option<Spot<'r, 'a>> {
-        own.clause().before().rfind(|it| {
-            let is_next = !self.taken[it.at] && (it.at + 1 == own.at || it.is(&["neither"]));
-            it.letter == NEGATION
-                || it.has(Word::Never)
-                || (it.has(Word::Denial) && it.said.is_none() && is_next)
-        })
-    }
+/// The names of a facet that a sentence lists, or the items of the list that it leads into.
+pub fn members(own: Spot, facet: Facet) -> Vec<Said> {
+    let free = beside(own) | !amid(VERDICT | DIRECTION | NEGATION);
+    let included = !ASIDE | like(|it| it.sentence().before().has(Word::Including));
+    let named = own.sentence().each(facet & free & included).flat_map(|it| &it.term().said);
+    let is_last = own.sentence.end == own.passage.terms.len();
+    let all = named.chain(if is_last { &own.passage.setting.members[..] } else { &[] });
+    all.filter(|it| it.facet() == facet && **it != Said::Case(None)).cloned().collect()
+}
 
-    /// Reads what the predicate at a term is said of.
-    pub(super) fn said_of(&mut self, said: Predicate<'_, 'a>, query: Query<'a>) {
-        let own = self.scene.passage.at(said.own.at);
-        let mut scope = self.scope(own);
+/// The names that "only" is said of: "only alpha regressed", "it helped only on Heron 3".
+fn only_names(own: Spot, only: Spot, query: &Query) -> Vec<Said> {
+    let word = if only.is("alone") {
+        only.prev()
+    } else {
+        only.clause().after().first(!SILENT).unwrap_or(only)
+    };
+    let facet = word.facet().filter(|it| *it != Facet::Report).or_else(|| facet_of(word.noun()?));
+    let has_case = query.is_within(Facet::Case, Reach::Sentence);
+    let facet = facet.unwrap_or(if has_case { Facet::Case } else { Facet::Skill });
+    let names = members(own, facet);
+    if names.is_empty() { query.said(facet).to_vec() } else { names }
+}
+
+impl<'p> Reader<'p, '_> {
+    /// Reads what a predicate is said of.
+    pub(super) fn said_of(&mut self, said: Predicate<'_, 'p>, query: &Query) {
+        let (own, mut scope) = (said.own, Scope::of(said.own));
         // In "neither alpha nor bravo", it is a negation of what is said of those.
         let denial = scope.take_if(|it| {
-            let is_none = it.count.share() == Some(Share::None) && !it.count.has(Word::Never);
-            is_none && it.noun.is_none() && query.is_within(Facet::Skill, Reach::Clause)
+            it.count.is(Share::None & !Word::Never)
+                && it.noun.is_none()
+                && query.is_within(Facet::Skill, Reach::Clause)
         });
-        let count = scope.map(|it| it.count);
-        let negation = self.negation(own).filter(|it| count.is_none_or(|count| count.at != it.at));
-        let negation = denial.map(|it| it.count).or(negation);
+        let (count, only) = (scope.map(|it| it.count), own.clause().first(ONLY));
+        let negation = denial.map(|it| it.count).or(negation(own).filter(|it| !it.is(count)));
         let said = Predicate { negation, ..said };
-        let only = own.clause().find(|it| it.letter == ONLY);
         let readings = match (scope, only) {
             (Some(scope), _) => self.counted(said, query, scope),
             (None, Some(only)) => {
-                let names = self.only(own, only, &query);
-                let reading = Reading::test(own, self.exactly(said, &query, &names));
+                let reading =
+                    Reading::test(own, self.exactly(said, query, &only_names(own, only, query)));
                 vec![reading.unread_if(negation.is_some(), "it is negated")]
             }
             (None, None) => self.of_members(said, query),
         };
-        let except = own.sentence().find(|it| it.letter == EXCEPT);
-        self.take([Some(own), count, negation, only, except].into_iter().flatten());
+        [Some(own), count, negation, only, own.sentence().first(EXCEPT)]
+            .into_iter()
+            .flatten()
+            .for_each(Spot::take);
         readings.into_iter().for_each(|reading| self.push(reading));
     }
 
     /// A predicate of those that are named, or that a plural noun stands for: "these skills regressed:".
-    fn of_members(&mut self, said: Predicate, mut query: Query) -> Readings<'a> {
-        let own = said.own;
-        let is_tied = |noun: Spot| {
-            noun.clause().before().any(|it| it.is_near(noun, 3) && it.has(Word::About))
+    fn of_members(&self, said: Predicate<'_, 'p>, query: &Query) -> Readings<'p> {
+        let (own, tied) =
+            (said.own, like(|it| it.clause().before().has(Word::About & near(it, 3))));
+        let noun = own.clause().first(NOUN & PLURAL & (!tied | next("that")));
+        let items = if query.is_within(Facet::Skill, Reach::Sentence) {
+            &[][..]
+        } else {
+            &own.passage.setting.members
         };
-        let noun = own.clause().find(|it| {
-            it.letter == NOUN && it.is_plural() && (!is_tied(*it) || it.next().is(&["that"]))
-        });
-        let item =
-            self.scene.members.first().filter(|_| !query.is_within(Facet::Skill, Reach::Sentence));
-        let facet = noun.and_then(|it| facet_of(it.noun()?)).or(item.map(Said::facet));
-        let members = facet.map(|facet| self.members(own, facet)).unwrap_or_default();
+        let facet = noun.and_then(|it| facet_of(it.noun()?)).or(items.first().map(Said::facet));
+        let members = facet.map(|facet| members(own, facet)).unwrap_or_default();
         let is_named = facet.is_none() && query.is_within(Facet::Skill, Reach::Clause);
         let is_open = noun.is_some() && members.is_empty() && !is_named;
-        if let Some(first) = members.first().cloned() {
-            query.set(first, Reach::Part).said = members;
-        }
-        let has_count =
-            own.clause().after().any(|it| it.is_number() && it.is_count() && it.is_tied());
-        let is_compared = own.letter == VERDICT && own.clause().holds(&[THAN]);
-        let doubted = |it: Reading<'a>| {
+        let doubted = |it: Reading<'p>| {
             it.unread_if(is_open, "it does not say how many")
-                .unread_if(own.sentence().holds(&[EXCEPT]), "it has an exception")
-                .unread_if(is_compared, "it is compared with something")
-                .unsure_if(has_count, "it may be said of only some")
+                .unread_if(own.sentence().has(EXCEPT), "it has an exception")
+                .unread_if(own.is(VERDICT & amid(THAN)), "it is compared with something")
+                .unsure_if(
+                    own.clause().after().has(NUMBER & COUNT & TIED),
+                    "it may be said of only some",
+                )
         };
-        self.of_each(said, &query).into_iter().map(doubted).collect()
-    }
-
-    /// The names of a facet that a sentence lists, or the items of the list that it leads into.
-    pub(super) fn members(&self, own: Spot, facet: Facet) -> Vec<Said> {
-        let is_member = |it: &Spot| {
-            let is_free =
-                it.clause == own.clause || !it.clause().holds(&[VERDICT, DIRECTION, NEGATION]);
-            is_free && (!it.is_aside || it.sentence().before().has(Word::Including))
-        };
-        let named = own.sentence().filter(|it| it.names(facet) && is_member(it));
-        let is_last = own.sentence.end == own.passage.terms.len();
-        let items = if is_last { &self.scene.members[..] } else { &[] };
-        let all = named.flat_map(|it| &it.term().said).chain(items);
-        all.filter(|it| it.facet() == facet && **it != Said::Case(None)).cloned().collect()
+        self.of_each(said, &query.clone().with_all(members, Reach::Part))
+            .into_iter()
+            .map(doubted)
+            .collect()
     }
 
     /// One reading for each case, skill or model that is named.
-    pub(super) fn of_each<'q>(&mut self, said: Predicate, query: &Query<'q>) -> Readings<'a> {
+    pub(super) fn of_each(&self, said: Predicate<'_, 'p>, query: &Query) -> Readings<'p> {
         let (own, is_negated) = (said.own, said.negation.is_some());
         let listed =
             [Facet::Case, Facet::Skill, Facet::Model].into_iter().find_map(|it| query.get(it));
-        let reports = query.get(Facet::Report).filter(|_| own.clause().says(&["both"]));
-        let lists = [listed, query.get(Facet::Group), reports];
+        let reports = if own.is(amid("both")) { query.get(Facet::Report) } else { None };
         let mut each = vec![query.clone()];
-        for clue in lists.into_iter().flatten().filter(|clue| clue.reach <= Reach::Header) {
-            let with =
-                |one: Query<'q>| clue.said.iter().map(move |it| one.clone().with(it.clone()));
+        for clue in [listed, query.get(Facet::Group), reports]
+            .into_iter()
+            .flatten()
+            .filter(|it| it.reach <= Reach::Header)
+        {
+            let with = |one: Query| clue.said.iter().map(move |it| one.clone().with(it.clone()));
             each = each.into_iter().flat_map(with).take(MOST_READINGS).collect();
         }
         let is_list = |facet| query.within(facet, Reach::Part).is_some_and(|it| it.said.len() > 1);
         let is_listed = is_list(Facet::Model) || is_list(Facet::Run);
-        let is_far =
-            listed.is_some_and(|it| it.reach > Reach::Header) && own.clause().holds(&[UNKNOWN]);
+        let is_far = listed.is_some_and(|it| it.reach > Reach::Header) && own.is(amid(UNKNOWN));
         let read = |query: Query| {
             let tests = self.tests(said, &query, &[]);
             let facts = tests.as_ref().map_or(&[][..], |tests| &tests[0].facts);
@@ -194,28 +197,18 @@ impl<'r, 'a> Reader<'r, 'a> {
             let meaning = |it: Test| {
                 if is_negated { Expr::call(Function::None, [it.expression]) } else { it.expression }
             };
-            let meanings = tests.map(|all| all.into_iter().map(meaning).collect());
             let check = if is_listed { Check::Holds } else { Check::HoldsOfThoseMeant };
-            let reading = Reading { check, ..Reading::test(own, meanings) };
-            reading.unsure_if(is_open, "it does not say which is meant")
+            Reading {
+                check,
+                ..Reading::test(own, tests.map(|all| all.into_iter().map(meaning).collect()))
+            }
+            .unsure_if(is_open, "it does not say which is meant")
         };
         each.into_iter().map(read).collect()
     }
 
-    /// The names that "only" is said of: "only alpha regressed", "it helped only on Heron 3".
-    fn only(&self, own: Spot, only: Spot, query: &Query) -> Vec<Said> {
-        let next = only.clause().after().find(|it| it.letter != SILENT).unwrap_or(only);
-        let word = if only.is(&["alone"]) { only.prev() } else { next };
-        let facet =
-            word.facet().filter(|it| *it != Facet::Report).or_else(|| facet_of(word.noun()?));
-        let has_case = query.is_within(Facet::Case, Reach::Sentence);
-        let facet = facet.unwrap_or(if has_case { Facet::Case } else { Facet::Skill });
-        let names = self.members(own, facet);
-        if names.is_empty() { query.said(facet).to_vec() } else { names }
-    }
-
     /// That a predicate is true of some names, and of no other of their facet.
-    pub(super) fn exactly(&mut self, said: Predicate, query: &Query, names: &[Said]) -> Meanings {
+    pub(super) fn exactly(&self, said: Predicate, query: &Query, names: &[Said]) -> Meanings {
         let tests = self.tests(said, query, &[names.first().map_or(Facet::Skill, Said::facet)])?;
         let winners = Vec::from_iter(names.iter().map(|said| vec![said.clone()]));
         let only = |test: Test| {

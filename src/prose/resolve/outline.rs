@@ -1,34 +1,32 @@
 //! What stands around a block: its headings, the line that leads into it, and its page.
 
-use super::query::{Query, Reach};
-use super::scene::after;
-use crate::fact::Name;
+use super::scene::left_by;
 use crate::prose::extract::Role;
-use crate::prose::scan::class::NOUN;
-use crate::prose::scan::{Facet, Passage, Said, Spot};
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Facet, Passage, Query, Reach, Said};
 
 #[derive(Default)]
-pub struct Outline<'a> {
+pub struct Outline {
     /// The report whose page it is.
-    page: Query<'a>,
+    page: Query,
     /// Outermost first, each with its level, and with those above it under it.
-    headings: Vec<(u8, Query<'a>)>,
+    headings: Vec<(u8, Query)>,
     /// The paragraph before, then the item before at each depth of a list.
-    leads: Vec<Query<'a>>,
+    leads: Vec<Query>,
     /// The first two reports that the text has named so far.
     reports: Vec<Said>,
 }
 
-impl<'a> Outline<'a> {
+impl Outline {
     pub fn new(report: Option<&str>) -> Self {
         let mut page = Query::default();
-        report.into_iter().for_each(|id| _ = page.set(Said::Report(Name::from(id)), Reach::Page));
+        report.into_iter().for_each(|id| _ = page.set(Said::Report(id.into()), Reach::Page));
         Self { page, ..Self::default() }
     }
 
     /// The context of the next block, or of all the cells of the next table.
-    pub fn enter(&mut self, passage: &Passage<'a>) -> Query<'a> {
-        let role = passage.block.role;
+    pub fn enter(&mut self, passage: &Passage) -> Query {
+        let (role, is_tooltip) = (passage.block.role, passage.block.is_tooltip);
         let depth = match role {
             Role::Item(depth) => depth,
             Role::Cell(_) | Role::Caption => self.leads.len().min(2),
@@ -38,15 +36,16 @@ impl<'a> Outline<'a> {
             self.headings.retain(|(own, _)| *own < level);
         }
         let mut context = self.leads.iter().take(depth).next_back().cloned().unwrap_or_default();
-        let headings = self.headings.last().filter(|_| role != Role::Aside);
+        let headings = match self.headings.last() {
+            Some((_, query)) if role != Role::Aside => query,
+            _ => &self.page,
+        };
         // A paragraph that is no lead-in says less of a list than its heading does.
-        let is_headed = |facet| headings.is_some_and(|(_, query)| query.names(facet));
         context.clues.retain(|it| {
-            it.reach != Reach::Earlier || it.facet == Facet::Report || !is_headed(it.facet)
+            it.reach != Reach::Earlier || it.facet == Facet::Report || !headings.names(it.facet)
         });
-        context.under(headings.map_or(&self.page, |(_, query)| query));
-        let named = passage.all().filter(|it| it.names(Facet::Report) && !passage.block.is_tooltip);
-        for said in named.flat_map(|it| &it.term().said) {
+        context.under(headings);
+        for said in passage.all().each(Facet::Report & !is_tooltip).flat_map(|it| &it.term().said) {
             if self.reports.len() < 2 && !self.reports.contains(said) {
                 self.reports.push(said.clone());
             }
@@ -54,52 +53,47 @@ impl<'a> Outline<'a> {
         if let ([only], None) = (&self.reports[..], context.get(Facet::Report)) {
             context.set(only.clone(), Reach::Page);
         }
-        if !passage.block.is_tooltip {
-            self.note(passage, depth, &context);
-        }
-        context
-    }
-
-    fn note(&mut self, passage: &Passage<'a>, depth: usize, context: &Query<'a>) {
-        let mut query = Query::default();
-        match passage.block.role {
+        match role {
+            _ if is_tooltip => {}
             Role::Heading(level) => {
-                query.fill(passage.all().filter(|it| !it.is_aside), Reach::Heading);
+                let query = Query::of(passage.all().each(!ASIDE), Reach::Heading);
                 // A heading's own report is not in doubt for those above it.
-                let has_report = query.names(Facet::Report);
-                query.under(&context.keeping(|it| !(has_report && it.facet == Facet::Report)));
-                query.under(&self.page);
-                self.headings.push((level, query));
+                let outer =
+                    context.keeping(|it| it.facet != Facet::Report || !query.names(it.facet));
+                self.headings.push((level, query.above(&outer).above(&self.page)));
                 self.leads.clear();
             }
             Role::Cell(_) => self.leads.clear(),
             Role::Aside => {}
-            Role::Text | Role::Item(_) | Role::Caption => {
-                let Some(last) = passage.all().next_back() else { return };
-                let (role, has_colon) = (passage.block.role, last.is(&[":"]));
-                query.fill(last.sentence().filter(|it| !it.is_aside), Reach::Header);
-                if !has_colon && matches!(role, Role::Item(_)) {
-                    query.clues.retain(|clue| clue.facet.is_subject());
-                } else if !has_colon && role == Role::Text {
-                    query.clues.retain(|clue| {
-                        !matches!(clue.facet, Facet::Label | Facet::Noun | Facet::Doubt)
-                    });
-                    query.clues.iter_mut().for_each(|clue| clue.reach = Reach::Earlier);
-                }
-                let before = passage.all().take(last.sentence.start);
-                let firsts = before.filter(|it| it.at == it.sentence.start);
-                let earlier = firsts.fold(Query::default(), |before, it| after(it, &before));
-                query.under(&earlier);
-                self.leads.truncate(depth);
-                query.under(self.leads.last().unwrap_or(&Query::default()));
-                self.leads.resize(depth, self.leads.last().cloned().unwrap_or_default());
-                // "Model: Heron 3" holds for the items after it.
-                let is_key = |it: Spot| it.at == last.sentence.start && it.letter == NOUN;
-                if last.prev().is(&[":"]) && last.said.is_some() && is_key(last.prev().prev()) {
-                    self.leads.last_mut().into_iter().for_each(|lead| *lead = query.clone());
-                }
-                self.leads.push(query);
-            }
+            Role::Text | Role::Item(_) | Role::Caption => self.lead(passage, depth),
         }
+        context
+    }
+
+    /// Notes what a paragraph or an item says of the list or the table after it.
+    fn lead(&mut self, passage: &Passage, depth: usize) {
+        let Some(last) = passage.all().next_back() else { return };
+        let mut query = Query::of(last.sentence().each(!ASIDE), Reach::Header);
+        match passage.block.role {
+            Role::Item(_) if !last.is(":") => query.clues.retain(|clue| clue.facet.is_subject()),
+            Role::Text if !last.is(":") => {
+                query
+                    .clues
+                    .retain(|it| !matches!(it.facet, Facet::Label | Facet::Noun | Facet::Doubt));
+                query.clues.iter_mut().for_each(|clue| clue.reach = Reach::Earlier);
+            }
+            _ => {}
+        }
+        let earlier = passage.sentences().filter(|it| it.sentence != last.sentence);
+        query.under(&earlier.fold(Query::default(), |before, it| left_by(it, &before)));
+        self.leads.truncate(depth);
+        let outer = self.leads.last().cloned().unwrap_or_default();
+        query.under(&outer);
+        self.leads.resize(depth, outer);
+        // "Model: Heron 3" holds for the items after it.
+        if last.is(NAME & prev(COLON & prev(NOUN & OPENING))) {
+            self.leads.last_mut().into_iter().for_each(|lead| *lead = query.clone());
+        }
+        self.leads.push(query);
     }
 }

@@ -1,11 +1,9 @@
 //! What a number is a measure of, by its fact and by its words.
 
-use super::query::{Query, Reach};
 use super::wording::ARROWS;
 use crate::fact::{Fact, Kind, Measure};
-use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Said, Spot, Unit};
-use crate::term::Word;
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Facet, Query, Reach, Said, Spot, Unit};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Quantity {
@@ -118,34 +116,26 @@ impl Quantity {
 impl Form {
     /// What the words around a number make it.
     pub fn of(own: Spot, query: &Query) -> Self {
-        let first = own.part().find(|it| it.is_number() && own.list.0 > 0).unwrap_or(own);
-        let (before, next) = (first.back(), own.next());
-        let is_change =
-            |it: Spot| it.part == own.part && (it.has_any(&Word::CHANGES) || it.has(Word::Lifts));
+        let first = own.part().first(NUMBER & (own.list.0 > 0)).unwrap_or(own);
+        let change = in_part(own) & (Word::Lifts | Word::CHANGES);
         let is_signed =
-            own.is_in(Unit::Points) || own.claim().is_some_and(|it| !it.first.sign.is_empty());
+            own.is(Unit::Points) || own.claim().is_some_and(|it| !it.first.sign.is_empty());
         // "Its score fell below 0.8."
-        let is_passed = own.passage.tokens.is(own.tokens.start, &["below", "above"]);
-        let tokens = &own.passage.tokens;
-        let has_arrow = tokens.starts(own.tokens.end, "- >").is_some()
-            || tokens.follows(own.tokens.start, "- >");
-        let is_end =
-            next.is(&ARROWS) || has_arrow || before.is(&["to", "from", "→", "⇒"]) || is_passed;
+        let is_end = own.is(next(ARROWS) | behind("- >") | starting(["below", "above"]))
+            || own.end().is("- >")
+            || first.follows(Or(["to", "from"], ARROWS));
         let is_under_change = query.reach(Facet::Change) == Some(Reach::Header)
-            && own.list.1 <= 1
+            && own.is(!LISTED)
             && ![Facet::Measure, Facet::Arm].iter().any(|it| query.is_within(*it, Reach::Part));
         let is_of_one_side = matches!(query.said(Facet::Model), [Said::Side(_)]);
-        let moves =
-            |it: Spot| it.letter != VERDICT && it.has(Word::Change) && !it.has(Word::Stating);
-        let is_moved = before.is(&["by"])
-            || next.is(&["above", "below"])
-            || is_change(if before.is(&["of", "is", "was"]) { before.back() } else { before })
-            || (is_change(next) && next.letter != MEASURE);
-        if (is_signed && !is_end) || (next.is(&["to", "off"]) && is_change(before)) {
+        let is_moved = first.follows(change | "by" | (back(change) & ["of", "is", "was"]))
+            || own.next().is((change & !MEASURE) | ["above", "below"])
+            || own.part().before().has(Word::Change & !VERDICT & !Word::Stating);
+        if (is_signed && !is_end) || (own.next().is(["to", "off"]) && first.follows(change)) {
             Self::Difference
-        } else if is_end || before.is(&["at"]) || (is_under_change && is_of_one_side) {
+        } else if is_end || first.follows("at") || (is_under_change && is_of_one_side) {
             Self::Level
-        } else if is_moved || is_under_change || own.part().before().any(moves) {
+        } else if is_moved || is_under_change {
             Self::Difference
         } else {
             Self::Open

@@ -1,182 +1,164 @@
-//! A passage in its place, and what the words around each of its terms say.
+//! What the words around a term say, from its own part out to what stands around its block.
 
-use std::cell::OnceCell;
-
-use super::query::{Query, Reach};
-use crate::prose::scan::class::*;
-use crate::prose::scan::{Claim, Facet, Passage, Said, Side, Spot, Style};
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Claim, Facet, Passage, Query, Reach, Said, Side, Spot, Style};
 use crate::receipt::Mode;
-use crate::term::Word;
-
-pub struct Scene<'p, 'a> {
-    pub passage: &'p Passage<'a>,
-    /// For each sentence, the place of its first term, and what stands around it.
-    around: Vec<(usize, Query<'a>)>,
-    /// Each term's, once it is asked for.
-    queries: Vec<OnceCell<Query<'a>>>,
-    /// The names of the items of the list that it leads into.
-    pub members: Vec<Said>,
-}
 
 /// What a term's sentence and those before it leave for the next: their names, and its first report.
-pub(super) fn after<'a>(own: Spot<'_, 'a>, before: &Query<'a>) -> Query<'a> {
-    let is_mentioned = |it: &Spot| it.is_owner() && before.names(Facet::Report);
-    let report =
-        own.sentence().find(|it| it.names(Facet::Report) && !it.is_aside && !is_mentioned(it));
-    let is_listed = |it: &Spot| it.list.0 > 0 || report.is_some_and(|report| report.at == it.at);
-    let lasting =
-        own.sentence().filter(|it| !it.is_aside && (!it.names(Facet::Report) || is_listed(it)));
-    let mut query = Query::of(lasting, Reach::Earlier);
+pub(super) fn left_by(own: Spot, before: &Query) -> Query {
+    let mentioned = OWNING & before.names(Facet::Report);
+    let report = own.sentence().first(Facet::Report & !ASIDE & !mentioned);
+    let lasting = !ASIDE & (!Facet::Report | like(|it| it.list.0 > 0) | report);
+    let query = Query::of(own.sentence().each(lasting), Reach::Earlier);
     let names_skill = query.names(Facet::Skill);
-    query.under(&before.keeping(|clue| !(names_skill && clue.facet == Facet::Case)));
-    query
+    query.above(&before.keeping(|clue| !(names_skill && clue.facet == Facet::Case)))
 }
 
 /// Whether a term in another part of its sentence says something of a claim.
 fn lends(own: Spot, other: Spot) -> bool {
-    let has_claim = || other.part().holds(&[NUMBER, VERDICT, QUANTIFIER]);
+    let claiming = like(|it| it.part().has(NUMBER | VERDICT | QUANTIFIER));
     // "…, with the skill", "…, going by lift".
-    let is_bare = || !has_claim() && !other.clause().holds(&[UNKNOWN]) && !other.is_relative();
+    let bare = !(claiming | amid(UNKNOWN) | RELATIVE);
     let (is_later, is_inner) = (other.at > own.at, other.depth > own.depth);
-    let is_passed = |facet| !is_later && other.is_relative() && other.lead_in().names(facet);
+    let other_end = || own.other_end().filter(|it| it.part == other.part);
     match other.facet() {
         // "Report 2, which followed Report 1, has…", "alpha, which ran beside bravo, improved".
-        Some(facet @ (Facet::Report | Facet::Skill)) if is_passed(facet) => false,
+        Some(facet @ (Facet::Report | Facet::Skill))
+            if !is_later && other.is(RELATIVE) && other.lead_in().has(facet) =>
+        {
+            false
+        }
         Some(Facet::Report | Facet::Version | Facet::Comparison) => true,
         // "Though its score fell, alpha is mixed."
-        Some(Facet::Skill) if is_later && !is_inner && own.clause().says(&["its"]) => true,
-        Some(Facet::Arm) if is_later => is_bare(),
-        Some(Facet::Arm) => {
-            !has_claim()
-                || own.other_end().is_some_and(|it| it.part == other.part && it.at > other.at)
-        }
-        Some(facet) if (is_later || is_inner) && has_claim() => {
-            let is_end = own.other_end().is_some_and(|it| it.part == other.part);
-            (facet != Facet::Case || is_end)
-                && other.is_tied()
+        Some(Facet::Skill) if is_later && !is_inner && own.is(amid("its")) => true,
+        Some(Facet::Arm) if is_later => other.is(bare),
+        Some(Facet::Arm) => other.is(!claiming) || other_end().into_iter().has(after(other)),
+        Some(facet) if (is_later || is_inner) && other.is(claiming) => {
+            (facet != Facet::Case || other_end().is_some())
                 && !is_inner
-                && !other.clause().holds(&[QUANTIFIER])
+                && other.is(TIED & !amid(QUANTIFIER))
         }
         Some(_) => true,
-        None if other.letter == MEASURE && other.is_tied() && is_bare() => true,
-        None => !is_later || other.has_any(&[Word::PerCall, Word::PerThousand]),
+        None => !is_later || other.is((MEASURE & TIED & bare) | Word::PerCall | Word::PerThousand),
     }
 }
 
-impl<'p, 'a> Scene<'p, 'a> {
-    pub fn new(passage: &'p Passage<'a>, context: Query<'a>) -> Self {
+impl Passage<'_> {
+    /// Notes what stands around it, and so around each of its sentences.
+    pub fn place(&mut self, context: Query) {
         let mut around = vec![(0, context)];
-        while let [.., (start, before)] = &around[..]
-            && let end @ 1.. = passage.at(*start).sentence.end
-            && end < passage.terms.len()
-        {
-            around.push((end, after(passage.at(*start), before)));
+        for first in self.sentences().filter(|it| it.sentence.end < self.terms.len()) {
+            around.push((first.sentence.end, left_by(first, &around[around.len() - 1].1)));
         }
-        let queries = vec![OnceCell::new(); passage.terms.len()];
-        Self { passage, around, queries, members: Vec::new() }
+        self.setting.around = around;
+    }
+}
+
+impl<'p> Spot<'p> {
+    /// What stands around its sentence.
+    pub fn around(self) -> &'p Query {
+        static NOTHING: Query = Query { clues: Vec::new() };
+        let all = &self.passage.setting.around;
+        all[..all.partition_point(|(start, _)| *start <= self.at)]
+            .last()
+            .map_or(&NOTHING, |it| &it.1)
     }
 
-    /// What stands around a term's sentence.
-    pub fn around(&self, own: Spot) -> &Query<'a> {
-        &self.around[self.around.partition_point(|(start, _)| *start <= own.at) - 1].1
+    pub fn query(self) -> &'p Query {
+        self.term().query.get_or_init(|| self.query_without(false))
     }
 
-    pub fn query(&self, own: Spot<'_, 'a>) -> Query<'a> {
-        self.queries[own.at].get_or_init(|| self.query_without(own, |_| false)).clone()
-    }
-
-    /// The query of a term, as if some others were not there.
-    pub fn query_without(&self, own: Spot<'_, 'a>, skip: impl Fn(Spot) -> bool) -> Query<'a> {
+    /// Its query, as if some terms were not there.
+    pub fn query_without(self, skipped: impl Cue) -> Query {
         // "Short of alpha's 0.3" is alpha's.
-        let is_own = |it: &Spot| !skip(*it) && (!it.is_aside || (it.at < own.at && it.is_owner()));
-        let mut query = Query::of(own.part().filter(is_own), Reach::Part);
+        let own = Not(skipped) & (!ASIDE | (before(self) & OWNING));
+        let mut query = Query::of(self.part().each(own), Reach::Part);
         // Of two reports beside a claim, the one that is tied to it counts.
-        let is_tied = |it: &Spot| it.names(Facet::Report) && it.list.1 <= 1 && it.is_tied();
-        query.over(own.part().after().filter(is_own).find(is_tied), Reach::Part);
+        query.over(self.part().after().first(Facet::Report & own & !LISTED & TIED), Reach::Part);
         // A clause that starts with "which" is about the name before it, and so is one in brackets.
-        let (opening, before) = (own.opening(), own.opening().prev());
-        let name = if before.letter == SILENT { before.prev() } else { before };
-        if name.letter == NAME && (opening.is(&["("]) || (own.is_relative() && name.list.1 <= 1)) {
+        let last = self.opening().prev();
+        let name = if last.is(SILENT) { last.prev() } else { last };
+        if name.is(NAME) && self.is(led_by("(") | (RELATIVE & name.is(!LISTED))) {
             query.fill([name], Reach::Clause);
         }
         // Then each other part: those of its clause, those before it, those after it, nearest first.
-        let firsts = own.sentence().filter(|it| it.part.start == it.at && it.part != own.part);
-        let mut parts = Vec::from_iter(firsts);
-        parts.sort_by_key(|it| (it.clause != own.clause, it.at > own.at, it.at.abs_diff(own.at)));
+        let mut parts = Vec::from_iter(
+            self.sentence().each(like(|it| it.part.start == it.at) & !in_part(self)),
+        );
+        parts.sort_by_key(|it| (it.clause != self.clause, it.at > self.at, it.distance(self)));
         for first in parts {
-            let reach = if first.clause == own.clause { Reach::Clause } else { Reach::Sentence };
-            let lent = first.part().filter(|it| !skip(*it) && !it.is_aside && lends(own, *it));
-            query.fill(lent, reach);
+            let reach = if first.is(beside(self)) { Reach::Clause } else { Reach::Sentence };
+            query
+                .fill(first.part().each(Not(skipped) & !ASIDE & like(|it| lends(self, it))), reach);
         }
-        if let Some((word, arm)) = arm_by_name(own).filter(|_| !query.names(Facet::Arm)) {
-            query.set(Said::Arm(arm), Reach::Clause).words = word;
-        }
-        // "After the upgrade" is the new side of a score, but says nothing of a move.
-        let is_level = own.is_size() && own.other_end().is_none() && query.names(Facet::Measure);
-        let is_open = is_level && !query.names(Facet::Model) && !query.names(Facet::Change);
-        if let Some(word) = own.sentence().find(|it| is_open && it.text().ends_with("upgrade")) {
-            let says = |start| word.clause().any(|it| it.text().to_lowercase().starts_with(start));
-            let side =
-                [("before", Side::Old), ("after", Side::New)].into_iter().find(|it| says(it.0));
-            side.into_iter()
-                .for_each(|it| query.set(Said::Side(it.1), Reach::Clause).words = word.text());
-        }
-        let is_rival =
-            |it: &Spot| it.is_aside && it.names(Facet::Model) && !it.back().has(Word::Judging);
-        let rival = own.sentence().find(is_rival);
-        if let Some(Said::Model(names)) = rival.and_then(|it| it.said.clone()) {
-            let clue = query.set(Said::Rival(names), Reach::Sentence);
-            (clue.words, clue.is_loose) = (rival.map_or("", Spot::text), true);
+        for (word, said, reach) in
+            [self.arm(&query), self.side(&query), self.rival()].into_iter().flatten()
+        {
+            let clue = query.set(said, reach);
+            (clue.words, clue.is_loose) = (word.text().into(), reach == Reach::Sentence);
         }
         // In "alpha beat bravo (0.9 vs 0.8)", the second figure is the other's.
-        let is_second = own.list == (1, 2) && own.prev().has(Word::Against) && own.depth > 0;
-        if is_second && !own.clause().holds(&[NAME]) {
-            let is_other = |it: &Spot| it.is_aside && !it.names(Facet::Report);
-            query.over(own.sentence().before().rfind(is_other), Reach::Part);
+        if self.list == (1, 2) && self.depth > 0 && self.is(prev(Word::Against) & !amid(NAME)) {
+            query.over(self.sentence().before().rev().first(ASIDE & !Facet::Report), Reach::Part);
         }
         // A case that is further off than the skill is some other skill's.
-        let is_lost =
-            query.names(Facet::Skill) && !self.around(own).is_within(Facet::Case, Reach::Header);
-        let has_case = query.names(Facet::Case);
-        query.under(self.around(own));
-        query.clues.retain(|it| it.facet != Facet::Case || has_case || !is_lost);
-        query.respectively(own.list);
+        let is_lost = query.names(Facet::Skill)
+            && !query.names(Facet::Case)
+            && !self.around().is_within(Facet::Case, Reach::Header);
+        query.under(self.around());
+        query.clues.retain(|it| it.facet != Facet::Case || !is_lost);
+        query.respectively(self.list);
         query
     }
 
-    /// A term's numbers, in the unit that its header gives if they have none.
-    pub fn in_unit(&self, own: Spot, mut claim: Claim) -> Claim {
-        if let [Said::Unit(unit)] = self.around(own).said(Facet::Unit) {
+    /// "Without api-docs" names the baseline, and "with api-docs" the other arm.
+    fn arm(self, query: &Query) -> Option<(Self, Said, Reach)> {
+        let own = Facet::Skill
+            & !query.names(Facet::Arm)
+            & (in_part(self) | (before(self) & !amid(NUMBER)));
+        let switch = ["switched on", "turned on", "turning on", "switching on"];
+        let (word, mode) = self.sentence().rev().each(own).find_map(|it| {
+            if it.follows("without") {
+                return Some((it.back(), Mode::Baseline));
+            }
+            let after = if it.next().is(Word::Linking) { it.next().next() } else { it.next() };
+            let on = [it.back(), it.prev()].into_iter().first(Or("with", switch));
+            let on = on.or(after.is(switch).then_some(after))?;
+            (!self.is_reversed()).then_some((on, Mode::WithSkill))
+        })?;
+        Some((word, Said::Arm(mode), Reach::Clause))
+    }
+
+    /// "After the upgrade" is the new side of a score, but says nothing of a move.
+    fn side(self, query: &Query) -> Option<(Self, Said, Reach)> {
+        let is_level = self.is(SIZE) && self.other_end().is_none() && query.names(Facet::Measure);
+        let is_open = is_level && !query.names(Facet::Model) && !query.names(Facet::Change);
+        let word = self.sentence().first(And(is_open, ending("upgrade")))?;
+        let sides = [("before", Side::Old), ("after", Side::New)];
+        let (_, side) = sides.into_iter().find(|(when, _)| word.clause().has(starting(*when)))?;
+        Some((word, Said::Side(side), Reach::Clause))
+    }
+
+    fn rival(self) -> Option<(Self, Said, Reach)> {
+        let rival = self.sentence().first(ASIDE & Facet::Model & !back(Word::Judging))?;
+        let Some(Said::Model(names)) = &rival.said else { return None };
+        Some((rival, Said::Rival(names.clone()), Reach::Sentence))
+    }
+
+    /// Its numbers, in the unit that its header gives if they have none.
+    pub fn in_unit(self, claim: &Claim) -> Claim {
+        let mut claim = claim.clone();
+        if let [Said::Unit(unit)] = self.around().said(Facet::Unit) {
             claim.assume(*unit);
         }
         claim
     }
 
-    /// Whether a term is the count of a tally as tallies are usually written: "3 improved, 2 mixed".
-    pub fn is_tally(&self, own: Spot) -> bool {
-        let next = own.part().after().find(|it| it.letter != SILENT).unwrap_or(own);
-        let is_verdict =
-            next.letter == VERDICT && !(next.way().is_some() && next.next().is(&["to", "by"]));
-        let is_of_skill = self.around(own).is_within(Facet::Skill, Reach::Header);
-        let is_digits = own.claim().is_some_and(|it| it.first.style == Style::Digits);
-        own.is_number() && own.is_count() && is_digits && is_verdict && !is_of_skill
+    /// Whether it is the count of a tally as tallies are usually written: "3 improved, 2 mixed".
+    pub fn is_tally(self) -> bool {
+        self.is(NUMBER & COUNT)
+            && self.claim().is_some_and(|it| it.first.style == Style::Digits)
+            && self.part().after().each(!SILENT).take(1).has(VERDICT & !(WAY & next(["to", "by"])))
+            && !self.around().is_within(Facet::Skill, Reach::Header)
     }
-}
-
-/// "Without api-docs" names the baseline, and "with api-docs" the other arm.
-fn arm_by_name<'a>(own: Spot<'_, 'a>) -> Option<(&'a str, Mode)> {
-    let is_own =
-        |it: &Spot| it.part == own.part || (it.at < own.at && !it.clause().holds(&[NUMBER]));
-    own.sentence().rev().filter(|it| it.names(Facet::Skill) && is_own(it)).find_map(|it| {
-        if it.follows(&["without"]) {
-            return Some((it.back().text(), Mode::Baseline));
-        }
-        let after = if it.next().has(Word::Linking) { it.next().next() } else { it.next() };
-        let switches = ["switched on", "turned on", "turning on", "switching on"];
-        let is_switch = |it: &Spot| switches.contains(&&*it.text().to_lowercase());
-        let before =
-            [it.back(), it.prev()].into_iter().find(|it| it.is(&["with"]) || is_switch(it));
-        let on = before.or(Some(after).filter(is_switch))?;
-        (!own.is_reversed()).then(|| (on.text(), Mode::WithSkill))
-    })
 }

@@ -2,11 +2,10 @@
 
 use super::fit::{is_verdict, means};
 use super::quantity::described;
-use super::query::{Query, Reach};
 use super::{Form, Quantity};
 use crate::fact::{Fact, Facts, Value};
-use crate::prose::scan::{Claim, Facet, Passage, Said, Spot, Unit, class};
-use crate::term::Word;
+use crate::prose::scan::cue::*;
+use crate::prose::scan::{Claim, Facet, Passage, Query, Reach, Said, Spot, Unit};
 
 /// Those of some facts that have every term of a query, best first. `agrees` says whether a
 /// value is what some numbers claim.
@@ -17,10 +16,8 @@ pub fn search(
     agrees: fn(&Claim, &Value) -> bool,
 ) -> Vec<Fact> {
     let stem = |word: &str| word.to_lowercase().trim_end_matches('s').to_owned();
-    let is_telling =
-        |it: &Spot| it.letter != class::SILENT || it.has_any(&[Word::Change, Word::Judging]);
     let mut wanted = Vec::new();
-    for term in passage.all().filter(is_telling) {
+    for term in passage.all().each(!SILENT | Word::Change | Word::Judging) {
         let query = Query::of([term], Reach::Part);
         let form = if query.names(Facet::Change) { Form::Difference } else { Form::Open };
         let words = term.text().split(|c: char| !c.is_alphanumeric()).map(stem);
@@ -33,7 +30,8 @@ pub fn search(
             fact.counted_label().is_some_and(|label| means(&term.labels, label, fact, facts))
                 || is_verdict(&term.labels, fact, facts)
                 || Quantity::of(fact).is_some_and(|own| quantities.first() == Some(&own))
-                || described(fact.measure).is_some_and(|(_, details)| term.has_any(details))
+                || described(fact.measure)
+                    .is_some_and(|(_, details)| details.iter().any(|it| term.is(*it)))
                 || term.words.iter().any(|word| Said::Word(*word).fits(fact, facts))
         }
     };
@@ -42,7 +40,7 @@ pub fn search(
         let miss = |(term, quantities, words): &(Spot, &[Quantity], Vec<String>)| {
             if is_meant(term, quantities, fact) {
                 return Some(0);
-            } else if term.amount.is_some() || term.is_measured() {
+            } else if term.amount.is_some() || term.is(SUBJECT) {
                 return None;
             }
             let kind = if matches!(fact.value, Value::Band(..)) { "band spread sd" } else { "" };

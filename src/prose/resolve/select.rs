@@ -4,9 +4,9 @@ use super::catalog::{Catalog, Family, Owner, Rows};
 use super::doubt::Doubt;
 use super::fit::{Fit, fit, part_of};
 use super::quantity::Quantity;
-use super::query::{Clue, Query, Reach};
+
 use crate::fact::{Fact, Facts, Measure};
-use crate::prose::scan::{Facet, Said};
+use crate::prose::scan::{Clue, Facet, Query, Reach, Said};
 use crate::receipt::Mode;
 use crate::text::listed;
 
@@ -23,7 +23,14 @@ pub fn prefer(facts: &mut Vec<&Fact>, wanted: impl Fn(&Fact) -> bool) -> bool {
     any
 }
 
-impl Clue<'_> {
+impl Query {
+    /// Whether a name within some reach is not a fact's.
+    pub fn rules_out(&self, reach: Reach, fact: &Fact, facts: &Facts) -> bool {
+        self.subjects(reach).any(|it| it.rules_out(fact, facts))
+    }
+}
+
+impl Clue {
     /// Yes if any of its names fits. A fact of several models must be of all that are named.
     pub fn fit(&self, fact: &Fact, facts: &Facts) -> Fit {
         let fits = || self.said.iter().map(|said| fit(said, fact, facts));
@@ -104,12 +111,12 @@ impl<'a> Catalog<'a> {
             None => Vec::new(),
         };
         let owner = |report: crate::fact::Name| {
-            let frozen = self.frozen.as_ref().filter(|frozen| frozen.report == report);
+            let frozen = self.frozen.filter(|(id, _)| **id == *report);
             let version = match query.said(Facet::Version) {
                 [Said::Version(Some(version))] if self.ledger.record(&report, version).is_ok() => {
                     Some(version.clone())
                 }
-                _ => frozen.and_then(|frozen| frozen.version.clone()),
+                _ => frozen.map(|(_, version)| version.to_string().into()),
             };
             Owner { report, version }
         };
@@ -117,20 +124,19 @@ impl<'a> Catalog<'a> {
     }
 
     /// The facts of one measure that a query fits.
-    pub fn measured(&mut self, query: &Query, over: &[Facet], measure: Measure) -> Selection<'a> {
+    pub fn measured(&self, query: &Query, over: &[Facet], measure: Measure) -> Selection<'a> {
         self.select(query, over, Family::Only(measure), |_| true)
     }
 
     /// The `wanted` facts of a family that a query fits, if they are all of one report.
     pub fn select(
-        &mut self,
+        &self,
         query: &Query,
         over: &[Facet],
         family: Family,
         wanted: impl Fn(&Fact) -> bool,
     ) -> Selection<'a> {
-        let skills = if over.contains(&Facet::Skill) { &[] } else { query.said(Facet::Skill) };
-        let rows = match Rows::of(skills) {
+        let rows = match if over.contains(&Facet::Skill) { Rows::All } else { Rows::of(query) } {
             Rows::All if matches!(family, Family::Counts | Family::Totals) => Rows::None,
             rows => rows,
         };

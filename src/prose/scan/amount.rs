@@ -1,8 +1,7 @@
 //! How much or how many: "0.87 ± 0.01", "over 40", "three of the ten", "most", "never".
 
-use super::claim::*;
-use super::numeral::{Numeral, Unit};
-use super::tokens::Tokens;
+use super::claim::BOUNDS;
+use super::{Bound, Claim, Cursor, Kind, Numeral, Unit};
 use crate::term::Word;
 
 /// A part of a whole, in words.
@@ -53,10 +52,6 @@ impl Amount {
             || self.claim.as_ref().is_some_and(|it| it.numerals().all(Numeral::is_count))
     }
 
-    pub fn unit(&self) -> Unit {
-        self.claim.as_ref().map_or(Unit::None, |claim| claim.first.unit)
-    }
-
     /// Whether a count out of a total is the share that the words say. A fraction is to the nearest
     /// one, or a twentieth; three times that if it is given roughly.
     pub fn is_share_of(&self, n: usize, of: usize) -> bool {
@@ -82,80 +77,75 @@ impl Amount {
     }
 }
 
-fn longest<T: Copy>(tokens: &Tokens, at: usize, lists: &[(Word, T)]) -> Option<(usize, T)> {
-    if !tokens.is_known(at) {
-        return None;
-    }
-    let found = lists.iter().filter_map(|&(word, it)| Some((tokens.phrase(at, word)?, it)));
-    found.max_by_key(|(end, _)| *end)
+fn longest<'t, T: Copy>(at: Cursor<'t>, lists: &[(Word, T)]) -> Option<(Cursor<'t>, T)> {
+    let found = lists
+        .iter()
+        .take_while(|_| at.is_known())
+        .filter_map(|&(word, it)| Some((at.past(word)?, it)));
+    found.max_by_key(|(end, _)| end.at)
 }
 
 /// The token after a number and its unit.
-fn after_unit(tokens: &Tokens, at: usize) -> usize {
-    let has_unit = numeral_at(tokens, at).map(|it| it.unit) != tokens.number(at).map(|it| it.unit);
-    let end = unit_of(tokens, at) + 1;
-    if has_unit { end + usize::from(tokens.is(end, &["point", "points", "cent"])) } else { at + 1 }
+fn past_unit(at: Cursor) -> Cursor {
+    let has_unit = at.numeral().map(|it| it.unit) != at.number().map(|it| it.unit);
+    if has_unit { (at.unit() + 1).skip(["point", "points", "cent"]) } else { at + 1 }
 }
 
-/// The token after the figure whose first number is at `at`.
-fn end_of_figure(tokens: &Tokens, at: usize) -> usize {
-    let end = after_unit(tokens, at);
-    let end = tokens.phrase(end, Word::OrMore).or(tokens.phrase(end, Word::OrLess)).unwrap_or(end);
-    let is_count = |at: usize| tokens.number(at).is_none_or(|numeral| numeral.is_count());
-    let is_interval = |at| tokens.has(at, Word::Interval);
-    let is_range = tokens.is_glued(end, &["–", "-"])
-        || (tokens.is(end, &["and"]) && tokens.follows(at, "between"))
-        || (tokens.is(end, &["to"]) && (at.saturating_sub(4)..at).any(is_interval))
-        || is_bracketed(tokens, at, end + 1);
-    let size = |at| tokens.number(at).and_then(|it| it.magnitude.ok());
-    let is_odds = tokens.is(end, &["in"]) && is_count(at) && size(at) <= size(end + 1);
-    let is_band = matches!(tokens.text_of(end), "±" | "+/-" | "+/−");
-    let second = match denominator_at(tokens, end) {
+/// The token after the figure that starts with a number.
+fn past_figure(at: Cursor) -> Cursor {
+    let end = past_unit(at).skip(Word::OrMore | Word::OrLess);
+    let is_count = |it: Cursor| it.number().is_none_or(Numeral::is_count);
+    let is_range = end.is_glued(["–", "-"])
+        || (end.is("and") && at.follows("between"))
+        || (end.is("to") && at.earlier(4).any(|it| it.is(Word::Interval)))
+        || at.is_bracketed(end + 1);
+    let size = |it: Cursor| it.number().and_then(|it| it.magnitude.ok());
+    let is_odds = end.is("in") && is_count(at) && size(at) <= size(end + 1);
+    let second = match end.denominator() {
         Some(total) if is_count(at) && is_count(total) => total,
-        _ if is_range || is_odds || is_band => end + 1,
+        _ if is_range || is_odds || end.kind() == Some(&Kind::Mark('±')) => end + 1,
         _ => return end,
     };
-    if tokens.number(second).is_none() || tokens.opens_citation(second) {
+    if second.number().is_none() || second.opens_citation() {
         return end;
     }
-    let end = after_unit(tokens, second);
-    let is_percent = tokens.number(end + 1).is_some_and(|it| it.unit == Unit::Percent);
-    let has_percent = is_percent && tokens.is(end, &["("]) && tokens.is(end + 2, &[")"]);
-    if has_percent && is_count(second) { end + 3 } else { end }
+    let end = past_unit(second);
+    let is_percent = (end + 1).number().is_some_and(|it| it.unit == Unit::Percent);
+    if is_percent && end.is("(") && (end + 2).is(")") && is_count(second) { end + 3 } else { end }
 }
 
-/// The amount that starts at a token, and the token after it. It ends by `limit`.
-pub(super) fn at(tokens: &Tokens, start: usize, limit: usize) -> Option<(Amount, usize)> {
+/// The amount that starts at a token, and the place of the token after it. It ends by `limit`.
+pub(super) fn at(start: Cursor, limit: usize) -> Option<(Amount, usize)> {
     // "Went up to 0.9" has no bound in it.
-    let bound = longest(tokens, start, &BOUNDS).filter(|_| tokens.starts(start, "up to").is_none());
-    let at = bound.map_or(start, |(end, _)| end);
-    let rough = tokens.phrase(at, Word::Roughly);
-    let at = rough.unwrap_or(at);
-    if at >= limit || (at > start && tokens.opens_citation(at)) {
+    let (word, bound) = match longest(start, &BOUNDS) {
+        Some((end, bound)) if !start.is("up to") => (end, Some(bound)),
+        _ => (start, None),
+    };
+    let (at, is_rough) = (word.skip(Word::Roughly), word.is(Word::Roughly));
+    if at.at >= limit || (at > start && at.opens_citation()) {
         return None;
     }
-    let (bound, is_rough) = (bound.map(|(_, bound)| bound), rough.is_some());
-    let rest = tokens.starts(at, "all but").filter(|_| !tokens.opens_citation(at + 2));
-    let rest = rest.and_then(|_| tokens.number(at + 2)?.magnitude.ok());
-    let all_but = rest.and_then(|it| Some((at + 3, Share::AllBut(it.try_into().ok()?))));
-    if let Some((end, share)) = all_but.or_else(|| longest(tokens, at, &SHARES)) {
-        if bound.is_some() && !matches!(share, Share::Fraction(..)) {
-            return None;
-        }
-        let whole = after_owner(tokens, end + usize::from(tokens.is(end, &["of"])));
-        let numeral = tokens.number(whole).filter(|it| it.is_count() && it.is_figure());
-        let numeral = numeral.filter(|_| whole < limit && !tokens.opens_citation(whole));
-        let claim = numeral.map(|numeral| Claim::single(numeral.clone(), whole));
+    let rest = at.past("all but").filter(|it| !it.opens_citation()).and_then(Cursor::number);
+    let all_but =
+        rest.and_then(|it| Some((at + 3, Share::AllBut(it.magnitude.ok()?.try_into().ok()?))));
+    if let Some((end, share)) = all_but.or_else(|| longest(at, &SHARES)) {
+        let whole = end.skip("of").past_owner();
+        let is_whole = |it: &&Numeral| {
+            it.is_count() && it.is_figure() && whole.at < limit && !whole.opens_citation()
+        };
+        let claim = whole.number().filter(is_whole).map(|it| Claim::single(it.clone(), whole.at));
         let end = if claim.is_some() { whole + 1 } else { end };
-        return Some((Amount { share: Some(share), claim, bound, is_rough }, end.min(limit)));
+        let amount = Amount { share: Some(share), claim, bound, is_rough };
+        return (bound.is_none() || matches!(share, Share::Fraction(..)))
+            .then(|| (amount, end.at.min(limit)));
     }
-    let is_once = tokens.is(at, &["once"]) && tokens.is(at.wrapping_sub(1), &["only", "just"]);
-    if tokens.number(at).is_none() && !is_once && !tokens.is(at, &["twice", "double", "triple"]) {
+    let is_once = at.is("once") && at.follows(["only", "just"]);
+    if at.number().is_none() && !is_once && !at.is(["twice", "double", "triple"]) {
         return None;
     }
-    let first = if tokens.follows(at, "between") { at } else { start };
-    let end = end_of_figure(tokens, at).min(limit);
-    let claim = Claim::read(tokens, first..end, None).ok();
+    let (first, end) =
+        (if at.follows("between") { at } else { start }, past_figure(at).at.min(limit));
+    let claim = Claim::read(at.tokens, first.at..end, None).ok();
     let bound = claim.as_ref().and_then(|claim| claim.bound);
     Some((Amount { share: None, claim, bound, is_rough }, end))
 }

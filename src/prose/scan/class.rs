@@ -1,38 +1,39 @@
 //! The letter of each term, which is all that the grammar's patterns see of it.
 
-use super::said::Facet;
-use super::term::Term;
-use super::tokens::{Kind, Tokens};
-use crate::term::Word;
+use super::cue::*;
+use super::{Facet, Kind, Spot};
 
-pub type Letter = u8;
+pub mod letters {
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+    pub struct Letter(pub u8);
 
-pub const NAME: Letter = b'N';
-pub const NUMBER: Letter = b'9';
-/// "Every", "most", "neither".
-pub const QUANTIFIER: Letter = b'q';
-/// What things are counted in: "skills", "runs".
-pub const NOUN: Letter = b'n';
-pub const VERDICT: Letter = b'v';
-/// "Lift", "cost".
-pub const MEASURE: Letter = b'm';
-/// "Fell", "positive".
-pub const DIRECTION: Letter = b'd';
-/// "Higher", "cheaper".
-pub const COMPARATIVE: Letter = b'c';
-pub const THAN: Letter = b't';
-pub const AS: Letter = b'a';
-/// "Beat", "trailed".
-pub const BEATS: Letter = b'b';
-pub const SUPERLATIVE: Letter = b's';
-pub const ONLY: Letter = b'o';
-pub const EXCEPT: Letter = b'x';
-pub const NEGATION: Letter = b'!';
-pub const COLON: Letter = b':';
-/// A word that the checker does not know.
-pub const UNKNOWN: Letter = b'_';
-/// A word that changes nothing, such as an article or an adverb. No pattern sees it.
-pub const SILENT: Letter = 0;
+    pub const NAME: Letter = Letter(b'N');
+    pub const NUMBER: Letter = Letter(b'9');
+    /// "Every", "most", "neither".
+    pub const QUANTIFIER: Letter = Letter(b'q');
+    /// What things are counted in: "skills", "runs".
+    pub const NOUN: Letter = Letter(b'n');
+    pub const VERDICT: Letter = Letter(b'v');
+    /// "Lift", "cost".
+    pub const MEASURE: Letter = Letter(b'm');
+    /// "Fell", "positive".
+    pub const DIRECTION: Letter = Letter(b'd');
+    /// "Higher", "cheaper".
+    pub const COMPARATIVE: Letter = Letter(b'c');
+    pub const THAN: Letter = Letter(b't');
+    pub const AS: Letter = Letter(b'a');
+    /// "Beat", "trailed".
+    pub const BEATS: Letter = Letter(b'b');
+    pub const SUPERLATIVE: Letter = Letter(b's');
+    pub const ONLY: Letter = Letter(b'o');
+    pub const EXCEPT: Letter = Letter(b'x');
+    pub const NEGATION: Letter = Letter(b'!');
+    pub const COLON: Letter = Letter(b':');
+    /// A word that the checker does not know.
+    pub const UNKNOWN: Letter = Letter(b'_');
+    /// A word that changes nothing, such as an article or an adverb. No pattern sees it.
+    pub const SILENT: Letter = Letter(0);
+}
 
 const IN_ORDER: [(&[Word], Letter); 8] = [
     (&[Word::Negation], NEGATION),
@@ -45,106 +46,75 @@ const IN_ORDER: [(&[Word], Letter); 8] = [
     (&Word::NOUNS, NOUN),
 ];
 
-/// The letter of the term at `at`, which may depend on the terms beside it.
-pub(super) fn letter(terms: &[Term], at: usize, tokens: &Tokens) -> Letter {
-    let (term, start) = (&terms[at], terms[at].tokens.start);
-    let is_small = |it: &Term| it.has_any(&[Word::Article, Word::Filler, Word::Owner]);
-    let says_something = |it: &&Term| !is_small(it) || !it.labels.is_empty() || it.said.is_some();
-    let next = terms[at + 1..].iter().take(4).find(says_something);
-    let before = at.checked_sub(1).map(|at| &terms[at]);
-    let names_next = next.is_some_and(|next| next.said.is_some());
-    let counts = |it: &Term| it.has_any(&Word::NOUNS) || it.amount.is_some();
-    if let Some(amount) = &term.amount {
-        let is_most = tokens.is(start, &["most"]) && amount.claim.is_none();
-        let is_determiner = next.is_some_and(counts) || tokens.is(start + 1, &["of"]);
-        let is_best = is_most && (!is_determiner || tokens.follows(start, "the"));
+/// The first of the few terms after it that is no `small` word fits.
+fn then(small: impl Cue, most: usize, cue: impl Cue) -> Like<impl TermTest> {
+    like(move |own| {
+        (1..=most).map(|it| own.passage.at(own.at + it)).each(Not(small)).take(1).has(cue)
+    })
+}
+
+/// The letter of a term, which may depend on those beside it. Of the later ones, only names have theirs.
+pub(super) fn letter(own: Spot) -> Letter {
+    let small = (Word::Article | Word::Filler | Word::Owner) & !LABELLED & !NAME;
+    let (named, counted) = (then(small, 4, NAME), AMOUNT | Word::NOUNS);
+    if let Some(amount) = &own.amount {
+        let determiner = (then(small, 4, counted) | starting("most of")) & !behind("the");
         // In "both alpha and bravo", the names say it all.
-        let is_of_names = tokens.is(start, &["both", "either"])
-            && (names_next && !terms.get(at + 2).is_some_and(|it| it.has(Word::Models))
-                || tokens.is(start + 1, &["a", "an"]));
+        let names =
+            (named & !next(next(Word::Models))) | like(|it| (it.token() + 1).is(["a", "an"]));
         return match amount.share {
             None => NUMBER,
-            Some(_) if is_best => SUPERLATIVE,
-            Some(_) if is_of_names => SILENT,
-            Some(_) => QUANTIFIER,
+            _ if amount.claim.is_none() && own.is(starting("most") & !determiner) => SUPERLATIVE,
+            _ if own.is(starting(["both", "either"]) & names) => SILENT,
+            _ => QUANTIFIER,
         };
     }
-    if term.said.is_some() {
-        return NAME;
-    } else if tokens.is(start, &["skill", "suite"]) && before.is_some_and(Term::is_measured) {
-        return SILENT;
-    }
-    let is_first = before.is_none_or(|it| tokens.ends_sentence(it.tokens.end - 1));
-    let is_object = |it: &Term| match (term.labels.is_empty(), it.labels.is_empty()) {
-        (true, true) => names_next || it.has(Word::Every) || it.says_measure(),
-        (true, false) => !term.has(Word::Negation),
-        (false, _) => it.is_measured(),
-    };
-    let has_object = next.is_some_and(|it| is_object(it) && !it.has(Word::Floor));
-    if term.has_any(&[Word::Beats, Word::LosesTo]) && has_object && !is_first {
-        return BEATS;
-    }
+    let beaten = like(|it| match (own.is(LABELLED), it.is(LABELLED)) {
+        (false, false) => it.is(NAME | Word::Every | MEASURING),
+        (false, true) => !own.is(Word::Negation),
+        (true, _) => it.is(SUBJECT),
+    });
+    let is_first = || own.at == 0 || (own.prev().end() - 1).ends_sentence();
     // "Measured" and "failed to" are verbs far more often than verdicts.
-    let is_verb = term.has(Word::Stating)
-        && !tokens.is_after(start, Word::Linking)
-        && !before.is_some_and(Term::is_number);
-    if !term.labels.is_empty() && !is_verb && !term.has(Word::Negation) {
-        return VERDICT;
-    }
-    // "Turned down" and "stepping up" are verbs of their own.
-    if tokens.is(start, &["up", "down"]) && before.is_some_and(|it| it.letter == UNKNOWN) {
-        return UNKNOWN;
-    }
-    if term.has(Word::Only) {
-        let is_sole = tokens.is_after(start, Word::Definite)
-            || tokens.follows(start, "s")
-            || term.has(Word::Definite);
-        let is_of_name = match tokens.is(start, &["alone"]) {
-            true => before.is_some_and(Term::is_measured),
-            false => names_next || next.is_some_and(|it| it.has(Word::About)),
-        };
-        return if is_sole || is_of_name { ONLY } else { SILENT };
-    }
-    if tokens.is(start, &["but"]) && names_next && before.is_some_and(counts) {
-        return EXCEPT;
-    }
-    if let Some((_, letter)) = IN_ORDER.iter().find(|(words, _)| term.has_any(words)) {
-        return *letter;
-    }
-    match tokens.kind(start) {
-        _ if tokens.is(start, &["as"]) && term.tokens.len() == 1 => AS,
-        // The end of "as much as".
-        _ if tokens.follows(start, "as") && tokens.is(term.tokens.end - 1, &["as"]) => AS,
+    let verb = (Word::Stating & !behind(Word::Linking) & !prev(NUMBER)) | Word::Negation;
+    let sole = behind(Word::Definite | "s") | Word::Definite;
+    let of_name = (prev(SUBJECT) & "alone") | (then(small, 4, NAME | Word::About) & Not("alone"));
+    let listed = || IN_ORDER.iter().find(|(any, _)| own.words.iter().any(|it| any.contains(it)));
+    match own.token().kind() {
+        _ if own.is(NAME) => NAME,
+        _ if own.is(starting(["skill", "suite"]) & prev(SUBJECT)) => SILENT,
+        _ if own.is(Word::WINS) && own.is(then(small, 4, beaten & !Word::Floor)) && !is_first() => {
+            BEATS
+        }
+        _ if own.is(LABELLED & !verb) => VERDICT,
+        // "Turned down" and "stepping up" are verbs of their own.
+        _ if own.is(starting(["up", "down"]) & prev(UNKNOWN)) => UNKNOWN,
+        _ if own.is(Word::Only & (sole | of_name)) => ONLY,
+        _ if own.is(Word::Only) => SILENT,
+        _ if own.is(starting("but") & named & prev(counted)) => EXCEPT,
+        _ if let Some((_, letter)) = listed() => *letter,
+        // Or the end of "as much as".
+        _ if own.is("as") || (own.is(behind("as")) && own.end().follows("as")) => AS,
         Some(Kind::Mark(':')) => COLON,
-        Some(Kind::Word) if !term.words.is_empty() => SILENT,
-        Some(Kind::Word) if !tokens.text_of(start).ends_with("ly") => UNKNOWN,
-        Some(Kind::Opaque | Kind::Name(_)) => UNKNOWN,
-        // These may be a measure that the evidence does not have.
-        _ if term.has(Word::Errors) => UNKNOWN,
+        Some(Kind::Word) if !own.words.is_empty() || own.token().text().ends_with("ly") => SILENT,
+        Some(Kind::Word | Kind::Opaque | Kind::Name(_)) => UNKNOWN,
         _ => SILENT,
     }
 }
 
 /// A verb with a score or a model for its object says what a skill does: "lifts Heron 3 by".
-pub(super) fn as_verb(terms: &mut [Term], at: usize) {
+pub(super) fn as_verb(own: Spot) -> Option<&'static [Word]> {
     use Word::*;
-    let term = &terms[at];
-    let object = terms[at + 1..].iter().take(3).find(|it| !it.has_any(&[Article, Owner]));
-    let has_object = object.is_some_and(|it| it.has(Score) || it.names(Facet::Model));
-    let no_verbs = [Comparative, Largest, Smallest, Beats, LosesTo, Positive, Negative];
-    let is_verb = term.has(Lift) || (term.way().is_some() && !term.has_any(&no_verbs));
-    let is_everyday = term.labels.is_empty() || !term.has(Helping) || term.has(EverydayLabel);
-    if has_object
-        && is_verb
-        && is_everyday
-        && term.amount.is_none()
-        && !term.has_any(&[Cost, Latency])
-    {
-        terms[at].words = match (term.way() == Some(-1.0), term.has(Helping)) {
-            (true, true) => &[Lifts, Worse, Helping, EverydayLabel],
-            (false, true) => &[Lifts, Better, Helping, EverydayLabel],
-            (true, false) => &[Lifts, Down],
-            (false, false) => &[Lifts, Up],
-        };
+    let no_verb = Comparative | Largest | Smallest | Word::WINS | Positive | Negative;
+    let verb =
+        (Lift | (WAY & !no_verb)) & !(Cost | Latency) & !(LABELLED & Helping & !EverydayLabel);
+    if own.amount.is_some() || !own.is(verb & then(Article | Owner, 3, Score | Facet::Model)) {
+        return None;
     }
+    Some(match (own.way() == Some(-1.0), own.is(Helping)) {
+        (true, true) => &[Lifts, Worse, Helping, EverydayLabel],
+        (false, true) => &[Lifts, Better, Helping, EverydayLabel],
+        (true, false) => &[Lifts, Down],
+        (false, false) => &[Lifts, Up],
+    })
 }

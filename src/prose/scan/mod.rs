@@ -8,17 +8,20 @@
 //! 3. `class` gives each term the letter that the grammar knows it by.
 //! 4. `clause` divides them so that no part has two figures: "On Heron 3", and the rest.
 //!
-//! Nothing here looks at a fact.
+//! Later stages ask about terms by [`cue`], and gather what those say in a [`Query`].
 
 mod amount;
 mod claim;
-pub mod class;
+mod class;
 mod clause;
+pub mod cue;
+mod cursor;
 mod date;
 mod mention;
 mod names;
 mod numeral;
 mod passage;
+mod query;
 mod reference;
 mod said;
 mod spelled;
@@ -28,11 +31,14 @@ mod term;
 mod tokens;
 
 pub use amount::{Amount, Share};
-pub use claim::{Bound, Claim, Relation, Unclear, bound_before, denominator_at, numeral_at};
+pub use claim::{Bound, Claim, Relation, Unclear};
+pub use cursor::{Cursor, Phrase};
+pub use mention::ORDINALS;
 pub use names::{check_aliases, is_same_name};
 pub use numeral::{Numeral, Style, Unit};
 pub use passage::{Passage, Scanner};
+pub use query::{Clue, Query, Reach};
 pub use said::{Facet, Said, Side};
 pub use spelled::in_words;
 pub use spot::Spot;
-pub use tokens::Kind;
+pub use tokens::{Kind, Use};

@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use super::mention::Finder;
 use super::names::Names;
-use super::said::Said;
-use super::spot::Spot;
 use super::term::{self, Term};
-use super::tokens::{Kind, Tokens};
-use super::{class, clause, reference, split};
+use super::tokens::Tokens;
+use super::{Kind, Query, Said, Spot, Use, class, clause, reference, split};
 use crate::fact::Facts;
 use crate::project::{Config, PageKind, Target};
-use crate::prose::extract::{Block, Role, Syntax};
+use crate::prose::extract::{Block, Syntax};
 use crate::prose::vocabulary::Vocabulary;
 use crate::version::Version;
 
@@ -22,6 +20,20 @@ pub struct Passage<'a> {
     pub terms: Vec<Term<'a>>,
     /// What stands past either end.
     pub(super) nothing: Term<'a>,
+    pub setting: Setting,
+}
+
+/// What the rest of its text says of a passage. Scanning leaves it empty.
+#[derive(Default)]
+pub struct Setting {
+    /// For each sentence, the place of its first term, and what stands around it.
+    pub around: Vec<(usize, Query)>,
+    /// The names of the items of the list that it leads into.
+    pub members: Vec<Said>,
+    /// Whether it is a table's header, whose verdicts claim nothing.
+    pub is_header: bool,
+    /// Whether its number only labels its row.
+    pub is_label: bool,
 }
 
 /// What a project's texts are scanned with.
@@ -39,34 +51,55 @@ impl<'a> Scanner<'a> {
 
     /// `page` is what the block's links are relative to.
     pub fn scan(&'a self, block: &'a Block, page: &PageKind) -> Passage<'a> {
-        let cited = block.links.iter().filter(|link| link.citation().is_some());
-        let citations: Vec<usize> = cited.map(|link| link.range.start).collect();
-        let list = split::split(block, &self.names, &citations);
-        let mut tokens = Tokens::new(&block.text, list, citations, &self.vocabulary);
+        let mut tokens =
+            Tokens::new(&block.text, split::split(block, &self.names), &self.vocabulary);
         reference::mark(&mut tokens, &self.names, block);
-
-        let in_cell = matches!(block.role, Role::Cell(_));
-        let finder = Finder { tokens: &tokens, names: &self.names, in_cell };
-        let mut terms = term::terms(&finder, block, self.linked(block, &tokens, page));
-        for at in 0..terms.len() {
-            class::as_verb(&mut terms, at);
-            terms[at].letter = class::letter(&terms, at, &tokens);
+        let finder = Finder { names: &self.names, in_cell: block.cell().is_some() };
+        let terms = term::terms(&tokens, &finder, block, self.follow_links(block, &tokens, page));
+        let (nothing, setting) = Default::default();
+        let mut passage = Passage { block, tokens, terms, nothing, setting };
+        for at in 0..passage.terms.len() {
+            if let Some(words) = class::as_verb(passage.at(at)) {
+                passage.terms[at].words = words;
+            }
+            passage.terms[at].letter = class::letter(passage.at(at));
         }
-        clause::divide(&mut terms, &tokens);
-        Passage { block, tokens, terms, nothing: Term::default() }
+        clause::divide(&mut passage);
+        passage
     }
 
-    /// The reports and versions whose pages a block links to, each with the link's tokens.
-    fn linked(&self, block: &Block, tokens: &Tokens, page: &PageKind) -> Vec<(Said, Range<usize>)> {
-        let links = block.links.iter().filter(|link| link.syntax != Syntax::Image);
-        let links = links.map(|link| (link.target.as_str(), tokens.within(&link.range)));
-        let bare = (0..tokens.len()).filter(|&at| tokens.kind(at) == Some(&Kind::Url));
+    /// Marks the tokens of the links that are no citations. Gives the reports and versions whose
+    /// pages they lead to, each with its tokens.
+    fn follow_links(
+        &self,
+        block: &Block,
+        tokens: &Tokens,
+        page: &PageKind,
+    ) -> Vec<(Said, Range<usize>)> {
+        let mut addresses = Vec::new();
+        for (place, link) in
+            block.links.iter().enumerate().filter(|(_, it)| it.citation().is_none())
+        {
+            let text = tokens.within(&link.range);
+            tokens.mark_linked(text.clone());
+            match Target::authored(&link.target, page, self.config) {
+                _ if link.syntax == Syntax::Image
+                    || text.is_empty()
+                    || link.target.starts_with('#') => {}
+                Target::External => tokens.mark(text, Use::Sourced(place)),
+                target => addresses.push((target, text)),
+            }
+        }
+        let bare = tokens.all().filter(|it| it.kind() == Some(&Kind::Url));
+        addresses.extend(
+            bare.map(|it| (Target::authored(it.text(), page, self.config), it.at..it.at + 1)),
+        );
         let mut found = Vec::new();
-        for (url, text) in links.chain(bare.map(|at| (tokens.text_of(at), at..at + 1))) {
-            if let Some((report, version)) = self.page_at(url, page).filter(|_| !text.is_empty()) {
-                found.push((report, text.clone()));
-                let version = version.filter(|_| term::is_meant(tokens, text.start));
-                found.extend(version.map(|version| (version, text)));
+        for (target, text) in addresses {
+            let Some((report, version)) = self.page_at(target) else { continue };
+            found.push((report, text.clone()));
+            if let (Some(version), true) = (version, term::is_meant(tokens.at(text.start))) {
+                found.push((version, text));
             }
         }
         found.sort_by_key(|(_, text)| text.start);
@@ -74,13 +107,8 @@ impl<'a> Scanner<'a> {
     }
 
     /// The report, and perhaps the version, whose page is at an address.
-    fn page_at(&self, url: &str, page: &PageKind) -> Option<(Said, Option<Said>)> {
-        if url.starts_with('#') || url.starts_with("fig:") {
-            return None;
-        }
-        let Target::Internal { address, .. } = Target::authored(url, page, self.config) else {
-            return None;
-        };
+    fn page_at(&self, target: Target) -> Option<(Said, Option<Said>)> {
+        let Target::Internal { address, .. } = target else { return None };
         let address = address.strip_prefix(&self.config.base_url.folder()).unwrap_or(&address);
         let mut parts = address.strip_prefix("reports/")?.split('/');
         let id = parts.next().filter(|id| self.names.is_report(id))?;
@@ -91,22 +119,26 @@ impl<'a> Scanner<'a> {
     }
 }
 
-impl<'a> Passage<'a> {
-    pub fn at(&self, at: usize) -> Spot<'_, 'a> {
+impl Passage<'_> {
+    pub fn at(&self, at: usize) -> Spot<'_> {
         Spot { passage: self, at }
     }
 
-    pub fn all(&self) -> impl DoubleEndedIterator<Item = Spot<'_, 'a>> + Clone {
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = Spot<'_>> + Clone {
         (0..self.terms.len()).map(|at| self.at(at))
     }
 
+    pub fn sentences(&self) -> impl DoubleEndedIterator<Item = Spot<'_>> {
+        self.all().filter(|it| it.at == it.sentence.start)
+    }
+
     /// The term that a token is in.
-    pub fn term_at(&self, token: usize) -> Spot<'_, 'a> {
+    pub fn term_at(&self, token: usize) -> Spot<'_> {
         self.at(self.terms.partition_point(|term| term.tokens.start <= token).saturating_sub(1))
     }
 
     /// The terms that some tokens are in.
-    pub fn terms_in(&self, tokens: Range<usize>) -> impl Iterator<Item = Spot<'_, 'a>> + Clone {
+    pub fn terms_in(&self, tokens: Range<usize>) -> impl Iterator<Item = Spot<'_>> + Clone {
         let end = tokens.clone().next_back().map_or(0, |last| self.term_at(last).at + 1);
         (self.term_at(tokens.start).at..end).map(|at| self.at(at))
     }
@@ -114,10 +146,6 @@ impl<'a> Passage<'a> {
     /// The tokens from one term up to another.
     pub fn tokens_of(&self, terms: &Range<usize>) -> Range<usize> {
         self.terms[terms.start].tokens.start..self.terms[terms.end - 1].tokens.end
-    }
-
-    pub fn words(&self, tokens: Range<usize>) -> &'a str {
-        &self.tokens.text[self.tokens.range(tokens)]
     }
 
     /// Where some tokens stand in the source.

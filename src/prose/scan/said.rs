@@ -148,6 +148,12 @@ impl Said {
         }
     }
 
+    /// Whether it names something that is measured.
+    pub fn is_measured(&self) -> bool {
+        use Said::*;
+        matches!(self, Skill(_) | Case(Some(_)) | Model(_) | Group(_) | NamedArm(_))
+    }
+
     pub fn report(&self) -> Option<&Name> {
         if let Self::Report(id) = self { Some(id) } else { None }
     }

@@ -17,9 +17,10 @@ static URL: LazyLock<Regex> = LazyLock::new(|| {
 static PRE_RELEASE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("^-(?:alpha|beta|rc)[.]?[0-9]+").expect("valid"));
 
-/// `citations` are where the text of each citation starts, in order.
-pub(super) fn split<'a>(block: &Block, names: &Names, citations: &[usize]) -> Vec<Token<'a>> {
-    let text = block.text.as_str();
+pub(super) fn split<'a>(block: &Block, names: &Names) -> Vec<Token<'a>> {
+    let (text, citations) =
+        (&*block.text, Vec::from_iter(block.citations().map(|it| it.range.start)));
+    let since = |at: usize| &citations[citations.partition_point(|start| *start < at)..];
     let (mut list, mut code, mut at) = (Vec::new(), block.code.iter().peekable(), 0);
     while let Some(c) = text[at..].chars().next() {
         let (kind, length) = if let Some(code) = code.next_if(|code| code.start <= at) {
@@ -29,9 +30,11 @@ pub(super) fn split<'a>(block: &Block, names: &Names, citations: &[usize]) -> Ve
             continue;
         } else {
             let prose = &text[..code.peek().map_or(text.len(), |code| code.start)];
-            token(prose, at, c, names, &citations[citations.partition_point(|start| *start < at)..])
+            token(prose, at, c, names, since(at))
         };
-        list.push(Token::new(kind, at..at + length));
+        let last = list.last().map_or(0, |it: &Token| it.range.end);
+        let opens_citation = since(last).first().is_some_and(|start| *start <= at);
+        list.push(Token::new(kind, at..at + length, opens_citation));
         at += length;
     }
     list

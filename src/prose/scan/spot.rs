@@ -2,40 +2,47 @@
 
 use std::ops::{Deref, Range};
 
-use super::class::{Letter, SILENT};
-use super::mention::ORDINALS;
-use super::passage::Passage;
-use super::said::Facet;
+use super::cue::*;
 use super::term::Term;
-use crate::term::Word;
+use super::{Cursor, Passage};
+use crate::fact::Fact;
 
 /// Past either end of its passage, it is a term that says nothing.
 #[derive(Clone, Copy)]
-pub struct Spot<'p, 'a> {
-    pub passage: &'p Passage<'a>,
+pub struct Spot<'p> {
+    pub passage: &'p Passage<'p>,
     pub at: usize,
 }
 
 /// Some of the terms of a sentence.
 #[derive(Clone)]
-pub struct Stretch<'p, 'a> {
-    own: Spot<'p, 'a>,
+pub struct Stretch<'p> {
+    own: Spot<'p>,
     places: Range<usize>,
     /// How many brackets they are in, unless they are all of a sentence.
     depth: Option<usize>,
 }
 
-impl<'a> Deref for Spot<'_, 'a> {
-    type Target = Term<'a>;
+impl<'p> Deref for Spot<'p> {
+    type Target = Term<'p>;
 
-    fn deref(&self) -> &Term<'a> {
+    fn deref(&self) -> &Term<'p> {
         self.term()
     }
 }
 
-impl<'p, 'a> Spot<'p, 'a> {
-    pub fn term(self) -> &'p Term<'a> {
+impl<'p> Spot<'p> {
+    pub fn term(self) -> &'p Term<'p> {
         self.passage.terms.get(self.at).unwrap_or(&self.passage.nothing)
+    }
+
+    #[inline]
+    pub fn is(self, cue: impl Cue) -> bool {
+        cue.fits(self)
+    }
+
+    pub fn follows(self, cue: impl Cue) -> bool {
+        self.back().is(cue)
     }
 
     pub fn next(self) -> Self {
@@ -48,75 +55,51 @@ impl<'p, 'a> Spot<'p, 'a> {
 
     /// The term before it, apart from articles, adverbs and words such as "just".
     pub fn back(self) -> Self {
-        const SMALL: [Word; 5] =
-            [Word::Article, Word::Filler, Word::Only, Word::Owner, Word::Roughly];
-        let is_small =
-            |it: &Self| it.letter == SILENT && (it.has_any(&SMALL) || it.text().ends_with("ly"));
-        let mut before = self.sentence().before().rev();
-        before.find(|it| !is_small(it) || it.is(&["to"])).unwrap_or(self.passage.at(usize::MAX))
+        let small = Word::Article | Word::Filler | Word::Only | Word::Owner | Word::Roughly;
+        let found = self.sentence().before().rev().first(!(SILENT & (small | ending("ly"))) | "to");
+        found.unwrap_or(self.passage.at(usize::MAX))
     }
 
-    pub fn text(self) -> &'a str {
-        if self.tokens.is_empty() { "" } else { self.passage.words(self.tokens.clone()) }
+    pub fn distance(self, other: Self) -> usize {
+        self.at.abs_diff(other.at)
     }
 
-    /// Whether it is one of some words or marks.
-    pub fn is(self, any: &[&str]) -> bool {
-        self.tokens.len() == 1 && self.passage.tokens.is(self.tokens.start, any)
+    /// Its first token.
+    pub fn token(self) -> Cursor<'p> {
+        self.passage.tokens.at(self.tokens.start)
     }
 
-    pub fn follows(self, any: &[&str]) -> bool {
-        self.back().is(any)
+    /// The token after its last.
+    pub fn end(self) -> Cursor<'p> {
+        self.passage.tokens.at(self.tokens.end)
     }
 
-    /// Whether a word such as "on" or "for" stands before it.
-    pub fn is_tied(self) -> bool {
-        self.back().has(Word::About)
+    pub fn text(self) -> &'p str {
+        self.passage.tokens.words(self.tokens.clone())
     }
 
-    pub fn is_plural(self) -> bool {
-        self.passage.tokens.is_plural(self.tokens.end.wrapping_sub(1))
+    pub fn cited(self) -> Option<&'p Fact> {
+        self.term().fact.get().map(|it| &**it)
     }
 
-    /// Whether it is in percent, and not in percentage points.
-    pub fn is_percentage(self) -> bool {
-        self.is_in(super::Unit::Percent)
-            && !self.text().contains("point")
-            && !self.text().ends_with("pp")
-            && !self.next().is(&["percentage", "pp"])
-    }
-
-    /// How many stand before the place that it names: two, for "the third largest".
-    pub fn ahead(self) -> usize {
-        let place = |at| ORDINALS.iter().position(|it| self.passage.tokens.is(at, &[it]));
-        let is_runner_up = self.text().to_lowercase().starts_with("runner");
-        self.tokens.clone().find_map(place).unwrap_or(is_runner_up.into())
+    pub fn take(self) {
+        self.is_taken.set(true);
     }
 
     /// Whether its sentence is a question.
     pub fn is_asked(self) -> bool {
-        self.passage.at(self.sentence.end.wrapping_sub(1)).is(&["?"])
+        self.sentence().rev().take(1).has("?")
     }
 
-    /// Whether "'s" follows it.
-    pub fn is_owner(self) -> bool {
-        self.passage.tokens.is_possessive(self.tokens.end)
-    }
-
-    /// Whether it is at most so many terms from another.
-    pub fn is_near(self, other: Self, most: usize) -> bool {
-        self.at.abs_diff(other.at) <= most
-    }
-
-    pub fn sentence(self) -> Stretch<'p, 'a> {
+    pub fn sentence(self) -> Stretch<'p> {
         Stretch { own: self, places: self.term().sentence.clone(), depth: None }
     }
 
-    pub fn clause(self) -> Stretch<'p, 'a> {
+    pub fn clause(self) -> Stretch<'p> {
         Stretch { own: self, places: self.term().clause.clone(), depth: Some(self.depth) }
     }
 
-    pub fn part(self) -> Stretch<'p, 'a> {
+    pub fn part(self) -> Stretch<'p> {
         Stretch { places: self.term().part.clone(), ..self.clause() }
     }
 
@@ -126,17 +109,12 @@ impl<'p, 'a> Spot<'p, 'a> {
     }
 
     /// What stands before its clause in its sentence.
-    pub fn lead_in(self) -> Stretch<'p, 'a> {
+    pub fn lead_in(self) -> Stretch<'p> {
         self.opening().sentence().before()
-    }
-
-    /// Whether its clause starts with a word such as "which".
-    pub fn is_relative(self) -> bool {
-        self.clause().take(2).any(|it| it.has(Word::Which))
     }
 }
 
-impl Stretch<'_, '_> {
+impl<'p> Stretch<'p> {
     /// Those before the term that it was reached from.
     pub fn before(self) -> Self {
         Self { places: self.places.start..self.own.at.min(self.places.end), ..self }
@@ -146,34 +124,15 @@ impl Stretch<'_, '_> {
         Self { places: self.own.at.saturating_add(1)..self.places.end, ..self }
     }
 
-    pub fn holds(mut self, letters: &[Letter]) -> bool {
-        self.any(|it| letters.contains(&it.letter))
-    }
-
-    /// Whether it names something that is measured.
-    pub fn has_name(mut self) -> bool {
-        self.any(|it| it.is_measured())
-    }
-
-    pub fn has_any(mut self, words: &[Word]) -> bool {
-        self.any(|it| it.has_any(words))
-    }
-
-    pub fn has(mut self, word: Word) -> bool {
-        self.any(|it| it.has(word))
-    }
-
-    pub fn says(mut self, words: &[&str]) -> bool {
-        self.any(|it| it.is(words))
-    }
-
-    pub fn names(mut self, facet: Facet) -> bool {
-        self.any(|it| it.names(facet))
+    /// The nearest to that term that fits.
+    pub fn nearest(self, cue: impl Cue) -> Option<Spot<'p>> {
+        let own = self.own;
+        self.each(cue).min_by_key(|it| it.distance(own))
     }
 }
 
-impl<'p, 'a> Iterator for Stretch<'p, 'a> {
-    type Item = Spot<'p, 'a>;
+impl<'p> Iterator for Stretch<'p> {
+    type Item = Spot<'p>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut terms = self.places.by_ref().map(|at| self.own.passage.at(at));
@@ -181,7 +140,7 @@ impl<'p, 'a> Iterator for Stretch<'p, 'a> {
     }
 }
 
-impl DoubleEndedIterator for Stretch<'_, '_> {
+impl DoubleEndedIterator for Stretch<'_> {
     fn next_back(&mut self) -> Option<Self::Item> {
         let mut terms = self.places.by_ref().map(|at| self.own.passage.at(at));
         terms.rfind(|it| self.depth.is_none_or(|depth| it.depth == depth))

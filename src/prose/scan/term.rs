@@ -1,21 +1,19 @@
 //! A block's terms: the names, amounts and phrases that its tokens make.
 
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use rust_decimal::Decimal;
 
-use super::amount::{self, Amount, Share};
-use super::claim::Claim;
-use super::class::{DIRECTION, Letter, VERDICT};
+use super::cue::{Letter, NAME, Word};
 use super::mention::{Finder, ORDINALS};
-use super::numeral::Unit;
-use super::said::{Facet, Said};
-use super::tokens::{Kind, Tokens};
+use super::tokens::Tokens;
+use super::{Amount, Claim, Cursor, Facet, Kind, Query, Said, Share, Unit, amount};
+use crate::fact::Fact;
 use crate::prose::extract::{Block, Link};
 use crate::reading::Label;
-use crate::term::Word;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct Term<'a> {
     pub tokens: Range<usize>,
     pub words: &'a [Word],
@@ -38,23 +36,16 @@ pub struct Term<'a> {
     pub part: Range<usize>,
     /// How many brackets it is in.
     pub depth: usize,
+    /// The fact that it cites, once that is looked up.
+    pub fact: OnceCell<Box<Fact>>,
+    /// What the words around it say, once that is asked.
+    pub query: OnceCell<Query>,
+    pub(super) is_taken: Cell<bool>,
 }
 
 impl Term<'_> {
-    pub fn has(&self, word: Word) -> bool {
-        self.words.contains(&word)
-    }
-
-    pub fn has_any(&self, words: &[Word]) -> bool {
-        self.words.iter().any(|own| words.contains(own))
-    }
-
     pub fn facet(&self) -> Option<Facet> {
         self.said.as_ref().map(Said::facet)
-    }
-
-    pub fn names(&self, facet: Facet) -> bool {
-        self.facet() == Some(facet)
     }
 
     pub fn claim(&self) -> Option<&Claim> {
@@ -65,13 +56,13 @@ impl Term<'_> {
         self.amount.as_ref()?.share
     }
 
+    pub fn unit(&self) -> Unit {
+        self.claim().map_or(Unit::None, |claim| claim.first.unit)
+    }
+
     /// Its first number, without the sign.
     pub fn magnitude(&self) -> Option<Decimal> {
         self.claim()?.first.magnitude.ok()
-    }
-
-    pub fn is_in(&self, unit: Unit) -> bool {
-        self.claim().is_some_and(|it| it.first.unit == unit)
     }
 
     /// The ten of "three of ten" or "all ten".
@@ -81,77 +72,45 @@ impl Term<'_> {
     }
 
     pub fn noun(&self) -> Option<Word> {
-        Word::NOUNS.into_iter().find(|noun| self.has(*noun))
-    }
-
-    /// Whether it says what is measured, or how that went.
-    pub fn says_measure(&self) -> bool {
-        let is_named = self.names(Facet::Metric) || self.names(Facet::Arm);
-        is_named || self.has_any(&Word::MEASURES) || matches!(self.letter, VERDICT | DIRECTION)
-    }
-
-    /// Whether it can say how many things there are.
-    pub fn is_count(&self) -> bool {
-        self.amount.as_ref().is_some_and(|amount| amount.is_count())
-    }
-
-    /// Whether it is a number that counts nothing, such as a score.
-    pub fn is_size(&self) -> bool {
-        self.is_number() && !self.is_count()
-    }
-
-    /// Whether it is a number, and not a word such as "most".
-    pub fn is_number(&self) -> bool {
-        self.amount.as_ref().is_some_and(|amount| amount.share.is_none())
-    }
-
-    /// Whether it names something that is measured.
-    pub fn is_measured(&self) -> bool {
-        use Said::*;
-        matches!(self.said, Some(Skill(_) | Case(Some(_)) | Model(_) | Group(_) | NamedArm(_)))
+        Word::NOUNS.into_iter().find(|noun| self.words.contains(noun))
     }
 
     /// 1 for a word of rising or of getting better, and −1 for the opposite.
     pub fn way(&self) -> Option<f64> {
-        let up =
-            self.has_any(&[Word::Up, Word::Better, Word::Largest, Word::Beats, Word::Positive]);
-        let down = [Word::Down, Word::Worse, Word::Smallest, Word::LosesTo, Word::Negative];
-        up.then_some(1.0).or(self.has_any(&down).then_some(-1.0))
-    }
-
-    /// Whether its way is that of merit, and so turns round where lower is better.
-    pub fn is_of_merit(&self) -> bool {
-        self.has_any(&[Word::Better, Word::Worse, Word::Beats, Word::LosesTo, Word::Place])
-            && !self.has_any(&[Word::Up, Word::Down])
+        use Word::*;
+        let has = |any: [Word; 5]| self.words.iter().any(|it| any.contains(it));
+        let down = has([Down, Worse, Smallest, LosesTo, Negative]).then_some(-1.0);
+        if has([Up, Better, Largest, Beats, Positive]) { Some(1.0) } else { down }
     }
 }
 
 /// The terms of a block. `linked` is what its links to the site's pages name.
 pub(super) fn terms<'a>(
-    finder: &Finder<'_, 'a>,
+    tokens: &Tokens<'a>,
+    finder: &Finder,
     block: &'a Block,
     linked: Vec<(Said, Range<usize>)>,
 ) -> Vec<Term<'a>> {
-    let (tokens, mut terms, mut at) = (finder.tokens, Vec::<Term>::new(), 0);
-    let cited = block.links.iter().filter(|link| link.citation().is_some());
-    let mut cited = cited.map(|link| (link, tokens.within(&link.range))).peekable();
+    let (mut terms, mut at) = (Vec::<Term>::new(), 0);
+    let mut cited = block.citations().map(|link| (link, tokens.within(&link.range))).peekable();
     let mut linked = linked.into_iter().peekable();
-    while at < tokens.len() {
+    while at < tokens.list.len() {
         while cited.next_if(|(_, text)| text.end <= at).is_some() {}
         let link = cited.peek().filter(|(_, text)| text.start <= at);
-        let limit = link.map_or(tokens.len(), |(_, text)| text.end);
         while let Some((said, text)) = linked.next_if(|(_, text)| text.start <= at) {
-            let is_written = text.clone().any(|at| named(tokens, at).contains(&said));
+            let is_written = tokens.each(text.clone()).any(|it| named(it).contains(&said));
             terms.extend((!is_written).then(|| name(said, text)));
         }
-        let first = terms.len();
-        match &named(tokens, at)[..] {
-            [_] if let Some((said, end)) = finder.sibling(at) => terms.push(name(said, at..end)),
+        let (first, own) = (terms.len(), tokens.at(at));
+        match &named(own)[..] {
+            [_] if let Some((said, end)) = finder.sibling(own) => {
+                terms.push(name(said, at..end.at))
+            }
             [] => {
                 // The name in "3 of alpha's 7" goes before its amount.
-                let term = term(finder, at, limit);
+                let term = term(tokens, finder, own, link.map_or(tokens.list.len(), |it| it.1.end));
                 if term.amount.is_some() {
-                    let inside = term.tokens.clone().flat_map(|it| named(tokens, it));
+                    let inside = tokens.each(term.tokens.clone()).flat_map(named);
                     terms.extend(inside.map(|said| name(said, term.tokens.clone())));
                 }
                 terms.push(term);
@@ -166,118 +125,103 @@ pub(super) fn terms<'a>(
             }
         }
         at = terms[first].tokens.end.max(at + 1);
-        join_verdicts(&mut terms, tokens);
+        // "Improved or regressed" is one verdict.
+        if let [.., first, or, second] = &mut terms[..]
+            && !(first.labels.is_empty() || second.labels.is_empty())
+            && tokens.at(or.tokens.start).is("or")
+            && first.link.is_some() == second.link.is_some()
+        {
+            first.labels.append(&mut second.labels);
+            (first.tokens.end, first.words) = (second.tokens.end, &[]);
+            terms.truncate(terms.len() - 2);
+        }
     }
     terms
 }
 
 fn name<'a>(said: Said, tokens: Range<usize>) -> Term<'a> {
-    Term { tokens, said: Some(said), ..Term::default() }
+    Term { tokens, said: Some(said), letter: NAME, ..Term::default() }
 }
 
-/// Whether a version at a token is what the text speaks of, and is not only mentioned. If in doubt
-/// it is not, so that an old figure does not pass as history.
-pub(super) fn is_meant(tokens: &Tokens, at: usize) -> bool {
-    let is_free =
-        tokens.word(at.wrapping_sub(1)).is_none() || tokens.is_after(at, Word::Conjunction);
-    let is_tied =
-        ["in", "that", "according to", "the superseded"].iter().any(|it| tokens.follows(at, it));
-    is_tied || (is_free && !tokens.is_after(at, Word::VersionAside))
+/// Whether a version is what the text speaks of, and is not only mentioned. If in doubt it is not,
+/// so that an old figure does not pass as history.
+pub(super) fn is_meant(at: Cursor) -> bool {
+    let is_free = !(at - 1).is_word() || at.follows(Word::Conjunction);
+    at.follows(["in", "that", "according to", "the superseded"])
+        || (is_free && !at.follows(Word::VersionAside))
 }
 
 /// What one token names on its own.
-fn named(tokens: &Tokens, at: usize) -> Vec<Said> {
-    match tokens.kind(at) {
+fn named(at: Cursor) -> Vec<Said> {
+    match at.kind() {
         Some(Kind::Name(Some(said))) => vec![said.clone()],
-        Some(Kind::Report { id, .. }) => vec![Said::Report(id.as_str().into())],
+        Some(Kind::Report(id, _)) => vec![Said::Report(id.as_str().into())],
         Some(Kind::Runs(runs)) => runs.iter().map(|run| Said::Run(*run)).collect(),
-        Some(Kind::Version(version)) if is_meant(tokens, at) => {
-            vec![Said::Version(Some(version.as_str().into()))]
-        }
+        Some(Kind::Version(it)) if is_meant(at) => vec![Said::Version(Some(it.as_str().into()))],
         _ => Vec::new(),
     }
 }
 
 /// The longest of the amount, the name and the phrase that start at a token.
-fn term<'a>(finder: &Finder<'_, 'a>, at: usize, limit: usize) -> Term<'a> {
-    let tokens = finder.tokens;
-    let phrase = tokens.longest(at, |meanings| {
+fn term<'a>(tokens: &Tokens<'a>, finder: &Finder, at: Cursor, limit: usize) -> Term<'a> {
+    let worded = |words, end: Cursor| Term { tokens: at.at..end.at, words, ..Term::default() };
+    let phrase = tokens.longest(at.at, |meanings| {
         let is_bound = meanings.words.iter().all(|word| Word::BOUNDS.contains(word));
         // "We made a thousand calls" has a figure in it.
-        let is_figure = meanings.words == [Word::PerThousand] && !is_rate(tokens, at);
+        let is_figure = meanings.words == [Word::PerThousand] && !is_rate(at);
         !meanings.labels.is_empty() || !(is_bound || is_figure)
     });
     let (words, labels, end) = match phrase {
-        Some((meanings, end)) => (&meanings.words[..], &meanings.labels[..], end),
+        Some((meanings, end)) => (&meanings.words[..], &meanings.labels[..], tokens.at(end)),
         None => (&[][..], &[][..], at),
     };
     // "Third-highest", "the second most costly".
-    let after = tokens.longest(at + 1 + usize::from(tokens.joins(at + 1)), |_| true);
-    if let Some((rest, end)) = after.filter(|_| tokens.is(at, &ORDINALS[1..]))
+    if let Some((rest, end)) = tokens.longest(at.next_word().at, |_| true)
         && rest.words.iter().any(|it| matches!(it, Word::Largest | Word::Smallest))
+        && ORDINALS[1..].iter().any(|it| at.is(*it))
     {
-        return Term { tokens: at..end, words: &rest.words, ..Term::default() };
+        return worded(&rest.words, tokens.at(end));
     }
-    let lacking = ["without", "no", "w / o", "non -", "before"];
-    let arm = lacking.iter().find_map(|it| Some(at + tokens.starts(at, it)?)).and_then(|at| {
-        named(tokens, at).pop().map(|said| (said, at + 1)).or_else(|| finder.at(at))
-    });
-    if let Some((Said::NamedArm(arm), end)) = arm {
-        return name(Said::OtherArm(arm), at..end);
+    if let Some(it) = at.past(["without", "no", "w / o", "non -", "before"])
+        && let Some((Said::NamedArm(arm), end)) =
+            named(it).pop().map(|said| (said, it + 1)).or_else(|| finder.at(it))
+    {
+        return name(Said::OtherArm(arm), at.at..end.at);
     }
     let is_sign = words.contains(&Word::Positive) || words.contains(&Word::Negative);
-    let amount = amount::at(tokens, at, limit);
-    if let Some((amount, own)) = amount.filter(|(_, own)| *own >= end + usize::from(is_sign)) {
+    if let Some((amount, own)) =
+        amount::at(at, limit).filter(|(_, own)| *own >= end.at + usize::from(is_sign))
+    {
         let words = if amount.share.is_some() { words } else { &[] };
-        return Term { tokens: at..own, words, amount: Some(Box::new(amount)), ..Term::default() };
+        return Term { amount: Some(Box::new(amount)), ..worded(words, tokens.at(own)) };
     }
     if let Some((said, own)) = finder.at(at).filter(|(_, own)| *own >= end) {
-        return Term { words: if own == end { words } else { &[] }, ..name(said, at..own) };
+        return Term { words: if own == end { words } else { &[] }, ..name(said, at.at..own.at) };
     }
-    let said = finder.arm(words, at, end).or_else(|| {
-        let now = words.contains(&Word::Now).then_some(Said::Version(None));
-        now.or(words.contains(&Word::WholeSuite).then_some(Said::Case(None)))
-    });
-    // "Each Heron 3 call".
-    let is_each =
-        tokens.is(at, &["call", "request"]) && tokens.is_after(at.max(1) - 1, Word::Every);
-    let words = if is_each { &[Word::PerCall] } else { words };
+    let now = words.contains(&Word::Now).then_some(Said::Version(None));
+    let suite = words.contains(&Word::WholeSuite).then_some(Said::Case(None));
+    let said = finder.arm(words, at, end).or(now).or(suite);
     // A hyphenated word that nothing knows is one word.
-    let mut end = end.max(at + 1);
-    let is_unknown = phrase.is_none() && tokens.word(at).is_some();
-    while is_unknown && tokens.joins(end) && !tokens.is_possessive(end) {
-        end += 2;
+    let mut end = if phrase.is_some() { end } else { at + 1 };
+    while phrase.is_none() && at.is_word() && end.is_hyphen() {
+        end = end + 2;
     }
-    let end = end + usize::from(tokens.is_possessive(at));
+    let end = end + usize::from(at.is_possessive());
     // In "behind the leader", it names a model, and gives no verdict.
-    let is_object =
-        [Word::Contrast, Word::About, Word::LosesTo].iter().any(|it| tokens.is_after(at, *it));
-    if is_object && tokens.is(end - 1, &["leader"]) {
-        return Term { tokens: at..end, words: &[Word::Elsewhere], ..Term::default() };
+    if end.follows("leader") && at.follows(Word::Contrast | Word::About | Word::LosesTo) {
+        return worded(&[Word::Elsewhere], end);
     }
     // In other reports these words are a verdict and a quantifier, so they stay terms apart.
-    let is_durable =
-        labels.contains(&Label::Helps) && tokens.starts(end, "on every model").is_some();
+    let is_durable = labels.contains(&Label::Helps) && end.is("on every model");
     let labels = labels.iter().copied().chain(is_durable.then_some(Label::Durable)).collect();
-    Term { tokens: at..end, words, labels, said, ..Term::default() }
+    // "Each Heron 3 call".
+    let is_each = at.is(["call", "request"]) && (at - 1).follows(Word::Every);
+    let term = Term { labels, ..worded(if is_each { &[Word::PerCall] } else { words }, end) };
+    if said.is_some() { Term { said, letter: NAME, ..term } } else { term }
 }
 
-fn is_rate(tokens: &Tokens, at: usize) -> bool {
-    let is_money = |at| {
-        tokens.has(at, Word::Cost) || tokens.number(at).is_some_and(|it| it.unit == Unit::Dollars)
-    };
-    tokens.is(at, &["per", "/"]) || (at.saturating_sub(12)..at + 12).any(is_money)
-}
-
-/// Makes one verdict of "improved or regressed".
-fn join_verdicts(terms: &mut Vec<Term>, tokens: &Tokens) {
-    if let [.., first, or, second] = &mut terms[..]
-        && !(first.labels.is_empty() || second.labels.is_empty())
-        && tokens.is(or.tokens.start, &["or"])
-        && first.link.is_some() == second.link.is_some()
-    {
-        first.labels.append(&mut second.labels);
-        (first.tokens.end, first.words) = (second.tokens.end, &[]);
-        terms.truncate(terms.len() - 2);
-    }
+fn is_rate(at: Cursor) -> bool {
+    let is_money =
+        |it: Cursor| it.is(Word::Cost) || it.number().is_some_and(|it| it.unit == Unit::Dollars);
+    at.is(["per", "/"]) || (at + 12).earlier(24).any(is_money)
 }

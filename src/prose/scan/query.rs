@@ -1,9 +1,8 @@
 //! The slots that say which fact is meant, and the words that fill them.
 
-use crate::fact::{Fact, Facts};
-use crate::prose::scan::class::*;
-use crate::prose::scan::{Facet, Said, Spot, Unit};
-use crate::term::Word;
+use super::cue::*;
+use super::{Facet, Said, Spot, Unit};
+use crate::fact::Name;
 
 /// How far from a claim the words of a clue are, nearest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,12 +20,12 @@ pub enum Reach {
 
 /// All that the nearest words to fill a slot say.
 #[derive(Debug, Clone)]
-pub struct Clue<'a> {
+pub struct Clue {
     pub facet: Facet,
     /// In the order in which they stand. Never empty.
     pub said: Vec<Said>,
     /// The first, as it was written.
-    pub words: &'a str,
+    pub words: Name,
     pub reach: Reach,
     /// Whether a word such as "on" or "for" ties it to the claim.
     pub is_tied: bool,
@@ -35,18 +34,18 @@ pub struct Clue<'a> {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Query<'a> {
+pub struct Query {
     /// At most one of each facet.
-    pub clues: Vec<Clue<'a>>,
+    pub clues: Vec<Clue>,
 }
 
-impl<'p, 'a: 'p> Query<'a> {
-    pub fn get(&self, facet: Facet) -> Option<&Clue<'a>> {
+impl Query {
+    pub fn get(&self, facet: Facet) -> Option<&Clue> {
         self.clues.iter().find(|clue| clue.facet == facet)
     }
 
     /// The clue of a facet, if it is no further off than `reach`.
-    pub fn within(&self, facet: Facet, reach: Reach) -> Option<&Clue<'a>> {
+    pub fn within(&self, facet: Facet, reach: Reach) -> Option<&Clue> {
         self.get(facet).filter(|clue| clue.reach <= reach)
     }
 
@@ -75,10 +74,17 @@ impl<'p, 'a: 'p> Query<'a> {
     }
 
     /// Makes `said` all that its slot says.
-    pub fn set(&mut self, said: Said, reach: Reach) -> &mut Clue<'a> {
+    pub fn set(&mut self, said: Said, reach: Reach) -> &mut Clue {
         let (facet, said) = (said.facet(), vec![said]);
         self.remove(facet);
-        self.clues.push_mut(Clue { facet, said, words: "", reach, is_tied: false, is_loose: false })
+        self.clues.push_mut(Clue {
+            facet,
+            said,
+            words: Name::default(),
+            reach,
+            is_tied: false,
+            is_loose: false,
+        })
     }
 
     /// The same, with its empty slots filled from another.
@@ -87,8 +93,15 @@ impl<'p, 'a: 'p> Query<'a> {
         self
     }
 
-    pub fn with(mut self, said: Said) -> Self {
-        self.set(said, Reach::Part);
+    pub fn with(self, said: Said) -> Self {
+        self.with_all(vec![said], Reach::Part)
+    }
+
+    /// The same, with some names of one facet in its slot, if there are any.
+    pub fn with_all(mut self, all: Vec<Said>, reach: Reach) -> Self {
+        if let Some(first) = all.first().cloned() {
+            self.set(first, reach).said = all;
+        }
         self
     }
 
@@ -96,10 +109,9 @@ impl<'p, 'a: 'p> Query<'a> {
         Self { clues: self.clues.iter().filter(|it| wanted(it)).cloned().collect() }
     }
 
-    /// Whether a name within some reach is not a fact's.
-    pub fn rules_out(&self, reach: Reach, fact: &Fact, facts: &Facts) -> bool {
-        let mut names = self.clues.iter().filter(|it| it.facet.is_subject() && it.reach <= reach);
-        names.any(|it| it.rules_out(fact, facts))
+    /// The clues that say whose figure it is, within some reach.
+    pub fn subjects(&self, reach: Reach) -> impl Iterator<Item = &Clue> {
+        self.clues.iter().filter(move |it| it.facet.is_subject() && it.reach <= reach)
     }
 
     /// The noun that a header gives.
@@ -108,25 +120,28 @@ impl<'p, 'a: 'p> Query<'a> {
         if let Said::Word(noun) = clue.said[0] { Some(noun) } else { None }
     }
 
-    pub fn of(terms: impl IntoIterator<Item = Spot<'p, 'a>>, reach: Reach) -> Self {
+    pub fn of<'p>(terms: impl IntoIterator<Item = Spot<'p>>, reach: Reach) -> Self {
         let mut query = Self::default();
         query.fill(terms, reach);
         query
     }
 
     /// Fills the slots that are still empty from some terms.
-    pub fn fill(&mut self, terms: impl IntoIterator<Item = Spot<'p, 'a>>, reach: Reach) {
+    pub fn fill<'p>(&mut self, terms: impl IntoIterator<Item = Spot<'p>>, reach: Reach) {
         let filled = self.clues.len();
-        for term in terms.into_iter().filter(|it| reach == Reach::Header || may_say(*it)) {
+        for term in terms
+            .into_iter()
+            .filter(|it| reach == Reach::Header || it.is(NAME) || !it.words.is_empty())
+        {
             for said in says(term, reach) {
                 match self.clues.iter().position(|clue| clue.facet == said.facet()) {
                     Some(place) if place < filled || self.clues[place].said.contains(&said) => {}
                     Some(place) => self.clues[place].said.push(said),
                     None => {
                         let clue = self.set(said, reach);
-                        (clue.words, clue.is_tied) = (term.text(), term.is_tied());
+                        (clue.words, clue.is_tied) = (term.text().into(), term.is(TIED));
                         clue.is_loose = reach == Reach::Sentence
-                            && term.clause().holds(&[UNKNOWN, NUMBER, VERDICT]);
+                            && term.clause().has(UNKNOWN | NUMBER | VERDICT);
                     }
                 }
             }
@@ -134,7 +149,7 @@ impl<'p, 'a: 'p> Query<'a> {
     }
 
     /// Puts what some terms say in place of what their slots had.
-    pub fn over(&mut self, terms: impl IntoIterator<Item = Spot<'p, 'a>>, reach: Reach) {
+    pub fn over<'p>(&mut self, terms: impl IntoIterator<Item = Spot<'p>>, reach: Reach) {
         let new = Self::of(terms, reach);
         self.clues.retain(|clue| !new.names(clue.facet));
         self.clues.extend(new.clues);
@@ -166,37 +181,29 @@ impl<'p, 'a: 'p> Query<'a> {
     }
 }
 
-/// Whether a term outside a header could say anything, as most cannot.
-fn may_say(term: Spot) -> bool {
-    term.said.is_some() || !term.words.is_empty()
-}
-
 /// What a term says. Only a header says a verdict, a unit or a doubt for a figure that it is not
 /// beside, and an earlier sentence leaves only names.
 fn says(term: Spot, reach: Reach) -> impl Iterator<Item = Said> {
-    let is_header = reach == Reach::Header;
     let is_said = move |word: &&Word| match Facet::of_word(**word) {
         _ if reach == Reach::Earlier => false,
         Some(Facet::Doubt) if **word == Word::Elsewhere && reach == Reach::Heading => {
             term.tokens.len() > 1
         }
-        Some(Facet::Doubt) if reach < Reach::Header || term.said.is_some() => false,
         Some(Facet::Doubt) => {
-            !term.has_any(&[Word::Old, Word::New]) && !term.is(&["last", "final", "next"])
+            reach >= Reach::Header
+                && !term.is(NAME | Word::Old | Word::New | ["last", "final", "next"])
         }
-        Some(Facet::Noun) => term.letter == NOUN && !term.prev().is_measured(),
+        Some(Facet::Noun) => term.is(NOUN & !prev(SUBJECT)),
         facet => facet.is_some(),
     };
-    let lasts = |said: &Said| {
-        reach != Reach::Earlier || !matches!(said.facet(), Facet::Arm | Facet::Version)
+    let is_lost = reach == Reach::Earlier && term.is(Facet::Arm | Facet::Version);
+    let unit = || if term.is("$") { Some(Unit::Dollars) } else { Unit::named(term.text()) };
+    let own = match &term.said {
+        Some(said) if !is_lost => Some(said.clone()),
+        _ if reach != Reach::Header => None,
+        _ if term.is(VERDICT) => Some(Said::Label(term.labels.clone())),
+        _ if term.depth > 0 || term.is(prev(["in", ","]) | "%") => unit().map(Said::Unit),
+        _ => None,
     };
-    let label = (is_header && term.letter == VERDICT).then(|| Said::Label(term.labels.clone()));
-    let is_unit = is_header && (term.depth > 0 || term.is(&["%"]) || term.prev().is(&["in", ","]));
-    let unit = is_unit
-        .then(|| if term.is(&["$"]) { Some(Unit::Dollars) } else { Unit::named(term.text()) });
-    let (name, words) = (term.said.clone().filter(lasts), term.term().words.iter().filter(is_said));
-    name.into_iter()
-        .chain(words.map(|it| Said::Word(*it)))
-        .chain(label)
-        .chain(unit.flatten().map(Said::Unit))
+    own.into_iter().chain(term.term().words.iter().filter(is_said).map(|it| Said::Word(*it)))
 }
