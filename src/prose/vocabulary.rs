@@ -21,6 +21,16 @@ pub struct Vocabulary {
     phrases: HashMap<String, Meanings>,
 }
 
+/// The words of a name or a phrase, in lower case.
+pub fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_lowercase)
+}
+
+/// The same, with no plural ending.
+pub fn stems(text: &str) -> impl Iterator<Item = String> {
+    words(text).map(|it| it.trim_end_matches('s').to_owned())
+}
+
 /// The words, numbers and marks of a phrase, as a text is split into tokens.
 fn pieces(phrase: &str) -> Vec<String> {
     let mut pieces = Vec::new();
@@ -31,8 +41,7 @@ fn pieces(phrase: &str) -> Vec<String> {
         } else if is_number {
             pieces.push(chunk.replace(',', ""));
         } else {
-            let words = chunk.split(|c: char| !c.is_alphanumeric());
-            pieces.extend(words.filter(|word| !word.is_empty()).map(str::to_owned));
+            pieces.extend(words(chunk));
         }
     }
     pieces

@@ -48,25 +48,9 @@ fn decimal(x: f64) -> Decimal {
 impl<'a> Pair<'a> {
     /// `kind` is absent for a count.
     fn new(numeral: &'a Numeral, kind: Option<Kind>, fact: Decimal) -> Outcome<Self> {
-        use Kind::*;
-        let form = |why| Err(Disagreement::Form(why));
-        let (fact, shift) = match (numeral.unit, kind) {
-            (Unit::Percent | Unit::Points, Some(Score | Move | Rate | Ratio | Number))
-            | (Unit::Cents, Some(Money)) => (fact * Decimal::ONE_HUNDRED, 2),
-            (Unit::Time(ms), Some(Milliseconds)) => (fact / Decimal::from(ms), 0),
-            (Unit::Time(ms), Some(Seconds)) => (fact * Decimal::from(1000) / Decimal::from(ms), 0),
-            (Unit::None, _)
-            | (Unit::Percent | Unit::Points, Some(Percent | Points))
-            | (Unit::Dollars, Some(Money))
-            | (Unit::Times, None | Some(Ratio | Number))
-            | (Unit::Time(_), None | Some(Number)) => (fact, 0),
-            (Unit::Percent, _) => return form("it is not a share, so it cannot be a percentage"),
-            (Unit::Points, _) => return form("it is not a share, so it cannot be in points"),
-            (Unit::Dollars | Unit::Cents, _) => return form("it is not an amount of money"),
-            (Unit::Times, _) => return form("it is not a multiple"),
-            (Unit::Time(_), _) => return form("it is not a time"),
-        };
-        let fact = fact / Decimal::from(10u64.pow(numeral.scale));
+        let (times, over) = numeral.scaling(kind).map_err(Disagreement::Form)?;
+        let shift = if times == Decimal::ONE_HUNDRED { 2 } else { 0 };
+        let fact = fact * times / over;
         let exact = kind.is_none() && numeral.scale == 0;
         Ok(Self { numeral, bound: None, fact, exact, shift: shift - i64::from(numeral.scale) })
     }

@@ -13,6 +13,7 @@ use crate::prose::scan::cue::*;
 use crate::prose::scan::{
     Claim, Facet, Numeral, Query, Reach, Relation, Said, Share, Side, Spot, Unit,
 };
+use crate::prose::vocabulary::stems;
 use crate::receipt::Mode;
 use crate::report::Column;
 
@@ -52,12 +53,6 @@ pub struct Worded<'p> {
     pub rarity: Rarity,
     /// The words of its clause.
     stems: Vec<String>,
-}
-
-/// Words in lower case, and with no plural ending.
-fn stems(text: &str) -> impl Iterator<Item = String> {
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty());
-    words.map(|it| it.to_lowercase().trim_end_matches('s').to_owned())
 }
 
 /// The word that a number is joined to, as in "738-token".

@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::prose::extract::Format;
 use crate::prose::grammar::Reading;
 use crate::prose::scan::cue::*;
-use crate::prose::scan::{Cursor, Kind, Numeral, Passage, Spot, Use};
+use crate::prose::scan::{Cursor, Kind, Passage, Spot, Use};
 use crate::text::cut_short;
 
 const NOT_OURS: &str =
@@ -60,8 +60,7 @@ impl Pass<'_> {
                         Use::Sourced(link) => {
                             self.attribute(passage, &passage.block.links[link], None)
                         }
-                        _ if self.is_exempt(passage, at) => self.findings.counts.attributed += 1,
-                        _ => self.unchecked_number(term, token, numeral, unread.get(&term.at)),
+                        _ => self.unread(term, Some(token), unread.get(&term.at)),
                     }
                 }
                 _ => {}
@@ -80,91 +79,61 @@ impl Pass<'_> {
                 && !self.is_exempt(passage, own.tokens.start)
                 && told.insert(own.clause.start)
             {
-                self.unread(own, reading);
+                self.unread(own, None, reading);
             }
         }
         if told.is_empty() {
             let left =
                 unknown_claim(passage).or_else(|| unused_name(passage, &self.findings.figures));
-            left.into_iter().for_each(|it| self.unread(it, None));
+            left.into_iter().for_each(|it| self.unread(it, None, None));
         }
     }
 
-    /// Notes why a reading is unread, and gives what it most likely means.
-    fn explain(
-        &self,
-        mut error: Diagnostic,
-        reading: Option<&Reading>,
-    ) -> (Diagnostic, Vec<String>) {
+    /// Reports a number, or a term that may make a claim, with why it is not read and what it may mean.
+    pub(super) fn unread(&mut self, term: Spot, number: Option<Cursor>, reading: Option<&Reading>) {
+        let (passage, tokens) =
+            (term.passage, number.map_or(term.tokens.clone(), |it| it.at..it.at + 1));
+        if self.is_exempt(passage, tokens.start) {
+            self.findings.counts.attributed += usize::from(number.is_some());
+            return;
+        }
+        let written = cut_short(passage.tokens.words(tokens.clone()), 40);
+        let mut error = self.error(
+            Code::UncheckedFigure,
+            passage,
+            tokens,
+            format!("nothing checks “{written}”"),
+        );
         if let Some(doubt) = reading.and_then(|it| it.doubt.as_ref()) {
             error = error.note(format!("it is not read, since {}", doubt.why));
         }
         let meanings = reading.into_iter().flat_map(|it| &it.meanings).map(ToString::to_string);
-        let meanings = Vec::from_iter(meanings.filter(|it| it.len() < 1000));
-        for (key, fact) in meanings.iter().filter_map(|key| Some((key, self.catalog.fact(key)?))) {
+        let mut keys = Vec::from_iter(meanings.filter(|it| it.len() < 1000));
+        for (key, fact) in keys.iter().filter_map(|key| Some((key, self.catalog.fact(key)?))) {
             error = error.note(format!("it may mean {key}, which is {}", fact.value));
         }
-        (error, meanings)
-    }
-
-    pub(super) fn unread(&mut self, term: Spot, reading: Option<&Reading>) {
-        let (passage, written) = (term.passage, cut_short(term.text(), 40));
-        if self.is_exempt(passage, term.tokens.start) {
-            return;
-        }
-        let error = self.error(
-            Code::UncheckedFigure,
-            passage,
-            term.tokens.clone(),
-            format!("nothing checks “{written}”"),
-        );
-        let (error, meanings) = self.explain(error, reading);
-        let help = how_to_cite(
-            &written,
-            meanings.first().map_or(likely(term), String::as_str),
-            self.format_of(passage),
-        );
-        let error = self.offer(
-            error.help(help),
-            passage.term_at(term.tokens.start),
-            term.token(),
-            reading,
-            meanings,
-        );
-        if is_verdict(term, reading) {
-            return self.report_unchecked(error);
-        }
-        self.findings.counts.unread += 1;
-        let message = format!("“{written}” may make a claim, and nothing checks it");
-        self.report_as(false, Diagnostic { code: Code::UnreadClaim, message, ..error });
-    }
-
-    fn unchecked_number(
-        &mut self,
-        term: Spot,
-        token: Cursor,
-        numeral: &Numeral,
-        reading: Option<&Reading>,
-    ) {
-        let (passage, written) = (term.passage, String::from_iter(token.text().chars().take(40)));
-        let error = self.error(
-            Code::UncheckedFigure,
-            passage,
-            token.at..token.at + 1,
-            format!("nothing checks “{written}”"),
-        );
-        let (mut error, mut keys) = self.explain(error, reading);
-        if let Err(why) = numeral.magnitude {
+        if let Some(Err(why)) = number.and_then(Cursor::number).map(|it| it.magnitude) {
             error = error.note(why);
-        } else if keys.is_empty() && !cfg!(fuzzing) {
-            keys = self.candidates(term, token, reading.map_or(&[], |it| &it.candidates));
+        } else if let (Some(number), [], false) = (number, &keys[..], cfg!(fuzzing)) {
+            keys = self.candidates(term, number, reading.map_or(&[], |it| &it.candidates));
             error = match keys.len() {
                 0 => error,
                 1..=NAMED => error.note(format!("it could be {}", keys.join(" or "))),
                 _ => error.note(format!("it could be {}, or another", keys[..NAMED].join(", "))),
             };
         }
-        let error = error.help(how_to_cite(&written, "KEY", self.format_of(passage)));
-        self.report_unchecked(self.offer(error, term, token, reading, keys));
+        let key = if number.is_some() {
+            "KEY"
+        } else {
+            keys.first().map_or(likely(term), String::as_str)
+        };
+        let error = error.help(how_to_cite(&written, key, self.format_of(passage)));
+        let error = self.offer(error, term, number.unwrap_or(term.token()), reading, keys);
+        if number.is_some() || is_verdict(term, reading) {
+            return self.report_unchecked(error);
+        }
+        self.findings.counts.unread += 1;
+        let message = format!("“{written}” may make a claim, and nothing checks it");
+        self.report_as(false, Diagnostic { code: Code::UnreadClaim, message, ..error });
     }
 }

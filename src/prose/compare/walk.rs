@@ -119,7 +119,7 @@ impl<'a> Pass<'a> {
         let columns = layout.columns.range(1..).filter(|(at, _)| !columns.contains(at));
         let lines = columns.chain(layout.rows.iter().filter(|(at, _)| !rows.contains(at)));
         for word in lines.filter_map(|(_, line)| passages[line.header].all().first(claim)) {
-            self.unread(word, None);
+            self.unread(word, None, None);
         }
 
         let mut cells = Vec::new();

@@ -2,7 +2,7 @@
 
 use super::patterns::Match;
 use super::predicate::{Says, Test, Tests, beyond};
-use super::scope::negation;
+
 use super::value::in_any_unit;
 use super::{Reader, Reading, key};
 use crate::fact::expression::{Expr, Function};
@@ -160,12 +160,10 @@ impl<'p> Reader<'p, '_> {
             let sizes = self
                 .compared(&comparison, &query, &[])
                 .and_then(|it| it.into_iter().map(size).collect());
-            let reading = Reading::amount(by, sizes)
-                .unread_if(negation(own).is_some(), "it is negated")
-                .unread_if(
-                    by.is(COUNT & Unit::None) && own.next().is(NOUN),
-                    "it is a difference of counts",
-                );
+            let reading = Reading::amount(by, sizes).unread_if(
+                by.is(COUNT & Unit::None) && own.next().is(NOUN),
+                "it is a difference of counts",
+            );
             self.push(reading.unsure_if(by.is(PERCENTAGE), "it may be relative"));
         } else {
             let (first, is_open) = (self.readings.len(), !query.names(Facet::Measure));

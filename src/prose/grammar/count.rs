@@ -2,7 +2,7 @@
 
 use super::patterns::Match;
 use super::predicate::{Predicate, Says, beyond};
-use super::scope::{Scope, facet_of, members, negation};
+use super::scope::{Scope, facet_of, members};
 use super::{Check, Meanings, Reader, Reading, Readings, equal, key};
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, List, Measure, Part, Value};
@@ -297,7 +297,7 @@ impl<'p> Reader<'p, '_> {
                 counts.map(|[a, b]| vec![beyond(own.way().unwrap_or(1.0), a, b)]),
             ),
         };
-        self.push(reading.unread_if(negation(own).is_some(), "it is negated"));
+        self.push(reading);
         [own, left, than, right].into_iter().for_each(Spot::take);
     }
 }

@@ -19,6 +19,7 @@ use foldhash::HashSet;
 use self::patterns::{CLAIMS, Claimed, Match};
 use self::reading::Meanings;
 pub use self::reading::{Check, Reading};
+use self::scope::negation;
 use super::resolve::Catalog;
 use super::scan::cue::*;
 use super::scan::{Facet, Passage, Said, Share, Spot};
@@ -107,6 +108,7 @@ impl<'p> Reader<'p, '_> {
         // "On every metric" says more than a test of one.
         let all = QUANTIFIER & (Share::All | Share::Both | Share::Most) & TIED & !TAKEN;
         let reading = reading
+            .unread_if(negation(own).into_iter().has(!TAKEN), "it is negated")
             .unread_if(
                 own.is(!NUMBER & amid(all & next(UNKNOWN | Word::Groups))),
                 "it is said of more than is read",

@@ -165,23 +165,20 @@ impl<'p> Reader<'p, '_> {
 
     fn beyond_number(&self, own: Spot, query: &Query, over: &[Facet]) -> Tests<'p> {
         let (Some(Claim { first: number, bound: Some(bound), .. }), Some(size)) =
-            (own.claim(), own.magnitude().and_then(|it| it.to_f64()))
+            (own.claim(), own.magnitude())
         else {
             return Err(Doubt::firm("its bound cannot be read"));
         };
         let form = Form::of(own, query);
         let sought = Some(Quantity::sought(query, form, number.unit)).filter(|it| !it.is_empty());
         let facts = self.values(query, over, sought.unwrap_or(&[Quantity::Score]), form)?;
-        let scale = match (number.unit, facts[0].value.scalar()) {
-            (
-                Unit::Percent | Unit::Points,
-                Some((Kind::Percent | Kind::Points | Kind::Number, _)),
-            ) => 1.0,
-            (Unit::Percent | Unit::Points | Unit::Cents, _) => 0.01,
-            (Unit::Time(ms), Some((Kind::Seconds, _))) => f64::from(ms) / 1000.0,
-            (Unit::Time(ms), _) => f64::from(ms),
-            _ => 10f64.powi(number.scale as i32),
-        };
+        // A score that is no share is in points already.
+        let kind = facts[0]
+            .value
+            .scalar()
+            .map(|(kind, _)| if kind == Kind::Number { Kind::Points } else { kind });
+        let (times, over) = number.scaling(kind).map_err(Doubt::firm)?;
+        let size = (size.saturating_mul(over) / times).to_f64().unwrap_or_default();
         // Facts have nine places, so a step in the last takes in the bound itself.
         let (way, step) = match bound {
             Bound::Over => (1.0, 0.0),
@@ -189,7 +186,7 @@ impl<'p> Reader<'p, '_> {
             Bound::Under => (-1.0, 0.0),
             Bound::AtMost => (-1.0, 1e-9),
         };
-        let x = round(if number.negative { -size } else { size } * scale + step, 9);
+        let x = round(if number.negative { -size } else { size } + step, 9);
         let is_size = Quantity::is_difference(facts[0]) && number.sign.is_empty();
         let sign = if is_size {
             own.direction().and_then(|it| it.way_for(facts[0])).unwrap_or(1.0)

@@ -2,7 +2,7 @@
 
 use super::comparison::Scale;
 use super::predicate::beyond;
-use super::scope::{facet_of, names_in, negation};
+use super::scope::{facet_of, names_in};
 use super::value::in_any_unit;
 use super::{Reader, Reading, equal, key, pattern_of};
 use crate::fact::expression::{Expr, Function, Pattern};
@@ -152,8 +152,7 @@ impl<'p> Reader<'p, '_> {
         let named = ranges.iter().flatten().map(|it| query.said(*it).len()).max();
         let is_placed = own.clause().before().has(Word::Level | Word::Including | Word::Roughly)
             || count.is_some_and(|it| it.magnitude() != named.map(Into::into))
-            || own.is(back(Word::LosesTo | ["of", "over"]) | amid(EXCEPT))
-            || negation(own).is_some();
+            || own.is(back(Word::LosesTo | ["of", "over"]) | amid(EXCEPT));
         let is_wider =
             query.said(Facet::Group).len() > 1 || own.sentence().has(next(NAME) & "either");
         let is_by =
@@ -165,7 +164,7 @@ impl<'p> Reader<'p, '_> {
             || (own.sentence().has(SIZE & !CITED) && !own.sentence().has(SUBJECT & !TIED))
             || (own.next().is("price") && cited.is_none() && !query.names(Facet::Metric));
         let reading = reading
-            .unread_if(is_placed, "it is negated, or not of the first place")
+            .unread_if(is_placed, "it may not be of the first place")
             .unread_if(is_wider, "it may be the first of more than those named")
             .doubted(if cited.is_none() { scale.doubt(&query) } else { None });
         self.push(reading.unsure_if(is_of_some, "it may be the first of only some"));

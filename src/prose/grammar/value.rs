@@ -1,6 +1,5 @@
 //! A number that is the value of a fact: "alpha adds 0.13", "it went from 0.76 to 0.87".
 
-use super::scope::negation;
 use super::{Reader, Reading, key};
 use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Measure, Part, Value};
@@ -170,8 +169,7 @@ impl<'p> Reader<'p, '_> {
         let is_part = own.is(PERCENTAGE)
             && own.clause().after().each(!SILENT).take(1).has(MEASURE & back("of"));
         let is_turned = own.is_measured_from(Mode::Placebo)
-            || (is_difference && (own.is_reversed() || own.next().is(SILENT & Word::WINS)))
-            || negation(own).is_some();
+            || (is_difference && (own.is_reversed() || own.next().is(SILENT & Word::WINS)));
         let is_relative = is_difference && fact.measure != Measure::Relative && own.is(PERCENTAGE);
         let subject = |it: Spot<'p>| it.query().subjects(Reach::Page).map(|it| &it.said);
         let fellow = own.part().first(LISTED & claim.first.unit & !own & own.is(LISTED));
@@ -188,7 +186,7 @@ impl<'p> Reader<'p, '_> {
             (is_backwards, is_plain(own, &query, sought, fact));
         let reading = reading
             .unread_if(is_listed, "it does not say which of its list is which")
-            .unread_if(is_turned, "it may be negated, or measured the other way")
+            .unread_if(is_turned, "it may be measured the other way")
             .unread_if(is_assumed, "it does not say with the skill or without")
             .unread_if(is_of_all, "the report has this only for all its models")
             .unread_if(is_backwards, "its numbers go the other way")

@@ -20,32 +20,38 @@ pub enum Fit {
     Silent,
 }
 
+/// A published record has names as keys spell them.
+fn is_same(said: &str, own: &str) -> bool {
+    said == own || *segment(said) == *own
+}
+
 impl Said {
     pub fn fits(&self, fact: &Fact, facts: &Facts) -> bool {
         fit(self, fact, facts) == Fit::Yes
     }
 }
 
-/// A published record has names as keys spell them.
-fn is_same(said: &str, own: &str) -> bool {
-    said == own || *segment(said) == *own
-}
-
 pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
-    let (subject, own) = (&fact.subject, |facet| part_of(fact, facet));
+    let (subject, own) = (&fact.subject, || part_of(fact, said.facet()));
     let holds = match said {
-        Said::Report(id) => subject.report.as_ref().map(|own| own == id),
+        Said::Report(name) | Said::Group(name) | Said::Case(Some(name)) => {
+            own().map(|it| is_same(name, &it))
+        }
+        Said::Skill(names) => own().map(|own| names.iter().any(|it| is_same(it, &own))),
+        Said::Run(run) => own().map(|own| own == run.to_string()),
+        Said::Harness(harness) => subject.harness.map(|own| own == *harness),
         Said::Version(version) => subject.report.as_ref().map(|_| subject.version == *version),
         Said::Comparison(name) => Some(subject.comparison.as_ref() == Some(name)),
         Said::Against(id) => report_of(fact, facts).and_then(|report| {
-            let title = |it: &Comparison| report.columns[*it.plan.columns.first()?].title.clone();
-            let own =
-                report.others().iter().find(|it| title(it).is_some_and(|it| it.contains(&**id)))?;
+            let title =
+                |it: &Comparison| report.columns[*it.plan.columns.first()?].title.as_deref();
+            let has_id = |title: &str| {
+                title.split([' ', '#', ',', '(', ')', ':', '\'', '’']).any(|it| *it == **id)
+            };
+            let own = report.others().iter().find(|it| title(it).is_some_and(has_id))?;
             Some(subject.comparison.as_deref() == Some(&*own.plan.name))
         }),
-        Said::Skill(names) => own(Facet::Skill).map(|own| names.iter().any(|it| is_same(it, &own))),
         Said::Case(None) => Some(subject.case.is_none()),
-        Said::Case(Some(name)) => own(Facet::Case).map(|own| is_same(name, &own)),
         Said::Model(_) if subject.models.is_empty() => None,
         Said::Model(names) => {
             Some(subject.models.iter().chain(&subject.rival).any(|own| names.contains(own)))
@@ -59,7 +65,7 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
             let arms = &comparison_of(fact, facts)?.paired()?.arms;
             Some(**subject.arm_name.as_ref()? == *arms[usize::from(*side == Side::New)])
         }),
-        Said::Run(run) => own(Facet::Run).map(|own| own == run.to_string()),
+
         Said::LastRun => subject.run.map(|own| {
             let rows = comparison_of(fact, facts).map_or(&[][..], |it| &it.rows);
             rows.iter().all(|row| row.id.run <= Some(own))
@@ -72,8 +78,7 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
             (subject.arm_name.is_some() && is_other).then_some(false)
         }
         Said::Arm(arm) => Some(subject.arm == Some(*arm)),
-        Said::Harness(harness) => subject.harness.map(|own| own == *harness),
-        Said::Group(name) => subject.group.as_ref().map(|own| own == name),
+
         Said::Metric(name) => {
             let paired = || Some(&comparison_of(fact, facts)?.paired()?.metric.name);
             subject.metric.as_ref().or_else(paired).map(|own| own == name)

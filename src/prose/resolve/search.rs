@@ -6,6 +6,7 @@ use super::{Form, Quantity};
 use crate::fact::{Fact, Facts, Value};
 use crate::prose::scan::cue::*;
 use crate::prose::scan::{Claim, Facet, Passage, Query, Reach, Said, Spot, Unit};
+use crate::prose::vocabulary::stems;
 
 /// Those of some facts that have every term of a query, best first. `agrees` says whether a
 /// value is what some numbers claim.
@@ -15,12 +16,11 @@ pub fn search(
     facts: &Facts,
     agrees: fn(&Claim, &Value) -> bool,
 ) -> Vec<Fact> {
-    let stem = |word: &str| word.to_lowercase().trim_end_matches('s').to_owned();
     let mut wanted = Vec::new();
     for term in passage.all().each(!SILENT | Word::Change | Word::Judging) {
         let query = Query::of([term], Reach::Part);
         let form = if query.names(Facet::Change) { Form::Difference } else { Form::Open };
-        let words = term.text().split(|c: char| !c.is_alphanumeric()).map(stem);
+        let words = stems(term.text());
         wanted.push((term, Quantity::sought(&query, form, Unit::None), Vec::from_iter(words)));
     }
     let is_meant = |term: &Spot, quantities: &[Quantity], fact: &Fact| match &term.said {

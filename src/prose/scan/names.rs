@@ -12,8 +12,9 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::fact::{Facts, Name};
 use crate::project::Config;
 use crate::project::spec::ReportType;
+use crate::prose::vocabulary::words;
 use crate::reading::{Harness, Metric, Role};
-use crate::receipt::Mode;
+use crate::receipt::{Archive, Mode};
 use crate::source::Source;
 
 /// Standards whose numbers any technical text may have.
@@ -34,18 +35,16 @@ pub(super) const LONGEST_PART: usize = 5;
 /// In a name's words, any noun such as "configuration".
 pub(super) const NOUN: &str = "#";
 
+#[derive(Default)]
 pub struct Names<'a> {
-    facts: &'a Facts,
+    archive: Option<&'a Archive>,
     /// Models, aliases and configured names, which may be spelled with other separators, by [`fold`].
     loose: HashMap<String, Option<Said>>,
-    /// Skills and cases, in lower case.
+    /// Skills, cases and the like, in lower case.
     literal: HashMap<String, Said>,
-    /// The lengths of those in `literal` that have marks which end a run, as `o1 (high)` does.
-    marked: BTreeSet<usize>,
-    /// Cases and arms whose names are ordinary words, and so are taken for names only in code.
-    in_code: HashMap<String, Said>,
-    /// The first run of every name, so that most words are dismissed with one look-up.
-    starts: HashSet<String>,
+    /// The first run of every name, so that most words are dismissed with one look-up, and the
+    /// lengths of the literal ones that start so.
+    starts: HashMap<String, BTreeSet<usize>>,
     /// What some ordinary words may name: an arm, a group, a metric, or the skills that have them in
     /// their names. The start of a longer name is here too.
     by_words: HashMap<String, Option<Said>>,
@@ -85,10 +84,6 @@ fn fold(name: &str) -> Vec<String> {
     words.flat_map(runs).map(|(run, _)| run.to_lowercase()).collect()
 }
 
-fn has_marks(name: &str) -> bool {
-    runs(name).last().is_some_and(|(_, end)| end < name.len())
-}
-
 fn is_number(run: &str) -> bool {
     run.starts_with(|c: char| c.is_ascii_digit())
 }
@@ -96,12 +91,9 @@ fn is_number(run: &str) -> bool {
 /// A name agrees with the whole of an id, or with its end from a word on: "Model 5" with
 /// `vendor-model-5`.
 pub fn is_same_name(written: &str, id: &str) -> bool {
-    let words = |text: &str| {
-        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        Vec::from_iter(words.map(str::to_lowercase))
-    };
     let version = written.strip_prefix('v').filter(|rest| is_number(rest));
-    let (said, mut fact) = (words(version.unwrap_or(written)), words(id));
+    let (said, mut fact) =
+        (Vec::from_iter(words(version.unwrap_or(written))), Vec::from_iter(words(id)));
     fact.pop_if(|last| last.len() == 8 && last.starts_with("20") && said.last() != Some(last));
     let from_a_word = said.first().is_some_and(|word| word.starts_with(char::is_alphabetic));
     said == fact || (from_a_word && fact.ends_with(&said))
@@ -148,7 +140,6 @@ struct Known<'a> {
     others: Vec<(&'a str, Said)>,
     /// The arms of each paired comparison, from and to.
     pairs: Vec<&'a [String; 2]>,
-    has_placebo: bool,
 }
 
 impl<'a> Known<'a> {
@@ -158,7 +149,7 @@ impl<'a> Known<'a> {
             known.models.insert(&receipt.model);
             known.models.extend(receipt.judge.model.as_deref());
             known.skills.insert(&receipt.skill);
-            known.has_placebo |= receipt.has_arm(Mode::Placebo);
+
             known.cases.extend(receipt.cases.iter().map(|case| case.id.as_str()));
         }
         let columns = facts.reports.values().flat_map(|report| &report.columns);
@@ -239,17 +230,11 @@ impl<'a> Names<'a> {
     pub fn new(facts: &'a Facts, config: &'a Config) -> Self {
         let mut known = Known::of(facts);
         let mut names = Self {
-            facts,
-            loose: HashMap::default(),
-            literal: HashMap::default(),
-            marked: BTreeSet::new(),
-            in_code: HashMap::default(),
-            starts: HashSet::default(),
-            by_words: HashMap::default(),
-            families: HashMap::default(),
+            archive: Some(&facts.archive),
             reports: facts.reports.keys().chain(&facts.faulty).map(String::as_str).collect(),
             first_arms: known.pairs.iter().map(|[from, _]| from.as_str()).collect(),
-            has_placebo: known.has_placebo,
+            has_placebo: facts.archive.originals().any(|it| it.receipt.has_arm(Mode::Placebo)),
+            ..Self::default()
         };
         known.pairs.iter().for_each(|[_, to]| _ = names.first_arms.remove(to.as_str()));
         known.models.extend(config.judge.as_deref());
@@ -265,13 +250,14 @@ impl<'a> Names<'a> {
             names.add_loose(&fold(name), None);
         }
         names.add_models(&known.models);
-        for (name, aliases) in &config.aliases {
-            for alias in aliases.get_ref() {
-                names.add_loose(&fold(alias), known.said(name));
-            }
-        }
-        for (name, title) in &config.titles {
-            names.add_loose(&fold(title.get_ref()), known.said(name));
+        let aliases = config
+            .aliases
+            .iter()
+            .flat_map(|(name, all)| all.get_ref().iter().map(move |it| (name, it)));
+        for (name, alias) in
+            aliases.chain(config.titles.iter().map(|(name, it)| (name, it.get_ref())))
+        {
+            names.add_loose(&fold(alias), known.said(name));
         }
         names
     }
@@ -280,8 +266,7 @@ impl<'a> Names<'a> {
         // A case called "3" or "two" must not hide that number everywhere.
         let runs = fold(name);
         if runs.iter().any(|run| is_word(run)) {
-            self.starts.extend(runs.first().cloned());
-            self.marked.extend(has_marks(name).then_some(name.len()));
+            self.starts.entry(runs[0].clone()).or_default().insert(name.len());
             self.literal.insert(name.to_lowercase(), said);
         }
     }
@@ -291,7 +276,6 @@ impl<'a> Names<'a> {
         let words = fold(name);
         let is_plain = !name.contains(['-', '_']) && words.iter().all(|run| is_word(run));
         if is_plain || matches!(said, Said::Comparison(_) | Said::Harness(_) | Said::Metric(_)) {
-            self.in_code.insert(name.to_lowercase(), said.clone());
             *self.entry(&words) = Some(said);
         } else {
             self.add_literal(name, said);
@@ -345,7 +329,7 @@ impl<'a> Names<'a> {
         if runs.iter().all(|run| is_number(run)) {
             return;
         }
-        self.starts.extend(runs.first().cloned());
+        self.starts.entry(runs[0].clone()).or_default();
         let entry = self.loose.entry(runs.join("-")).or_default();
         *entry = match (entry.take(), said) {
             // "Heron 3" is any model of that name, whatever date its id ends with.
@@ -380,7 +364,8 @@ impl<'a> Names<'a> {
                 }
                 self.families.entry(family.clone()).or_default().push(id.into());
             }
-            if has_marks(id) {
+            // The marks of `o1 (high)` end its runs.
+            if self::runs(id).last().is_some_and(|(_, end)| end < id.len()) {
                 self.add_literal(id, Said::Model([id.into()].into()));
             }
         }
@@ -394,35 +379,29 @@ impl<'a> Names<'a> {
 
     /// What the longest name that `text` starts with says, and its length.
     pub(super) fn at(&self, text: &str) -> Option<(Option<Said>, usize)> {
-        runs(text).next().filter(|(first, _)| self.starts.contains(&*lower(first)))?;
-        let (mut folded, mut found) = (String::new(), None);
-        for (run, end) in runs(text) {
-            if !folded.is_empty() {
-                folded.push('-');
-            }
-            folded.push_str(&lower(run));
-            let literal = self.literal.get(&*lower(&text[..end])).cloned();
-            if let Some(said) = literal.map(Some).or_else(|| self.loose.get(&folded).cloned())
-                && let end = end + date_after(&text[end..], said.as_ref())
-                && ends_at(text, end)
-                && end >= word_length(text)
-            {
-                found = Some((said, end));
-            }
-        }
-        let longer = self.marked.range(found.as_ref().map_or(0, |(_, end)| end + 1)..);
-        let marked = longer.rev().find_map(|&end| {
-            let said = self.literal.get(&text.get(..end)?.to_lowercase())?;
-            (ends_at(text, end) && end >= word_length(text)).then(|| (Some(said.clone()), end))
+        let (lengths, mut folded) =
+            (self.starts.get(&*lower(runs(text).next()?.0))?, String::new());
+        let loose = runs(text).filter_map(|(run, end)| {
+            folded.extend(["-", &lower(run)]);
+            Some((self.loose.get(&folded[1..])?.clone(), end))
         });
-        marked.or(found)
+        let literal =
+            |&end: &usize| Some((Some(self.literal.get(&*lower(text.get(..end)?))?.clone()), end));
+        let all = loose.chain(lengths.iter().filter_map(literal));
+        let all = all.map(|(said, end)| (end + date_after(&text[end..], said.as_ref()), said));
+        let whole = all.filter(|(end, _)| ends_at(text, *end) && *end >= word_length(text));
+        whole.max_by_key(|(end, _)| *end).map(|(end, said)| (said, end))
     }
 
-    /// What some code says, if all of it is a name.
+    /// What some code says, if all of it is a name. There, even ordinary words are one.
     pub(super) fn exactly(&self, text: &str) -> Option<Option<Said>> {
         match self.at(text) {
             Some((said, length)) if length == text.len() => Some(said),
-            _ => self.in_code.get(&text.to_lowercase()).cloned().map(Some),
+            _ => self
+                .by_words
+                .get(&part_key(&fold(text)))
+                .filter(|it| !matches!(it, None | Some(Said::Skill(_))))
+                .cloned(),
         }
     }
 
@@ -439,7 +418,8 @@ impl<'a> Names<'a> {
     pub(super) fn is_hash(&self, run: &str) -> bool {
         let hex = (7..=64).contains(&run.len()) && run.bytes().all(|byte| byte.is_ascii_hexdigit());
         let digits = run.bytes().filter(u8::is_ascii_digit).count();
-        let is_known = || digits >= 8 && self.facts.archive.with_prefix(run).next().is_some();
+        let is_known =
+            || digits >= 8 && self.archive.is_some_and(|it| it.with_prefix(run).next().is_some());
         hex && digits > 0 && (digits < run.len() || is_known())
     }
 

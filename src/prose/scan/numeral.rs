@@ -7,6 +7,7 @@ use regex::Regex;
 use rust_decimal::Decimal;
 
 use super::tokens::Kind;
+use crate::fact::Kind as Dimension;
 
 /// With more digits than this, a number could overflow when it is scaled.
 const MOST_DIGITS: usize = 18;
@@ -73,6 +74,28 @@ impl Numeral {
     pub fn is_figure(&self) -> bool {
         let is_small = self.magnitude.is_ok_and(|magnitude| magnitude <= Decimal::ONE);
         !(self.is_code || (self.style == Style::Words && is_small))
+    }
+
+    /// What a fact of some kind, or a count, is multiplied and divided by to be in its unit and scale.
+    pub fn scaling(&self, kind: Option<Dimension>) -> Result<(Decimal, Decimal), &'static str> {
+        use Dimension::*;
+        let (times, over) = match (self.unit, kind) {
+            (Unit::Percent | Unit::Points, Some(Score | Move | Rate | Ratio | Number))
+            | (Unit::Cents, Some(Money)) => (100, 1),
+            (Unit::Time(ms), Some(Milliseconds)) => (1, ms),
+            (Unit::Time(ms), Some(Seconds)) => (1000, ms),
+            (Unit::None, _)
+            | (Unit::Percent | Unit::Points, Some(Percent | Points))
+            | (Unit::Dollars, Some(Money))
+            | (Unit::Times, None | Some(Ratio | Number))
+            | (Unit::Time(_), None | Some(Number)) => (1, 1),
+            (Unit::Percent, _) => return Err("it is not a share, so it cannot be a percentage"),
+            (Unit::Points, _) => return Err("it is not a share, so it cannot be in points"),
+            (Unit::Dollars | Unit::Cents, _) => return Err("it is not an amount of money"),
+            (Unit::Times, _) => return Err("it is not a multiple"),
+            (Unit::Time(_), _) => return Err("it is not a time"),
+        };
+        Ok((times.into(), (u64::from(over) * 10u64.pow(self.scale)).into()))
     }
 
     /// Whether it is a whole number with no sign or unit.
