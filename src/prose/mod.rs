@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
         let exempt = if is_page { marker::refused } else { marker::between };
         let (exempt, faults) = exempt(&markers, prose.source);
         let catalog = resolve::Catalog::new(self.ledger, prose.page.report().zip(prose.as_of));
-        let pass = compare::Pass::new(&catalog, prose, self.strictness, exempt);
+        let pass = compare::Pass { exempt, ..compare::Pass::new(&catalog, prose, self.strictness) };
         let mut findings = pass.walk(&self.scanner, &blocks);
         findings.diagnostics.extend(faults);
         findings.diagnostics.sort_by_key(|it| it.position().map(|at| (at.line, at.column)));

@@ -212,13 +212,13 @@ fn count_pairs(claim: &Claim, n: usize, total: Option<usize>) -> Outcome<Vec<Pai
 }
 
 /// The numbers of a claim, each beside what it should be.
-fn pairs<'a>(claim: &'a Claim, value: &Value, classes: &[usize]) -> Outcome<Vec<Pair<'a>>> {
+fn pairs<'a>(claim: &'a Claim, value: &Value, class: Option<usize>) -> Outcome<Vec<Pair<'a>>> {
     let form = |why| Err(Disagreement::Form(why));
     let first = |kind, x| Pair::first(claim, Some(kind), decimal(x));
     match (value, &claim.second) {
         (&Value::Count { n, of }, None | Some((Relation::Of, _))) => {
             let stated = claim.total().and_then(|total| total.magnitude.ok()?.to_usize());
-            count_pairs(claim, n, stated.filter(|total| classes.contains(total)).or(of))
+            count_pairs(claim, n, stated.filter(|total| class == Some(*total)).or(of))
         }
         _ if claim.all => form("it is not a count"),
         (&Value::Band(kind, _, sd), None) if claim.spread && claim.bound.is_none() => {
@@ -232,7 +232,7 @@ fn pairs<'a>(claim: &'a Claim, value: &Value, classes: &[usize]) -> Outcome<Vec<
             Ok(vec![first(kind, x)?, Pair::new(second, Some(kind), decimal(y))?])
         }
         (Value::Band(..), Some((Relation::To, _))) => {
-            value.part(Part::Span).map_or(Ok(Vec::new()), |span| pairs(claim, &span, classes))
+            value.part(Part::Span).map_or(Ok(Vec::new()), |span| pairs(claim, &span, class))
         }
         (Value::Range(..), _) => form("it is a range: quote both ends, or cite its /min or /max"),
         (
@@ -249,9 +249,9 @@ fn pairs<'a>(claim: &'a Claim, value: &Value, classes: &[usize]) -> Outcome<Vec<
     }
 }
 
-/// `classes` are totals other than the fact's own that a count may be given out of.
-pub fn check(claim: &Claim, value: &Value, classes: &[usize], text: &str) -> Outcome {
-    let mut wrong = pairs(claim, value, classes)?;
+/// `class` is a total other than the fact's own that a count may be given out of.
+pub fn check(claim: &Claim, value: &Value, class: Option<usize>, text: &str) -> Outcome {
+    let mut wrong = pairs(claim, value, class)?;
     wrong.retain(|pair| !(pair.agrees() || claim.is_rough && pair.agrees_roughly()));
     if wrong.is_empty() {
         return Ok(());
@@ -269,7 +269,7 @@ pub fn check(claim: &Claim, value: &Value, classes: &[usize], text: &str) -> Out
 /// How far a claim's numbers are from a value, or from its size if that is nearer and they have no sign.
 pub fn distance(claim: &Claim, value: &Value) -> Option<Decimal> {
     let from = |value: &Value| {
-        pairs(claim, value, &[]).ok()?.iter().try_fold(Decimal::ZERO, |sum, pair| {
+        pairs(claim, value, None).ok()?.iter().try_fold(Decimal::ZERO, |sum, pair| {
             sum.checked_add(pair.fact.checked_sub(pair.written())?.abs())
         })
     };
@@ -278,7 +278,7 @@ pub fn distance(claim: &Claim, value: &Value) -> Option<Decimal> {
 }
 
 /// Whether "most" or "about a third" is true of a count out of a total, or of a share of one.
-pub fn share(amount: Option<&Amount>, value: &Value) -> Outcome {
+pub fn is_share(amount: Option<&Amount>, value: &Value) -> Outcome<bool> {
     let (n, of) = match (value, value.scalar()) {
         (&Value::Count { n, of }, _) => (n, of.unwrap_or(n)),
         (_, Some((Kind::Score | Kind::Rate | Kind::Ratio, x @ 0.0..=1e6))) => {
@@ -286,18 +286,17 @@ pub fn share(amount: Option<&Amount>, value: &Value) -> Outcome {
         }
         _ => return Err(Disagreement::Form("it is not out of any total")),
     };
-    let holds = amount.is_some_and(|amount| amount.is_share_of(n, of));
-    if holds { Ok(()) } else { Err(Disagreement::Value(Vec::new())) }
+    Ok(amount.is_some_and(|amount| amount.is_share_of(n, of)))
 }
 
 /// Whether a claim is of a kind that a value could have.
 pub fn has_form(claim: &Claim, value: &Value) -> bool {
-    pairs(claim, value, &[]).is_ok()
+    pairs(claim, value, None).is_ok()
 }
 
 pub fn is_exactly(claim: &Claim, value: &Value) -> bool {
     may_be(claim, value)
-        && pairs(claim, value, &[]).is_ok_and(|pairs| pairs.iter().all(Pair::agrees))
+        && pairs(claim, value, None).is_ok_and(|pairs| pairs.iter().all(Pair::agrees))
 }
 
 /// Whether a claim is a value, or that value's size.
@@ -327,7 +326,7 @@ pub fn size(value: &Value) -> Value {
 
 /// A value in the unit that a claim is written in, if that is not its own.
 pub fn in_unit(claim: &Claim, value: &Value) -> Option<String> {
-    let pairs = pairs(claim, value, &[]).ok()?;
+    let pairs = pairs(claim, value, None).ok()?;
     let unit = match claim.first.unit {
         Unit::Percent => "%",
         Unit::Points => " points",
@@ -383,7 +382,7 @@ pub fn is_coarse(claim: &Claim, value: &Value) -> bool {
         let is_rounding = pair.bound.is_none() && !pair.exact && pair.is_rounding();
         is_rounding && pair.numeral.unit != Unit::Times && pair.is_coarse(pair.written())
     };
-    pairs(claim, value, &[]).is_ok_and(|pairs| pairs.iter().any(is_coarse))
+    pairs(claim, value, None).is_ok_and(|pairs| pairs.iter().any(is_coarse))
 }
 
 /// Why a claim is wrong, if it has the fact's own digits or is a rounding of them.

@@ -1,6 +1,7 @@
 //! The verdict, the noun and the total that are said of a cited count, which must be its fact's.
 
-use super::subject::{Citing, Objection};
+use super::binding::Binding;
+use super::subject::Objection;
 use crate::diagnostic::Code;
 use crate::fact::{Fact, Measure, Value};
 use crate::prose::resolve::{Fit, fit, means};
@@ -76,10 +77,8 @@ impl<'p> Counted<'p> {
                 own.part().before().rev().each(!(SILENT | NAME | COLON)).take(1).first(free);
             // "It measured [3 of 3]" is no count of those refused.
             let is_refused = fact.counted_label().is_some_and(|it| Label::NotMeasured.includes(it));
-            counted.verdict = counted
-                .verdict
-                .or(before)
-                .or([own.prev()].into_iter().first(Label::Measured & is_refused));
+            let denial = Some(own.prev()).filter(|it| it.is(Label::Measured & is_refused));
+            counted.verdict = counted.verdict.or(before).or(denial);
         }
         counted.labels = match (counted.verdict, own.around().said(Facet::Label)) {
             (Some(verdict), _) => &verdict.term().labels,
@@ -90,16 +89,11 @@ impl<'p> Counted<'p> {
     }
 }
 
-impl Citing<'_, '_> {
+impl Binding<'_, '_> {
     /// A verdict, a noun or an "all" beside a count that is not true of it.
     pub(super) fn other_count(&self) -> Option<Objection> {
-        let Self {
-            own,
-            counted: Counted { verdict, labels, noun, is_negated, .. },
-            fact,
-            facts,
-            ..
-        } = *self;
+        let Self { own, ref fact, facts, .. } = *self;
+        let Counted { verdict, labels, noun, is_negated, .. } = self.counted;
         let Value::Count { n, of } = fact.value else { return None };
         let said = verdict.map_or("its header's verdict", Spot::text);
         let code = if verdict.is_some() { Code::FigureMismatch } else { Code::SubjectMismatch };

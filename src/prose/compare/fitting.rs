@@ -74,7 +74,7 @@ impl<'p> Lane<'p, '_> {
     fn of_row(&self, entry: &Entry, pool: &[&'p Fact]) -> Vec<&'p Fact> {
         let is_name = |it: &&Clue| it.facet.is_subject() && it.facet != Facet::Version;
         let names = Vec::from_iter(entry.across.query.clues.iter().filter(is_name));
-        let fits = |fact| names.iter().all(|it| it.fits(fact, &self.catalog.ledger.facts));
+        let fits = |fact| names.iter().all(|it| it.fits(fact, self.catalog.facts));
         pool.iter().copied().filter(|fact| !names.is_empty() && fits(*fact)).collect()
     }
 
@@ -90,7 +90,7 @@ impl<'p> Lane<'p, '_> {
         for (row, &(entry, claim)) in tried.iter().enumerate() {
             let (query, mut seen) = (entry.own.around(), 0);
             for owner in self.with_history(query) {
-                let pool = self.catalog.facts(&owner, Rows::of(query));
+                let pool = self.catalog.pool(&owner, Rows::of(query));
                 for fact in self.of_row(entry, &pool) {
                     seen += usize::from(owner.version.is_none());
                     for (part, is_percent) in forms(claim, fact) {
@@ -114,9 +114,8 @@ impl<'p> Lane<'p, '_> {
         let ((shape, _), rows) = fits.iter().min_by_key(|((shape, version), rows)| {
             let key = rows.values().next().map(|it| (it.key.len(), it.key.as_str()));
             let (is_part, is_other) = (shape.part.is_some(), shape.subject.comparison.is_some());
-            let is_against = |it: &&Clue| {
-                rows.values().all(|fact| it.rules_out(fact, &self.catalog.ledger.facts))
-            };
+            let is_against =
+                |it: &&Clue| rows.values().all(|fact| it.rules_out(fact, self.catalog.facts));
             let against = around.clues.iter().filter(is_against);
             (Reverse(rows.len()), version.is_some(), against.count(), is_part, is_other, key)
         })?;

@@ -1,121 +1,23 @@
 //! Records a figure that is bound to a fact, and reports it if the two disagree.
 
-use std::ops::Range;
-
-use super::agree::{self, Correction, Disagreement, Outcome};
+use super::agree::{self, Correction, Disagreement};
+use super::binding::Binding;
 use super::pass::Pass;
 use super::subject::Objection;
 use crate::diagnostic::{Code, Diagnostic, Hint};
 use crate::edit::{Action, Edit, Remedy, apply};
-use crate::fact::expression::{Expr, Function};
-use crate::fact::{Fact, Kind, List, Measure, Value};
-use crate::prose::extract::Link;
+use crate::fact::{Fact, List, Measure, Value};
 use crate::prose::findings::{Figure, Standing};
-use crate::prose::resolve::Catalog;
-use crate::prose::scan::cue::*;
-use crate::prose::scan::{Claim, Spot, Unit, Use};
-use crate::reading::{DEFAULT_FLOOR, Label};
+use crate::prose::scan::{Claim, Unit};
 use crate::version::Cited;
-
-/// A figure and the fact that it is bound to.
-#[derive(Clone)]
-pub struct Binding<'p> {
-    pub cited: Cited<'p>,
-    pub own: Spot<'p>,
-    pub tokens: Range<usize>,
-    pub link: Option<&'p Link>,
-    /// Whether the figure is the fact's size, without its sign.
-    pub absolute: bool,
-    /// The verdict that is said of it, if it is a count.
-    pub labels: &'p [Label],
-    /// Whether it is unmarked, and yet its words leave no doubt of its fact.
-    pub is_plain_tally: bool,
-}
-
-impl<'p> Binding<'p> {
-    pub fn new(cited: Cited<'p>, own: Spot<'p>, tokens: Range<usize>) -> Self {
-        Self { cited, own, tokens, link: None, absolute: false, labels: &[], is_plain_tally: false }
-    }
-
-    pub fn text(&self) -> &'p str {
-        self.own.passage.tokens.words(self.tokens.clone())
-    }
-
-    /// Accounts for each bound in its clause that an expression has too: "two score above 80%", "the top three".
-    pub fn take_numbers_of(&self, expression: &Expr) {
-        let kinds = [Kind::Score, Kind::Percent, Kind::Money, Kind::Seconds, Kind::Milliseconds];
-        let (own, numbers) = (self.own, expression.numbers());
-        for (term, claim) in own.clause().filter_map(|it| Some((it, it.term().claim()?))) {
-            let bare = Claim { bound: None, ..claim.clone() };
-            let is_it = |x: &f64| {
-                kinds.iter().any(|it| agree::is_either_way(&bare, &Value::Number(*it, *x)))
-            };
-            let is_places = matches!(expression, Expr::Call(Function::Top | Function::Bottom, all) if term.magnitude() == Some((all.len() - 1).into()));
-            // A list of them has an order too, which is not read.
-            let is_top =
-                is_places && term.distance(own) <= 1 && own.passage.setting.members.is_empty();
-            if is_top || (term.is(BOUNDED | back("than")) && numbers.iter().any(is_it)) {
-                own.passage.tokens.mark(term.tokens.clone(), Use::Checked);
-                term.take();
-            }
-        }
-    }
-}
-
-/// A figure that is not its fact.
-pub struct Wrong {
-    /// Where its correction starts, if it has one that nothing here speaks against.
-    pub correction: Option<usize>,
-    /// Whether an earlier version had it so.
-    pub was_true: bool,
-}
-
-impl Catalog<'_> {
-    /// Compares a claim with a fact. `named_class` is a class that the text gives as the total.
-    pub fn compare(
-        &self,
-        own: Spot,
-        claim: &Claim,
-        fact: &Fact,
-        absolute: bool,
-        named_class: Option<Label>,
-    ) -> Outcome {
-        // Priced and saving cells are by nature shares of the cleared ones. Any other class must be
-        // named, or a wrong total could pass as one.
-        let cleared =
-            fact.counted_label().and_then(|it| it.classes().find(|it| *it == Label::Cleared));
-        let class = claim
-            .second
-            .as_ref()
-            .and(named_class.or(cleared))
-            .and_then(|it| self.count_beside(fact, it));
-        let mut value = if absolute { agree::size(&fact.value) } else { fact.value.clone() };
-        if let (Value::Count { of, .. }, Some(_)) = (&mut value, named_class.and(class)) {
-            *of = class;
-        }
-        let outcome = agree::check(claim, &value, class.as_slice(), own.passage.tokens.text);
-        let is_negative = fact.value.scalar().is_some_and(|(_, x)| x < 0.0);
-        if absolute && is_negative { agree::unsigned(claim, outcome) } else { outcome }
-    }
-
-    /// The floor that a claim's rounding carries a move across. A paired comparison has none.
-    pub fn crossed_floor(&self, claim: &Claim, fact: &Fact) -> Option<f64> {
-        let (Kind::Move, _) = fact.value.scalar()? else { return None };
-        let floor = match fact.subject.report {
-            Some(_) => self.fact(fact.key_of_floor())?.value.scalar()?.1,
-            None => DEFAULT_FLOOR,
-        };
-        agree::crosses_floor(claim, &fact.value, floor).then_some(floor)
-    }
-}
 
 impl Pass<'_> {
     pub fn record(&mut self, bound: &Binding, agrees: bool) {
         let passage = bound.own.passage;
         self.findings.counts.checked += 1;
         self.findings.figures.push(Figure {
-            standing: Standing::Checked { key: bound.cited.fact.key.clone(), agrees },
-            span: passage.span(bound.tokens.clone()),
+            standing: Standing::Checked { key: bound.fact.key.clone(), agrees },
+            span: bound.span(),
             link: bound.link.map(|link| (link.syntax, link.origin.clone())),
             linked: passage.tokens.at(bound.tokens.start).is_linked(),
             is_in_tooltip: passage.block.is_tooltip,
@@ -125,24 +27,21 @@ impl Pass<'_> {
 
     /// An error at a figure, which shows its fact.
     fn at_figure(&self, code: Code, bound: &Binding, message: String) -> Diagnostic {
-        let Fact { key, value, .. } = &bound.cited.fact;
-        let error = self.error(code, bound.own.passage, bound.tokens.clone(), message);
-        error.key(key).label(format!("{key} is {value}"))
+        let Fact { key, value, .. } = &bound.fact;
+        self.source.error(code, bound.span(), message).key(key).label(format!("{key} is {value}"))
     }
 
     /// Records a test as checked, and reports it if it is false.
     pub fn judge_test(&mut self, bound: &Binding) {
-        let key = &bound.cited.fact.key;
+        const HELP: &str = "if it means something else, cite that";
+        let key = &bound.fact.key;
         let Some((tests, reason)) = self.catalog.test(key).as_deref().cloned() else { return };
         self.record(bound, !tests.contains(&false));
         if tests.contains(&false) {
             let message = format!("“{}” is not so: {reason}", cut(bound.text()));
-            let error = self
-                .error(Code::FalseClaim, bound.own.passage, bound.tokens.clone(), message)
-                .key(key);
-            let (read, help) =
-                (format!("it is read as {}", cut(key)), "if it means something else, cite that");
-            self.report(if bound.link.is_some() { error } else { error.note(read).help(help) });
+            let error = self.source.error(Code::FalseClaim, bound.span(), message).key(key);
+            let read = format!("it is read as {}", cut(key));
+            self.report(if bound.link.is_some() { error } else { error.note(read).help(HELP) });
         }
     }
 
@@ -151,7 +50,7 @@ impl Pass<'_> {
         const STRICT: &str = "or name its subject beside it; `subjects = \"warn\"` in \
                               driftpress.toml makes this a warning";
         let mut error = self.at_figure(code, bound, message);
-        if let Some(Fact { key, value, .. }) = meant.filter(|it| it.key != bound.cited.fact.key) {
+        if let Some(Fact { key, value, .. }) = meant.filter(|it| it.key != bound.fact.key) {
             error = error.help(format!("the words select {key}, which is {value}"));
         }
         if code != Code::FigureMismatch {
@@ -163,108 +62,85 @@ impl Pass<'_> {
         }
     }
 
-    pub fn judge_claim(
-        &mut self,
-        bound: &Binding,
-        claim: &Claim,
-        class: Option<Label>,
-    ) -> Option<Wrong> {
-        let catalog = self.catalog;
-        let wrong = self.judge(bound, Some(claim), |it| {
-            catalog.compare(bound.own, claim, it, bound.absolute, class)
-        });
-        if wrong.is_none()
-            && let Some(floor) = catalog.crossed_floor(claim, &bound.cited.fact)
-        {
+    /// Records a figure as checked, and reports it if it is not its fact.
+    pub fn judge(&mut self, bound: &Binding) {
+        let outcome = bound.check(&bound.fact);
+        self.record(bound, outcome.is_ok());
+        if let Err(disagreement) = outcome {
+            self.report(self.mismatch(bound, disagreement));
+        } else if let Some(floor) = bound.link.and_then(|_| bound.crossed_floor()) {
             let message = format!("rounding carries this figure across the floor of {floor}");
-            self.report(
-                self.at_figure(Code::FloorRounding, bound, message).help("quote it to more places"),
-            );
+            let error = self.at_figure(Code::FloorRounding, bound, message);
+            self.report(error.help("quote it to more places"));
         }
-        wrong
     }
 
-    /// Records a figure as checked, and reports it if `check` fails on its fact.
-    pub fn judge(
-        &mut self,
-        bound: &Binding,
-        claim: Option<&Claim>,
-        check: impl Fn(&Fact) -> Outcome,
-    ) -> Option<Wrong> {
-        let (fact, written) = (&bound.cited.fact, cut(bound.text()));
-        let outcome = check(fact);
-        self.record(bound, outcome.is_ok());
-        let disagreement = outcome.err()?;
-
-        let once_true =
-            self.catalog.ledger.earlier(&fact.key).into_iter().find(|it| check(&it.fact).is_ok());
-        let is_stale = once_true.as_ref().is_some_and(|then| then.superseded_by.is_some());
+    fn mismatch(&self, bound: &Binding, disagreement: Disagreement) -> Diagnostic {
+        let (fact, claim, written) = (&bound.fact, bound.claim.as_ref(), cut(bound.text()));
+        let holds = |fact: &Fact| bound.check(fact).is_ok();
+        let then = self.catalog.ledger.earlier(&fact.key).into_iter().find(|it| holds(&it.fact));
+        let is_stale = then.as_ref().is_some_and(|then| then.superseded_by.is_some());
         let code = if is_stale { Code::StaleFigure } else { Code::FigureMismatch };
-        let mut error = self.at_figure(code, bound, message(bound, claim));
+        let mut error = self.at_figure(code, bound, message(bound));
         let near_miss = claim.and_then(|claim| agree::near_miss(claim, &fact.value));
         error.hints.extend(near_miss.map(|why| Hint::Note(why.into())));
         // A figure that was once right for this very fact needs no other explanation.
-        let unexplained = if once_true.is_none() { claim } else { None };
-        let neighbour = unexplained.and_then(|claim| bound.neighbour(claim, self.catalog));
-        let dated = self.as_dated(fact).filter(|then| check(then).is_ok());
-
-        let corrections = if let Disagreement::Value(it) = &disagreement { &it[..] } else { &[] };
-        let edits = self.corrections(bound.own.passage.block, corrections);
-        let correction = edits.first().map(|edit| edit.span.start);
-        let right = corrected(bound, corrections);
-        let words = right.clone().unwrap_or_else(|| fact.value.to_string());
-        let instead = |remedy, fact| self.cite_instead(remedy, bound, fact);
-        let pin = dated.as_ref().map(|then| instead(Remedy::Pin, then));
-        let actions = [
-            pin.map(|pin| Action { is_sure: !pin.edits.is_empty(), ..pin }),
-            Some(Action::new(Remedy::Correct, None, words, edits)),
-            once_true.as_ref().map(|then| instead(Remedy::Pin, &then.fact)),
-            neighbour.as_ref().map(|other| instead(Remedy::Cite, other)),
-        ];
-        let actions = actions.into_iter().flatten();
-        if let Some(Fact { key, .. }) = dated {
-            let error = error.note(format!("“{written}” was true on this page's date"));
-            self.report(error.help(format!("cite it as of then: fig:{key}")).offer(actions));
-            return Some(Wrong { correction: None, was_true: true });
-        }
+        let unexplained = if then.is_none() { claim } else { None };
+        let neighbour = unexplained.and_then(|claim| bound.neighbour(claim));
+        let dated = self.as_dated(fact).filter(holds);
 
         // Why the number may not be what is wrong, and what to do then.
-        let leave = |why: &str, help: &str| {
-            vec![
-                Hint::Note(why.into()),
-                Hint::Help(format!("{help}; --fix leaves this figure alone")),
-            ]
-        };
-        let doubt = match (disagreement, neighbour) {
-            (Disagreement::Form(why), _) => vec![Hint::Note(why.into())],
+        const SIZES: &str = "the two are of different orders of magnitude";
+        const SIGNS: &str = "the two have different signs";
+        let doubt = match (&disagreement, &neighbour) {
+            _ if dated.is_some() => {
+                Some((format!("“{written}” was true on this page's date"), None))
+            }
+            (&Disagreement::Form(why), _) => Some((why.into(), None)),
             (_, Some(Fact { key, value, .. })) => {
                 let why = format!("“{written}” is right for {key}, which is {value}");
-                leave(&why, "if the sentence is about that, cite it")
+                Some((why, Some("if the sentence is about that, cite it")))
             }
-            (Disagreement::Size, _) => {
-                leave("the two are of different orders of magnitude", "check the unit and the key")
-            }
+            (Disagreement::Size, _) => Some((SIZES.into(), Some("check the unit and the key"))),
             (Disagreement::Sign(_), _) => {
-                leave("the two have different signs", "check the key and reword the sentence")
+                Some((SIGNS.into(), Some("check the key and reword the sentence")))
             }
-            _ if let Some(other) = unexplained.and_then(|it| bound.nearer(it, self.catalog)) => {
-                let why = format!("“{written}” is nearer to {other}");
-                leave(&why, "check which the sentence is about")
-            }
-            _ => Vec::new(),
+            _ => unexplained.and_then(|it| bound.nearer(it)).map(|other| {
+                (
+                    format!("“{written}” is nearer to {other}"),
+                    Some("check which the sentence is about"),
+                )
+            }),
         };
-        let (correction, right) = if doubt.is_empty() { (correction, right) } else { (None, None) };
-        error.hints.extend(doubt);
-        let write = right.map(|right| format!("write \"{right}\""));
-        if let Some(then) = &once_true {
-            error.hints.extend(history(written, then).map(Hint::Note));
-            let write = write.as_deref().unwrap_or("bring it up to date");
-            error = error.help(format!("{write}, or cite the old figure as fig:{}", then.fact.key));
-        } else {
-            error.hints.extend(write.map(Hint::Help));
+        let corrections = if let Disagreement::Value(it) = &disagreement { &it[..] } else { &[] };
+        let edits = self.corrections(bound.own.passage.block, corrections);
+        let is_sure = doubt.is_none() && !edits.is_empty() && bound.is_mendable(then.is_some());
+        let mut right = corrected(bound, corrections);
+        let words = right.clone().unwrap_or_else(|| fact.value.to_string());
+        let pin = dated.as_ref().map(|then| self.cite_instead(Remedy::Pin, bound, then));
+        let actions = [
+            pin.map(|pin| Action { is_sure: !pin.edits.is_empty(), ..pin }),
+            Some(Action { is_sure, ..Action::new(Remedy::Correct, None, words, edits) }),
+            then.as_ref().map(|then| self.cite_instead(Remedy::Pin, bound, &then.fact)),
+            neighbour.map(|other| self.cite_instead(Remedy::Cite, bound, &other)),
+        ];
+        if let Some((why, help)) = doubt {
+            (error, right) = (error.note(why), None);
+            error
+                .hints
+                .extend(help.map(|it| Hint::Help(format!("{it}; --fix leaves this figure alone"))));
         }
-        self.report(error.offer(actions));
-        Some(Wrong { correction, was_true: once_true.is_some() })
+        let help = match (dated, then, right.map(|right| format!("write \"{right}\""))) {
+            (Some(Fact { key, .. }), ..) => Some(format!("cite it as of then: fig:{key}")),
+            (_, Some(then), write) => {
+                error.hints.extend(history(written, &then).map(Hint::Note));
+                let write = write.as_deref().unwrap_or("bring it up to date");
+                Some(format!("{write}, or cite the old figure as fig:{}", then.fact.key))
+            }
+            (.., write) => write,
+        };
+        error.hints.extend(help.map(Hint::Help));
+        error.offer(actions.into_iter().flatten())
     }
 
     /// A count of the site as it was on the text's date, if it has grown since.
@@ -300,9 +176,9 @@ fn corrected(bound: &Binding, corrections: &[Correction]) -> Option<String> {
     (!edits.is_empty() && cut(written) == written).then(|| apply(written, &edits))
 }
 
-fn message(bound: &Binding, claim: Option<&Claim>) -> String {
-    let (fact, tokens, mut written) =
-        (&bound.cited.fact, &bound.own.passage.tokens, cut(bound.text()));
+fn message(bound: &Binding) -> String {
+    let (fact, claim, tokens) = (&bound.fact, bound.claim.as_ref(), &bound.own.passage.tokens);
+    let mut written = cut(bound.text());
     let in_unit = claim.and_then(|claim| agree::in_unit(claim, &fact.value));
     if let (Measure::Verdicts { list: List::Tally, label, .. }, &Value::Count { n, of }) =
         (fact.measure, &fact.value)

@@ -1,6 +1,7 @@
 //! Whether the measure and the direction around a citation are those of the fact that it cites.
 
-use super::subject::{Citing, Objection};
+use super::binding::Binding;
+use super::subject::Objection;
 use crate::fact::{Kind, Measure};
 use crate::prose::resolve::{Family, Form, Quantity, side_of};
 use crate::prose::scan::cue::*;
@@ -8,25 +9,21 @@ use crate::prose::scan::{Clue, Facet, Reach, Said, Side};
 use crate::reading::Arms;
 use crate::receipt::Mode;
 
-impl<'c> Citing<'c, '_> {
+impl<'c> Binding<'c, '_> {
     /// The word that calls a median a mean, or another statistic a median.
     fn other_statistic(&self) -> Option<&'c str> {
         let (own, key) = (self.own, &self.fact.key);
         let is = |name| key.rsplit('/').next() == Some(name) || key.split('(').next() == Some(name);
         let statistic = ["median", "mean", "min", "max"].into_iter().find(|name| is(*name))?;
         let other = if statistic == "median" { Word::Average } else { Word::Median };
-        Some(
-            own.part()
-                .before()
-                .first(other & !amid(SUPERLATIVE) & own.other_end().is_none())?
-                .text(),
-        )
+        let word = own.part().before().first(other & !amid(SUPERLATIVE))?;
+        own.other_end().is_none().then(|| word.text())
     }
 
     /// The word that plainly makes a figure a score, a lift or a move, if its fact is another of those.
     fn other_share(&self, quantity: Quantity, sought: &[Quantity]) -> Option<&'c str> {
         use Quantity::*;
-        let Self { own, query, .. } = *self;
+        let (own, query) = (self.own, self.own.query());
         let is_share = |it: &Quantity| matches!(it, Score | Lift | Move | LiftShift);
         let is_lift = query.has(Word::Lift) && !query.has(Word::Lifts);
         // A verb such as "raised" suits any difference, and may have a score for its object.
@@ -53,7 +50,8 @@ impl<'c> Citing<'c, '_> {
 
     /// What the words say is measured, if the fact is no measure of that.
     pub(super) fn other_measure(&self) -> Option<Objection> {
-        let (&Self { own, query, fact, .. }, unit) = (self, self.claim?.first.unit);
+        let (own, query, fact) = (self.own, self.own.query(), &self.fact);
+        let unit = self.claim.as_ref()?.first.unit;
         if let Some(word) = self.other_statistic() {
             return Some(self.object(word, "is", fact.about()));
         }
@@ -92,16 +90,14 @@ impl<'c> Citing<'c, '_> {
             }
             _ => return None,
         };
-        Some(Objection {
-            meant: self.selected(Family::Values(meant)),
-            ..self.object(said, "is", fact.about())
-        })
+        let meant = self.selected(Family::Values(meant));
+        Some(Objection { meant, ..self.object(said, "is", fact.about()) })
     }
 
     /// A direction that the figure did not go in.
     pub(super) fn other_way(&self) -> Option<Objection> {
-        let Self { own, fact, .. } = *self;
-        if let Err(word) = own.sign(self.claim?.first.sign.is_empty(), fact) {
+        let Self { own, ref fact, .. } = *self;
+        if let Err(word) = own.sign(self.claim.as_ref()?.first.sign.is_empty(), fact) {
             return Some(self.object(word.text(), "is", &fact.value));
         }
         let start = own.came_from()?;

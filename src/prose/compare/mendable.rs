@@ -7,23 +7,22 @@
 use rust_decimal::Decimal;
 
 use super::agree;
+use super::binding::Binding;
 use super::counted::label_of;
-use super::judge::Binding;
 use super::pass::Pass;
-use super::subject::Citing;
-use crate::diagnostic::Diagnostic;
+
 use crate::edit::Remedy;
 use crate::fact::{Fact, Key, Kind, Measure, Part, Value};
 use crate::prose::extract::Role;
-use crate::prose::resolve::{Catalog, Family, Owner, Rows, means};
+use crate::prose::resolve::{Family, Owner, Rows, means};
 use crate::prose::scan::cue::*;
-use crate::prose::scan::{Claim, Reach, Said, Spot, Unit};
+use crate::prose::scan::{Claim, Facet, Reach, Said, Spot, Style, Unit};
 use crate::reading::Label;
 
 /// How many terms on each side of a citation are kept, to tell it from another of its key.
 const AROUND: usize = 12;
 
-/// One citation of a key, and what `--fix` would do to it.
+/// One citation of a key.
 pub struct Quotation {
     /// Its number and its unit, if that is given as exact.
     number: Option<(Decimal, (Unit, u32))>,
@@ -31,8 +30,6 @@ pub struct Quotation {
     words: String,
     /// The number of the table, the list or the sentence that it is in.
     group: (usize, usize),
-    /// Where its correction starts.
-    correction: Option<usize>,
 }
 
 /// Whether the citations of one key look as if it was pasted: they have different numbers among
@@ -47,53 +44,65 @@ fn is_pasted(quotations: &[Quotation]) -> bool {
 }
 
 impl Pass<'_> {
-    /// Notes a citation, and where its correction starts if `--fix` may make that.
-    pub(super) fn quote(&mut self, citing: &Citing, correction: Option<usize>) {
-        let Citing { own, fact, claim, .. } = *citing;
-        let exact =
-            claim.filter(|it| it.bound.is_none() && !it.all && !it.spread).map(|it| &it.first);
-        let number = exact.and_then(|it| Some((it.magnitude.ok()?, (it.unit, it.scale))));
-        let around = own.around().clues.iter().map(|it| &*it.words);
-        let words = own
-            .sentence()
-            .each(near(own, AROUND) & !IN_LINK)
-            .map(Spot::text)
-            .chain(around)
-            .collect();
+    pub(super) fn quote(&mut self, Binding { own, fact, claim, .. }: &Binding) {
+        let exact = claim.as_ref().filter(|it| it.bound.is_none() && !it.all && !it.spread);
+        let number =
+            exact.and_then(|it| Some((it.first.magnitude.ok()?, (it.first.unit, it.first.scale))));
+        let near = own.sentence().each(near(*own, AROUND) & !IN_LINK).map(Spot::text);
+        let words = near.chain(own.around().clues.iter().map(|it| &*it.words)).collect();
         let is_running = !matches!(own.passage.block.role, Role::Cell(_) | Role::Item(_));
         let group = (self.group, if is_running { own.sentence.start } else { 0 });
-        let all = self.quotations.entry(fact.key.clone()).or_default();
-        all.push(Quotation { number, words, group, correction });
+        self.quotations.entry(fact.key.clone()).or_default().push(Quotation {
+            number,
+            words,
+            group,
+        });
     }
 
-    /// Once the whole text is read, marks the corrections that `--fix` may make.
-    pub(super) fn vouch_for_corrections(&mut self) {
-        let quotations = self.quotations.values().filter(|all| !is_pasted(all));
-        let sure = &mut self.sure_corrections;
-        sure.extend(quotations.flatten().filter_map(|quotation| quotation.correction));
-        for action in self.findings.diagnostics.iter_mut().flat_map(Diagnostic::actions_mut) {
-            action.is_sure |= action.remedy == Remedy::Correct
-                && action.edits.first().is_some_and(|edit| sure.contains(&edit.span.start));
+    /// Once the whole text is read, keeps `--fix` from the figures whose keys look pasted.
+    pub(super) fn doubt_pasted(&mut self) {
+        self.quotations.retain(|_, all| is_pasted(all));
+        for diagnostic in &mut self.findings.diagnostics {
+            if diagnostic.key.as_ref().is_some_and(|key| self.quotations.contains_key(&**key)) {
+                diagnostic.actions_mut().for_each(|it| it.is_sure &= it.remedy != Remedy::Correct);
+            }
         }
     }
 }
 
-impl Citing<'_, '_> {
-    /// Whether a citation's words leave no doubt. It `was_true` if an earlier version had its number.
+impl Binding<'_, '_> {
+    /// Of the unmarked figures, only "Report 7 has 3 improved" is sure enough of its fact to be rewritten.
+    fn is_plain_tally(&self) -> bool {
+        let (own, query) = (self.own, self.own.query());
+        self.fact.counted_label().is_some()
+            && self
+                .claim
+                .as_ref()
+                .is_some_and(|it| it.first.style == Style::Digits && it.bound.is_none())
+            && query.is_within(Facet::Report, Reach::Sentence)
+            && query.subjects(Reach::Page).count() == 1
+            && own.next().is(VERDICT)
+            && !own.sentence().before().has(UNKNOWN)
+    }
+
+    /// Whether a figure's words leave no doubt. It `was_true` if an earlier version had its number.
     pub(super) fn is_mendable(&self, was_true: bool) -> bool {
-        let Self { own, fact, facts, claim, .. } = *self;
-        let tokens = &own.passage.tokens;
-        let start =
-            own.link.map_or(own.token(), |link| tokens.at(tokens.within(&link.range).start));
+        let Self { own, ref fact, facts, ref claim, .. } = *self;
+        if self.link.is_none() || self.is_aside {
+            return self.is_aside || (self.is_plain_tally() && !was_true);
+        }
         let is_relative = !was_true
-            && claim.is_some_and(|it| it.bound.is_none() && it.first.unit == Unit::Percent)
+            && claim
+                .as_ref()
+                .is_some_and(|it| it.bound.is_none() && it.first.unit == Unit::Percent)
             && matches!(fact.value.scalar(), Some((Kind::Move, _)));
         // "It originally had [3]", "the two together add [0.4]", "more than [0.15]".
-        let is_doubtful = own.unasserted().is_some()
+        let is_doubtful = self.objection().is_some()
+            || own.unasserted().is_some()
             || own
                 .sentence()
                 .has((Word::Elsewhere | Word::Summed) & !NAME & (before(own) | beside(own)))
-            || start.follows(Word::Roughly | Word::BOUNDS)
+            || own.passage.tokens.at(self.tokens.start).follows(Word::Roughly | Word::BOUNDS)
             || own.query().rules_out(Reach::Heading, fact, facts)
             || own.clause().before().has(NEGATION | THAN)
             || (is_relative && (own.direction().is_some() || own.part().has(MEASURE)));
@@ -104,7 +113,7 @@ impl Citing<'_, '_> {
     /// Whether a count's noun, if it has one, is surely what its fact counts.
     fn has_its_noun(&self) -> bool {
         let Some(noun) = self.counted.noun.and_then(|it| it.noun()) else { return true };
-        let fits = |noun| Said::Word(noun).fits(self.fact, self.facts);
+        let fits = |noun| Said::Word(noun).fits(&self.fact, self.facts);
         if Word::NOUNS.into_iter().any(fits) {
             return fits(noun);
         }
@@ -117,7 +126,7 @@ impl Citing<'_, '_> {
     /// Unless they name its verdict, they must all be understood, and none may pick out a part.
     fn is_its_share(&self) -> bool {
         let is_own = |labels: &[Label]| {
-            label_of(self.fact).is_some_and(|it| means(labels, it, self.fact, self.facts))
+            label_of(&self.fact).is_some_and(|it| means(labels, it, &self.fact, self.facts))
         };
         let other =
             (VERDICT & like(|it| !is_own(&it.labels))) | UNKNOWN | (!VERDICT & Word::CHANGES);
@@ -127,14 +136,12 @@ impl Citing<'_, '_> {
             _ => !self.own.is(amid(Label::Failed)),
         }
     }
-}
 
-impl Binding<'_> {
     /// A fact that differs from the bound one in a single respect, and of which a claim is true.
-    pub(super) fn neighbour(&self, claim: &Claim, catalog: &Catalog) -> Option<Fact> {
-        let fact = &self.cited.fact;
+    pub(super) fn neighbour(&self, claim: &Claim) -> Option<Fact> {
+        let fact = &self.fact;
         // Any other figure was bound by its words alone, and is never rewritten.
-        if self.link.is_none() && !self.is_plain_tally {
+        if self.link.is_none() && !self.is_plain_tally() {
             return None;
         }
         // Many facts share a short number by chance.
@@ -142,8 +149,8 @@ impl Binding<'_> {
             || claim.first.magnitude.is_ok_and(|it| it.normalize().mantissa() >= 100);
         let could_be_meant = |other: &&Fact| {
             // "2 improved" is not about those that regressed, however many they are.
-            let is_ruled_out = !self.labels.is_empty()
-                && other.counted_label().is_some_and(|it| !self.labels.contains(&it));
+            let is_ruled_out = !self.counted.labels.is_empty()
+                && other.counted_label().is_some_and(|it| !self.counted.labels.contains(&it));
             // "Under 900" is true of nearly any other measure.
             let is_too_loose = claim.bound.is_some() && other.measure != fact.measure;
             let is_near = differences(fact, other) <= 1 && (is_rare || is_of_one_rank(fact, other));
@@ -157,26 +164,26 @@ impl Binding<'_> {
             let mut forms = whole.into_iter().chain(parts);
             forms.find(|it| it.key != fact.key && agree::is_either_way(claim, &it.value))
         };
-        find_beside(catalog, fact, |other| Some(other).filter(could_be_meant).and_then(as_claimed))
+        self.find_beside(|other| Some(other).filter(could_be_meant).and_then(as_claimed))
     }
 
     /// What a citation's number is less than half as far from as from its fact, and its words do not
     /// rule out: the rest of a share, or the same measure of another subject.
-    pub(super) fn nearer(&self, claim: &Claim, catalog: &Catalog) -> Option<String> {
+    pub(super) fn nearer(&self, claim: &Claim) -> Option<String> {
         if self.link.is_none() || claim.bound.is_some() || claim.spread {
             return None;
         }
-        let (query, fact) = (self.own.query(), &self.cited.fact);
-        let (own, facts) = (agree::distance(claim, &fact.value)?, &catalog.ledger.facts);
+        let (query, fact) = (self.own.query(), &self.fact);
+        let (own, facts) = (agree::distance(claim, &fact.value)?, self.facts);
         let is_nearer =
             |value: &Value| agree::distance(claim, value).is_some_and(|it| it < own / Decimal::TWO);
-        if !fact.counted_label().is_some_and(|own| self.labels.contains(&own))
+        if !fact.counted_label().is_some_and(|own| self.counted.labels.contains(&own))
             && let Some(rest) = rest_of(fact).filter(is_nearer)
         {
             return Some(format!("what {} leaves over, which is {rest}", fact.key));
         }
         let fits = query.keeping(|it| it.reach <= Reach::Header && it.fits(fact, facts));
-        find_beside(catalog, fact, |other| {
+        self.find_beside(|other| {
             let is_rival = other.measure == fact.measure
                 && differences(fact, other) == 1
                 && is_of_one_rank(fact, other)
@@ -185,16 +192,17 @@ impl Binding<'_> {
             is_rival.then(|| format!("{}, which is {}", other.key, other.value))
         })
     }
-}
 
-/// Searches the facts of the same measure in a fact's report, and then those of its row.
-fn find_beside<T>(catalog: &Catalog, fact: &Fact, find: impl Fn(&Fact) -> Option<T>) -> Option<T> {
-    let Some(owner) = Owner::of(fact) else {
-        return catalog.ledger.under(&Key::parse(&fact.key).root()).iter().find_map(find);
-    };
-    let row = fact.subject.skill.clone().map_or(Rows::None, |it| Rows::OfSkills(vec![it]));
-    let alike = catalog.of_family(&owner, Rows::All, Family::Only(fact.measure));
-    alike.iter().chain(&*catalog.facts(&owner, row)).copied().find_map(find)
+    /// Searches the facts of the same measure in its fact's report, and then those of its row.
+    fn find_beside<T>(&self, find: impl Fn(&Fact) -> Option<T>) -> Option<T> {
+        let Self { catalog, fact, .. } = self;
+        let Some(owner) = Owner::of(fact) else {
+            return catalog.ledger.under(&Key::parse(&fact.key).root()).iter().find_map(find);
+        };
+        let row = fact.subject.skill.clone().map_or(Rows::None, |it| Rows::OfSkills(vec![it]));
+        let alike = catalog.of_family(&owner, Rows::All, Family::Only(fact.measure));
+        alike.iter().chain(&*catalog.pool(&owner, row)).copied().find_map(find)
+    }
 }
 
 /// The complement of a share, such as the runs that did not pass.

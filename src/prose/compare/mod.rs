@@ -4,18 +4,19 @@
 //! what the grammar and `table` read, and `unchecked` every claim that is left. They ask:
 //!
 //! - `subject`, `measure`, `counted`: do the words around a citation say that it is another fact?
-//! - `agree`: is the number right?
+//! - `binding`, `agree`: is the figure right?
 //!
 //! `judge` writes the diagnostic, with a correction that is sure unless `mendable` doubts that the
 //! number is what is wrong. `propose` offers links for what is unchecked, of which `sure` may vouch
 //! for one. `write` makes the edits of both.
 
 mod agree;
+mod binding;
 mod citation;
 mod claim;
 mod counted;
 mod fitting;
-mod in_words;
+
 mod judge;
 mod markup;
 mod measure;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::mendable::Quotation;
 use crate::diagnostic::{Code, Diagnostic, Severity};
@@ -11,39 +11,36 @@ use crate::prose::findings::{Figure, Findings, Standing};
 use crate::prose::input::{Prose, Strictness};
 use crate::prose::resolve::Catalog;
 use crate::prose::scan::Passage;
+use crate::source::Source;
 
 pub struct Pass<'a> {
     pub catalog: &'a Catalog<'a>,
     pub prose: &'a Prose<'a>,
+    pub source: &'a Source,
     pub strictness: Strictness,
     /// The parts of the source between `off` and `on` markers.
     pub exempt: Vec<Range<usize>>,
     pub findings: Findings,
     /// By key.
     pub quotations: HashMap<String, Vec<Quotation>>,
-    /// Where each correction starts that `--fix` may make.
-    pub sure_corrections: HashSet<usize>,
+
     /// The number of the table, list or paragraph that is being checked.
     pub group: usize,
     pub unknown_keys: usize,
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(
-        catalog: &'a Catalog<'a>,
-        prose: &'a Prose,
-        strictness: Strictness,
-        exempt: Vec<Range<usize>>,
-    ) -> Self {
-        let (findings, quotations, sure_corrections, group, unknown_keys) = Default::default();
+    pub fn new(catalog: &'a Catalog<'a>, prose: &'a Prose, strictness: Strictness) -> Self {
+        let (exempt, findings, quotations, group, unknown_keys) = Default::default();
+        let source = prose.source;
         Self {
             catalog,
             prose,
+            source,
             strictness,
             exempt,
             findings,
             quotations,
-            sure_corrections,
             group,
             unknown_keys,
         }
@@ -51,17 +48,6 @@ impl<'a> Pass<'a> {
 
     pub fn is_exempt(&self, passage: &Passage, token: usize) -> bool {
         covers(&self.exempt, passage.span(token..token + 1).start)
-    }
-
-    /// An error at some tokens.
-    pub fn error(
-        &self,
-        code: Code,
-        passage: &Passage,
-        tokens: Range<usize>,
-        message: impl Into<String>,
-    ) -> Diagnostic {
-        self.prose.source.error(code, passage.span(tokens), message)
     }
 
     /// The language that a passage is written in, which decides how to cite in it.
@@ -88,7 +74,7 @@ impl<'a> Pass<'a> {
     /// Notes a figure whose fact cannot be had, because something that it rests on is faulty.
     pub fn block(&mut self, span: Range<usize>, key: &str) {
         let message = format!("this figure cannot be checked while what {key} rests on is faulty");
-        let error = self.prose.source.error(Code::UncheckedFigure, span, message).key(key);
+        let error = self.source.error(Code::UncheckedFigure, span, message).key(key);
         self.findings.counts.unchecked += 1;
         self.findings.blocked.push(error.help("`driftpress check` says what is wrong"));
     }

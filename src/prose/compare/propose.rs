@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::agree;
-use super::counted::Counted;
+use super::binding::Binding;
 use super::pass::Pass;
-use super::subject::Citing;
+
 use super::sure::{Rarity, Worded};
 use super::table::Lane;
 use crate::diagnostic::{Code, Diagnostic, Hint, Severity};
@@ -53,7 +53,7 @@ impl<'a> Pass<'a> {
         let (owners, mut pool) = (self.catalog.owners(query), Vec::new());
         let mut is_whole = owners.len() <= reports;
         for owner in owners.iter().take(reports) {
-            let facts = self.catalog.facts(owner, Rows::of(query));
+            let facts = self.catalog.pool(owner, Rows::of(query));
             is_whole &= facts.len() <= MOST_SEARCHED;
             pool.extend(facts.iter().take(MOST_SEARCHED));
         }
@@ -62,7 +62,7 @@ impl<'a> Pass<'a> {
 
     /// The same of every report, if they are few and it names none, with the counts of the site.
     fn whole_pool(&self, query: &Query) -> (Vec<&'a Fact>, bool) {
-        let facts = &self.catalog.ledger.facts;
+        let facts = self.catalog.facts;
         let is_open = !query.names(Facet::Report) && facts.reports.len() <= MOST_TRIED;
         let all =
             facts.reports.keys().take_while(|_| is_open).map(|id| Said::Report(id.as_str().into()));
@@ -85,7 +85,7 @@ impl<'a> Pass<'a> {
         }
         // A short number, or one of some other thing, is some fact's by chance.
         if Rarity::of(&claim) > Rarity::Common && !term.next().is(UNKNOWN) {
-            let (query, all) = (term.query(), &self.catalog.ledger.facts);
+            let (query, all) = (term.query(), self.catalog.facts);
             let sought = Quantity::sought(query, Form::of(term, query), claim.first.unit);
             let is_sought = |it: &Fact| {
                 sought.is_empty() || Quantity::of(it).is_none_or(|it| sought.contains(&it))
@@ -196,7 +196,7 @@ impl<'a> Pass<'a> {
         if claim.bound.is_some() {
             return Default::default();
         }
-        let (query, all) = (own.query(), &self.catalog.ledger.facts);
+        let (query, all) = (own.query(), self.catalog.facts);
         let claim = if claim.first.is_count() { claim } else { own.in_unit(&claim) };
         let ((pool, is_whole), figure) =
             (self.whole_pool(query), Worded::new(own, Some(&claim), all));
@@ -219,12 +219,8 @@ impl<'a> Pass<'a> {
         let is_whole = is_whole && found.get(RANKED).is_none_or(|it| !figure.says(it));
         found.truncate(RANKED);
         found.retain(|fact| {
-            let is_size = matches!(own.sign(claim.first.sign.is_empty(), fact), Ok(true));
-            let counted = Counted::of(own, own.tokens.end, fact);
-            self.catalog.compare(own, &claim, fact, is_size, None).is_ok()
-                && Citing { counted, ..Citing::new(self.catalog, own, fact, Some(&claim)) }
-                    .objection()
-                    .is_none()
+            let bound = Binding::new(self.catalog, own, fact.clone()).claiming(Some(claim.clone()));
+            bound.check(fact).is_ok() && bound.objection().is_none()
         });
         if is_short && found.first().is_some_and(|it| figure.says(it)) {
             found.retain(|it| figure.says(it));
@@ -248,14 +244,13 @@ impl<'a> Pass<'a> {
         };
         // A heading is too far off to make the fit an error, but is reason enough to ask.
         let is_other =
-            lane.entries[0].own.around().rules_out(Reach::Page, &first, &self.catalog.ledger.facts);
+            lane.entries[0].own.around().rules_out(Reach::Page, &first, self.catalog.facts);
         let ((right, read), words) =
             (lane.tally(), format!("{}, and its like in each row", first.in_words()));
         let cite = self.cite(header, tokens.clone(), &pattern, words, right == read && !is_other);
-        let mut note = self.error(
+        let mut note = self.source.error(
             Code::FittedColumn,
-            header,
-            tokens.clone(),
+            header.span(tokens.clone()),
             "this column is bound only by how it fits",
         );
         note.hints.push(Hint::Sentence(header.sentence(&tokens, SHOWN)));
@@ -272,7 +267,7 @@ impl<'a> Pass<'a> {
         }
         let own = passage.all().find(|it| passage.span(it.tokens.clone()).end > *offset);
         let Some(own) = own.or(passage.all().next_back()) else { return };
-        let (mut pool, all) = (self.whole_pool(own.query()).0, &self.catalog.ledger.facts);
+        let (mut pool, all) = (self.whole_pool(own.query()).0, self.catalog.facts);
         pool.retain(|it| !own.query().rules_out(Reach::Header, it, all));
         let figure = Worded::new(own, own.claim(), all);
         let agrees =

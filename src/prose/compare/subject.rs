@@ -5,15 +5,13 @@
 
 use std::fmt::Display;
 
-use super::counted::Counted;
+use super::binding::Binding;
 use crate::diagnostic::Code;
 use crate::fact::expression::{Expr, Function};
-use crate::fact::{Fact, Facts, Key, Measure, Value};
-use crate::prose::resolve::{
-    Catalog, Family, Fit, all_alike, comparison_of, part_of, report_of, side_of,
-};
+use crate::fact::{Fact, Key, Measure};
+use crate::prose::resolve::{Family, Fit, all_alike, comparison_of, part_of, report_of, side_of};
 use crate::prose::scan::cue::*;
-use crate::prose::scan::{Claim, Clue, Facet, Query, Reach, Said, Side, Spot};
+use crate::prose::scan::{Clue, Facet, Reach, Said, Side, Spot};
 use crate::reading::Label;
 use crate::receipt::Mode;
 use crate::text::segment;
@@ -33,51 +31,18 @@ impl Objection {
     }
 }
 
-/// A figure with the words around it, and a fact that it cites or could cite.
-pub struct Citing<'c, 'a> {
-    pub catalog: &'c Catalog<'a>,
-    pub facts: &'c Facts,
-    pub own: Spot<'c>,
-    pub query: &'c Query,
-    pub counted: Counted<'c>,
-    pub fact: &'c Fact,
-    pub claim: Option<&'c Claim>,
-}
-
-impl<'c, 'a> Citing<'c, 'a> {
-    pub fn new(
-        catalog: &'c Catalog<'a>,
-        own: Spot<'c>,
-        fact: &'c Fact,
-        claim: Option<&'c Claim>,
-    ) -> Self {
-        let counted = match fact.value {
-            Value::Count { .. } => {
-                Counted::of(own, claim.map_or(own.tokens.end, |it| it.tokens.end), fact)
-            }
-            _ => Counted::default(),
-        };
-        Self {
-            catalog,
-            facts: &catalog.ledger.facts,
-            own,
-            query: own.query(),
-            counted,
-            fact,
-            claim,
-        }
-    }
-
+impl<'c> Binding<'c, '_> {
     /// The weightiest thing that the words say against the fact.
     pub fn objection(&self) -> Option<Objection> {
+        if self.is_aside {
+            return None;
+        } else if self.fact.measure == Measure::Test {
+            return self.other_names().or_else(|| self.other_subject());
+        }
+        let measure = self.other_measure().or_else(|| self.other_way());
         let hint =
             self.twin().or_else(|| self.hint()).map(|it| self.misnamed(it.text()).doubtful());
-        let all = [
-            self.other_count(),
-            self.other_subject(),
-            self.other_measure().or_else(|| self.other_way()),
-            hint,
-        ];
+        let all = [self.other_count(), self.other_subject(), measure, hint];
         all.into_iter().flatten().min_by_key(|it| it.code == Code::DoubtfulSubject)
     }
 
@@ -91,8 +56,8 @@ impl<'c, 'a> Citing<'c, 'a> {
     }
 
     /// What the words say of whose a figure is, if the fact is not theirs.
-    pub fn other_subject(&self) -> Option<Objection> {
-        let names = self.query.subjects(Reach::Heading).filter(|it| self.conflicts(it));
+    fn other_subject(&self) -> Option<Objection> {
+        let names = self.own.query().subjects(Reach::Heading).filter(|it| self.conflicts(it));
         let clue = names.min_by_key(|it| (it.reach, it.is_loose))?;
         let meant = self.selected(Family::Only(self.fact.measure));
         let objection = Objection { meant, ..self.misnamed(&clue.words) };
@@ -107,7 +72,7 @@ impl<'c, 'a> Citing<'c, 'a> {
     }
 
     fn conflicts(&self, clue: &Clue) -> bool {
-        let is_wrong = match (clue.fit(self.fact, self.facts), clue.facet) {
+        let is_wrong = match (clue.fit(&self.fact, self.facts), clue.facet) {
             (Fit::Yes, _) => false,
             (Fit::Silent, _) => self.narrows(clue),
             (_, Facet::Version) => clue.reach < Reach::Earlier && self.differs_in(clue),
@@ -120,7 +85,7 @@ impl<'c, 'a> Citing<'c, 'a> {
         let is_placed =
             || clue.reach == Reach::Part || clue.said.len() > 1 || self.name(clue).has(LISTED);
         let its =
-            clue.facet & like(|it| it.said.iter().any(|said| said.fits(self.fact, self.facts)));
+            clue.facet & like(|it| it.said.iter().any(|said| said.fits(&self.fact, self.facts)));
         is_wrong
             && (is_placed() || !self.own.sentence().has(its))
             && !self.is_anothers(clue)
@@ -144,7 +109,7 @@ impl<'c, 'a> Citing<'c, 'a> {
 
     /// Whether it belongs to another figure of the sentence: "on Heron 3, [0.76] became [0.87]".
     fn is_anothers(&self, clue: &Clue) -> bool {
-        let Self { own, fact, .. } = *self;
+        let Self { own, ref fact, .. } = *self;
         let is_sibling = |it: &Fact| {
             (it.measure, &it.subject.skill) == (fact.measure, &fact.subject.skill)
                 && clue.fits(it, self.facts)
@@ -175,7 +140,7 @@ impl<'c, 'a> Citing<'c, 'a> {
 
     /// Whether it makes the figure a narrower fact: "within alpha", "on that case".
     fn narrows(&self, clue: &Clue) -> bool {
-        let rows = comparison_of(self.fact, self.facts).map_or(&[][..], |it| &it.rows);
+        let rows = comparison_of(&self.fact, self.facts).map_or(&[][..], |it| &it.rows);
         let has_narrower = match clue.facet {
             Facet::Group => self.fact.measure == Measure::Mean,
             Facet::Skill => {
@@ -202,7 +167,7 @@ impl<'c, 'a> Citing<'c, 'a> {
 
     /// A word that would make a named figure its twin, if it stood in its name.
     fn twin(&self) -> Option<Spot<'c>> {
-        let Self { own, fact, facts, .. } = *self;
+        let Self { own, ref fact, facts, .. } = *self;
         let ((_, name), twins) =
             (fact.key.split_once("/figure/")?, &report_of(fact, facts)?.figures);
         let is_said = |part| own.sentence().any(|it| it.text().to_lowercase().contains(part));
@@ -218,7 +183,7 @@ impl<'c, 'a> Citing<'c, 'a> {
     /// A word that is no name, and yet gives a lone figure to another fact: "the earlier text",
     /// "Without the plugin, …", "[6] cases did better".
     fn hint(&self) -> Option<Spot<'c>> {
-        let Self { own, fact, facts, .. } = *self;
+        let Self { own, ref fact, facts, .. } = *self;
         let counts = |label| fact.counted_label() == Some(label) && !own.sentence().has(VERDICT);
         let opposite =
             (Word::Better & counts(Label::Regressed)) | (!Word::Better & counts(Label::Improved));
@@ -232,8 +197,8 @@ impl<'c, 'a> Citing<'c, 'a> {
 
     /// The fact that the words select, where they leave the rest as it is cited.
     pub fn selected(&self, family: Family) -> Option<Fact> {
-        let (facts, fact, of) = (self.facts, self.fact, &self.fact.subject);
-        let mut query = self.query.keeping(|it| {
+        let (facts, fact, of) = (self.facts, &self.fact, &self.fact.subject);
+        let mut query = self.own.query().keeping(|it| {
             it.reach <= Reach::Header || (it.reach < Reach::Page && it.rules_out(fact, facts))
         });
         let own = [
@@ -255,7 +220,7 @@ impl<'c, 'a> Citing<'c, 'a> {
     }
 
     /// For a test, a sentence that names only other skills or models, or the other end of a rank.
-    pub fn other_names(&self) -> Option<Objection> {
+    fn other_names(&self) -> Option<Objection> {
         let (own, key) = (self.own, &self.fact.key);
         let is_in = |name: &str| key.split(['/', ',', '(', ')']).any(|part| part == segment(name));
         let its = like(

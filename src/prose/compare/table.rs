@@ -107,7 +107,7 @@ impl<'a> Pass<'a> {
         if lane.entries[0].own.around().keeping(is_heading).rules_out(
             Reach::Heading,
             fact,
-            &self.catalog.ledger.facts,
+            self.catalog.facts,
         ) {
             return false;
         }
@@ -123,8 +123,11 @@ impl<'a> Pass<'a> {
             let message = format!(
                 "this stands under “{words}”, but its figures are those of {key} and its like"
             );
-            let error =
-                self.error(Code::SubjectMismatch, header, 0..header.tokens.list.len(), message);
+            let error = self.source.error(
+                Code::SubjectMismatch,
+                header.span(0..header.tokens.list.len()),
+                message,
+            );
             self.report(error.key(&fact.key).help("correct the header, or cite its pattern there"));
         }
         for (entry, new) in lane.entries.iter_mut().zip(readings) {
@@ -233,7 +236,7 @@ impl<'p> Lane<'p, '_> {
         query.respectively(own.list);
         let is_one = own.passage.all().each(NUMBER).count() == 1;
         let is_against = |clue: &&Clue| {
-            let is_other = |said| match fit(said, fact, &self.catalog.ledger.facts) {
+            let is_other = |said| match fit(said, fact, self.catalog.facts) {
                 Fit::Silent => clue.facet == Facet::Group,
                 fit => fit == Fit::No,
             };

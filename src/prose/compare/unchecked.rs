@@ -37,10 +37,9 @@ impl Pass<'_> {
         for token @ Cursor { at, .. } in passage.tokens.all() {
             match (token.kind(), token.used()) {
                 (Some(Kind::Report(id, false)), Use::Free) if !self.is_exempt(passage, at) => {
-                    let error = self.error(
+                    let error = self.source.error(
                         Code::UnknownReport,
-                        passage,
-                        at..at + 1,
+                        passage.span(at..at + 1),
                         format!("there is no report {id}"),
                     );
                     self.report(error.help(NOT_OURS));
@@ -98,10 +97,9 @@ impl Pass<'_> {
             return;
         }
         let written = cut_short(passage.tokens.words(tokens.clone()), 40);
-        let mut error = self.error(
+        let mut error = self.source.error(
             Code::UncheckedFigure,
-            passage,
-            tokens,
+            passage.span(tokens),
             format!("nothing checks “{written}”"),
         );
         if let Some(doubt) = reading.and_then(|it| it.doubt.as_ref()) {

@@ -1,20 +1,18 @@
 //! Judges what the grammar has read.
 
-use super::agree::{self, Disagreement, Outcome};
-use super::counted::Counted;
-use super::judge::Binding;
+use super::agree::{self, Disagreement};
+use super::binding::{Binding, OTHER_SIGN};
 use super::pass::Pass;
 use crate::fact::expression::Expr;
 use crate::fact::{Fact, Kind, Measure, Part, Value};
 use crate::prose::grammar::{Check, Reading};
 use crate::prose::resolve::{Catalog, Doubt, Owner, Quantity, Rows, all_alike};
 use crate::prose::scan::cue::*;
-use crate::prose::scan::{Claim, Clue, Facet, Reach, Relation, Spot, Style, Unit, Use};
+use crate::prose::scan::{Claim, Clue, Reach, Relation, Unit, Use};
 use crate::reading::{Arms, Label};
 
 const AMBIGUOUS: &str = "its words fit facts that answer different questions";
 const MIXED: &str = "it is true of only some of the facts that its words fit";
-const OTHER_SIGN: &str = "the words give it the other sign";
 
 /// The number after the "±" of a claim, which is then left with the one before it.
 fn take_spread(claim: &mut Claim) -> Option<Claim> {
@@ -56,32 +54,27 @@ impl<'p> Reading<'p> {
         Some(claim)
     }
 
-    /// Whether its amount is a fact's value.
-    fn holds(&self, own: Spot, claim: Option<&Claim>, fact: &Fact, catalog: &Catalog) -> Outcome {
-        let Some(claim) = claim else { return agree::share(own.amount.as_deref(), &fact.value) };
-        let is_signed =
-            own.sign(claim.first.sign.is_empty(), fact).or(Err(Disagreement::Form(OTHER_SIGN)))?;
-        catalog.compare(
-            own,
-            claim,
-            fact,
-            is_signed || (self.is_size && own.direction().is_none()),
-            None,
-        )
+    /// It beside the fact that one of its meanings is.
+    fn bind<'a>(&self, meaning: &Expr, catalog: &'p Catalog<'a>) -> Option<Binding<'p, 'a>> {
+        let own = if let Check::Amount(own) = self.check { own } else { self.own };
+        let fact = catalog.fact(meaning)?;
+        let (claim, absolute) = (self.claim(&fact), self.is_size && own.direction().is_none());
+        Some(Binding { absolute, ..Binding::new(catalog, own, fact).claiming(claim) })
     }
 
     /// Whether one of its meanings is true. None if that cannot be told.
-    pub(super) fn outcome(&self, meaning: &Expr, catalog: &Catalog) -> Option<bool> {
+    pub(super) fn outcome(&self, meaning: &Expr, catalog: &'p Catalog) -> Option<bool> {
         let Check::Amount(own) = self.check else {
             let tests = &catalog.test(meaning)?.0;
             let is_mixed = tests.contains(&true) && tests.contains(&false);
             return (!(is_mixed && matches!(self.check, Check::HoldsOfThoseMeant)))
                 .then(|| !tests.contains(&false));
         };
-        let fact = &catalog.fact(meaning)?;
+        let bound = self.bind(meaning, catalog)?;
+        let fact = &bound.fact;
         // A number that is far from a mean cost or time may be the total of all its cases.
         let is_spent = fact.measure == Measure::Mean && Quantity::of(fact) != Some(Quantity::Score);
-        match self.holds(own, self.claim(fact).as_ref(), fact, catalog) {
+        match bound.check(fact) {
             // Such a number was never meant as this fact.
             Err(Disagreement::Form(why)) if why != OTHER_SIGN => None,
             Err(Disagreement::Size) if is_spent && own.is(amid(UNKNOWN | QUANTIFIER | NOUN)) => {
@@ -93,9 +86,8 @@ impl<'p> Reading<'p> {
 
     /// A count that is out of its fact's own total is of that fact, and a number that is only
     /// rounded too far is not false.
-    fn weigh(&mut self, catalog: &Catalog) {
-        let Some(fact) = &self.meanings.first().and_then(|it| catalog.fact(it)) else { return };
-        let Some(claim) = &self.claim(fact) else { return };
+    fn weigh(&mut self, bound: &Binding) {
+        let Binding { fact, claim: Some(claim), .. } = bound else { return };
         if let Value::Count { n, of: Some(of @ 3..) } = fact.value
             && claim.total().is_some_and(|it| it.magnitude == Ok(of.into()))
         {
@@ -103,9 +95,7 @@ impl<'p> Reading<'p> {
             let is_rest = claim.first.magnitude == Ok(of.saturating_sub(n).into());
             self.doubt.take_if(|it| !it.is_firm && !is_rest);
         }
-        let why = if catalog.crossed_floor(claim, fact).is_some()
-            && agree::is_either_way(claim, &fact.value)
-        {
+        let why = if bound.crossed_floor().is_some() && agree::is_either_way(claim, &fact.value) {
             "rounding carries it across the floor"
         } else if agree::is_coarse(claim, &fact.value) {
             "it is rounded too far"
@@ -117,9 +107,9 @@ impl<'p> Reading<'p> {
 
     /// Another fact of the same row that has its number. Plain words leave only the pooled share.
     fn right_for(&self, catalog: &'p Catalog) -> Option<&'p Fact> {
-        let (own, term, facts) = (*self.candidates.first()?, self.own, &catalog.ledger.facts);
+        let (own, term, facts) = (*self.candidates.first()?, self.own, catalog.facts);
         let (claim, row) =
-            (self.claim(own)?, catalog.facts(&Owner::of(own)?, Rows::of(term.query())));
+            (self.claim(own)?, catalog.pool(&Owner::of(own)?, Rows::of(term.query())));
         let is_start = term.follows(["from", "was"]) || term.depth > 0;
         // A name that has no rival in its sentence is the figure's own.
         let is_sole = |it: &&Clue| {
@@ -147,7 +137,7 @@ impl<'p> Reading<'p> {
 impl Pass<'_> {
     /// Checks a reading that is true, or false however it is meant. Any other stays unread.
     pub(super) fn unmarked<'p>(&mut self, mut reading: Reading<'p>) -> Option<Reading<'p>> {
-        let (catalog, own, faulty) = (self.catalog, reading.own, &self.catalog.ledger.facts.faulty);
+        let (catalog, own, faulty) = (self.catalog, reading.own, &self.catalog.facts.faulty);
         // A faulty report has no facts.
         if !reading.is_read()
             && !faulty.is_empty()
@@ -168,86 +158,55 @@ impl Pass<'_> {
                 .map(|it| Doubt::slight(format!("it is right for {}", it.key)));
             reading = Reading { seems_false: true, ..reading }.doubted(other);
         }
-        reading.weigh(catalog);
+        let bound = reading.meanings.first().and_then(|it| reading.bind(it, catalog));
+        bound.iter().for_each(|it| reading.weigh(it));
         let is_open = likeliest == Some(true) && reading.is_open && !is_agreed;
         reading = reading.unread_if(is_open, AMBIGUOUS);
-        match (likeliest, &reading.doubt) {
-            (Some(true), None | Some(Doubt { is_firm: false, .. })) => self.settle(&reading),
-            (Some(false), None) if is_agreed => self.settle(&reading),
-            _ => {
-                reading.doubt.get_or_insert_with(|| {
-                    Doubt::firm(if outcomes.len() > 1 { AMBIGUOUS } else { MIXED })
-                });
-                return Some(reading);
-            }
+        let is_settled = match &reading.doubt {
+            Some(doubt) => likeliest == Some(true) && !doubt.is_firm,
+            None => likeliest.is_some_and(|is_true| is_true || is_agreed),
+        };
+        if let (Some(bound), true) = (bound, is_settled) {
+            self.settle(&reading, bound);
+            return None;
         }
-        None
+        let why = if outcomes.len() > 1 { AMBIGUOUS } else { MIXED };
+        reading.doubt.get_or_insert_with(|| Doubt::firm(why));
+        Some(reading)
     }
 
     /// Records a reading as checked, and reports it if it is false.
-    fn settle(&mut self, reading: &Reading) {
-        let (tokens, meaning) = (&reading.own.passage.tokens, &reading.meanings[0]);
-        let own = if let Check::Amount(own) = reading.check { own } else { reading.own };
-        let (operand, labels) = match meaning {
-            Expr::Is(operand, words) if !Expr::is_one(&operand.to_string()) => (
-                &**operand,
-                words.iter().map(|it| Label::from_name(it)).collect::<Option<Vec<_>>>(),
-            ),
-            _ => (meaning, None),
-        };
-        let key = if labels.is_some() { operand } else { meaning }.to_string();
-        let Ok(cited) = self.catalog.cited(&key) else { return };
-        let bound = Binding::new(cited, own, own.tokens.clone());
+    fn settle(&mut self, reading: &Reading, mut bound: Binding) {
+        let (own, tokens, meaning) = (bound.own, &bound.own.passage.tokens, &reading.meanings[0]);
         bound.take_numbers_of(meaning);
         [own, reading.own].iter().for_each(|it| tokens.mark(it.tokens.clone(), Use::Checked));
-        match (labels, reading.check) {
-            (Some(labels), _) => {
-                self.judge(&bound, None, |fact| match fact.value {
-                    Value::Label(own) if labels.iter().any(|it| it.includes(own)) => Ok(()),
-                    _ => Err(Disagreement::Value(Vec::new())),
-                });
-            }
-            (None, Check::Amount(_)) => self.settle_amount(reading, bound, &key),
-            (None, _) => self.judge_test(&bound),
+        // One thing's verdict is a figure of that fact.
+        if let Expr::Is(operand, words) = meaning
+            && !Expr::is_one(&operand.to_string())
+            && let Some(meant) = words.iter().map(|it| Label::from_name(it)).collect()
+            && let Some(fact) = self.catalog.fact(operand)
+        {
+            return self.judge(&Binding { fact, meant, ..bound });
+        } else if !matches!(reading.check, Check::Amount(_)) {
+            return self.judge_test(&bound);
         }
-    }
-
-    fn settle_amount(&mut self, reading: &Reading, mut bound: Binding, key: &str) {
-        let (catalog, own, fact) = (self.catalog, bound.own, &bound.cited.fact);
-        let (mut claim, is_tally) =
-            (reading.claim(fact), fact.counted_label().is_some() && own.next().is(VERDICT));
         // A band's spread is a figure of its own, and a count's verdict is part of its figure.
-        if let (Some(claim), Some(Claim { second: Some(_), .. })) = (&mut claim, own.claim()) {
+        if let (Some(claim), Some(Claim { second: Some(_), .. })) = (&mut bound.claim, own.claim())
+        {
             if claim.second.is_none() {
-                own.passage.tokens.mark(claim.tokens.end..own.tokens.end, Use::Free);
-            } else if let Ok(cited) = catalog.cited(&format!("{key}/{}", Part::Sd))
+                tokens.mark(claim.tokens.end..own.tokens.end, Use::Free);
+            } else if let Some(fact) = self.catalog.fact(format!("{meaning}/{}", Part::Sd))
                 && let Some(spread) = take_spread(claim)
             {
-                self.judge_claim(
-                    &Binding::new(cited, own, spread.tokens.start..own.tokens.end),
-                    &spread,
-                    None,
-                );
+                let (tokens, claim) = (spread.tokens.start..own.tokens.end, Some(spread));
+                self.judge(&Binding { tokens, claim, ..Binding::new(self.catalog, own, fact) });
             }
             bound.tokens.end =
                 if claim.second.is_none() { claim.tokens.end } else { own.tokens.end };
         }
-        if is_tally && own.next().is(!IN_LINK) {
+        if bound.fact.counted_label().is_some() && own.next().is(VERDICT & !IN_LINK) {
             bound.tokens.end = own.next().tokens.end;
         }
-        // Only "Report 7 has 3 improved" is sure enough of its fact to be rewritten.
-        bound.labels = Counted::of(own, own.tokens.end, fact).labels;
-        bound.is_plain_tally = is_tally
-            && claim
-                .as_ref()
-                .is_some_and(|it| it.first.style == Style::Digits && it.bound.is_none())
-            && own.query().is_within(Facet::Report, Reach::Sentence)
-            && own.query().subjects(Reach::Page).count() == 1
-            && !own.sentence().before().has(UNKNOWN);
-        let wrong = self
-            .judge(&bound, claim.as_ref(), |it| reading.holds(own, claim.as_ref(), it, catalog));
-        self.sure_corrections.extend(
-            wrong.filter(|it| bound.is_plain_tally && !it.was_true).and_then(|it| it.correction),
-        );
+        self.judge(&bound);
     }
 }

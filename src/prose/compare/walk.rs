@@ -46,7 +46,7 @@ fn members<'a>(
     items.take(MOST_MEMBERS).map(scan).map(name).collect::<Option<_>>().unwrap_or_default()
 }
 
-impl<'a> Pass<'a> {
+impl<'p, 'a: 'p> Pass<'a> {
     pub fn walk(mut self, scanner: &Scanner, blocks: &[Block]) -> Findings {
         let page = self.prose.page;
         let (mut outline, mut was_item, mut done) = (Outline::new(page.about()), false, 0);
@@ -79,14 +79,11 @@ impl<'a> Pass<'a> {
                 }
             });
         }
-        self.vouch_for_corrections();
+        self.doubt_pasted();
         Findings { counts_beside: self.catalog.counts_beside.take(), ..self.findings }
     }
 
-    fn read<'p>(&mut self, passage: &'p Passage) -> Readings<'p>
-    where
-        'a: 'p,
-    {
+    fn read(&mut self, passage: &'p Passage) -> Readings<'p> {
         for link in passage.block.links.iter().filter(|link| link.citation().is_none()) {
             let Link { target, origin, syntax, .. } = link.clone();
             self.findings.references.push(Reference { target, origin, syntax });

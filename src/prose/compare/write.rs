@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::agree::Correction;
-use super::judge::Binding;
+use super::binding::Binding;
 use super::pass::Pass;
 use crate::edit::{Action, Edit, REASON, Remedy};
 use crate::fact::Fact;
@@ -15,7 +15,7 @@ impl Pass<'_> {
     pub(super) fn corrections(&self, block: &Block, corrections: &[Correction]) -> Vec<Edit> {
         let edit = |(range, text): &Correction| {
             let (old, span) = (&block.text[range.clone()], block.span(range.clone()));
-            let raw = self.prose.source.text.get(span.clone())?;
+            let raw = self.source.text.get(span.clone())?;
             // One character may be an entity or an escape, and a phrase may be wrapped.
             let same_words = raw.split_whitespace().eq(old.split_whitespace());
             let whole = old.chars().count() == 1
@@ -36,7 +36,7 @@ impl Pass<'_> {
             && !block.takes_no_tags
             && span.start >= self.prose.body
             && !block.links.iter().map(|it| &it.range).chain(&block.code).any(overlaps)
-            && self.prose.source.text.get(span.clone()).is_some_and(is_plain);
+            && self.source.text.get(span.clone()).is_some_and(is_plain);
         let around = match (self.format_of(passage), key) {
             _ if !is_free => return Vec::new(),
             (Format::Plain, _) => return Vec::new(),
@@ -55,7 +55,7 @@ impl Pass<'_> {
     pub(super) fn cite_instead(&self, remedy: Remedy, bound: &Binding, fact: &Fact) -> Action {
         let relink = |link: &Link| {
             let old = link.citation()?.split('?').next()?;
-            let raw = self.prose.source.text.get(link.origin.clone())?;
+            let raw = self.source.text.get(link.origin.clone())?;
             let start = link.origin.start + raw.rfind(old)?;
             Some(Edit { span: start..start + old.len(), text: fact.key.clone() })
         };

@@ -51,7 +51,7 @@ fn pattern_of(facts: &[&Fact]) -> Option<String> {
 
 /// The claims of a passage. Their terms are marked as taken.
 pub fn read<'p>(passage: &'p Passage, catalog: &'p Catalog) -> Readings<'p> {
-    let mut reader = Reader { catalog, facts: &catalog.ledger.facts, readings: Vec::new() };
+    let mut reader = Reader { catalog, facts: catalog.facts, readings: Vec::new() };
     let telling = !(SILENT | UNKNOWN | NOUN | NAME);
     let clauses =
         Vec::from_iter(passage.all().each(telling & like(|it| !it.clause().before().has(telling))));

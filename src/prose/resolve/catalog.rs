@@ -11,11 +11,11 @@ use foldhash::HashMap;
 use super::fit::part_of;
 use super::quantity::Quantity;
 use crate::fact::expression::{Expr, Pattern};
-use crate::fact::{Fact, Group, LookupError, Measure, Name, Value};
+use crate::fact::{Fact, Facts, Group, LookupError, Measure, Name, Value};
 use crate::prose::scan::{Facet, Query, Said};
 use crate::reading::Label;
 use crate::text::segment;
-use crate::version::{Cited, Ledger, Version};
+use crate::version::{Ledger, Version};
 
 /// A report, as it stands or as one version published it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -102,6 +102,7 @@ type Tested = Option<Rc<(Vec<bool>, String)>>;
 /// The facts as one text sees them.
 pub struct Catalog<'a> {
     pub ledger: &'a Ledger,
+    pub facts: &'a Facts,
     /// For a frozen text, its own report and the version of that which it speaks of.
     pub(super) frozen: Option<(&'a str, &'a Version)>,
     pools: Memo<(Owner, Rows, Option<Family>), Pool<'a>>,
@@ -109,7 +110,7 @@ pub struct Catalog<'a> {
     by_skill: Memo<Owner, Rc<BySkill<'a>>>,
     /// How many facts each pattern selects.
     sizes: Memo<String, usize>,
-    looked_up: Memo<String, Result<Cited<'a>, LookupError>>,
+    looked_up: Memo<String, Result<Fact, LookupError>>,
     tested: Memo<String, Tested>,
     /// The keys that [`Self::count_beside`] has read.
     pub counts_beside: RefCell<Vec<String>>,
@@ -118,7 +119,8 @@ pub struct Catalog<'a> {
 impl<'a> Catalog<'a> {
     pub fn new(ledger: &'a Ledger, frozen: Option<(&'a str, &'a Version)>) -> Self {
         let (pools, by_skill, sizes, looked_up, tested, counts_beside) = Default::default();
-        Self { ledger, frozen, pools, by_skill, sizes, looked_up, tested, counts_beside }
+        let facts = &ledger.facts;
+        Self { ledger, facts, frozen, pools, by_skill, sizes, looked_up, tested, counts_beside }
     }
 
     /// What a key or an expression means here. In a frozen text, it is as it was then.
@@ -127,12 +129,12 @@ impl<'a> Catalog<'a> {
             .map_or_else(|| text.to_owned(), |(id, version)| self.ledger.as_of(text, id, version))
     }
 
-    pub fn cited(&self, text: &str) -> Result<Cited<'a>, LookupError> {
-        self.looked_up.get(self.key_now(text), |key| self.ledger.get(key))
+    pub fn look_up(&self, text: &str) -> Result<Fact, LookupError> {
+        self.looked_up.get(self.key_now(text), |key| Ok(self.ledger.get(key)?.fact))
     }
 
     pub fn fact(&self, text: impl ToString) -> Option<Fact> {
-        Some(self.cited(&text.to_string()).ok()?.fact)
+        self.look_up(&text.to_string()).ok()
     }
 
     pub fn test(&self, text: impl ToString) -> Tested {
@@ -149,13 +151,13 @@ impl<'a> Catalog<'a> {
         if let Value::Count { n, .. } = count.value { Some(n) } else { None }
     }
 
-    pub fn facts(&self, owner: &Owner, rows: Rows) -> Pool<'a> {
+    pub fn pool(&self, owner: &Owner, rows: Rows) -> Pool<'a> {
         self.pools.get((owner.clone(), rows, None), |(_, rows, _)| self.find(owner, rows).into())
     }
 
     pub fn of_family(&self, owner: &Owner, rows: Rows, family: Family) -> Pool<'a> {
         self.pools.get((owner.clone(), rows, Some(family)), |(_, rows, _)| {
-            self.facts(owner, rows.clone()).iter().copied().filter(|it| family.has(it)).collect()
+            self.pool(owner, rows.clone()).iter().copied().filter(|it| family.has(it)).collect()
         })
     }
 
@@ -176,9 +178,9 @@ impl<'a> Catalog<'a> {
             |version| ledger.record(report, version).map_or(&[][..], |it| ledger.published(it));
         match (owner.version.as_deref().map(published), rows) {
             (None, Rows::OfSkills(names)) => {
-                ledger.facts.of_rows_named(report, names.iter().map(|it| &**it))
+                self.facts.of_rows_named(report, names.iter().map(|it| &**it))
             }
-            (None, _) => ledger.facts.of_report(report, |group| match group {
+            (None, _) => self.facts.of_report(report, |group| match group {
                 _ if *rows == Rows::All => true,
                 // A report of scores or trials often has one row, which its text has no need to name.
                 Group::Row(_, row) => row.bands().is_none(),

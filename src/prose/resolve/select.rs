@@ -101,7 +101,7 @@ pub fn narrow(found: &mut Vec<&Fact>, query: &Query, over: &[Facet], facts: &Fac
 impl<'a> Catalog<'a> {
     /// The reports that a query could be about.
     pub fn owners(&self, query: &Query) -> Vec<Owner> {
-        let reports = &self.ledger.facts.reports;
+        let reports = &self.facts.reports;
         let is_named = [Facet::Skill, Facet::Case, Facet::Model].iter().any(|it| query.names(*it));
         let ids: Vec<_> = match query.get(Facet::Report) {
             Some(clue) => clue.said.iter().filter_map(Said::report).cloned().collect(),
@@ -144,7 +144,7 @@ impl<'a> Catalog<'a> {
         for owner in &owners {
             let pool = self.of_family(owner, rows.clone(), family);
             let mut found: Vec<&Fact> = pool.iter().copied().filter(|fact| wanted(fact)).collect();
-            narrow(&mut found, query, over, &self.ledger.facts);
+            narrow(&mut found, query, over, self.facts);
             selected.extend((!found.is_empty()).then_some((&*owner.report, found)));
         }
         // Which report is meant does not matter where they all say the same.

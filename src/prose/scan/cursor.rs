@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::ops::{Add, Range, Sub};
 
 use super::cue::{Or, Word};
-use super::numeral::Numeral;
 use super::tokens::{Kind, Token, Tokens, Use};
+use super::{Date, Numeral};
 
 /// The most tokens that are searched backwards for the start of a phrase.
 const LONGEST_PHRASE: usize = 8;
@@ -158,6 +158,10 @@ impl<'t> Cursor<'t> {
 
     pub fn number(self) -> Option<&'t Numeral> {
         if let Kind::Number(numeral) = self.kind()? { Some(numeral) } else { None }
+    }
+
+    pub fn date(self) -> Option<&'t Date> {
+        if let Kind::Date(date) = self.kind()? { Some(date) } else { None }
     }
 
     pub fn is_word(self) -> bool {

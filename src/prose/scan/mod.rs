@@ -33,6 +33,7 @@ mod tokens;
 pub use amount::{Amount, Share};
 pub use claim::{Bound, Claim, Relation, Unclear};
 pub use cursor::{Cursor, Phrase};
+pub use date::Date;
 pub use mention::ORDINALS;
 pub use names::{check_aliases, is_same_name};
 pub use numeral::{Numeral, Style, Unit};

@@ -86,8 +86,8 @@ fn report<'t>(start: Cursor<'t>, in_list: bool, names: &Names) -> Joined<'t> {
 
 /// The day of a date, if it may be a count instead: "by July 7 improved".
 fn day(at: Cursor) -> Option<Kind> {
-    let Kind::Date(date) = at.kind()? else { return None };
-    let (day, is_day) = (date.last_day()?, at.opens_citation() || at.follows(["on", "the", "of"]));
+    let day = at.date()?.last_day()?;
+    let is_day = at.opens_citation() || at.follows(["on", "the", "of"]);
     let counts = (at + 1).is_verdict() || (at.follows("by") && (at + 1).is_plural());
     let count = at.tokens.text[day.clone()].parse().ok()?;
     (counts && !is_day).then(|| Numeral::new(Ok(count), day).into())
@@ -118,7 +118,7 @@ fn ratio(at: Cursor, block: &Block) -> Option<Kind> {
     let is_number = |part: &str| !part.starts_with('0') && part.parse::<u8>().is_ok();
     let is_time = at.follows(Word::BeforeTime)
         || (at + 1).is(Word::AfterTime)
-        || matches!(at.before(",").kind(), Some(Kind::Date(_)));
+        || at.before(",").date().is_some();
     (is_number(first) && is_number(second) && !is_time && !covers(&block.code, at.range().start))
         .then(|| Numeral::new(Err(WHY), at.range()).into())
 }
