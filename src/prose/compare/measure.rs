@@ -39,7 +39,7 @@ impl<'c> Binding<'c, '_> {
                     | back(Word::Stating)
                     | (back(Facet::Arm) & "of" & (quantity != Score)),
             ),
-            Reach::Part => head.into_iter().has(MEASURE),
+            Reach::Part => head.is(MEASURE),
             reach => reach == Reach::Header && head.is_none(),
         };
         let is_other = is_share(&quantity)

@@ -83,7 +83,7 @@ impl<'c> Binding<'c, '_> {
             _ => clue.reach < Reach::Earlier,
         };
         let is_placed =
-            || clue.reach == Reach::Part || clue.said.len() > 1 || self.name(clue).has(LISTED);
+            || clue.reach == Reach::Part || clue.said.len() > 1 || self.name(clue).is(LISTED);
         let its =
             clue.facet & like(|it| it.said.iter().any(|said| said.fits(&self.fact, self.facts)));
         is_wrong
@@ -93,8 +93,8 @@ impl<'c> Binding<'c, '_> {
     }
 
     /// Where a name stands, if that is in the sentence.
-    fn name(&self, clue: &Clue) -> impl Iterator<Item = Spot<'c>> {
-        self.own.sentence().find(|it| it.said.as_ref() == clue.said.first()).into_iter()
+    fn name(&self, clue: &Clue) -> Option<Spot<'c>> {
+        self.own.sentence().find(|it| it.said.as_ref() == clue.said.first())
     }
 
     /// Whether it is the subject of a verb whose object the figure is: "Report 7 could not repeat the…".
@@ -104,7 +104,7 @@ impl<'c> Binding<'c, '_> {
         !clue.is_tied
             && clue.facet != Facet::Skill
             && own.sentence().before().has(near(own, 4) & "the")
-            && self.name(clue).any(|name| own.sentence().has(between(name) & verb))
+            && self.name(clue).is_some_and(|name| own.sentence().has(between(name) & verb))
     }
 
     /// Whether it belongs to another figure of the sentence: "on Heron 3, [0.76] became [0.87]".
@@ -115,7 +115,7 @@ impl<'c> Binding<'c, '_> {
                 && clue.fits(it, self.facts)
         };
         let is_attached =
-            clue.reach == Reach::Part && own.is(!LISTED) && self.name(clue).has(after(own));
+            clue.reach == Reach::Part && own.is(!LISTED) && self.name(clue).is(after(own));
         own.sentence().each(clue.facet).count() <= 1
             && !is_attached
             && own.sentence().filter_map(Spot::cited).any(is_sibling)
@@ -130,7 +130,7 @@ impl<'c> Binding<'c, '_> {
         };
         let is_end = reach > Reach::Part
             || clue.said[0] == Said::Side(Side::New)
-            || self.name(clue).has(before(own));
+            || self.name(clue).is(before(own));
         (is_far && own.sentence().has(Word::Elsewhere & !NAME))
             || (own.around().has(Word::Elsewhere)
                 && reach >= Reach::Header
@@ -216,7 +216,7 @@ impl<'c> Binding<'c, '_> {
         }
         let details = || Facet::DETAILS.iter().filter_map(|it| query.get(*it));
         let fits = |it: &Fact| details().all(|clue| !clue.rules_out(it, facts));
-        Some(self.catalog.select(&query, &[], family, fits).ok()?[0].clone())
+        Some(self.catalog.select(&query, family, fits).ok()?[0].clone())
     }
 
     /// For a test, a sentence that names only other skills or models, or the other end of a rank.

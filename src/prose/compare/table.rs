@@ -168,7 +168,7 @@ impl<'p> Lane<'p, '_> {
                     let query = own
                         .around()
                         .keeping(|clue| !all_alike(&found, |it| part_of(it, clue.facet)));
-                    narrow(&mut found, &query, &[], &ledger.facts);
+                    narrow(&mut found, &query, &ledger.facts);
                 }
                 is_filled &= is_gathered || found.len() == 1;
                 // The `max` of a column is that of all its rows, and not of each row's one fact.

@@ -36,12 +36,8 @@ fn members<'a>(
     let is_lead = lead.all().has(claim | BOUNDED | QUANTIFIER);
     let items = after.iter().take_while(|it| is_lead && it.role == Role::Item(depth + 1));
     let name = |item: Passage| {
-        item.all()
-            .each(!SILENT)
-            .take(1)
-            .first(!Facet::Report & !item.all().has(claim))?
-            .said
-            .clone()
+        let first = item.all().first(!SILENT);
+        first.only(!Facet::Report & !item.all().has(claim))?.said.clone()
     };
     items.take(MOST_MEMBERS).map(scan).map(name).collect::<Option<_>>().unwrap_or_default()
 }
@@ -145,11 +141,8 @@ impl<'p, 'a: 'p> Pass<'a> {
                 let mut all = Vec::from_iter(cells.iter_mut().flat_map(|(.., it)| it.drain(..)));
                 all.sort_by_key(|it| !it.is_error());
                 let more = format!("nor {} in this {line}", counted(all.len() - 1, "other figure"));
-                self.report(
-                    all.swap_remove(0)
-                        .note(more)
-                        .help(format!("to check the whole {line}, {PATTERN}")),
-                );
+                let help = format!("to check the whole {line}, {PATTERN}");
+                self.report(all.swap_remove(0).note(more).help(help));
             }
         }
     }

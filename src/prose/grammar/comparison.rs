@@ -14,6 +14,9 @@ use crate::receipt::Mode;
 
 const VERB: Like = Like(|it| it.is((VERDICT | DIRECTION) & WAY));
 
+/// A citation of a score, a lift, a cost or the like.
+pub const QUANTIFIED: Like = Like(|it| it.cited().and_then(Quantity::of).is_some());
+
 /// What a word such as "more" or "most" measures, and which way.
 pub struct Scale<'p> {
     pub word: Spot<'p>,
@@ -43,7 +46,7 @@ impl<'p> Scale<'p> {
         let is_of_skills =
             query.get(Facet::Skill).map_or(query.has(Word::Skills), |it| !it.is_tied);
         let sought: Vec<&[_]> = match Quantity::sought(&query, form, Unit::None) {
-            _ if verb.into_iter().has(Word::Helping) && !query.has(Word::Cost) => {
+            _ if verb.is(Word::Helping) && !query.has(Word::Cost) => {
                 vec![&[Lift]]
             }
             [] if is_of_skills => vec![&[Lift], &[Score]],
@@ -72,9 +75,8 @@ impl<'p> Scale<'p> {
         let word = self.word;
         let is_open = !word.is(amid(MEASURING))
             && query.within(Facet::Measure, Reach::Header).is_none_or(|it| it.is_loose);
-        let other = word
-            .sentence()
-            .first((UNKNOWN & is_open & beside(word) & near(word, 2)) | (prev("per") & !NAME))?;
+        let unknown = UNKNOWN & is_open & beside(word) & near(word, 2);
+        let other = word.sentence().first(unknown | (prev("per") & !NAME))?;
         Some(Doubt::firm(format!("“{}” may say what is compared", other.text())))
     }
 }
@@ -96,13 +98,14 @@ pub fn sides(own: Spot, than: Spot) -> (Query, Query) {
     let later = beside(own) & !before(than);
     let named = || own.clause().each(later & (after(than) | NAME | MEASURE));
     let start = if own.is(than & !OPENING) { own.prev() } else { own };
-    let (mut left, right) = (start.query_without(later), Query::of(named(), Reach::Part));
-    left.remove(Facet::Rival);
+    let (mut left, right) =
+        (start.query_without(later).without(Facet::Rival), Query::of(named(), Reach::Part));
+
     // What is named only after the other side is of both: "alpha beat bravo on Heron 3".
     for clue in right.clues.iter().filter(|it| it.facet != Facet::Change) {
         match opposite(&clue.said[0]) {
             _ if left.is_within(clue.facet, Reach::Sentence) => {}
-            _ if !named().each(NAME).take(1).has(clue.facet) => {
+            _ if !named().first(NAME).is(clue.facet) => {
                 *left.set(clue.said[0].clone(), clue.reach) = clue.clone()
             }
             own => own.into_iter().for_each(|said| _ = left.set(said, Reach::Part)),
@@ -115,36 +118,28 @@ impl<'p> Reader<'p, '_> {
     pub(super) fn comparison(&mut self, own: Spot<'p>, found: &Match<'p>) {
         let Some(than) = found.get("than") else { return };
         let margin = than.clause().after().first(NUMBER & back("by"));
-        let by = found.get("by").filter(|it| own.is(!BEATS | prev(*it))).or(margin);
+        let by = found.get("by").only(next(own) | own.is(!BEATS)).or(margin);
         let multiple = Unit::Times | like(|it| matches!(it.share(), Some(Share::Fraction(..))));
-        let is_ratio = !own.is(DIRECTION | VERDICT) && by.into_iter().has(multiple);
+        let is_ratio = !own.is(DIRECTION | VERDICT) && by.is(multiple);
         let is_rival =
             own.is(WAY & back(Facet::Model)) && than.is(Facet::Model & back(["on", "over"]));
         let has_way = own.is(COMPARATIVE | BEATS) || is_rival;
         // "Higher than any other skill" is a rank.
-        if let Some(any) =
-            than.clause().after().each(!SILENT).take(1).first(QUANTIFIER & has_way & Not("no"))
-        {
+        let next = than.clause().after().first(!SILENT);
+        if let Some(any) = next.only(QUANTIFIER & has_way & Not("no")) {
             [than, any].into_iter().for_each(Spot::take);
             return self.rank(own);
         }
-        let cites = |is_left: bool| {
-            let is_own = |it: &Spot| {
-                (it.at < than.at) == is_left && (it.is(beside(own)) || it.depth > own.depth)
-            };
-            own.sentence()
-                .each(Not(by))
-                .filter(is_own)
-                .filter_map(Spot::cited)
-                .find(|it| Quantity::of(it).is_some())
-        };
-        let (cited, (query, other)) = (cites(true).zip(cites(false)), sides(own, than));
+        let figure = QUANTIFIED & Not(by) & (beside(own) | like(|it| it.depth > own.depth));
+        let left = own.sentence().first(figure & before(than)).and_then(Spot::cited);
+        let cited = left.zip(own.sentence().first(figure & !before(than)).and_then(Spot::cited));
+        let (query, other) = sides(own, than);
         let has_other = other.clues.iter().any(|it| it.facet.is_subject() || than.is(THAN));
         if !(has_way || is_ratio) || !(has_other || cited.is_some()) {
             return;
         }
         let comparison = Comparison { scale: Scale::of(own, &query), other, cited };
-        if let Some(by) = by.filter(|by| !by.is(CITED)) {
+        if let Some(by) = by.only(!CITED) {
             let function = if is_ratio { Function::Ratio } else { Function::Difference };
             let is_inverse = own.next().is(["fast", "quick", "quickly", "cheap", "short"]);
             let size = |test: Test| match test.expression {
@@ -158,7 +153,7 @@ impl<'p> Reader<'p, '_> {
                 _ => Err(Doubt::slight("its words fit several facts")),
             };
             let sizes = self
-                .compared(&comparison, &query, &[])
+                .compared(&comparison, &query)
                 .and_then(|it| it.into_iter().map(size).collect());
             let reading = Reading::amount(by, sizes).unread_if(
                 by.is(COUNT & Unit::None) && own.next().is(NOUN),
@@ -176,19 +171,20 @@ impl<'p> Reader<'p, '_> {
     }
 
     /// Each reading of a comparison, as a test of the facts of its first side.
-    pub(super) fn compared(&self, of: &Comparison, query: &Query, over: &[Facet]) -> Tests<'p> {
+    pub(super) fn compared(&self, of: &Comparison, query: &Query) -> Tests<'p> {
         let Comparison { scale, other, cited } = of;
         if let Some((left, right)) = cited {
             let expression = beyond(scale.way(left)?, key(left), key(right));
             return Ok(vec![Test { expression, facts: Vec::new() }]);
         }
-        let own = Vec::from_iter(over.iter().copied().filter(|it| !other.names(*it)));
+        let rest =
+            other.over(query.open.iter().copied().filter(|it| !other.names(*it))).above(query);
         let test = |sought: &&[Quantity]| {
-            let facts = in_any_unit(self.values(query, over, sought, scale.form)?)?;
-            let others =
-                in_any_unit(self.values(&other.clone().above(query), &own, sought, scale.form)?)?;
+            let facts = in_any_unit(self.values(query, sought, scale.form)?)?;
+            let others = in_any_unit(self.values(&rest, sought, scale.form)?)?;
             let [left, mut right] = [&facts, &others].map(|it| self.catalog.operand(it));
-            if over.is_empty() && facts.iter().any(|it| others.iter().any(|own| own.key == it.key))
+            if query.open.is_empty()
+                && facts.iter().any(|it| others.iter().any(|own| own.key == it.key))
             {
                 // "Slower with the skill than without" is one fact.
                 let is_added = other.said(Facet::Arm) == [Said::Arm(Mode::Baseline)];

@@ -93,24 +93,18 @@ impl<'p> Reader<'p, '_> {
             label.is_some_and(|label| means(labels, label, fact, self.facts))
                 && noun.is_none_or(is_noun)
         };
-        let mut found = self.catalog.select(query, &[], Family::Counts, counts).ok()?;
+        let mut found = self.catalog.select(query, Family::Counts, counts).ok()?;
         for wanted in [List::Tally, List::Trials, List::Repeats, List::Rows] {
-            prefer(
-                &mut found,
-                |it| matches!(it.measure, Measure::Verdicts { list, .. } if list == wanted),
-            );
+            let is_in = |it| matches!(it, Measure::Verdicts { list, .. } if list == wanted);
+            prefer(&mut found, |it| is_in(it.measure));
         }
         if let [only] = found[..] { Some(only) } else { None }
     }
 
-    /// How many things a predicate is true of: a report's own count, or else one of a test.
-    pub(super) fn count(
-        &self,
-        said: Predicate,
-        query: &Query,
-        noun: Option<Word>,
-        also: Option<Facet>,
-    ) -> Meanings {
+    /// How many things a predicate is true of: a report's own count, or else one of a test. That
+    /// ranges over its noun, and over anything that the query leaves open.
+    pub(super) fn count(&self, said: Predicate, query: &Query, noun: Option<Word>) -> Meanings {
+        let also = query.open.first().copied();
         let tally = match (said.says, also) {
             (Says::Verdict(labels), None) => self.tally(labels, query, noun),
             _ => None,
@@ -137,7 +131,7 @@ impl<'p> Reader<'p, '_> {
             let is_open = |it: &Facet| !query.names(*it) || noun.is_some() && *it != Facet::Report;
             over.extend(of.other.clues.iter().map(|it| it.facet).filter(is_open));
         }
-        let tests = match (self.tests(said, query, &over), tally) {
+        let tests = match (self.tests(said, &query.over(over)), tally) {
             (Ok(tests), Some(tally)) if total_of(tally) != Some(tests[0].facts.len()) => tests,
             (_, Some(tally)) => return Ok(vec![key(tally)]),
             (tests, None) => tests?,
@@ -187,17 +181,14 @@ impl<'p> Reader<'p, '_> {
         if is_member || (is_adjective && is_all) {
             let mut readings =
                 if is_member { self.of_each(said.says.at(own), around) } else { Vec::new() };
-            let counts = self.count(
-                said,
-                &query.keeping(|it| !is_member || it.facet != Facet::Skill),
-                noun,
-                None,
-            );
+            let query = if is_member { query.without(Facet::Skill) } else { query };
+            let counts = self.count(said, &query, noun);
             let total = count.total().ok_or_else(|| Doubt::firm("it says something else of them"));
             readings.push(Reading::test(at, total.and_then(|total| each_equal(counts, total))));
             return readings;
         }
-        let counts = second_count(own, count).and_then(|also| self.count(said, &query, noun, also));
+        let counts =
+            second_count(own, count).and_then(|also| self.count(said, &query.over(also), noun));
         let reading = match (said.negation, own.sentence().first(EXCEPT)) {
             (None, None) => Reading { own: at, ..Reading::amount(count, counts) },
             (Some(not), None)
@@ -206,7 +197,7 @@ impl<'p> Reader<'p, '_> {
                 Reading::test(at, each_equal(counts, 0))
             }
             (Some(not), None) if is_all && not.is(next(count)) => {
-                let size = self.tests(said, &query, facet.as_slice()).map(|it| it[0].facts.len());
+                let size = self.tests(said, &query.over(facet)).map(|it| it[0].facts.len());
                 let fewer = |size| {
                     Ok(vec![beyond(-1.0, counts?.swap_remove(0), Expr::Number(size as f64))])
                 };
@@ -243,13 +234,9 @@ impl<'p> Reader<'p, '_> {
             )
             .doubted(own.doubt(true))
             .unsure_if(is_of_some, "it may count only some of them");
-        if is_apart
-            && reading.is_read()
-            && matches!(reading.check, Check::Amount(_))
-            && query.names(Facet::Skill)
-        {
-            let counts =
-                self.count(said, &query.keeping(|it| it.facet != Facet::Skill), noun, None);
+        let is_amount = reading.is_read() && matches!(reading.check, Check::Amount(_));
+        if is_apart && is_amount && query.names(Facet::Skill) {
+            let counts = self.count(said, &query.without(Facet::Skill), noun);
             reading.meanings.extend(counts.unwrap_or_default());
         }
         let mut readings = Vec::from_iter(out_of(count, &reading));
@@ -286,16 +273,14 @@ impl<'p> Reader<'p, '_> {
         }
         let count = |verdict: Spot, query: &Query| {
             let said = Says::Verdict(&verdict.labels).at(verdict);
-            Ok(self.count(said, &query_of_count(own, query, noun), noun, None)?.swap_remove(0))
+            Ok(self.count(said, &query_of_count(own, query, noun), noun)?.swap_remove(0))
         };
         let counts =
             count(right, &other.above(&query)).and_then(|right| Ok([count(left, &query)?, right]));
+        let way = own.way().unwrap_or(1.0);
         let reading = match found.get("by") {
             Some(by) => Reading::amount(by, counts.map(|it| vec![Expr::call(Function::Ratio, it)])),
-            None => Reading::test(
-                own,
-                counts.map(|[a, b]| vec![beyond(own.way().unwrap_or(1.0), a, b)]),
-            ),
+            None => Reading::test(own, counts.map(|[a, b]| vec![beyond(way, a, b)])),
         };
         self.push(reading);
         [own, left, than, right].into_iter().for_each(Spot::take);

@@ -108,7 +108,7 @@ impl<'p> Reader<'p, '_> {
         // "On every metric" says more than a test of one.
         let all = QUANTIFIER & (Share::All | Share::Both | Share::Most) & TIED & !TAKEN;
         let reading = reading
-            .unread_if(negation(own).into_iter().has(!TAKEN), "it is negated")
+            .unread_if(negation(own).is(!TAKEN), "it is negated")
             .unread_if(
                 own.is(!NUMBER & amid(all & next(UNKNOWN | Word::Groups))),
                 "it is said of more than is read",

@@ -108,14 +108,10 @@ impl Rule {
         const GROUPS: [&str; 7] = ["at", "by", "than", "left", "right", "noun", "noun2"];
         let cited = (NUMBER | QUANTIFIER) & CITED;
         let terms = Vec::from_iter(own.clause().each(cited | NAME | !(SILENT | TAKEN)));
-        let letter = |it: &Spot| {
-            if it.is(cited) {
-                b'$'
-            } else if it.is(predicate) {
-                b'P'
-            } else {
-                it.letter.0
-            }
+        let letter = |it: &Spot| match it.letter {
+            _ if it.is(cited) => b'$',
+            _ if it.is(predicate) => b'P',
+            Letter(letter) => letter,
         };
         let groups = |found: regex::bytes::Captures| {
             let group = |name| Some((name, terms[found.name(name)?.start()]));

@@ -87,9 +87,7 @@ impl<'p> Reader<'p, '_> {
         if own.is(WAY & amid(SIZE & its & !share & !Unit::Times))
             || (own.is(Label::Passed)
                 && own.clause().after().take(2).has(PERCENTAGE)
-                && self
-                    .values(own.query(), &[], &[Quantity::Score], Form::Level)
-                    .is_ok_and(is_mean))
+                && self.values(own.query(), &[Quantity::Score], Form::Level).is_ok_and(is_mean))
         {
             return own.take();
         }
@@ -120,42 +118,32 @@ impl<'p> Reader<'p, '_> {
     pub(super) fn threshold(&mut self, own: Spot<'p>) {
         let is_figure = own.unit() != Unit::None
             || own.claim().is_some_and(|it| it.first.style == Style::Digits);
-        let has_scope = || {
-            Scope::of(own).is_some()
-                || own.is(amid(ONLY))
-                || !own.passage.setting.members.is_empty()
-        };
-        if own.is(BOUNDED) && is_figure && has_scope() {
+        let scoped = amid(ONLY) | !own.passage.setting.members.is_empty();
+        if is_figure && own.is(BOUNDED & (scoped | like(|it| Scope::of(it).is_some()))) {
             self.said_of(Says::Threshold.at(own), own.query());
         }
     }
 
     /// A predicate as a test of the facts that a query selects, `over` some facets.
-    pub(super) fn tests(&self, said: Predicate, query: &Query, over: &[Facet]) -> Tests<'p> {
+    pub(super) fn tests(&self, said: Predicate, query: &Query) -> Tests<'p> {
         let Predicate { own, says, .. } = said;
         match says {
-            Says::Verdict(labels) => self.verdicts(own, labels, query, over),
+            Says::Verdict(labels) => self.verdicts(own, labels, query),
             Says::Direction => {
                 let is_sign = own.is(Word::Positive | Word::Negative);
                 let query = query.keeping(|it| !is_sign || it.facet != Facet::Change);
                 let is_open = is_sign && query.names(Facet::Measure);
                 let form = if is_open { Form::Open } else { Form::Difference };
                 let sought = Quantity::sought(&query, form, Unit::None);
-                Ok(vec![self.signs(own, &query, over, sought)?])
+                Ok(vec![self.signs(own, &query, sought)?])
             }
-            Says::Threshold => self.beyond_number(own, query, over),
-            Says::Comparison(comparison) => self.compared(comparison, query, over),
+            Says::Threshold => self.beyond_number(own, query),
+            Says::Comparison(comparison) => self.compared(comparison, query),
         }
     }
 
-    fn signs(
-        &self,
-        word: Spot,
-        query: &Query,
-        over: &[Facet],
-        sought: &[Quantity],
-    ) -> Result<Test<'p>, Doubt> {
-        let facts = in_any_unit(self.values(query, over, sought, Form::Difference)?)?;
+    fn signs(&self, word: Spot, query: &Query, sought: &[Quantity]) -> Result<Test<'p>, Doubt> {
+        let facts = in_any_unit(self.values(query, sought, Form::Difference)?)?;
         let is_reversed = word.clause().has((Word::Reversing & !NAME) | LACKING);
         let way =
             word.way_for(facts[0]).filter(|_| Quantity::is_difference(facts[0]) && !is_reversed);
@@ -163,7 +151,7 @@ impl<'p> Reader<'p, '_> {
         Ok(Test { expression: beyond(way, self.catalog.operand(&facts), Expr::Number(0.0)), facts })
     }
 
-    fn beyond_number(&self, own: Spot, query: &Query, over: &[Facet]) -> Tests<'p> {
+    fn beyond_number(&self, own: Spot, query: &Query) -> Tests<'p> {
         let (Some(Claim { first: number, bound: Some(bound), .. }), Some(size)) =
             (own.claim(), own.magnitude())
         else {
@@ -171,12 +159,10 @@ impl<'p> Reader<'p, '_> {
         };
         let form = Form::of(own, query);
         let sought = Some(Quantity::sought(query, form, number.unit)).filter(|it| !it.is_empty());
-        let facts = self.values(query, over, sought.unwrap_or(&[Quantity::Score]), form)?;
+        let facts = self.values(query, sought.unwrap_or(&[Quantity::Score]), form)?;
         // A score that is no share is in points already.
-        let kind = facts[0]
-            .value
-            .scalar()
-            .map(|(kind, _)| if kind == Kind::Number { Kind::Points } else { kind });
+        let kind = facts[0].value.scalar().map(|(kind, _)| kind);
+        let kind = if kind == Some(Kind::Number) { Some(Kind::Points) } else { kind };
         let (times, over) = number.scaling(kind).map_err(Doubt::firm)?;
         let size = (size.saturating_mul(over) / times).to_f64().unwrap_or_default();
         // Facts have nine places, so a step in the last takes in the bound itself.
@@ -188,11 +174,7 @@ impl<'p> Reader<'p, '_> {
         };
         let x = round(if number.negative { -size } else { size } + step, 9);
         let is_size = Quantity::is_difference(facts[0]) && number.sign.is_empty();
-        let sign = if is_size {
-            own.direction().and_then(|it| it.way_for(facts[0])).unwrap_or(1.0)
-        } else {
-            1.0
-        };
+        let sign = own.direction().only(is_size).and_then(|it| it.way_for(facts[0])).unwrap_or(1.0);
         let expression = beyond(way * sign, self.catalog.operand(&facts), Expr::Number(x * sign));
         Ok(vec![Test { expression, facts }])
     }
@@ -202,7 +184,7 @@ impl<'p> Reader<'p, '_> {
         Test { expression: equal(self.catalog.operand(&facts), values), facts }
     }
 
-    fn verdicts(&self, own: Spot, said: &[Label], query: &Query, over: &[Facet]) -> Tests<'p> {
+    fn verdicts(&self, own: Spot, said: &[Label], query: &Query) -> Tests<'p> {
         // Which verdicts a fact can have is the same for all of its kind.
         let (all, known) = (self.facts, Memo::default());
         let meant_of = |fact: &Fact| {
@@ -210,8 +192,7 @@ impl<'p> Reader<'p, '_> {
             let kind = (of.report.clone(), of.comparison.clone(), of.case.is_some(), fact.measure);
             known.get(kind, |_| meant(said, fact, all))
         };
-        let found =
-            self.catalog.select(query, over, Family::Verdicts, |it| !meant_of(it).is_empty());
+        let found = self.catalog.select(query, Family::Verdicts, |it| !meant_of(it).is_empty());
         let moved = found.map(|mut facts| {
             let first = facts[0];
             facts.retain(|fact| fact.measure == first.measure);
@@ -222,20 +203,20 @@ impl<'p> Reader<'p, '_> {
             |it: &Fact| comparison_of(it, all).is_some_and(|it| it.plan.reading == Reading::Change);
         let mut tests = match (moved, said) {
             // A case of scores has no verdict, so it improved if it rose.
-            (Err(_), _) if over == [Facet::Case] && own.is(WAY) => {
-                return Ok(vec![self.signs(own, query, over, &[Quantity::Lift])?]);
+            (Err(_), _) if query.open == [Facet::Case] && own.is(WAY) => {
+                return Ok(vec![self.signs(own, query, &[Quantity::Lift])?]);
             }
             // A case that is marked right or wrong passed if it scored one.
             (Err(_), [label @ (Label::Passed | Label::Failed)])
-                if over.contains(&Facet::Case) || query.names(Facet::Case) =>
+                if query.open.contains(&Facet::Case) || query.names(Facet::Case) =>
             {
-                self.catalog.measured(query, over, Measure::Pooled)?;
-                let facts = self.values(query, over, &[Quantity::Score], Form::Level)?;
+                self.catalog.measured(query, Measure::Pooled)?;
+                let facts = self.values(query, &[Quantity::Score], Form::Level)?;
                 return Ok(vec![self.each_is(facts, [u8::from(*label == Label::Passed)])]);
             }
             (Ok(moved), _) if !asks || !is_change(moved.facts[0]) => vec![moved],
             (Err(doubt), _) if !asks => return Err(doubt),
-            (moved, _) => Vec::from_iter(self.helped(said, query, over).into_iter().chain(moved)),
+            (moved, _) => Vec::from_iter(self.helped(said, query).into_iter().chain(moved)),
         };
         // On one side, a skill with a case that fell and one that rose is mixed.
         if let Some(Test { facts, .. }) = tests.first()
@@ -249,10 +230,10 @@ impl<'p> Reader<'p, '_> {
         let measure = Word::Lift | Word::Lifts | Word::Score | Word::Average | Facet::Arm;
         let is_of_measure = own.is(WAY & !Word::Helping & amid(measure));
         if is_of_measure || own.is(Word::Helping & Word::EverydayLabel) {
-            tests.extend(self.signs(own, query, over, &[Quantity::Lift]));
+            tests.extend(self.signs(own, query, &[Quantity::Lift]));
         }
         if is_of_measure {
-            tests.extend(self.signs(own, query, over, &[Quantity::Move]));
+            tests.extend(self.signs(own, query, &[Quantity::Move]));
         }
         // A word that is not known may name another of the report's comparisons.
         if !query.names(Facet::Comparison)
@@ -261,17 +242,16 @@ impl<'p> Reader<'p, '_> {
         {
             for other in report.others() {
                 let query = query.clone().with(Said::Comparison(other.plan.name.as_str().into()));
-                tests.extend(self.verdicts(own, said, &query, over).unwrap_or_default());
+                tests.extend(self.verdicts(own, said, &query).unwrap_or_default());
             }
         }
         if tests.is_empty() { Err(Doubt::slight("no fact fits its words")) } else { Ok(tests) }
     }
 
     /// Whether the skill helped, in a report that asks whether the score moved: each receipt's own verdict.
-    fn helped(&self, labels: &[Label], query: &Query, over: &[Facet]) -> Option<Test<'p>> {
-        let facts = self
-            .catalog
-            .select(query, over, Family::Only(Measure::Lift), |it| it.subject.case.is_none());
+    fn helped(&self, labels: &[Label], query: &Query) -> Option<Test<'p>> {
+        let facts =
+            self.catalog.select(query, Family::Only(Measure::Lift), |it| it.subject.case.is_none());
         let facts = facts.ok().filter(|it| it.len() <= 64)?;
         let verdict = |fact: &&Fact| {
             let key = format!("r/{}/verdict", crate::text::short(fact.subject.receipt.as_ref()?));

@@ -1,6 +1,6 @@
 //! The first or the last of several: "the largest lift", "the cheapest", "helped most".
 
-use super::comparison::Scale;
+use super::comparison::{QUANTIFIED, Scale};
 use super::predicate::beyond;
 use super::scope::{facet_of, names_in};
 use super::value::in_any_unit;
@@ -17,9 +17,7 @@ const RANKED: [Facet; 4] = [Facet::Case, Facet::Skill, Facet::Model, Facet::Run]
 /// The facets that it could be the first over, likeliest first. The other names narrow the field.
 fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
     let named = |facet: Facet| own.sentence().first(facet & !ASIDE);
-    let nouns = Vec::from_iter(
-        own.clause().each(NOUN & !prev(SUBJECT)).filter_map(|it| facet_of(it.noun()?)),
-    );
+    let nouns = || own.clause().each(NOUN & !prev(SUBJECT)).filter_map(|it| facet_of(it.noun()?));
     // "The best Heron 3 score", "its worst api-docs lift".
     let head = after(own) & near(own, 3) & next(MEASURE);
     let owner = OWNING & near(own, 3);
@@ -28,22 +26,19 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
     let later = head | (Facet::Model & prev(own)) | (TIED & beside(own) & !back("from") & !said);
     let field = (before(own) & earlier) | (!before(own) & later);
     let all = Vec::from_iter(RANKED.into_iter().filter(|it| named(*it).is_some()));
-    let bare = Vec::from_iter(all.iter().copied().filter(|it| !named(*it).into_iter().has(field)));
+    let bare = Vec::from_iter(all.iter().copied().filter(|it| !named(*it).is(field)));
     let place = |facet| named(facet).map_or(0, |it| it.at);
-    let noun = RANKED.into_iter().chain([Facet::Group]).find(|it| nouns.contains(it));
+    let noun = RANKED.into_iter().chain([Facet::Group]).find(|it| nouns().any(|noun| noun == *it));
     match (noun, &bare[..], &all[..]) {
         (Some(facet), ..) => vec![vec![facet]],
         // "Its best lift" is among its own.
         _ if own.clause().before().has("its") => {
-            let owner = own
-                .sentence()
-                .before()
-                .first(SUBJECT)
-                .and_then(|it| it.facet())
-                .unwrap_or(Facet::Skill);
+            let owner = own.sentence().before().first(SUBJECT).and_then(|it| it.facet());
             let is_later = |facet: &Facet| place(*facet) > own.at;
-            let is_open = |it: &Facet| *it != owner && (is_later(it) || !all.iter().any(is_later));
-            let all = all.iter().copied().filter(|it| !named(*it).into_iter().has(head));
+            let is_open = |it: &Facet| {
+                *it != owner.unwrap_or(Facet::Skill) && (is_later(it) || !all.iter().any(is_later))
+            };
+            let all = all.iter().copied().filter(|it| !named(*it).is(head));
             vec![all.filter(is_open).chain(named(Facet::Group).and(Some(Facet::Group))).collect()]
         }
         (_, _, [_, ..]) if own.is(amid(Word::OfAll | Word::Rows)) => vec![all],
@@ -81,7 +76,7 @@ fn is_narrowed(own: Spot, scale: &Scale) -> bool {
     let kind = (Facet::Model & next(NOUN)) | ((NAME | NOUN) & next(["that", "which"]));
     let other =
         (VERDICT & next(NOUN) & after(own)) | (ASIDE & SUBJECT) | (Word::Narrowing & !VERDICT);
-    own.is(next(UNKNOWN | kind) | (Word::Smallest & !MERIT & scale.verb.into_iter().has(after(own))))
+    own.is(next(UNKNOWN | kind) | (Word::Smallest & !MERIT & scale.verb.is(after(own))))
         || own.sentence().has((frame & before(own)) | other)
 }
 
@@ -94,12 +89,8 @@ fn ahead(word: Spot) -> usize {
 
 /// The cited fact that is said to be first. In "the lowest baseline gained [0.5]", none is.
 fn winner<'p>(own: Spot<'p>, head: &Query, facts: &Facts) -> Option<&'p Fact> {
-    let figure = like(|it| it.cited().and_then(Quantity::of).is_some()) & !amid(SUPERLATIVE & !own);
-    let fact = own
-        .sentence()
-        .each(figure)
-        .min_by_key(|it| (it.clause != own.clause, it.distance(own)))?
-        .cited()?;
+    let figure = QUANTIFIED & !amid(SUPERLATIVE & !own);
+    let fact = own.clause().nearest(figure).or_else(|| own.sentence().nearest(figure))?.cited()?;
     let is_arm = head.get(Facet::Arm).is_none_or(|it| it.fits(fact, facts));
     (is_arm && Quantity::sought(head, Form::Open, Unit::None).contains(&Quantity::of(fact)?))
         .then_some(fact)
@@ -112,16 +103,12 @@ impl<'p> Reader<'p, '_> {
         if !own.is(WAY & !prev("at") & (!next(UNKNOWN) | has_measure)) {
             return;
         }
-        let head = own
-            .clause()
-            .after()
-            .take(2)
-            .take_while(|it| it.is((MEASURE & !Word::Lifts) | Facet::Arm));
-        let head = [own].into_iter().chain(head);
+        let is_head = |it: &Spot| it.is((MEASURE & !Word::Lifts) | Facet::Arm);
+        let head = [own].into_iter().chain(own.clause().after().take(2).take_while(is_head));
         let cited = winner(own, &Query::of(head.clone(), Reach::Part), self.facts);
         let mut query =
             own.query().clone().with_all(own.passage.setting.members.clone(), Reach::Part);
-        query.over(head.each(Word::MEASURES), Reach::Part);
+        query.replace(head.each(Word::MEASURES), Reach::Part);
         if let Some(id) = cited.and_then(|it| it.subject.report.clone())
             && !query.is_within(Facet::Report, Reach::Header)
         {
@@ -135,7 +122,7 @@ impl<'p> Reader<'p, '_> {
         let (mut meanings, mut ties, mut doubt) = (Vec::new(), Vec::new(), None);
         let each = ranges.iter().flat_map(|over| scale.sought.iter().map(move |it| (over, it)));
         for (over, sought) in each {
-            match self.ranked(&query, over, &scale, sought, cited) {
+            match self.ranked(&query.over(over.clone()), &scale, sought, cited) {
                 Ok((meaning, tied)) => (meanings.push(meaning), ties.extend(tied)).0,
                 Err(why) => doubt = Some(why).filter(|it| it.is_firm).or(doubt),
             }
@@ -146,9 +133,8 @@ impl<'p> Reader<'p, '_> {
         let meanings = if meanings.is_empty() { Err(doubt) } else { Ok(meanings) };
         let reading = Reading { is_open: ranges.len() > 1, ..Reading::test(own, meanings) };
         // "The top three" are as many as it names.
-        let count = [own.prev(), own.next()]
-            .into_iter()
-            .first(NUMBER & COUNT & own.is(prev(NUMBER) | ["top", "bottom"]));
+        let count =
+            own.sentence().first(NUMBER & COUNT & (next(own) | prev(own & ["top", "bottom"])));
         let named = ranges.iter().flatten().map(|it| query.said(*it).len()).max();
         let is_placed = own.clause().before().has(Word::Level | Word::Including | Word::Roughly)
             || count.is_some_and(|it| it.magnitude() != named.map(Into::into))
@@ -175,7 +161,6 @@ impl<'p> Reader<'p, '_> {
     fn ranked(
         &self,
         query: &Query,
-        over: &[Facet],
         scale: &Scale,
         sought: &[Quantity],
         cited: Option<&Fact>,
@@ -183,19 +168,19 @@ impl<'p> Reader<'p, '_> {
         let is_lasting = |facet| matches!(facet, Facet::Report | Facet::Model);
         let mut query = query.keeping(|it| it.reach != Reach::Earlier || is_lasting(it.facet));
         let (names, facts) = if let Some(own) = cited {
-            let (of, mut over) = (&own.subject, over.to_vec());
-            over.extend(of.case.is_some().then_some(Facet::Case));
+            let of = &own.subject;
+            query.open.extend(of.case.is_some().then_some(Facet::Case));
             if let Some(name) = &of.comparison {
                 query.set(Said::Comparison(name.clone()), Reach::Part);
             }
             let is_alike = |it: &Fact| (it.subject.arm, &it.subject.metric) == (of.arm, &of.metric);
-            let facts = self.catalog.select(&query, &over, Family::Only(own.measure), is_alike)?;
+            let facts = self.catalog.select(&query, Family::Only(own.measure), is_alike)?;
             let around = pattern_of(&facts).unwrap_or_default();
             let names = Pattern(&around).names(own.whole_key()).filter(|it| !it.is_empty());
             (vec![Expr::Key(names.ok_or_else(|| Doubt::firm(NO_FIELD))?.join("/"))], facts)
         } else {
-            let facts = in_any_unit(self.values(&query, over, sought, scale.form)?)?;
-            let said = over.iter().map(|it| query.said(*it));
+            let facts = in_any_unit(self.values(&query, sought, scale.form)?)?;
+            let said = query.open.iter().map(|it| query.said(*it));
             let (single, lists): (Vec<_>, Vec<_>) = said.partition(|it| it.len() < 2);
             let winners = match lists.first() {
                 Some(list) => list.chunks(1).map(|it| [&single.concat(), it].concat()).collect(),

@@ -48,10 +48,8 @@ impl<'p> Scope<'p> {
     fn matched(own: Spot, found: &Match<'p>) -> Option<Self> {
         let count = found.get("at")?;
         // "Both regressions are single cases" counts no cases.
-        let noun = found
-            .noun()
-            .filter(|it| it.at <= own.at + 1 || count.at > own.at)
-            .and_then(|it| it.noun());
+        let noun =
+            found.noun().only(!after(own.next()) | count.is(after(own))).and_then(|it| it.noun());
         let part = before(own) | QUANTIFIER | count.total().is_some();
         let later = (prev(COLON) | noun.is_some()) & !back(["of", "across", "among", "over"]);
         let counts = match count.unit() {
@@ -99,11 +97,8 @@ pub fn members(own: Spot, facet: Facet) -> Vec<Said> {
 
 /// The names that "only" is said of: "only alpha regressed", "it helped only on Heron 3".
 fn only_names(own: Spot, only: Spot, query: &Query) -> Vec<Said> {
-    let word = if only.is("alone") {
-        only.prev()
-    } else {
-        only.clause().after().first(!SILENT).unwrap_or(only)
-    };
+    let next = only.clause().after().first(!SILENT).unwrap_or(only);
+    let word = if only.is("alone") { only.prev() } else { next };
     let facet = word.facet().filter(|it| *it != Facet::Report).or_else(|| facet_of(word.noun()?));
     let has_case = query.is_within(Facet::Case, Reach::Sentence);
     let facet = facet.unwrap_or(if has_case { Facet::Case } else { Facet::Skill });
@@ -122,7 +117,7 @@ impl<'p> Reader<'p, '_> {
                 && query.is_within(Facet::Skill, Reach::Clause)
         });
         let (count, only) = (scope.map(|it| it.count), own.clause().first(ONLY));
-        let negation = denial.map(|it| it.count).or(negation(own).filter(|it| !it.is(count)));
+        let negation = denial.map(|it| it.count).or(negation(own).only(Not(count)));
         let said = Predicate { negation, ..said };
         let readings = match (scope, only) {
             (Some(scope), _) => self.counted(said, query, scope),
@@ -145,12 +140,9 @@ impl<'p> Reader<'p, '_> {
         let (own, tied) =
             (said.own, like(|it| it.clause().before().has(Word::About & near(it, 3))));
         let noun = own.clause().first(NOUN & PLURAL & (!tied | next("that")));
-        let items = if query.is_within(Facet::Skill, Reach::Sentence) {
-            &[][..]
-        } else {
-            &own.passage.setting.members
-        };
-        let facet = noun.and_then(|it| facet_of(it.noun()?)).or(items.first().map(Said::facet));
+        let item = own.passage.setting.members.first().map(Said::facet);
+        let item = if query.is_within(Facet::Skill, Reach::Sentence) { None } else { item };
+        let facet = noun.and_then(|it| facet_of(it.noun()?)).or(item);
         let members = facet.map(|facet| members(own, facet)).unwrap_or_default();
         let is_named = facet.is_none() && query.is_within(Facet::Skill, Reach::Clause);
         let is_open = noun.is_some() && members.is_empty() && !is_named;
@@ -163,10 +155,8 @@ impl<'p> Reader<'p, '_> {
                     "it may be said of only some",
                 )
         };
-        self.of_each(said, &query.clone().with_all(members, Reach::Part))
-            .into_iter()
-            .map(doubted)
-            .collect()
+        let query = query.clone().with_all(members, Reach::Part);
+        self.of_each(said, &query).into_iter().map(doubted).collect()
     }
 
     /// One reading for each case, skill or model that is named.
@@ -175,20 +165,19 @@ impl<'p> Reader<'p, '_> {
         let listed =
             [Facet::Case, Facet::Skill, Facet::Model].into_iter().find_map(|it| query.get(it));
         let reports = if own.is(amid("both")) { query.get(Facet::Report) } else { None };
-        let mut each = vec![query.clone()];
-        for clue in [listed, query.get(Facet::Group), reports]
-            .into_iter()
-            .flatten()
-            .filter(|it| it.reach <= Reach::Header)
-        {
+        let (lists, mut each) = ([listed, query.get(Facet::Group), reports], vec![query.clone()]);
+        for clue in lists.into_iter().flatten().filter(|it| it.reach <= Reach::Header) {
+            if each.len() * clue.said.len() > MOST_READINGS {
+                return vec![Reading::test(own, Err(Doubt::firm("it is said of too many")))];
+            }
             let with = |one: Query| clue.said.iter().map(move |it| one.clone().with(it.clone()));
-            each = each.into_iter().flat_map(with).take(MOST_READINGS).collect();
+            each = each.into_iter().flat_map(with).collect();
         }
         let is_list = |facet| query.within(facet, Reach::Part).is_some_and(|it| it.said.len() > 1);
         let is_listed = is_list(Facet::Model) || is_list(Facet::Run);
         let is_far = listed.is_some_and(|it| it.reach > Reach::Header) && own.is(amid(UNKNOWN));
         let read = |query: Query| {
-            let tests = self.tests(said, &query, &[]);
+            let tests = self.tests(said, &query);
             let facts = tests.as_ref().map_or(&[][..], |tests| &tests[0].facts);
             if !all_alike(facts, |it| part_of(it, Facet::Skill).or(part_of(it, Facet::Model))) {
                 return Reading::test(own, Err(Doubt::firm("it does not say whose it is")));
@@ -209,7 +198,8 @@ impl<'p> Reader<'p, '_> {
 
     /// That a predicate is true of some names, and of no other of their facet.
     pub(super) fn exactly(&self, said: Predicate, query: &Query, names: &[Said]) -> Meanings {
-        let tests = self.tests(said, query, &[names.first().map_or(Facet::Skill, Said::facet)])?;
+        let tests =
+            self.tests(said, &query.over([names.first().map_or(Facet::Skill, Said::facet)]))?;
         let winners = Vec::from_iter(names.iter().map(|said| vec![said.clone()]));
         let only = |test: Test| {
             let names = names_in(&test.facts, &winners, self.facts)?;

@@ -17,7 +17,7 @@ impl<'p> Reader<'p, '_> {
     /// The one fact of a measure that the report of a claim has.
     pub(super) fn of_report(&self, own: Spot, measure: Measure) -> Selected<'p> {
         let query = own.query().keeping(|it| matches!(it.facet, Facet::Report | Facet::Version));
-        Ok(self.catalog.measured(&query, &[], measure)?[0])
+        Ok(self.catalog.measured(&query, measure)?[0])
     }
 
     /// "Judged by Heron 3", "dated July 28", and a name beside a report that does not have it.
@@ -41,11 +41,8 @@ impl<'p> Reader<'p, '_> {
             {
                 let meaning = self.of_report(own, Measure::Date).map(|fact| {
                     let fits = |right| date.corrections(own.passage.tokens.text, right).is_empty();
-                    is(
-                        fact,
-                        matches!(fact.value, Value::Date(it) if fits(it)),
-                        &segment(own.text()),
-                    )
+                    let is_own = matches!(fact.value, Value::Date(it) if fits(it));
+                    is(fact, is_own, &segment(own.text()))
                 });
                 Reading::test(own, meaning).unsure_if(true, "it may be some other day")
             }
@@ -65,7 +62,7 @@ impl<'p> Reader<'p, '_> {
         let is_beside =
             |it: &Clue| it.facet == Facet::Report && it.reach < Reach::Header && it.said.len() == 1;
         let query = Query::of([own], Reach::Part).above(&own.query().keeping(is_beside));
-        let scores = self.catalog.select(&query, &[], Family::Values(Quantity::Score), |_| true);
+        let scores = self.catalog.select(&query, Family::Values(Quantity::Score), |_| true);
         query.names(Facet::Report) && scores.is_err_and(|it| !it.is_firm)
     }
 
@@ -75,7 +72,7 @@ impl<'p> Reader<'p, '_> {
         let noun = word.and_then(|it| it.noun()).or(said.noun());
         let query = query_of_count(own, said, noun);
         // "5/6" on its own is how many passed.
-        let is_pooled = || self.catalog.measured(&query, &[], Measure::Pooled).is_ok();
+        let is_pooled = || self.catalog.measured(&query, Measure::Pooled).is_ok();
         let labels = match said.said(Facet::Label) {
             _ if has_unknown => None,
             [Said::Label(labels)] => Some(&labels[..]),
@@ -85,7 +82,7 @@ impl<'p> Reader<'p, '_> {
         if let Some(labels) = labels {
             return self.push(Reading::amount(
                 own,
-                self.count(Says::Verdict(labels).at(own), &query, noun, None),
+                self.count(Says::Verdict(labels).at(own), &query, noun),
             ));
         }
         let (Some(noun), Some(claim)) = (noun, own.claim()) else { return };
@@ -114,7 +111,7 @@ impl<'p> Reader<'p, '_> {
         let is_bare = !own.clause().before().has(!(SILENT | NAME) | Word::Definite | Word::Owner);
         let is_subject = is_named
             && !is_all
-            && (is_bare || word.into_iter().has(next(["that", "which"])))
+            && (is_bare || word.is(next(["that", "which"])))
             && (!is_last || own.clause().after().has(Word::Change | Word::Beats));
         let reading = Reading::amount(own, found.map(|fact| vec![key(fact)]))
             .unread_if(is_each && !is_of_suite, "it may be a count for each of them")
@@ -136,9 +133,9 @@ impl<'p> Reader<'p, '_> {
         };
         // Only a case keeps the draws of each arm.
         let mut found = if noun == Word::Draws && query.names(Facet::Arm) {
-            self.catalog.measured(&query, &[Facet::Case], Measure::MeasuredDraws)?
+            self.catalog.measured(&query.over([Facet::Case]), Measure::MeasuredDraws)?
         } else {
-            self.catalog.select(&query, &[], Family::Totals, counts)?
+            self.catalog.select(&query, Family::Totals, counts)?
         };
         prefer(&mut found, |it| {
             it.measure != Measure::Rows && (it.measure != Measure::Cases || noun == Word::Cases)

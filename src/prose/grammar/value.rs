@@ -57,16 +57,11 @@ pub(super) fn in_any_unit(mut found: Vec<&Fact>) -> Selection<'_> {
 
 impl<'p> Reader<'p, '_> {
     /// The facts of the first of some quantities that a query fits.
-    pub(super) fn values(
-        &self,
-        query: &Query,
-        over: &[Facet],
-        sought: &[Quantity],
-        form: Form,
-    ) -> Selection<'p> {
+    pub(super) fn values(&self, query: &Query, sought: &[Quantity], form: Form) -> Selection<'p> {
         let (all, details) = (self.facts, Facet::DETAILS.map(|it| query.get(it)));
         // Of several models, "the median score" is that of their means.
-        let is_of_one = over.is_empty() && (query.names(Facet::Model) || query.names(Facet::Arm));
+        let is_of_one =
+            query.open.is_empty() && (query.names(Facet::Model) || query.names(Facet::Arm));
         let is_gathered = !is_of_one && (query.has(Word::Median) || query.has(Word::Extreme));
         let statistic = query.within(Facet::Statistic, Reach::Header);
         let statistic = statistic.filter(|it| it.reach != Reach::Sentence && !is_gathered);
@@ -82,7 +77,7 @@ impl<'p> Reader<'p, '_> {
         let mut found = Err(Doubt::slight(UNMEASURED));
         for quantity in sought {
             if found.as_ref().is_err_and(|doubt| !doubt.is_firm) {
-                found = self.catalog.select(query, over, Family::Values(*quantity), is_wanted);
+                found = self.catalog.select(query, Family::Values(*quantity), is_wanted);
             }
         }
         let mut found = found?;
@@ -115,7 +110,7 @@ impl<'p> Reader<'p, '_> {
         if is_bracketed || lead.before().has(Word::Interval) {
             return self.interval(own, matches!(claim.second, Some((Relation::To, _))));
         }
-        let noun = own.part().after().each(!(NAME | Word::Filler | "-")).take(1).first(NOUN);
+        let noun = own.part().after().first(!(NAME | Word::Filler | "-")).only(NOUN);
         let is_measured = query.names(Facet::Metric)
             || [Word::Tokens, Word::DrawsNeeded, Word::Rank].iter().any(|it| query.has(*it));
         if claim.first.is_count() && (noun.is_some() || !is_measured) {
@@ -129,14 +124,12 @@ impl<'p> Reader<'p, '_> {
 
     /// "Its interval runs from 0.15 to 0.45."
     fn interval(&mut self, own: Spot<'p>, is_range: bool) {
-        let of = |measure| self.catalog.measured(own.query(), &[], measure);
+        let of = |measure| self.catalog.measured(own.query(), measure);
         let others = [Measure::MeanInterval, Measure::RateInterval];
         let found = of(Measure::Interval)
             .or_else(|why| others.into_iter().find_map(|it| of(it).ok()).ok_or(why));
-        let reading = self
-            .one_of(own, found)
-            .unread_if(!is_range, "it does not give both ends of the interval");
-        self.push(reading.unsure_if(is_range, "it may be worked out another way"));
+        let reading = self.one_of(own, found).unsure_if(true, "it may be worked out another way");
+        self.push(reading.unread_if(!is_range, "it does not give both ends of the interval"));
     }
 
     fn measurement(&mut self, own: Spot<'p>, claim: &Claim) {
@@ -149,13 +142,13 @@ impl<'p> Reader<'p, '_> {
         };
         let mut found = match own.is(PERCENTAGE) && own.part().has(Word::Relative & !Word::Against)
         {
-            true => self.catalog.measured(&query, &[], Measure::Relative),
-            false => self.values(&query, &[], sought, form),
+            true => self.catalog.measured(&query, Measure::Relative),
+            false => self.values(&query, sought, form),
         };
         // A row of one case has no spread of its own, so its band is that case's.
         if claim.second.is_some()
             && found.as_ref().is_ok_and(|it| matches!(it[0].value, Value::Number(..)))
-            && let Ok([case]) = self.values(&query, &[Facet::Case], sought, form).as_deref()
+            && let Ok([case]) = self.values(&query.over([Facet::Case]), sought, form).as_deref()
         {
             found = Ok(vec![*case]);
         }
@@ -166,8 +159,8 @@ impl<'p> Reader<'p, '_> {
         // "It falls to 4.9 s" is no difference, and "68% of its accuracy" no score.
         let is_end =
             own.follows("to") && fact.measure == Measure::MeanDifference && form == Form::Level;
-        let is_part = own.is(PERCENTAGE)
-            && own.clause().after().each(!SILENT).take(1).has(MEASURE & back("of"));
+        let is_part =
+            own.is(PERCENTAGE) && own.clause().after().first(!SILENT).is(MEASURE & back("of"));
         let is_turned = own.is_measured_from(Mode::Placebo)
             || (is_difference && (own.is_reversed() || own.next().is(SILENT & Word::WINS)));
         let is_relative = is_difference && fact.measure != Measure::Relative && own.is(PERCENTAGE);
@@ -231,10 +224,8 @@ impl<'p> Reader<'p, '_> {
             (own.is(LISTED) && own.around().said(facet).len() > 1)
                 || (own.part().after().has(facet) && is_other)
         };
-        if [Facet::Arm, Facet::Model, Facet::Run, Facet::Group, Facet::Report]
-            .into_iter()
-            .any(is_placed)
-        {
+        let facets = [Facet::Arm, Facet::Model, Facet::Run, Facet::Group, Facet::Report];
+        if facets.into_iter().any(is_placed) {
             return None;
         }
         let headline = |it: &Owner| self.facts.reports.get(&*it.report)?.headline();

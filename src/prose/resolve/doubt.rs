@@ -80,7 +80,7 @@ fn is_far_fetched(own: Spot) -> bool {
     // "The runner waits 300 s" and "temperatures went from 0.2 to 0.9" have subjects of their own.
     let points_back = clause().has(Word::Pronoun | Word::Which | Word::ThatPart);
     let is_borrowed = |facet| query.reach(facet) == Some(Reach::Earlier) && !points_back;
-    let is_strange = clause().each(!SILENT).take(1).has(UNKNOWN) && !clause().has(SUBJECT);
+    let is_strange = clause().first(!SILENT).is(UNKNOWN) && !clause().has(SUBJECT);
     sentence().has((OPENING & starting(["before", "until"])) | hedges | And("will", own.is(!SIZE)))
         || (sentence().has("but") && sentence().has(NEGATION))
         // "It stops short of calling it…"

@@ -93,9 +93,10 @@ impl<'a> Layout<'a> {
         let mut around = corner.keeping(|it| {
             width > 1 && !is_ranked && !matches!(it.facet, Facet::Noun | Facet::Label)
         });
-        let asks = layout.columns.values().find_map(|line| line.query.get(Facet::Question));
-        around.under(&Query { clues: Vec::from_iter(asks.cloned()) });
-        around.under(&context.keeping(|clue| clue.facet != Facet::Noun));
+        for line in layout.columns.values() {
+            around.under(&line.query.keeping(|it| it.facet == Facet::Question));
+        }
+        around.under(&context.without(Facet::Noun));
         for (block, passage) in passages.iter_mut().enumerate() {
             passage.place(layout.headers_of(block).above(&around));
             passage.setting.is_header = layout.places[block].is_none() && !passage.block.is_tooltip;

@@ -32,7 +32,7 @@ fn lends(own: Spot, other: Spot) -> bool {
         // "Though its score fell, alpha is mixed."
         Some(Facet::Skill) if is_later && !is_inner && own.is(amid("its")) => true,
         Some(Facet::Arm) if is_later => other.is(bare),
-        Some(Facet::Arm) => other.is(!claiming) || other_end().into_iter().has(after(other)),
+        Some(Facet::Arm) => other.is(!claiming) || other_end().is(after(other)),
         Some(facet) if (is_later || is_inner) && other.is(claiming) => {
             (facet != Facet::Case || other_end().is_some())
                 && !is_inner
@@ -57,7 +57,7 @@ impl Passage<'_> {
 impl<'p> Spot<'p> {
     /// What stands around its sentence.
     pub fn around(self) -> &'p Query {
-        static NOTHING: Query = Query { clues: Vec::new() };
+        static NOTHING: Query = Query { clues: Vec::new(), open: Vec::new() };
         let all = &self.passage.setting.around;
         all[..all.partition_point(|(start, _)| *start <= self.at)]
             .last()
@@ -74,7 +74,7 @@ impl<'p> Spot<'p> {
         let own = Not(skipped) & (!ASIDE | (before(self) & OWNING));
         let mut query = Query::of(self.part().each(own), Reach::Part);
         // Of two reports beside a claim, the one that is tied to it counts.
-        query.over(self.part().after().first(Facet::Report & own & !LISTED & TIED), Reach::Part);
+        query.replace(self.part().after().first(Facet::Report & own & !LISTED & TIED), Reach::Part);
         // A clause that starts with "which" is about the name before it, and so is one in brackets.
         let last = self.opening().prev();
         let name = if last.is(SILENT) { last.prev() } else { last };
@@ -82,9 +82,8 @@ impl<'p> Spot<'p> {
             query.fill([name], Reach::Clause);
         }
         // Then each other part: those of its clause, those before it, those after it, nearest first.
-        let mut parts = Vec::from_iter(
-            self.sentence().each(like(|it| it.part.start == it.at) & !in_part(self)),
-        );
+        let first = like(|it| it.part.start == it.at);
+        let mut parts = Vec::from_iter(self.sentence().each(first & !in_part(self)));
         parts.sort_by_key(|it| (it.clause != self.clause, it.at > self.at, it.distance(self)));
         for first in parts {
             let reach = if first.is(beside(self)) { Reach::Clause } else { Reach::Sentence };
@@ -92,14 +91,15 @@ impl<'p> Spot<'p> {
                 .fill(first.part().each(Not(skipped) & !ASIDE & like(|it| lends(self, it))), reach);
         }
         for (word, said, reach) in
-            [self.arm(&query), self.side(&query), self.rival()].into_iter().flatten()
+            self.arm(&query).into_iter().chain(self.side(&query)).chain(self.rival())
         {
             let clue = query.set(said, reach);
             (clue.words, clue.is_loose) = (word.text().into(), reach == Reach::Sentence);
         }
         // In "alpha beat bravo (0.9 vs 0.8)", the second figure is the other's.
         if self.list == (1, 2) && self.depth > 0 && self.is(prev(Word::Against) & !amid(NAME)) {
-            query.over(self.sentence().before().rev().first(ASIDE & !Facet::Report), Reach::Part);
+            query
+                .replace(self.sentence().before().rev().first(ASIDE & !Facet::Report), Reach::Part);
         }
         // A case that is further off than the skill is some other skill's.
         let is_lost = query.names(Facet::Skill)
@@ -158,7 +158,7 @@ impl<'p> Spot<'p> {
     pub fn is_tally(self) -> bool {
         self.is(NUMBER & COUNT)
             && self.claim().is_some_and(|it| it.first.style == Style::Digits)
-            && self.part().after().each(!SILENT).take(1).has(VERDICT & !(WAY & next(["to", "by"])))
+            && self.part().after().first(!SILENT).is(VERDICT & !(WAY & next(["to", "by"])))
             && !self.around().is_within(Facet::Skill, Reach::Header)
     }
 }

@@ -50,8 +50,8 @@ impl Clue {
     }
 }
 
-fn narrow_by(found: &mut Vec<&Fact>, query: &Query, facet: Facet, over: &[Facet], facts: &Facts) {
-    if over.contains(&facet) {
+fn narrow_by(found: &mut Vec<&Fact>, query: &Query, facet: Facet, facts: &Facts) {
+    if query.open.contains(&facet) {
         let has_it = prefer(found, |fact| part_of(fact, facet).is_some());
         found.retain(|_| has_it || !matches!(facet, Facet::Case | Facet::Group));
     } else if let Some(clue) = query.get(facet)
@@ -65,14 +65,13 @@ fn narrow_by(found: &mut Vec<&Fact>, query: &Query, facet: Facet, over: &[Facet]
     }
 }
 
-/// Keeps the facts that fit a query, and of those the broadest. They range `over` some facets,
-/// whatever the query says of those.
-pub fn narrow(found: &mut Vec<&Fact>, query: &Query, over: &[Facet], facts: &Facts) {
+/// Keeps the facts that fit a query, and of those the broadest.
+pub fn narrow(found: &mut Vec<&Fact>, query: &Query, facts: &Facts) {
     // An arm only chooses among facts that are as broad as the other names leave them.
     for facet in Facet::SUBJECT.into_iter().skip(2).filter(|it| *it != Facet::Arm) {
-        narrow_by(found, query, facet, over, facts);
+        narrow_by(found, query, facet, facts);
     }
-    let is_open = |facet| !over.contains(&facet);
+    let is_open = |facet| !query.open.contains(&facet);
     if is_open(Facet::Model) && query.said(Facet::Model).len() == 2 {
         prefer(found, |fact| fact.subject.models.len() == 2);
     }
@@ -90,7 +89,7 @@ pub fn narrow(found: &mut Vec<&Fact>, query: &Query, over: &[Facet], facts: &Fac
         None if is_open(Facet::Model) => prefer(found, |fact| fact.subject.column.is_none()),
         _ => false,
     };
-    narrow_by(found, query, Facet::Arm, over, facts);
+    narrow_by(found, query, Facet::Arm, facts);
     if is_open(Facet::Arm) && !prefer(found, |fact| part_of(fact, Facet::Arm).is_none()) {
         prefer(found, |fact| !matches!(fact.subject.arm, Some(Mode::Baseline | Mode::Placebo)));
     }
@@ -124,27 +123,27 @@ impl<'a> Catalog<'a> {
     }
 
     /// The facts of one measure that a query fits.
-    pub fn measured(&self, query: &Query, over: &[Facet], measure: Measure) -> Selection<'a> {
-        self.select(query, over, Family::Only(measure), |_| true)
+    pub fn measured(&self, query: &Query, measure: Measure) -> Selection<'a> {
+        self.select(query, Family::Only(measure), |_| true)
     }
 
     /// The `wanted` facts of a family that a query fits, if they are all of one report.
     pub fn select(
         &self,
         query: &Query,
-        over: &[Facet],
         family: Family,
         wanted: impl Fn(&Fact) -> bool,
     ) -> Selection<'a> {
-        let rows = match if over.contains(&Facet::Skill) { Rows::All } else { Rows::of(query) } {
-            Rows::All if matches!(family, Family::Counts | Family::Totals) => Rows::None,
-            rows => rows,
-        };
+        let rows =
+            match if query.open.contains(&Facet::Skill) { Rows::All } else { Rows::of(query) } {
+                Rows::All if matches!(family, Family::Counts | Family::Totals) => Rows::None,
+                rows => rows,
+            };
         let (owners, mut selected) = (self.owners(query), Vec::new());
         for owner in &owners {
             let pool = self.of_family(owner, rows.clone(), family);
             let mut found: Vec<&Fact> = pool.iter().copied().filter(|fact| wanted(fact)).collect();
-            narrow(&mut found, query, over, self.facts);
+            narrow(&mut found, query, self.facts);
             selected.extend((!found.is_empty()).then_some((&*owner.report, found)));
         }
         // Which report is meant does not matter where they all say the same.

@@ -48,9 +48,7 @@ const IN_ORDER: [(&[Word], Letter); 8] = [
 
 /// The first of the few terms after it that is no `small` word fits.
 fn then(small: impl Cue, most: usize, cue: impl Cue) -> Like<impl TermTest> {
-    like(move |own| {
-        (1..=most).map(|it| own.passage.at(own.at + it)).each(Not(small)).take(1).has(cue)
-    })
+    like(move |own| (1..=most).map(|it| own.passage.at(own.at + it)).first(Not(small)).is(cue))
 }
 
 /// The letter of a term, which may depend on those beside it. Of the later ones, only names have theirs.

@@ -102,9 +102,8 @@ fn list(first: Spot) -> Vec<usize> {
 fn is_aside(own: Spot) -> bool {
     use Word::*;
     let small = (Article | About | Linking | Pronoun | Filler) & !(Contrast | Against);
-    let mut earlier =
-        own.sentence().before().rev().take(4).each(!small & !starting(["did", "does"]));
-    let Some(word) = earlier.next() else { return false };
+    let word = own.sentence().before().rev().take(4).first(!small & !starting(["did", "does"]));
+    let Some(word) = word else { return false };
     let is_next = word.end() + usize::from(own.is(behind(Article | Owner))) >= own.token();
     let contrast = (Contrast | (Judging & own.is(Facet::Model))) & is_next;
     match own.said {
@@ -131,8 +130,7 @@ fn opens_clause(own: Spot) -> bool {
 fn parts<'c>(passage: &Passage, clause: &'c [usize]) -> Vec<&'c [usize]> {
     let later = like(|it| it.list.0 > 0);
     let figure = NUMBER & !later & !(behind(Word::Whole | "of") & next(NOUN));
-    let tied =
-        like(|it| it.sentence().before().rev().each(!Word::Article).take(1).has(Word::About));
+    let tied = like(|it| it.sentence().before().rev().first(!Word::Article).is(Word::About));
     let last = clause.iter().rfind(|at| passage.at(**at).is(figure));
     let mut is_after_figure = passage.at(clause[0]).is(figure);
     let goes_on = |_: &usize, &at: &usize| {

@@ -205,4 +205,16 @@ pub trait Terms<'p>: Iterator<Item = Spot<'p>> + Sized {
     }
 }
 
+/// A term that may not be there.
+pub trait MaybeTerm<'p>: IntoIterator<Item = Spot<'p>> + Sized {
+    fn only(self, cue: impl Cue) -> Option<Spot<'p>> {
+        self.into_iter().first(cue)
+    }
+
+    fn is(self, cue: impl Cue) -> bool {
+        self.only(cue).is_some()
+    }
+}
+
+impl<'p> MaybeTerm<'p> for Option<Spot<'p>> {}
 impl<'p, I: Iterator<Item = Spot<'p>>> Terms<'p> for I {}

@@ -37,6 +37,8 @@ pub struct Clue {
 pub struct Query {
     /// At most one of each facet.
     pub clues: Vec<Clue>,
+    /// The facets that its facts range over, whatever its clues say of those.
+    pub open: Vec<Facet>,
 }
 
 impl Query {
@@ -69,22 +71,12 @@ impl Query {
         Facet::of_word(word).is_some_and(|facet| self.said(facet).contains(&Said::Word(word)))
     }
 
-    pub fn remove(&mut self, facet: Facet) {
-        self.clues.retain(|clue| clue.facet != facet);
-    }
-
     /// Makes `said` all that its slot says.
     pub fn set(&mut self, said: Said, reach: Reach) -> &mut Clue {
-        let (facet, said) = (said.facet(), vec![said]);
-        self.remove(facet);
-        self.clues.push_mut(Clue {
-            facet,
-            said,
-            words: Name::default(),
-            reach,
-            is_tied: false,
-            is_loose: false,
-        })
+        let (facet, said, (words, is_tied, is_loose)) =
+            (said.facet(), vec![said], Default::default());
+        self.clues.retain(|clue| clue.facet != facet);
+        self.clues.push_mut(Clue { facet, said, words, reach, is_tied, is_loose })
     }
 
     /// The same, with its empty slots filled from another.
@@ -105,8 +97,17 @@ impl Query {
         self
     }
 
+    pub fn over(&self, facets: impl IntoIterator<Item = Facet>) -> Self {
+        Self { clues: self.clues.clone(), open: Vec::from_iter(facets) }
+    }
+
+    pub fn without(&self, facet: Facet) -> Self {
+        self.keeping(|clue| clue.facet != facet)
+    }
+
     pub fn keeping(&self, wanted: impl Fn(&Clue) -> bool) -> Self {
-        Self { clues: self.clues.iter().filter(|it| wanted(it)).cloned().collect() }
+        let clues = self.clues.iter().filter(|it| wanted(it)).cloned().collect();
+        Self { clues, open: self.open.clone() }
     }
 
     /// The clues that say whose figure it is, within some reach.
@@ -129,10 +130,8 @@ impl Query {
     /// Fills the slots that are still empty from some terms.
     pub fn fill<'p>(&mut self, terms: impl IntoIterator<Item = Spot<'p>>, reach: Reach) {
         let filled = self.clues.len();
-        for term in terms
-            .into_iter()
-            .filter(|it| reach == Reach::Header || it.is(NAME) || !it.words.is_empty())
-        {
+        let telling = like(|it| !it.words.is_empty()) | NAME | (reach == Reach::Header);
+        for term in terms.into_iter().each(telling) {
             for said in says(term, reach) {
                 match self.clues.iter().position(|clue| clue.facet == said.facet()) {
                     Some(place) if place < filled || self.clues[place].said.contains(&said) => {}
@@ -149,7 +148,7 @@ impl Query {
     }
 
     /// Puts what some terms say in place of what their slots had.
-    pub fn over<'p>(&mut self, terms: impl IntoIterator<Item = Spot<'p>>, reach: Reach) {
+    pub fn replace<'p>(&mut self, terms: impl IntoIterator<Item = Spot<'p>>, reach: Reach) {
         let new = Self::of(terms, reach);
         self.clues.retain(|clue| !new.names(clue.facet));
         self.clues.extend(new.clues);
@@ -184,15 +183,11 @@ impl Query {
 /// What a term says. Only a header says a verdict, a unit or a doubt for a figure that it is not
 /// beside, and an earlier sentence leaves only names.
 fn says(term: Spot, reach: Reach) -> impl Iterator<Item = Said> {
+    let side = NAME | Word::Old | Word::New | ["last", "final", "next"];
     let is_said = move |word: &&Word| match Facet::of_word(**word) {
         _ if reach == Reach::Earlier => false,
-        Some(Facet::Doubt) if **word == Word::Elsewhere && reach == Reach::Heading => {
-            term.tokens.len() > 1
-        }
-        Some(Facet::Doubt) => {
-            reach >= Reach::Header
-                && !term.is(NAME | Word::Old | Word::New | ["last", "final", "next"])
-        }
+        _ if (**word, reach) == (Word::Elsewhere, Reach::Heading) => term.tokens.len() > 1,
+        Some(Facet::Doubt) => reach >= Reach::Header && !term.is(side),
         Some(Facet::Noun) => term.is(NOUN & !prev(SUBJECT)),
         facet => facet.is_some(),
     };

@@ -88,7 +88,7 @@ impl<'p> Spot<'p> {
 
     /// Whether its sentence is a question.
     pub fn is_asked(self) -> bool {
-        self.sentence().rev().take(1).has("?")
+        self.sentence().next_back().is("?")
     }
 
     pub fn sentence(self) -> Stretch<'p> {
