@@ -6,11 +6,12 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::{Reader, all, glob, scores, tool};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::evidence::{self, Scores};
 use crate::project::spec::{ColumnSpec, Reading, ReportSpec, ReportType};
 use crate::reading::Scenario;
 use crate::receipt::Receipt;
+use crate::source::Source;
 use crate::text::{distinct, listed};
 
 #[derive(Debug, Clone)]
@@ -106,23 +107,36 @@ impl Column {
 fn receipts(spec: &ColumnSpec, globs: &[glob::Files], reader: &mut Reader) -> Option<Vec<Entry>> {
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
     let wanted = spec.model.as_ref().map(Spanned::get_ref);
-    all(spec.files.get_ref().as_slice().iter().zip(globs).map(|(glob, files)| {
-        let entries = files.iter().filter_map(|(path, kind)| { let receipt = Arc::clone(kind.receipt()?); Some(Entry { receipt, path: path.clone(), run: run_of(path) }) });
+    let receipts_of = |(glob, files): (&String, &glob::Files)| {
+        let entries = files.iter().filter_map(|(path, kind)| {
+            let receipt = Arc::clone(kind.receipt()?);
+            Some(Entry { receipt, path: path.clone(), run: run_of(path) })
+        });
         let (kept, others): (Vec<_>, Vec<_>) =
             entries.partition(|entry| wanted.is_none_or(|model| entry.receipt.model == *model));
         if kept.is_empty() {
-            let models = distinct(others.iter().map(|entry| entry.receipt.model.as_str()));
-            let no_match = |span, what: &str| reader.source.error(Code::NoMatch, span, format!("`{glob}` matches {what}"));
-let error = match &spec.model {
-    Some(model) if !models.is_empty() => no_match(model.span(), &format!("no receipt of {}", model.get_ref())).note(format!("its receipts are of {}", listed(&models))),
-    _ => no_match(spec.files.span(), "files, but no receipt").help("to read scores from other files, give the column a `tool` or a `scores` mapping"),
-};
-return reader.fail(error);
+            return reader.fail(no_receipt(spec, glob, &others, reader.source));
         }
         found.extend(kept.into_iter().filter(|entry| seen.insert(Arc::as_ptr(&entry.receipt))));
         Some(())
-    }))?;
+    };
+    all(spec.files.get_ref().as_slice().iter().zip(globs).map(receipts_of))?;
     Some(found)
+}
+
+/// The error for a glob whose files have no receipt, or only those of `others` than its model.
+fn no_receipt(spec: &ColumnSpec, glob: &str, others: &[Entry], source: &Source) -> Diagnostic {
+    const HELP: &str =
+        "to read scores from other files, give the column a `tool` or a `scores` mapping";
+    let models = distinct(others.iter().map(|entry| entry.receipt.model.as_str()));
+    let error = |span, what: &str| source.error(Code::NoMatch, span, format!("`{glob}` matches {what}"));
+    match &spec.model {
+        Some(model) if !models.is_empty() => {
+            let note = format!("its receipts are of {}", listed(&models));
+            error(model.span(), &format!("no receipt of {}", model.get_ref())).note(note)
+        }
+        _ => error(spec.files.span(), "files, but no receipt").help(HELP),
+    }
 }
 
 /// Keeps the receipts that `skills` and `except` choose.

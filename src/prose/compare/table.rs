@@ -232,8 +232,7 @@ impl<'p> Lane<'p, '_> {
         let is_near = |it: &Clue| {
             it.facet.is_subject() && (it.reach <= Reach::Header || it.facet == Facet::Group)
         };
-        let mut query = line.query.clone().above(&own.around().keeping(is_near));
-        query.respectively(own.list);
+        let query = line.query.clone().above(&own.around().keeping(is_near)).respectively(own.list);
         let is_one = own.passage.all().each(NUMBER).count() == 1;
         let is_against = |clue: &&Clue| {
             let is_other = |said| match fit(said, fact, self.catalog.facts) {

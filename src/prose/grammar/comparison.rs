@@ -9,7 +9,7 @@ use crate::fact::expression::{Expr, Function};
 use crate::fact::{Fact, Measure};
 use crate::prose::resolve::{Doubt, Form, Quantity};
 use crate::prose::scan::cue::*;
-use crate::prose::scan::{Facet, Query, Reach, Said, Share, Side, Spot, Unit};
+use crate::prose::scan::{Clue, Facet, Query, Reach, Said, Share, Side, Spot, Unit};
 use crate::receipt::Mode;
 
 const VERB: Like = Like(|it| it.is((VERDICT | DIRECTION) & WAY));
@@ -98,11 +98,14 @@ pub fn sides(own: Spot, than: Spot) -> (Query, Query) {
     let later = beside(own) & !before(than);
     let named = || own.clause().each(later & (after(than) | NAME | MEASURE));
     let start = if own.is(than & !OPENING) { own.prev() } else { own };
-    let (mut left, right) =
-        (start.query_without(later).without(Facet::Rival), Query::of(named(), Reach::Part));
-
+    let mut left = start.query_without(later).without(Facet::Rival);
+    // "Outscores" says what is measured.
+    if !left.is_within(Facet::Measure, Reach::Clause) {
+        left.replace(Some(own).only(Word::MEASURES), Reach::Part);
+    }
     // What is named only after the other side is of both: "alpha beat bravo on Heron 3".
-    for clue in right.clues.iter().filter(|it| it.facet != Facet::Change) {
+    let right = Query::of(named(), Reach::Part).without(Facet::Change);
+    for clue in &right.clues {
         match opposite(&clue.said[0]) {
             _ if left.is_within(clue.facet, Reach::Sentence) => {}
             _ if !named().first(NAME).is(clue.facet) => {
@@ -111,7 +114,11 @@ pub fn sides(own: Spot, than: Spot) -> (Query, Query) {
             own => own.into_iter().for_each(|said| _ = left.set(said, Reach::Part)),
         }
     }
-    (left, right.keeping(|it| it.facet.is_subject() || Facet::DETAILS.contains(&it.facet)))
+    // Each of a list that both sides have is compared on its own.
+    let is_shared = |it: &Clue| it.said.len() > 1 && it.said == left.said(it.facet);
+    let is_name = |it: &Clue| it.facet.is_subject() || Facet::DETAILS.contains(&it.facet);
+    let right = right.keeping(|it| is_name(it) && !is_shared(it));
+    (left, right)
 }
 
 impl<'p> Reader<'p, '_> {
@@ -183,9 +190,8 @@ impl<'p> Reader<'p, '_> {
             let facts = in_any_unit(self.values(query, sought, scale.form)?)?;
             let others = in_any_unit(self.values(&rest, sought, scale.form)?)?;
             let [left, mut right] = [&facts, &others].map(|it| self.catalog.operand(it));
-            if query.open.is_empty()
-                && facts.iter().any(|it| others.iter().any(|own| own.key == it.key))
-            {
+let is_both = |it: &&Fact| others.iter().any(|own| own.key == it.key);
+if left == right || (query.open.is_empty() && facts.iter().any(is_both)) {
                 // "Slower with the skill than without" is one fact.
                 let is_added = other.said(Facet::Arm) == [Said::Arm(Mode::Baseline)];
                 let zero =

@@ -1,7 +1,7 @@
 //! What a predicate is said of: names, a count, all or none, the only one, a list of members.
 
 use super::patterns::{Match, SCOPES};
-use super::predicate::{Predicate, Test};
+use super::predicate::{Predicate, Says, Test};
 use super::{Check, Meanings, Reader, Reading, Readings, pattern_of};
 use crate::fact::expression::{Expr, Function, Pattern};
 use crate::fact::{Fact, Facts};
@@ -174,7 +174,8 @@ impl<'p> Reader<'p, '_> {
             each = each.into_iter().flat_map(with).collect();
         }
         let is_list = |facet| query.within(facet, Reach::Part).is_some_and(|it| it.said.len() > 1);
-        let is_listed = is_list(Facet::Model) || is_list(Facet::Run);
+        let has_rivals = matches!(said.says, Says::Comparison(it) if it.other.clues.iter().any(|it| it.said.len() > 1));
+        let is_listed = is_list(Facet::Model) || is_list(Facet::Run) || (has_rivals && !is_negated);
         let is_far = listed.is_some_and(|it| it.reach > Reach::Header) && own.is(amid(UNKNOWN));
         let read = |query: Query| {
             let tests = self.tests(said, &query);

@@ -65,7 +65,7 @@ impl<'p> Spot<'p> {
     }
 
     pub fn query(self) -> &'p Query {
-        self.term().query.get_or_init(|| self.query_without(false))
+        self.term().query.get_or_init(|| self.query_without(false).respectively(self.list))
     }
 
     /// Its query, as if some terms were not there.
@@ -107,7 +107,7 @@ impl<'p> Spot<'p> {
             && !self.around().is_within(Facet::Case, Reach::Header);
         query.under(self.around());
         query.clues.retain(|it| it.facet != Facet::Case || !is_lost);
-        query.respectively(self.list);
+        
         query
     }
 
