@@ -7,6 +7,9 @@ use foldhash::HashMap;
 use crate::reading::Label;
 use crate::term::{Term, Word};
 
+/// How many phrases one entry can stand for.
+const MOST_PHRASES: usize = 1000;
+
 /// What a phrase can mean.
 #[derive(Debug, Default)]
 pub struct Meanings {
@@ -31,20 +34,25 @@ pub fn stems(text: &str) -> impl Iterator<Item = String> {
     words(text).map(|it| it.trim_end_matches('s').to_owned())
 }
 
-/// The words, numbers and marks of a phrase, as a text is split into tokens.
-fn pieces(phrase: &str) -> Vec<String> {
-    let mut pieces = Vec::new();
-    for chunk in phrase.to_lowercase().split_whitespace() {
-        let is_number = chunk.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',');
-        if chunk.chars().count() == 1 {
-            pieces.push(chunk.to_owned());
-        } else if is_number {
-            pieces.push(chunk.replace(',', ""));
-        } else {
-            pieces.extend(words(chunk));
+/// A word, a number or a mark, as a text is split into tokens.
+fn pieces(chunk: &str) -> Vec<String> {
+    match chunk.chars().count() {
+        1 => vec![chunk.to_lowercase()],
+        2.. if chunk.chars().all(|c| c.is_ascii_digit() || ".,".contains(c)) => {
+            vec![chunk.replace(',', "")]
         }
+        _ => words(chunk).collect(),
     }
-    pieces
+}
+
+/// The pieces of each phrase that an entry stands for.
+fn phrases_of(entry: &str) -> Vec<Vec<String>> {
+    entry.split_whitespace().fold(vec![Vec::new()], |starts, chunk| {
+        let longer = |start: &Vec<String>| {
+            Vec::from_iter(chunk.split('|').map(|it| [start.clone(), pieces(it)].concat()))
+        };
+        starts.iter().flat_map(longer).take(MOST_PHRASES).collect()
+    })
 }
 
 impl Vocabulary {
@@ -53,8 +61,7 @@ impl Vocabulary {
             .expect("the built-in vocabulary is valid");
         let mut phrases: HashMap<String, Meanings> = HashMap::default();
         for (term, list) in extra.iter().chain(&built_in) {
-            for phrase in list {
-                let pieces = pieces(phrase);
+            for pieces in list.iter().flat_map(|it| phrases_of(it)) {
                 for length in 1..pieces.len() {
                     phrases.entry(pieces[..length].join(" ")).or_default();
                 }

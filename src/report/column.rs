@@ -129,7 +129,8 @@ fn no_receipt(spec: &ColumnSpec, glob: &str, others: &[Entry], source: &Source) 
     const HELP: &str =
         "to read scores from other files, give the column a `tool` or a `scores` mapping";
     let models = distinct(others.iter().map(|entry| entry.receipt.model.as_str()));
-    let error = |span, what: &str| source.error(Code::NoMatch, span, format!("`{glob}` matches {what}"));
+    let error =
+        |span, what: &str| source.error(Code::NoMatch, span, format!("`{glob}` matches {what}"));
     match &spec.model {
         Some(model) if !models.is_empty() => {
             let note = format!("its receipts are of {}", listed(&models));

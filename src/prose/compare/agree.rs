@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 use rust_decimal::RoundingStrategy::MidpointAwayFromZero;
 use rust_decimal::prelude::ToPrimitive;
 
-use crate::fact::{Kind, Part, Value};
+use crate::fact::{Fact, Kind, Part, Value};
 use crate::number::grouped;
 use crate::prose::scan::{Amount, Bound, Claim, Numeral, Relation, Style, Unit, in_words};
 use crate::text::capitalized;
@@ -302,6 +302,14 @@ pub fn is_exactly(claim: &Claim, value: &Value) -> bool {
 /// Whether a claim is a value, or that value's size.
 pub fn is_either_way(claim: &Claim, value: &Value) -> bool {
     is_exactly(claim, value) || (claim.first.sign.is_empty() && is_exactly(claim, &size(value)))
+}
+
+/// A fact, and each of some parts of it, that has a claim's value or its size.
+pub fn having(claim: &Claim, fact: &Fact, parts: &[Part]) -> impl Iterator<Item = Fact> {
+    let has_it =
+        move |part: &&Part| fact.value.part(**part).is_some_and(|it| is_either_way(claim, &it));
+    let whole = is_either_way(claim, &fact.value).then(|| fact.clone());
+    whole.into_iter().chain(parts.iter().filter(has_it).filter_map(|it| fact.part(*it)))
 }
 
 /// A quick test that most values fail: whether a plain number is anywhere near one.

@@ -156,15 +156,10 @@ impl Binding<'_, '_> {
             let is_near = differences(fact, other) <= 1 && (is_rare || is_of_one_rank(fact, other));
             !is_ruled_out && !is_too_loose && is_near
         };
-        let as_claimed = |other: &Fact| {
-            // One end of a range has the other end for a neighbour too.
-            let parts = if fact.part.is_some() { Part::ALL } else { &[] };
-            let parts = parts.iter().filter_map(|part| other.part(*part));
-            let whole = agree::is_either_way(claim, &other.value).then(|| other.clone());
-            let mut forms = whole.into_iter().chain(parts);
-            forms.find(|it| it.key != fact.key && agree::is_either_way(claim, &it.value))
-        };
-        self.find_beside(|other| Some(other).filter(could_be_meant).and_then(as_claimed))
+        // One end of a range has the other end for a neighbour too.
+        let parts = if fact.part.is_some() { Part::ALL } else { &[] };
+        let as_claimed = |it: &Fact| agree::having(claim, it, parts).find(|it| it.key != fact.key);
+        self.find_beside(|it| Some(it).filter(could_be_meant).and_then(as_claimed))
     }
 
     /// What a citation's number is less than half as far from as from its fact, and its words do not
@@ -183,14 +178,14 @@ impl Binding<'_, '_> {
             return Some(format!("what {} leaves over, which is {rest}", fact.key));
         }
         let fits = query.keeping(|it| it.reach <= Reach::Header && it.fits(fact, facts));
-        self.find_beside(|other| {
-            let is_rival = other.measure == fact.measure
+        let is_rival = |other: &Fact| {
+            other.measure == fact.measure
                 && differences(fact, other) == 1
                 && is_of_one_rank(fact, other)
                 && is_nearer(&other.value)
-                && fits.clues.iter().all(|clue| !clue.rules_out(other, facts));
-            is_rival.then(|| format!("{}, which is {}", other.key, other.value))
-        })
+                && fits.clues.iter().all(|clue| !clue.rules_out(other, facts))
+        };
+        self.find_beside(|it| is_rival(it).then(|| format!("{}, which is {}", it.key, it.value)))
     }
 
     /// Searches the facts of the same measure in its fact's report, and then those of its row.

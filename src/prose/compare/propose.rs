@@ -34,12 +34,7 @@ const SHOWN: usize = 240;
 
 /// A fact, or else the end or the spread of it, that has a claim's value.
 fn having(fact: &Fact, claim: &Claim) -> Option<Fact> {
-    let has_it =
-        |part: &Part| fact.value.part(*part).is_some_and(|it| agree::is_either_way(claim, &it));
-    match agree::is_either_way(claim, &fact.value) {
-        true => Some(fact.clone()),
-        false => fact.part([Part::Min, Part::Max, Part::Sd].into_iter().find(has_it)?),
-    }
+    agree::having(claim, fact, &[Part::Min, Part::Max, Part::Sd]).next()
 }
 
 /// The number at a token, on its own.

@@ -190,8 +190,8 @@ impl<'p> Reader<'p, '_> {
             let facts = in_any_unit(self.values(query, sought, scale.form)?)?;
             let others = in_any_unit(self.values(&rest, sought, scale.form)?)?;
             let [left, mut right] = [&facts, &others].map(|it| self.catalog.operand(it));
-let is_both = |it: &&Fact| others.iter().any(|own| own.key == it.key);
-if left == right || (query.open.is_empty() && facts.iter().any(is_both)) {
+            let is_both = |it: &&Fact| others.iter().any(|own| own.key == it.key);
+            if left == right || (query.open.is_empty() && facts.iter().any(is_both)) {
                 // "Slower with the skill than without" is one fact.
                 let is_added = other.said(Facet::Arm) == [Said::Arm(Mode::Baseline)];
                 let zero =

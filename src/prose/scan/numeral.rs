@@ -12,9 +12,12 @@ use crate::fact::Kind as Dimension;
 /// With more digits than this, a number could overflow when it is scaled.
 const MOST_DIGITS: usize = 18;
 
-/// What is written straight after some digits: a unit, a scale or an exponent.
-static SUFFIX: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("^(?:[%×]|[eE][-+−][0-9]+|[0-9A-Za-z]+)").expect("valid"));
+/// A sign before or after a currency, digits with their separators, and a unit, a scale or an exponent.
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    let digits = "[.]?[0-9](?:[.,]?[0-9]|\u{202f}[0-9]{3})*";
+    let suffix = "[%×]|[eE][-+−][0-9]+|[0-9A-Za-z]*";
+    Regex::new(&format!("^([-+–−]?)([$€£¥]?)([-+–−]?)({digits})({suffix})")).expect("valid")
+});
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Unit {
@@ -115,32 +118,25 @@ pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Kind, usi
         let numeral = Numeral::new(Err("only the digits 0 to 9 can be checked"), at..end);
         return Some((numeral.into(), end - at));
     }
-    let before = text[..at].chars().next_back().filter(|_| !stands_alone).unwrap_or(' ');
+    let before = if stands_alone { ' ' } else { text[..at].chars().next_back().unwrap_or(' ') };
     // After a word or a number, a dash is punctuation and a full stop ends a sentence.
     let attached = before.is_ascii_alphanumeric()
         || ")]%×-–.!?”’".contains(before)
         || (before.is_alphabetic() && before < '\u{250}');
-    let (mut start, mut sign, mut currency) = (at, at..at, None);
-    for c in text[at..].chars().take(2) {
-        let is_sign = match c {
-            '+' | '-' | '–' => !attached || currency.is_some(),
-            _ => c == '−' && !before.is_ascii_digit(),
-        };
-        match c {
-            _ if is_sign && sign.is_empty() => sign = start..start + c.len_utf8(),
-            '$' | '€' | '£' | '¥' if currency.is_none() => currency = Some(c),
-            _ => break,
-        }
-        start += c.len_utf8();
-    }
-    let may_open_with_point = start > at || !attached || matches!(before, '-' | '–');
-    let end = start + digits_length(&text[start..], may_open_with_point);
-    let digits = &text[start..end];
-    if digits.is_empty() {
-        return None;
-    }
-    let suffix = SUFFIX.find(&text[end..]).map_or("", |found| found.as_str());
-    let length = end + suffix.len() - at;
+    let may_start = match first {
+        '+' | '-' | '–' => !attached,
+        '−' => !before.is_ascii_digit(),
+        '.' => !attached || matches!(before, '-' | '–'),
+        _ => first.is_ascii_digit() || "$€£¥".contains(first),
+    };
+    let found = may_start.then(|| NUMBER.captures(&text[at..]))??;
+    let (whole, [early, currency, late, digits, suffix]) = found.extract();
+    let (length, start) = (whole.len(), at + early.len() + currency.len() + late.len());
+    let sign = match (early, late) {
+        (_, "") => at..at + early.len(),
+        ("", _) => start - late.len()..start,
+        _ => return None,
+    };
     let thousands = digits.split('.').skip(1).all(|group| group.len() == 3);
     if digits.matches('.').count() > 1 && !thousands && start == at && !digits.contains(',') {
         return Some((Kind::Version(digits.to_owned()), length));
@@ -152,26 +148,15 @@ pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Kind, usi
         return Some((Kind::Word, length));
     }
     let negative = !matches!(&text[sign.clone()], "" | "+");
-    let mut numeral = Numeral { negative, sign, ..Numeral::new(read(digits), start..end) };
+    let mut numeral =
+        Numeral { negative, sign, ..Numeral::new(read(digits), start..start + digits.len()) };
     numeral.add_suffix(if is_ordinal { "" } else { suffix });
     match currency {
-        Some('$') => numeral.unit = Unit::Dollars,
-        Some(_) => numeral.magnitude = Err("receipts are priced in US dollars"),
-        None => {}
+        "" => {}
+        "$" => numeral.unit = Unit::Dollars,
+        _ => numeral.magnitude = Err("receipts are priced in US dollars"),
     }
     Some((numeral.into(), length))
-}
-
-/// The length of the digits at the start of `text`, with the points and separators among them.
-fn digits_length(text: &str, may_open_with_point: bool) -> usize {
-    let following = |at: usize| text[at..].bytes().take(4).take_while(u8::is_ascii_digit).count();
-    let is_inside = |&(at, c): &(usize, char)| match c {
-        '.' => following(at + 1) > 0 && (at > 0 || may_open_with_point),
-        ',' => following(at + 1) > 0 && at > 0,
-        '\u{202f}' => following(at + c.len_utf8()) == 3 && at > 0,
-        _ => c.is_ascii_digit(),
-    };
-    text.char_indices().find(|it| !is_inside(it)).map_or(text.len(), |(at, _)| at)
 }
 
 impl Numeral {

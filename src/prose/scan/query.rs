@@ -173,10 +173,10 @@ impl Query {
     /// Of each list as long as that of the figures, keeps the member in the figure's place.
     pub fn respectively(mut self, (place, length): (usize, usize)) -> Self {
         let names = self.clues.iter_mut().filter(|clue| length > 1 && clue.facet.is_subject());
-for clue in names.filter(|clue| clue.said.len() == length) {
-clue.said = vec![clue.said.swap_remove(place)];
-}
-self
+        for clue in names.filter(|clue| clue.said.len() == length) {
+            clue.said = vec![clue.said.swap_remove(place)];
+        }
+        self
     }
 }
 

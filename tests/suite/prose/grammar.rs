@@ -283,7 +283,10 @@ fn a_leaderboards_models_metrics_and_groups() {
             ("Kite 1 beats Wren 1 on poetry.", "Kite 1 beats Wren 1 on algebra."),
             ("Kite 1 and Wren 1 beat Lark 1.", "Lark 1 and Wren 1 beat Kite 1."),
             ("Wren 1 beats Kite 1 and Lark 1.", "Kite 1 beats Lark 1 and Wren 1."),
-            ("Kite 1 beats Lark 1 on algebra and poetry.", "Kite 1 beats Wren 1 on poetry and algebra."),
+            (
+                "Kite 1 beats Lark 1 on algebra and poetry.",
+                "Kite 1 beats Wren 1 on poetry and algebra.",
+            ),
             ("On poetry, Kite 1 scored highest.", "On poetry, Wren 1 scored highest."),
             ("Kite 1 costs $0.20.", "Kite 1 costs $0.40."),
             ("Two models score above 60%.", "Two models score above 70%."),
