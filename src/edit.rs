@@ -43,6 +43,11 @@ impl Action {
         Self { remedy, key: key.map(str::to_owned), words, edits, is_sure: false }
     }
 
+    /// The same, to be done without asking if something `holds` and it can be written.
+    pub fn sure_if(self, holds: bool) -> Self {
+        Self { is_sure: holds && !self.edits.is_empty(), ..self }
+    }
+
     /// An attribution with its reason. Entities mean the same in Markdown and in HTML.
     pub fn because(mut self, reason: &str) -> Self {
         let escape = |c: char| match c {

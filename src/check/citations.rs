@@ -15,7 +15,7 @@ pub fn cited_in(findings: &Findings, id: &str, ledger: &Ledger) -> Citations {
     let is_on_demand =
         |key: &str| ledger.facts.locate(key).is_some_and(|(_, group, _)| !group.is_listed());
     let is_frozen = |key: &str| Key::parse(key).owner != id || is_on_demand(key);
-    let keys = distinct(keys.filter(|key| Expr::is_one(key) || is_frozen(key)));
+    let keys = distinct(keys.filter(|key| Expr::is_formula(key) || is_frozen(key)));
     let figures = keys.into_iter().flat_map(|key| ledger.read_by(key));
     let figures = figures.filter(|fact| is_frozen(&fact.key));
     let embedded =

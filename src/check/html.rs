@@ -62,7 +62,9 @@ fn check_file(
     checker: &Checker,
 ) -> (Source, Findings) {
     let (path, name) = (folder.path.join(path), folder.name.join(path));
-    let check = |source: &Source| checker.check_other(&Prose::new(source, Format::Html, page));
+    let check = |source: &Source| {
+        checker.check(&Prose { is_page: false, ..Prose::new(source, Format::Html, page) })
+    };
     let error = match Source::read(&path, name.clone(), Code::InvalidPage) {
         Ok(source) => {
             let findings = check(&source);

@@ -69,9 +69,9 @@ impl<'a> Texts<'a> {
         };
         let known = analysis.pages.iter().filter(|_| is_page).find(is_known).unwrap_or(&page);
         let as_of = frozen.map(|(_, version)| version);
-        let prose = Prose { source: &page.source, format, as_of, asked, ..Prose::from(known) };
-        let mut findings =
-            if is_page { self.checker.check(&prose) } else { self.checker.check_other(&prose) };
+        let prose =
+            Prose { source: &page.source, format, as_of, is_page, asked, ..Prose::from(known) };
+        let mut findings = self.checker.check(&prose);
         if format == Format::Html
             && analysis.project.config.foreign_html.matches(&below(&self.root))
         {

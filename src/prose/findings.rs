@@ -3,7 +3,7 @@
 use std::iter::Sum;
 use std::ops::Range;
 
-use super::extract::Syntax;
+use super::extract::{Link, Syntax};
 use crate::diagnostic::Diagnostic;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
@@ -50,14 +50,6 @@ pub struct Figure {
     pub sentence: String,
 }
 
-/// A link or an image that is no citation.
-#[derive(Debug, Clone)]
-pub struct Reference {
-    pub target: String,
-    pub origin: Range<usize>,
-    pub syntax: Syntax,
-}
-
 #[derive(Debug, Default)]
 pub struct Findings {
     pub diagnostics: Vec<Diagnostic>,
@@ -68,7 +60,8 @@ pub struct Findings {
     pub figures: Vec<Figure>,
     /// The keys of the other counts that figures were held against, as in "6 of the 9 that cleared".
     pub counts_beside: Vec<String>,
-    pub references: Vec<Reference>,
+    /// The links and images that are no citations.
+    pub references: Vec<Link>,
     /// The keys that the words around a place could cite, likeliest first, if that was asked.
     pub keys: Vec<String>,
 }

@@ -22,6 +22,8 @@ pub struct Prose<'a> {
     pub as_of: Option<&'a Version>,
     /// For an essay, the day that it speaks from.
     pub date: Option<NaiveDate>,
+    /// Whether it is a page of the site, and so can have no `off` and `on` markers.
+    pub is_page: bool,
     pub asked: Asked,
 }
 
@@ -43,8 +45,8 @@ impl Asked {
 impl<'a> Prose<'a> {
     /// A text with no front matter.
     pub fn new(source: &'a Source, format: Format, page: &'a PageKind) -> Self {
-        let (inlines, asked) = (Vec::new(), Asked::Nothing);
-        Self { source, format, inlines, body: 0, page, as_of: None, date: None, asked }
+        let (inlines, body, as_of, date, asked) = Default::default();
+        Self { source, format, inlines, body, page, as_of, date, is_page: true, asked }
     }
 }
 

@@ -18,8 +18,8 @@ mod resolve;
 mod scan;
 mod vocabulary;
 
-pub use extract::{Format, Syntax};
-pub use findings::{Counts, Figure, Findings, Reference, Standing};
+pub use extract::{Format, Link, Syntax};
+pub use findings::{Counts, Figure, Findings, Standing};
 pub use input::{Asked, Prose, Strictness};
 pub use reread::{Changed, Reason, Reread};
 pub use scan::check_aliases;
@@ -60,26 +60,18 @@ impl<'a> Checker<'a> {
         Self { ledger, scanner: Scanner::new(&ledger.facts, config), strictness }
     }
 
-    /// Checks a page of the site.
     pub fn check(&self, prose: &Prose) -> Findings {
-        self.check_with(prose, true)
-    }
-
-    /// Checks a file that is not a page of the site, and so may have `off` and `on` markers.
-    pub fn check_other(&self, prose: &Prose) -> Findings {
-        self.check_with(prose, false)
-    }
-
-    fn check_with(&self, prose: &Prose, is_page: bool) -> Findings {
         let text = match prose.format {
-            Format::Markdown if !is_page => extract::admonition::as_quotes(&prose.source.text),
+            Format::Markdown if !prose.is_page => {
+                extract::admonition::as_quotes(&prose.source.text)
+            }
             _ => prose.source.text.as_str().into(),
         };
         let (blocks, markers) = match read(prose, &text) {
             Ok(read) => read,
             Err(error) => return Findings { diagnostics: vec![error], ..Findings::default() },
         };
-        let exempt = if is_page { marker::refused } else { marker::between };
+        let exempt = if prose.is_page { marker::refused } else { marker::between };
         let (exempt, faults) = exempt(&markers, prose.source);
         let catalog = resolve::Catalog::new(self.ledger, prose.page.report().zip(prose.as_of));
         let pass = compare::Pass { exempt, ..compare::Pass::new(&catalog, prose, self.strictness) };
@@ -87,8 +79,10 @@ impl<'a> Checker<'a> {
         findings.diagnostics.extend(faults);
         findings.diagnostics.sort_by_key(|it| it.position().map(|at| (at.line, at.column)));
         findings.figures.sort_by_key(|figure| figure.span.start);
-        findings.references.sort_by_key(|reference| reference.origin.start);
-        findings.references.dedup_by_key(|reference| reference.origin.start);
+        let links = blocks.into_iter().flat_map(|block| block.links);
+        findings.references.extend(links.filter(|link| link.citation().is_none()));
+        findings.references.sort_by_key(|link| link.origin.start);
+        findings.references.dedup_by_key(|link| link.origin.start);
         findings
     }
 

@@ -12,7 +12,7 @@ use crate::checksum::Checksum;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::fact::LookupError;
 use crate::project::{Page, Target, address_of, anchor_of};
-use crate::prose::{Reference, Syntax};
+use crate::prose::{Link, Syntax};
 use crate::render::address::{ANSWER_PREFIX, CASE_PREFIX, FIGURE_PREFIX, is_embed};
 use crate::text::distinct;
 
@@ -122,7 +122,7 @@ pub fn check_rendered(site: &Site, pages: &[Option<Box<PageLinks>>]) -> Vec<Diag
 /// look for an anchor in it.
 pub fn check_authored(site: &Site, look_for_anchors: bool) -> Vec<Diagnostic> {
     let current = || site.documents.iter().filter(|document| document.record.is_none());
-    let anchored = |page: &Page, link: &Reference| match site.resolve(&link.target, &page.kind) {
+    let anchored = |page: &Page, link: &Link| match site.resolve(&link.target, &page.kind) {
         Target::Internal { address, anchor: Some(_), .. } => site.plan.place(&address),
         _ => None,
     };
@@ -155,7 +155,7 @@ pub fn check_authored(site: &Site, look_for_anchors: bool) -> Vec<Diagnostic> {
 pub fn blocked_embeds(site: &Site) -> Vec<Diagnostic> {
     let mut blocked = Vec::new();
     for (source, findings) in site.current_texts() {
-        for Reference { target, origin, .. } in &findings.references {
+        for Link { target, origin, .. } in &findings.references {
             if is_embed(target)
                 && matches!(Embed::resolve(target, site.ledger), Err(LookupError::Faulty))
             {
@@ -179,7 +179,7 @@ struct AuthoredLinks<'a> {
     errors: Vec<Diagnostic>,
 }
 
-fn broken(page: &Page, reference: &Reference, message: String) -> Diagnostic {
+fn broken(page: &Page, reference: &Link, message: String) -> Diagnostic {
     page.source.error(Code::BrokenLink, reference.origin.clone(), message)
 }
 
@@ -197,7 +197,7 @@ fn displaced_heading<'i>(anchor: &str, page: &Page, ids: &'i HashSet<Box<str>>) 
 }
 
 impl AuthoredLinks<'_> {
-    fn embed(&mut self, page: &Page, reference: &Reference) {
+    fn embed(&mut self, page: &Page, reference: &Link) {
         let url = &reference.target;
         if reference.syntax != Syntax::Image {
             let message = format!("a chart or table is placed like an image: ![caption]({url})");
@@ -208,7 +208,7 @@ impl AuthoredLinks<'_> {
         }
     }
 
-    fn link(&mut self, page: &Page, reference: &Reference) {
+    fn link(&mut self, page: &Page, reference: &Link) {
         let site = self.site;
         let target = site.resolve(&reference.target, &page.kind);
         let Target::Internal { address, anchor, .. } = target else { return };
@@ -219,7 +219,7 @@ impl AuthoredLinks<'_> {
         }
     }
 
-    fn no_page(&mut self, page: &Page, reference: &Reference, address: &str) {
+    fn no_page(&mut self, page: &Page, reference: &Link, address: &str) {
         let mut error =
             broken(page, reference, format!("there is nothing at /{address} on this site"));
         if address.starts_with("data/evidence/") && self.site.config.private_evidence {
@@ -234,7 +234,7 @@ impl AuthoredLinks<'_> {
         self.errors.push(error);
     }
 
-    fn anchor(&mut self, page: &Page, reference: &Reference, place: usize, anchor: &str) {
+    fn anchor(&mut self, page: &Page, reference: &Link, place: usize, anchor: &str) {
         let (site, file) = (self.site, &self.site.plan.files[place].0);
         let Some(ids) = self.ids.get(&place) else { return };
         if ids.contains(anchor) {

@@ -57,7 +57,7 @@ impl Ledger {
 
     /// The facts that a key or an expression reads.
     pub fn read_by(&self, text: &str) -> Vec<Fact> {
-        if Expr::is_one(text) {
+        if Expr::is_formula(text) {
             self.evaluate_text(text).map(|evaluation| evaluation.read).unwrap_or_default()
         } else {
             Vec::from_iter(self.get(text).map(|cited| cited.fact))
@@ -75,7 +75,7 @@ impl Ledger {
     pub fn as_of(&self, text: &str, id: &str, version: &Version) -> String {
         let of_key = |key: &str| self.key_as_of(key, id, version);
         match text.parse::<Expr>() {
-            Ok(expression) if Expr::is_one(text) => {
+            Ok(expression) if Expr::is_formula(text) => {
                 expression.map_keys(false, &mut |key, _| of_key(key)).to_string()
             }
             _ => of_key(text),

@@ -130,7 +130,7 @@ impl Ledger {
     }
 
     pub fn get(&self, text: &str) -> Result<Cited<'_>, LookupError> {
-        if Expr::is_one(text) {
+        if Expr::is_formula(text) {
             return Ok(self.evaluate_text(text)?.fact.into());
         }
         let canonical = self.facts.canonical(text);
@@ -185,7 +185,7 @@ impl Ledger {
     /// The inputs and the operation that give a fact's value. For history, that is today's
     /// working if nothing behind the fact has changed, and otherwise what the record holds.
     pub fn working(&self, cited: &Cited) -> Working {
-        if Expr::is_one(&cited.fact.key) {
+        if Expr::is_formula(&cited.fact.key) {
             let given = || Working::given("Figure", cited.fact.value.clone());
             return self.working_of_expression(&cited.fact.key).unwrap_or_else(given);
         }
@@ -237,7 +237,7 @@ impl Ledger {
 
     /// The caveats on a fact, under whichever of its keys it is cited.
     pub fn caveats(&self, fact: &Fact) -> Vec<&Caveat> {
-        if Expr::is_one(&fact.key) {
+        if Expr::is_formula(&fact.key) {
             return distinct(self.read_by(&fact.key).iter().flat_map(|fact| self.caveats(fact)));
         }
         let current = Key::parse(&fact.key).current();

@@ -98,7 +98,7 @@ impl<'a> Pages<'a> {
         for figure in &findings.figures {
             let Standing::Checked { key, agrees } = &figure.standing else { continue };
             let read =
-                if Expr::is_one(key) { self.analysis.ledger.read_by(key) } else { Vec::new() };
+                if Expr::is_formula(key) { self.analysis.ledger.read_by(key) } else { Vec::new() };
             if !is_moved(key) && !read.iter().any(|fact| is_moved(&fact.key)) {
                 continue;
             }

@@ -46,7 +46,7 @@ pub enum Expr {
 
 impl Expr {
     /// Whether a text is more than one fact's key.
-    pub fn is_one(text: &str) -> bool {
+    pub fn is_formula(text: &str) -> bool {
         text.contains(['(', '=', '*', '{'])
     }
 

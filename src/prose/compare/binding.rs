@@ -87,7 +87,7 @@ impl<'p, 'a> Binding<'p, 'a> {
     }
 
     fn compare(&self, claim: &Claim, fact: &Fact) -> Outcome {
-        let absolute = match self.own.sign(claim.first.sign.is_empty(), fact) {
+        let absolute = match self.own.is_size_of(claim.first.sign.is_empty(), fact) {
             Err(_) if self.link.is_none() => return Err(Disagreement::Form(OTHER_SIGN)),
             sign => self.absolute || matches!(sign, Ok(true)),
         };

@@ -40,7 +40,7 @@ impl<'p, 'a: 'p> Pass<'a> {
     }
 
     fn invalid(&self, link: &Link, message: impl Into<String>) -> Diagnostic {
-        self.source.error(Code::InvalidCitation, link.origin.clone(), message)
+        self.error(Code::InvalidCitation, link.origin.clone(), message)
     }
 
     /// None if there is no fact to check it against, and nothing more to say.
@@ -62,7 +62,7 @@ impl<'p, 'a: 'p> Pass<'a> {
             Ok(fact) => fact,
             Err(LookupError::Unknown(message)) => return Err(self.unknown_fact(link, key, message)),
             Err(LookupError::Faulty) => {
-                self.block(link.origin.clone(), key);
+                self.report_blocked(link.origin.clone(), key);
                 return Ok(None);
             }
         };
@@ -87,7 +87,7 @@ impl<'p, 'a: 'p> Pass<'a> {
 
     fn unknown_fact(&mut self, link: &Link, key: &str, message: String) -> Diagnostic {
         let mut error = self.invalid(link, &message).key(key);
-        let is_of_expression = Expr::is_one(key) && !message.starts_with("there is no");
+        let is_of_expression = Expr::is_formula(key) && !message.starts_with("there is no");
         if !is_of_expression || message.ends_with("selects no fact") {
             error.code = Code::UnknownFact;
         }
@@ -121,7 +121,7 @@ impl<'p, 'a: 'p> Pass<'a> {
             // It stands for all that its clause says in words. A number there is still a figure.
             passage.tokens.mark_linked(bound.tokens.clone());
             own.sentence().each((text | (beside(own) & !IN_LINK)) & !NUMBER).for_each(Spot::take);
-            bound.objection().into_iter().for_each(|it| self.object(&bound, it));
+            bound.objection().into_iter().for_each(|it| self.report_objection(&bound, it));
             self.judge_test(&bound);
             return Ok(());
         }
@@ -137,7 +137,7 @@ impl<'p, 'a: 'p> Pass<'a> {
             return Err(error.key(&fact.key).help(help));
         } else if let Value::Text(_) = fact.value {
             // A name that is the figure does not say whose that is.
-            own.query.get_or_init(|| own.query_without(text));
+            own.query.get_or_init(|| own.query_without(text).respectively(own.list));
         }
         let claim = self.claim_in(link, &bound)?;
         let mut bound = bound.claiming(claim);
@@ -153,13 +153,13 @@ impl<'p, 'a: 'p> Pass<'a> {
         bound.counted.verdict.into_iter().chain(class).for_each(Spot::take);
         let objection = bound.objection();
         let is_refuted = objection.as_ref().is_some_and(|it| it.code != Code::DoubtfulSubject);
-        objection.into_iter().for_each(|it| self.object(&bound, it));
+        objection.into_iter().for_each(|it| self.report_objection(&bound, it));
         if is_refuted {
             self.record(&bound, false)
         } else {
             self.judge(&bound)
         }
-        self.quote(&bound);
+        self.note_quotation(&bound);
         Ok(())
     }
 
@@ -168,8 +168,7 @@ impl<'p, 'a: 'p> Pass<'a> {
         let (&Binding { own, tokens: ref text, ref fact, .. }, passage) =
             (bound, bound.own.passage);
         let (Fact { key, value, .. }, tokens) = (fact, &passage.tokens);
-        let error =
-            |code, at, why: &str| self.source.error(code, passage.span(at..at + 1), why).key(key);
+        let error = |code, at, why: &str| self.error(code, passage.span(at..at + 1), why).key(key);
         let extra = |at| {
             let error =
                 error(Code::FigureMismatch, at, &format!("{key} does not account for this number"));

@@ -73,10 +73,10 @@ impl<'p> Counted<'p> {
             counted.verdict = Some(own.prev().prev());
         } else if is_share && !own.follows(Word::Linking) {
             let free = VERDICT & !IN_LINK & like(|it| class_of(it).is_none());
-            let before = own.part().before().rev().first(!(SILENT | NAME | COLON)).only(free);
+            let before = own.part().before().rev().first(!(SILENT | NAME | COLON)).first(free);
             // "It measured [3 of 3]" is no count of those refused.
             let is_refused = fact.counted_label().is_some_and(|it| Label::NotMeasured.includes(it));
-            let denial = Some(own.prev()).only(Label::Measured & is_refused);
+            let denial = Some(own.prev()).first(Label::Measured & is_refused);
             counted.verdict = counted.verdict.or(before).or(denial);
         }
         counted.labels = match (counted.verdict, own.around().said(Facet::Label)) {

@@ -28,7 +28,7 @@ impl Pass<'_> {
     /// An error at a figure, which shows its fact.
     fn at_figure(&self, code: Code, bound: &Binding, message: String) -> Diagnostic {
         let Fact { key, value, .. } = &bound.fact;
-        self.source.error(code, bound.span(), message).key(key).label(format!("{key} is {value}"))
+        self.error(code, bound.span(), message).key(key).label(format!("{key} is {value}"))
     }
 
     /// Records a test as checked, and reports it if it is false.
@@ -39,14 +39,18 @@ impl Pass<'_> {
         self.record(bound, !tests.contains(&false));
         if tests.contains(&false) {
             let message = format!("“{}” is not so: {reason}", cut(bound.text()));
-            let error = self.source.error(Code::FalseClaim, bound.span(), message).key(key);
+            let error = self.error(Code::FalseClaim, bound.span(), message).key(key);
             let read = format!("it is read as {}", cut(key));
             self.report(if bound.link.is_some() { error } else { error.note(read).help(HELP) });
         }
     }
 
     /// Reports what a citation's words say against its fact.
-    pub fn object(&mut self, bound: &Binding, Objection { code, message, meant }: Objection) {
+    pub fn report_objection(
+        &mut self,
+        bound: &Binding,
+        Objection { code, message, meant }: Objection,
+    ) {
         const STRICT: &str = "or name its subject beside it; `subjects = \"warn\"` in \
                               driftpress.toml makes this a warning";
         let mut error = self.at_figure(code, bound, message);
@@ -114,13 +118,13 @@ impl Pass<'_> {
         };
         let corrections = if let Disagreement::Value(it) = &disagreement { &it[..] } else { &[] };
         let edits = self.corrections(bound.own.passage.block, corrections);
-        let is_sure = doubt.is_none() && !edits.is_empty() && bound.is_mendable(then.is_some());
+        let is_sure = doubt.is_none() && bound.is_mendable(then.is_some());
         let mut right = corrected(bound, corrections);
         let words = right.clone().unwrap_or_else(|| fact.value.to_string());
-        let pin = dated.as_ref().map(|then| self.cite_instead(Remedy::Pin, bound, then));
+
         let actions = [
-            pin.map(|pin| Action { is_sure: !pin.edits.is_empty(), ..pin }),
-            Some(Action { is_sure, ..Action::new(Remedy::Correct, None, words, edits) }),
+            dated.as_ref().map(|then| self.cite_instead(Remedy::Pin, bound, then).sure_if(true)),
+            Some(Action::new(Remedy::Correct, None, words, edits).sure_if(is_sure)),
             then.as_ref().map(|then| self.cite_instead(Remedy::Pin, bound, &then.fact)),
             neighbour.map(|other| self.cite_instead(Remedy::Cite, bound, &other)),
         ];

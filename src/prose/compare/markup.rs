@@ -37,15 +37,13 @@ impl Pass<'_> {
         };
         for Cursor { at, .. } in tokens.all().filter(|it| it.is("] ( fig :")) {
             self.report(
-                self.source
-                    .error(Code::InvalidCitation, passage.span(at + 1..at + 4), message)
-                    .help(help),
+                self.error(Code::InvalidCitation, passage.span(at + 1..at + 4), message).help(help),
             );
         }
     }
 
     pub(super) fn undefined_references(&mut self, passage: &Passage) {
-        let (block, source) = (passage.block, self.source);
+        let (block, source) = (passage.block, self.prose.source);
         if self.format_of(passage) != Format::Markdown || block.is_tooltip {
             return;
         }
@@ -91,7 +89,7 @@ impl Pass<'_> {
                 continue;
             }
             let message = format!("nothing checks “{words}” in this badge's address");
-            let error = self.source.error(Code::UncheckedFigure, origin.clone(), message);
+            let error = self.error(Code::UncheckedFigure, origin.clone(), message);
             self.report_unchecked(error.help(HELP));
         }
     }

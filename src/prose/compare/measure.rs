@@ -39,7 +39,7 @@ impl<'c> Binding<'c, '_> {
                     | back(Word::Stating)
                     | (back(Facet::Arm) & "of" & (quantity != Score)),
             ),
-            Reach::Part => head.is(MEASURE),
+            Reach::Part => head.has(MEASURE),
             reach => reach == Reach::Header && head.is_none(),
         };
         let is_other = is_share(&quantity)
@@ -97,7 +97,7 @@ impl<'c> Binding<'c, '_> {
     /// A direction that the figure did not go in.
     pub(super) fn other_way(&self) -> Option<Objection> {
         let Self { own, ref fact, .. } = *self;
-        if let Err(word) = own.sign(self.claim.as_ref()?.first.sign.is_empty(), fact) {
+        if let Err(word) = own.is_size_of(self.claim.as_ref()?.first.sign.is_empty(), fact) {
             return Some(self.object(word.text(), "is", &fact.value));
         }
         let start = own.came_from()?;

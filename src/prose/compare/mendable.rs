@@ -44,7 +44,7 @@ fn is_pasted(quotations: &[Quotation]) -> bool {
 }
 
 impl Pass<'_> {
-    pub(super) fn quote(&mut self, Binding { own, fact, claim, .. }: &Binding) {
+    pub(super) fn note_quotation(&mut self, Binding { own, fact, claim, .. }: &Binding) {
         let exact = claim.as_ref().filter(|it| it.bound.is_none() && !it.all && !it.spread);
         let number =
             exact.and_then(|it| Some((it.first.magnitude.ok()?, (it.first.unit, it.first.scale))));
@@ -88,22 +88,21 @@ impl Binding<'_, '_> {
     /// Whether a figure's words leave no doubt. It `was_true` if an earlier version had its number.
     pub(super) fn is_mendable(&self, was_true: bool) -> bool {
         let Self { own, ref fact, facts, ref claim, .. } = *self;
-        if self.link.is_none() || self.is_aside {
-            return self.is_aside || (self.is_plain_tally() && !was_true);
+        if self.link.is_none() {
+            return self.is_plain_tally() && !was_true;
         }
+        let is_percent = |it: &Claim| it.bound.is_none() && it.first.unit == Unit::Percent;
         let is_relative = !was_true
-            && claim
-                .as_ref()
-                .is_some_and(|it| it.bound.is_none() && it.first.unit == Unit::Percent)
+            && claim.as_ref().is_some_and(is_percent)
             && matches!(fact.value.scalar(), Some((Kind::Move, _)));
-        // "It originally had [3]", "the two together add [0.4]", "more than [0.15]".
+        // "It originally had [3]", "the two together add [0.4]".
+        let another = (Word::Elsewhere | Word::Summed) & !NAME & (before(own) | beside(own));
+        let is_anothers =
+            own.sentence().has(another) || own.query().rules_out(Reach::Heading, fact, facts);
         let is_doubtful = self.objection().is_some()
+            || (is_anothers && !self.is_aside)
             || own.unasserted().is_some()
-            || own
-                .sentence()
-                .has((Word::Elsewhere | Word::Summed) & !NAME & (before(own) | beside(own)))
             || own.passage.tokens.at(self.tokens.start).follows(Word::Roughly | Word::BOUNDS)
-            || own.query().rules_out(Reach::Heading, fact, facts)
             || own.clause().before().has(NEGATION | THAN)
             || (is_relative && (own.direction().is_some() || own.part().has(MEASURE)));
         let is_words = matches!(fact.value, Value::Label(_) | Value::Date(_) | Value::Text(_));

@@ -11,12 +11,11 @@ use crate::prose::findings::{Figure, Findings, Standing};
 use crate::prose::input::{Prose, Strictness};
 use crate::prose::resolve::Catalog;
 use crate::prose::scan::Passage;
-use crate::source::Source;
 
 pub struct Pass<'a> {
     pub catalog: &'a Catalog<'a>,
     pub prose: &'a Prose<'a>,
-    pub source: &'a Source,
+
     pub strictness: Strictness,
     /// The parts of the source between `off` and `on` markers.
     pub exempt: Vec<Range<usize>>,
@@ -32,22 +31,16 @@ pub struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub fn new(catalog: &'a Catalog<'a>, prose: &'a Prose, strictness: Strictness) -> Self {
         let (exempt, findings, quotations, group, unknown_keys) = Default::default();
-        let source = prose.source;
-        Self {
-            catalog,
-            prose,
-            source,
-            strictness,
-            exempt,
-            findings,
-            quotations,
-            group,
-            unknown_keys,
-        }
+
+        Self { catalog, prose, strictness, exempt, findings, quotations, group, unknown_keys }
     }
 
     pub fn is_exempt(&self, passage: &Passage, token: usize) -> bool {
         covers(&self.exempt, passage.span(token..token + 1).start)
+    }
+
+    pub fn error(&self, code: Code, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
+        self.prose.source.error(code, span, message)
     }
 
     /// The language that a passage is written in, which decides how to cite in it.
@@ -72,9 +65,9 @@ impl<'a> Pass<'a> {
     }
 
     /// Notes a figure whose fact cannot be had, because something that it rests on is faulty.
-    pub fn block(&mut self, span: Range<usize>, key: &str) {
+    pub fn report_blocked(&mut self, span: Range<usize>, key: &str) {
         let message = format!("this figure cannot be checked while what {key} rests on is faulty");
-        let error = self.source.error(Code::UncheckedFigure, span, message).key(key);
+        let error = self.error(Code::UncheckedFigure, span, message).key(key);
         self.findings.counts.unchecked += 1;
         self.findings.blocked.push(error.help("`driftpress check` says what is wrong"));
     }

@@ -13,7 +13,7 @@ use super::sure::{Rarity, Worded};
 use super::table::Lane;
 use crate::diagnostic::{Code, Diagnostic, Hint, Severity};
 use crate::edit::{Action, Remedy};
-use crate::fact::expression::Pattern;
+use crate::fact::expression::{Expr, Pattern};
 use crate::fact::{Fact, Measure, Part, Value};
 use crate::prose::grammar::Reading;
 use crate::prose::input::Asked;
@@ -97,22 +97,6 @@ impl<'a> Pass<'a> {
         matches!(&self.prose.asked, Asked::Actions(part) if part.start <= span.end && span.start <= part.end)
     }
 
-    /// The link from some tokens to a key.
-    fn cite(
-        &self,
-        passage: &Passage,
-        tokens: Range<usize>,
-        key: &str,
-        words: String,
-        is_sure: bool,
-    ) -> Action {
-        let edits = self.link(passage, tokens, Some(key));
-        Action {
-            is_sure: is_sure && !edits.is_empty(),
-            ..Action::new(Remedy::Cite, Some(key), words, edits)
-        }
-    }
-
     /// Adds to the diagnostic at a token the keys that it could cite. If links are asked for, it
     /// gets those that would be true, with their edits.
     pub(super) fn offer(
@@ -150,34 +134,23 @@ impl<'a> Pass<'a> {
         {
             (tokens, sure, facts) = (range, one, ranges);
         }
-        let meant = reading.iter().flat_map(|it| {
-            it.meanings.iter().filter(|one| it.outcome(one, self.catalog) == Some(true))
-        });
-        facts
-            .splice(0..0, sure.iter().cloned().chain(meant.filter_map(|it| self.catalog.fact(it))));
+        let is_true =
+            |it: &&Expr| reading.and_then(|own| own.outcome(it, self.catalog)) == Some(true);
+        let meant = reading.iter().flat_map(|it| &it.meanings).filter(is_true);
+        let all =
+            sure.iter().cloned().chain(meant.filter_map(|it| self.catalog.fact(it))).chain(facts);
         let mut seen = foldhash::HashSet::default();
-        for (place, fact) in
-            facts.iter().filter(|it| seen.insert(&it.key)).take(CANDIDATES).enumerate()
-        {
+        for fact in all.filter(|it| seen.insert(it.key.clone())).take(CANDIDATES) {
             let words = match self.catalog.test(&fact.key) {
                 Some(tested) if fact.measure == Measure::Test => format!("True, as {}", tested.1),
                 _ => fact.in_words(),
             };
-            diagnostic = diagnostic.offer([self.cite(
-                passage,
-                tokens.clone(),
-                &fact.key,
-                words,
-                place == 0 && sure.is_some(),
-            )]);
+            let cite = Action { words, ..self.link(passage, tokens.clone(), Some(&fact.key)) };
+            diagnostic = diagnostic
+                .offer([cite.sure_if(sure.as_ref().is_some_and(|it| it.key == fact.key))]);
         }
         diagnostic.hints.push(Hint::Sentence(passage.sentence(&tokens, SHOWN)));
-        diagnostic.offer([Action::new(
-            Remedy::Attribute,
-            None,
-            String::new(),
-            self.link(passage, tokens, None),
-        )])
+        diagnostic.offer([self.link(passage, tokens, None)])
     }
 
     /// The fact that a number surely is, and all that have its value and that its words allow.
@@ -194,7 +167,7 @@ impl<'a> Pass<'a> {
         let (query, all) = (own.query(), self.catalog.facts);
         let claim = if claim.first.is_count() { claim } else { own.in_unit(&claim) };
         let ((pool, is_whole), figure) =
-            (self.whole_pool(query), Worded::new(own, Some(&claim), all));
+            (self.whole_pool(query), Worded::new(own, Some(&claim), self.catalog));
         let dated = Vec::from_iter(all.of_site().all().iter().filter_map(|it| self.as_dated(it)));
         // Any number rounds to some short one, and among many cases, some one has any short number.
         let is_short = claim.first.is_count() && figure.rarity < Rarity::Rare;
@@ -242,12 +215,10 @@ impl<'a> Pass<'a> {
             lane.entries[0].own.around().rules_out(Reach::Page, &first, self.catalog.facts);
         let ((right, read), words) =
             (lane.tally(), format!("{}, and its like in each row", first.in_words()));
-        let cite = self.cite(header, tokens.clone(), &pattern, words, right == read && !is_other);
-        let mut note = self.source.error(
-            Code::FittedColumn,
-            header.span(tokens.clone()),
-            "this column is bound only by how it fits",
-        );
+        let cite = Action { words, ..self.link(header, tokens.clone(), Some(&pattern)) };
+        let cite = cite.sure_if(right == read && !is_other);
+        let message = "this column is bound only by how it fits";
+        let mut note = self.error(Code::FittedColumn, header.span(tokens.clone()), message);
         note.hints.push(Hint::Sentence(header.sentence(&tokens, SHOWN)));
         self.report(Diagnostic { severity: Severity::Note, ..note.offer([cite]) });
     }
@@ -264,7 +235,7 @@ impl<'a> Pass<'a> {
         let Some(own) = own.or(passage.all().next_back()) else { return };
         let (mut pool, all) = (self.whole_pool(own.query()).0, self.catalog.facts);
         pool.retain(|it| !own.query().rules_out(Reach::Header, it, all));
-        let figure = Worded::new(own, own.claim(), all);
+        let figure = Worded::new(own, own.claim(), self.catalog);
         let agrees =
             |fact: &Fact| own.claim().is_some_and(|it| agree::is_either_way(it, &fact.value));
         pool.sort_by_cached_key(|it| (!(agrees(it) && figure.says(it)), figure.distance(it)));

@@ -83,7 +83,7 @@ impl<'c> Binding<'c, '_> {
             _ => clue.reach < Reach::Earlier,
         };
         let is_placed =
-            || clue.reach == Reach::Part || clue.said.len() > 1 || self.name(clue).is(LISTED);
+            || clue.reach == Reach::Part || clue.said.len() > 1 || self.name(clue).has(LISTED);
         let its =
             clue.facet & like(|it| it.said.iter().any(|said| said.fits(&self.fact, self.facts)));
         is_wrong
@@ -115,7 +115,7 @@ impl<'c> Binding<'c, '_> {
                 && clue.fits(it, self.facts)
         };
         let is_attached =
-            clue.reach == Reach::Part && own.is(!LISTED) && self.name(clue).is(after(own));
+            clue.reach == Reach::Part && own.is(!LISTED) && self.name(clue).has(after(own));
         own.sentence().each(clue.facet).count() <= 1
             && !is_attached
             && own.sentence().filter_map(Spot::cited).any(is_sibling)
@@ -130,7 +130,7 @@ impl<'c> Binding<'c, '_> {
         };
         let is_end = reach > Reach::Part
             || clue.said[0] == Said::Side(Side::New)
-            || self.name(clue).is(before(own));
+            || self.name(clue).has(before(own));
         (is_far && own.sentence().has(Word::Elsewhere & !NAME))
             || (own.around().has(Word::Elsewhere)
                 && reach >= Reach::Header
@@ -152,7 +152,7 @@ impl<'c> Binding<'c, '_> {
             || (clue.facet, clue.reach) == (Facet::Group, Reach::Heading)
             || self.own.is(prev(Word::Linking & prev(clue.facet)))
             || (clue.is_tied && !clue.is_loose && clue.reach < Reach::Header);
-        has_narrower && is_said && !Expr::is_one(&self.fact.key)
+        has_narrower && is_said && !Expr::is_formula(&self.fact.key)
     }
 
     /// Whether the fact has another value in the version that a clue names.

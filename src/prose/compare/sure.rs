@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use super::counted::Counted;
 use crate::fact::{Fact, Facts, List, Measure, Name, Value};
 use crate::prose::grammar::Reading;
-use crate::prose::resolve::{Fit, Form, Quantity, means, part_of, report_of, side_of};
+use crate::prose::resolve::{Catalog, Fit, Form, Quantity, means, part_of, report_of, side_of};
 use crate::prose::scan::cue::*;
 use crate::prose::scan::{
     Claim, Facet, Numeral, Query, Reach, Relation, Said, Share, Side, Spot, Unit,
@@ -45,7 +45,8 @@ impl Rarity {
 }
 
 /// A figure, with the words around it.
-pub struct Worded<'p> {
+pub struct Worded<'p, 'a> {
+    catalog: &'p Catalog<'a>,
     own: Spot<'p>,
     query: &'p Query,
     facts: &'p Facts,
@@ -66,8 +67,8 @@ fn is_on_both_sides(fact: &Fact, facts: &Facts) -> bool {
     report_of(fact, facts).is_some_and(|it| it.columns.iter().filter(has_it).count() > 1)
 }
 
-impl<'p> Worded<'p> {
-    pub fn new(own: Spot<'p>, claim: Option<&Claim>, facts: &'p Facts) -> Self {
+impl<'p, 'a> Worded<'p, 'a> {
+    pub fn new(own: Spot<'p>, claim: Option<&Claim>, catalog: &'p Catalog<'a>) -> Self {
         let (query, unit) = (own.query(), claim.map_or(Unit::None, |it| it.first.unit));
         let labelled = label(own).map(|it| Query::of([it], Reach::Part));
         let sought = match labelled {
@@ -76,7 +77,7 @@ impl<'p> Worded<'p> {
         };
         let stems = own.clause().flat_map(|it| stems(it.text())).collect();
         let rarity = claim.map_or(Rarity::Common, Rarity::of);
-        Self { own, query, facts, sought, rarity, stems }
+        Self { catalog, own, query, facts: catalog.facts, sought, rarity, stems }
     }
 
     /// How poorly the words describe a fact.
@@ -194,7 +195,7 @@ impl<'p> Worded<'p> {
     }
 
     /// Whether the sentence states the figure, of something that the checker could know.
-    fn is_stated(&self, reading: Option<&Reading>, fact: &Fact) -> bool {
+    fn is_stated(&self, fact: &Fact) -> bool {
         let own = self.own;
         let stranger =
             (STRANGER & TIED) | (UNKNOWN & like(|it| it.text().contains(char::is_numeric)));
@@ -203,7 +204,7 @@ impl<'p> Worded<'p> {
         let can_narrow = !(is_whole && (self.rarity == Rarity::Rare || fact.measure.is_total()));
         // A figure that is said of "both" or "every" is more than one fact.
         let several = QUANTIFIER & !Share::One & !is_whole;
-        !reading.is_some_and(|it| it.seems_false)
+        !own.is_backwards(fact)
             && own.doubt(can_narrow).is_none_or(|it| !it.is_firm)
             && !own.is(amid(stranger | several | (NEGATION & before(own))))
     }
@@ -227,6 +228,9 @@ impl<'p> Worded<'p> {
     /// to. They are in order of their distance.
     pub fn surely<'r>(&self, found: &'r [Fact], reading: Option<&Reading>) -> Option<&'r Fact> {
         let reading = if label(self.own).is_none() { reading } else { None };
+        if reading.and_then(|it| it.outcome(it.meanings.first()?, self.catalog)) == Some(false) {
+            return None;
+        }
         let near = self.own.passage.all().find_map(|it| it.term().said.as_ref()?.report());
         let fitting = reading.map_or(&[][..], |it| &it.candidates);
         // An author's own figure may be said in any words.
@@ -242,7 +246,7 @@ impl<'p> Worded<'p> {
                 && (!fact.measure.is_total() || self.rarity == Rarity::Rare || self.is_of_all(fact))
         };
         let mut left = found.iter().filter(is_said);
-        let first = left.next().filter(|it| self.is_stated(reading, it))?;
+        let first = left.next().filter(|it| self.is_stated(it))?;
         // One number can have several keys: a tally's count is of rows too, and a maximum is some row's.
         let is_twin = |it: &Fact| {
             let (a, b) = (&first.subject, &it.subject);

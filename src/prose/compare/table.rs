@@ -123,7 +123,7 @@ impl<'a> Pass<'a> {
             let message = format!(
                 "this stands under “{words}”, but its figures are those of {key} and its like"
             );
-            let error = self.source.error(
+            let error = self.error(
                 Code::SubjectMismatch,
                 header.span(0..header.tokens.list.len()),
                 message,

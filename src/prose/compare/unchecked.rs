@@ -16,18 +16,12 @@ const NOT_OURS: &str =
     "for someone else's report, link to it or write [Report N](fig:none \"whose it is\")";
 
 fn how_to_cite(written: &str, key: &str, format: Format) -> String {
-    match format {
-        Format::Markdown => format!(
-            "cite it as [{written}](fig:{key}), link its source, or give a reason: [{written}](fig:none \"why\")"
-        ),
-        Format::Html => format!(
-            "cite it as <span data-fig=\"{key}\">{written}</span>, link its source, or use data-fig=\"none\" with a title"
-        ),
-        Format::Plain => {
-            "plain text has no citations: name the report, whose figure it is and what it measures"
-                .to_owned()
-        }
-    }
+    const PLAIN: &str =
+        "plain text has no citations: name the report, whose figure it is and what it measures";
+    let cited = |key| format.around(key, "why").map(|it| it.join(written));
+    cited(Some(key)).zip(cited(None)).map_or(PLAIN.to_owned(), |(cited, attributed)| {
+        format!("cite it as {cited}, link its source, or give a reason: {attributed}")
+    })
 }
 
 impl Pass<'_> {
@@ -37,11 +31,8 @@ impl Pass<'_> {
         for token @ Cursor { at, .. } in passage.tokens.all() {
             match (token.kind(), token.used()) {
                 (Some(Kind::Report(id, false)), Use::Free) if !self.is_exempt(passage, at) => {
-                    let error = self.source.error(
-                        Code::UnknownReport,
-                        passage.span(at..at + 1),
-                        format!("there is no report {id}"),
-                    );
+                    let message = format!("there is no report {id}");
+                    let error = self.error(Code::UnknownReport, passage.span(at..at + 1), message);
                     self.report(error.help(NOT_OURS));
                 }
                 (Some(Kind::Number(numeral)), used)
@@ -97,11 +88,8 @@ impl Pass<'_> {
             return;
         }
         let written = cut_short(passage.tokens.words(tokens.clone()), 40);
-        let mut error = self.source.error(
-            Code::UncheckedFigure,
-            passage.span(tokens),
-            format!("nothing checks “{written}”"),
-        );
+        let message = format!("nothing checks “{written}”");
+        let mut error = self.error(Code::UncheckedFigure, passage.span(tokens), message);
         if let Some(doubt) = reading.and_then(|it| it.doubt.as_ref()) {
             error = error.note(format!("it is not read, since {}", doubt.why));
         }
@@ -120,11 +108,7 @@ impl Pass<'_> {
                 _ => error.note(format!("it could be {}, or another", keys[..NAMED].join(", "))),
             };
         }
-        let key = if number.is_some() {
-            "KEY"
-        } else {
-            keys.first().map_or(likely(term), String::as_str)
-        };
+        let key = number.map_or(keys.first().map_or(likely(term), String::as_str), |_| "KEY");
         let error = error.help(how_to_cite(&written, key, self.format_of(passage)));
         let error = self.offer(error, term, number.unwrap_or(term.token()), reading, keys);
         if number.is_some() || is_verdict(term, reading) {

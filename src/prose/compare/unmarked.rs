@@ -145,7 +145,7 @@ impl Pass<'_> {
                 catalog.owners(own.query()).iter().find(|it| faulty.contains(&*it.report))
         {
             own.passage.tokens.mark(own.tokens.clone(), Use::Checked);
-            self.block(own.passage.span(own.tokens.clone()), &owner.report);
+            self.report_blocked(own.passage.span(own.tokens.clone()), &owner.report);
             return None;
         }
         let outcomes =
@@ -156,7 +156,7 @@ impl Pass<'_> {
             let other = reading
                 .right_for(catalog)
                 .map(|it| Doubt::slight(format!("it is right for {}", it.key)));
-            reading = Reading { seems_false: true, ..reading }.doubted(other);
+            reading = reading.doubted(other);
         }
         let bound = reading.meanings.first().and_then(|it| reading.bind(it, catalog));
         bound.iter().for_each(|it| reading.weigh(it));
@@ -182,7 +182,7 @@ impl Pass<'_> {
         [own, reading.own].iter().for_each(|it| tokens.mark(it.tokens.clone(), Use::Checked));
         // One thing's verdict is a figure of that fact.
         if let Expr::Is(operand, words) = meaning
-            && !Expr::is_one(&operand.to_string())
+            && !Expr::is_formula(&operand.to_string())
             && let Some(meant) = words.iter().map(|it| Label::from_name(it)).collect()
             && let Some(fact) = self.catalog.fact(operand)
         {

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::pass::Pass;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::prose::extract::{Block, Cell, Link, Role};
-use crate::prose::findings::{Findings, Reference};
+use crate::prose::extract::{Block, Cell, Role};
+use crate::prose::findings::Findings;
 use crate::prose::grammar::{self, Readings};
 use crate::prose::input::Asked;
 use crate::prose::resolve::{DATA, Layout, Outline};
@@ -37,7 +37,7 @@ fn members<'a>(
     let items = after.iter().take_while(|it| is_lead && it.role == Role::Item(depth + 1));
     let name = |item: Passage| {
         let first = item.all().first(!SILENT);
-        first.only(!Facet::Report & !item.all().has(claim))?.said.clone()
+        first.first(!Facet::Report & !item.all().has(claim))?.said.clone()
     };
     items.take(MOST_MEMBERS).map(scan).map(name).collect::<Option<_>>().unwrap_or_default()
 }
@@ -80,10 +80,6 @@ impl<'p, 'a: 'p> Pass<'a> {
     }
 
     fn read(&mut self, passage: &'p Passage) -> Readings<'p> {
-        for link in passage.block.links.iter().filter(|link| link.citation().is_none()) {
-            let Link { target, origin, syntax, .. } = link.clone();
-            self.findings.references.push(Reference { target, origin, syntax });
-        }
         self.citations(passage);
         self.broken_citations(passage);
         let claims_nothing = passage.setting.is_header || passage.setting.is_label;

@@ -46,7 +46,7 @@ impl<'p> Scale<'p> {
         let is_of_skills =
             query.get(Facet::Skill).map_or(query.has(Word::Skills), |it| !it.is_tied);
         let sought: Vec<&[_]> = match Quantity::sought(&query, form, Unit::None) {
-            _ if verb.is(Word::Helping) && !query.has(Word::Cost) => {
+            _ if verb.has(Word::Helping) && !query.has(Word::Cost) => {
                 vec![&[Lift]]
             }
             [] if is_of_skills => vec![&[Lift], &[Score]],
@@ -101,14 +101,14 @@ pub fn sides(own: Spot, than: Spot) -> (Query, Query) {
     let mut left = start.query_without(later).without(Facet::Rival);
     // "Outscores" says what is measured.
     if !left.is_within(Facet::Measure, Reach::Clause) {
-        left.replace(Some(own).only(Word::MEASURES), Reach::Part);
+        left.replace(Some(own).first(Word::MEASURES), Reach::Part);
     }
     // What is named only after the other side is of both: "alpha beat bravo on Heron 3".
     let right = Query::of(named(), Reach::Part).without(Facet::Change);
     for clue in &right.clues {
         match opposite(&clue.said[0]) {
             _ if left.is_within(clue.facet, Reach::Sentence) => {}
-            _ if !named().first(NAME).is(clue.facet) => {
+            _ if !named().first(NAME).has(clue.facet) => {
                 *left.set(clue.said[0].clone(), clue.reach) = clue.clone()
             }
             own => own.into_iter().for_each(|said| _ = left.set(said, Reach::Part)),
@@ -125,15 +125,15 @@ impl<'p> Reader<'p, '_> {
     pub(super) fn comparison(&mut self, own: Spot<'p>, found: &Match<'p>) {
         let Some(than) = found.get("than") else { return };
         let margin = than.clause().after().first(NUMBER & back("by"));
-        let by = found.get("by").only(next(own) | own.is(!BEATS)).or(margin);
+        let by = found.get("by").first(next(own) | own.is(!BEATS)).or(margin);
         let multiple = Unit::Times | like(|it| matches!(it.share(), Some(Share::Fraction(..))));
-        let is_ratio = !own.is(DIRECTION | VERDICT) && by.is(multiple);
+        let is_ratio = !own.is(DIRECTION | VERDICT) && by.has(multiple);
         let is_rival =
             own.is(WAY & back(Facet::Model)) && than.is(Facet::Model & back(["on", "over"]));
         let has_way = own.is(COMPARATIVE | BEATS) || is_rival;
         // "Higher than any other skill" is a rank.
         let next = than.clause().after().first(!SILENT);
-        if let Some(any) = next.only(QUANTIFIER & has_way & Not("no")) {
+        if let Some(any) = next.first(QUANTIFIER & has_way & Not("no")) {
             [than, any].into_iter().for_each(Spot::take);
             return self.rank(own);
         }
@@ -146,12 +146,12 @@ impl<'p> Reader<'p, '_> {
             return;
         }
         let comparison = Comparison { scale: Scale::of(own, &query), other, cited };
-        if let Some(by) = by.only(!CITED) {
+        if let Some(by) = by.first(!CITED) {
             let function = if is_ratio { Function::Ratio } else { Function::Difference };
             let is_inverse = own.next().is(["fast", "quick", "quickly", "cheap", "short"]);
             let size = |test: Test| match test.expression {
                 Expr::Call(way, mut sides)
-                    if !sides.iter().any(|it| Expr::is_one(&it.to_string())) =>
+                    if !sides.iter().any(|it| Expr::is_formula(&it.to_string())) =>
                 {
                     sides
                         .rotate_left(usize::from(is_inverse || (has_way && way == Function::Less)));

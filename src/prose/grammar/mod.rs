@@ -90,11 +90,17 @@ impl<'p> Reader<'p, '_> {
         }
     }
 
-    /// Adds a reading, with the doubts that its sentence casts.
+    /// Adds a reading that has no place for a negation.
     fn push(&mut self, reading: Reading<'p>) {
+        let is_negated = negation(reading.own).is_some();
+        self.add(reading.unread_if(is_negated, "it is negated"));
+    }
+
+    /// Adds a reading, with the doubts that its sentence casts.
+    fn add(&mut self, reading: Reading<'p>) {
         let own = reading.own;
         own.take();
-        let (mut reading, is_recorded) = (reading.doubted(own.doubt(true)), self.version(own));
+        let (mut reading, is_recorded) = (reading.doubted(own.doubt(true)), self.is_recorded(own));
         if own.is_tally() {
             // A quoted or an earlier tally is that of its version, and "of which" may follow a class.
             let is_of_class =
@@ -108,7 +114,6 @@ impl<'p> Reader<'p, '_> {
         // "On every metric" says more than a test of one.
         let all = QUANTIFIER & (Share::All | Share::Both | Share::Most) & TIED & !TAKEN;
         let reading = reading
-            .unread_if(negation(own).is(!TAKEN), "it is negated")
             .unread_if(
                 own.is(!NUMBER & amid(all & next(UNKNOWN | Word::Groups))),
                 "it is said of more than is read",
@@ -121,7 +126,7 @@ impl<'p> Reader<'p, '_> {
     }
 
     /// If a claim's sentence gives it a version, whether its report has that on record.
-    fn version(&self, own: Spot) -> Option<bool> {
+    fn is_recorded(&self, own: Spot) -> Option<bool> {
         own.sentence().first(Facet::Version)?;
         own.query().get(Facet::Version).filter(|it| !it.said.contains(&Said::Version(None)))?;
         Some(self.catalog.owners(own.query()).iter().any(|it| it.version.is_some()))

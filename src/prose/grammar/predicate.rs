@@ -174,7 +174,8 @@ impl<'p> Reader<'p, '_> {
         };
         let x = round(if number.negative { -size } else { size } + step, 9);
         let is_size = Quantity::is_difference(facts[0]) && number.sign.is_empty();
-        let sign = own.direction().only(is_size).and_then(|it| it.way_for(facts[0])).unwrap_or(1.0);
+        let sign =
+            own.direction().first(is_size).and_then(|it| it.way_for(facts[0])).unwrap_or(1.0);
         let expression = beyond(way * sign, self.catalog.operand(&facts), Expr::Number(x * sign));
         Ok(vec![Test { expression, facts }])
     }

@@ -26,7 +26,7 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
     let later = head | (Facet::Model & prev(own)) | (TIED & beside(own) & !back("from") & !said);
     let field = (before(own) & earlier) | (!before(own) & later);
     let all = Vec::from_iter(RANKED.into_iter().filter(|it| named(*it).is_some()));
-    let bare = Vec::from_iter(all.iter().copied().filter(|it| !named(*it).is(field)));
+    let bare = Vec::from_iter(all.iter().copied().filter(|it| !named(*it).has(field)));
     let place = |facet| named(facet).map_or(0, |it| it.at);
     let noun = RANKED.into_iter().chain([Facet::Group]).find(|it| nouns().any(|noun| noun == *it));
     match (noun, &bare[..], &all[..]) {
@@ -38,7 +38,7 @@ fn ranges(own: Spot, query: &Query, is_cited: bool) -> Vec<Vec<Facet>> {
             let is_open = |it: &Facet| {
                 *it != owner.unwrap_or(Facet::Skill) && (is_later(it) || !all.iter().any(is_later))
             };
-            let all = all.iter().copied().filter(|it| !named(*it).is(head));
+            let all = all.iter().copied().filter(|it| !named(*it).has(head));
             vec![all.filter(is_open).chain(named(Facet::Group).and(Some(Facet::Group))).collect()]
         }
         (_, _, [_, ..]) if own.is(amid(Word::OfAll | Word::Rows)) => vec![all],
@@ -76,7 +76,7 @@ fn is_narrowed(own: Spot, scale: &Scale) -> bool {
     let kind = (Facet::Model & next(NOUN)) | ((NAME | NOUN) & next(["that", "which"]));
     let other =
         (VERDICT & next(NOUN) & after(own)) | (ASIDE & SUBJECT) | (Word::Narrowing & !VERDICT);
-    own.is(next(UNKNOWN | kind) | (Word::Smallest & !MERIT & scale.verb.is(after(own))))
+    own.is(next(UNKNOWN | kind) | (Word::Smallest & !MERIT & scale.verb.has(after(own))))
         || own.sentence().has((frame & before(own)) | other)
 }
 

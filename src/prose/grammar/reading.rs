@@ -36,28 +36,15 @@ pub struct Reading<'p> {
     pub is_open: bool,
     /// The unit of its amount, if that is not written.
     pub unit: Option<Unit>,
-    /// Whether its likeliest meaning is false, so that it must not go unreported.
-    pub seems_false: bool,
 }
 
 impl<'p> Reading<'p> {
     /// That a test holds, as the words at a term say.
     pub fn test(own: Spot<'p>, meanings: Meanings) -> Self {
         let (doubt, meanings) = (meanings.as_ref().err().cloned(), meanings.unwrap_or_default());
-        let (candidates, is_size, is_open, unit, seems_false) = Default::default();
+        let (candidates, is_size, is_open, unit) = Default::default();
         let (check, is_plain) = (Check::Holds, true);
-        Self {
-            own,
-            check,
-            meanings,
-            doubt,
-            candidates,
-            is_size,
-            is_plain,
-            is_open,
-            unit,
-            seems_false,
-        }
+        Self { own, check, meanings, doubt, candidates, is_size, is_plain, is_open, unit }
     }
 
     /// That the amount at a term is some value.

@@ -49,7 +49,7 @@ impl<'p> Scope<'p> {
         let count = found.get("at")?;
         // "Both regressions are single cases" counts no cases.
         let noun =
-            found.noun().only(!after(own.next()) | count.is(after(own))).and_then(|it| it.noun());
+            found.noun().first(!after(own.next()) | count.is(after(own))).and_then(|it| it.noun());
         let part = before(own) | QUANTIFIER | count.total().is_some();
         let later = (prev(COLON) | noun.is_some()) & !back(["of", "across", "among", "over"]);
         let counts = match count.unit() {
@@ -117,7 +117,7 @@ impl<'p> Reader<'p, '_> {
                 && query.is_within(Facet::Skill, Reach::Clause)
         });
         let (count, only) = (scope.map(|it| it.count), own.clause().first(ONLY));
-        let negation = denial.map(|it| it.count).or(negation(own).only(Not(count)));
+        let negation = denial.map(|it| it.count).or(negation(own).first(Not(count)));
         let said = Predicate { negation, ..said };
         let readings = match (scope, only) {
             (Some(scope), _) => self.counted(said, query, scope),
@@ -132,7 +132,7 @@ impl<'p> Reader<'p, '_> {
             .into_iter()
             .flatten()
             .for_each(Spot::take);
-        readings.into_iter().for_each(|reading| self.push(reading));
+        readings.into_iter().for_each(|reading| self.add(reading));
     }
 
     /// A predicate of those that are named, or that a plural noun stands for: "these skills regressed:".
@@ -175,7 +175,7 @@ impl<'p> Reader<'p, '_> {
         }
         let is_list = |facet| query.within(facet, Reach::Part).is_some_and(|it| it.said.len() > 1);
         let has_rivals = matches!(said.says, Says::Comparison(it) if it.other.clues.iter().any(|it| it.said.len() > 1));
-        let is_listed = is_list(Facet::Model) || is_list(Facet::Run) || (has_rivals && !is_negated);
+        let is_listed = is_list(Facet::Model) || is_list(Facet::Run) || has_rivals;
         let is_far = listed.is_some_and(|it| it.reach > Reach::Header) && own.is(amid(UNKNOWN));
         let read = |query: Query| {
             let tests = self.tests(said, &query);
@@ -183,7 +183,7 @@ impl<'p> Reader<'p, '_> {
             if !all_alike(facts, |it| part_of(it, Facet::Skill).or(part_of(it, Facet::Model))) {
                 return Reading::test(own, Err(Doubt::firm("it does not say whose it is")));
             }
-            let is_open = is_far || (facts.len() > 1 && is_negated && !is_listed);
+            let is_open = is_far || (is_negated && (has_rivals || (facts.len() > 1 && !is_listed)));
             let meaning = |it: Test| {
                 if is_negated { Expr::call(Function::None, [it.expression]) } else { it.expression }
             };

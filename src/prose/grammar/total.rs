@@ -111,7 +111,7 @@ impl<'p> Reader<'p, '_> {
         let is_bare = !own.clause().before().has(!(SILENT | NAME) | Word::Definite | Word::Owner);
         let is_subject = is_named
             && !is_all
-            && (is_bare || word.is(next(["that", "which"])))
+            && (is_bare || word.has(next(["that", "which"])))
             && (!is_last || own.clause().after().has(Word::Change | Word::Beats));
         let reading = Reading::amount(own, found.map(|fact| vec![key(fact)]))
             .unread_if(is_each && !is_of_suite, "it may be a count for each of them")

@@ -24,16 +24,6 @@ fn is_plain(own: Spot, query: &Query, sought: &[Quantity], fact: &Fact) -> bool 
     is_one && !is_open && !own.is_reversed() && !own.sentence().has(other)
 }
 
-/// Whether "fell from 0.5 to 0.8" has a word against its numbers.
-fn is_backwards(own: Spot, fact: &Fact) -> Option<bool> {
-    let is_unsigned = |it: &&Claim| it.first.sign.is_empty();
-    let start = own.came_from()?;
-    let (from, to) = (start.claim().filter(is_unsigned)?, own.claim().filter(is_unsigned)?);
-    let rise = own.magnitude()?.cmp(&start.magnitude()?);
-    let way = start.direction()?.way_for(fact)?;
-    Some(from.first.unit == to.first.unit && rise.is_ne() && (way > 0.0) != rise.is_gt())
-}
-
 /// Why a number may not be the mean over cases that its unit selects: it is a list price,
 /// a timeout, or a difference.
 fn not_a_mean(own: Spot, query: &Query, form: Form, fact: &Fact) -> Option<Doubt> {
@@ -110,7 +100,7 @@ impl<'p> Reader<'p, '_> {
         if is_bracketed || lead.before().has(Word::Interval) {
             return self.interval(own, matches!(claim.second, Some((Relation::To, _))));
         }
-        let noun = own.part().after().first(!(NAME | Word::Filler | "-")).only(NOUN);
+        let noun = own.part().after().first(!(NAME | Word::Filler | "-")).first(NOUN);
         let is_measured = query.names(Facet::Metric)
             || [Word::Tokens, Word::DrawsNeeded, Word::Rank].iter().any(|it| query.has(*it));
         if claim.first.is_count() && (noun.is_some() || !is_measured) {
@@ -160,7 +150,7 @@ impl<'p> Reader<'p, '_> {
         let is_end =
             own.follows("to") && fact.measure == Measure::MeanDifference && form == Form::Level;
         let is_part =
-            own.is(PERCENTAGE) && own.clause().after().first(!SILENT).is(MEASURE & back("of"));
+            own.is(PERCENTAGE) && own.clause().after().first(!SILENT).has(MEASURE & back("of"));
         let is_turned = own.is_measured_from(Mode::Placebo)
             || (is_difference && (own.is_reversed() || own.next().is(SILENT & Word::WINS)));
         let is_relative = is_difference && fact.measure != Measure::Relative && own.is(PERCENTAGE);
@@ -173,23 +163,22 @@ impl<'p> Reader<'p, '_> {
             && own.lead_in().has(UNKNOWN)
             && query.get(Facet::Skill).is_some_and(|it| it.is_tied);
         let is_of_all = query.is_within(Facet::Model, Reach::Part) && fact.subject.models.len() > 2;
-        let is_backwards = is_backwards(own, fact) == Some(true);
+
         reading.is_size = claim.first.sign.is_empty() && own.part().has(Word::Change);
-        (reading.seems_false, reading.is_plain) =
-            (is_backwards, is_plain(own, &query, sought, fact));
+        reading.is_plain = is_plain(own, &query, sought, fact);
         let reading = reading
             .unread_if(is_listed, "it does not say which of its list is which")
             .unread_if(is_turned, "it may be measured the other way")
             .unread_if(is_assumed, "it does not say with the skill or without")
             .unread_if(is_of_all, "the report has this only for all its models")
-            .unread_if(is_backwards, "its numbers go the other way")
+            .unread_if(own.is_backwards(fact), "its numbers go the other way")
             .unread_if(is_end || is_part, UNMEASURED)
             .unread_if(own.is(BOUNDED & amid(Word::Every)), "it is said of each of several")
             .doubted(not_a_mean(own, &query, form, fact))
             .unsure_if(is_relative, "it may be a relative change")
             .unsure_if(sought == [Quantity::Rank] && !query.names(Facet::Metric), UNMEASURED);
         self.push(reading.doubted(end));
-        own.direction().into_iter().each(!VERDICT).for_each(Spot::take);
+        own.direction().each(!VERDICT).for_each(Spot::take);
     }
 
     /// The one of some facts that a number is, or their mean or median if it says so.

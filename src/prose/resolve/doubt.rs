@@ -32,6 +32,7 @@ fn supposing(own: Spot) -> impl Cue {
 
 /// A word that makes a claim one of something else: "the previous", "together", "of those".
 fn pointing_away(own: Spot) -> impl Cue {
+    // In "higher than every other skill", "other" is part of the rank.
     let ranking = SUPERLATIVE | COMPARATIVE | BEATS;
     let subject = prev(Word::Every) & like(move |it| !it.clause().before().has(ranking));
     let rest = And("other", beside(own)) & amid(ranking) & !subject;
@@ -80,7 +81,7 @@ fn is_far_fetched(own: Spot) -> bool {
     // "The runner waits 300 s" and "temperatures went from 0.2 to 0.9" have subjects of their own.
     let points_back = clause().has(Word::Pronoun | Word::Which | Word::ThatPart);
     let is_borrowed = |facet| query.reach(facet) == Some(Reach::Earlier) && !points_back;
-    let is_strange = clause().first(!SILENT).is(UNKNOWN) && !clause().has(SUBJECT);
+    let is_strange = clause().first(!SILENT).has(UNKNOWN) && !clause().has(SUBJECT);
     sentence().has((OPENING & starting(["before", "until"])) | hedges | And("will", own.is(!SIZE)))
         || (sentence().has("but") && sentence().has(NEGATION))
         // "It stops short of calling it…"

@@ -6,6 +6,7 @@ use super::quantity::{Quantity, described};
 use crate::fact::{Fact, Facts, List, Measure, Value};
 use crate::project::spec::Reading;
 use crate::prose::scan::{Facet, Said, Side};
+use crate::prose::vocabulary::words;
 use crate::reading::{Better, Label};
 use crate::receipt::Mode;
 use crate::report::{Comparison, Report, Unit};
@@ -45,9 +46,8 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
         Said::Against(id) => report_of(fact, facts).and_then(|report| {
             let title =
                 |it: &Comparison| report.columns[*it.plan.columns.first()?].title.as_deref();
-            let has_id = |title: &str| {
-                title.split([' ', '#', ',', '(', ')', ':', '\'', '’']).any(|it| *it == **id)
-            };
+            let spaced = |text: &str| words(text).fold(" ".to_owned(), |all, it| all + &it + " ");
+            let has_id = |title: &str| spaced(title).contains(&spaced(id));
             let own = report.others().iter().find(|it| title(it).is_some_and(has_id))?;
             Some(subject.comparison.as_deref() == Some(&*own.plan.name))
         }),

@@ -94,9 +94,9 @@ impl<'a> Layout<'a> {
             width > 1 && !is_ranked && !matches!(it.facet, Facet::Noun | Facet::Label)
         });
         for line in layout.columns.values() {
-            around.under(&line.query.keeping(|it| it.facet == Facet::Question));
+            around.fill_from(&line.query.keeping(|it| it.facet == Facet::Question));
         }
-        around.under(&context.without(Facet::Noun));
+        around.fill_from(&context.without(Facet::Noun));
         for (block, passage) in passages.iter_mut().enumerate() {
             passage.place(layout.headers_of(block).above(&around));
             passage.setting.is_header = layout.places[block].is_none() && !passage.block.is_tooltip;
@@ -164,7 +164,9 @@ impl<'a> Layout<'a> {
         // Of two names of one kind in a row, the nearer on its left counts.
         let left = self.names.get(&row).into_iter().flatten().filter(|(own, _)| *own < column);
         let line = self.rows.get(&row).filter(|line| line.header != block);
-        left.map(|(_, names)| names).chain(line.map(|it| &it.query)).for_each(|it| query.under(it));
+        left.map(|(_, names)| names)
+            .chain(line.map(|it| &it.query))
+            .for_each(|it| query.fill_from(it));
         query
     }
 }

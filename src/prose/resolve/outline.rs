@@ -44,7 +44,7 @@ impl Outline {
         context.clues.retain(|it| {
             it.reach != Reach::Earlier || it.facet == Facet::Report || !headings.names(it.facet)
         });
-        context.under(headings);
+        context.fill_from(headings);
         for said in passage.all().each(Facet::Report & !is_tooltip).flat_map(|it| &it.term().said) {
             if self.reports.len() < 2 && !self.reports.contains(said) {
                 self.reports.push(said.clone());
@@ -85,10 +85,10 @@ impl Outline {
             _ => {}
         }
         let earlier = passage.sentences().filter(|it| it.sentence != last.sentence);
-        query.under(&earlier.fold(Query::default(), |before, it| left_by(it, &before)));
+        query.fill_from(&earlier.fold(Query::default(), |before, it| left_by(it, &before)));
         self.leads.truncate(depth);
         let outer = self.leads.last().cloned().unwrap_or_default();
-        query.under(&outer);
+        query.fill_from(&outer);
         self.leads.resize(depth, outer);
         // "Model: Heron 3" holds for the items after it.
         if last.is(NAME & prev(COLON & prev(NOUN & OPENING))) {

@@ -32,7 +32,7 @@ fn lends(own: Spot, other: Spot) -> bool {
         // "Though its score fell, alpha is mixed."
         Some(Facet::Skill) if is_later && !is_inner && own.is(amid("its")) => true,
         Some(Facet::Arm) if is_later => other.is(bare),
-        Some(Facet::Arm) => other.is(!claiming) || other_end().is(after(other)),
+        Some(Facet::Arm) => other.is(!claiming) || other_end().has(after(other)),
         Some(facet) if (is_later || is_inner) && other.is(claiming) => {
             (facet != Facet::Case || other_end().is_some())
                 && !is_inner
@@ -105,7 +105,7 @@ impl<'p> Spot<'p> {
         let is_lost = query.names(Facet::Skill)
             && !query.names(Facet::Case)
             && !self.around().is_within(Facet::Case, Reach::Header);
-        query.under(self.around());
+        query.fill_from(self.around());
         query.clues.retain(|it| it.facet != Facet::Case || !is_lost);
 
         query
@@ -122,7 +122,7 @@ impl<'p> Spot<'p> {
                 return Some((it.back(), Mode::Baseline));
             }
             let after = if it.next().is(Word::Linking) { it.next().next() } else { it.next() };
-            let on = [it.back(), it.prev()].into_iter().first(Or("with", switch));
+            let on = [it.back(), it.prev()].first(Or("with", switch));
             let on = on.or(after.is(switch).then_some(after))?;
             (!self.is_reversed()).then_some((on, Mode::WithSkill))
         })?;
@@ -158,7 +158,7 @@ impl<'p> Spot<'p> {
     pub fn is_tally(self) -> bool {
         self.is(NUMBER & COUNT)
             && self.claim().is_some_and(|it| it.first.style == Style::Digits)
-            && self.part().after().first(!SILENT).is(VERDICT & !(WAY & next(["to", "by"])))
+            && self.part().after().first(!SILENT).has(VERDICT & !(WAY & next(["to", "by"])))
             && !self.around().is_within(Facet::Skill, Reach::Header)
     }
 }

@@ -71,26 +71,26 @@ pub fn narrow(found: &mut Vec<&Fact>, query: &Query, facts: &Facts) {
     for facet in Facet::SUBJECT.into_iter().skip(2).filter(|it| *it != Facet::Arm) {
         narrow_by(found, query, facet, facts);
     }
-    let is_open = |facet| !query.open.contains(&facet);
-    if is_open(Facet::Model) && query.said(Facet::Model).len() == 2 {
+    let is_fixed = |facet| !query.open.contains(&facet);
+    if is_fixed(Facet::Model) && query.said(Facet::Model).len() == 2 {
         prefer(found, |fact| fact.subject.models.len() == 2);
     }
     for facet in
         [Facet::Comparison, Facet::Case, Facet::Group, Facet::Skill, Facet::Run, Facet::Harness]
     {
-        if is_open(facet) {
+        if is_fixed(facet) {
             prefer(found, |fact| part_of(fact, facet).is_none());
         }
     }
     prefer(found, |fact| !fact.subject.control);
     prefer(found, |fact| !fact.key.contains("/column/") || fact.subject.skill.is_none());
-    match query.get(Facet::Model).filter(|_| is_open(Facet::Model)) {
+    match query.get(Facet::Model).filter(|_| is_fixed(Facet::Model)) {
         Some(clue) if clue.said.len() == 1 => prefer(found, |fact| fact.subject.models.len() == 1),
-        None if is_open(Facet::Model) => prefer(found, |fact| fact.subject.column.is_none()),
+        None if is_fixed(Facet::Model) => prefer(found, |fact| fact.subject.column.is_none()),
         _ => false,
     };
     narrow_by(found, query, Facet::Arm, facts);
-    if is_open(Facet::Arm) && !prefer(found, |fact| part_of(fact, Facet::Arm).is_none()) {
+    if is_fixed(Facet::Arm) && !prefer(found, |fact| part_of(fact, Facet::Arm).is_none()) {
         prefer(found, |fact| !matches!(fact.subject.arm, Some(Mode::Baseline | Mode::Placebo)));
     }
     let metric = found.first().map(|fact| fact.subject.metric.clone());

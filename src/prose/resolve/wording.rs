@@ -63,8 +63,18 @@ impl Spot<'_> {
         if self.is_start() || self.is_reversed() { None } else { self.other_end() }
     }
 
-    /// Whether a word gives an unsigned difference its sign, or else the word that gives it the other.
-    pub fn sign(self, is_unsigned: bool, fact: &Fact) -> Result<bool, Self> {
+    /// Whether it ends a change whose word goes against its numbers: "fell from 0.5 to 0.8".
+    pub fn is_backwards(self, fact: &Fact) -> bool {
+        let size =
+            |it: Self| it.claim().filter(|it| it.first.sign.is_empty())?.first.magnitude.ok();
+        let Some(start) = self.came_from().first(self.unit()) else { return false };
+        let way = start.direction().and_then(|it| it.way_for(fact));
+        matches!((size(start), size(self), way), (Some(from), Some(to), Some(way)) if from != to && (way > 0.0) != (to > from))
+    }
+
+    /// Whether it is a negative fact's size, whose sign a word such as "fell" gives. The error is a
+    /// word that gives it the other sign.
+    pub fn is_size_of(self, is_unsigned: bool, fact: &Fact) -> Result<bool, Self> {
         let is_saving = fact.measure == Measure::Saving;
         let is_level = self.follows(["to", "from", "at"]) || self.other_end().is_some();
         let is_signed =

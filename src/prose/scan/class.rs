@@ -46,9 +46,9 @@ const IN_ORDER: [(&[Word], Letter); 8] = [
     (&Word::NOUNS, NOUN),
 ];
 
-/// The first of the few terms after it that is no `small` word fits.
+/// As [`next`], past `small` words, and no further than so many terms.
 fn then(small: impl Cue, most: usize, cue: impl Cue) -> Like<impl TermTest> {
-    like(move |own| (1..=most).map(|it| own.passage.at(own.at + it)).first(Not(small)).is(cue))
+    like(move |own| (1..=most).map(|it| own.passage.at(own.at + it)).first(Not(small)).has(cue))
 }
 
 /// The letter of a term, which may depend on those beside it. Of the later ones, only names have theirs.

@@ -130,7 +130,7 @@ fn opens_clause(own: Spot) -> bool {
 fn parts<'c>(passage: &Passage, clause: &'c [usize]) -> Vec<&'c [usize]> {
     let later = like(|it| it.list.0 > 0);
     let figure = NUMBER & !later & !(behind(Word::Whole | "of") & next(NOUN));
-    let tied = like(|it| it.sentence().before().rev().first(!Word::Article).is(Word::About));
+    let tied = like(|it| it.sentence().before().rev().first(!Word::Article).has(Word::About));
     let last = clause.iter().rfind(|at| passage.at(**at).is(figure));
     let mut is_after_figure = passage.at(clause[0]).is(figure);
     let goes_on = |_: &usize, &at: &usize| {

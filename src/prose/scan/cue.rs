@@ -4,6 +4,7 @@
 //! of them, for any one. `|`, `&` and `!` join cues, and [`next`] and its like ask one of another
 //! term. So `UNKNOWN & next("rate")` fits the "refusal" of "refusal rate".
 
+use std::iter::Filter;
 use std::ops;
 
 pub use super::class::letters::*;
@@ -189,11 +190,11 @@ pub fn ending(letters: &str) -> Like<impl TermTest> {
     like(move |it| it.text().ends_with(letters))
 }
 
-/// Searches some terms for a cue.
-pub trait Terms<'p>: Iterator<Item = Spot<'p>> + Sized {
-    fn each(self, cue: impl Cue) -> std::iter::Filter<Self, impl Fn(&Spot<'p>) -> bool + Clone> {
+/// Searches some terms, or one that may not be there, for a cue.
+pub trait Terms<'p>: IntoIterator<Item = Spot<'p>> + Sized {
+    fn each(self, cue: impl Cue) -> Filter<Self::IntoIter, impl Fn(&Spot<'p>) -> bool + Clone> {
         let fits = move |it: &Spot| it.is(cue);
-        self.filter(fits)
+        self.into_iter().filter(fits)
     }
 
     fn first(self, cue: impl Cue) -> Option<Spot<'p>> {
@@ -205,16 +206,4 @@ pub trait Terms<'p>: Iterator<Item = Spot<'p>> + Sized {
     }
 }
 
-/// A term that may not be there.
-pub trait MaybeTerm<'p>: IntoIterator<Item = Spot<'p>> + Sized {
-    fn only(self, cue: impl Cue) -> Option<Spot<'p>> {
-        self.into_iter().first(cue)
-    }
-
-    fn is(self, cue: impl Cue) -> bool {
-        self.only(cue).is_some()
-    }
-}
-
-impl<'p> MaybeTerm<'p> for Option<Spot<'p>> {}
-impl<'p, I: Iterator<Item = Spot<'p>>> Terms<'p> for I {}
+impl<'p, I: IntoIterator<Item = Spot<'p>>> Terms<'p> for I {}

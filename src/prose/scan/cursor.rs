@@ -17,7 +17,7 @@ pub struct Cursor<'t> {
     pub at: usize,
 }
 
-/// A list of the vocabulary; words and marks with spaces between, in any case; or any of several.
+/// A list of the vocabulary; words and marks in lower case, with spaces between; or any of several.
 pub trait Phrase: Copy {
     /// The token after it, if it starts at one.
     fn end(self, start: Cursor) -> Option<Cursor>;
@@ -28,15 +28,14 @@ pub trait Phrase: Copy {
 impl Phrase for &str {
     #[inline]
     fn end(self, start: Cursor) -> Option<Cursor> {
-        let token = start.token().filter(|it| matches!(it.kind, Kind::Word | Kind::Mark(_)))?;
-        let own = start.tokens.text.as_bytes().get(token.range.clone())?;
-        match self.as_bytes().split_at_checked(own.len())? {
-            (word, []) if word.eq_ignore_ascii_case(own) => Some(start + 1),
-            (word, [b' ', ..]) if word.eq_ignore_ascii_case(own) => {
-                self[own.len() + 1..].end(start + 1)
-            }
-            _ => None,
+        if start.token()?.initial != *self.as_bytes().first()? {
+            return None;
         }
+        let mut words = self.as_bytes().split(|byte| *byte == b' ');
+        words.try_fold(start, |at, word| {
+            let own = at.token().filter(|it| it.initial != 0)?.range.clone();
+            at.tokens.text.as_bytes()[own].eq_ignore_ascii_case(word).then(|| at + 1)
+        })
     }
 
     fn start(self, end: Cursor) -> Option<Cursor> {
@@ -207,7 +206,7 @@ impl<'t> Cursor<'t> {
 
     /// Whether it is a hyphen, an underscore or an apostrophe inside a word.
     pub fn joins(self) -> bool {
-        self.is_break() && self.is_glued(["-", "_", "'", "’"]) && (self + 1).is_word()
+        self.is_glued(["-", "_", "'", "’"]) && (self + 1).is_word()
     }
 
     /// The token after it, past a hyphen.

@@ -42,6 +42,8 @@ pub struct Names<'a> {
     loose: HashMap<String, Option<Said>>,
     /// Skills, cases and the like, in lower case.
     literal: HashMap<String, Said>,
+    /// Cases and arms whose names are ordinary words, and so are taken for names only in code.
+    in_code: HashMap<String, Said>,
     /// The first run of every name, so that most words are dismissed with one look-up, and the
     /// lengths of the literal ones that start so.
     starts: HashMap<String, BTreeSet<usize>>,
@@ -276,6 +278,7 @@ impl<'a> Names<'a> {
         let words = fold(name);
         let is_plain = !name.contains(['-', '_']) && words.iter().all(|run| is_word(run));
         if is_plain || matches!(said, Said::Comparison(_) | Said::Harness(_) | Said::Metric(_)) {
+            self.in_code.insert(name.to_lowercase(), said.clone());
             *self.entry(&words) = Some(said);
         } else {
             self.add_literal(name, said);
@@ -385,23 +388,23 @@ impl<'a> Names<'a> {
             folded.extend(["-", &lower(run)]);
             Some((self.loose.get(&folded[1..])?.clone(), end))
         });
-        let literal =
-            |&end: &usize| Some((Some(self.literal.get(&*lower(text.get(..end)?))?.clone()), end));
+        let literal = |&end: &usize| {
+            let (name, rest) = text.split_at_checked(end)?;
+            let goes_on =
+                name.ends_with(char::is_alphabetic) && rest.starts_with(char::is_alphabetic);
+            if goes_on { None } else { Some((Some(self.literal.get(&*lower(name))?.clone()), end)) }
+        };
         let all = loose.chain(lengths.iter().filter_map(literal));
         let all = all.map(|(said, end)| (end + date_after(&text[end..], said.as_ref()), said));
         let whole = all.filter(|(end, _)| ends_at(text, *end) && *end >= word_length(text));
         whole.max_by_key(|(end, _)| *end).map(|(end, said)| (said, end))
     }
 
-    /// What some code says, if all of it is a name. There, even ordinary words are one.
+    /// What some code says, if all of it is a name.
     pub(super) fn exactly(&self, text: &str) -> Option<Option<Said>> {
         match self.at(text) {
             Some((said, length)) if length == text.len() => Some(said),
-            _ => self
-                .by_words
-                .get(&part_key(&fold(text)))
-                .filter(|it| !matches!(it, None | Some(Said::Skill(_))))
-                .cloned(),
+            _ => self.in_code.get(&text.to_lowercase()).cloned().map(Some),
         }
     }
 

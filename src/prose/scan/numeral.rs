@@ -15,8 +15,8 @@ const MOST_DIGITS: usize = 18;
 /// A sign before or after a currency, digits with their separators, and a unit, a scale or an exponent.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     let digits = "[.]?[0-9](?:[.,]?[0-9]|\u{202f}[0-9]{3})*";
-    let suffix = "[%×]|[eE][-+−][0-9]+|[0-9A-Za-z]*";
-    Regex::new(&format!("^([-+–−]?)([$€£¥]?)([-+–−]?)({digits})({suffix})")).expect("valid")
+    let suffix = "([%×]|[eE][-+−][0-9]+|[A-Za-z][0-9A-Za-z]*)|()(?:[^0-9]|$)";
+    Regex::new(&format!("^([-+–−]?)([$€£¥]?)([-+–−]?)({digits})(?:{suffix})")).expect("valid")
 });
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,12 +54,6 @@ pub struct Numeral {
     pub style: Style,
     /// Whether it is all that a span of code holds.
     pub is_code: bool,
-}
-
-impl From<Numeral> for Kind {
-    fn from(numeral: Numeral) -> Self {
-        Self::Number(Box::new(numeral))
-    }
 }
 
 impl Numeral {
@@ -116,7 +110,7 @@ pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Kind, usi
     if first.is_numeric() && !matches!(first, '0'..='9' | '²' | '³' | '¹' | '⁰'..='\u{209f}') {
         let end = text.len() - text[at..].trim_start_matches(char::is_numeric).len();
         let numeral = Numeral::new(Err("only the digits 0 to 9 can be checked"), at..end);
-        return Some((numeral.into(), end - at));
+        return Some((Kind::Number(numeral.into()), end - at));
     }
     let before = if stands_alone { ' ' } else { text[..at].chars().next_back().unwrap_or(' ') };
     // After a word or a number, a dash is punctuation and a full stop ends a sentence.
@@ -130,8 +124,9 @@ pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Kind, usi
         _ => first.is_ascii_digit() || "$€£¥".contains(first),
     };
     let found = may_start.then(|| NUMBER.captures(&text[at..]))??;
-    let (whole, [early, currency, late, digits, suffix]) = found.extract();
-    let (length, start) = (whole.len(), at + early.len() + currency.len() + late.len());
+    let (_, [early, currency, late, digits, suffix]) = found.extract();
+    let start = at + early.len() + currency.len() + late.len();
+    let length = start + digits.len() + suffix.len() - at;
     let sign = match (early, late) {
         (_, "") => at..at + early.len(),
         ("", _) => start - late.len()..start,
@@ -156,7 +151,7 @@ pub(super) fn at(text: &str, at: usize, stands_alone: bool) -> Option<(Kind, usi
         "$" => numeral.unit = Unit::Dollars,
         _ => numeral.magnitude = Err("receipts are priced in US dollars"),
     }
-    Some((numeral.into(), length))
+    Some((Kind::Number(numeral.into()), length))
 }
 
 impl Numeral {

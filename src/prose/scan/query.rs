@@ -81,7 +81,7 @@ impl Query {
 
     /// The same, with its empty slots filled from another.
     pub fn above(mut self, outer: &Self) -> Self {
-        self.under(outer);
+        self.fill_from(outer);
         self
     }
 
@@ -131,7 +131,7 @@ impl Query {
     pub fn fill<'p>(&mut self, terms: impl IntoIterator<Item = Spot<'p>>, reach: Reach) {
         let filled = self.clues.len();
         let telling = like(|it| !it.words.is_empty()) | NAME | (reach == Reach::Header);
-        for term in terms.into_iter().each(telling) {
+        for term in terms.each(telling) {
             for said in says(term, reach) {
                 match self.clues.iter().position(|clue| clue.facet == said.facet()) {
                     Some(place) if place < filled || self.clues[place].said.contains(&said) => {}
@@ -156,7 +156,7 @@ impl Query {
 
     /// Fills the slots that are still empty from words that are further off. Any report that is
     /// only around could be the one.
-    pub fn under(&mut self, outer: &Self) {
+    pub fn fill_from(&mut self, outer: &Self) {
         for clue in &outer.clues {
             match self.clues.iter_mut().find(|own| own.facet == clue.facet) {
                 None => self.clues.push(clue.clone()),

@@ -90,7 +90,7 @@ fn day(at: Cursor) -> Option<Kind> {
     let is_day = at.opens_citation() || at.follows(["on", "the", "of"]);
     let counts = (at + 1).is_verdict() || (at.follows("by") && (at + 1).is_plural());
     let count = at.tokens.text[day.clone()].parse().ok()?;
-    (counts && !is_day).then(|| Numeral::new(Ok(count), day).into())
+    (counts && !is_day).then(|| Kind::Number(Numeral::new(Ok(count), day).into()))
 }
 
 /// A year on its own.
@@ -120,7 +120,7 @@ fn ratio(at: Cursor, block: &Block) -> Option<Kind> {
         || (at + 1).is(Word::AfterTime)
         || at.before(",").date().is_some();
     (is_number(first) && is_number(second) && !is_time && !covers(&block.code, at.range().start))
-        .then(|| Numeral::new(Err(WHY), at.range()).into())
+        .then(|| Kind::Number(Numeral::new(Err(WHY), at.range()).into()))
 }
 
 /// The "5.5" of "Heron 5 and 5.5".

@@ -80,7 +80,7 @@ fn token(text: &str, at: usize, c: char, names: &Names, citations: &[usize]) -> 
         }
         if let Some(numeral) = spelled::at(text, at, word) {
             let length = numeral.digits.len();
-            return (numeral.into(), length);
+            return (Kind::Number(numeral.into()), length);
         }
         match word.as_bytes() {
             [] => {}

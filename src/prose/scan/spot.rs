@@ -88,7 +88,7 @@ impl<'p> Spot<'p> {
 
     /// Whether its sentence is a question.
     pub fn is_asked(self) -> bool {
-        self.sentence().next_back().is("?")
+        self.sentence().next_back().has("?")
     }
 
     pub fn sentence(self) -> Stretch<'p> {

@@ -36,14 +36,16 @@ pub enum Use {
     Checked,
 }
 
-/// What a phrase means, and where it ends.
+/// What a phrase means, and the offset of its end in the text.
 type Found<'a> = (&'a Meanings, usize);
 
 pub struct Token<'a> {
     pub kind: Kind,
     pub range: Range<usize>,
-    /// Shortest first, each with the offset of its end.
+    /// Shortest first.
     pub(super) phrases: Vec<Found<'a>>,
+    /// The first byte of a word or a mark, in lower case, by which most phrases are dismissed.
+    pub(super) initial: u8,
     pub(super) opens_citation: bool,
     pub(super) used: Cell<Use>,
     /// Whether it is in the text of a link that cites no value.
@@ -52,8 +54,8 @@ pub struct Token<'a> {
 
 impl Token<'_> {
     pub(super) fn new(kind: Kind, range: Range<usize>, opens_citation: bool) -> Self {
-        let (phrases, used, is_linked) = Default::default();
-        Self { kind, range, phrases, opens_citation, used, is_linked }
+        let (phrases, initial, used, is_linked) = Default::default();
+        Self { kind, range, phrases, initial, opens_citation, used, is_linked }
     }
 }
 
@@ -63,7 +65,10 @@ pub struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    pub(super) fn new(text: &'a str, list: Vec<Token<'a>>, vocabulary: &'a Vocabulary) -> Self {
+    pub(super) fn new(text: &'a str, mut list: Vec<Token<'a>>, vocabulary: &'a Vocabulary) -> Self {
+        for token in list.iter_mut().filter(|it| matches!(it.kind, Kind::Word | Kind::Mark(_))) {
+            token.initial = text.as_bytes()[token.range.start].to_ascii_lowercase();
+        }
         let (mut tokens, mut pieces) = (Self { text, list }, String::new());
         for at in 0..tokens.list.len() {
             tokens.list[at].phrases = phrases(tokens.at(at), vocabulary, &mut pieces);
@@ -84,7 +89,11 @@ impl<'a> Tokens<'a> {
     }
 
     /// The longest phrase at a token whose meanings are `wanted`, and the token after its last.
-    pub fn longest(&self, at: usize, wanted: impl Fn(&Meanings) -> bool) -> Option<Found<'a>> {
+    pub fn longest(
+        &self,
+        at: usize,
+        wanted: impl Fn(&Meanings) -> bool,
+    ) -> Option<(&'a Meanings, usize)> {
         let phrases = self.list.get(at)?.phrases.iter().rev();
         phrases.filter(|(meanings, _)| wanted(meanings)).find_map(|&(meanings, end)| {
             let last = (at..self.list.len()).find(|&last| self.list[last].range.end >= end)?;

@@ -286,7 +286,7 @@ fn headline(fact: &Fact) -> String {
 
 /// What a fact is, and what it is of. An expression's sentence has both.
 fn described(fact: &Fact, report: Option<&Report>, ledger: &Ledger) -> (String, String) {
-    match Expr::is_one(&fact.key).then(|| fact.key.parse()) {
+    match Expr::is_formula(&fact.key).then(|| fact.key.parse()) {
         Some(Ok(own)) => (capitalized(&expression::words(&own, ledger)), String::new()),
         _ => (capitalized(&fact.about()), subject(fact, report)),
     }
@@ -334,7 +334,7 @@ impl Derivation {
             None => label.words(),
         });
         let (mut result, mut inputs) = Input::all(&steps, fact, ledger, config);
-        if Expr::is_one(&fact.key) {
+        if Expr::is_formula(&fact.key) {
             inputs = Input::read_by(fact, &mut result, ledger, config);
         }
         let (about, subject) = described(fact, report, ledger);

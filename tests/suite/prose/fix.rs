@@ -72,6 +72,7 @@ fn a_number_that_may_be_right_is_left() {
         format!("It fell by [0.1]({bravo})."),
         format!("Had it been [0.3]({bravo}), we would know."),
         "All [5](fig:001/tally/improved) skills improved.".to_owned(),
+        format!("It is more than [0.3]({bravo}?aside)."),
         // There is no key to confirm the words.
         "In Report 001, alpha has a lift of +0.45 on Heron 3.".to_owned(),
     ] {

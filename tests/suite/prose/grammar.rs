@@ -328,6 +328,8 @@ fn a_true_claim_with_a_false_likeness_is_not_called_false() {
         "Wren 1 is weakest on poetry.",
         "Every other model does better than Lark 1.",
         "Wren 1 holds a margin of 0.10 over Kite 1 in mean score.",
+        "Kite 1 does not beat Lark 1 and Wren 1.",
+        "Kite 1 did not beat Wren 1 with a score of 0.99.",
         "Kite 1 delivers 87% of the accuracy of Wren 1 at 50% of the cost.",
     ] {
         let outcome = project.check(&format!("# Report 1\n\n{text}"));

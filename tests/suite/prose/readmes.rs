@@ -131,3 +131,46 @@ fn either_arm_can_be_the_subject() {
     );
     only_reports(&project, &["The score fell from 0.4 to 0.6.", "In Report 1, 2 improved."]);
 }
+
+#[test]
+fn a_measure_in_the_lead_in_is_not_what_a_verb_compares() {
+    let text = |a, b| format!("Despite its price tag, {a} outscores {b}.");
+    tells_apart(&leaderboard(), "1", &[(&text("Kite 1", "Lark 1"), &text("Lark 1", "Kite 1"))]);
+}
+
+#[test]
+fn a_claim_of_too_many_things_is_left_unread() {
+    let names = |stem: &str| Vec::from_iter((1..=21).map(|n| format!("{stem}-{n}")));
+    let (models, groups) = (names("wren"), names("topic"));
+    let mut table = "model,task,topic,score\n".to_owned();
+    for (case, group) in groups.iter().enumerate() {
+        table += &format!("lark-1,t{case},{group},0.5\n");
+        for model in &models {
+            // The one pair of which the claim is false comes last.
+            let score = if model == "wren-21" && case == 20 { 0.1 } else { 0.9 };
+            table += &format!("{model},t{case},{group},{score}\n");
+        }
+    }
+    let settings = "[[column]]\nname = 's'\nfiles = 's.csv'\n\
+        scores = { model = 'model', case = 'task', group = 'topic', value = 'score' }";
+    let text = format!("On {}, {} beat lark-1.", groups.join(", "), models.join(", "));
+    let project = project("leaderboard", &table, settings);
+    project.write("note.md", text);
+    project.say("check note.md").says("too many");
+}
+
+#[test]
+fn only_a_whole_name_is_one() {
+    let project = leaderboard();
+    project.judges("md", &[], &["Wren 1 scored [0.75](fig:1/model/wren-1/score) with `--price`."]);
+    only_reports(&Project::small(), &["In Report 001, alphaé has a lift of +0.35 on Heron 3."]);
+}
+
+#[test]
+fn cited_names_go_with_their_reports_in_order() {
+    let text = |a, b| format!("Reports 001 and 007 used {a} and {b}, respectively.");
+    let (first, second) = ("[Wren 1](fig:001/judge)", "[Wren 2](fig:007/judge)");
+    let project = Project::example();
+    project.judges("md", &[], &[&text(first, second)]);
+    project.check(&text(second, first)).fails(&["subject-mismatch"; 2]);
+}

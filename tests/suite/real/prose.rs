@@ -101,6 +101,17 @@ fn after_cite_the_true_twin_passes_and_the_false_one_does_not() {
     assert!(100 * told_apart >= 65 * twins.len() && 100 * passed <= 2 * twins.len());
 }
 
+#[test]
+#[ignore = "needs Driftproof's archive"]
+fn a_report_is_found_in_a_columns_title_as_a_whole_word() {
+    let (project, page) = (project(), "reports/007/index.md");
+    let text = "In Report 007, against Report 005, 0 improved.";
+    project.edit(page, "title = \"Report 005\"", "title = \"report-005; archived\"");
+    project.judges("md", &[], &[text]);
+    project.edit(page, "report-005; archived", "Report 1005");
+    assert!(!project.check(text).diagnostics().is_empty());
+}
+
 /// Of the false twins, three fifths are refused and at most one in fifty is passed in silence. Half
 /// of the true twins are checked cleanly, and at most `alarms` of 100 true passages are called false.
 #[track_caller]
