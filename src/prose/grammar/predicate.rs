@@ -98,12 +98,19 @@ impl<'p> Reader<'p, '_> {
     }
 
     pub(super) fn direction(&mut self, own: Spot<'p>) {
+        // "The higher score" is the first of two.
+        if own.is(COMPARATIVE & prev("the") & !amid(THAN | SIZE | CITED))
+            && own.clause().after().take(2).has(MEASURE)
+        {
+            return self.rank(own);
+        }
         // In "it rose to 0.8", the figure does not show which way it went.
         let lone = like(|it| it.other_end().is_none() && !own.clause().before().has(WAY));
         let end = after(own) & beside(own) & back("to") & lone;
         let figure = (CITED | (NUMBER & beside(own) & (SIZE | !next(NOUN)))) & !end;
-        let goes_on = own
-            .is(next(UNKNOWN | DIRECTION) | (next("to") & amid(Facet::Model)) | amid(THAN))
+        let goes_on = own.is(next(UNKNOWN | DIRECTION)
+            | (next("to") & amid(Facet::Model))
+            | amid(THAN | (Facet::Run & back(["between", "from"]))))
             || (own.is(COMPARATIVE) && own.sentence().before().has(COMPARATIVE | DIRECTION));
         let measure = Facet::Metric | Facet::Arm | (!(own & Word::Lifts) & Word::MEASURES);
         let has_subject = own.is(amid(measure) | (DIRECTION & back(SUBJECT | NOUN)))

@@ -98,7 +98,10 @@ pub fn members(own: Spot, facet: Facet) -> Vec<Said> {
 /// The names that "only" is said of: "only alpha regressed", "it helped only on Heron 3".
 fn only_names(own: Spot, only: Spot, query: &Query) -> Vec<Said> {
     let next = only.clause().after().first(!SILENT).unwrap_or(only);
-    let word = if only.is("alone") { only.prev() } else { next };
+    // "Run 1 was the only one".
+    let subject = Some(only.back().back())
+        .first(NAME & !TIED & only.is(ending(" one") & back(Word::Linking)));
+    let word = if only.is("alone") { only.prev() } else { subject.unwrap_or(next) };
     let facet = word.facet().filter(|it| *it != Facet::Report).or_else(|| facet_of(word.noun()?));
     let has_case = query.is_within(Facet::Case, Reach::Sentence);
     let facet = facet.unwrap_or(if has_case { Facet::Case } else { Facet::Skill });

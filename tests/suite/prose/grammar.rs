@@ -27,6 +27,10 @@ fn verdicts_and_members() {
             ("Alpha did not regress.", "Delta did not regress."),
             ("Neither alpha nor golf regressed.", "Neither alpha nor echo regressed."),
             ("Case c1 of foxtrot improved.", "Case c2 of foxtrot improved."),
+            (
+                "Alpha is missing from the regressed list.",
+                "Delta is missing from the regressed list.",
+            ),
             ("Only foxtrot was mixed.", "Only delta regressed."),
             (
                 "Golf is the only skill with no separation.",
@@ -286,6 +290,10 @@ fn a_leaderboards_models_metrics_and_groups() {
             (
                 "Kite 1 beats Lark 1 on algebra and poetry.",
                 "Kite 1 beats Wren 1 on poetry and algebra.",
+            ),
+            (
+                "Of the models, Wren 1 has the higher score.",
+                "Of the models, Kite 1 has the higher score.",
             ),
             ("On poetry, Kite 1 scored highest.", "On poetry, Wren 1 scored highest."),
             ("Kite 1 costs $0.20.", "Kite 1 costs $0.40."),
