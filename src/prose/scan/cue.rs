@@ -2,7 +2,7 @@
 //!
 //! A letter, a list of the vocabulary, a facet, a word or a term itself is a *cue*. So is an array
 //! of them, for any one. `|`, `&` and `!` join cues, and [`next`] and its like ask one of another
-//! term. So `UNKNOWN & next("rate")` fits the "refusal" of "refusal rate".
+//! term. So `UNKNOWN & next("rate")` fits the first word of "hallucination rate".
 
 use std::iter::Filter;
 use std::ops;
@@ -29,7 +29,7 @@ pub struct And<A, B>(pub A, pub B);
 #[derive(Clone, Copy)]
 pub struct Not<A>(pub A);
 
-/// Makes each type a cue. Only our own types can stand on the left of an operator.
+/// Makes each type a cue. After `own`, it also gives them the operators, which only our own types can have.
 macro_rules! cues {
     ($([$($generics:tt)*] $type:ty: |$cue:pat_param, $term:pat_param| $fits:expr;)*) => {$(
         impl<$($generics)*> Cue for $type {
