@@ -98,12 +98,6 @@ impl<'p> Reader<'p, '_> {
     }
 
     pub(super) fn direction(&mut self, own: Spot<'p>) {
-        // "The higher score" is the first of two.
-        if own.is(COMPARATIVE & prev("the") & !amid(THAN | SIZE | CITED))
-            && own.clause().after().take(2).has(MEASURE)
-        {
-            return self.rank(own);
-        }
         // In "it rose to 0.8", the figure does not show which way it went.
         let lone = like(|it| it.other_end().is_none() && !own.clause().before().has(WAY));
         let end = after(own) & beside(own) & back("to") & lone;
@@ -115,8 +109,9 @@ impl<'p> Reader<'p, '_> {
         let measure = Facet::Metric | Facet::Arm | (!(own & Word::Lifts) & Word::MEASURES);
         let has_subject = own.is(amid(measure) | (DIRECTION & back(SUBJECT | NOUN)))
             || (own.is(Word::Lifts) && own.part().has(Facet::Model));
-        // "The added cost" only names a measure, and "add alpha" is no claim.
-        let is_name = own.is((prev(Word::Definite) & next(MEASURE)) | (OPENING & next(SUBJECT)));
+        // "The added cost" only names a measure, "the higher" is of two, and "add alpha" is no claim.
+        let is_name = own
+            .is((prev(Word::Definite) & (next(MEASURE) | COMPARATIVE)) | (OPENING & next(SUBJECT)));
         if has_subject && !goes_on && !is_name && !own.sentence().has(figure) {
             self.said_of(Says::Direction.at(own), own.query());
         }

@@ -99,8 +99,7 @@ pub fn members(own: Spot, facet: Facet) -> Vec<Said> {
 fn only_names(own: Spot, only: Spot, query: &Query) -> Vec<Said> {
     let next = only.clause().after().first(!SILENT).unwrap_or(only);
     // "Run 1 was the only one".
-    let subject = Some(only.back().back())
-        .first(NAME & !TIED & only.is(ending(" one") & back(Word::Linking)));
+    let subject = Some(only.back().back()).first(Facet::Run & !TIED & only.is(ending(" one")));
     let word = if only.is("alone") { only.prev() } else { subject.unwrap_or(next) };
     let facet = word.facet().filter(|it| *it != Facet::Report).or_else(|| facet_of(word.noun()?));
     let has_case = query.is_within(Facet::Case, Reach::Sentence);
@@ -179,6 +178,8 @@ impl<'p> Reader<'p, '_> {
         let is_list = |facet| query.within(facet, Reach::Part).is_some_and(|it| it.said.len() > 1);
         let has_rivals = matches!(said.says, Says::Comparison(it) if it.other.clues.iter().any(|it| it.said.len() > 1));
         let is_listed = is_list(Facet::Model) || is_list(Facet::Run) || has_rivals;
+        // "It does not beat alpha and bravo" may deny only one.
+        let is_paired = has_rivals && own.sentence().has(And(is_negated, "and") | "respectively");
         let is_far = listed.is_some_and(|it| it.reach > Reach::Header) && own.is(amid(UNKNOWN));
         let read = |query: Query| {
             let tests = self.tests(said, &query);
@@ -186,7 +187,7 @@ impl<'p> Reader<'p, '_> {
             if !all_alike(facts, |it| part_of(it, Facet::Skill).or(part_of(it, Facet::Model))) {
                 return Reading::test(own, Err(Doubt::firm("it does not say whose it is")));
             }
-            let is_open = is_far || (is_negated && (has_rivals || (facts.len() > 1 && !is_listed)));
+            let is_open = is_far || is_paired || (is_negated && facts.len() > 1 && !is_listed);
             let meaning = |it: Test| {
                 if is_negated { Expr::call(Function::None, [it.expression]) } else { it.expression }
             };

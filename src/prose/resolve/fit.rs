@@ -250,7 +250,7 @@ fn counts(noun: Word, fact: &Fact, facts: &Facts) -> Option<bool> {
         (Rows, Receipts) => (!plan.has_sides()).then_some(true),
         (Rows, Runs) => rows[0].id.run.map(|_| true),
         (Rows | Cases, Models) => (fact.subject.skill.is_none()).then_some(false),
-        (Draws, Skills | Rows | Cases | Models) => Some(false),
+        (Draws, Skills | Cases) if fact.measure == Measure::Draws => Some(false),
         (_, Cases) if is_total && one_case_each() => None,
         (_, Skills | Rows | Cases | Models | Receipts) if is_total => Some(false),
         _ => None,

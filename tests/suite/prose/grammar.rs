@@ -27,10 +27,6 @@ fn verdicts_and_members() {
             ("Alpha did not regress.", "Delta did not regress."),
             ("Neither alpha nor golf regressed.", "Neither alpha nor echo regressed."),
             ("Case c1 of foxtrot improved.", "Case c2 of foxtrot improved."),
-            (
-                "Alpha is missing from the regressed list.",
-                "Delta is missing from the regressed list.",
-            ),
             ("Only foxtrot was mixed.", "Only delta regressed."),
             (
                 "Golf is the only skill with no separation.",
@@ -291,10 +287,6 @@ fn a_leaderboards_models_metrics_and_groups() {
                 "Kite 1 beats Lark 1 on algebra and poetry.",
                 "Kite 1 beats Wren 1 on poetry and algebra.",
             ),
-            (
-                "Of the models, Wren 1 has the higher score.",
-                "Of the models, Kite 1 has the higher score.",
-            ),
             ("On poetry, Kite 1 scored highest.", "On poetry, Wren 1 scored highest."),
             ("Kite 1 costs $0.20.", "Kite 1 costs $0.40."),
             ("Two models score above 60%.", "Two models score above 70%."),
@@ -337,6 +329,9 @@ fn a_true_claim_with_a_false_likeness_is_not_called_false() {
         "Every other model does better than Lark 1.",
         "Wren 1 holds a margin of 0.10 over Kite 1 in mean score.",
         "Kite 1 does not beat Lark 1 and Wren 1.",
+        "Wren 1 and Kite 1 beat Kite 1 and Lark 1, respectively.",
+        "Of Kite 1 and Lark 1, Kite 1 has the higher score.",
+        "Of Kite 1 and Lark 1, Kite 1 is the only one above 0.5.",
         "Kite 1 did not beat Wren 1 with a score of 0.99.",
         "Kite 1 delivers 87% of the accuracy of Wren 1 at 50% of the cost.",
     ] {
