@@ -112,7 +112,10 @@ impl<'c> Binding<'c, '_> {
         if is_removed || is_undone {
             return Some(self.object("to", "came before", &from.key));
         }
-        let truth = format!("{}, and {} is {}", fact.value, from.key, from.value);
-        (word?.way_for(fact)? * moved < 0.0).then_some(self.object(word?.text(), "is", truth))
+        let word = word?;
+        (word.way_for(fact)? * moved < 0.0).then(|| {
+            let truth = format!("{}, and {} is {}", fact.value, from.key, from.value);
+            self.object(word.text(), "is", truth)
+        })
     }
 }

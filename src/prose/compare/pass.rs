@@ -15,14 +15,12 @@ use crate::prose::scan::Passage;
 pub struct Pass<'a> {
     pub catalog: &'a Catalog<'a>,
     pub prose: &'a Prose<'a>,
-
     pub strictness: Strictness,
     /// The parts of the source between `off` and `on` markers.
     pub exempt: Vec<Range<usize>>,
     pub findings: Findings,
     /// By key.
     pub quotations: HashMap<String, Vec<Quotation>>,
-
     /// The number of the table, list or paragraph that is being checked.
     pub group: usize,
     pub unknown_keys: usize,
@@ -31,7 +29,6 @@ pub struct Pass<'a> {
 impl<'a> Pass<'a> {
     pub fn new(catalog: &'a Catalog<'a>, prose: &'a Prose, strictness: Strictness) -> Self {
         let (exempt, findings, quotations, group, unknown_keys) = Default::default();
-
         Self { catalog, prose, strictness, exempt, findings, quotations, group, unknown_keys }
     }
 

@@ -141,9 +141,10 @@ impl<'a> Pass<'a> {
             sure.iter().cloned().chain(meant.filter_map(|it| self.catalog.fact(it))).chain(facts);
         let mut seen = foldhash::HashSet::default();
         for fact in all.filter(|it| seen.insert(it.key.clone())).take(CANDIDATES) {
-            let words = match self.catalog.test(&fact.key) {
-                Some(tested) if fact.measure == Measure::Test => format!("True, as {}", tested.1),
-                _ => fact.in_words(),
+            let tested = (fact.measure == Measure::Test).then(|| self.catalog.test(&fact.key));
+            let words = match tested.flatten() {
+                Some(tested) => format!("True, as {}", tested.1),
+                None => fact.in_words(),
             };
             let cite = Action { words, ..self.link(passage, tokens.clone(), Some(&fact.key)) };
             diagnostic = diagnostic

@@ -141,7 +141,7 @@ impl<'c> Binding<'c, '_> {
     /// Whether it makes the figure a narrower fact: "within alpha", "on that case".
     fn narrows(&self, clue: &Clue) -> bool {
         let rows = comparison_of(&self.fact, self.facts).map_or(&[][..], |it| &it.rows);
-        let has_narrower = match clue.facet {
+        let has_narrower = || match clue.facet {
             Facet::Group => self.fact.measure == Measure::Mean,
             Facet::Skill => {
                 self.fact.counted_label().is_some() && !all_alike(rows, |it| &it.id.name)
@@ -152,7 +152,7 @@ impl<'c> Binding<'c, '_> {
             || (clue.facet, clue.reach) == (Facet::Group, Reach::Heading)
             || self.own.is(prev(Word::Linking & prev(clue.facet)))
             || (clue.is_tied && !clue.is_loose && clue.reach < Reach::Header);
-        has_narrower && is_said && !Expr::is_formula(&self.fact.key)
+        is_said && has_narrower() && !Expr::is_formula(&self.fact.key)
     }
 
     /// Whether the fact has another value in the version that a clue names.

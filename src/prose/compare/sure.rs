@@ -48,8 +48,6 @@ impl Rarity {
 pub struct Worded<'p, 'a> {
     catalog: &'p Catalog<'a>,
     own: Spot<'p>,
-    query: &'p Query,
-    facts: &'p Facts,
     sought: &'static [Quantity],
     pub rarity: Rarity,
     /// The words of its clause.
@@ -77,7 +75,7 @@ impl<'p, 'a> Worded<'p, 'a> {
         };
         let stems = own.clause().flat_map(|it| stems(it.text())).collect();
         let rarity = claim.map_or(Rarity::Common, Rarity::of);
-        Self { catalog, own, query, facts: catalog.facts, sought, rarity, stems }
+        Self { catalog, own, sought, rarity, stems }
     }
 
     /// How poorly the words describe a fact.
@@ -96,14 +94,14 @@ impl<'p, 'a> Worded<'p, 'a> {
     }
 
     fn names(&self, facet: Facet, fact: &Fact) -> bool {
-        self.query.get(facet).is_some_and(|it| it.fits(fact, self.facts))
+        self.own.query().get(facet).is_some_and(|it| it.fits(fact, self.catalog.facts))
             || (facet == Facet::Comparison
                 && part_of(fact, facet).is_some_and(|it| self.spells(&it)))
     }
 
     /// Whether the words name what a fact measures.
     pub fn says(&self, fact: &Fact) -> bool {
-        let Self { own, facts, rarity, .. } = *self;
+        let (own, rarity, facts) = (self.own, self.rarity, self.catalog.facts);
         if fact.part.is_some() {
             return false;
         } else if let Some(quantity) = Quantity::of(fact) {
@@ -151,7 +149,8 @@ impl<'p, 'a> Worded<'p, 'a> {
     /// Whether the words name no other subject than a fact's, and enough of its own. `near` is the
     /// report of the paragraph, if the sentence has none.
     fn is_its_subject(&self, fact: &Fact, near: Option<&Name>) -> bool {
-        let Self { own, query, facts, rarity, .. } = *self;
+        let Self { own, rarity, .. } = *self;
+        let (query, facts) = (own.query(), self.catalog.facts);
         let is_other = |facet| {
             let is_narrow = matches!(facet, Facet::Skill | Facet::Case | Facet::Group | Facet::Run);
             query.get(facet).is_some_and(|it| match it.fit(fact, facts) {
@@ -219,7 +218,8 @@ impl<'p, 'a> Worded<'p, 'a> {
                 && (self.rarity < Rarity::Rare || *place == 0 || noun.as_ref() == Some(word))
         };
         let words = |name: &str| stems(name).enumerate().filter(counts).count();
-        let mut siblings = report_of(fact, self.facts).into_iter().flat_map(|it| &it.figures);
+        let mut siblings =
+            report_of(fact, self.catalog.facts).into_iter().flat_map(|it| &it.figures);
         let own = fact.key.split_once("/figure/").map(|(_, name)| words(name));
         own.is_some_and(|own| siblings.any(|it| words(&it.name) > own))
     }

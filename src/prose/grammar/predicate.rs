@@ -126,7 +126,7 @@ impl<'p> Reader<'p, '_> {
         }
     }
 
-    /// A predicate as a test of the facts that a query selects, `over` some facets.
+    /// A predicate as a test of the facts that a query selects.
     pub(super) fn tests(&self, said: Predicate, query: &Query) -> Tests<'p> {
         let Predicate { own, says, .. } = said;
         match says {

@@ -136,11 +136,12 @@ impl<'p> Reader<'p, '_> {
         let count =
             own.sentence().first(NUMBER & COUNT & (next(own) | prev(own & ["top", "bottom"])));
         let named = ranges.iter().flatten().map(|it| query.said(*it).len()).max();
+        // "It struggled most."
+        let is_adverb = own.is(prev(UNKNOWN) & ["most", "least"]);
         let is_placed = own.clause().before().has(Word::Level | Word::Including | Word::Roughly)
             || count.is_some_and(|it| it.magnitude() != named.map(Into::into))
             || own.is(back(Word::LosesTo | ["of", "over"]) | amid(EXCEPT))
-// "It struggled most."
-|| own.is(prev(UNKNOWN) & ["most", "least"]);
+            || is_adverb;
         let is_wider =
             query.said(Facet::Group).len() > 1 || own.sentence().has(next(NAME) & "either");
         let is_by =

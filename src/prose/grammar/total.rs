@@ -62,8 +62,8 @@ impl<'p> Reader<'p, '_> {
         let is_beside =
             |it: &Clue| it.facet == Facet::Report && it.reach < Reach::Header && it.said.len() == 1;
         let query = Query::of([own], Reach::Part).above(&own.query().keeping(is_beside));
-        let scores = self.catalog.select(&query, Family::Values(Quantity::Score), |_| true);
-        query.names(Facet::Report) && scores.is_err_and(|it| !it.is_firm)
+        let scores = || self.catalog.select(&query, Family::Values(Quantity::Score), |_| true);
+        query.names(Facet::Report) && scores().is_err_and(|it| !it.is_firm)
     }
 
     /// A count with no predicate beside it: a total, or a cell under a verdict.

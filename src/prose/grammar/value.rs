@@ -130,10 +130,11 @@ impl<'p> Reader<'p, '_> {
             [] if is_of_model || own.follows(Label::Passed) => &[Quantity::Score],
             sought => sought,
         };
-        let mut found = match own.is(PERCENTAGE) && own.part().has(Word::Relative & !Word::Against)
-        {
-            true => self.catalog.measured(&query, Measure::Relative),
-            false => self.values(&query, sought, form),
+        let says_relative = own.is(PERCENTAGE) && own.part().has(Word::Relative & !Word::Against);
+        let mut found = if says_relative {
+            self.catalog.measured(&query, Measure::Relative)
+        } else {
+            self.values(&query, sought, form)
         };
         // A row of one case has no spread of its own, so its band is that case's.
         if claim.second.is_some()

@@ -65,7 +65,6 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
             let arms = &comparison_of(fact, facts)?.paired()?.arms;
             Some(**subject.arm_name.as_ref()? == *arms[usize::from(*side == Side::New)])
         }),
-
         Said::LastRun => subject.run.map(|own| {
             let rows = comparison_of(fact, facts).map_or(&[][..], |it| &it.rows);
             rows.iter().all(|row| row.id.run <= Some(own))
@@ -78,7 +77,6 @@ pub fn fit(said: &Said, fact: &Fact, facts: &Facts) -> Fit {
             (subject.arm_name.is_some() && is_other).then_some(false)
         }
         Said::Arm(arm) => Some(subject.arm == Some(*arm)),
-
         Said::Metric(name) => {
             let paired = || Some(&comparison_of(fact, facts)?.paired()?.metric.name);
             subject.metric.as_ref().or_else(paired).map(|own| own == name)

@@ -1,8 +1,8 @@
 //! Works out which facts some words are about.
 //!
-//! The words around a term fill the slots of a [`Query`](super::scan::Query): its part first, then its clause, its
-//! sentence, and what [`Outline`] and [`Layout`] put around its block. [`Catalog::select`] gives the
-//! facts that fit. A figure's own value plays no part in that.
+//! The words around a term fill the slots of a [`Query`](super::scan::Query): its part first, then
+//! its clause, its sentence, and what [`Outline`] and [`Layout`] put around its block.
+//! [`Catalog::select`] gives the facts that fit. A figure's own value plays no part in that.
 
 mod catalog;
 mod doubt;

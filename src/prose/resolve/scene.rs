@@ -107,7 +107,6 @@ impl<'p> Spot<'p> {
             && !self.around().is_within(Facet::Case, Reach::Header);
         query.fill_from(self.around());
         query.clues.retain(|it| it.facet != Facet::Case || !is_lost);
-
         query
     }
 

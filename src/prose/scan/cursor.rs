@@ -152,7 +152,7 @@ impl<'t> Cursor<'t> {
     }
 
     pub fn word(self) -> Option<&'t str> {
-        matches!(self.kind(), Some(Kind::Word)).then(|| self.text())
+        self.is_word().then(|| self.text())
     }
 
     pub fn number(self) -> Option<&'t Numeral> {

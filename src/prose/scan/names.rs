@@ -151,7 +151,6 @@ impl<'a> Known<'a> {
             known.models.insert(&receipt.model);
             known.models.extend(receipt.judge.model.as_deref());
             known.skills.insert(&receipt.skill);
-
             known.cases.extend(receipt.cases.iter().map(|case| case.id.as_str()));
         }
         let columns = facts.reports.values().flat_map(|report| &report.columns);

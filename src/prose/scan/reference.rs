@@ -203,14 +203,18 @@ fn numbered<'t>(noun: Cursor<'t>, block: &Block) -> Joined<'t> {
     let is_plural = noun.text().ends_with('s');
     let last = if is_plural { last_of_list(first) } else { first };
     let is_quantity = !is_section && is_quantity(noun, first, last, is_version);
-    let kind = match first == last {
-        is_one if !is_hyphenated && (is_quantity || (is_plural && is_one)) => return None,
-        _ if noun.is(["run", "runs"]) => Kind::Runs(runs(first, last)),
-        true if noun.is("version") => Kind::Version(first.text().to_owned()),
-        true if noun.is("expectation") => {
-            Kind::Name(Some(Said::Case(Some(format!("expectation {}", first.text()).into()))))
-        }
-        _ => Kind::Opaque,
+    let is_one = first == last;
+    if !is_hyphenated && (is_quantity || (is_plural && is_one)) {
+        return None;
+    }
+    let kind = if noun.is(["run", "runs"]) {
+        Kind::Runs(runs(first, last))
+    } else if is_one && noun.is("version") {
+        Kind::Version(first.text().to_owned())
+    } else if is_one && noun.is("expectation") {
+        Kind::Name(Some(Said::Case(Some(format!("expectation {}", first.text()).into()))))
+    } else {
+        Kind::Opaque
     };
     Some((kind, last + 1))
 }
