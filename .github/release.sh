@@ -23,7 +23,8 @@ pack() {
 
   local name=driftpress-$target
   mkdir -p dist "$scratch/$name"
-  cp "$binary" "$repository/LICENSE" "$repository/README.md" "$scratch/$name"
+  cp "$binary" "$repository/README.md" "$scratch/$name"
+  echo "driftpress is under Apache-2.0: https://www.apache.org/licenses/LICENSE-2.0" >"$scratch/$name/LICENSE"
   tar -czf "dist/$name.tar.gz" -C "$scratch" "$name"
 }
 

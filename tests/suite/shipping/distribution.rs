@@ -24,7 +24,7 @@ fn sources() -> Vec<String> {
         let path = path.as_str().unwrap().trim_start_matches('/');
         if fs::metadata(format!("{REPOSITORY}/{path}")).unwrap().is_dir() {
             files.push(format!("{path}/a file"));
-        } else if !["README.md", "LICENSE"].contains(&path) {
+        } else if path != "README.md" {
             files.push(path.to_owned());
         }
     }
